@@ -1,0 +1,110 @@
+import type { Diagnostic } from '../diagnostic.ts';
+import type { Field } from '../model/entity.ts';
+import type { State } from '../model/lifecycle.ts';
+import type { Limits, Named, Point, Purpose } from '../model/model.ts';
+import type { Screen } from '../model/screen.ts';
+
+/** `GET /api/me`; 401 for a visitor. `roles` holds included ones too. */
+export interface Me {
+  id: string;
+  name: string;
+  email: string;
+  roles: string[];
+}
+
+/**
+ * `GET /api/app`: the model as far as it concerns the caller, who may be a visitor.
+ *
+ * Signing in: `POST /api/session` with `{ email, password }`; `DELETE /api/session` ends it.
+ * The pages `/_/setup#TOKEN` and `/_/password#TOKEN` post `{ token, name, email, password }` to
+ * `/api/setup` and `{ token, password }` to `/api/password/reset`; both sign the person in.
+ * `POST /api/password` with `{ current, password }` changes one's own.
+ */
+export interface Application {
+  /** Changes with the specification. */
+  revision: string;
+  me: Me | null;
+  purpose: Purpose;
+  /** Declared screens for this person, without the fields that they can never read. */
+  screens: Screen[];
+  /** The entities on which this person holds any grant. */
+  entities: EntityView[];
+  /** The roles that can be assigned; empty unless this person is an administrator. */
+  roles: Named[];
+  limits: Limits;
+  /** True until the first administrator exists. */
+  needsSetup: boolean;
+  /** Under `ninefold dev` only. */
+  dev?: DevState;
+}
+
+export interface EntityView extends Named {
+  plural: string;
+  /** The actions and transitions granted to this person on at least some records. */
+  can: string[];
+  /** False for User where the person reads nothing but names. */
+  listed: boolean;
+  fields: FieldView[];
+  states?: State[];
+  transitions?: TransitionView[];
+}
+
+/** Of a field's expressions the browser learns only that they exist; `Preview` gives their results. */
+export interface FieldView
+  extends Omit<Field, 'default' | 'when' | 'compute' | 'where' | 'min' | 'max' | 'fields' | 'was'> {
+  computed: boolean;
+  conditional: boolean;
+  hasDefault: boolean;
+  /** Whether some grant of this person covers it. */
+  readable: boolean;
+  creatable: boolean;
+  updatable: boolean;
+  /** Bounds that do not depend on data, as text. */
+  min?: string;
+  max?: string;
+  fields?: FieldView[];
+}
+
+export interface TransitionView extends Named {
+  from: string[];
+  /** Every state it may lead to; empty if it keeps the stay. */
+  to: string[];
+  input: FieldView[];
+  confirm?: string;
+}
+
+/** `POST /api/dev/session` with `{ id }` becomes one of `people`. */
+export interface DevState {
+  points: Point[];
+  people: Me[];
+  /** Of the last save. If any is an error, the last good version is what runs. */
+  diagnostics: Diagnostic[];
+}
+
+/**
+ * `GET /api/events`: server-sent events, each with one of these as its data.
+ * `reload` says that `GET /api/app` has changed, `inbox` that `GET /api/inbox` has.
+ * Visitors get `reload` alone.
+ */
+export type LiveEvent =
+  | { kind: 'record'; entity: string; id: string }
+  | { kind: 'entity'; entity: string }
+  | { kind: 'inbox' }
+  | { kind: 'reload' };
+
+/** `GET /api/views` gives `{ items }`; `POST` takes one without `id`; `DELETE /api/views/{id}`. */
+export interface SavedView {
+  id: string;
+  name: string;
+  /** The path and query that show it. */
+  url: string;
+}
+
+/**
+ * People are `User` records. Administrators also have `POST /api/people/{id}/password-link`, which
+ * gives `{ url }`, and `POST /api/people/{id}/tokens`, which gives `{ token }` once;
+ * `DELETE` there revokes all of that person's tokens.
+ */
+export interface PasswordLink {
+  url: string;
+}

@@ -1,0 +1,72 @@
+import type { Paged } from './records.ts';
+
+/** `GET /api/inbox?after=`, newest first. `POST /api/inbox/read` takes `{ ids }`, or `{}` for all. */
+export interface Inbox extends Paged<Notification> {
+  unread: number;
+}
+
+export interface Notification {
+  id: string;
+  at: string;
+  subject: string;
+  /** Plain text. */
+  text: string;
+  entity: string;
+  record: string;
+  read: boolean;
+}
+
+export const DELIVERY_STATUSES = [
+  'pending',
+  'delivered',
+  'failed',
+  'unapplied',
+  'cancelled',
+] as const;
+
+export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
+
+/**
+ * For administrators: `GET /api/deliveries?status=&after=` (paged, newest first) and
+ * `POST /api/deliveries/{id}/retry`, which sends a pending or failed call again now and tries an
+ * unapplied reply again without sending. They hold no business data.
+ */
+export interface Delivery {
+  id: string;
+  /** The call's name; `email` for mail that gathers notifications. */
+  call: string;
+  kind: 'http' | 'code' | 'email';
+  entity: string | null;
+  record: string | null;
+  status: DeliveryStatus;
+  attempts: number;
+  createdAt: string;
+  dueAt: string | null;
+  reason: string | null;
+  retryable: boolean;
+}
+
+/**
+ * For administrators: `GET /api/timers?status=pending|refused&after=` (paged, soonest first) and
+ * `POST /api/timers/{id}/retry`, for a refused one.
+ */
+export interface Timer {
+  id: string;
+  kind: 'timer' | 'auto';
+  entity: string;
+  record: string;
+  transition: string;
+  status: 'pending' | 'refused';
+  dueAt: string | null;
+  reason: string | null;
+}
+
+/**
+ * Under `dev`: `GET /api/dev/calls` gives `{ items }`, newest first, and
+ * `POST /api/dev/calls/{id}/reply` with `{ status, body }` answers a pending `http` call.
+ */
+export interface DevCall extends Delivery {
+  /** Variables stand as `${NAME}`. */
+  request?: { method: string; url: string; headers: Record<string, string>; body: string | null };
+  email?: { to: string; subject: string; text: string };
+}

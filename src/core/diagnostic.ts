@@ -1,0 +1,12 @@
+import type { Position } from './model/model.ts';
+
+export interface Diagnostic extends Position {
+  severity: 'error' | 'warning';
+  /** Stable across releases. */
+  code: string;
+  message: string;
+  help?: string;
+  /** The source line, and how many of its characters are at fault, from `column` on. */
+  excerpt: string;
+  length: number;
+}

@@ -1,0 +1,104 @@
+/** Any type may also hold null, except a list. */
+export type Type =
+  /** `scale` is the least number of places shown; `currency` makes it money. */
+  | { kind: 'number'; scale: number; currency?: string }
+  /** `options` are the values of a choice or a state. */
+  | { kind: 'text'; options?: { value: string; label: string }[] }
+  | { kind: 'boolean' | 'date' | 'datetime' | 'duration' | 'file' }
+  /** The literal `null`, and the item of `[]`. */
+  | { kind: 'null' }
+  /** A part of `response.body`, checked when it is used. */
+  | { kind: 'dynamic' }
+  | { kind: 'record'; entity: string }
+  | { kind: 'line'; entity: string; field: string }
+  /** A fixed set of members, as `input` and `response` have. */
+  | { kind: 'object'; members: { name: string; type: Type }[] }
+  | { kind: 'list'; item: Type };
+
+export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
+export type Iteration = 'exists' | 'all' | 'filter' | 'map' | 'find' | 'sortBy';
+export type Aggregate = 'size' | 'first' | 'sum' | 'min' | 'max';
+
+/** A checked expression. Arithmetic and functions are all `call`s into `FUNCTIONS`. */
+export type Node = { type: Type } & (
+  | /** Numbers are decimal text, dates and times ISO text, durations milliseconds. */
+  { kind: 'literal'; value: string | number | boolean | null; constant?: string }
+  | { kind: 'list'; items: Node[] }
+  | { kind: 'variable'; name: string }
+  | { kind: 'entity'; name: string }
+  | { kind: 'member'; target: Node; name: string }
+  | { kind: 'not' | 'isNull'; operand: Node }
+  | { kind: 'and' | 'or' | 'same' | 'coalesce'; left: Node; right: Node }
+  | { kind: 'compare'; operator: Comparison; left: Node; right: Node }
+  | { kind: 'in'; item: Node; list: Node }
+  | { kind: 'conditional'; condition: Node; ifTrue: Node; ifFalse: Node }
+  | { kind: 'call'; name: string; args: Node[] }
+  | { kind: 'iterate'; operation: Iteration; list: Node; variable: string; body: Node }
+  | { kind: 'aggregate'; operation: Aggregate; list: Node }
+  | { kind: 'join'; list: Node; separator: Node }
+  /** Reads a dynamic value as `type`. */
+  | { kind: 'cast'; operand: Node }
+  | { kind: 'link'; record: Node }
+  /** Whether the viewer may try an action on `record`. */
+  | { kind: 'can'; action: string; record: Node }
+  /** One row of a lines value that is written out in `set`, `values` or `default`. */
+  | { kind: 'row'; members: { name: string; value: Node }[] }
+);
+
+export interface Expression {
+  source: string;
+  root: Node;
+}
+
+export type Template = (string | Expression)[];
+
+export function childrenOf(node: Node): Node[] {
+  switch (node.kind) {
+    case 'literal':
+    case 'variable':
+    case 'entity':
+      return [];
+    case 'list':
+      return node.items;
+    case 'member':
+      return [node.target];
+    case 'not':
+    case 'isNull':
+    case 'cast':
+      return [node.operand];
+    case 'and':
+    case 'or':
+    case 'same':
+    case 'coalesce':
+    case 'compare':
+      return [node.left, node.right];
+    case 'in':
+      return [node.item, node.list];
+    case 'conditional':
+      return [node.condition, node.ifTrue, node.ifFalse];
+    case 'call':
+      return node.args;
+    case 'iterate':
+      return [node.list, node.body];
+    case 'aggregate':
+      return [node.list];
+    case 'join':
+      return [node.list, node.separator];
+    case 'link':
+    case 'can':
+      return [node.record];
+    case 'row':
+      return node.members.map((member) => member.value);
+  }
+}
+
+export function* descendants(node: Node): Generator<Node> {
+  yield node;
+  for (const child of childrenOf(node)) yield* descendants(child);
+}
+
+/** The checker lets no list variable hide a name in scope, so a name means one thing throughout. */
+export function mentions(node: Node, variable: string): boolean {
+  if (node.kind === 'variable') return node.name === variable;
+  return childrenOf(node).some((child) => mentions(child, variable));
+}

@@ -1,0 +1,66 @@
+import { constantExpression } from '../expression/literals.ts';
+import type { Field, FieldType, Option } from './entity.ts';
+import { nameInWords } from './names.ts';
+
+/** No author's field may take these names, whether or not its entity has a series or a lifecycle. */
+export const RESERVED_FIELDS = [
+  'id',
+  'version',
+  'createdAt',
+  'createdBy',
+  'updatedAt',
+  'updatedBy',
+  'number',
+  'state',
+  'stateSince',
+];
+
+export const ALWAYS_READABLE = ['id', 'version', 'state'];
+
+function field(name: string, type: FieldType, more: Partial<Field> = {}): Field {
+  const label = nameInWords(name);
+  return {
+    name,
+    label,
+    type,
+    builtIn: 'record',
+    required: false,
+    unique: false,
+    readonly: true,
+    ...more,
+  };
+}
+
+export function builtInFields(entity: {
+  numbered: boolean;
+  states?: Option[];
+  /** Given for User alone: every role that can be assigned. */
+  roles?: Option[];
+}): Field[] {
+  const person = { to: 'User', onDelete: 'refuse' } as const;
+  const ofUser = { builtIn: 'user', readonly: false } as const;
+  const max = constantExpression({ kind: 'number', scale: 0 }, '255');
+  return [
+    field('id', 'text', { label: 'ID' }),
+    field('version', 'integer'),
+    field('createdAt', 'datetime', { label: 'Created' }),
+    field('createdBy', 'ref', person),
+    field('updatedAt', 'datetime', { label: 'Updated' }),
+    field('updatedBy', 'ref', person),
+    ...(entity.numbered ? [field('number', 'text', { unique: true })] : []),
+    ...(entity.states
+      ? [field('state', 'choice', { options: entity.states }), field('stateSince', 'datetime')]
+      : []),
+    ...(entity.roles
+      ? [
+          field('name', 'text', { ...ofUser, required: true, max }),
+          field('email', 'email', { ...ofUser, required: true, unique: true }),
+          field('roles', 'choices', { ...ofUser, options: entity.roles }),
+          field('active', 'boolean', {
+            ...ofUser,
+            default: constantExpression({ kind: 'boolean' }, true),
+          }),
+        ]
+      : []),
+  ];
+}

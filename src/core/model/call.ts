@@ -1,0 +1,61 @@
+import type { Expression, Template } from '../expression/tree.ts';
+import type { Assignment } from './lifecycle.ts';
+import type { Named } from './model.ts';
+
+export interface Call extends Named {
+  /** A call may listen to several entities, so it is checked once for each event. */
+  triggers: Trigger[];
+}
+
+/** Scope: `record`, `before`, `user`, `now`, `today`; `input` on a transition. */
+export interface Trigger {
+  entity: string;
+  /** `create`, `update`, `delete`, `comment` or a transition. */
+  event: string;
+  when?: Expression;
+  action: Notify | HttpRequest | CodeCall;
+  success?: Handler;
+  failure?: Handler;
+}
+
+export interface Notify {
+  kind: 'notify';
+  to: Recipient[];
+  subject: Template;
+  text: Template;
+}
+
+/** `value` gives a User, an address as text, or a list of either. */
+export type Recipient = { role: string } | { value: Expression };
+
+export interface HttpRequest {
+  kind: 'http';
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  url: SecretTemplate;
+  headers: { name: string; value: SecretTemplate }[];
+  body?: Payload;
+  /** The name of the variable that holds the signing secret. */
+  sign?: string;
+  timeoutMilliseconds: number;
+  /** Absent for the whole default schedule. */
+  attempts?: number;
+}
+
+/** Text (with constants already inserted), `{{ env.NAME }}` standing alone, or any other value. */
+export type SecretTemplate = (string | { env: string } | Expression)[];
+
+export type Payload =
+  { value: Expression } | { list: Payload[] } | { entries: { key: string; value: Payload }[] };
+
+export interface CodeCall {
+  kind: 'code';
+  /** A path from the specification's folder. */
+  module: string;
+  export: string;
+}
+
+/** Scope of `input`: `record`, `response`, `now`, `today`. */
+export interface Handler {
+  transition: string;
+  input: Assignment[];
+}

@@ -1,0 +1,96 @@
+import type { Expression, Template } from '../expression/tree.ts';
+import type { Lifecycle } from './lifecycle.ts';
+import type { Named } from './model.ts';
+
+export interface Entity extends Named {
+  plural: string;
+  /** Scope: `record`, `now`, `today`. The default title is filled in. */
+  title: Template;
+  /** A series such as `EXP-{year}-{0000}`. */
+  number?: string;
+  /** Combinations only; a field that is unique by itself says so itself. */
+  unique: string[][];
+  was?: string;
+  /** Those of `builtInFields`, then the author's in written order. */
+  fields: Field[];
+  lifecycle?: Lifecycle;
+  rules: Rule[];
+}
+
+export type FieldType =
+  | 'text'
+  | 'longtext'
+  | 'email'
+  | 'url'
+  | 'integer'
+  | 'decimal'
+  | 'money'
+  | 'boolean'
+  | 'date'
+  | 'datetime'
+  | 'duration'
+  | 'choice'
+  | 'choices'
+  | 'ref'
+  | 'refs'
+  | 'file'
+  | 'files'
+  | 'lines'
+  | 'related';
+
+export interface Option {
+  value: string;
+  label: string;
+}
+
+/**
+ * A field of an entity, of its lines, or of a transition's input. Its expressions see `record`,
+ * `before`, `user`, `now` and `today`; `line` inside lines; `input` inside an input.
+ * `compute` and `when` see neither `user` nor `before`.
+ */
+export interface Field extends Named {
+  type: FieldType;
+  /** `record` is kept by the engine on every record; `user` is one of User's own four. */
+  builtIn?: 'record' | 'user';
+  required: boolean;
+  unique: boolean;
+  readonly: boolean;
+  default?: Expression;
+  when?: Expression;
+  was?: string;
+  compute?: Expression;
+  /** A computed field that reads beyond its record and lines has no column. */
+  virtual?: boolean;
+  /** A value; for text a length; for lines a count. */
+  min?: Expression;
+  max?: Expression;
+  pattern?: string;
+  /** Always set on decimal and money. */
+  scale?: number;
+  currency?: string;
+  /** Always set on choice and choices. */
+  options?: Option[];
+  /** The entity that ref, refs and related hold. */
+  to?: string;
+  /** Which `target` may be picked. */
+  where?: Expression;
+  onDelete?: 'refuse' | 'clear' | 'cascade';
+  /** On related: the ref or refs field of `to` that points here. */
+  from?: string;
+  accept?: string[];
+  maxMb?: number;
+  /** On lines: the author's fields of a row, none of them lines or related. */
+  fields?: Field[];
+}
+
+/** Scope: `record`, `before`, `user`, `now`, `today`; `input` where `on` names only transitions. */
+export interface Rule extends Named {
+  /** Exactly one of `check` and `never` is set. */
+  check?: Expression;
+  never?: Expression;
+  when?: Expression;
+  /** Without one, the rule fails as `INVALID`. */
+  error?: string;
+  field?: string;
+  on?: string[];
+}
