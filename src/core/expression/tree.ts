@@ -1,3 +1,5 @@
+import type { FunctionName } from './functions.ts';
+
 /** Any type may also hold null, except a list. */
 export type Type =
   /** `scale` is the least number of places shown; `currency` makes it money. */
@@ -28,11 +30,11 @@ export type Node = { type: Type } & (
   | { kind: 'entity'; name: string }
   | { kind: 'member'; target: Node; name: string }
   | { kind: 'not' | 'isNull'; operand: Node }
-  | { kind: 'and' | 'or' | 'same' | 'coalesce'; left: Node; right: Node }
+  | { kind: 'and' | 'or' | 'same' | 'coalesce' | 'append'; left: Node; right: Node }
   | { kind: 'compare'; operator: Comparison; left: Node; right: Node }
   | { kind: 'in'; item: Node; list: Node }
   | { kind: 'conditional'; condition: Node; ifTrue: Node; ifFalse: Node }
-  | { kind: 'call'; name: string; args: Node[] }
+  | { kind: 'call'; name: FunctionName; args: Node[] }
   | { kind: 'iterate'; operation: Iteration; list: Node; variable: string; body: Node }
   | { kind: 'aggregate'; operation: Aggregate; list: Node }
   | { kind: 'join'; list: Node; separator: Node }
@@ -70,6 +72,7 @@ export function childrenOf(node: Node): Node[] {
     case 'or':
     case 'same':
     case 'coalesce':
+    case 'append':
     case 'compare':
       return [node.left, node.right];
     case 'in':

@@ -1,0 +1,203 @@
+import { refusal } from '../errors.ts';
+import type { Calendar } from '../model/model.ts';
+import { Decimal } from '../values/decimal.ts';
+import {
+  asList,
+  compareValues,
+  identity,
+  isValues,
+  own,
+  type Value,
+  type Values,
+} from '../values/value.ts';
+import { callFunction } from './functions.ts';
+import { parseLiteral } from './literals.ts';
+import type { Aggregate, Comparison, Node, Type } from './tree.ts';
+import { describeType, itemType } from './types.ts';
+
+/** What an expression can reach beyond its variables. */
+export interface World {
+  calendar: Calendar;
+  /** Where the application is served, for `link`. */
+  origin: string;
+  /** A field that the value at hand does not hold. Without it, such an expression has no value. */
+  field?(entity: string, record: Value, name: string): Value;
+  records?(entity: string): Value[];
+}
+
+/** Thrown and caught within this file; it is no `Error`, as a stack would cost more than the evaluation. */
+const OUT_OF_REACH = Symbol('out of reach');
+
+function outOfReach(): never {
+  throw OUT_OF_REACH;
+}
+
+/** The value of an expression, or undefined if it needs a variable or data that is not at hand. */
+export function evaluate(node: Node, variables: Values, world: World): Value | undefined {
+  try {
+    return valueOf(node, variables, world);
+  } catch (error) {
+    if (error === OUT_OF_REACH) return undefined;
+    throw error;
+  }
+}
+
+const NO_WORLD: World = {
+  calendar: new Proxy({} as Calendar, { get: outOfReach }),
+  origin: '',
+};
+
+export function evaluateConstant(node: Node): Value | undefined {
+  return evaluate(node, {}, NO_WORLD);
+}
+
+export function recordPath(entity: string, id: string): string {
+  return `/_/records/${entity}/${id}`;
+}
+
+const HOLDS: Record<Comparison, (order: number) => boolean> = {
+  '==': (order) => order === 0,
+  '!=': (order) => order !== 0,
+  '<': (order) => order < 0,
+  '<=': (order) => order <= 0,
+  '>': (order) => order > 0,
+  '>=': (order) => order >= 0,
+};
+
+export function compare(operator: Comparison, left: Value, right: Value): boolean {
+  if (left === null || right === null) return operator === '!=';
+  return HOLDS[operator](compareValues(left, right));
+}
+
+function valueOf(node: Node, variables: Values, world: World): Value {
+  const of = (child: Node) => valueOf(child, variables, world);
+  switch (node.kind) {
+    case 'literal':
+      return node.type.kind === 'number' && node.value !== null
+        ? Decimal.from(String(node.value))
+        : node.value;
+    case 'list':
+      return node.items.map(of);
+    case 'row':
+      return Object.fromEntries(node.members.map(({ name, value }) => [name, of(value)]));
+    case 'variable':
+      return Object.hasOwn(variables, node.name) ? (variables[node.name] ?? null) : outOfReach();
+    case 'entity':
+      return world.records?.(node.name) ?? outOfReach();
+    case 'member':
+      return member(of(node.target), node, world);
+    case 'not':
+      return of(node.operand) !== true;
+    case 'isNull':
+      return of(node.operand) === null;
+    case 'and':
+      return of(node.left) === true && of(node.right) === true;
+    case 'or':
+      return of(node.left) === true || of(node.right) === true;
+    case 'same': {
+      const [left, right] = [of(node.left), of(node.right)];
+      return left === right || compare('==', left, right);
+    }
+    case 'coalesce':
+      return of(node.left) ?? of(node.right);
+    case 'append':
+      return [...asList(of(node.left)), ...asList(of(node.right))];
+    case 'compare':
+      return compare(node.operator, of(node.left), of(node.right));
+    case 'in': {
+      const item = of(node.item);
+      return asList(of(node.list)).some((candidate) => compare('==', item, candidate));
+    }
+    case 'conditional':
+      return of(of(node.condition) === true ? node.ifTrue : node.ifFalse);
+    case 'call':
+      return callFunction(node.name, node.args.map(of), world.calendar);
+    case 'iterate':
+      return iterate(node, asList(of(node.list)), (item) =>
+        valueOf(node.body, { ...variables, [node.variable]: item }, world),
+      );
+    case 'aggregate':
+      return aggregate(node.operation, asList(of(node.list)), node.type);
+    case 'join': {
+      const texts = asList(of(node.list)).filter((text) => text !== null);
+      return texts.join((of(node.separator) as string | null) ?? '').normalize('NFC');
+    }
+    case 'cast':
+      return cast(of(node.operand), node.type);
+    case 'link': {
+      const id = identity(of(node.record));
+      if (id === null || node.record.type.kind !== 'record') return null;
+      return world.origin + recordPath(node.record.type.entity, id as string);
+    }
+    case 'can':
+      return outOfReach();
+  }
+}
+
+function member(target: Value, node: Extract<Node, { kind: 'member' }>, world: World): Value {
+  const owner = node.target.type;
+  const held = isValues(target) ? own(target, node.name) : undefined;
+  if (held !== undefined) return held;
+  if (target === null || owner.kind !== 'record') return node.type.kind === 'list' ? [] : null;
+  if (node.name === 'id') return target;
+  return world.field ? world.field(owner.entity, target, node.name) : outOfReach();
+}
+
+function iterate(
+  node: Extract<Node, { kind: 'iterate' }>,
+  items: Value[],
+  body: (item: Value) => Value,
+): Value {
+  const holds = (item: Value) => body(item) === true;
+  switch (node.operation) {
+    case 'exists':
+      return items.some(holds);
+    case 'all':
+      return items.every(holds);
+    case 'filter':
+      return items.filter(holds);
+    case 'find':
+      return items.find(holds) ?? null;
+    case 'map':
+      return items.map(body);
+    case 'sortBy':
+      return items
+        .map((item) => ({ item, key: body(item) }))
+        .sort(({ key: left }, { key: right }) =>
+          left === null || right === null
+            ? Number(left === null) - Number(right === null)
+            : compareValues(left, right),
+        )
+        .map(({ item }) => item);
+  }
+}
+
+function aggregate(operation: Aggregate, items: Value[], type: Type): Value {
+  if (operation === 'size') return Decimal.from(items.length);
+  if (operation === 'first') return items[0] ?? null;
+  const present = items.filter((item) => item !== null);
+  if (operation === 'sum') {
+    if (type.kind === 'duration') return (present as number[]).reduce((sum, item) => sum + item, 0);
+    return (present as Decimal[]).reduce((sum, item) => sum.plus(item), Decimal.ZERO);
+  }
+  const beats = operation === 'min' ? '<' : '>';
+  return present.reduce<Value>(
+    (best, item) => (best === null || compare(beats, item, best) ? item : best),
+    null,
+  );
+}
+
+function cast(value: Value, type: Type): Value {
+  if (value === null) return type.kind === 'list' ? [] : null;
+  if (type.kind === 'list' && Array.isArray(value))
+    return value.map((item) => cast(item, itemType(type)));
+  const isScalar = !Array.isArray(value) && !isValues(value);
+  const readAs: Type = type.kind === 'record' ? { kind: 'text' } : type;
+  const read = isScalar ? parseLiteral(readAs, String(value)) : undefined;
+  if (!read)
+    throw refusal(
+      'WRONG_TYPE',
+      `The reply holds something else where ${describeType(type)} is needed.`,
+    );
+  return valueOf(read, {}, NO_WORLD);
+}

@@ -1,0 +1,147 @@
+import { adapt, assign, isNullLiteral, unify } from './coerce.ts';
+import { Mistake } from './problem.ts';
+import type { Aggregate, Comparison, Iteration, Node, Type } from './tree.ts';
+import {
+  BOOLEAN,
+  commonType,
+  describeType,
+  INTEGER,
+  itemType,
+  listOf,
+  NULL,
+  TEXT,
+} from './types.ts';
+
+// Typing of everything that is not a function on scalars: comparisons, choices and lists.
+
+const ORDERED = ['number', 'text', 'date', 'datetime', 'duration'];
+const EQUATABLE = [...ORDERED, 'boolean', 'record', 'line', 'file', 'null'];
+
+function demand(type: Type, kinds: string[], verb: string, help?: string): void {
+  if (!kinds.includes(type.kind))
+    throw new Mistake('type-mismatch', `Cannot ${verb} ${describeType(type)}.`, help);
+}
+
+const NEVER_NULL = 'A list is never null; use `size()`, `in` or `exists`.';
+
+export function comparison(operator: Comparison, first: Node, second: Node): Node {
+  const isEquality = operator === '==' || operator === '!=';
+  if (isEquality && (isNullLiteral(first) || isNullLiteral(second))) {
+    const operand = isNullLiteral(first) ? second : first;
+    demand(operand.type, [...EQUATABLE, 'dynamic'], 'test for null in', NEVER_NULL);
+    const isNull: Node = { kind: 'isNull', type: BOOLEAN, operand };
+    return operator === '==' ? isNull : { kind: 'not', type: BOOLEAN, operand: isNull };
+  }
+  const [left, right, type] = unify(first, second, 'compare');
+  if (isEquality) demand(type, EQUATABLE, 'compare', NEVER_NULL);
+  else demand(type, ORDERED, 'order');
+  return { kind: 'compare', type: BOOLEAN, operator, left, right };
+}
+
+export function pair(kind: 'same' | 'coalesce', first: Node, second: Node): Node {
+  const [left, right, type] = unify(first, second, kind === 'same' ? 'compare' : 'choose between');
+  demand(type, EQUATABLE, `use \`${kind}\` on`, NEVER_NULL);
+  return { kind, type: kind === 'same' ? BOOLEAN : type, left, right };
+}
+
+/** SQL can only merge lists whose items are single values. */
+function demandMergeable(type: Type): void {
+  if (type.kind === 'list')
+    demand(type.item, [...ORDERED, 'boolean', 'record', 'file', 'null'], 'merge lists of');
+}
+
+export function conditional(condition: Node, first: Node, second: Node): Node {
+  const [ifTrue, ifFalse, type] = unifyBranches(first, second);
+  demandMergeable(type);
+  return { kind: 'conditional', type, condition, ifTrue, ifFalse };
+}
+
+/** A branch may be text that the other branch's choice does not offer. */
+function unifyBranches(first: Node, second: Node): [Node, Node, Type] {
+  const isText = first.type.kind === 'text' && second.type.kind === 'text';
+  if (isText) return [first, second, commonType(first.type, second.type) ?? TEXT];
+  return unify(first, second, 'choose between');
+}
+
+export function append(first: Node, second: Node): Node {
+  const [left, right, type] = unify(first, second, 'add');
+  demandMergeable(type);
+  return { kind: 'append', type, left, right };
+}
+
+export function listLiteral(given: Node[]): Node {
+  let type = NULL;
+  for (const item of given) {
+    const next = item.type.kind === 'dynamic' ? TEXT : item.type;
+    demand(next, EQUATABLE, 'put in a list');
+    const common = commonType(type, next);
+    if (!common)
+      throw new Mistake(
+        'type-mismatch',
+        `A list cannot mix ${describeType(type)} and ${describeType(next)}.`,
+      );
+    type = common;
+  }
+  return { kind: 'list', type: listOf(type), items: given.map((item) => adapt(item, type)) };
+}
+
+export function itemsOf(list: Node, operation: string): Type {
+  if (list.type.kind === 'list') return list.type.item;
+  throw new Mistake(
+    'type-mismatch',
+    `\`${operation}\` needs a list, but this is ${describeType(list.type)}.`,
+  );
+}
+
+export function membership(given: Node, within: Node): Node {
+  const item = adapt(given, itemsOf(within, 'in'));
+  const list = adapt(within, listOf(item.type));
+  const [, , type] = unify(
+    item,
+    { kind: 'variable', name: '', type: itemType(list.type) },
+    'compare',
+  );
+  demand(type, EQUATABLE, 'compare');
+  return { kind: 'in', type: BOOLEAN, item, list };
+}
+
+export function iteration(operation: Iteration, list: Node, variable: string, given: Node): Node {
+  if (operation === 'map') {
+    const body = given.type.kind === 'dynamic' ? adapt(given, TEXT) : given;
+    demand(
+      body.type,
+      [...EQUATABLE, 'object'],
+      'map to',
+      'Reduce the inner list, for example with `sum()`.',
+    );
+    return { kind: 'iterate', type: listOf(body.type), operation, list, variable, body };
+  }
+  if (operation === 'sortBy') demand(given.type, [...ORDERED, 'boolean'], 'sort by');
+  const body = operation === 'sortBy' ? given : assign(given, BOOLEAN);
+  const types = {
+    exists: BOOLEAN,
+    all: BOOLEAN,
+    filter: list.type,
+    sortBy: list.type,
+    find: itemType(list.type),
+  };
+  return { kind: 'iterate', type: types[operation], operation, list, variable, body };
+}
+
+export function aggregation(operation: Aggregate, list: Node): Node {
+  const item = itemsOf(list, operation);
+  const help = 'Pick a field first, as in `.map(l, l.amount)`.';
+  if (operation === 'sum') demand(item, ['number', 'duration'], 'add up', help);
+  if (operation === 'min' || operation === 'max') demand(item, ORDERED, 'order', help);
+  return { kind: 'aggregate', type: operation === 'size' ? INTEGER : item, operation, list };
+}
+
+export function joining(list: Node, separator: Node): Node {
+  demand(
+    itemsOf(list, 'join'),
+    ['text'],
+    'join',
+    'Make text of each item first: `.map(x, string(x))`.',
+  );
+  return { kind: 'join', type: TEXT, list, separator: assign(separator, TEXT) };
+}

@@ -1,0 +1,141 @@
+import type { Entity, Field } from '../model/entity.ts';
+import { findNamed } from '../model/model.ts';
+import type { Type } from './tree.ts';
+
+export const BOOLEAN: Type = { kind: 'boolean' };
+export const TEXT: Type = { kind: 'text' };
+export const INTEGER: Type = { kind: 'number', scale: 0 };
+export const DATE: Type = { kind: 'date' };
+export const DATETIME: Type = { kind: 'datetime' };
+export const DURATION: Type = { kind: 'duration' };
+export const NULL: Type = { kind: 'null' };
+export const DYNAMIC: Type = { kind: 'dynamic' };
+
+export const RESPONSE: Type = {
+  kind: 'object',
+  members: [
+    { name: 'status', type: INTEGER },
+    { name: 'body', type: DYNAMIC },
+  ],
+};
+
+export const recordType = (entity: string): Type => ({ kind: 'record', entity });
+export const listOf = (item: Type): Type => ({ kind: 'list', item });
+
+/** The type of a list's items; anything else is its own item. */
+export const itemType = (type: Type): Type => (type.kind === 'list' ? type.item : type);
+
+export function typeOfField(field: Field, entityName: string): Type {
+  switch (field.type) {
+    case 'text':
+    case 'longtext':
+    case 'email':
+    case 'url':
+      return TEXT;
+    case 'integer':
+      return INTEGER;
+    case 'decimal':
+      return { kind: 'number', scale: field.scale ?? 2 };
+    case 'money':
+      return {
+        kind: 'number',
+        scale: field.scale ?? 2,
+        ...(field.currency && { currency: field.currency }),
+      };
+    case 'boolean':
+    case 'date':
+    case 'datetime':
+    case 'duration':
+    case 'file':
+      return { kind: field.type };
+    case 'choice':
+      return { kind: 'text', options: field.options ?? [] };
+    case 'choices':
+      return listOf({ kind: 'text', options: field.options ?? [] });
+    case 'files':
+      return listOf({ kind: 'file' });
+    case 'ref':
+      return recordType(field.to ?? '');
+    case 'refs':
+    case 'related':
+      return listOf(recordType(field.to ?? ''));
+    case 'lines':
+      return listOf({ kind: 'line', entity: entityName, field: field.name });
+  }
+}
+
+export function inputType(fields: readonly Field[], entityName: string): Type {
+  const members = fields.map((field) => {
+    // Rows that are only asked for have no table, so they are plain objects.
+    const type = field.fields
+      ? listOf(inputType(field.fields, entityName))
+      : typeOfField(field, entityName);
+    return { name: field.name, type };
+  });
+  return { kind: 'object', members };
+}
+
+/** What may follow a dot. */
+export function membersOf(type: Type, entities: readonly Entity[]): { name: string; type: Type }[] {
+  if (type.kind === 'object') return type.members;
+  if (type.kind !== 'record' && type.kind !== 'line') return [];
+  const owned = findNamed(entities, type.entity)?.fields ?? [];
+  const fields = type.kind === 'line' ? (findNamed(owned, type.field)?.fields ?? []) : owned;
+  const members = fields.map((field) => ({
+    name: field.name,
+    type: typeOfField(field, type.entity),
+  }));
+  return type.kind === 'line' ? [{ name: 'id', type: TEXT }, ...members] : members;
+}
+
+/** The type that holds both, if there is one. */
+export function commonType(left: Type, right: Type): Type | undefined {
+  if (left.kind === 'null') return right;
+  if (right.kind === 'null') return left;
+  if (left.kind === 'number' && right.kind === 'number') {
+    if (left.currency && right.currency && left.currency !== right.currency) return undefined;
+    const currency = left.currency ?? right.currency;
+    return {
+      kind: 'number',
+      scale: Math.max(left.scale, right.scale),
+      ...(currency && { currency }),
+    };
+  }
+  if (left.kind === 'text' && right.kind === 'text') {
+    return JSON.stringify(left.options) === JSON.stringify(right.options) ? left : TEXT;
+  }
+  if (left.kind === 'list' && right.kind === 'list') {
+    const item = commonType(left.item, right.item);
+    return item && listOf(item);
+  }
+  return JSON.stringify(left) === JSON.stringify(right) ? left : undefined;
+}
+
+export function describeType(type: Type): string {
+  switch (type.kind) {
+    case 'number':
+      return type.currency ? `money in ${type.currency}` : 'a number';
+    case 'text':
+      return type.options ? 'a choice' : 'text';
+    case 'boolean':
+      return 'true or false';
+    case 'datetime':
+      return 'a time';
+    case 'null':
+      return 'null';
+    case 'dynamic':
+      return 'an untyped value';
+    case 'record':
+      return `a ${type.entity} record`;
+    case 'line':
+      return `a row of ${type.entity}.${type.field}`;
+    case 'object':
+      return 'a group of values';
+    case 'list':
+      return type.item.kind === 'null'
+        ? 'an empty list'
+        : `a list (each ${describeType(type.item)})`;
+    default:
+      return `a ${type.kind}`;
+  }
+}

@@ -1,0 +1,99 @@
+import { Temporal } from 'temporal-polyfill';
+import { BoundedCache } from '../memo.ts';
+import { DAY } from './duration.ts';
+
+// A date is `YYYY-MM-DD` and a time is UTC with milliseconds, so that both compare as text.
+// Whatever falls outside the years 1 to 9999 is null.
+const FIRST = Date.parse('0001-01-01T00:00:00Z');
+const END = Date.parse('9999-12-31T00:00:00Z') + DAY;
+
+export const FIRST_DAY = FIRST / DAY;
+export const LAST_DAY = END / DAY - 1;
+
+export function timeAt(milliseconds: number): string | null {
+  return milliseconds >= FIRST && milliseconds < END ? new Date(milliseconds).toISOString() : null;
+}
+
+/** Days since 1970-01-01. */
+export function dayNumber(date: string): number {
+  return Date.parse(date) / DAY;
+}
+
+export function dateAt(day: number): string | null {
+  return timeAt(day * DAY)?.slice(0, 10) ?? null;
+}
+
+/** Monday is 1. */
+export function weekdayAt(day: number): number {
+  return ((((day + 3) % 7) + 7) % 7) + 1;
+}
+
+export function parseDate(text: string): string | undefined {
+  return /^\d{4}-\d\d-\d\d$/.test(text) && dateAt(dayNumber(text)) === text ? text : undefined;
+}
+
+const RFC_3339 =
+  /^(\d{4}-\d\d-\d\d)[T ]((?:[01]\d|2[0-3]):\d\d)(:\d\d(?:\.\d{1,9})?)?(Z|[+-]\d\d:\d\d)$/;
+
+/** A time must state its offset; digits beyond milliseconds are dropped. */
+export function parseTime(text: string): string | undefined {
+  const [, date = '', minutes, seconds = ':00', offset] = RFC_3339.exec(text.toUpperCase()) ?? [];
+  if (!parseDate(date)) return undefined;
+  return timeAt(Date.parse(`${date}T${minutes}${seconds.slice(0, 7)}${offset}`)) ?? undefined;
+}
+
+export function addMonths(date: string, months: number): string | null {
+  if (Math.abs(months) > 120_000) return null;
+  return parseDate(Temporal.PlainDate.from(date).add({ months }).toString()) ?? null;
+}
+
+const offsets = new BoundedCache<string, number>(20_000);
+
+function exactOffset(milliseconds: number, zone: string): number {
+  const instant = Temporal.Instant.fromEpochMilliseconds(milliseconds);
+  return instant.toZonedDateTimeISO(zone).offsetNanoseconds / 1e6;
+}
+
+/** Looking up a zone is slow, so it is done once a day, except on the days when clocks change. */
+function offsetAt(milliseconds: number, zone: string): number {
+  if (zone === 'UTC') return 0;
+  const day = Math.floor(milliseconds / DAY);
+  const atStartOf = (start: number) =>
+    offsets.get(`${zone} ${start}`, () => exactOffset(start * DAY, zone));
+  const offset = atStartOf(day);
+  return offset === atStartOf(day + 1) ? offset : exactOffset(milliseconds, zone);
+}
+
+/** What a clock in the zone shows, counted as if it were UTC. */
+export function wallClock(time: string, zone: string): number {
+  const milliseconds = Date.parse(time);
+  return milliseconds + offsetAt(milliseconds, zone);
+}
+
+/** A reading that clocks skip or repeat gives the later of its two instants, as in PostgreSQL. */
+export function instantOf(wall: number, zone: string): number {
+  const byNewOffset = wall - offsetAt(wall + DAY, zone);
+  if (byNewOffset + offsetAt(byNewOffset, zone) === wall) return byNewOffset;
+  return wall - offsetAt(wall - DAY, zone);
+}
+
+export function dateIn(time: string, zone: string): string | null {
+  return dateAt(Math.floor(wallClock(time, zone) / DAY));
+}
+
+export function startOfDay(date: string, zone: string): string | null {
+  return timeAt(instantOf(Date.parse(date), zone));
+}
+
+/** Moves a time to another date and keeps what the clock shows. */
+export function onDate(
+  time: string,
+  zone: string,
+  move: (date: string) => string | null,
+): string | null {
+  const from = dateIn(time, zone);
+  const to = from && move(from);
+  if (!from || !to) return null;
+  if (to === from) return time;
+  return timeAt(instantOf(wallClock(time, zone) + Date.parse(to) - Date.parse(from), zone));
+}
