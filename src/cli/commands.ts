@@ -1,0 +1,22 @@
+import type { Command } from './command.ts';
+
+export interface CommandEntry {
+  /** One word, or two as in `user add`. */
+  name: string;
+  summary: string;
+  /** A command is loaded when it is run, so that `check` does not wait for a web server. */
+  load(): Promise<{ command: Command }>;
+}
+
+export const COMMANDS: CommandEntry[] = [
+  {
+    name: 'init',
+    summary: 'Start an application, blank or from an example',
+    load: () => import('./init.ts'),
+  },
+  {
+    name: 'check',
+    summary: 'Report every fault in a specification',
+    load: () => import('./check.ts'),
+  },
+];

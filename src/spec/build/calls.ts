@@ -1,0 +1,136 @@
+import { posix } from 'node:path';
+import { constantExpression } from '../../core/expression/literals.ts';
+import { describeType, inputType, RESPONSE, TEXT } from '../../core/expression/types.ts';
+import type { Call, CodeCall, Notify, Recipient, Trigger } from '../../core/model/call.ts';
+import { findNamed } from '../../core/model/model.ts';
+import type { call, code, notify } from '../keys/calls.ts';
+import { quote } from '../reporter.ts';
+import type { Scalar } from '../yaml/node.ts';
+import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
+import {
+  type Context,
+  chooseKey,
+  extend,
+  namedFrom,
+  refuseKeys,
+  resolve,
+  type Scope,
+  scopeOf,
+} from './context.ts';
+import { transitionCall } from './effects.ts';
+import { splitAtDot } from './entity-outline.ts';
+import { conditionOf, FAULTY, templateOf } from './expressions.ts';
+import { buildHttp } from './http.ts';
+import { expressionAfterEquals, isExpression } from './values.ts';
+
+type CallDraft = ValueOf<typeof call>;
+type HasFile = (path: string) => boolean;
+
+const EVENTS = ['create', 'update', 'delete', 'comment'];
+const HANDLERS = ['success', 'failure'] as const;
+
+export function buildCalls(
+  context: Context,
+  drafts: NamedDraft<CallDraft>[],
+  hasFile: HasFile,
+): Call[] {
+  return drafts.flatMap(({ name, draft }) => {
+    if (!draft) return [];
+    const kind = chooseKey(context, draft, ['notify', 'http', 'code']);
+    if (kind === 'notify')
+      refuseKeys(context, draft, HANDLERS, 'with `notify`, which has no reply');
+    // An event that is listed twice must not send twice.
+    const events = new Map(draft.on?.map((event) => [event.value, event]));
+    const triggers = [...events.values()].flatMap(
+      (event) => buildTrigger(context, event, draft, hasFile) ?? [],
+    );
+    return [{ ...namedFrom(name, draft), triggers }];
+  });
+}
+
+function buildTrigger(
+  context: Context,
+  on: Scalar,
+  draft: CallDraft,
+  hasFile: HasFile,
+): Trigger | undefined {
+  const parts = splitAtDot(context, on, 'Entity.event, as in `Order.create`');
+  const entity = resolve(context, parts?.[0], context.entities, 'entity');
+  if (!entity) return undefined;
+  const transitions = entity.lifecycle?.transitions ?? [];
+  const events = [...EVENTS, ...transitions.map(({ name }) => name)];
+  const event = resolve(context, parts?.[1], events, 'event', entity.name);
+  if (!event) return undefined;
+  if (event === 'delete') refuseKeys(context, draft, HANDLERS, 'once the record is deleted');
+
+  const input = findNamed(transitions, event)?.input;
+  const base = scopeOf(context, entity, 'before', 'user');
+  const scope = input ? extend(base, { input: inputType(input, entity.name) }) : base;
+  const replied = extend(scopeOf(context, entity), { response: RESPONSE });
+  const [success, failure] = HANDLERS.map((key) => {
+    const handler = draft[key];
+    return handler && transitionCall(replied, entity, handler);
+  });
+  const when = conditionOf(scope, draft.when);
+  const action =
+    (draft.notify && buildNotify(scope, draft.notify)) ??
+    (draft.http && buildHttp(scope, draft.http)) ??
+    (draft.code && buildCode(context, draft.code, hasFile));
+  return action && { entity: entity.name, event, when, action, success, failure };
+}
+
+function buildNotify(scope: Scope, draft: ValueOf<typeof notify>): Notify {
+  const { context } = scope;
+  const roles = context.roles.filter(({ name }) => name !== 'public');
+  const to = (draft.to ?? []).flatMap((own): Recipient | [] => {
+    if (!('keys' in own)) return personOf(scope, own) ?? [];
+    if (own.role?.value === 'public') {
+      const message = '`public` is everyone, and cannot be notified.';
+      return context.reporter.error(own.role.span, 'invalid-value', message) ?? [];
+    }
+    return { role: resolve(context, own.role, roles, 'role')?.name ?? '' };
+  });
+  return {
+    kind: 'notify',
+    to,
+    subject: draft.subject ? templateOf(scope, draft.subject) : [],
+    text: draft.text ? templateOf(scope, draft.text) : [],
+  };
+}
+
+function personOf(scope: Scope, scalar: Scalar): Recipient | undefined {
+  const { reporter, roles } = scope.context;
+  const { value: text, span } = scalar;
+  if (!isExpression(scalar)) {
+    if (/^[^\s@,;<>]+@[^\s@,;<>]+$/.test(text)) return { value: constantExpression(TEXT, text) };
+    const help = findNamed(roles, text)
+      ? `For a role, write \`{ role: ${text} }\`.`
+      : 'Write one address, `=` and an expression, `{ role: name }`, or a list of these.';
+    return reporter.error(span, 'invalid-value', `${quote(text)} is not an address.`, help);
+  }
+  const value = expressionAfterEquals(scope, scalar);
+  const { type } = value.root;
+  const item = type.kind === 'list' ? type.item : type;
+  const isUser = item.kind === 'record' && item.entity === 'User';
+  if (value === FAULTY || isUser || item.kind === 'text') return { value };
+  const message = `A recipient is a user or an address, but this is ${describeType(type)}.`;
+  return reporter.error(span, 'type-mismatch', message);
+}
+
+function buildCode(
+  { reporter }: Context,
+  draft: ValueOf<typeof code>,
+  hasFile: HasFile,
+): CodeCall | undefined {
+  if (!draft.module) return undefined;
+  const { value, span } = draft.module;
+  const module = posix.normalize(value.replaceAll('\\', '/'));
+  if (/^(\/|\.\.\/|[a-z]+:)/i.test(module) || !/\.[cm]?js$/.test(module)) {
+    const message = "`module` takes a .js, .mjs or .cjs file inside the application's folder.";
+    reporter.error(span, 'invalid-value', message);
+  } else if (!hasFile(module)) {
+    const help = "The path is read from the application's folder.";
+    reporter.error(span, 'file-not-found', `There is no file ${quote(module)}.`, help);
+  }
+  return { kind: 'code', module, export: draft.export?.value ?? 'default' };
+}

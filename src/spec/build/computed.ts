@@ -1,0 +1,88 @@
+import { descendants, mentions, type Node } from '../../core/expression/tree.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { quote } from '../reporter.ts';
+import type { Context } from './context.ts';
+import type { EntityOutline } from './entity-outline.ts';
+import { VIRTUAL } from './field-kinds.ts';
+import type { FieldOutline } from './field-outline.ts';
+
+const MAX_CHAIN = 32;
+
+export interface FieldRead {
+  entity: Entity;
+  field: Field;
+  /** The entity's own field: `field` itself, or the lines that hold it. */
+  top: Field;
+}
+
+export function fieldsReadBy(context: Context, root: Node): FieldRead[] {
+  return [...descendants(root)].flatMap((node) => {
+    if (node.kind !== 'member') return [];
+    const { type } = node.target;
+    if (type.kind !== 'record' && type.kind !== 'line') return [];
+    const entity = findNamed(context.entities, type.entity);
+    const top = findNamed(entity?.fields ?? [], type.kind === 'line' ? type.field : node.name);
+    const field = type.kind === 'line' ? findNamed(top?.fields ?? [], node.name) : top;
+    return entity && top && field ? [{ entity, field, top }] : [];
+  });
+}
+
+function readsOtherRecords(root: Node): boolean {
+  return [...descendants(root)].some((node) => {
+    if (node.kind !== 'member') return node.kind === 'entity';
+    const { target } = node;
+    return (
+      target.type.kind === 'record' && !(target.kind === 'variable' && target.name === 'record')
+    );
+  });
+}
+
+export function computedOutlines(outline: EntityOutline): FieldOutline[] {
+  return outline.fields.flatMap((own) => [own, ...own.rows]).filter(({ field }) => field.compute);
+}
+
+/** Finds circles, and decides which computed fields cannot be stored. */
+export function checkComputedFields(context: Context, entities: EntityOutline[]): void {
+  const { reporter, clockFields } = context;
+  const outlines = new Map(entities.flatMap(computedOutlines).map((own) => [own.field, own]));
+  const heights = new Map<Field, number>();
+
+  function visit(field: Field, path: Field[]): number {
+    const draft = outlines.get(field)?.draft;
+    if (!draft || !field.compute) return 0;
+    const known = heights.get(field);
+    if (known !== undefined) return known;
+    const span = (draft.compute ?? draft).span;
+    if (path.includes(field)) {
+      const circle = [...path.slice(path.indexOf(field)), field].map(({ name }) => name);
+      const message = `${quote(field.name)} depends on itself: ${circle.join(' → ')}.`;
+      return reporter.error(span, 'circular', message) ?? 0;
+    }
+    // Whoever started this path is over the limit already, and is reported below.
+    if (path.length > MAX_CHAIN) return 0;
+    const { root } = field.compute;
+    const inputs = fieldsReadBy(context, root).map((read) => read.field);
+    const height = 1 + Math.max(0, ...inputs.map((input) => visit(input, [...path, field])));
+    heights.set(field, height);
+    if (height === MAX_CHAIN + 1) {
+      const message = `Computed fields may build on each other at most ${MAX_CHAIN} deep.`;
+      reporter.error(span, 'too-large', message);
+    }
+    const usesClock = mentions(root, 'now') || mentions(root, 'today');
+    if (usesClock || inputs.some((input) => clockFields.has(input))) clockFields.add(field);
+    const readsBeyond = inputs.some((input) => input.virtual || input.type === 'related');
+    if (usesClock || readsBeyond || readsOtherRecords(root)) field.virtual = true;
+    return height;
+  }
+
+  for (const { field, draft } of outlines.values()) {
+    visit(field, []);
+    for (const key of ['unique', 'required'] as const) {
+      const span = field.virtual && field[key] && draft.keys[key];
+      if (!span) continue;
+      const message = `${quote(field.name)} ${VIRTUAL}, and cannot be ${key}.`;
+      reporter.error(span, 'misplaced-key', message, 'Write a rule instead.');
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import type { Expression } from '../../core/expression/tree.ts';
+import { describeType } from '../../core/expression/types.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import type { Assignment, Effect } from '../../core/model/lifecycle.ts';
+import { findNamed } from '../../core/model/model.ts';
+import type { effect } from '../keys/lifecycles.ts';
+import { positionOf, quote, type Span } from '../reporter.ts';
+import type { Scalar, YamlNode } from '../yaml/node.ts';
+import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
+import {
+  chooseKey,
+  extend,
+  refuseKeys,
+  requireKey,
+  resolve,
+  resolveEntity,
+  type Scope,
+} from './context.ts';
+import { conditionOf, expressionOf, FAULTY } from './expressions.ts';
+import { assignmentsFrom, expressionAfterEquals, isExpression } from './values.ts';
+
+type EffectDraft = ValueOf<typeof effect>;
+
+export function buildEffect(outer: Scope, draft: EffectDraft): Effect | undefined {
+  const { context } = outer;
+  const kind = chooseKey(context, draft, ['create', 'update', 'do']);
+  const each = draft.each && expressionOf(outer, draft.each);
+  const list = each?.root.type;
+  if (draft.each && list && each !== FAULTY && list.kind !== 'list') {
+    const message = `\`each\` takes a list, but this is ${describeType(list)}.`;
+    context.reporter.error(draft.each.span, 'type-mismatch', message);
+  }
+  if (!kind || (draft.keys.each && list?.kind !== 'list')) return undefined;
+  const scope = list?.kind === 'list' ? extend(outer, { item: list.item }) : outer;
+  const common = { when: conditionOf(scope, draft.when), each, position: positionOf(draft.span) };
+  const foreign = kind === 'do' ? (['values'] as const) : (['on', 'input'] as const);
+  const help = '`create` and `update` take `values`; `do` takes `on` and `input`.';
+  if (refuseKeys(context, draft, foreign, `with \`${kind}\``, help)) return undefined;
+
+  if (kind === 'create') {
+    const entity = resolveEntity(context, draft.create);
+    if (entity?.name === 'User' && draft.create) {
+      const message = 'Only an administrator creates users.';
+      return context.reporter.error(draft.create.span, 'not-for-user', message);
+    }
+    if (!entity) return undefined;
+    const whole = draft.keys.values && !draft.values ? undefined : draft.create?.span;
+    return { kind, ...common, entity: entity.name, values: valuesOf(scope, draft, entity, whole) };
+  }
+
+  if (kind === 'update') requireKey(context, draft, 'values', '{ field: value }');
+  else requireKey(context, draft, 'on', '=record');
+  const found = targetOf(scope, kind === 'update' ? draft.update : draft.on);
+  if (!found) return undefined;
+  const { entity, target } = found;
+  const aimed = { ...common, entity: entity.name, target };
+  if (kind === 'update') return { kind, ...aimed, values: valuesOf(scope, draft, entity) };
+  const step = transitionCall(scope, entity, draft);
+  return step && { kind, ...aimed, transition: step.transition, values: step.input };
+}
+
+function valuesOf(scope: Scope, draft: EffectDraft, entity: Entity, whole?: Span): Assignment[] {
+  return assignmentsFrom(scope, draft.values ?? [], { ...entity, entity: entity.name }, whole);
+}
+
+function targetOf(
+  scope: Scope,
+  node: YamlNode | undefined,
+): { target: Expression; entity: Entity } | undefined {
+  if (!node) return undefined;
+  const { reporter, entities } = scope.context;
+  if (node.kind !== 'scalar' || !isExpression(node)) {
+    const example = node.kind === 'scalar' && node.value ? node.value : 'record.customer';
+    const message = 'A target is an expression that gives a record or a list of records.';
+    return reporter.error(node.span, 'invalid-value', message, `Write ${quote(`=${example}`)}.`);
+  }
+  const target = expressionAfterEquals(scope, node);
+  if (target === FAULTY) return undefined;
+  const { type } = target.root;
+  const item = type.kind === 'list' ? type.item : type;
+  const entity = item.kind === 'record' && findNamed(entities, item.entity);
+  if (entity) return { target, entity };
+  const message = `A target is a record or a list of records, but this is ${describeType(type)}.`;
+  return reporter.error(node.span, 'type-mismatch', message);
+}
+
+/** `{ do, input }`, as an effect and a call's handler write it. */
+export function transitionCall(
+  scope: Scope,
+  entity: Entity,
+  draft: { do?: Scalar; input?: NamedDraft<YamlNode>[]; keys: { input?: Span } },
+): { transition: string; input: Assignment[] } | undefined {
+  const transitions = entity.lifecycle?.transitions ?? [];
+  const transition = resolve(scope.context, draft.do, transitions, 'transition', entity.name);
+  if (!transition) return undefined;
+  const name = `The transition ${transition.name}`;
+  const receiver = { name, entity: entity.name, fields: transition.input, isInput: true };
+  const whole = draft.keys.input && !draft.input ? undefined : draft.do?.span;
+  const input = assignmentsFrom(scope, draft.input ?? [], receiver, whole);
+  return { transition: transition.name, input };
+}

@@ -1,0 +1,43 @@
+import type { Template } from '../../core/expression/tree.ts';
+import { recordType, typeOfField } from '../../core/expression/types.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { checkComputedFields } from './computed.ts';
+import { type Context, resolveFields, scopeOf } from './context.ts';
+import type { EntityOutline } from './entity-outline.ts';
+import { templateOf } from './expressions.ts';
+import { addFieldExpressions } from './field-expressions.ts';
+import { whyNotUnique } from './field-kinds.ts';
+
+export function completeEntities(context: Context, outlines: EntityOutline[]): void {
+  for (const { entity, draft, fields } of outlines) {
+    addFieldExpressions(context, entity, fields);
+    entity.title = draft?.title
+      ? templateOf(scopeOf(context, entity), draft.title)
+      : defaultTitle(entity);
+  }
+  checkComputedFields(context, outlines);
+  for (const { entity, draft } of outlines) {
+    for (const names of draft?.unique ?? []) {
+      addUnique(entity, resolveFields(context, names, entity, whyNotUnique));
+    }
+  }
+}
+
+function addUnique(entity: Entity, names: string[]): void {
+  const only = names.length === 1 && findNamed(entity.fields, names[0] ?? '');
+  const isRepeat = entity.unique.some((known) => known.join() === names.join());
+  if (only) only.unique = true;
+  else if (!isRepeat) entity.unique.push(names);
+}
+
+function defaultTitle(entity: Entity): Template {
+  // `number` comes before the author's fields, and User's `name` too.
+  const field = entity.fields.find(({ name, type }) => type === 'text' && name !== 'id');
+  if (!field) return [entity.label];
+  const target = { kind: 'variable', name: 'record', type: recordType(entity.name) } as const;
+  const type = typeOfField(field, entity.name);
+  return [
+    { source: `record.${field.name}`, root: { kind: 'member', target, name: field.name, type } },
+  ];
+}

@@ -1,0 +1,63 @@
+import { checkExpression, type Environment, type Problem } from '../../core/expression/check.ts';
+import { constantExpression } from '../../core/expression/literals.ts';
+import { checkTemplate } from '../../core/expression/template.ts';
+import type { Expression, Template, Type } from '../../core/expression/tree.ts';
+import { BOOLEAN } from '../../core/expression/types.ts';
+import { booleanOf, type Scalar, spanWithin } from '../yaml/node.ts';
+import type { Scope } from './context.ts';
+
+/** Stands for an expression that was at fault, so that checking can go on as if it were there. */
+export const FAULTY: Expression = constantExpression({ kind: 'null' }, null);
+
+function environmentOf({ context, variables, viewer }: Scope): Environment {
+  return { entities: context.entities, constants: context.constants, variables, viewer };
+}
+
+/** Checks the part of a scalar from `start` to `end`. */
+export function expressionWithin(
+  scope: Scope,
+  scalar: Scalar,
+  [start, end]: readonly [number, number],
+  expected?: Type,
+): Expression {
+  const written = scalar.value.slice(start, end);
+  const offset = start + written.length - written.trimStart().length;
+  const { expression, problems } = checkExpression(written.trim(), environmentOf(scope), expected);
+  reportProblems(scope, scalar, offset, problems);
+  return expression ?? FAULTY;
+}
+
+/** For a key that is always an expression. */
+export function expressionOf(scope: Scope, scalar: Scalar, expected?: Type): Expression {
+  const value = booleanOf(scalar)?.toString() ?? scalar.value;
+  return expressionWithin(scope, { ...scalar, value }, [0, value.length], expected);
+}
+
+export function conditionOf(scope: Scope, scalar: Scalar | undefined): Expression | undefined {
+  return scalar && expressionOf(scope, scalar, BOOLEAN);
+}
+
+export function templateOf(scope: Scope, scalar: Scalar): Template {
+  const { template, problems } = checkTemplate(scalar.value, environmentOf(scope));
+  reportProblems(scope, scalar, 0, problems);
+  if (scalar.style === 'plain' && /^=[a-z]+\./.test(scalar.value)) {
+    const message = 'This is text, so it is shown as written, `=` and all.';
+    const help = `Write "{{ ${scalar.value.slice(1, 200)} }}".`;
+    scope.context.reporter.warning(scalar.span, 'taken-as-text', message, help);
+  }
+  return template ?? [FAULTY];
+}
+
+export function reportProblems(
+  { context: { reporter } }: Scope,
+  scalar: Scalar,
+  offset: number,
+  problems: readonly Problem[],
+): void {
+  for (const { severity, code, message, help, start, end } of problems) {
+    const [from, to] = [offset + start, offset + end];
+    const lastName = scalar.value.slice(from, to).match(/\w+/g)?.at(-1);
+    if (/^(unknown-|not-in-scope)/.test(code) && lastName && reporter.isExcused(lastName)) continue;
+    reporter.add(severity, spanWithin(scalar, from, to), code, message, help);
+  }
+}

@@ -1,0 +1,51 @@
+import { constantExpression } from '../../core/expression/literals.ts';
+import type { Type } from '../../core/expression/tree.ts';
+import { INTEGER, inputType, recordType, typeOfField } from '../../core/expression/types.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { isNull, type YamlNode } from '../yaml/node.ts';
+import { checkBounds, isCounted } from './bounds.ts';
+import { type Context, extend, scopeOf } from './context.ts';
+import { conditionOf, expressionOf, FAULTY } from './expressions.ts';
+import { isSingle } from './field-kinds.ts';
+import type { FieldOutline } from './field-outline.ts';
+import { fieldValueFrom, valueFrom } from './values.ts';
+
+const DEFAULT_TEXT_LENGTH = constantExpression(INTEGER, '255');
+
+/** `local` holds `line` or `input`. Defaults come last: they are checked against all the rest. */
+export function addFieldExpressions(
+  context: Context,
+  entity: Entity,
+  outlines: FieldOutline[],
+  local: Record<string, Type> = {},
+): void {
+  const stored = extend(scopeOf(context, entity), local);
+  const writing = extend(scopeOf(context, entity, 'before', 'user'), local);
+  for (const { field, draft, rows } of outlines) {
+    const type = typeOfField(field, entity.name);
+    const bound = (node: YamlNode | undefined) =>
+      node && !isNull(node) && (isSingle(field) || isCounted(field))
+        ? valueFrom(writing, node, isCounted(field) ? INTEGER : type)
+        : undefined;
+    if (draft.keys.when) field.when = conditionOf(stored, draft.when) ?? FAULTY;
+    if (draft.keys.compute && isSingle(field)) {
+      field.compute = draft.compute ? expressionOf(stored, draft.compute, type) : FAULTY;
+    }
+    if (field.to) {
+      field.where = conditionOf(extend(writing, { target: recordType(field.to) }), draft.where);
+    }
+    field.min = bound(draft.min);
+    field.max = bound(draft.max);
+    if (field.type === 'text' && !field.compute) field.max ??= DEFAULT_TEXT_LENGTH;
+    checkBounds(context, field, (draft.min ?? draft.max ?? draft).span);
+    if (type.kind === 'list' && field.fields) {
+      const line = local.input ? inputType(field.fields, entity.name) : type.item;
+      addFieldExpressions(context, entity, rows, { ...local, line });
+    }
+    if (draft.keys.default && !(draft.default && isNull(draft.default))) {
+      field.default = draft.default
+        ? fieldValueFrom(writing, draft.default, field, entity.name)
+        : FAULTY;
+    }
+  }
+}

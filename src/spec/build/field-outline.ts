@@ -1,0 +1,166 @@
+import { RESERVED_FIELDS } from '../../core/model/built-in-fields.ts';
+import type { Field, Option } from '../../core/model/entity.ts';
+import { nameInWords } from '../../core/model/names.ts';
+import { patternFault } from '../../core/values/pattern.ts';
+import { type FieldDraft, KEYS_OF_TYPE } from '../keys/entities.ts';
+import { quote } from '../reporter.ts';
+import type { Scalar } from '../yaml/node.ts';
+import type { NamedDraft } from '../yaml/shape.ts';
+import { type Context, distinct, namedFrom, refuseKeys, requireKey, resolve } from './context.ts';
+import { isSingle, whyNotUnique } from './field-kinds.ts';
+import { checkFormerNames, withoutCaseClashes } from './names.ts';
+
+const MAX_FIELDS = 300;
+const USER_FIELDS = ['name', 'email', 'roles', 'active'];
+/** Words of the expression language, and members that every JavaScript object has. */
+const UNUSABLE = ['true', 'false', 'null', 'in', ...Object.getOwnPropertyNames(Object.prototype)];
+const TYPE_KEYS = distinct(Object.values(KEYS_OF_TYPE).flat());
+
+/** A field with its type but no expression yet, and what it was made from. */
+export interface FieldOutline {
+  field: Field;
+  draft: FieldDraft;
+  rows: FieldOutline[];
+}
+
+export interface FieldPlace {
+  entityNames: readonly string[];
+  isUser?: boolean;
+  isInput?: boolean;
+  isRow?: boolean;
+}
+
+export function outlineFields(
+  context: Context,
+  drafts: NamedDraft<FieldDraft>[],
+  place: FieldPlace,
+): FieldOutline[] {
+  const extra = drafts[MAX_FIELDS];
+  if (extra) {
+    const message = `At most ${MAX_FIELDS} fields fit in one place; this has ${drafts.length}.`;
+    context.reporter.error(extra.name.span, 'too-large', message, 'Split them over two entities.');
+  }
+  const builtIn = place.isInput && !place.isRow ? [] : [...RESERVED_FIELDS];
+  if (place.isUser) builtIn.push(...USER_FIELDS);
+  const usable = withoutCaseClashes(context, drafts, [...builtIn, ...UNUSABLE]);
+  checkFormerNames(context, usable, builtIn);
+  return usable.flatMap(({ name, draft }) => {
+    const outline = draft && outlineField(context, name, draft, place);
+    return outline ?? context.reporter.excuse(name.value) ?? [];
+  });
+}
+
+function outlineField(
+  context: Context,
+  name: Scalar,
+  draft: FieldDraft,
+  place: FieldPlace,
+): FieldOutline | undefined {
+  const { type } = draft;
+  if (!type) return undefined;
+  if ((type === 'lines' && place.isRow) || (type === 'related' && (place.isRow || place.isInput))) {
+    const message = `A field of ${place.isRow ? 'a row' : 'an input'} cannot be ${type}.`;
+    return context.reporter.error(name.span, 'unsuitable-field', message);
+  }
+  const field: Field = {
+    ...namedFrom(name, draft),
+    type,
+    required: draft.required ?? false,
+    unique: draft.unique ?? false,
+    readonly: draft.readonly ?? false,
+    was: draft.was?.value,
+    pattern: draft.pattern?.value,
+    accept: draft.accept,
+    maxMb: draft.maxMb,
+  };
+  checkKeys(context, field, draft, place);
+  const outline: FieldOutline = { field, draft, rows: [] };
+  return addTypeKeys(context, outline, place) ? outline : undefined;
+}
+
+function checkKeys(context: Context, field: Field, draft: FieldDraft, place: FieldPlace): void {
+  const own: readonly string[] = KEYS_OF_TYPE[field.type];
+  const foreign = TYPE_KEYS.filter((key) => !own.includes(key));
+  const onType = `on a field of type ${field.type}`;
+  const help = `Its own keys are ${own.join(', ')}.`;
+  refuseKeys(context, draft, foreign, onType, help);
+  if (field.type === 'related') refuseKeys(context, draft, ['required', 'default'], onType, help);
+  if (place.isInput) {
+    refuseKeys(context, draft, ['unique', 'readonly', 'was', 'compute', 'onDelete'], 'on an input');
+  } else if (!isSingle(field)) refuseKeys(context, draft, ['compute'], onType);
+  else if (draft.keys.compute) {
+    refuseKeys(context, draft, ['default', 'where', 'onDelete'], 'on a computed field');
+  }
+  if (field.unique && place.isRow && !place.isInput) {
+    refuseKeys(context, draft, ['unique'], 'on a field of a row', 'Write a rule over the rows.');
+  } else if (field.unique && !place.isInput && whyNotUnique(field)) {
+    refuseKeys(context, draft, ['unique'], onType);
+  }
+  const fault = draft.pattern && own.includes('pattern') && patternFault(draft.pattern.value);
+  if (draft.pattern && fault) context.reporter.error(draft.pattern.span, 'invalid-pattern', fault);
+}
+
+/** Tells whether the field's type is known in full. */
+function addTypeKeys(context: Context, outline: FieldOutline, place: FieldPlace): boolean {
+  const { field, draft } = outline;
+  switch (field.type) {
+    case 'money':
+    case 'decimal':
+      if (field.type === 'money') requireKey(context, draft, 'currency', 'EUR');
+      field.scale = draft.scale ?? 2;
+      field.currency = draft.currency;
+      return true;
+    case 'choice':
+    case 'choices':
+      requireKey(context, draft, 'options', '[low, high]');
+      field.options = draft.options && optionsOf(context, draft.options);
+      return field.options !== undefined;
+    case 'ref':
+    case 'refs':
+      requireKey(context, draft, 'to', 'User');
+      field.to = resolve(context, draft.to, place.entityNames, 'entity');
+      field.onDelete = draft.onDelete?.value ?? 'refuse';
+      if (draft.onDelete?.value === 'clear' && field.required && field.type === 'ref') {
+        const message = 'A required reference cannot be cleared.';
+        const help = 'Use `refuse` or `cascade`, or remove `required`.';
+        context.reporter.error(draft.onDelete.span, 'invalid-value', message, help);
+      }
+      if (draft.onDelete?.value === 'cascade' && place.isUser) {
+        const message = 'A user is never deleted, so this cannot cascade.';
+        context.reporter.error(draft.onDelete.span, 'invalid-value', message, 'Use `clear`.');
+      }
+      return field.to !== undefined;
+    case 'lines':
+      requireKey(context, draft, 'fields', '{ amount: decimal }');
+      if (draft.fields?.length === 0) {
+        context.reporter.error(draft.span, 'empty-value', 'A row needs at least one field.');
+      }
+      outline.rows = outlineFields(context, draft.fields ?? [], {
+        ...place,
+        isUser: false,
+        isRow: true,
+      });
+      field.fields = outline.rows.map((row) => row.field);
+      return draft.fields !== undefined && draft.fields.length > 0;
+    case 'related':
+      requireKey(context, draft, 'from', 'Entity.field');
+      return true;
+    default:
+      return true;
+  }
+}
+
+function optionsOf(context: Context, drafts: NonNullable<FieldDraft['options']>): Option[] {
+  const options = new Map<string, Option>();
+  for (const option of drafts) {
+    const { value, span } = 'draft' in option ? option.name : option;
+    if (value.trim() === '') context.reporter.error(span, 'empty-value', 'An option is empty.');
+    if (options.has(value)) {
+      context.reporter.error(span, 'duplicate-name', `The option ${quote(value)} is listed twice.`);
+    }
+    // Only a value that is written as a name is put into words: `EU` and `3 to 5` stay as they are.
+    const words = /^[a-z][A-Za-z]*$/.test(value) ? nameInWords(value) : value;
+    options.set(value, { value, label: ('draft' in option && option.draft) || words });
+  }
+  return [...options.values()];
+}

@@ -1,0 +1,152 @@
+import { literal, parseLiteral } from '../../core/expression/literals.ts';
+import { splitTemplate, type TemplatePart } from '../../core/expression/template.ts';
+import type { Expression } from '../../core/expression/tree.ts';
+import { describeType, NULL, TEXT } from '../../core/expression/types.ts';
+import type { HttpRequest, Payload, SecretTemplate } from '../../core/model/call.ts';
+import type { http } from '../keys/calls.ts';
+import { quote } from '../reporter.ts';
+import { isNull, type Scalar, spanWithin, type YamlNode } from '../yaml/node.ts';
+import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
+import { typeOfLiteral } from './constants.ts';
+import { refuseKeys, type Scope } from './context.ts';
+import { expressionWithin, FAULTY, reportProblems } from './expressions.ts';
+import {
+  expressionAfterEquals,
+  isExpression,
+  literalExpression,
+  warnIfMeantAsExpression,
+} from './values.ts';
+
+const DEFAULT_TIMEOUT = 10_000;
+const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const OWN_HEADERS =
+  /^(host|connection|content-length|transfer-encoding|upgrade|expect|keep-alive|idempotency-key|webhook-(id|timestamp|signature))$/i;
+
+export function buildHttp(scope: Scope, draft: ValueOf<typeof http>): HttpRequest {
+  const { context } = scope;
+  const method = draft.method ?? 'POST';
+  if (method === 'GET') refuseKeys(context, draft, ['body'], 'with `GET`');
+  if (draft.sign && !VARIABLE_NAME.test(draft.sign.value)) {
+    const message =
+      '`sign` takes the name of an environment variable, and never the secret itself.';
+    context.reporter.error(
+      draft.sign.span,
+      'invalid-value',
+      message,
+      'Write it as in HOOK_SECRET.',
+    );
+  }
+  return {
+    kind: 'http',
+    method,
+    url: draft.url ? urlOf(scope, draft.url) : [],
+    headers: headersOf(scope, draft.headers ?? []),
+    body: draft.body && !isNull(draft.body) ? payloadOf(scope, draft.body) : undefined,
+    sign: draft.sign?.value,
+    timeoutMilliseconds: draft.timeout ?? DEFAULT_TIMEOUT,
+    attempts: draft.attempts,
+  };
+}
+
+function secretTemplateOf(scope: Scope, scalar: Scalar): SecretTemplate {
+  // A block scalar ends in a line break, which neither a URL nor a header can hold.
+  const { parts, problems } = splitTemplate(scalar.value.trimEnd());
+  reportProblems(scope, scalar, 0, problems);
+  const template: SecretTemplate = problems.length > 0 ? [FAULTY] : [];
+  for (const piece of parts.map((part) => pieceOf(scope, scalar, part))) {
+    const last = template.at(-1);
+    if (typeof piece === 'string' && typeof last === 'string') template.splice(-1, 1, last + piece);
+    else template.push(piece);
+  }
+  return template;
+}
+
+function pieceOf(scope: Scope, scalar: Scalar, part: TemplatePart): SecretTemplate[number] {
+  const { kind, text, start } = part;
+  if (kind === 'text') return text;
+  const { reporter } = scope.context;
+  const span = spanWithin(scalar, start, start + text.length);
+  if (text.startsWith('env.') && VARIABLE_NAME.test(text.slice(4))) return { env: text.slice(4) };
+  if (/(?<![\w.])env\b/.test(text.replace(/'[^']*'|"[^"]*"/g, ''))) {
+    const message = 'A secret stands alone between its braces, as in `{{ env.NAME }}`.';
+    return reporter.error(span, 'not-in-scope', message) ?? FAULTY;
+  }
+  const expression = expressionWithin(scope, scalar, [start, start + text.length]);
+  const { root } = expression;
+  if (root.kind === 'literal' && root.constant && root.type.kind !== 'duration') {
+    return String(root.value);
+  }
+  if (!['list', 'line', 'object', 'file'].includes(root.type.kind)) return expression;
+  const message = `A URL or a header cannot hold ${describeType(root.type)}.`;
+  return reporter.error(span, 'type-mismatch', message) ?? FAULTY;
+}
+
+function urlOf(scope: Scope, scalar: Scalar): SecretTemplate {
+  const template = secretTemplateOf(scope, scalar);
+  if (template.includes(FAULTY)) return template;
+  // The address with a stand-in for each variable, and a mark for each value from a record.
+  const sample = template
+    .map((piece, index) => {
+      if (typeof piece === 'string') return piece;
+      if ('root' in piece) return '\0';
+      const next = template[1];
+      if (index > 0) return '1';
+      return typeof next === 'string' && next.startsWith('://') ? 'https' : 'https://host';
+    })
+    .join('');
+  const { reporter } = scope.context;
+  const help = 'Start with `https://host/`, `{{ A_CONSTANT }}/` or `{{ env.NAME }}/`.';
+  if (/^(https?:\/*)?[^/?#]*\0/i.test(sample)) {
+    const message = 'Only literal text, a constant or `env` may supply the origin of a URL.';
+    reporter.error(scalar.span, 'invalid-url', message, help);
+  } else if (!/^https?:\/\/[^/\s]\S*$/i.test(sample) || !URL.canParse(sample)) {
+    reporter.error(scalar.span, 'invalid-url', 'This is not an http or https URL.', help);
+  }
+  return template;
+}
+
+function headersOf(scope: Scope, drafts: NamedDraft<Scalar>[]): HttpRequest['headers'] {
+  const { reporter } = scope.context;
+  const seen = new Set<string>();
+  return drafts.flatMap(({ name: { value: name, span }, draft }) => {
+    if (!HEADER_NAME.test(name)) {
+      reporter.error(span, 'invalid-name', `${quote(name)} is not the name of a header.`);
+    } else if (OWN_HEADERS.test(name)) {
+      reporter.error(span, 'reserved-name', `The header ${quote(name)} is set for each request.`);
+    } else if (seen.has(name.toLowerCase())) {
+      reporter.error(span, 'duplicate-name', `The header ${quote(name)} is given twice.`);
+    }
+    seen.add(name.toLowerCase());
+    if (!draft) return [];
+    const value = secretTemplateOf(scope, draft);
+    if (value.some((piece) => typeof piece === 'string' && /[^\t -~\u00a0-\u00ff]/.test(piece))) {
+      const message = 'A header holds one line of Latin-1 text.';
+      reporter.error(draft.span, 'invalid-value', message);
+    }
+    return [{ name, value }];
+  });
+}
+
+function payloadOf(scope: Scope, node: YamlNode): Payload {
+  if (node.kind === 'faulty') return { value: FAULTY };
+  if (node.kind === 'scalar') return { value: leafOf(scope, node) };
+  if (node.kind === 'sequence') return { list: node.items.map((item) => payloadOf(scope, item)) };
+  return {
+    entries: node.entries.map(({ key, value }) => ({
+      key: key.value,
+      value: payloadOf(scope, value),
+    })),
+  };
+}
+
+function leafOf(scope: Scope, scalar: Scalar): Expression {
+  if (isExpression(scalar)) return expressionAfterEquals(scope, scalar);
+  if (isNull(scalar)) return { source: 'null', root: literal(NULL, null) };
+  warnIfMeantAsExpression(scope, scalar);
+  // JSON has no dates or durations, so those are sent as they are written.
+  const type = typeOfLiteral(scalar);
+  const isNative = type.kind === 'number' || type.kind === 'boolean';
+  const root = (isNative && parseLiteral(type, scalar.value)) || literal(TEXT, scalar.value);
+  return literalExpression(root, scalar.value);
+}

@@ -1,0 +1,63 @@
+import type { Model, Purpose } from '../../core/model/model.ts';
+import type { SpecificationDraft } from '../keys/specification.ts';
+import type { Reporter } from '../reporter.ts';
+import { buildCalls } from './calls.ts';
+import { buildConstants } from './constants.ts';
+import { type Context, distinct } from './context.ts';
+import { warnOfDisclosure } from './disclosure.ts';
+import { completeEntities } from './entities.ts';
+import { outlineEntities } from './entity-outline.ts';
+import { buildErrors } from './errors.ts';
+import { completeLifecycles } from './lifecycles.ts';
+import { buildRoles, outlineRoles } from './roles.ts';
+import { addRules } from './rules.ts';
+import { buildScreens } from './screens.ts';
+
+/**
+ * Names and types come first, then everything that refers to them. Building goes on past a fault,
+ * with stand-ins, so the result means something only if no error was reported.
+ */
+export function buildModel(
+  spec: SpecificationDraft,
+  reporter: Reporter,
+  hasFile: (path: string) => boolean,
+): Omit<Model, 'points' | 'sources'> {
+  const context: Context = {
+    reporter,
+    constants: [],
+    entities: [],
+    roles: outlineRoles(spec.roles ?? []),
+    clockFields: new Set(),
+  };
+  const { constants, limits } = buildConstants(context, spec.constants ?? []);
+  const outlines = outlineEntities(context, spec);
+  completeEntities(context, outlines);
+  completeLifecycles(context, outlines);
+  addRules(context, spec);
+  const roles = buildRoles(context, spec.roles ?? []);
+  if (reporter.errorCount === 0) warnOfDisclosure(context, outlines, roles);
+  return {
+    purpose: buildPurpose(spec.purpose),
+    screens: buildScreens(context, spec.screens ?? []),
+    entities: context.entities,
+    roles,
+    calls: buildCalls(context, spec.calls ?? [], hasFile),
+    errors: buildErrors(context, spec),
+    constants,
+    limits,
+  };
+}
+
+function buildPurpose(draft: SpecificationDraft['purpose']): Purpose {
+  return {
+    name: draft?.name,
+    summary: draft?.summary,
+    audience: draft?.audience,
+    locale: draft?.locale ?? 'en',
+    timezone: draft?.timezone ?? 'UTC',
+    workdays: distinct(draft?.workdays ?? [1, 2, 3, 4, 5]).sort(),
+    hours: draft?.hours ?? { open: 9 * 60, close: 17 * 60 },
+    holidays: distinct(draft?.holidays ?? []).sort(),
+    color: draft?.color,
+  };
+}

@@ -1,0 +1,77 @@
+import type { Entity, Field } from '../../core/model/entity.ts';
+import type { Measure, Tile } from '../../core/model/screen.ts';
+import type { tile } from '../keys/screens.ts';
+import { quote } from '../reporter.ts';
+import { type Scalar, spanWithin } from '../yaml/node.ts';
+import type { ValueOf } from '../yaml/shape.ts';
+import {
+  type Context,
+  refuseKeys,
+  requireKey,
+  resolveEntity,
+  resolveField,
+  type Scope,
+  scopeOf,
+} from './context.ts';
+import { conditionOf } from './expressions.ts';
+import { isSingle, NUMBER_TYPES, TIME_TYPES, whyNotOfType } from './field-kinds.ts';
+
+const AGGREGATES = ['sum', 'avg', 'min', 'max'] as const;
+
+export function viewerScope(context: Context, entity: Entity): Scope {
+  return { ...scopeOf(context, entity, 'user'), viewer: true };
+}
+
+export function selectionOf(context: Context, entity: Entity, where: Scalar | undefined) {
+  return { entity: entity.name, where: conditionOf(viewerScope(context, entity), where) };
+}
+
+/** `bare` is what a field's name alone stands for, where that is allowed. */
+export function measureOf(
+  context: Context,
+  entity: Entity,
+  scalar: Scalar,
+  bare?: 'sum',
+): Measure | undefined {
+  const { value: text, span } = scalar;
+  const hasCountField = bare && entity.fields.some(({ name }) => name === 'count');
+  if (text === 'count()' || (text === 'count' && !hasCountField)) return { of: 'count' };
+  const [, word, argument = text] = /^(\w+)\( ?([\w.]+) ?\)$/.exec(text) ?? [];
+  const of = word === undefined ? bare : AGGREGATES.find((name) => name === word);
+  if (!of) {
+    const help = 'Write `count`, or sum, avg, min or max of a field, as in `sum(total)`.';
+    return context.reporter.error(span, 'invalid-value', `${quote(text)} is not a measure.`, help);
+  }
+  const start = text.lastIndexOf(argument);
+  const name = { value: argument, span: spanWithin(scalar, start, start + argument.length) };
+  const times = of === 'min' || of === 'max' ? TIME_TYPES : [];
+  const objection = whyNotOfType([...NUMBER_TYPES, 'duration', ...times]);
+  const field = resolveField(context, name, entity, objection);
+  return field && { of, field: field.name };
+}
+
+function whyNotGrouped(field: Field): string | undefined {
+  if (isSingle(field) && field.type !== 'longtext') return undefined;
+  return `is of type ${field.type}, which cannot be grouped by`;
+}
+
+export function buildTile(context: Context, draft: ValueOf<typeof tile>): Tile | undefined {
+  const entity = resolveEntity(context, draft.entity);
+  if (!entity) return undefined;
+  const by = resolveField(context, draft.by, entity, whyNotGrouped);
+  const isTime = by !== undefined && TIME_TYPES.includes(by.type);
+  if (!isTime && (by || !draft.keys.by)) {
+    refuseKeys(context, draft, ['per'], 'unless `by` is a date or a time');
+  }
+  const chart = draft.chart ?? (isTime ? 'line' : draft.keys.by ? 'bar' : 'number');
+  if (chart === 'number') refuseKeys(context, draft, ['by'], 'with `chart: number`');
+  else requireKey(context, draft, 'by', 'FIELD');
+  return {
+    title: draft.title ?? entity.plural,
+    ...selectionOf(context, entity, draft.where),
+    measure: (draft.measure && measureOf(context, entity, draft.measure)) ?? { of: 'count' },
+    by: by?.name,
+    per: isTime ? (draft.per ?? 'month') : undefined,
+    chart,
+  };
+}

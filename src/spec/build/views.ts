@@ -1,0 +1,91 @@
+import type { Entity, Field } from '../../core/model/entity.ts';
+import type { Board, CalendarView, Form, RecordPage, Table } from '../../core/model/screen.ts';
+import type { board, calendar, form, recordPage, table } from '../keys/screens.ts';
+import { type Scalar, spanWithin } from '../yaml/node.ts';
+import type { ValueOf } from '../yaml/shape.ts';
+import { type Context, resolveField, resolveFields } from './context.ts';
+import { templateOf } from './expressions.ts';
+import { isSingle, TIME_TYPES, whyNotOfType, whyNotWritable } from './field-kinds.ts';
+import { measureOf, selectionOf, viewerScope } from './tiles.ts';
+
+export function buildTable(context: Context, entity: Entity, draft: ValueOf<typeof table>): Table {
+  const cannotFilter = whyNot('filtered', (field) => isSingle(field) || isPicked(field));
+  return {
+    kind: 'table',
+    ...selectionOf(context, entity, draft.where),
+    columns: draft.columns && resolveFields(context, draft.columns, entity),
+    sort: draft.sort?.flatMap((keys) => sortKeys(context, entity, keys)).join(',') || undefined,
+    filters: resolveFields(context, draft.filters ?? [], entity, cannotFilter),
+    totals: (draft.totals ?? []).flatMap((total) => measureOf(context, entity, total, 'sum') ?? []),
+  };
+}
+
+function isPicked({ type }: Field): boolean {
+  return type === 'choices' || type === 'refs';
+}
+
+function whyNot(verb: string, suits: (field: Field) => boolean) {
+  return (field: Field) =>
+    suits(field) ? undefined : `is of type ${field.type}, which cannot be ${verb}`;
+}
+
+function sortKeys(context: Context, entity: Entity, keys: Scalar): string[] {
+  let offset = 0;
+  return keys.value.split(',').map((part) => {
+    const key = part.trim();
+    const value = key.replace(/^-/, '');
+    const start = offset + part.indexOf(value);
+    offset += part.length + 1;
+    const span = spanWithin(keys, start, start + value.length);
+    resolveField(context, { value, span }, entity, whyNot('sorted', isSingle));
+    return key;
+  });
+}
+
+export function buildBoard(context: Context, entity: Entity, draft: ValueOf<typeof board>): Board {
+  const by = draft.keys.by ? draft.by : { value: 'state', span: draft.span };
+  return {
+    kind: 'board',
+    ...selectionOf(context, entity, draft.where),
+    by: resolveField(context, by, entity, whyNotOfType(['choice']))?.name ?? '',
+    show: resolveFields(context, draft.show ?? [], entity),
+  };
+}
+
+export function buildCalendar(
+  context: Context,
+  entity: Entity,
+  draft: ValueOf<typeof calendar>,
+): CalendarView {
+  const time = (name?: Scalar) => resolveField(context, name, entity, whyNotOfType(TIME_TYPES));
+  return {
+    kind: 'calendar',
+    ...selectionOf(context, entity, draft.where),
+    start: time(draft.start)?.name ?? '',
+    end: time(draft.end)?.name,
+  };
+}
+
+export function buildRecordPage(
+  context: Context,
+  entity: Entity,
+  draft: ValueOf<typeof recordPage>,
+): RecordPage {
+  const sections = draft.sections?.map(({ name, draft: fields = [] }) => ({
+    title: name.value,
+    fields: resolveFields(context, fields, entity),
+  }));
+  return { kind: 'record', entity: entity.name, sections: sections?.length ? sections : undefined };
+}
+
+export function buildForm(context: Context, entity: Entity, draft: ValueOf<typeof form>): Form {
+  // A form may show a computed total as it changes, and administrators fill in User's own fields.
+  const objection = (field: Field) =>
+    field.compute || field.builtIn === 'user' ? undefined : whyNotWritable(field);
+  return {
+    kind: 'form',
+    entity: entity.name,
+    fields: draft.fields && resolveFields(context, draft.fields, entity, objection),
+    done: draft.done && templateOf(viewerScope(context, entity), draft.done),
+  };
+}

@@ -1,0 +1,27 @@
+import { anything, oneOf } from '../yaml/scalars.ts';
+import { optional, record, required, withShorthand } from '../yaml/shape.ts';
+import { described } from './common.ts';
+
+export const CONSTANT_TYPES = [
+  'text',
+  'longtext',
+  'email',
+  'url',
+  'integer',
+  'decimal',
+  'money',
+  'boolean',
+  'date',
+  'datetime',
+  'duration',
+] as const;
+
+export const constant = withShorthand(
+  record({
+    ...described,
+    value: required(anything, 'A literal, or a list of literals of one type.'),
+    type: optional(oneOf(CONSTANT_TYPES), 'The type of the value, or of each item of a list.'),
+  }),
+  'value',
+  { type: ['string', 'number', 'boolean', 'array'] },
+);

@@ -1,0 +1,76 @@
+import { COLORS } from '../../core/model/names.ts';
+import { booleanOf } from '../yaml/node.ts';
+import { anything, boolean, oneOf, scalar, text } from '../yaml/scalars.ts';
+import {
+  either,
+  list,
+  nonEmpty,
+  optional,
+  record,
+  required,
+  withShorthand,
+} from '../yaml/shape.ts';
+import {
+  assignments,
+  definitions,
+  described,
+  expression,
+  formerName,
+  reference,
+  references,
+  someReferences,
+} from './common.ts';
+import { fields } from './entities.ts';
+
+export const branch = record({
+  when: optional(expression, 'The condition. The last branch has none.'),
+  state: required(reference, 'The state that it leads to.'),
+});
+
+const branches = nonEmpty(list(withShorthand(branch, 'state', { type: 'string' })));
+
+export const state = record({
+  ...described,
+  final: optional(boolean, 'Whether the work on a record ends here.'),
+  color: optional(oneOf(COLORS), 'The colour of its badge.'),
+  was: optional(list(formerName('camelCase')), 'Former states that map to this one.'),
+  editable: optional(
+    either((node) => booleanOf(node) !== undefined, boolean, references),
+    'true, false, or the fields that may be changed. The default is true, except in final states.',
+  ),
+});
+
+export const effect = record({
+  create: optional(reference, 'The entity to create a record of.'),
+  update: optional(anything, 'The record or records to update: = and an expression.'),
+  do: optional(reference, 'The transition to run on the target.'),
+  on: optional(anything, 'The record or records that do runs on: = and an expression.'),
+  values: optional(assignments, 'The fields that create or update writes.'),
+  input: optional(assignments, 'The input of the transition that do runs.'),
+  when: optional(expression, 'The effect runs only if this holds.'),
+  each: optional(expression, 'A list: the effect runs once for each item.'),
+});
+
+export const transition = record({
+  ...described,
+  from: required(someReferences, 'The state or states in which it is available.'),
+  to: optional(branches, 'A state, or a list of { when, state }. Without it the record stays.'),
+  when: optional(expression, 'It is available only while this holds.'),
+  input: optional(fields, 'The fields that it asks for.'),
+  confirm: optional(text, 'A question shown first.'),
+  set: optional(assignments, 'The fields that it writes: literals, or = and an expression.'),
+  effects: optional(list(effect), 'What it does to other records, in order.'),
+  after: optional(anything, 'The system fires it this long into a stay, as in 3d.'),
+  at: optional(expression, 'The system fires it at this time.'),
+  every: optional(scalar('a period'), 'The system fires it repeatedly, as in 1d or 1mo.'),
+  auto: optional(boolean, 'Whether the system fires it as soon as when holds.'),
+});
+
+export const lifecycle = record({
+  initial: required(branches, 'The state of a new record, or a list of { when, state }.'),
+  states: required(
+    nonEmpty(definitions('camelCase', state)),
+    'A map from state name to its keys, as in draft: {}.',
+  ),
+  transitions: optional(definitions('camelCase', transition), 'A map from name to transition.'),
+});

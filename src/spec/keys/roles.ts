@@ -1,0 +1,33 @@
+import { boolean, parsed } from '../yaml/scalars.ts';
+import { either, list, nonEmpty, optional, record, required } from '../yaml/shape.ts';
+import { described, expression, reference, references, someReferences } from './common.ts';
+
+const domain = parsed('domains such as `example.com`', (written) =>
+  /^[\p{L}\d-]+(\.[\p{L}\d-]+)+$/u.test(written) ? written.toLowerCase() : undefined,
+);
+
+const signUp = record({
+  domains: required(nonEmpty(list(domain)), 'The email domains whose people may sign up.'),
+});
+
+export const grant = record({
+  entity: required(reference, 'The entity that it is about.'),
+  can: required(
+    someReferences,
+    'Any of read, create, update, delete, comment, import, export, adopt, and transition names.',
+  ),
+  where: optional(expression, 'Which records. The default is all.'),
+  fields: optional(references, 'Which fields it reads or writes. The default is all.'),
+  except: optional(references, 'In place of fields: the fields that it leaves out.'),
+});
+
+export const role = record({
+  ...described,
+  includes: optional(references, 'Roles whose grants this one has too.'),
+  signUp: optional(
+    either((node) => node.kind === 'mapping', signUp, boolean),
+    'Whether people with a verified address give themselves this role: true or { domains }.',
+  ),
+  external: optional(boolean, 'Whether these people are outsiders, who do not read user names.'),
+  grants: optional(list(grant), 'What it may do. Whatever is not granted is refused.'),
+});

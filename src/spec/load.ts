@@ -1,0 +1,93 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Diagnostic } from '../core/diagnostic.ts';
+import type { Model, Point, SourceFile } from '../core/model/model.ts';
+import { POINTS } from '../core/model/names.ts';
+import { buildModel } from './build/model.ts';
+import { points } from './keys/specification.ts';
+import { quote, Reporter, type Span, startOf } from './reporter.ts';
+import { kindOfPath, linksOutside, readSource } from './source/disk.ts';
+import { gather, keyNode, type OpenFile } from './source/gather.ts';
+import { cleanSource } from './source/text.ts';
+
+export interface LoadResult {
+  /** Present only if no diagnostic is an error. */
+  model?: Model;
+  points: Point[];
+  /** Their `file` is a path from `folder`. */
+  diagnostics: Diagnostic[];
+  /** The absolute paths that were read or looked for. */
+  files: string[];
+  folder: string;
+}
+
+export const MAIN_FILES = ['app.yaml', 'app.yml', 'app.md'];
+
+/** Loads an application from its folder or its main file. Bad input gives diagnostics. */
+export function loadSpecification(path: string): LoadResult {
+  const reporter = new Reporter();
+  const target = resolve(path);
+  const isFolder = kindOfPath(target) === 'folder';
+  const folder = isFolder ? target : dirname(target);
+  const candidates = isFolder ? MAIN_FILES : [basename(target)];
+  const present = candidates.filter((name) => kindOfPath(join(folder, name)));
+  const files = (present.length > 0 ? present : candidates).map((name) => join(folder, name));
+  const [name, rival] = present;
+  const start = startOf({ path: name ?? candidates[0] ?? '', text: '' });
+
+  let main: SourceFile | undefined;
+  if (name === undefined) {
+    const missing = isFolder ? `app.yaml or app.md in ${folder}` : `file or folder ${target}`;
+    const help = 'Check the path, or start an application with `ninefold init DIR`.';
+    reporter.error(start, 'file-not-found', `There is no ${missing}.`, help);
+  } else if (rival) {
+    const message = `This folder holds both ${name} and ${rival}.`;
+    reporter.error(start, 'ambiguous-folder', message, 'Remove one, or name the file to use.');
+  } else main = readSource(folder, name, reporter);
+
+  function open(included: string, blame: Span): SourceFile | undefined {
+    files.push(join(folder, included));
+    if (!linksOutside(folder, included)) return readSource(folder, included, reporter, blame);
+    const message = `${quote(included)} is a link that leads out of the application's folder.`;
+    return reporter.error(blame, 'invalid-include', message);
+  }
+
+  const hasFile = (module: string) => kindOfPath(join(folder, module)) === 'file';
+  return { ...load(main, open, reporter, hasFile), files: [...new Set(files)], folder };
+}
+
+/** Loads from memory, the main file first. Nothing on disk is looked at. */
+export function loadSources(sources: readonly SourceFile[]): LoadResult {
+  const reporter = new Reporter();
+
+  function open(path: string, blame: Span): SourceFile | undefined {
+    const source = sources.find((candidate) => candidate.path === path);
+    if (source) return cleanSource(source, reporter);
+    return reporter.error(blame, 'file-not-found', `There is no file ${quote(path)}.`);
+  }
+
+  const path = sources[0]?.path ?? 'app.yaml';
+  const main = open(path, startOf({ path, text: '' }));
+  return { ...load(main, open, reporter, () => true), files: [], folder: '' };
+}
+
+function load(
+  main: SourceFile | undefined,
+  open: OpenFile,
+  reporter: Reporter,
+  hasFile: (path: string) => boolean,
+): Pick<LoadResult, 'model' | 'points' | 'diagnostics'> {
+  if (!main) {
+    const none = POINTS.map(({ number }) => ({ number, specified: false }));
+    return { points: none, diagnostics: reporter.diagnostics() };
+  }
+  const { root, complete, ...found } = gather(main, open, reporter);
+  const draft = points.read(root, reporter, keyNode(main.path, root.span));
+  const built = draft && complete ? buildModel(draft, reporter, hasFile) : undefined;
+  const diagnostics = reporter.diagnostics(found.sources.map((source) => source.path));
+  if (!built || reporter.errorCount > 0) return { points: found.points, diagnostics };
+  // The round trip drops absent keys, so the model equals its own stored copy.
+  const model: Model = JSON.parse(JSON.stringify({ ...built, ...found }), (_key, value) =>
+    Object.freeze(value),
+  );
+  return { model, points: found.points, diagnostics };
+}
