@@ -1,0 +1,68 @@
+import { Pencil, Trash2, X } from 'lucide-react';
+import { useState } from 'react';
+import type { EntityView } from '../../core/api/application.ts';
+import type { RecordView } from '../../core/api/records.ts';
+import { isWritable } from '../form/edits.ts';
+import { t } from '../messages/catalogue.ts';
+import { Button } from '../ui/button.tsx';
+import { Menu } from '../ui/popover.tsx';
+import { type BulkAction, BulkDialog } from './bulk-dialog.tsx';
+
+interface BulkBarProps {
+  entity: EntityView;
+  records: RecordView[];
+  /** Narrows the selection to these. */
+  onKeep: (ids: string[]) => void;
+}
+
+export function BulkBar({ entity, records, onKeep }: BulkBarProps) {
+  // The records are fixed when the action is chosen: live updates must not change what it acts on.
+  const [job, setJob] = useState<{ action: BulkAction; records: RecordView[] } | null>(null);
+  const start = (action: BulkAction) => setJob({ action, records });
+  const anyCan = (action: string) => records.some((record) => record._can.includes(action));
+  const editable = entity.fields.filter(
+    (field) =>
+      field.updatable &&
+      isWritable(field) &&
+      !field.unique &&
+      !['lines', 'file', 'files'].includes(field.type),
+  );
+  return (
+    <>
+      {records.length > 0 && (
+        <section className="bulk-bar" aria-label={t.bulk.actions}>
+          <strong role="status">{t.bulk.selected(records.length)}</strong>
+          {entity.transitions
+            ?.filter(({ name }) => anyCan(name))
+            .map((transition) => (
+              <Button
+                key={transition.name}
+                onClick={() => start({ kind: 'transition', transition })}
+              >
+                {transition.label}
+              </Button>
+            ))}
+          {anyCan('update') && editable.length > 0 && (
+            <Menu
+              placement="top"
+              button={{ icon: Pencil, children: t.common.edit }}
+              actions={editable.map((field) => ({
+                label: field.label,
+                run: () => start({ kind: 'edit', field }),
+              }))}
+            />
+          )}
+          {anyCan('delete') && (
+            <Button icon={Trash2} onClick={() => start({ kind: 'delete' })}>
+              {t.common.delete}
+            </Button>
+          )}
+          <Button look="quiet" icon={X} label={t.bulk.clear} onClick={() => onKeep([])} />
+        </section>
+      )}
+      {job && (
+        <BulkDialog entity={entity} {...job} onClose={() => setJob(null)} onFinished={onKeep} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,133 @@
+import { type LucideIcon, RotateCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Delivery, Timer } from '../../core/api/deliveries.ts';
+import type { Paged } from '../../core/api/records.ts';
+import { nameInWords } from '../../core/model/names.ts';
+import { refreshData } from '../api/cache.ts';
+import { post } from '../api/client.ts';
+import { usePages } from '../api/queries.ts';
+import { useApplication, useEntity } from '../app/application.ts';
+import { changeQueryString, recordPath, useQueryString } from '../app/paths.ts';
+import { t } from '../messages/catalogue.ts';
+import { Badge } from '../ui/badges.tsx';
+import { Button } from '../ui/button.tsx';
+import { Page } from '../ui/page.tsx';
+import { Empty, Pending, ShowMore } from '../ui/states.tsx';
+import { toast, toastFailure } from '../ui/toasts.tsx';
+
+type Queued = Delivery | Timer;
+
+const STATUS_COLORS = {
+  pending: 'blue',
+  delivered: 'green',
+  failed: 'red',
+  unapplied: 'orange',
+  cancelled: 'gray',
+  refused: 'red',
+} as const;
+
+export function StatusBadge({ status }: Pick<Queued, 'status'>) {
+  return <Badge color={STATUS_COLORS[status]}>{t.admin.statuses[status]}</Badge>;
+}
+
+/** An administrator may have no right to read the record, and then sees only which one it is. */
+export function QueuedRecord({ item }: { item: Queued }) {
+  const app = useApplication();
+  const entity = useEntity(item.entity ?? undefined);
+  if (!item.entity || !item.record) return <span className="nothing" />;
+  const name = `${entity?.label ?? nameInWords(item.entity)} …${item.record.slice(-6)}`;
+  return entity?.can.includes('read') ? (
+    <Link href={recordPath(app, item.entity, item.record)}>{name}</Link>
+  ) : (
+    <span title={item.record}>{name}</span>
+  );
+}
+
+interface QueuePageProps<Item> {
+  title: string;
+  path: string;
+  /** The first is shown at the start; null stands for all. */
+  statuses: (Queued['status'] | null)[];
+  empty: { icon: LucideIcon; text: string };
+  columns: [label: string, cell: (item: Item) => ReactNode][];
+  canRetry: (item: Item) => boolean;
+}
+
+export function QueuePage<Item extends Queued>(props: QueuePageProps<Item>) {
+  const { title, path, statuses, empty, canRetry } = props;
+  const asked = useQueryString().get('status');
+  const status = statuses.find((each) => each === asked) ?? statuses[0];
+  const { pages, items, first } = usePages<Paged<Item>>(path, { status }, { everyMs: 3000 });
+  const columns: typeof props.columns = [
+    ...props.columns,
+    [t.admin.record, (item) => <QueuedRecord item={item} />],
+    [t.admin.status, (item) => <StatusBadge status={item.status} />],
+    [t.admin.reason, (item) => item.reason && <span className="reason">{item.reason}</span>],
+  ];
+
+  async function retry(item: Item) {
+    await post(`${path}/${encodeURIComponent(item.id)}/retry`);
+    toast(t.admin.retried);
+    refreshData();
+  }
+
+  return (
+    <Page title={title} width="full">
+      <div className="toolbar">
+        <fieldset className="segments" aria-label={t.admin.status}>
+          {statuses.map((each) => (
+            <Button
+              key={each}
+              look="quiet"
+              aria-pressed={each === status}
+              onClick={() => changeQueryString({ status: each })}
+            >
+              {each ? t.admin.statuses[each] : t.admin.all}
+            </Button>
+          ))}
+        </fieldset>
+      </div>
+      {!first && <Pending query={pages} />}
+      {first && items.length === 0 && (
+        <Empty icon={empty.icon} title={t.table.empty} text={empty.text} />
+      )}
+      {items.length > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the keyboard
+        <section className="table-scroll" aria-label={title} tabIndex={0}>
+          <table className="grid lines queue">
+            <thead>
+              <tr>
+                {columns.map(([label]) => (
+                  <th key={label} scope="col">
+                    {label}
+                  </th>
+                ))}
+                <td />
+              </tr>
+            </thead>
+            <tbody>
+              {items.map((item) => (
+                <tr key={item.id}>
+                  {columns.map(([label, cell]) => (
+                    <td key={label} data-label={label}>
+                      {cell(item) || <span className="nothing" />}
+                    </td>
+                  ))}
+                  <td className="numeric">
+                    {canRetry(item) && (
+                      <Button icon={RotateCw} onClick={() => retry(item).catch(toastFailure)}>
+                        {t.admin.retry}
+                      </Button>
+                    )}
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+          <ShowMore pages={pages} />
+        </section>
+      )}
+    </Page>
+  );
+}

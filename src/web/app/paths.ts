@@ -1,0 +1,40 @@
+import { useMemo } from 'react';
+import { navigate, useSearch } from 'wouter/use-browser-location';
+import type { Application } from '../../core/api/application.ts';
+import { withQuery } from '../api/client.ts';
+
+export function tablePath(entity: string, where?: string): string {
+  return withQuery(`/_/records/${entity}`, { where });
+}
+
+export function recordPath({ screens }: Application, entity: string, id: string): string {
+  const declared = screens.find((screen) => screen.kind === 'record' && screen.entity === entity);
+  const route = declared?.route ?? `/_/records/${entity}/:id`;
+  return route.replace(/:id$/, encodeURIComponent(id));
+}
+
+export function newPath(entity: string): string {
+  return `/_/records/${entity}/new`;
+}
+
+export function editPath(entity: string, id: string): string {
+  return `/_/records/${entity}/${encodeURIComponent(id)}/edit`;
+}
+
+/** wouter's own hook decodes the query twice, which damages a `%` or `+` in a filter. */
+export function useQueryString(): URLSearchParams {
+  const search = useSearch();
+  return useMemo(() => new URLSearchParams(search), [search]);
+}
+
+export function changeQueryString(
+  changes: Record<string, string | string[] | null>,
+  replace = false,
+): void {
+  const query = new URLSearchParams(location.search);
+  for (const [name, value] of Object.entries(changes)) {
+    query.delete(name);
+    for (const item of [value ?? []].flat()) if (item) query.append(name, item);
+  }
+  navigate(location.pathname + (query.size ? `?${query}` : ''), { replace });
+}

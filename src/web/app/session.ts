@@ -1,0 +1,44 @@
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import type { Application } from '../../core/api/application.ts';
+import { cache, refreshApplication } from '../api/cache.ts';
+import { hasCode, identity, request } from '../api/client.ts';
+import { forgetDrafts } from '../form/drafts.ts';
+
+/**
+ * When a sign-in ends by itself, the last application stays on screen, so that nothing typed is
+ * lost while the person signs in again.
+ */
+export function useSession() {
+  const query = useQuery({
+    queryKey: ['app'],
+    queryFn: () => request<Application>('GET', '/app'),
+  });
+  const [shown, setShown] = useState<Application>();
+  const latest = query.data;
+  const expired = Boolean(shown?.me && (!latest?.me || hasCode(query.error, 'UNAUTHENTICATED')));
+  const replaced = Boolean(shown && latest && !expired && shown.me?.id !== latest.me?.id);
+  if (latest && latest !== shown && !expired && !replaced) setShown(latest);
+
+  useEffect(() => {
+    if (!replaced) return;
+    // What one person was shown must not reach the next from the cache.
+    cache.removeQueries({ queryKey: ['data'] });
+    setShown(latest);
+  }, [replaced, latest]);
+
+  useEffect(() => {
+    identity.addEventListener('doubt', refreshApplication);
+    return () => identity.removeEventListener('doubt', refreshApplication);
+  }, []);
+
+  return { application: shown, expired, query };
+}
+
+export async function signOut(): Promise<void> {
+  await request('DELETE', '/session').catch((error: unknown) => {
+    if (!hasCode(error, 'UNAUTHENTICATED')) throw error;
+  });
+  forgetDrafts();
+  location.assign('/');
+}

@@ -1,0 +1,31 @@
+import { post } from '../api/client.ts';
+import { t } from '../messages/catalogue.ts';
+import { Dialog } from '../ui/dialog.tsx';
+import { TaskForm } from '../ui/task-form.tsx';
+import { TextField } from '../ui/text-field.tsx';
+import { toast } from '../ui/toasts.tsx';
+import { NewPasswordField } from './new-password-field.tsx';
+
+export function ChangePassword({ onClose }: { onClose: () => void }) {
+  return (
+    <Dialog title={t.auth.changePassword} onClose={onClose}>
+      <TaskForm
+        submitLabel={t.auth.changePassword}
+        onCancel={onClose}
+        run={async (entries) => {
+          await post('/password', entries);
+          toast(t.auth.passwordChanged);
+          onClose();
+        }}
+      >
+        <TextField
+          label={t.auth.currentPassword}
+          name="current"
+          type="password"
+          autoComplete="current-password"
+        />
+        <NewPasswordField />
+      </TaskForm>
+    </Dialog>
+  );
+}

@@ -1,0 +1,38 @@
+import { post } from '../api/client.ts';
+import { t } from '../messages/catalogue.ts';
+import { Notice } from '../ui/states.tsx';
+import { TaskForm } from '../ui/task-form.tsx';
+import { TextField } from '../ui/text-field.tsx';
+import { AuthCard } from './auth-card.tsx';
+import { NewPasswordField } from './new-password-field.tsx';
+
+const ENDPOINTS = { setup: '/setup', password: '/password/reset' };
+
+/** Where a one-time link leads. Its token is in the fragment, which no log or referrer sees. */
+export default function TokenPage({ purpose }: { purpose: keyof typeof ENDPOINTS }) {
+  const token = location.hash.slice(1);
+  const words = t.auth.links[purpose];
+  return (
+    <AuthCard title={words.title} text={words.text}>
+      {token ? (
+        <TaskForm
+          submitLabel={words.submit}
+          run={async (entries) => {
+            await post(ENDPOINTS[purpose], { ...entries, token });
+            location.replace('/');
+          }}
+        >
+          {purpose === 'setup' && (
+            <>
+              <TextField label={t.auth.name} name="name" autoComplete="name" />
+              <TextField label={t.auth.email} name="email" type="email" autoComplete="username" />
+            </>
+          )}
+          <NewPasswordField label={purpose === 'setup' ? t.auth.password : undefined} />
+        </TaskForm>
+      ) : (
+        <Notice tone="error">{t.auth.incompleteLink}</Notice>
+      )}
+    </AuthCard>
+  );
+}

@@ -1,0 +1,66 @@
+import type { RecordList } from '../../core/api/records.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { recordUrl } from '../api/client.ts';
+import { usePages } from '../api/queries.ts';
+import { pageSize, useApplication } from '../app/application.ts';
+import { allOf } from '../table/conditions.ts';
+import { Badge, StateBadge } from '../ui/badges.tsx';
+import { Pending, ShowMore } from '../ui/states.tsx';
+import { BoardCard } from './board-card.tsx';
+import type { Board, Column } from './moves.ts';
+
+export function BoardColumn({
+  board,
+  column,
+  index,
+}: {
+  board: Board;
+  column: Column;
+  index: number;
+}) {
+  const { entity, by, held } = board;
+  const { pages, items, first } = usePages<RecordList>(recordUrl(entity.name), {
+    ...board.query,
+    where: allOf(board.query.where, `record.${by.name} == ${JSON.stringify(column.value)}`),
+    // A card that was just moved lands at the top, where it can be seen.
+    sort: findNamed(entity.fields, 'updatedAt')?.readable ? '-updatedAt' : undefined,
+    limit: pageSize(useApplication(), 25),
+    count: true,
+  });
+  const accepts = held && board.movesOf(held.record).some((move) => move.columns.includes(column));
+  return (
+    <section
+      className="board-column"
+      aria-label={column.label}
+      data-accepts={accepts ?? undefined}
+      data-over={held?.over === index}
+      onDragOver={(event) => {
+        if (!held) return;
+        event.preventDefault();
+        if (held.over !== index) board.hold({ ...held, over: index });
+      }}
+      onDrop={(event) => {
+        event.preventDefault();
+        if (held) board.drop(held.record, column);
+      }}
+    >
+      <h2>
+        {by.name === 'state' ? (
+          <StateBadge entity={entity} state={column.value} />
+        ) : (
+          <Badge>{column.label}</Badge>
+        )}{' '}
+        <span className="count">{first?.count}</span>
+      </h2>
+      <div className="board-cards">
+        {!first && <Pending query={pages} />}
+        <ul>
+          {items.map((record) => (
+            <BoardCard key={record.id} board={board} record={record} column={index} />
+          ))}
+        </ul>
+        <ShowMore pages={pages} />
+      </div>
+    </section>
+  );
+}

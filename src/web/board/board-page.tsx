@@ -1,0 +1,118 @@
+import { useMutation } from '@tanstack/react-query';
+import { useEffect, useRef, useState } from 'react';
+import type { EntityView, FieldView } from '../../core/api/application.ts';
+import type { RecordView } from '../../core/api/records.ts';
+import { findNamed } from '../../core/model/model.ts';
+import type { Screen } from '../../core/model/screen.ts';
+import { useTransitions } from '../actions/use-transitions.tsx';
+import { refreshData } from '../api/cache.ts';
+import { updateRecord } from '../api/writes.ts';
+import { fieldsNamed } from '../app/application.ts';
+import { Missing } from '../app/missing.tsx';
+import { t } from '../messages/catalogue.ts';
+import { FilterBar } from '../table/filter-bar.tsx';
+import { NewLink } from '../table/new-link.tsx';
+import { SaveView } from '../table/saved-views.tsx';
+import { useSelection } from '../table/use-selection.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Page } from '../ui/page.tsx';
+import { toast, toastFailure } from '../ui/toasts.tsx';
+import { BoardColumn } from './board-column.tsx';
+import { type Board, type Column, columnsOf, type Move, movesOf } from './moves.ts';
+
+interface BoardPageProps {
+  entity: EntityView;
+  screen: Screen & { kind: 'board' };
+}
+
+export default function BoardPage({ entity, screen }: BoardPageProps) {
+  const by = findNamed(entity.fields, screen.by);
+  return by ? <BoardOf entity={entity} screen={screen} by={by} /> : <Missing />;
+}
+
+function BoardOf({ entity, screen, by }: BoardPageProps & { by: FieldView }) {
+  const selection = useSelection(entity, screen.where?.source);
+  const [held, setHeld] = useState<Board['held']>(null);
+  const [choice, setChoice] = useState<{ record: RecordView; moves: Move[] } | null>(null);
+  const followed = useRef<Board['followed']['current']>(null);
+  const transitions = useTransitions(entity);
+  const edit = useMutation({
+    mutationFn: ({ record, column }: { record: RecordView; column: Column }) =>
+      updateRecord(entity.name, record, { [by.name]: column.value }),
+    onSuccess: (_, { record, column }) => toast(t.record.moved(record._title, column.label)),
+    onError: (error) => toastFailure(error),
+    onSettled: () => refreshData(),
+  });
+  const columns = columnsOf(by, t.board.none);
+
+  useEffect(() => {
+    document
+      .querySelector('.board-column[data-over=true]')
+      ?.scrollIntoView({ inline: 'nearest', block: 'nearest' });
+  });
+
+  function run(record: RecordView, { transition, columns: [column] }: Move) {
+    setChoice(null);
+    followed.current = { id: record.id, version: record.version };
+    if (transition) transitions.start(record, transition);
+    else if (column) edit.mutate({ record, column });
+  }
+
+  const board: Board = {
+    entity,
+    by,
+    columns,
+    shown: fieldsNamed(entity, screen.show),
+    query: selection.query,
+    held,
+    hold: setHeld,
+    followed,
+    movesOf: (record) => movesOf(entity, by, columns, record),
+    run,
+    drop(record, column) {
+      setHeld(null);
+      if (column.value === record[by.name]) return;
+      const moves = board.movesOf(record).filter((move) => move.columns.includes(column));
+      if (moves.length > 1) setChoice({ record, moves });
+      else if (moves[0]) run(record, moves[0]);
+      else toastFailure(t.board.cannot(record._title, column.label));
+    },
+  };
+
+  return (
+    <Page title={screen.title} width="full" actions={<NewLink entity={entity} />}>
+      <FilterBar selection={selection}>
+        <SaveView />
+      </FilterBar>
+      <p id="board-help" className="visually-hidden">
+        {t.board.keyboardHelp}
+      </p>
+      <p className="visually-hidden" aria-live="assertive">
+        {held?.byKeyboard && t.board.over(held.record._title, columns[held.over]?.label ?? '')}
+      </p>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the keyboard */}
+      <section className="board" aria-label={screen.title} tabIndex={0}>
+        {columns.map((column, index) => (
+          <BoardColumn key={column.value} board={board} column={column} index={index} />
+        ))}
+      </section>
+      {transitions.dialog}
+      {choice && (
+        <Dialog
+          title={t.board.which}
+          subtitle={choice.record._title}
+          onClose={() => setChoice(null)}
+        >
+          <div className="stack">
+            {choice.moves.map((move) => (
+              <Button key={move.label} onClick={() => run(choice.record, move)}>
+                {move.label}
+              </Button>
+            ))}
+          </div>
+        </Dialog>
+      )}
+    </Page>
+  );
+}

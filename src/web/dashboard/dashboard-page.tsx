@@ -1,0 +1,73 @@
+import { ChartColumn } from 'lucide-react';
+import { Link } from 'wouter';
+import type { EntityView } from '../../core/api/application.ts';
+import type { Totals } from '../../core/api/records.ts';
+import { findNamed } from '../../core/model/model.ts';
+import type { Screen, Tile } from '../../core/model/screen.ts';
+import { useRead } from '../api/queries.ts';
+import { useApplication } from '../app/application.ts';
+import { t } from '../messages/catalogue.ts';
+import { formatMeasure, measureText } from '../table/layout.ts';
+import { Page } from '../ui/page.tsx';
+import { Empty, Pending } from '../ui/states.tsx';
+import { AxisChart, BarList } from './charts.tsx';
+import { recordsPath, seriesOf } from './series.ts';
+
+export default function DashboardPage({ screen }: { screen: Screen & { kind: 'dashboard' } }) {
+  const { entities } = useApplication();
+  const tiles = screen.tiles.flatMap((tile, position) => {
+    const entity = findNamed(entities, tile.entity);
+    return entity?.can.includes('read') ? { tile, entity, position } : [];
+  });
+  // Figures and charts each fill their own rows, in written order.
+  const rows: (typeof tiles)[] = [];
+  for (const item of tiles) {
+    const row = rows.at(-1);
+    if (row && !row[0]?.tile.by === !item.tile.by) row.push(item);
+    else rows.push([item]);
+  }
+  return (
+    <Page title={screen.title}>
+      {tiles.length === 0 && <Empty icon={ChartColumn} title={t.dashboard.empty} />}
+      <div className="stack">
+        {rows.map((row) => (
+          <div key={row[0]?.position} className={row[0]?.tile.by ? 'tiles charts' : 'tiles'}>
+            {row.map(({ tile, entity, position }) => (
+              <section key={position} className="tile framed" aria-label={tile.title}>
+                <h2>{tile.title}</h2>
+                <TileContent tile={tile} entity={entity} />
+              </section>
+            ))}
+          </div>
+        ))}
+      </div>
+    </Page>
+  );
+}
+
+function TileContent({ tile, entity }: { tile: Tile; entity: EntityView }) {
+  const { by, per, where, measure } = tile;
+  const totals = useRead<Totals>(`/totals/${entity.name}`, {
+    measure: measureText(measure),
+    by,
+    per,
+    where: where?.source,
+  });
+  if (!totals.data) return <Pending query={totals} />;
+  if (!by) {
+    const figure = formatMeasure(entity, measure, totals.data.groups[0]?.values[0]);
+    return (
+      <Link className="figure" href={recordsPath(tile)} aria-label={`${tile.title}: ${figure}`}>
+        {figure}
+      </Link>
+    );
+  }
+  const points = seriesOf(entity, tile, totals.data);
+  if (points.length === 0) return <p className="quiet-note">{t.dashboard.empty}</p>;
+  const hasAxis = tile.chart === 'line' || (tile.chart === 'bar' && per);
+  return hasAxis ? (
+    <AxisChart points={points} line={tile.chart === 'line'} />
+  ) : (
+    <BarList points={points.filter((point) => point.href)} />
+  );
+}

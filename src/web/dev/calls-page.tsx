@@ -1,0 +1,94 @@
+import { Radio } from 'lucide-react';
+import { useId } from 'react';
+import type { DevCall } from '../../core/api/deliveries.ts';
+import { nameInWords } from '../../core/model/names.ts';
+import { QueuedRecord, StatusBadge } from '../admin/queue-page.tsx';
+import { refreshData } from '../api/cache.ts';
+import { plainError, post } from '../api/client.ts';
+import { useRead } from '../api/queries.ts';
+import { t } from '../messages/catalogue.ts';
+import { Moment } from '../ui/badges.tsx';
+import { Page } from '../ui/page.tsx';
+import { Empty, Pending } from '../ui/states.tsx';
+import { TaskForm } from '../ui/task-form.tsx';
+import { TextField } from '../ui/text-field.tsx';
+import { toast } from '../ui/toasts.tsx';
+
+export default function CallsPage() {
+  const calls = useRead<{ items: DevCall[] }>('/dev/calls', {}, { everyMs: 2000 });
+  return (
+    <Page title={t.dev.calls} width="narrow">
+      {!calls.data && <Pending query={calls} />}
+      {calls.data?.items.length === 0 && (
+        <Empty icon={Radio} title={t.dev.noCalls} text={t.dev.callsText} />
+      )}
+      <ul className="stack">
+        {calls.data?.items.map((call) => (
+          <li key={call.id} className="message call">
+            <div className="message-head">
+              <h2>{nameInWords(call.call)}</h2>
+              <StatusBadge status={call.status} />
+              {call.record && <QueuedRecord item={call} />}
+              <Moment time={call.createdAt} />
+            </div>
+            {call.reason && <p className="muted">{call.reason}</p>}
+            {(call.request || call.email) && <pre className="code">{transcript(call)}</pre>}
+            {call.kind === 'http' && call.status === 'pending' && <Reply id={call.id} />}
+          </li>
+        ))}
+      </ul>
+    </Page>
+  );
+}
+
+function transcript({ request, email }: DevCall): string {
+  if (email) return `To: ${email.to}\nSubject: ${email.subject}\n\n${email.text}`;
+  if (!request) return '';
+  const headers = Object.entries(request.headers).map(([name, value]) => `${name}: ${value}`);
+  return [`${request.method} ${request.url}`, ...headers, '', request.body ?? '']
+    .join('\n')
+    .trimEnd();
+}
+
+function parseBody(text: string): unknown {
+  try {
+    return text.trim() ? JSON.parse(text) : null;
+  } catch {
+    throw plainError(400, 'NOT_JSON', t.dev.notJson);
+  }
+}
+
+function Reply({ id }: { id: string }) {
+  const bodyId = useId();
+  return (
+    <TaskForm
+      submitLabel={t.dev.reply}
+      run={async ({ status, body = '' }) => {
+        await post(`/dev/calls/${id}/reply`, { status: Number(status), body: parseBody(body) });
+        toast(t.dev.replied);
+        refreshData();
+      }}
+    >
+      <div className="reply-fields">
+        <TextField
+          label={t.admin.status}
+          name="status"
+          type="number"
+          min={200}
+          max={599}
+          defaultValue={200}
+        />
+        <div className="field">
+          <label htmlFor={bodyId}>{t.dev.body}</label>
+          <textarea
+            id={bodyId}
+            className="input"
+            name="body"
+            defaultValue="{}"
+            spellCheck={false}
+          />
+        </div>
+      </div>
+    </TaskForm>
+  );
+}

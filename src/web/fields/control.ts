@@ -1,0 +1,38 @@
+import type { FieldView } from '../../core/api/application.ts';
+import type { Reference } from '../../core/api/records.ts';
+
+/** Typing that is not a value yet. It is kept, and stops the form from being saved. */
+export interface Unparsed {
+  unparsed: string;
+}
+
+export function isUnparsed(value: unknown): value is Unparsed {
+  return typeof value === 'object' && value !== null && 'unparsed' in value;
+}
+
+export interface OptionSource {
+  /** Changes whenever the same search could give another answer. */
+  key: unknown;
+  search: (q: string, signal: AbortSignal) => Promise<Reference[]>;
+}
+
+export interface ControlProps {
+  field: FieldView;
+  value: unknown;
+  onChange: (value: unknown) => void;
+  /** For the element that takes the focus. */
+  attributes: {
+    id: string;
+    'aria-label'?: string;
+    'aria-describedby'?: string;
+    'aria-invalid'?: boolean;
+    'aria-required'?: boolean;
+  };
+}
+
+export interface UploadTarget {
+  entity: string;
+  field: string;
+  /** Called with 1 when an upload starts and -1 when it ends. */
+  onBusy: (change: number) => void;
+}

@@ -1,0 +1,52 @@
+import { useRef } from 'react';
+import type { EntityView, FieldView } from '../../core/api/application.ts';
+import { refreshData } from '../api/cache.ts';
+import { randomKey } from '../api/client.ts';
+import { createRecord, type Values, type Written } from '../api/writes.ts';
+import { fieldsNamed } from '../app/application.ts';
+import { t } from '../messages/catalogue.ts';
+import { type Edits, isWritable } from './edits.ts';
+import { RecordForm } from './record-form.tsx';
+
+interface CreateFormProps {
+  entity: EntityView;
+  screen?: { route: string; fields?: string[] };
+  preset?: Edits;
+  onCreated: (written: Written) => void;
+  onCancel?: () => void;
+}
+
+export function isDerived(field: FieldView): boolean {
+  return field.computed && field.readable && field.type !== 'lines';
+}
+
+export function CreateForm({ entity, screen, preset, onCreated, onCancel }: CreateFormProps) {
+  // The same values keep their key, so sending them again after a lost answer makes one record.
+  const attempt = useRef({ body: '', key: '' });
+  const fields = (screen?.fields ? fieldsNamed(entity, screen.fields) : entity.fields).filter(
+    (field) =>
+      isWritable(field) ? field.creatable : isDerived(field) && (screen?.fields || !field.virtual),
+  );
+
+  function save(values: Values) {
+    const body = JSON.stringify(values);
+    if (attempt.current.body !== body) attempt.current = { body, key: randomKey() };
+    return createRecord(entity.name, values, attempt.current.key, screen?.route);
+  }
+
+  return (
+    <RecordForm
+      name={`new ${screen?.route ?? entity.name} ${JSON.stringify(preset ?? {})}`}
+      entity={entity}
+      fields={fields}
+      preset={preset}
+      submitLabel={screen ? t.form.send : t.form.create}
+      save={save}
+      onCancel={onCancel}
+      onSaved={(written) => {
+        refreshData();
+        onCreated(written);
+      }}
+    />
+  );
+}

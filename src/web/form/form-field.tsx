@@ -1,0 +1,62 @@
+import { useId } from 'react';
+import type { FieldView } from '../../core/api/application.ts';
+import { Value } from '../fields/value.tsx';
+import { isWritable } from './edits.ts';
+import { FieldFaults, FormControl } from './form-control.tsx';
+import { LinesEditor } from './lines-editor.tsx';
+import type { Form } from './use-form.ts';
+
+export function FormField({ form, field }: { form: Form; field: FieldView }) {
+  const id = useId();
+  const { name, label, help } = field;
+  const hint = help && (
+    <p id={`${id}-help`} className="field-help">
+      {help}
+    </p>
+  );
+  const faults = <FieldFaults form={form} field={field} path={name} id={`${id}-faults`} />;
+
+  if (!isWritable(field)) {
+    return (
+      <div className="field derived">
+        <label htmlFor={id}>{label}</label>
+        <output id={id}>
+          <Value field={field} value={form.valueFor(name)} brief />
+        </output>
+        {faults}
+      </div>
+    );
+  }
+  if (field.type === 'lines') {
+    return (
+      <fieldset className="field" aria-describedby={`${id}-faults`}>
+        <legend>{label}</legend>
+        {hint}
+        <LinesEditor form={form} field={field} />
+        {faults}
+      </fieldset>
+    );
+  }
+  const caption = (
+    <label htmlFor={id} className={field.required ? 'required' : undefined}>
+      {label}
+    </label>
+  );
+  const isCheck = field.type === 'boolean';
+  return (
+    <div className="field">
+      {!isCheck && caption}
+      <FormControl
+        form={form}
+        field={field}
+        id={id}
+        path={name}
+        value={form.valueFor(name)}
+        onChange={(value) => form.set(name, value)}
+      >
+        {isCheck && caption}
+        {hint}
+      </FormControl>
+    </div>
+  );
+}

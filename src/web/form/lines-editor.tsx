@@ -1,0 +1,113 @@
+import { Plus, Trash2 } from 'lucide-react';
+import { useId, useRef } from 'react';
+import { flushSync } from 'react-dom';
+import type { FieldView } from '../../core/api/application.ts';
+import { randomKey } from '../api/client.ts';
+import { Value } from '../fields/value.tsx';
+import { asList, isNumeric } from '../format/values.ts';
+import { t } from '../messages/catalogue.ts';
+import { Button } from '../ui/button.tsx';
+import { cellPath, type Edits, isWritable, type Row, rowsOf } from './edits.ts';
+import { FormControl } from './form-control.tsx';
+import type { Form } from './use-form.ts';
+
+export function LinesEditor({ form, field }: { form: Form; field: FieldView }) {
+  const id = useId();
+  const root = useRef<HTMLDivElement>(null);
+  const addButton = useRef<HTMLButtonElement>(null);
+  const { name, fields: columns = [] } = field;
+  const rowsIn = (edits: Edits) =>
+    Object.hasOwn(edits, name) ? asList<Row>(edits[name]) : rowsOf(form.valueFor(name));
+  const rows = rowsIn(form.edits);
+  const changeRows = (update: (rows: Row[]) => Row[]) =>
+    form.change((edits) => ({ ...edits, [name]: update(rowsIn(edits)) }));
+
+  function add() {
+    flushSync(() => changeRows((old) => [...old, { key: randomKey(), cells: {} }]));
+    root.current
+      ?.querySelector<HTMLElement>('tbody tr:last-child :is(input, select, textarea)')
+      ?.focus();
+  }
+
+  function cell(row: Row, index: number, column: FieldView) {
+    const path = cellPath(name, row.key, column.name);
+    const foreseen = form.outlook?.values.get(path);
+    const held = row.cells[column.name];
+    const known = form.outlook?.values.has(path);
+    if (form.outlook?.hidden.has(path) || (column.conditional && !known && !held)) return null;
+    if (!isWritable(column)) return <Value field={column} value={known ? foreseen : held} brief />;
+    return (
+      <FormControl
+        form={form}
+        field={column}
+        id={`${id}-${row.key}-${column.name}`}
+        path={path}
+        line={{ of: name, index, label: t.form.cell(column.label, index + 1) }}
+        value={Object.hasOwn(row.cells, column.name) ? held : foreseen}
+        onChange={(value) =>
+          changeRows((old) =>
+            old.map((each) =>
+              each.key === row.key
+                ? { ...each, cells: { ...each.cells, [column.name]: value } }
+                : each,
+            ),
+          )
+        }
+      />
+    );
+  }
+
+  const classOf = (column: FieldView) =>
+    `cell-${column.type} ${isWritable(column) ? '' : 'derived'} ${isNumeric(column) ? 'numeric' : ''}`;
+
+  return (
+    <div ref={root} className="lines-editor">
+      {rows.length > 0 && (
+        <div className="scrolls">
+          <table>
+            <thead>
+              <tr>
+                {columns.map((column) => (
+                  <th key={column.name} scope="col" className={classOf(column)} title={column.help}>
+                    <span className={column.required ? 'required' : undefined}>{column.label}</span>
+                  </th>
+                ))}
+                <td />
+              </tr>
+            </thead>
+            <tbody>
+              {rows.map((row, index) => (
+                <tr key={row.key}>
+                  {columns.map((column) => (
+                    <td key={column.name} data-label={column.label} className={classOf(column)}>
+                      {cell(row, index, column)}
+                    </td>
+                  ))}
+                  <td className="line-actions">
+                    <Button
+                      look="quiet"
+                      icon={Trash2}
+                      label={t.form.removeLine(index + 1)}
+                      onClick={() => {
+                        changeRows((old) => old.filter(({ key }) => key !== row.key));
+                        addButton.current?.focus();
+                      }}
+                    />
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )}
+      <Button
+        ref={addButton}
+        icon={Plus}
+        busy={rows.length >= Number(field.max ?? Infinity)}
+        onClick={add}
+      >
+        {t.form.addLine}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { EntityView, FieldView } from '../../core/api/application.ts';
+import type { Preview, RecordView } from '../../core/api/records.ts';
+import { request } from '../api/client.ts';
+import { useDebounced } from '../ui/hooks.ts';
+import { type Edits, type Outlook, outlookOf, payloadOf } from './edits.ts';
+
+export interface Subject {
+  entity: EntityView;
+  /** Those that may be written, and any that are only shown. */
+  fields: FieldView[];
+  /** Absent when creating. */
+  record?: RecordView;
+  /** Makes `fields` this transition's input. */
+  transition?: string;
+}
+
+export const NOTHING_HIDDEN: ReadonlySet<string> = new Set();
+
+export function hasConditions(fields: FieldView[]): boolean {
+  return fields.some((field) => field.conditional || hasConditions(field.fields ?? []));
+}
+
+/** The stored values behind the fields; a transition's input has none. */
+export function storedValues({ record, transition }: Subject): RecordView | undefined {
+  return transition ? undefined : record;
+}
+
+/**
+ * A field whose `when` is false is refused, and only the server knows which those are. So if the
+ * first answer hides something that was typed, it is asked again without that.
+ */
+export async function fetchOutlook(subject: Subject, edits: Edits, signal?: AbortSignal) {
+  const { entity, fields, record, transition } = subject;
+  const valuesWithout = (hidden: ReadonlySet<string>) =>
+    payloadOf(fields, edits, hidden, storedValues(subject));
+  async function ask(hidden: ReadonlySet<string>): Promise<Outlook> {
+    const body = { id: record?.id, transition, values: valuesWithout(hidden) };
+    const preview = await request<Preview>('POST', `/preview/${entity.name}`, { body, signal });
+    return outlookOf(preview, fields, edits);
+  }
+
+  const first = await ask(NOTHING_HIDDEN);
+  const same =
+    JSON.stringify(valuesWithout(first.hidden)) === JSON.stringify(valuesWithout(NOTHING_HIDDEN));
+  if (same) return first;
+  const second = await ask(first.hidden);
+  return { ...second, hidden: new Set([...first.hidden, ...second.hidden]) };
+}
+
+export function useOutlook(subject: Subject, edits: Edits) {
+  const { entity, record, transition } = subject;
+  const typed = JSON.stringify(edits);
+  const settled = useDebounced(typed, 250);
+  const query = useQuery({
+    queryKey: ['preview', entity.name, record?.id, record?.version, transition, settled],
+    queryFn: ({ signal }) => fetchOutlook(subject, JSON.parse(settled) as Edits, signal),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+    staleTime: 0,
+  });
+  return {
+    outlook: query.data,
+    /** Whether the outlook answers what is typed now. */
+    current: settled === typed && query.isSuccess && !query.isPlaceholderData,
+  };
+}

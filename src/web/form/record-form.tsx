@@ -1,0 +1,99 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { FieldView } from '../../core/api/application.ts';
+import type { Fault } from '../../core/errors.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { t } from '../messages/catalogue.ts';
+import { faultText } from '../messages/faults.ts';
+import { Button } from '../ui/button.tsx';
+import { submitOnControlEnter } from '../ui/keyboard.ts';
+import { Notice } from '../ui/states.tsx';
+import { ConflictNotice } from './conflict-notice.tsx';
+import { isWritable } from './edits.ts';
+import { FormField } from './form-field.tsx';
+import { type Form, type FormSetup, useForm } from './use-form.ts';
+
+interface RecordFormProps<Result> extends FormSetup<Result> {
+  submitLabel: string;
+  onCancel?: () => void;
+  /** Shown above the fields. */
+  children?: ReactNode;
+}
+
+function isShown({ outlook, preset }: Form, field: FieldView): boolean {
+  if (Object.hasOwn(preset, field.name)) return false;
+  return !field.conditional || (outlook !== undefined && !outlook.hidden.has(field.name));
+}
+
+/** Whether an input on the form shows this fault. */
+function isPlaced({ field: path }: Fault, shown: FieldView[]): boolean {
+  const [, name = '', row, cell] = /^(\w+)(\[.+\])?(?:\.(\w+))?$/.exec(path ?? '') ?? [];
+  const field = findNamed(shown, name);
+  if (!row) return field !== undefined;
+  const column = findNamed(field?.fields ?? [], cell ?? '');
+  return column !== undefined && isWritable(column);
+}
+
+/** Creates a record, changes one, or asks for a transition's input. */
+export function RecordForm<Result>(props: RecordFormProps<Result>) {
+  const { submitLabel, onCancel, children } = props;
+  const form = useForm(props);
+  const element = useRef<HTMLFormElement>(null);
+  const shown = props.fields.filter((field) => isShown(form, field));
+  const general = form.faults.filter((fault) => !isPlaced(fault, shown));
+
+  useEffect(() => {
+    if (form.refusals === 0) return;
+    const causes = '.conflict-title, [aria-invalid=true], .field-error';
+    element.current?.querySelector<HTMLElement>(causes)?.focus();
+  }, [form.refusals]);
+
+  return (
+    <form
+      ref={element}
+      className="stack record-form"
+      noValidate
+      onKeyDown={submitOnControlEnter}
+      onSubmit={(event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        form.submit();
+      }}
+    >
+      {form.restored && !form.conflict && (
+        <Notice tone="info">
+          <div className="row spread">
+            {t.form.restored}
+            <Button onClick={form.discard}>{t.form.discard}</Button>
+          </div>
+        </Notice>
+      )}
+      {form.conflict && <ConflictNotice form={form} conflict={form.conflict} />}
+      {children}
+      {shown.map((field) => (
+        <FormField key={field.name} form={form} field={field} />
+      ))}
+      <div className="form-foot">
+        {general.length > 0 && (
+          <Notice tone="error">
+            {general.map((fault) => (
+              <p key={`${fault.field} ${fault.code} ${fault.message}`}>
+                {faultText(fault)} {fault.help}
+              </p>
+            ))}
+          </Notice>
+        )}
+        <div className="form-actions">
+          {onCancel && <Button onClick={onCancel}>{t.common.cancel}</Button>}
+          <Button
+            type="submit"
+            look="primary"
+            busy={form.busy}
+            data-autofocus={props.fields.length === 0 || undefined}
+          >
+            {submitLabel}
+          </Button>
+        </div>
+      </div>
+    </form>
+  );
+}

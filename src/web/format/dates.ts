@@ -1,0 +1,125 @@
+import { Temporal } from 'temporal-polyfill';
+import { dateFormat, region } from './region.ts';
+
+const NUMERIC_DATE = { year: 'numeric', month: '2-digit', day: '2-digit' } as const;
+
+/** A date has no zone: it is placed in UTC and read back in UTC. */
+export function formatDate(
+  day: string,
+  options: Intl.DateTimeFormatOptions = { dateStyle: 'medium' },
+): string {
+  const moment = new Date(`${day}T00:00:00Z`);
+  return Number.isNaN(moment.getTime())
+    ? day
+    : dateFormat({ ...options, timeZone: 'UTC' }).format(moment);
+}
+
+export function formatTime(time: string): string {
+  const moment = new Date(time);
+  return Number.isNaN(moment.getTime())
+    ? time
+    : dateFormat({ dateStyle: 'medium', timeStyle: 'short' }).format(moment);
+}
+
+const RELATIVE_UNITS = [
+  ['year', 365 * 86_400],
+  ['month', 30 * 86_400],
+  ['day', 86_400],
+  ['hour', 3_600],
+  ['minute', 60],
+] as const;
+
+export function formatRelative(time: string, now = Date.now()): string {
+  const seconds = (Date.parse(time) - now) / 1000;
+  const unit = RELATIVE_UNITS.find(([, length]) => Math.abs(seconds) >= length);
+  const format = new Intl.RelativeTimeFormat(region.locale, { numeric: unit ? 'always' : 'auto' });
+  return unit ? format.format(Math.round(seconds / unit[1]), unit[0]) : format.format(0, 'second');
+}
+
+/** `2026-01-31T09:30` on the application's clock. */
+export function wallClock(time: string): string {
+  return Temporal.Instant.from(time)
+    .toZonedDateTimeISO(region.timezone)
+    .toPlainDateTime()
+    .toString({ smallestUnit: 'minute' });
+}
+
+export function fromWallClock(local: string): string {
+  const zoned = Temporal.PlainDateTime.from(local).toZonedDateTime(region.timezone);
+  return new Date(zoned.epochMilliseconds).toISOString();
+}
+
+/** The day of a date or a time. */
+export function dayOf(value: string): string {
+  return value.includes('T') ? wallClock(value).slice(0, 10) : value;
+}
+
+export function today(): string {
+  return dayOf(new Date().toISOString());
+}
+
+function typedParts(): Intl.DateTimeFormatPart[] {
+  return dateFormat(NUMERIC_DATE).formatToParts(0);
+}
+
+/** Such as `dd/mm/yyyy`, given the letters for each part. */
+export function datePattern(letters: Record<string, string>): string {
+  return typedParts()
+    .map((part) => letters[part.type] ?? part.value)
+    .join('');
+}
+
+export function dateForTyping(day: string): string {
+  const [year = '', month = '', date = ''] = day.split('-');
+  return datePattern({ year, month, day: date });
+}
+
+export function timeForTyping(time: string): string {
+  const [day = '', clock] = wallClock(time).split('T');
+  return `${dateForTyping(day)} ${clock}`;
+}
+
+/** Reads the locale's order, or `YYYY-MM-DD`. A missing year is this one. */
+export function parseDate(typed: string): string | null {
+  if (/\p{L}{2}/u.test(typed)) return null;
+  const numbers = typed.match(/\d+/g) ?? [];
+  if (numbers.length < 2 || numbers.length > 3) return null;
+  const order: string[] =
+    numbers[0]?.length === 4
+      ? ['year', 'month', 'day']
+      : typedParts()
+          .map((part) => part.type)
+          .filter((type) => type in NUMERIC_DATE && (numbers.length === 3 || type !== 'year'));
+  const part = (type: string) => numbers[order.indexOf(type)];
+  const thisYear = Number(today().slice(0, 4));
+  const typedYear = part('year') ?? String(thisYear);
+  if (typedYear.length !== 2 && typedYear.length !== 4) return null;
+  let year = Number(typedYear);
+  // Two digits mean the nearest such year, looking at most twenty years ahead.
+  if (typedYear.length === 2) year += 2000 + year > thisYear + 20 ? 1900 : 2000;
+  try {
+    const fields = { year, month: Number(part('month')), day: Number(part('day')) };
+    return Temporal.PlainDate.from(fields, { overflow: 'reject' }).toString();
+  } catch {
+    return null;
+  }
+}
+
+export function parseTime(typed: string): string | null {
+  const match = /^(.+?)[\s,T]+(\d{1,2}):(\d{2})\s*(?:([ap])\.?m\.?)?$/i.exec(typed.trim());
+  const day = match && parseDate(match[1] ?? '');
+  if (!match || !day) return null;
+  const half = match[4]?.toLowerCase();
+  const typedHour = Number(match[2]);
+  if (typedHour > (half ? 12 : 23) || Number(match[3]) > 59) return null;
+  const hour = half ? (typedHour % 12) + (half === 'p' ? 12 : 0) : typedHour;
+  return fromWallClock(`${day}T${String(hour).padStart(2, '0')}:${match[3]}`);
+}
+
+export function addToDay(day: string, amount: { days?: number; months?: number }): string {
+  return Temporal.PlainDate.from(day).add(amount).toString();
+}
+
+export function daysBetween(earlier: string, later: string): number {
+  return (Date.parse(later) - Date.parse(earlier)) / 86_400_000;
+}

@@ -1,0 +1,62 @@
+import { numberFormat } from './region.ts';
+
+interface NumberStyle {
+  scale?: number;
+  currency?: string;
+  unique?: boolean;
+}
+
+/** The value stays text all the way, and no digit is rounded off. */
+export function formatNumber(value: string | number, style: NumberStyle = {}): string {
+  return numberFormat({
+    ...(style.currency ? { style: 'currency', currency: style.currency } : {}),
+    minimumFractionDigits: style.scale ?? 0,
+    maximumFractionDigits: 20,
+    // A unique number is an identifier, and a short whole one may be a year.
+    useGrouping: style.unique ? false : style.scale === undefined ? 'min2' : true,
+  }).format(value as Intl.StringNumericLiteral);
+}
+
+function separators(): { group: string; decimal: string } {
+  const parts = numberFormat().formatToParts(1234567.5);
+  const part = (type: string) => parts.find((each) => each.type === type)?.value;
+  return { group: part('group') ?? ',', decimal: part('decimal') ?? '.' };
+}
+
+export function numberForTyping(value: string, scale = 0): string {
+  const [whole = '', fraction = ''] = value.split('.');
+  const places = fraction.padEnd(scale, '0');
+  return places ? `${whole}${separators().decimal}${places}` : whole;
+}
+
+/**
+ * Gives the API's form, or null. Group marks count only where they can stand, so a German `1.5`
+ * is refused rather than read as 15.
+ */
+export function parseNumber(typed: string): string | null {
+  const { group, decimal } = separators();
+  const text = typed
+    .replace(/\p{Sc}/gu, '')
+    .replace('−', '-')
+    .trim();
+  const sign = text.startsWith('-') ? '-' : '';
+  const unsigned = text.replace(/^[-+]\s*/, '');
+  const point = group === '.' || unsigned.includes(decimal) ? decimal : '.';
+  const [whole = '', fraction = '', ...extra] = unsigned.split(point);
+  const grouped = whole.replaceAll(group, '_').replace(/[\s'’]/g, '_');
+  const wellFormed =
+    extra.length === 0 &&
+    /\d/.test(unsigned) &&
+    /^\d*$/.test(fraction) &&
+    /^(\d*|[1-9]\d{0,2}(_\d{2,3})*_\d{3})$/.test(grouped) &&
+    !whole.includes('_');
+  if (!wellFormed) return null;
+  const digits = grouped.replaceAll('_', '').replace(/^0+/, '') || '0';
+  return `${sign}${digits}${fraction ? `.${fraction}` : ''}`;
+}
+
+export function formatBytes(size: number): string {
+  const [unit, divisor] = size >= 1e6 ? ['megabyte', 1e6] : ['kilobyte', 1e3];
+  const format = numberFormat({ style: 'unit', unit, maximumFractionDigits: 1 });
+  return format.format(Math.max(size / divisor, 0.1));
+}

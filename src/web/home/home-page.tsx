@@ -1,0 +1,121 @@
+import { Link } from 'wouter';
+import type { Home, HomeSection } from '../../core/api/records.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { withQuery } from '../api/client.ts';
+import { useRead } from '../api/queries.ts';
+import { useApplication, useEntity } from '../app/application.ts';
+import { recordPath, tablePath } from '../app/paths.ts';
+import { Value } from '../fields/value.tsx';
+import { isEmpty } from '../format/values.ts';
+import { t } from '../messages/catalogue.ts';
+import { NewMenu } from '../table/new-link.tsx';
+import { actionText, actorName } from '../timeline/action-text.ts';
+import { Moment, StateBadge } from '../ui/badges.tsx';
+import { moveFocusWithArrows } from '../ui/keyboard.ts';
+import { Page } from '../ui/page.tsx';
+import { Pending } from '../ui/states.tsx';
+
+export function HomePage() {
+  const home = useRead<Home>('/home');
+  return (
+    <Page title={t.home.title} actions={<NewMenu />}>
+      {home.data ? (
+        <div className="home">
+          <div className="home-main">
+            <Sections
+              title={t.home.waiting}
+              empty={t.home.noneWaiting}
+              sections={home.data.waiting}
+            />
+            <Sections title={t.home.mine} empty={t.home.noneMine} sections={home.data.mine} />
+          </div>
+          <Activity items={home.data.activity} />
+        </div>
+      ) : (
+        <Pending query={home} />
+      )}
+    </Page>
+  );
+}
+
+function Sections(props: { title: string; empty: string; sections: HomeSection[] }) {
+  const filled = props.sections.filter((section) => section.items.length > 0);
+  return (
+    <section aria-label={props.title}>
+      <h2>{props.title}</h2>
+      {filled.length === 0 && <p className="framed quiet-note">{props.empty}</p>}
+      {filled.map((section) => (
+        <Section key={section.entity} title={props.title} section={section} />
+      ))}
+    </section>
+  );
+}
+
+function Section({ title, section }: { title: string; section: HomeSection }) {
+  const app = useApplication();
+  const entity = useEntity(section.entity);
+  if (!entity) return null;
+  const own = entity.fields.filter((field) => !field.builtIn);
+  const facts = [
+    own.find(({ type }) => type === 'ref'),
+    own.findLast(({ type }) => type === 'money'),
+  ];
+  return (
+    <div className="framed">
+      <div className="list-head">
+        <h3>{entity.plural}</h3>
+        <Link href={withQuery(tablePath(entity.name), { where: section.where, label: title })}>
+          {t.common.viewAll}
+        </Link>
+      </div>
+      <ul onKeyDown={(event) => moveFocusWithArrows(event, 'a')}>
+        {section.items.map((record) => (
+          <li key={record.id}>
+            <Link className="list-row" href={recordPath(app, entity.name, record.id)}>
+              {typeof record.number === 'string' && record.number !== record._title && (
+                <span className="record-number">{record.number}</span>
+              )}
+              <span className="list-title truncate">{record._title}</span>
+              {facts.map(
+                (field) =>
+                  field &&
+                  !isEmpty(record[field.name]) && (
+                    <span key={field.name} className={`list-fact truncate ${field.type}`}>
+                      <Value field={field} value={record[field.name]} brief />
+                    </span>
+                  ),
+              )}
+              <StateBadge entity={entity} state={record.state} />
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function Activity({ items }: { items: Home['activity'] }) {
+  const app = useApplication();
+  return (
+    <section aria-label={t.home.activity}>
+      <h2>{t.home.activity}</h2>
+      {items.length === 0 && <p className="muted">{t.home.noActivity}</p>}
+      <ol className="activity">
+        {items.map((item, index) => (
+          <li key={index}>
+            <Link href={recordPath(app, item.entity, item.id)}>
+              <span className="list-title truncate">{item.title}</span>
+              <span className="muted">
+                {[actorName(item.by), actionText(findNamed(app.entities, item.entity), item.action)]
+                  .filter(Boolean)
+                  .join(' · ')}
+                {item.at && ' · '}
+                {item.at && <Moment time={item.at} />}
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

@@ -1,0 +1,58 @@
+import { CheckCheck, Inbox as InboxIcon } from 'lucide-react';
+import { Link } from 'wouter';
+import type { Inbox } from '../../core/api/deliveries.ts';
+import { refreshInbox } from '../api/cache.ts';
+import { post } from '../api/client.ts';
+import { usePages } from '../api/queries.ts';
+import { useApplication } from '../app/application.ts';
+import { recordPath } from '../app/paths.ts';
+import { t } from '../messages/catalogue.ts';
+import { Moment } from '../ui/badges.tsx';
+import { Button } from '../ui/button.tsx';
+import { moveFocusWithArrows } from '../ui/keyboard.ts';
+import { Page } from '../ui/page.tsx';
+import { Empty, Pending, ShowMore } from '../ui/states.tsx';
+import { toastFailure } from '../ui/toasts.tsx';
+
+function markRead(which: { ids?: string[] }): void {
+  post('/inbox/read', which).then(refreshInbox, toastFailure);
+}
+
+export function InboxPage() {
+  const app = useApplication();
+  const { pages, items, first } = usePages<Inbox>('/inbox');
+  const markAll = Boolean(first?.unread) && (
+    <Button icon={CheckCheck} onClick={() => markRead({})}>
+      {t.inbox.markAll}
+    </Button>
+  );
+  return (
+    <Page title={t.inbox.title} width="narrow" actions={markAll}>
+      {!first && <Pending query={pages} />}
+      {first && items.length === 0 && (
+        <Empty icon={InboxIcon} title={t.inbox.empty} text={t.inbox.emptyText} />
+      )}
+      {items.length > 0 && (
+        <ul className="framed" onKeyDown={(event) => moveFocusWithArrows(event, 'a')}>
+          {items.map((item) => (
+            <li key={item.id}>
+              <Link
+                href={recordPath(app, item.entity, item.record)}
+                className={`list-row notification ${item.read ? '' : 'unread'}`}
+                onClick={() => item.read || markRead({ ids: [item.id] })}
+              >
+                <span className="grow">
+                  <span className="list-title">{item.subject}</span>
+                  {!item.read && <span className="visually-hidden"> ({t.inbox.unread})</span>}
+                  <span className="muted pre-wrap">{item.text}</span>
+                </span>
+                <Moment time={item.at} />
+              </Link>
+            </li>
+          ))}
+        </ul>
+      )}
+      <ShowMore pages={pages} />
+    </Page>
+  );
+}

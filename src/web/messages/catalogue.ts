@@ -1,0 +1,14 @@
+import { de } from './de.ts';
+import { en, type Messages } from './en.ts';
+
+const CATALOGUES = new Map([
+  ['en', en],
+  ['de', de],
+]);
+
+/** The product's own words. Read it while rendering, never while a module loads. */
+export let t: Messages = en;
+
+export function chooseLanguage(locale: string): void {
+  t = CATALOGUES.get(locale.split('-')[0]?.toLowerCase() ?? '') ?? en;
+}

@@ -1,0 +1,47 @@
+import type { FieldView } from '../../core/api/application.ts';
+import type { Fault } from '../../core/errors.ts';
+import { ApiError } from '../api/client.ts';
+import { formatScalar } from '../format/values.ts';
+import { t } from './catalogue.ts';
+
+function limitText({ kind, value }: NonNullable<Fault['limit']>, field?: FieldView): string {
+  if (kind === 'places') return t.limits.places(value);
+  switch (field?.type) {
+    case 'text':
+    case 'longtext':
+    case 'email':
+    case 'url':
+      return t.limits.length[kind](value);
+    case 'lines':
+    case 'refs':
+    case 'files':
+    case 'choices':
+      return t.limits.count[kind](value);
+    case 'date':
+    case 'datetime':
+      return t.limits.time[kind](formatScalar(field, value));
+    default:
+      return t.limits.value[kind](field ? formatScalar(field, value) : value);
+  }
+}
+
+/** The server writes English and knows the particulars, so English readers get its message. */
+export function faultText(fault: Fault, field?: FieldView): string {
+  if (fault.authored) return fault.message;
+  if (fault.limit && field) return limitText(fault.limit, field);
+  if (t.language === 'en' && fault.message) return fault.message;
+  if (fault.limit) return limitText(fault.limit);
+  return Object.hasOwn(t.codes, fault.code)
+    ? t.codes[fault.code as keyof typeof t.codes]
+    : fault.message;
+}
+
+export function faultsOf(error: unknown): Fault[] {
+  return error instanceof ApiError
+    ? error.faults
+    : [{ code: 'INTERNAL', field: null, message: '' }];
+}
+
+export function errorText(error: unknown): string {
+  return [...new Set(faultsOf(error).map((fault) => faultText(fault)))].join(' ');
+}

@@ -1,0 +1,87 @@
+import { Ellipsis, Pencil, Printer, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import { Link } from 'wouter';
+import { navigate } from 'wouter/use-browser-location';
+import type { EntityView } from '../../core/api/application.ts';
+import type { RecordView } from '../../core/api/records.ts';
+import { transitionsOpenTo, useTransitions } from '../actions/use-transitions.tsx';
+import { refreshData } from '../api/cache.ts';
+import { deleteRecord, isReadable } from '../api/writes.ts';
+import { editPath, tablePath } from '../app/paths.ts';
+import { t } from '../messages/catalogue.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Menu, type MenuAction } from '../ui/popover.tsx';
+import { TaskForm } from '../ui/task-form.tsx';
+import { toast } from '../ui/toasts.tsx';
+
+export interface RecordProps {
+  entity: EntityView;
+  record: RecordView;
+}
+
+export function RecordActions({ entity, record }: RecordProps) {
+  const { start, busy, dialog } = useTransitions(entity, (written) => {
+    if (!isReadable(written)) navigate('/', { replace: true });
+  });
+  return (
+    <div className="record-actions no-print">
+      {transitionsOpenTo(entity, record).map((transition, index) => (
+        <Button
+          key={transition.name}
+          look={index === 0 ? 'primary' : undefined}
+          title={transition.help}
+          busy={busy}
+          onClick={() => start(record, transition)}
+        >
+          {transition.label}
+        </Button>
+      ))}
+      {dialog}
+    </div>
+  );
+}
+
+export function RecordTools({ entity, record }: RecordProps) {
+  const [deleting, setDeleting] = useState(false);
+  const actions: MenuAction[] = [{ label: t.record.print, icon: Printer, run: () => print() }];
+  if (record._can.includes('delete')) {
+    actions.push({
+      label: t.common.delete,
+      icon: Trash2,
+      danger: true,
+      run: () => setDeleting(true),
+    });
+  }
+
+  async function remove() {
+    await deleteRecord(entity.name, record);
+    toast(t.record.deleted(record._title));
+    navigate(tablePath(entity.name), { replace: true });
+    refreshData();
+  }
+
+  return (
+    <>
+      {record._can.includes('update') && (
+        <Link className="button" href={editPath(entity.name, record.id)}>
+          <Pencil aria-hidden />
+          {t.common.edit}
+        </Link>
+      )}
+      <Menu button={{ look: 'quiet', icon: Ellipsis, label: t.record.more }} actions={actions} />
+      {deleting && (
+        <Dialog title={t.common.delete} subtitle={record._title} onClose={() => setDeleting(false)}>
+          <TaskForm
+            submitLabel={t.common.delete}
+            danger
+            run={remove}
+            onCancel={() => setDeleting(false)}
+          >
+            <p>{t.record.deleteWarning}</p>
+          </TaskForm>
+        </Dialog>
+      )}
+    </>
+  );
+}

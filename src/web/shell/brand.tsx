@@ -1,0 +1,12 @@
+import { Link } from 'wouter';
+import { applicationName, useApplication } from '../app/application.ts';
+
+export function Brand() {
+  const name = applicationName(useApplication());
+  return (
+    <Link href="/" className="brand">
+      <span className="brand-mark" aria-hidden data-initial={[...name][0]} />
+      <span className="truncate">{name}</span>
+    </Link>
+  );
+}

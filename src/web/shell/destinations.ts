@@ -1,0 +1,83 @@
+import {
+  BookOpen,
+  CalendarDays,
+  ChartColumn,
+  Columns3,
+  FileCode,
+  House,
+  Inbox,
+  List,
+  type LucideIcon,
+  Radio,
+  Send,
+  SquarePen,
+  Table2,
+  Timer,
+  Users,
+} from 'lucide-react';
+import type { Application } from '../../core/api/application.ts';
+import { canBrowse, isAdministrator } from '../app/application.ts';
+import { newPath, tablePath } from '../app/paths.ts';
+import { t } from '../messages/catalogue.ts';
+
+export interface Destination {
+  label: string;
+  href: string;
+  icon: LucideIcon;
+}
+
+const SCREEN_ICONS = {
+  table: List,
+  board: Columns3,
+  calendar: CalendarDays,
+  form: SquarePen,
+  dashboard: ChartColumn,
+  page: BookOpen,
+};
+
+function screens(app: Application): Destination[] {
+  return app.screens.flatMap((screen) =>
+    screen.kind === 'record'
+      ? []
+      : { label: screen.title, href: screen.route, icon: SCREEN_ICONS[screen.kind] },
+  );
+}
+
+function records(app: Application): Destination[] {
+  return app.entities.flatMap((entity) => {
+    if (entity.name === 'User' && isAdministrator(app)) return [];
+    if (canBrowse(entity)) {
+      const icon = entity.name === 'User' ? Users : Table2;
+      return { label: entity.plural, href: tablePath(entity.name), icon };
+    }
+    const hasForm = app.screens.some((each) => each.kind === 'form' && each.entity === entity.name);
+    return entity.can.includes('create') && !hasForm
+      ? { label: t.form.newRecord(entity.label), href: newPath(entity.name), icon: SquarePen }
+      : [];
+  });
+}
+
+/** Everywhere this person can go, in the order of the navigation. */
+export function destinations(app: Application) {
+  const homeTaken = app.screens.some((screen) => screen.route === '/');
+  const own: Destination[] = [
+    { label: t.home.title, href: homeTaken ? '/_/home' : '/', icon: House },
+    { label: t.inbox.title, href: '/_/inbox', icon: Inbox },
+  ];
+  const administration: Destination[] = [
+    { label: t.admin.people, href: tablePath('User'), icon: Users },
+    { label: t.admin.deliveries, href: '/_/deliveries', icon: Send },
+    { label: t.admin.timers, href: '/_/timers', icon: Timer },
+  ];
+  const development: Destination[] = [
+    { label: t.dev.specification, href: '/_/dev/specification', icon: FileCode },
+    { label: t.dev.calls, href: '/_/dev/calls', icon: Radio },
+  ];
+  return {
+    own: app.me ? own : [],
+    screens: screens(app),
+    records: records(app),
+    administration: isAdministrator(app) ? administration : [],
+    development: app.dev ? development : [],
+  };
+}

@@ -1,0 +1,76 @@
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import type { EntityView } from '../../core/api/application.ts';
+import type { RecordList, Totals } from '../../core/api/records.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { useRead } from '../api/queries.ts';
+import { changeQueryString, useQueryString } from '../app/paths.ts';
+import { formatNumber } from '../format/numbers.ts';
+import { t } from '../messages/catalogue.ts';
+import { Button } from '../ui/button.tsx';
+import { type FieldMeasure, formatMeasure, measureText } from './layout.ts';
+import { FIRST_PAGE, type Selection } from './use-selection.ts';
+
+/** Cursors only lead forwards, so the way back is remembered. A shared link goes back to the start. */
+const pageBefore = new Map<string, { after: string | null; start: string | null }>();
+
+interface TableFootProps {
+  entity: EntityView;
+  selection: Selection;
+  totals: FieldMeasure[];
+  page: RecordList;
+}
+
+export function TableFoot({ entity, selection, totals, page }: TableFootProps) {
+  const query = useQueryString();
+  const after = query.get('after');
+  const start = Number(query.get('start')) || 0;
+  const end = start + page.items.length;
+  const measure = ['count', ...totals.map(measureText)].join(',');
+  const answer = useRead<Totals>(`/totals/${entity.name}`, { ...selection.query, measure });
+  const [count, ...values] = answer.data?.groups[0]?.values ?? [];
+  const whole = (value: unknown) => formatNumber(String(value), { scale: 0 });
+
+  function turn(to: { after: string | null; start: string | null }) {
+    changeQueryString(to);
+    document.querySelector('.table-scroll')?.scrollTo(0, 0);
+    window.scrollTo(0, 0);
+  }
+
+  function forward() {
+    if (!page.next) return;
+    pageBefore.set(page.next, { after, start: query.get('start') });
+    turn({ after: page.next, start: String(end) });
+  }
+
+  return (
+    <footer className="table-foot">
+      <span className="muted" role="status">
+        {count !== undefined &&
+          (after || page.next
+            ? t.table.range(whole(start + 1), whole(end), whole(count))
+            : t.table.count(Number(count)))}
+      </span>
+      <dl className="totals">
+        {totals.map((total, index) => (
+          <div key={measureText(total)}>
+            <dt>
+              {t.table.measures[total.of](findNamed(entity.fields, total.field)?.label ?? '')}
+            </dt>
+            <dd>{formatMeasure(entity, total, values[index])}</dd>
+          </div>
+        ))}
+      </dl>
+      {(after || page.next) && (
+        <div className="row no-print">
+          <Button
+            icon={ChevronLeft}
+            label={t.table.previous}
+            busy={!after}
+            onClick={() => turn(pageBefore.get(after ?? '') ?? FIRST_PAGE)}
+          />
+          <Button icon={ChevronRight} label={t.table.next} busy={!page.next} onClick={forward} />
+        </div>
+      )}
+    </footer>
+  );
+}

@@ -1,0 +1,126 @@
+import { useMutation } from '@tanstack/react-query';
+import { type KeyboardEvent, useId, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { Options, Reference } from '../../core/api/records.ts';
+import { refreshData } from '../api/cache.ts';
+import { post, request, withQuery } from '../api/client.ts';
+import { useOptions } from '../fields/use-options.ts';
+import { useDraft } from '../form/drafts.ts';
+import { titleOf } from '../format/values.ts';
+import { t } from '../messages/catalogue.ts';
+import { errorText } from '../messages/faults.ts';
+import { Avatar } from '../ui/badges.tsx';
+import { Button } from '../ui/button.tsx';
+import { submitOnControlEnter } from '../ui/keyboard.ts';
+import { Notice } from '../ui/states.tsx';
+import { encodeMentions, mentionAt } from './mentions.ts';
+
+export function CommentBox({ url }: { url: string }) {
+  const id = useId();
+  const box = useRef<HTMLTextAreaElement>(null);
+  const { draft, setDraft, discard } = useDraft<{ text: string; people: Reference[] }>(
+    `comment ${url}`,
+  );
+  const { text, people } = draft ?? { text: '', people: [] };
+  const [mention, setMention] = useState<ReturnType<typeof mentionAt>>(null);
+  const [active, setActive] = useState(0);
+  const readers = useOptions(
+    {
+      key: url,
+      search: async (q, signal) =>
+        (await request<Options>('GET', withQuery(`${url}/readers`, { q }), { signal })).items,
+    },
+    mention?.search ?? '',
+    mention !== null,
+  );
+  const offered = mention && readers.current ? readers.items.slice(0, 6) : [];
+  const send = useMutation({
+    mutationFn: () => post(`${url}/comments`, { text: encodeMentions(text, people) }),
+    onSuccess: () => {
+      discard();
+      refreshData();
+    },
+  });
+
+  function pick(person: Reference) {
+    if (!mention) return;
+    const before = `${text.slice(0, mention.start)}@${titleOf(person)} `;
+    const after = text.slice(mention.start + 1 + mention.search.length);
+    flushSync(() => setDraft({ text: before + after, people: [...people, person] }));
+    box.current?.setSelectionRange(before.length, before.length);
+    setMention(null);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const person = offered[active];
+    if (!person || event.ctrlKey || event.metaKey) return;
+    if (event.key === 'Enter' || event.key === 'Tab') pick(person);
+    else if (event.key === 'ArrowDown') setActive((active + 1) % offered.length);
+    else if (event.key === 'ArrowUp') setActive((active + offered.length - 1) % offered.length);
+    else if (event.key === 'Escape') setMention(null);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <form
+      className="comment-box no-print"
+      onKeyDown={submitOnControlEnter}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (text.trim() && !send.isPending) send.mutate();
+      }}
+    >
+      <textarea
+        ref={box}
+        className="input"
+        aria-label={t.timeline.comment}
+        aria-describedby={`${id}-help`}
+        aria-autocomplete="list"
+        aria-controls={offered.length > 0 ? id : undefined}
+        aria-activedescendant={offered[active] && `${id}-${active}`}
+        placeholder={t.timeline.placeholder}
+        readOnly={send.isPending}
+        value={text}
+        onKeyDown={onKeyDown}
+        onBlur={() => setMention(null)}
+        onChange={({ target }) => {
+          setDraft(target.value ? { text: target.value, people } : null);
+          setMention(mentionAt(target.value, target.selectionStart));
+          setActive(0);
+        }}
+      />
+      {offered.length > 0 && (
+        <div id={id} role="listbox" className="popover mentions" aria-label={t.form.suggestions}>
+          {offered.map((person, index) => (
+            <div
+              key={person.id}
+              id={`${id}-${index}`}
+              role="option"
+              tabIndex={-1}
+              className="menu-item"
+              aria-selected={index === active}
+              data-active={index === active}
+              onMouseDown={(event) => {
+                event.preventDefault();
+                pick(person);
+              }}
+            >
+              <Avatar name={titleOf(person)} />
+              {titleOf(person)}
+            </div>
+          ))}
+        </div>
+      )}
+      {send.error && <Notice tone="error">{errorText(send.error)}</Notice>}
+      <div className="row spread">
+        <p id={`${id}-help`} className="field-help">
+          {t.timeline.help}
+        </p>
+        <Button type="submit" look={text.trim() ? 'primary' : undefined} busy={send.isPending}>
+          {t.timeline.send}
+        </Button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,113 @@
+import { Zap } from 'lucide-react';
+import { useState } from 'react';
+import type { EntityView } from '../../core/api/application.ts';
+import type { Comment, HistoryItem } from '../../core/api/records.ts';
+import { recordUrl } from '../api/client.ts';
+import { useAllPages } from '../api/queries.ts';
+import { fieldsNamed, pageSize, useApplication } from '../app/application.ts';
+import { Change } from '../fields/change.tsx';
+import { formatValue } from '../format/values.ts';
+import { Markdown } from '../markdown/markdown.tsx';
+import { t } from '../messages/catalogue.ts';
+import type { RecordProps } from '../record/record-actions.tsx';
+import { Avatar, Moment, StateBadge } from '../ui/badges.tsx';
+import { Button } from '../ui/button.tsx';
+import { Pending } from '../ui/states.tsx';
+import { actionText, actorName } from './action-text.ts';
+import { CommentBox } from './comment-box.tsx';
+
+const RECENT_ENTRIES = 30;
+
+export function Timeline({ entity, record }: RecordProps) {
+  const limit = pageSize(useApplication(), 200);
+  const url = recordUrl(entity.name, record.id);
+  const canComment = record._can.includes('comment');
+  const history = useAllPages<HistoryItem>(`${url}/history`, { limit }, Infinity);
+  const comments = useAllPages<Comment>(`${url}/comments`, { limit }, Infinity, canComment);
+  const [whole, setWhole] = useState(false);
+  // The sort is stable, so history whose times are hidden keeps its order.
+  const entries = [
+    ...(history.data?.items ?? []),
+    ...((canComment && comments.data?.items) || []),
+  ].toSorted((a, b) => (a.at ?? '').localeCompare(b.at ?? ''));
+  const earlier = whole ? 0 : Math.max(entries.length - RECENT_ENTRIES, 0);
+
+  return (
+    <section className="record-timeline" aria-label={t.timeline.title}>
+      <h2>{t.timeline.title}</h2>
+      {!history.data && <Pending query={history} />}
+      {earlier > 0 && <Button onClick={() => setWhole(true)}>{t.timeline.earlier(earlier)}</Button>}
+      <ol className="timeline">
+        {entries
+          .slice(earlier)
+          .map((entry) =>
+            'text' in entry ? (
+              <CommentEntry key={entry.id} comment={entry} />
+            ) : (
+              <HistoryEntry key={`${entry.version} ${entry.action}`} entity={entity} item={entry} />
+            ),
+          )}
+      </ol>
+      {canComment && comments.isError && !comments.data && <Pending query={comments} />}
+      {canComment && <CommentBox url={url} />}
+    </section>
+  );
+}
+
+function Marker({ name }: { name: string | null }) {
+  return name ? (
+    <Avatar name={name} />
+  ) : (
+    <span className="avatar" data-color="gray" aria-hidden>
+      <Zap />
+    </span>
+  );
+}
+
+function CommentEntry({ comment }: { comment: Comment }) {
+  const name = actorName(comment.by) ?? t.common.someone;
+  return (
+    <li>
+      <Marker name={name} />
+      <div className="message">
+        <p className="message-head">
+          <strong>{name}</strong> <Moment time={comment.at} />
+        </p>
+        <Markdown text={comment.text} />
+      </div>
+    </li>
+  );
+}
+
+function HistoryEntry({ entity, item }: { entity: EntityView; item: HistoryItem }) {
+  const name = actorName(item.by);
+  const changes = fieldsNamed(entity, item.action === 'create' ? [] : Object.keys(item.changes))
+    .filter((field) => field.builtIn !== 'record')
+    .map((field) => ({
+      field,
+      from: item.changes[field.name]?.from,
+      to: item.changes[field.name]?.to,
+    }))
+    .filter(({ field, from, to }) => formatValue(field, from) || formatValue(field, to));
+  return (
+    <li>
+      <Marker name={name} />
+      <div>
+        <p className="message-head">
+          {name && <strong>{name}</strong>} <span>{actionText(entity, item.action)}</span>{' '}
+          {item.changes.state && <StateBadge entity={entity} state={item.changes.state.to} />}{' '}
+          {item.at && <Moment time={item.at} />}
+        </p>
+        {changes.length > 0 && (
+          <ul className="changes">
+            {changes.map((change) => (
+              <li key={change.field.name}>
+                <Change {...change} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,45 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { t } from '../messages/catalogue.ts';
+import { errorText } from '../messages/faults.ts';
+import { Button } from './button.tsx';
+import { Notice } from './states.tsx';
+
+interface TaskFormProps {
+  submitLabel: string;
+  danger?: boolean;
+  run: (entries: Record<string, string>) => Promise<unknown>;
+  describe?: (error: unknown) => string;
+  onCancel?: () => void;
+  children?: ReactNode;
+}
+
+/** A short form that is not about a record's fields: it runs one task and shows why it failed. */
+export function TaskForm(props: TaskFormProps) {
+  const { submitLabel, danger, run, describe = errorText, onCancel, children } = props;
+  const task = useMutation({ mutationFn: run });
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        const entries = [...new FormData(event.currentTarget)];
+        task.mutate(Object.fromEntries(entries.map(([name, value]) => [name, String(value)])));
+      }}
+    >
+      {children}
+      {task.error && <Notice tone="error">{describe(task.error)}</Notice>}
+      <div className="form-actions">
+        {onCancel && (
+          <Button onClick={onCancel} data-autofocus>
+            {t.common.cancel}
+          </Button>
+        )}
+        <Button type="submit" look={danger ? 'danger' : 'primary'} busy={task.isPending}>
+          {submitLabel}
+        </Button>
+      </div>
+    </form>
+  );
+}

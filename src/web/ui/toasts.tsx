@@ -1,0 +1,47 @@
+import { CircleAlert, CircleCheck, X } from 'lucide-react';
+import { useSyncExternalStore } from 'react';
+import { t } from '../messages/catalogue.ts';
+import { errorText } from '../messages/faults.ts';
+import { Button } from './button.tsx';
+
+const SHOWN_MS = 5000;
+
+let current: { text: string; failed: boolean } | null = null;
+let timer: ReturnType<typeof setTimeout> | undefined;
+const listeners = new Set<() => void>();
+
+function show(next: typeof current): void {
+  clearTimeout(timer);
+  current = next;
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function toast(text: string): void {
+  show({ text, failed: false });
+  timer = setTimeout(() => show(null), SHOWN_MS);
+}
+
+/** A failure stays until it is dismissed or something else is said. */
+export function toastFailure(reason: unknown): void {
+  show({ text: typeof reason === 'string' ? reason : errorText(reason), failed: true });
+}
+
+export function Toasts() {
+  const shown = useSyncExternalStore(subscribe, () => current);
+  return (
+    <div className="toasts" role="status">
+      {shown && (
+        <div className={`toast ${shown.failed ? 'failed' : ''}`}>
+          {shown.failed ? <CircleAlert aria-hidden /> : <CircleCheck aria-hidden />}
+          <span>{shown.text}</span>
+          <Button look="quiet" icon={X} label={t.common.dismiss} onClick={() => show(null)} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+import { fileURLToPath } from 'node:url';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: fileURLToPath(new URL('src/web', import.meta.url)),
+  base: '/_/',
+  plugins: [react()],
+  build: {
+    outDir: '../../dist/web',
+    emptyOutDir: true,
+    // The oldest browsers with popovers, light-dark() and relative colours.
+    target: ['chrome123', 'firefox128', 'safari18'],
+    // The budget is 230 kB gzipped before the first table; a browser test holds it.
+    chunkSizeWarningLimit: 700,
+    cssCodeSplit: false,
+    modulePreload: { polyfill: false },
+  },
+});
