@@ -13,7 +13,7 @@ export interface Located<Value> {
   span: Span;
 }
 
-const MAX_DIAGNOSTICS = 500;
+const MAX_DIAGNOSTICS = 1000;
 const MAX_EXCERPT = 4000;
 
 /** Collects the faults of one run. A fault met twice, as through an alias, is kept once. */
@@ -22,6 +22,11 @@ export class Reporter {
   /** Counts repeats too, so that a step can tell whether it met a fault. */
   errorCount = 0;
   private readonly excused = new Set<string>();
+
+  /** Once it is, nothing more is kept, and costly checks and suggestions can be skipped. */
+  get isFull(): boolean {
+    return this.found.size >= MAX_DIAGNOSTICS;
+  }
 
   /** Notes a name whose definition was at fault, so that its uses are not reported as well. */
   excuse(name: string): undefined {
@@ -49,7 +54,7 @@ export class Reporter {
   ): void {
     if (severity === 'error') this.errorCount += 1;
     // Warnings must never crowd out the error that explains why there is no model.
-    if (this.found.size >= MAX_DIAGNOSTICS * (severity === 'error' ? 2 : 1)) return;
+    if (this.found.size >= MAX_DIAGNOSTICS / (severity === 'error' ? 1 : 2)) return;
     const key = `${span.file.path}:${span.start}:${code}:${message}`;
     if (this.found.has(key)) return;
     this.found.set(key, { severity, code, message, ...(help && { help }), ...underline(span) });

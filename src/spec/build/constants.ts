@@ -3,6 +3,7 @@ import type { Type } from '../../core/expression/tree.ts';
 import { BOOLEAN, DATE, DATETIME, DURATION, INTEGER, TEXT } from '../../core/expression/types.ts';
 import { type Constant, DEFAULT_LIMITS, type Limits } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
+import { Decimal } from '../../core/values/decimal.ts';
 import type { constant } from '../keys/constants.ts';
 import { quote } from '../reporter.ts';
 import { booleanOf, isNull, type Scalar, type YamlNode } from '../yaml/node.ts';
@@ -57,6 +58,13 @@ function buildConstant(context: Context, name: Scalar, draft: ConstantDraft, nod
       help,
     );
   }
+  const fraction = draft.type === 'integer' && (items as Scalar[]).find(isFraction);
+  if (fraction)
+    return context.reporter.error(
+      fraction.span,
+      'invalid-value',
+      'An integer has no decimal places.',
+    );
   const item = itemType(items as Scalar[], draft.type);
   const type: Type = node.kind === 'sequence' ? { kind: 'list', item } : item;
   const value = valueFrom({ context, variables: {} }, node, type);
@@ -76,8 +84,12 @@ function itemType(items: Scalar[], declared: ConstantDraft['type']): Type {
   return first.kind === 'number' ? { kind: 'number', scale } : first;
 }
 
+function isFraction({ value }: Scalar): boolean {
+  return (Decimal.parse(value)?.places ?? 0) > 0;
+}
+
 function placesOf(written: string): number {
-  return /\.(\d+)$/.exec(written)?.[1]?.length ?? 0;
+  return Decimal.parse(written)?.scale ?? 0;
 }
 
 /** What an unquoted scalar looks like. Digits after a leading zero are a code, and stay text. */

@@ -70,6 +70,7 @@ export function resolve<Item extends string | { name: string }>(
   const nameOf = (item: Item) => (typeof item === 'string' ? item : item.name);
   const found = items.find((item) => nameOf(item) === name.value);
   if (found || reporter.isExcused(name.value)) return found;
+  if (reporter.isFull) return undefined;
   const help = name.value.includes(',')
     ? `Write a list in brackets: [${name.value.slice(0, 200)}]`
     : suggestion(name.value, items.map(nameOf));

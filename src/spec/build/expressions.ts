@@ -6,6 +6,8 @@ import { BOOLEAN } from '../../core/expression/types.ts';
 import { booleanOf, type Scalar, spanWithin } from '../yaml/node.ts';
 import type { Scope } from './context.ts';
 
+const MAX_PROBLEMS = 100;
+
 /** Stands for an expression that was at fault, so that checking can go on as if it were there. */
 export const FAULTY: Expression = constantExpression({ kind: 'null' }, null);
 
@@ -20,6 +22,7 @@ export function expressionWithin(
   [start, end]: readonly [number, number],
   expected?: Type,
 ): Expression {
+  if (scope.context.reporter.isFull) return FAULTY;
   const written = scalar.value.slice(start, end);
   const offset = start + written.length - written.trimStart().length;
   const { expression, problems } = checkExpression(written.trim(), environmentOf(scope), expected);
@@ -54,7 +57,8 @@ export function reportProblems(
   offset: number,
   problems: readonly Problem[],
 ): void {
-  for (const { severity, code, message, help, start, end } of problems) {
+  const errorsFirst = problems.toSorted((a, b) => a.severity.localeCompare(b.severity));
+  for (const { severity, code, message, help, start, end } of errorsFirst.slice(0, MAX_PROBLEMS)) {
     const [from, to] = [offset + start, offset + end];
     const lastName = scalar.value.slice(from, to).match(/\w+/g)?.at(-1);
     if (/^(unknown-|not-in-scope)/.test(code) && lastName && reporter.isExcused(lastName)) continue;

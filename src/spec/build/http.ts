@@ -92,7 +92,9 @@ function urlOf(scope: Scope, scalar: Scalar): SecretTemplate {
       if ('root' in piece) return '\0';
       const next = template[1];
       if (index > 0) return '1';
-      return typeof next === 'string' && next.startsWith('://') ? 'https' : 'https://host';
+      const slashes = typeof next === 'string' && /^:?\/\//.exec(next)?.[0];
+      if (!slashes) return 'https://host';
+      return slashes === '//' ? 'https:' : 'https';
     })
     .join('');
   const { reporter } = scope.context;

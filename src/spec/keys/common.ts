@@ -4,7 +4,8 @@ import { anything, scalar, text } from '../yaml/scalars.ts';
 import type { Shape } from '../yaml/shape.ts';
 import { list, type NamedDraft, named, nonEmpty, optional, refine } from '../yaml/shape.ts';
 
-export const MAX_NAME_LENGTH = 48;
+const MAX_NAME_LENGTH = 48;
+const MAX_DEFINITIONS = 1000;
 
 const capitalise = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
@@ -53,7 +54,12 @@ export function definitions<Value>(
 ): Shape<NamedDraft<Value>[]> {
   return refine(named(shape, STYLES[style].pattern), (items, _span, reporter) => {
     for (const item of items) checkName(item.name, style, reporter);
-    return items;
+    const extra = items[MAX_DEFINITIONS];
+    if (!extra) return items;
+    const message = `At most ${MAX_DEFINITIONS} names can be defined in one place.`;
+    reporter.error(extra.name.span, 'too-large', message);
+    for (const { name } of items.slice(MAX_DEFINITIONS)) reporter.excuse(name.value);
+    return items.slice(0, MAX_DEFINITIONS);
   });
 }
 

@@ -42,7 +42,9 @@ export function gather(main: SourceFile, open: OpenFile, reporter: Reporter): Ga
     if (isUnspecified(node)) return;
     written.add(key);
     if (node.kind === 'mapping') {
-      parts.set(key, [...(parts.get(key) ?? []), ...node.entries]);
+      const merged = parts.get(key) ?? [];
+      for (const entry of node.entries) merged.push(entry);
+      parts.set(key, merged);
       return;
     }
     wrongShape(node, reporter, keyNode(key, span), 'a map, or the words `not shown`');

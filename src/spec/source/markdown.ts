@@ -30,7 +30,7 @@ export function readMarkdown(
 
   for (let index = 0; index < lines.length; index += 1) {
     const line = lines[index] as Line;
-    const fence = /^\s*(`{3,}(?!.*`)|~{3,})\s*\{?\.?(\w*)/.exec(line.text);
+    const fence = /^\s*(`{3,}(?=[^`]*$)|~{3,})\s*\{?\.?(\w*)/.exec(line.text);
     const heading = headingAt(lines, index);
     let last = index;
     if (fence) {

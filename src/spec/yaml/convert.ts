@@ -53,7 +53,11 @@ export function convert(root: ParsedNode | null, origin: Origin): YamlNode | und
     if (isScalar(node)) return scalar(String(node.value), STYLES[node.type ?? 'PLAIN'], span, node);
     if (isSeq(node)) {
       const items = node.items.map((item) => visit(item, node.range[0]));
-      return { kind: 'sequence', span, items };
+      const cut = node.flow ? items.find(isCutAtComma) : undefined;
+      if (!cut) return { kind: 'sequence', span, items };
+      const { length } = writtenValue(text.slice(cut.span.start, span.end), true);
+      const whole = { ...cut.span, end: cut.span.start + length };
+      return unquoted(whole, 'ends a value at a comma inside `[ ]`');
     }
     if (!isMap(node)) return { kind: 'faulty', span };
     if (node.flow && text.startsWith('{{', span.start)) return unquoted(span);
@@ -124,6 +128,14 @@ export function convert(root: ParsedNode | null, origin: Origin): YamlNode | und
 
   const result = visit(root, 0);
   return tooLarge ? undefined : result;
+}
+
+function isCutAtComma(item: YamlNode): boolean {
+  return (
+    item.kind === 'scalar' &&
+    item.style === 'plain' &&
+    /^=[^)]*\([^()]*$/.test(item.value.slice(0, 500))
+  );
 }
 
 /** The whole of a value whose tail YAML took for a key with no value. */

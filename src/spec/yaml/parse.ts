@@ -8,7 +8,7 @@ import { reportUnquoted, unquotedValueAt } from './unquoted.ts';
 /** The library recurses, and a stack that overflows inside a pattern ends the process. */
 const MAX_DEPTH = 64;
 /** Each repair parses the text again, so a long file gets fewer. */
-const REPAIR_BUDGET = 4_000_000;
+const REPAIR_BUDGET = 1_000_000;
 const MAX_REPAIRS = 50;
 
 /**

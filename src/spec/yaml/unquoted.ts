@@ -19,7 +19,10 @@ export function unquotedValueAt(text: string, offset: number): [number, number] 
     const end = lineStart + start + value.length;
     if (offset <= end && isMangled(value, inFlow)) return [lineStart + start, end];
   }
-  return undefined;
+  // On a line of its own, or as an item of a list.
+  const rest = line.slice(offset - lineStart);
+  if (!rest.startsWith('!')) return undefined;
+  return [offset, offset + writtenValue(rest, /[{[]/.test(line.slice(0, -rest.length))).length];
 }
 
 /** The value as its author sees it: up to a comment or, inside braces, the next key. */
