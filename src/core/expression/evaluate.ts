@@ -35,7 +35,7 @@ function outOfReach(): never {
 /** The value of an expression, or undefined if it needs a variable or data that is not at hand. */
 export function evaluate(node: Node, variables: Values, world: World): Value | undefined {
   try {
-    return valueOf(node, variables, world);
+    return run(node, variables, world);
   } catch (error) {
     if (error === OUT_OF_REACH) return undefined;
     throw error;
@@ -69,8 +69,8 @@ export function compare(operator: Comparison, left: Value, right: Value): boolea
   return HOLDS[operator](compareValues(left, right));
 }
 
-function valueOf(node: Node, variables: Values, world: World): Value {
-  const of = (child: Node) => valueOf(child, variables, world);
+function run(node: Node, variables: Values, world: World): Value {
+  const of = (child: Node) => run(child, variables, world);
   switch (node.kind) {
     case 'literal':
       return node.type.kind === 'number' && node.value !== null
@@ -114,7 +114,7 @@ function valueOf(node: Node, variables: Values, world: World): Value {
       return callFunction(node.name, node.args.map(of), world.calendar);
     case 'iterate':
       return iterate(node, asList(of(node.list)), (item) =>
-        valueOf(node.body, { ...variables, [node.variable]: item }, world),
+        run(node.body, { ...variables, [node.variable]: item }, world),
       );
     case 'aggregate':
       return aggregate(node.operation, asList(of(node.list)), node.type);
@@ -138,6 +138,7 @@ function member(target: Value, node: Extract<Node, { kind: 'member' }>, world: W
   const owner = node.target.type;
   const held = isValues(target) ? own(target, node.name) : undefined;
   if (held !== undefined) return held;
+  if (target !== null && owner.kind === 'line') return outOfReach();
   if (target === null || owner.kind !== 'record') return node.type.kind === 'list' ? [] : null;
   if (node.name === 'id') return target;
   return world.field ? world.field(owner.entity, target, node.name) : outOfReach();
@@ -199,5 +200,5 @@ function cast(value: Value, type: Type): Value {
       'WRONG_TYPE',
       `The reply holds something else where ${describeType(type)} is needed.`,
     );
-  return valueOf(read, {}, NO_WORLD);
+  return run(read, {}, NO_WORLD);
 }

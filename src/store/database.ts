@@ -1,0 +1,81 @@
+import type { Dialect } from './dialect.ts';
+
+export type Parameter = string | number | bigint | boolean | Uint8Array | null;
+
+/** SQL names its parameters `$1`, `$2`, … in both databases, and may leave some unused. */
+export interface Connection {
+  readonly dialect: Dialect;
+  /** Rows as arrays of cells. */
+  cells(sql: string, parameters?: readonly Parameter[]): Promise<unknown[][]>;
+  /** Rows as objects, by column name. */
+  rows<Shape>(sql: string, parameters?: readonly Parameter[]): Promise<Shape[]>;
+  /** Gives the number of rows changed. */
+  run(sql: string, parameters?: readonly Parameter[]): Promise<number>;
+}
+
+export interface Database extends Omit<Connection, 'run'> {
+  /**
+   * Runs `work` serializably, and resolves once it is durable. `work` may be run several times, so
+   * it must do nothing outside the database. An `exclusive` one runs alone, and only once.
+   */
+  transaction<Result>(
+    work: (transaction: Connection) => Promise<Result>,
+    options?: { exclusive?: boolean },
+  ): Promise<Result>;
+  /** Tells every process on this database, this one too. A message may be lost in a crash. */
+  publish(message: string): void;
+  subscribe(listener: (message: string) => void): () => void;
+  close(): Promise<void>;
+}
+
+export type Reader = Omit<Connection, 'run'>;
+
+/** A database that cannot be used, for a reason that its operator can mend. */
+export class DatabaseFault extends Error {
+  override readonly name = 'DatabaseFault';
+}
+
+/** Runs `work`, and takes back what it wrote if it throws or if `keep` is false. */
+export async function withSavepoint<Result>(
+  transaction: Connection,
+  work: () => Promise<Result>,
+  keep = true,
+): Promise<Result> {
+  const undo = async () => {
+    await transaction.run('ROLLBACK TO SAVEPOINT part');
+    await transaction.run('RELEASE SAVEPOINT part');
+  };
+  await transaction.run('SAVEPOINT part');
+  let result: Result;
+  try {
+    result = await work();
+  } catch (error) {
+    // If the whole transaction is lost, the first error is the one that says why.
+    await undo().catch(() => Promise.reject(error));
+    throw error;
+  }
+  await (keep ? transaction.run('RELEASE SAVEPOINT part') : undo());
+  return result;
+}
+
+export function insertRow(
+  transaction: Connection,
+  table: string,
+  row: Record<string, Parameter>,
+): Promise<number> {
+  const columns = Object.keys(row);
+  const places = columns.map((_, index) => `$${index + 1}`);
+  const sql = `INSERT INTO ${table} ("${columns.join('", "')}") VALUES (${places.join(', ')})`;
+  return transaction.run(sql, Object.values(row));
+}
+
+export function updateRow(
+  transaction: Connection,
+  table: string,
+  id: string,
+  changes: Record<string, Parameter>,
+): Promise<number> {
+  const assignments = Object.keys(changes).map((column, index) => `"${column}" = $${index + 2}`);
+  const sql = `UPDATE ${table} SET ${assignments.join(', ')} WHERE id = $1`;
+  return transaction.run(sql, [id, ...Object.values(changes)]);
+}

@@ -1,0 +1,40 @@
+import type { Type } from '../core/expression/tree.ts';
+import type { Field } from '../core/model/entity.ts';
+
+/** What differs between the two databases. Functions named `nf_…` exist in both. */
+export interface Dialect {
+  name: 'sqlite' | 'postgres';
+  /** SQLite keeps a decimal as an integer at its column's scale, and computes on text. */
+  scalesDecimals: boolean;
+  /** Column types for the product's own tables. */
+  types: { text: string; integer: string; bytes: string };
+  tableOptions: string;
+  columnType(field: Field): string;
+  /** Gives a parameter, or a JSON array's element, its type. */
+  typed(sql: string, type: Type): string;
+  /** Makes text compare by code point. */
+  byCodePoint(sql: string): string;
+  /** Turns a value into a cell that `decodeCell` reads, also inside JSON. */
+  cell(sql: string, type: Type): string;
+  /** A table of a JSON array, with the columns `value` and `key`, its position. */
+  elements(json: string, alias: string): string;
+  jsonArray(cells: string[]): string;
+  /** Aggregates cells into a JSON array. */
+  jsonList(cell: string, order: string): string;
+  /** Aggregates numbers exactly; `scale` is that of scaled integers. Gives 0 for no rows. */
+  sum(sql: string, scale: number | undefined): string;
+  /** Rewrites a pattern for `nf_matches`. */
+  pattern(pattern: string): string;
+  search: {
+    tables: string[];
+    /** Statements on `$1`, a record's id, and `$2`, its tokens between spaces. */
+    add: string[];
+    remove: string[];
+    /** The ids of the records that match `query`. */
+    matching(query: string): string;
+    anyPrefix(tokens: string[]): string;
+  };
+  /** Gives the name of every table and index. */
+  listTables: string;
+  listIndexes: string;
+}

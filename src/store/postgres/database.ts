@@ -1,0 +1,118 @@
+import { randomBytes } from 'node:crypto';
+import pg from 'pg';
+import { type Connection, type Database, DatabaseFault } from '../database.ts';
+import { Channel } from './channel.ts';
+import { explain, PostgresConnection } from './connection.ts';
+import { postgres } from './dialect.ts';
+
+const CONFLICTS = ['40001', '40P01', '23505', '23503'];
+const OPTIMISTIC_ATTEMPTS = 2;
+const ATTEMPTS = 5;
+const INT8 = 20;
+const OLDEST_VERSION = 140_000;
+
+const ignore = () => undefined;
+
+/**
+ * Every transaction locks `nf_lock` before it takes its snapshot, normally in a mode that all can
+ * share. One that keeps losing conflicts takes it alone, and so cannot starve.
+ */
+async function transact<Result>(
+  pool: pg.Pool,
+  work: (transaction: Connection) => Promise<Result>,
+  exclusive: boolean,
+): Promise<Result> {
+  const client = await pool.connect().catch((error) => Promise.reject(explain(error)));
+  const connection = new PostgresConnection(client);
+  let isBroken = false;
+  client.on('error', ignore);
+  try {
+    for (let attempt = 1; ; attempt++) {
+      const mode = exclusive || attempt > OPTIMISTIC_ATTEMPTS ? 'EXCLUSIVE' : 'ROW SHARE';
+      const patience = exclusive ? 'SET LOCAL statement_timeout = 0; ' : '';
+      try {
+        await connection.run(
+          `BEGIN ISOLATION LEVEL SERIALIZABLE; ${patience}LOCK TABLE nf_lock IN ${mode} MODE`,
+        );
+        const result = await work(connection);
+        await connection.run('COMMIT');
+        return result;
+      } catch (error) {
+        isBroken = await client.query('ROLLBACK').then(
+          () => false,
+          () => true,
+        );
+        const isConflict =
+          error instanceof pg.DatabaseError && CONFLICTS.includes(error.code ?? '');
+        if (!isConflict || exclusive || attempt === ATTEMPTS) throw error;
+      }
+    }
+  } finally {
+    client.off('error', ignore).release(isBroken);
+  }
+}
+
+/** Checks the server, and gives the schema that the application lives in. */
+async function prepareSchema(pool: pg.Pool, scratchSchema: string | undefined): Promise<string> {
+  if (scratchSchema) await pool.query(`CREATE SCHEMA ${scratchSchema}`);
+  const { rows } = await pool.query(
+    `SELECT current_setting('server_version_num')::integer AS version, current_schema() AS schema,
+       current_setting('server_encoding') AS encoding, to_regclass('nf_lock') IS NOT NULL AS prepared,
+       EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu') AS icu`,
+  );
+  const { version, schema, encoding, icu, prepared } = rows[0];
+  if (version < OLDEST_VERSION) throw new Error('version 14 or later is needed');
+  if (encoding !== 'UTF8')
+    throw new Error(`the database is encoded in ${encoding}, but must be UTF8`);
+  if (!icu) throw new Error('the server must be built with ICU');
+  if (!prepared)
+    await pool.query(
+      "SELECT pg_advisory_xact_lock(hashtext('ninefold')); CREATE TABLE IF NOT EXISTS nf_lock ()",
+    );
+  return schema;
+}
+
+export async function openPostgres(url: string, { scratch = false } = {}): Promise<Database> {
+  const scratchSchema = scratch ? `nf_scratch_${randomBytes(8).toString('hex')}` : undefined;
+  // Compiling a query costs more than our short ones take. Waiting on a lock counts as running.
+  const settings = [
+    'SET jit = off',
+    "SET statement_timeout = '30s'",
+    'SET standard_conforming_strings = on',
+  ];
+  if (scratchSchema)
+    settings.push(`SET search_path = ${scratchSchema}`, 'SET synchronous_commit = off');
+  const config = {
+    connectionString: url,
+    connectionTimeoutMillis: 15_000,
+    keepAlive: true,
+    application_name: 'ninefold',
+  };
+  const pool = new pg.Pool({
+    ...config,
+    onConnect: async (client) => void (await client.query(settings.join('; '))),
+    types: {
+      getTypeParser: (oid: number) => (oid === INT8 ? Number : pg.types.getTypeParser(oid)),
+    },
+  });
+  pool.on('error', ignore);
+  const schema = await prepareSchema(pool, scratchSchema).catch(async (error) => {
+    await pool.end();
+    throw new DatabaseFault(`Cannot use the PostgreSQL database: ${error.message || error.code}.`);
+  });
+  const reader = new PostgresConnection(pool);
+  const channel = new Channel(pool, config, `nf_${schema}`.slice(0, 60));
+  return {
+    dialect: postgres,
+    cells: (sql, parameters) => reader.cells(sql, parameters),
+    rows: (sql, parameters) => reader.rows(sql, parameters),
+    transaction: (work, options) => transact(pool, work, options?.exclusive ?? false),
+    publish: (message) => channel.publish(message),
+    subscribe: (listener) => channel.subscribe(listener),
+    async close() {
+      await channel.close();
+      if (scratchSchema) await pool.query(`DROP SCHEMA ${scratchSchema} CASCADE`);
+      await pool.end();
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import type { Type } from '../../core/expression/tree.ts';
+import { typeOfField } from '../../core/expression/types.ts';
+import type { Dialect } from '../dialect.ts';
+import { postgresPattern } from './pattern.ts';
+
+const TEXT = 'text COLLATE "C"';
+
+export const SQL_TYPES: Partial<Record<Type['kind'], string>> = {
+  number: 'numeric',
+  boolean: 'boolean',
+  date: 'date',
+  datetime: 'timestamptz',
+  duration: 'bigint',
+  list: 'jsonb',
+};
+
+export const postgres: Dialect = {
+  name: 'postgres',
+  scalesDecimals: false,
+  types: { text: TEXT, integer: 'bigint', bytes: 'bytea' },
+  tableOptions: '',
+  columnType(field) {
+    const type = typeOfField(field, '');
+    return type.kind === 'number' ? `numeric(18, ${type.scale})` : (SQL_TYPES[type.kind] ?? TEXT);
+  },
+  typed: (sql, type) => `${sql}::${SQL_TYPES[type.kind] ?? 'text'}`,
+  byCodePoint: (sql) => `(${sql}) COLLATE "C"`,
+  cell(sql, type) {
+    if (type.kind === 'date') return `nf_dateText(${sql})`;
+    return type.kind === 'datetime' ? `nf_timeText(${sql})` : `(${sql})::text`;
+  },
+  elements: (json, alias) =>
+    `jsonb_array_elements_text((${json})::jsonb) WITH ORDINALITY ${alias}(value, key)`,
+  jsonArray: (cells) =>
+    `to_json(ARRAY[${cells.map((cell) => `(${cell})::text COLLATE "C"`).join(', ')}])::text`,
+  jsonList: (cell, order) => `coalesce(json_agg(${cell} ORDER BY ${order})::text, '[]')`,
+  sum: (sql) => `coalesce(sum(${sql}), 0)::numeric`,
+  pattern: postgresPattern,
+  search: {
+    tables: [
+      `CREATE TABLE nf_search (record ${TEXT} PRIMARY KEY, words tsvector NOT NULL)`,
+      'CREATE INDEX nf_search_words ON nf_search USING gin (words)',
+    ],
+    add: [
+      "INSERT INTO nf_search (record, words) VALUES ($1, array_to_tsvector(string_to_array($2, ' ')))",
+    ],
+    remove: ['DELETE FROM nf_search WHERE record = $1'],
+    matching: (query) => `SELECT record FROM nf_search WHERE words @@ ${query}::tsquery`,
+    anyPrefix: (tokens) => tokens.map((token) => `'${token}':*`).join(' | '),
+  },
+  listTables: 'SELECT tablename FROM pg_tables WHERE schemaname = current_schema()',
+  listIndexes: 'SELECT indexname FROM pg_indexes WHERE schemaname = current_schema()',
+};

@@ -1,0 +1,96 @@
+import { descendants, type Expression } from '../../core/expression/tree.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { findNamed, type Model } from '../../core/model/model.ts';
+import type { Connection } from '../database.ts';
+import { digest, hasColumn, isStored, table } from './names.ts';
+
+const PREFIX = 'nf_ix_';
+
+/** Sorting by these uses the column as it is. */
+const SORTED_BY_COLUMN = ['integer', 'decimal', 'money', 'date', 'datetime', 'duration'];
+
+const on = (path: string[], columns: string[], unique = false) =>
+  `${unique ? 'UNIQUE ' : ''}INDEX ON ${table(...path)} ("${columns.join('", "')}")`;
+
+function structural(path: string[], fields: Field[]): string[] {
+  return fields.filter(isStored).flatMap((field) => {
+    const inner = [...path, field.name];
+    if (field.fields)
+      return [on(inner, ['_owner', '_position']), ...structural(inner, field.fields)];
+    if (field.type === 'refs') return [on(inner, ['_target', '_owner'])];
+    if (field.unique && path.length === 1) return [on(path, [field.name], true)];
+    // People are never deleted, so nothing looks for the records that one last changed.
+    return field.type === 'ref' && field.name !== 'updatedBy' ? [on(path, [field.name, 'id'])] : [];
+  });
+}
+
+/** The columns of an entity that conditions read. */
+function columnsRead(entity: Entity, conditions: (Expression | undefined)[]): Field[] {
+  const names = conditions
+    .flatMap((condition) => (condition ? [...descendants(condition.root)] : []))
+    .flatMap((node) =>
+      node.kind === 'member' &&
+      node.target.type.kind === 'record' &&
+      node.target.type.entity === entity.name
+        ? node.name
+        : [],
+    );
+  return entity.fields.filter((field) => hasColumn(field) && names.includes(field.name));
+}
+
+function forLists(model: Model, entity: Entity): string[] {
+  const screens = model.screens.filter(
+    (screen) => 'entity' in screen && screen.entity === entity.name,
+  );
+  const conditions = [
+    ...model.roles.flatMap((role) => role.grants.map((grant) => grant.where)),
+    ...screens.map((screen) => ('where' in screen ? screen.where : undefined)),
+  ];
+  const named = screens.flatMap((screen) => {
+    if (screen.kind === 'calendar') return screen.start;
+    return screen.kind === 'table' && screen.sort ? screen.sort.replace(/^-|,.*/g, '').trim() : [];
+  });
+  const sorts = ['createdAt', 'updatedAt', ...named].filter((name) => {
+    const field = findNamed(entity.fields, name);
+    return field && hasColumn(field) && SORTED_BY_COLUMN.includes(field.type);
+  });
+  const owners = columnsRead(entity, conditions).filter(
+    (field) => field.type === 'ref' && !field.unique,
+  );
+  const prefixes = [[], ...owners.map((owner) => [owner.name])];
+  const path = [entity.name];
+  return [
+    ...prefixes.flatMap((prefix) => sorts.map((sort) => on(path, [...prefix, sort, 'id']))),
+    ...(entity.lifecycle
+      ? prefixes.map((prefix) => on(path, [...prefix, 'state', 'createdAt', 'id']))
+      : []),
+    ...(entity.number ? [on(path, ['_serial', 'id'])] : []),
+  ];
+}
+
+/** Indexes follow from references, uniqueness, grants and screens. Each is named for its definition. */
+export function indexesOf(model: Model): Map<string, string> {
+  const definitions = model.entities.flatMap((entity) => [
+    ...structural([entity.name], entity.fields),
+    ...entity.unique.map((names) => on([entity.name], names, true)),
+    ...forLists(model, entity),
+  ]);
+  return new Map(
+    definitions.map((definition) => {
+      const name = PREFIX + digest(definition);
+      return [name, `CREATE ${definition.replace('INDEX ON', `INDEX ${name} ON`)}`];
+    }),
+  );
+}
+
+export async function syncIndexes(transaction: Connection, model: Model): Promise<void> {
+  const wanted = indexesOf(model);
+  const present = (await transaction.cells(transaction.dialect.listIndexes)).map(([name]) =>
+    String(name),
+  );
+  for (const name of present) {
+    if (name.startsWith(PREFIX) && !wanted.has(name)) await transaction.run(`DROP INDEX ${name}`);
+  }
+  for (const [name, creation] of wanted)
+    if (!present.includes(name)) await transaction.run(creation);
+}

@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import type { Field } from '../../core/model/entity.ts';
+
+// Tables and columns bear the author's names, which never hold an underscore. Whatever the product
+// adds has one, so the two cannot meet.
+
+const LONGEST_IDENTIFIER = 63;
+
+export function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+/** The table of an entity, or of one of its lines or refs fields, by the path to it. */
+export function tableName(...path: string[]): string {
+  const name = path.join('__');
+  return name.length <= LONGEST_IDENTIFIER ? name : `${name.slice(0, 44)}_${digest(name)}`;
+}
+
+export const table = (...path: string[]) => `"${tableName(...path)}"`;
+
+export function isStored(field: Field): boolean {
+  return !field.virtual && field.type !== 'related';
+}
+
+export function hasColumn(field: Field): boolean {
+  return isStored(field) && field.type !== 'lines' && field.type !== 'refs';
+}

@@ -1,0 +1,135 @@
+import { descendants } from '../core/expression/tree.ts';
+import { recordType, TEXT, typeOfField } from '../core/expression/types.ts';
+import { memoize } from '../core/memo.ts';
+import type { Entity, Field } from '../core/model/entity.ts';
+import { getNamed } from '../core/model/model.ts';
+import { nameInWords } from '../core/model/names.ts';
+import { searchWords } from '../core/values/text.ts';
+import { asList, type Row, unchanged, type Value } from '../core/values/value.ts';
+import type { Connection } from './database.ts';
+import { hasColumn, isStored } from './schema/names.ts';
+import type { Compiler } from './sql/compiler.ts';
+import { and, FALSE, or } from './sql/logic.ts';
+import { member, rowsOf, seek } from './sql/members.ts';
+import type { TableRow } from './sql/term.ts';
+
+// The index holds one token `entity.field:word` for each word, so that a search can name exactly
+// the fields that its asker may read.
+
+const SEARCHED = ['text', 'longtext', 'email', 'url', 'integer', 'choice', 'choices', 'lines'];
+const UNSEARCHED = ['id', 'version', 'state'];
+/** PostgreSQL keeps at most a megabyte of tokens for a record. */
+const MOST_BYTES = 800_000;
+
+const isSearched = (field: Field) =>
+  isStored(field) && SEARCHED.includes(field.type) && !UNSEARCHED.includes(field.name);
+const searchedFields = memoize((entity: Entity) => entity.fields.filter(isSearched));
+const token = (entity: Entity, field: Field, word: string) =>
+  `${entity.name}.${field.name}:${word}`;
+
+function textOf(field: Field, value: Value | undefined): string {
+  const cells = field.fields?.filter(isSearched);
+  const texts = asList(value).map((item) => {
+    if (cells) return cells.map((cell) => textOf(cell, (item as Row)[cell.name])).join(' ');
+    return field.options ? `${item} ${nameInWords(String(item))}` : String(item);
+  });
+  return texts.join(' ');
+}
+
+export async function indexRecord(
+  transaction: Connection,
+  entity: Entity,
+  before: Row | undefined,
+  after: Row,
+) {
+  const fields = searchedFields(entity);
+  if (before && fields.every((field) => unchanged(before[field.name], after[field.name]))) return;
+  if (before) await unindexRecord(transaction, after.id);
+  const tokens = fields.flatMap((field) => {
+    // Each field has its own share, so that a hidden one cannot crowd out a readable one.
+    let room = MOST_BYTES / fields.length;
+    return searchWords(textOf(field, after[field.name]))
+      .map((word) => token(entity, field, word))
+      .filter((text) => {
+        room -= Buffer.byteLength(text) + 4;
+        return room >= 0;
+      });
+  });
+  if (tokens.length === 0) return;
+  for (const sql of transaction.dialect.search.add)
+    await transaction.run(sql, [after.id, tokens.join(' ')]);
+}
+
+export async function unindexRecord(transaction: Connection, id: string): Promise<void> {
+  for (const sql of transaction.dialect.search.remove) await transaction.run(sql, [id]);
+}
+
+function holdsWord(
+  compiler: Compiler,
+  entity: Entity,
+  row: TableRow,
+  fields: Field[],
+  word: string,
+): string {
+  const { statement } = compiler;
+  const { search } = statement.dialect;
+  const byGuard = new Map<string, string[]>();
+  for (const field of fields) {
+    const guard = compiler.canReadField(row, field.name);
+    byGuard.set(guard, [...(byGuard.get(guard) ?? []), token(entity, field, word)]);
+  }
+  const matching = (tokens: string[]) =>
+    search.matching(statement.parameter(search.anyPrefix(tokens), TEXT));
+  return or(
+    ...[...byGuard].map(([guard, tokens]) =>
+      and(guard, `${row.alias}.id IN (${matching(tokens)})`),
+    ),
+  );
+}
+
+const titleFields = memoize((entity: Entity) => {
+  const nodes = entity.title.flatMap((part) =>
+    typeof part === 'string' ? [] : [...descendants(part.root)],
+  );
+  const names = nodes.flatMap((node) =>
+    node.kind === 'member' && node.target.kind === 'variable' ? node.name : [],
+  );
+  return searchedFields(entity).filter((field) => names.includes(field.name));
+});
+
+function titleHoldsWord(
+  compiler: Compiler,
+  entity: Entity,
+  row: TableRow,
+  field: Field,
+  word: string,
+): string {
+  const reference = member(compiler, row, field.name, typeOfField(field, entity.name));
+  if (reference.kind !== 'scalar' || !field.to) return FALSE;
+  const target = getNamed(compiler.model.entities, field.to);
+  const { from, where, item } = rowsOf(compiler.scanning(false), recordType(target.name));
+  const found = and(holdsWord(compiler, target, item, titleFields(target), word), ...where);
+  return found === FALSE
+    ? FALSE
+    : seek(reference, (id) => `${id} IN (SELECT ${item.alias}.id FROM ${from} WHERE ${found})`);
+}
+
+/** Each word must start a word of a readable field, or of the title of a record referred to. */
+export function matchesSearch(
+  compiler: Compiler,
+  entity: Entity,
+  row: TableRow,
+  words: string[],
+): string {
+  const references = entity.fields.filter(
+    (field) => field.type === 'ref' && hasColumn(field) && !field.builtIn,
+  );
+  return and(
+    ...words.map((word) =>
+      or(
+        holdsWord(compiler, entity, row, searchedFields(entity), word),
+        ...references.map((field) => titleHoldsWord(compiler, entity, row, field, word)),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,301 @@
+import { compare, evaluate, recordPath, type World } from '../../core/expression/evaluate.ts';
+import { callFunction, usesCalendar } from '../../core/expression/functions.ts';
+import type { Comparison, Node } from '../../core/expression/tree.ts';
+import { itemType, TEXT } from '../../core/expression/types.ts';
+import type { Model } from '../../core/model/model.ts';
+import { asList, type Values } from '../../core/values/value.ts';
+import * as lists from './lists.ts';
+import { and, FALSE, not, or, TRUE } from './logic.ts';
+import { member, rowsOf, seek, withIncludedRoles } from './members.ts';
+import type { Statement } from './statement.ts';
+import { known, type List, type Scope, scalar, type TableRow, type Term } from './term.ts';
+
+/** Says, as SQL conditions, what one person may see and do. */
+export interface Viewer {
+  canRead(compiler: Compiler, row: TableRow): string;
+  /** Asked only of rows that can be read. */
+  canReadField(compiler: Compiler, row: TableRow, field: string): string;
+  can(compiler: Compiler, row: TableRow, action: string): string;
+}
+
+export interface CompilerOptions {
+  model: Model;
+  world: World;
+  statement: Statement;
+  /** `user`, `now` and `today`. */
+  globals: Scope;
+  /** Without one, everything is seen. */
+  viewer?: Viewer;
+  /** Set where a condition picks rows from a whole table, not where it tests one row. */
+  scanning?: boolean;
+}
+
+type Of<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
+
+const MIRRORED = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
+
+/** Compiles checked expressions to SQL that gives the evaluator's answers. */
+export class Compiler {
+  readonly model: Model;
+  readonly statement: Statement;
+  readonly viewer: Viewer | undefined;
+
+  constructor(private readonly options: CompilerOptions) {
+    ({ model: this.model, statement: this.statement, viewer: this.viewer } = options);
+  }
+
+  /** For the specification's own conditions, which see all data. */
+  unrestricted(): Compiler {
+    return this.viewer ? new Compiler({ ...this.options, viewer: undefined }) : this;
+  }
+
+  scanning(scanning = true): Compiler {
+    return new Compiler({ ...this.options, scanning });
+  }
+
+  canRead(row: TableRow): string {
+    return this.viewer?.canRead(this, row) ?? TRUE;
+  }
+
+  canReadField(row: TableRow, field: string): string {
+    return this.viewer?.canReadField(this, row, field) ?? TRUE;
+  }
+
+  condition(node: Node, scope: Scope): string {
+    const folded = this.fold(node, scope);
+    if (folded) return folded.value === true ? TRUE : FALSE;
+    return this.test(node, scope) ?? this.truthOf(this.value(node, scope));
+  }
+
+  term(node: Node, scope: Scope): Term {
+    const folded = this.fold(node, scope);
+    if (folded) return folded;
+    const test = this.test(node, scope);
+    if (test === TRUE || test === FALSE) return known(node.type, test === TRUE);
+    return test ? scalar(node.type, `((${test}) IS TRUE)`) : this.value(node, scope);
+  }
+
+  private fold(node: Node, scope: Scope) {
+    const variables: Values = {};
+    for (const [name, term] of Object.entries({ ...this.options.globals, ...scope })) {
+      if (term.kind === 'known') variables[name] = term.value;
+    }
+    const value = evaluate(node, variables, this.options.world);
+    return value === undefined ? undefined : known(node.type, value);
+  }
+
+  private truthOf(term: Term): string {
+    if (term.kind === 'known') return term.value === true ? TRUE : FALSE;
+    return this.tested(term, (sql) => sql);
+  }
+
+  private tested(term: Term, test: (sql: string) => string): string {
+    const value = this.statement.scalar(term);
+    return this.options.scanning ? seek(value, test) : test(value.sql);
+  }
+
+  private list(node: Node, scope: Scope): List {
+    return lists.toList(this.statement, this.term(node, scope));
+  }
+
+  /** The condition, for the kinds of node that are never null. */
+  private test(node: Node, scope: Scope): string | undefined {
+    switch (node.kind) {
+      case 'not':
+        return not(this.condition(node.operand, scope));
+      case 'and':
+      case 'or': {
+        const operands = (part: Node): Node[] =>
+          part.kind === node.kind ? [...operands(part.left), ...operands(part.right)] : [part];
+        return (node.kind === 'and' ? and : or)(
+          ...operands(node).map((operand) => this.condition(operand, scope)),
+        );
+      }
+      case 'isNull':
+        return this.isNull(this.term(node.operand, scope));
+      case 'same': {
+        const [left, right] = [this.term(node.left, scope), this.term(node.right, scope)];
+        if (left.kind === 'known' && left.value === null) return this.isNull(right);
+        const [a, b] = this.statement.comparable([left, right], left.type);
+        return `(${a} IS NOT DISTINCT FROM ${b})`;
+      }
+      case 'compare':
+        return this.comparison(
+          node.operator,
+          this.term(node.left, scope),
+          this.term(node.right, scope),
+        );
+      case 'in':
+        return this.membership(this.term(node.item, scope), this.term(node.list, scope));
+      case 'iterate': {
+        if (node.operation !== 'exists' && node.operation !== 'all') return undefined;
+        const list = this.list(node.list, scope);
+        const holds = this.scanning(false).condition(node.body, {
+          ...scope,
+          [node.variable]: list.item,
+        });
+        if (node.operation === 'exists') return lists.exists(lists.filtered(list, holds));
+        return `NOT ${lists.exists(lists.filtered(list, not(holds)))}`;
+      }
+      case 'can': {
+        const row = this.term(node.record, scope);
+        return row.kind === 'row' && this.viewer ? this.viewer.can(this, row, node.action) : FALSE;
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private isNull(term: Term): string {
+    if (term.kind === 'known') return term.value === null ? TRUE : FALSE;
+    if (term.kind === 'row' || (term.kind === 'scalar' && term.held)) return FALSE;
+    return `(${this.statement.scalar(term).sql} IS NULL)`;
+  }
+
+  private comparison(operator: Comparison, left: Term, right: Term): string {
+    if (operator === '!=') return not(this.comparison('==', left, right));
+    if (left.kind === 'known' && right.kind === 'known')
+      return compare(operator, left.value, right.value) ? TRUE : FALSE;
+    if ([left, right].some((side) => side.kind === 'known' && side.value === null)) return FALSE;
+    if (isFixed(left) && !isFixed(right)) return this.comparison(MIRRORED[operator], right, left);
+    const write = (subject: Term) => {
+      const [a, b] = this.statement.comparable([subject, right], left.type);
+      return `(${a} ${operator === '==' ? '=' : operator} ${b})`;
+    };
+    if (!isFixed(right)) return write(left);
+    const value = this.statement.scalar(left);
+    return this.tested(value, (sql) => write({ ...value, sql }));
+  }
+
+  private membership(item: Term, within: Term): string {
+    if (within.kind !== 'known') {
+      const list = lists.toList(this.statement, within);
+      return lists.exists(
+        lists.filtered(list, this.scanning(false).comparison('==', list.item, item)),
+      );
+    }
+    const candidates = asList(within.value).filter((value) => value !== null);
+    if (item.kind === 'known')
+      return candidates.some((value) => compare('==', item.value, value)) ? TRUE : FALSE;
+    if (candidates.length === 0) return FALSE;
+    const value = this.statement.scalar(item);
+    return this.tested(value, (sql) => {
+      const terms = [
+        { ...value, sql },
+        ...candidates.map((candidate) => known(item.type, candidate)),
+      ];
+      const [subject, ...options] = this.statement.comparable(terms, item.type);
+      return `(${subject} IN (${options.join(', ')}))`;
+    });
+  }
+
+  private value(node: Node, scope: Scope): Term {
+    const { statement } = this;
+    const of = (child: Node) => this.term(child, scope);
+    switch (node.kind) {
+      case 'variable':
+        return { ...this.options.globals, ...scope }[node.name] ?? known(node.type, null);
+      case 'entity':
+        return rowsOf(this, itemType(node.type));
+      case 'member': {
+        const term = member(this, of(node.target), node.name, node.type);
+        const isRoles =
+          node.name === 'roles' &&
+          node.target.type.kind === 'record' &&
+          node.target.type.entity === 'User';
+        const isAssigned = isRoles && term.kind !== 'known';
+        return isAssigned
+          ? withIncludedRoles(this, lists.toList(statement, term), node.type)
+          : term;
+      }
+      case 'list':
+        return lists.listOfTerms(statement, node.items.map(of), node.type);
+      case 'append':
+        return lists.concatenation(
+          statement,
+          [this.list(node.left, scope), this.list(node.right, scope)],
+          node.type,
+        );
+      case 'conditional':
+        return this.either(
+          this.condition(node.condition, scope),
+          of(node.ifTrue),
+          of(node.ifFalse),
+          node,
+        );
+      case 'coalesce': {
+        const [left, right] = [of(node.left), of(node.right)];
+        if (node.type.kind === 'line') return this.either(this.isNull(left), right, left, node);
+        const { sqls, scale } = statement.alike([left, right], node.type);
+        return scalar(node.type, `coalesce(${sqls.join(', ')})`, scale);
+      }
+      case 'call':
+        return this.call(node, node.args.map(of));
+      case 'iterate':
+        return this.iteration(node, scope);
+      case 'aggregate':
+        return lists.aggregate(statement, node.operation, this.list(node.list, scope), node.type);
+      case 'join':
+        return lists.join(statement, this.list(node.list, scope), of(node.separator));
+      case 'link': {
+        const entity = node.record.type.kind === 'record' ? node.record.type.entity : '';
+        const start = statement.parameter(this.options.world.origin + recordPath(entity, ''), TEXT);
+        return scalar(TEXT, `(${start} || ${statement.exact(of(node.record))})`);
+      }
+      default:
+        throw new Error(`A ${node.kind} node cannot be compiled to SQL`);
+    }
+  }
+
+  private either(condition: string, ifTrue: Term, ifFalse: Term, { type }: Node): Term {
+    if (condition === TRUE || condition === FALSE) return condition === TRUE ? ifTrue : ifFalse;
+    return {
+      kind: 'pick',
+      type,
+      index: `(CASE WHEN ${condition} THEN 0 ELSE 1 END)`,
+      options: [ifTrue, ifFalse],
+    };
+  }
+
+  private call({ name, type }: Of<'call'>, args: Term[]): Term {
+    const { statement, options } = this;
+    if (args.every((arg) => arg.kind === 'known')) {
+      return known(
+        type,
+        callFunction(
+          name,
+          args.map((arg) => arg.value),
+          options.world.calendar,
+        ),
+      );
+    }
+    const sqls = args.map((arg, index) =>
+      name === 'matches' && index === 1 && arg.kind === 'known'
+        ? statement.parameter(statement.dialect.pattern(String(arg.value)), TEXT)
+        : statement.exact(arg),
+    );
+    if (usesCalendar(name)) sqls.push(statement.calendar(options.world.calendar));
+    const sql = `nf_${name}(${sqls.join(', ')})`;
+    return type.kind === 'list' ? lists.elementsOf(statement, sql, type) : scalar(type, sql);
+  }
+
+  private iteration(node: Of<'iterate'>, scope: Scope): Term {
+    const list = this.list(node.list, scope);
+    const [inner, perItem] = [{ ...scope, [node.variable]: list.item }, this.scanning(false)];
+    if (node.operation === 'map')
+      return { ...list, type: node.type, item: perItem.term(node.body, inner) };
+    if (node.operation === 'sortBy') {
+      return {
+        ...list,
+        order: [this.statement.sortKey(perItem.term(node.body, inner)), ...list.order],
+      };
+    }
+    const matching = lists.filtered(list, perItem.condition(node.body, inner));
+    return node.operation === 'find' ? lists.first(this.statement, matching) : matching;
+  }
+}
+
+/** Whether a term is the same for every row. */
+function isFixed(term: Term): boolean {
+  return term.kind === 'known' || (term.kind === 'scalar' && /^\$\d+(::\w+)?$/.test(term.sql));
+}

@@ -1,0 +1,185 @@
+import type { Type } from '../../core/expression/tree.ts';
+import { listOf, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
+import type { Field } from '../../core/model/entity.ts';
+import { getNamed, type Model } from '../../core/model/model.ts';
+import { isValues, own } from '../../core/values/value.ts';
+import { table } from '../schema/names.ts';
+import { columnScale } from './cells.ts';
+import type { Compiler } from './compiler.ts';
+import { elementsOf, exists, filtered, listOfTerms } from './lists.ts';
+import { and, FALSE, TRUE } from './logic.ts';
+import { empty, known, type List, type Scalar, scalar, type TableRow, type Term } from './term.ts';
+
+// Following a dot: columns, references, lines, related records and virtual fields.
+
+type Owner = Extract<Type, { kind: 'record' | 'line' }>;
+
+const pathOf = (owner: Owner) =>
+  owner.kind === 'line' ? [owner.entity, owner.field] : [owner.entity];
+
+export function fieldsOf(model: Model, owner: Type): Field[] {
+  if (owner.kind !== 'record' && owner.kind !== 'line') return [];
+  const { fields } = getNamed(model.entities, owner.entity);
+  return owner.kind === 'line' ? (getNamed(fields, owner.field).fields ?? []) : fields;
+}
+
+/** Every row of a table that the viewer may read. */
+export function rowsOf(compiler: Compiler, type: Type): List & { item: TableRow } {
+  const alias = compiler.statement.alias();
+  const item: TableRow = { kind: 'row', type, alias };
+  const from = `${table(...pathOf(type as Owner))} ${alias}`;
+  const where = type.kind === 'record' ? [compiler.canRead(item)] : [];
+  return { kind: 'list', type: listOf(type), from, where, order: [`${alias}.id`], item };
+}
+
+export function member(compiler: Compiler, target: Term, name: string, type: Type): Term {
+  const { statement } = compiler;
+  if (target.kind === 'pick') {
+    return {
+      ...target,
+      type,
+      options: target.options.map((option) => member(compiler, option, name, type)),
+    };
+  }
+  if (target.kind === 'known') {
+    const held = isValues(target.value) ? own(target.value, name) : undefined;
+    if (held !== undefined) return known(type, held);
+    if (target.value === null || target.type.kind === 'object') return empty(type);
+  }
+  const held = target.kind === 'scalar' && target.held && own(target.held, name);
+  if (held) return held;
+  if (name === 'id') return { ...statement.scalar(target), type: TEXT };
+  const field = getNamed(fieldsOf(compiler.model, target.type), name);
+  if (target.kind === 'row') return guarded(compiler, target, field);
+  // A record that is being written may have no row yet, or no longer.
+  const needsNoRow =
+    field.type === 'related' ||
+    (field.virtual && target.kind === 'known' && isValues(target.value));
+  if (needsNoRow && !compiler.viewer) return derived(compiler, target, field);
+  return throughReference(compiler, statement.scalar(target), field);
+}
+
+function throughReference(compiler: Compiler, reference: Scalar, field: Field): Term {
+  const rows = rowsOf(compiler, reference.type);
+  const inner = guarded(compiler, rows.item, field);
+  const id = `${rows.item.alias}.id`;
+  const where = [`${id} = ${reference.sql}`, ...rows.where];
+  if (inner.kind === 'known' && (inner.value === null || Array.isArray(inner.value))) return inner;
+  if (inner.kind === 'list')
+    return { ...inner, from: `${rows.from}, ${inner.from}`, where: [...where, ...inner.where] };
+  const value = compiler.statement.scalar(inner);
+  return {
+    ...scalar(
+      value.type,
+      `(SELECT ${value.sql} FROM ${rows.from} WHERE ${and(...where)})`,
+      value.scale,
+    ),
+    seek: (test) =>
+      seek(
+        reference,
+        (sql) =>
+          `${sql} IN (SELECT ${id} FROM ${rows.from} WHERE ${and(...rows.where, seek(value, test))})`,
+      ),
+  };
+}
+
+export function seek(value: Scalar, test: (sql: string) => string): string {
+  return value.seek ? value.seek(test) : test(value.sql);
+}
+
+/** A field of a row, empty wherever the viewer may not read it. */
+function guarded(compiler: Compiler, row: TableRow, field: Field): Term {
+  const guard = row.type.kind === 'record' ? compiler.canReadField(row, field.name) : TRUE;
+  if (guard === FALSE) return empty(typeOfField(field, (row.type as Owner).entity));
+  const term =
+    field.virtual || field.type === 'related'
+      ? derived(compiler, row, field)
+      : stored(compiler, row, field);
+  return mask(compiler, term, guard);
+}
+
+export function mask(compiler: Compiler, term: Term, guard: string): Term {
+  if (guard === TRUE) return term;
+  if (term.kind === 'list') return filtered(term, guard);
+  const value = compiler.statement.scalar(term);
+  const masked = scalar(value.type, `(CASE WHEN ${guard} THEN ${value.sql} END)`, value.scale);
+  return { ...masked, seek: (test) => and(guard, seek(value, test)) };
+}
+
+function stored(compiler: Compiler, row: TableRow, field: Field): Term {
+  const { statement } = compiler;
+  const type = typeOfField(field, (row.type as Owner).entity);
+  const column = `${row.alias}."${field.name}"`;
+  if (type.kind !== 'list') return scalar(type, column, columnScale(type, statement.dialect));
+  if (field.type === 'lines') {
+    const lines = rowsOf(compiler, type.item);
+    const { alias } = lines.item;
+    return {
+      ...lines,
+      where: [`${alias}._owner = ${row.alias}.id`],
+      order: [`${alias}._position`],
+    };
+  }
+  if (field.type !== 'refs') return elementsOf(statement, column, type);
+  const [targets, link] = [rowsOf(compiler, type.item), statement.alias()];
+  return {
+    ...targets,
+    from: `${table(...pathOf(row.type as Owner), field.name)} ${link}, ${targets.from}`,
+    where: [
+      `${link}._owner = ${row.alias}.id`,
+      `${targets.item.alias}.id = ${link}._target`,
+      ...targets.where,
+    ],
+    order: [`${link}._position`],
+  };
+}
+
+function derived(compiler: Compiler, owner: Term, field: Field): Term {
+  const { statement } = compiler;
+  const { entity } = owner.type as Owner;
+  const type = typeOfField(field, entity);
+  if (!field.compute)
+    return pointingAt(compiler, field.to ?? '', field.from ?? '', statement.scalar(owner).sql);
+  const scope: Record<string, Term> = { record: owner };
+  if (owner.type.kind === 'line') {
+    scope.line = owner;
+    if (owner.kind === 'row') scope.record = scalar(recordType(entity), `${owner.alias}._owner`);
+    if (owner.kind === 'known' && isValues(owner.value))
+      scope.record = known(recordType(entity), owner.value._owner ?? null);
+  }
+  const sql = statement.exact({ ...compiler.unrestricted().term(field.compute.root, scope), type });
+  // As if it had been stored.
+  if (type.kind === 'number')
+    return scalar(type, `nf_fit(${sql}, ${type.scale})`, columnScale(type, statement.dialect));
+  if (type.kind === 'boolean') return scalar(type, `((${sql}) IS TRUE)`);
+  return scalar(type, type.kind === 'text' ? `nullif(${sql}, '')` : sql);
+}
+
+/** The records of an entity whose ref or refs field holds `id`, as far as the viewer can tell. */
+export function pointingAt(compiler: Compiler, entity: string, name: string, id: string): List {
+  const rows = rowsOf(compiler, recordType(entity));
+  const { alias } = rows.item;
+  const isLinked = getNamed(fieldsOf(compiler.model, rows.item.type), name).type === 'refs';
+  const points = isLinked
+    ? `${alias}.id IN (SELECT _owner FROM ${table(entity, name)} WHERE _target = ${id})`
+    : `${alias}."${name}" = ${id}`;
+  return filtered(rows, and(points, compiler.canReadField(rows.item, name)));
+}
+
+/** In an expression, a person's roles are those assigned and those that they include. */
+export function withIncludedRoles(compiler: Compiler, assigned: List, type: Type): List {
+  const { statement, model } = compiler;
+  const roles = model.roles.filter((role) => role.name !== 'public');
+  const all = listOfTerms(
+    statement,
+    roles.map((role) => known(TEXT, role.name)),
+    type,
+  );
+  const name = statement.scalar(all.item).sql;
+  const pairs = roles.flatMap((role) =>
+    [role.name, ...role.includes].map((included) => `${role.name} ${included}`),
+  );
+  const pair = `${statement.scalar(assigned.item).sql} || ' ' || ${name}`;
+  const held = `${pair} IN (${pairs.map((text) => statement.parameter(text, TEXT)).join(', ')})`;
+  return filtered(all, exists(filtered(assigned, held)));
+}

@@ -1,0 +1,61 @@
+import type { Type } from '../../core/expression/tree.ts';
+import type { Value } from '../../core/values/value.ts';
+
+/** An expression on its way to SQL. Whatever is known already is kept as a value. */
+export type Term = Known | Scalar | TableRow | Pick | List;
+
+export interface Known {
+  kind: 'known';
+  type: Type;
+  value: Value;
+}
+
+/** One value. A record or a line is its id. */
+export interface Scalar {
+  kind: 'scalar';
+  type: Type;
+  sql: string;
+  /** In SQLite a number is an integer at this scale, or without one, decimal text. */
+  scale?: number;
+  /** Applies a test that null fails, in a form that can use an index. */
+  seek?(test: (sql: string) => string): string;
+  /** Members that need no lookup; a record that has them is never null. */
+  held?: Record<string, Term>;
+}
+
+/** A record or a line whose table is in scope, and that the viewer may read. */
+export interface TableRow {
+  kind: 'row';
+  type: Type;
+  alias: string;
+}
+
+/** The option at `index`, which counts from 0. */
+export interface Pick {
+  kind: 'pick';
+  type: Type;
+  index: string;
+  options: Term[];
+}
+
+export interface List {
+  kind: 'list';
+  type: Type;
+  from: string;
+  where: string[];
+  order: string[];
+  item: Term;
+}
+
+export type Scope = Readonly<Record<string, Term>>;
+
+export const known = (type: Type, value: Value): Known => ({ kind: 'known', type, value });
+
+export const scalar = (type: Type, sql: string, scale?: number): Scalar => ({
+  kind: 'scalar',
+  type,
+  sql,
+  scale,
+});
+
+export const empty = (type: Type): Known => known(type, type.kind === 'list' ? [] : null);

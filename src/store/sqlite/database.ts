@@ -1,0 +1,81 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { type Database, DatabaseFault } from '../database.ts';
+import { errorCode, SqliteConnection } from './connection.ts';
+import { sqlite } from './dialect.ts';
+import { loadDriver } from './driver.ts';
+import { registerFunctions } from './functions.ts';
+import { WriteQueue } from './write-queue.ts';
+
+function connect(file: string, pragmas: string[]): SqliteConnection {
+  const Driver = loadDriver();
+  const handle = new Driver(file);
+  try {
+    for (const pragma of pragmas) handle.pragma(pragma);
+  } catch (error) {
+    handle.close();
+    throw error;
+  }
+  registerFunctions(handle);
+  return new SqliteConnection(handle);
+}
+
+function connectBoth(file: string): [SqliteConnection, SqliteConnection] {
+  if (/^[a-z][a-z0-9+]+:\/\//i.test(file)) {
+    throw new DatabaseFault('A database is a SQLite file or a postgres:// URL.');
+  }
+  try {
+    const inMemory = file === ':memory:';
+    if (!inMemory) {
+      mkdirSync(dirname(file), { recursive: true });
+      createPrivately(file);
+    }
+    const writer = connect(file, [
+      'journal_mode = WAL',
+      'synchronous = FULL',
+      'foreign_keys = ON',
+      'busy_timeout = 0',
+    ]);
+    return [writer, inMemory ? writer : connect(file, ['query_only = ON'])];
+  } catch (error) {
+    if (error instanceof DatabaseFault) throw error;
+    const reason =
+      errorCode(error) === 'SQLITE_NOTADB'
+        ? 'it is not a SQLite database'
+        : (error as Error).message;
+    throw new DatabaseFault(`Cannot open ${file}: ${reason}.`);
+  }
+}
+
+/** Never opens a file that exists: closing it would drop the locks that this process holds on it. */
+function createPrivately(file: string): void {
+  try {
+    closeSync(openSync(file, 'wx', 0o600));
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error;
+  }
+}
+
+export function openSqlite(file: string): Database {
+  const [writer, reader] = connectBoth(file);
+  const queue = new WriteQueue(writer);
+  const listeners = new Set<(message: string) => void>();
+  return {
+    dialect: sqlite,
+    cells: (sql, parameters) => reader.cells(sql, parameters),
+    rows: (sql, parameters) => reader.rows(sql, parameters),
+    transaction: (work, options) => queue.add(work, options?.exclusive ?? false),
+    publish(message) {
+      for (const listener of listeners) listener(message);
+    },
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    async close() {
+      await queue.idle();
+      reader.handle.close();
+      writer.handle.close();
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import type Driver from 'better-sqlite3';
+import {
+  callFunction,
+  FUNCTIONS,
+  type FunctionName,
+  type ValueKind,
+} from '../../core/expression/functions.ts';
+import { BoundedCache } from '../../core/memo.ts';
+import type { Calendar } from '../../core/model/model.ts';
+import { Decimal } from '../../core/values/decimal.ts';
+import { fold } from '../../core/values/text.ts';
+import type { Value } from '../../core/values/value.ts';
+
+type Cell = string | bigint | null;
+
+const calendars = new BoundedCache<string, Calendar>(20);
+
+function fromCell(cell: Cell, kind: ValueKind): Value {
+  if (cell === null) return null;
+  if (kind === 'number') return Decimal.from(cell);
+  if (kind === 'duration') return Number(cell);
+  return kind === 'boolean' ? cell !== 0n : String(cell);
+}
+
+function toCell(value: Value): Cell {
+  if (value === null || typeof value === 'string') return value;
+  if (typeof value === 'boolean' || typeof value === 'number') return BigInt(value);
+  return Array.isArray(value) ? JSON.stringify(value) : String(value);
+}
+
+/** Text that sorts as the number does. */
+function sortKey(number: Decimal): string {
+  if (number.units === 0n) return '1';
+  const [whole = '', fraction = ''] = number.toString().replace('-', '').split('.');
+  const digits = `${String(whole.length).padStart(5, '0')}${whole}${fraction}`;
+  return number.units > 0n
+    ? `2${digits}`
+    : `0${digits.replace(/\d/g, (digit) => String(9 - Number(digit)))}~`;
+}
+
+export function registerFunctions(connection: Driver.Database): void {
+  const options = { deterministic: true, safeIntegers: true, varargs: true };
+  const register = (name: string, run: (...cells: never[]) => Cell) =>
+    connection.function(`nf_${name}`, options, (...cells) =>
+      cells.includes(null) ? null : run(...(cells as never[])),
+    );
+
+  for (const [name, { parameters }] of Object.entries(FUNCTIONS)) {
+    register(name, (...cells: Cell[]) => {
+      const json = cells[parameters.length] as string | undefined;
+      const calendar = json && calendars.get(json, () => JSON.parse(json));
+      const args = parameters.map((kind, index) => fromCell(cells[index] ?? null, kind));
+      return toCell(callFunction(name as FunctionName, args, calendar as Calendar));
+    });
+  }
+  register('fold', (text: string) => fold(text));
+  register('key', (number: string) => sortKey(Decimal.from(number)));
+  register('decimal', (units: bigint, scale: bigint) =>
+    new Decimal(units, Number(scale)).toString(),
+  );
+  register('fit', (number: string, scale: bigint) => {
+    const rounded = Decimal.from(number).round(Number(scale));
+    return rounded.fits(rounded.scale) ? rounded.units : null;
+  });
+  register('halves', (high: bigint, low: bigint, scale: bigint) =>
+    new Decimal(high * 1_000_000_000n + low, Number(scale)).toString(),
+  );
+  connection.aggregate<Decimal>('nf_sum', {
+    ...options,
+    start: () => Decimal.ZERO,
+    step: (sum, cell: unknown) => (cell === null ? sum : sum.plus(Decimal.from(cell as string))),
+    result: (sum) => sum.toString(),
+  });
+}
