@@ -49,6 +49,10 @@ export class Compiler {
     return this.viewer ? new Compiler({ ...this.options, viewer: undefined }) : this;
   }
 
+  get isScanning(): boolean {
+    return this.options.scanning ?? false;
+  }
+
   scanning(scanning = true): Compiler {
     return new Compiler({ ...this.options, scanning });
   }
@@ -91,7 +95,7 @@ export class Compiler {
 
   private tested(term: Term, test: (sql: string) => string): string {
     const value = this.statement.scalar(term);
-    return this.options.scanning ? seek(value, test) : test(value.sql);
+    return this.isScanning ? seek(value, test) : test(value.sql);
   }
 
   private list(node: Node, scope: Scope): List {

@@ -1,0 +1,19 @@
+import type { Entity, Field } from '../../core/model/entity.ts';
+import type { State } from '../../core/model/lifecycle.ts';
+import { findNamed } from '../../core/model/model.ts';
+import type { Values } from '../../core/values/value.ts';
+
+/** Whether a request may ever give this field a value. */
+export function isWritable(field: Field): boolean {
+  return !field.readonly && !field.compute && field.type !== 'related';
+}
+
+export function stateOf(entity: Entity, row: Values): State | undefined {
+  return entity.lifecycle && findNamed(entity.lifecycle.states, row.state as string);
+}
+
+/** Without a field: whether the whole record is editable, as deleting needs. */
+export function isEditable(state: State | undefined, field?: string): boolean {
+  if (!state || typeof state.editable === 'boolean') return state?.editable !== false;
+  return field !== undefined && state.editable.includes(field);
+}

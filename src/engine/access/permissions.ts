@@ -1,0 +1,118 @@
+import { checkExpression } from '../../core/expression/check.ts';
+import { mentions } from '../../core/expression/tree.ts';
+import { recordType } from '../../core/expression/types.ts';
+import { BoundedCache, memoize } from '../../core/memo.ts';
+import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
+import { type Grant, getNamed, type Model } from '../../core/model/model.ts';
+import type { Actor } from './actor.ts';
+
+const ADMINISTERED = ['roles', 'email', 'active'];
+
+/** The grants that the language gives by itself, all of them on User. */
+const implicitGrants = memoize((model: Model) => {
+  const { entities } = model;
+  const user = recordType('User');
+  const { expression } = checkExpression('record == user', {
+    entities,
+    constants: [],
+    variables: { user, record: user },
+  });
+  // A virtual or related field would show business records.
+  const fields = getNamed(entities, 'User').fields.filter(
+    (field) => !field.virtual && field.type !== 'related',
+  );
+  return {
+    administration: {
+      entity: 'User',
+      can: ['read', 'create', 'update'],
+      fields: fields.map((field) => field.name),
+    },
+    everyName: { entity: 'User', can: ['read'], fields: ['name'] },
+    ownName: { entity: 'User', can: ['read'], fields: ['name'], where: expression },
+  } satisfies Record<string, Grant>;
+});
+
+/** The grants of one set of roles. Both paths decide access from these and nothing else. */
+export class Permissions {
+  private readonly byAction = new Map<string, Grant[]>();
+
+  constructor(
+    private readonly model: Model,
+    grants: Grant[],
+  ) {
+    for (const grant of grants) {
+      for (const action of grant.can) {
+        this.byAction.set(`${grant.entity}.${action}`, [
+          ...this.grantsFor(grant.entity, action),
+          grant,
+        ]);
+      }
+    }
+  }
+
+  grantsFor(entity: string, action: string): Grant[] {
+    return this.byAction.get(`${entity}.${action}`) ?? [];
+  }
+
+  has(entity: string, action: string): boolean {
+    return this.grantsFor(entity, action).length > 0;
+  }
+
+  covers(grant: Grant, action: string, field: string): boolean {
+    if (action === 'read' && ALWAYS_READABLE.includes(field)) return true;
+    if (action !== 'read' && grant.entity === 'User' && ADMINISTERED.includes(field)) {
+      return grant === implicitGrants(this.model).administration;
+    }
+    return grant.fields?.includes(field) ?? true;
+  }
+
+  /** The grants through which a field is read or written. */
+  covering(entity: string, action: string, field: string): Grant[] {
+    return this.grantsFor(entity, action).filter((grant) => this.covers(grant, action, field));
+  }
+
+  /** Whether anything but a name can be read. */
+  lists(entity: string): boolean {
+    const { everyName, ownName } = implicitGrants(this.model);
+    return this.grantsFor(entity, 'read').some((grant) => grant !== everyName && grant !== ownName);
+  }
+}
+
+function grantsOf(model: Model, actor: Actor): Grant[] {
+  if (actor === 'system') {
+    const everything = model.entities.map(({ name, lifecycle }) => {
+      const transitions = lifecycle?.transitions.map((transition) => transition.name) ?? [];
+      return {
+        entity: name,
+        can: [
+          'read',
+          'create',
+          'update',
+          'comment',
+          ...(name === 'User' ? [] : ['delete']),
+          ...transitions,
+        ],
+      };
+    });
+    return [...everything, implicitGrants(model).administration];
+  }
+  const open = getNamed(model.roles, 'public');
+  const included = model.roles.filter((role) => role === open || open.includes.includes(role.name));
+  const forEveryone = included.flatMap((role) => role.grants);
+  if (actor === 'visitor')
+    return forEveryone.filter((grant) => !grant.where || !mentions(grant.where.root, 'user'));
+  const roles = model.roles.filter((role) => actor.roles.includes(role.name));
+  const { administration, everyName, ownName } = implicitGrants(model);
+  return [
+    ...new Set([...forEveryone, ...roles.flatMap((role) => role.grants)]),
+    roles.some((role) => !role.external) ? everyName : ownName,
+    ...(actor.roles.includes('admin') ? [administration] : []),
+  ];
+}
+
+const caches = memoize((_: Model) => new BoundedCache<string, Permissions>(1000));
+
+export function permissionsOf(model: Model, actor: Actor): Permissions {
+  const key = typeof actor === 'string' ? actor : `:${actor.roles.join()}`;
+  return caches(model).get(key, () => new Permissions(model, grantsOf(model, actor)));
+}

@@ -1,0 +1,49 @@
+import { emptyValue } from '../../core/fields/read-value.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import type { Grant } from '../../core/model/model.ts';
+import type { Row } from '../../core/values/value.ts';
+import { type Context, inScope } from '../context.ts';
+import { holds } from '../resolve.ts';
+import { permissionsOf } from './permissions.ts';
+
+// Access to one record in memory, which may not be stored yet.
+
+/** The grants for an action whose conditions hold on a record. */
+export async function grantsOn(
+  context: Context,
+  entity: Entity,
+  row: Row,
+  action: string,
+  among?: Grant[],
+): Promise<Grant[]> {
+  const candidates =
+    among ?? permissionsOf(context.app.model, context.actor).grantsFor(entity.name, action);
+  const record = inScope(context, entity, row);
+  const holding: Grant[] = [];
+  for (const grant of candidates)
+    if (await holds(context, grant.where, { record })) holding.push(grant);
+  return holding;
+}
+
+/** Empty if the record cannot be read. */
+export async function readableFields(
+  context: Context,
+  entity: Entity,
+  row: Row,
+): Promise<Set<string>> {
+  const permissions = permissionsOf(context.app.model, context.actor);
+  const grants = await grantsOn(context, entity, row, 'read');
+  const fields = entity.fields.filter(({ name }) =>
+    grants.some((grant) => permissions.covers(grant, 'read', name)),
+  );
+  return new Set(fields.map((field) => field.name));
+}
+
+export function masked(entity: Entity, row: Row, readable: Set<string>): Row {
+  const hidden = entity.fields.filter((field) => !readable.has(field.name) && field.name !== 'id');
+  const blanks = hidden.map((field) => [
+    field.name,
+    field.type === 'boolean' ? null : emptyValue(field),
+  ]);
+  return { ...row, ...Object.fromEntries(blanks) };
+}

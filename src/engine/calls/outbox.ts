@@ -1,0 +1,184 @@
+import { randomUUID } from 'node:crypto';
+import { findNamed } from '../../core/model/model.ts';
+import { Decimal } from '../../core/values/decimal.ts';
+import { parseJson } from '../../core/values/json.ts';
+import type { Row, Value } from '../../core/values/value.ts';
+import { updateRow } from '../../store/database.ts';
+import type { App } from '../context.ts';
+import { resolveAll } from '../resolve.ts';
+import { transact } from '../revision.ts';
+import { settle } from '../write/automatic.ts';
+import { transitionStep } from '../write/steps.ts';
+import { inWriting } from '../write/write.ts';
+import { currentRow, reasonOf, separately, type Writing } from '../write/writing.ts';
+import type { Attempt, DeliveryRow, HttpPayload } from './delivery.ts';
+import { STAY_ENDED } from './queue.ts';
+
+/** A sender renews its leases while it works, so a crashed one's calls are free again this soon. */
+export const LEASE_MS = 10_000;
+
+/** The waits between attempts, in seconds: about three days in all. */
+const BACKOFF = [5, 15, 60, 300, 1800, 7200, 18_000, 36_000, 50_400, 64_800, 86_400];
+const LONGEST_WAIT_MS = 86_400_000;
+
+const later = (app: App, milliseconds: number) =>
+  new Date(app.clock() + milliseconds).toISOString();
+
+/** For each call with deliveries pending, when the first is due. It costs one index lookup a call. */
+export async function pendingCalls(app: App): Promise<{ call: string; dueAt: number }[]> {
+  const sql =
+    'SELECT call, due_at FROM nf_outbox WHERE due_at IS NOT NULL AND call > $1 ORDER BY call, due_at LIMIT 1';
+  const calls: { call: string; dueAt: number }[] = [];
+  for (;;) {
+    const [next] = await app.database.rows<{ call: string; due_at: string }>(sql, [
+      calls.at(-1)?.call ?? '',
+    ]);
+    if (!next) return calls;
+    calls.push({ call: next.call, dueAt: Date.parse(next.due_at) });
+  }
+}
+
+/** The record of a call with a handler, while the stay that queued it lasts. */
+export async function recordInStay(
+  writing: Writing,
+  delivery: DeliveryRow,
+): Promise<Row | undefined> {
+  const entity = findNamed(writing.app.model.entities, delivery.entity ?? '');
+  const row = entity && (await currentRow(writing, entity, delivery.record ?? ''));
+  return row?._stay === delivery.stay ? row : undefined;
+}
+
+/** Leases up to `most` due deliveries of one call. */
+export function claim(app: App, call: string, most: number): Promise<DeliveryRow[]> {
+  return inWriting(app, 'system', async (writing) => {
+    const { transaction, now } = writing;
+    const sql =
+      'SELECT * FROM nf_outbox WHERE call = $1 AND due_at IS NOT NULL AND due_at <= $2 ORDER BY due_at LIMIT $3';
+    const claimed: DeliveryRow[] = [];
+    for (const row of await transaction.rows<DeliveryRow>(sql, [call, now, most])) {
+      if (row.stay !== null && !(await recordInStay(writing, row))) {
+        await updateRow(transaction, 'nf_outbox', row.id, {
+          status: 'cancelled',
+          due_at: null,
+          lease: null,
+          reason: STAY_ENDED,
+        });
+        continue;
+      }
+      const lease = {
+        lease: randomUUID(),
+        due_at: later(app, LEASE_MS),
+        attempts: row.attempts + 1,
+      };
+      await updateRow(transaction, 'nf_outbox', row.id, lease);
+      claimed.push({ ...row, ...lease });
+    }
+    return claimed;
+  });
+}
+
+export function renewLeases(app: App, deliveries: DeliveryRow[]): Promise<void> {
+  return transact(app, async (transaction) => {
+    for (const { id, lease } of deliveries) {
+      await transaction.run('UPDATE nf_outbox SET due_at = $3 WHERE id = $1 AND lease = $2', [
+        id,
+        lease,
+        later(app, LEASE_MS),
+      ]);
+    }
+  });
+}
+
+function bodyOf(text: string | undefined): Value {
+  try {
+    return text ? parseJson(text) : null;
+  } catch {
+    return text ?? null;
+  }
+}
+
+/** Runs the handler for a final reply, if there is one, and closes the delivery. */
+export async function applyReply(
+  outer: Writing,
+  delivery: DeliveryRow,
+  attempt: Attempt,
+): Promise<void> {
+  const writing: Writing = { ...outer, audience: 'visitor' };
+  const { model } = writing.app;
+  const trigger = findNamed(model.calls, delivery.call)?.triggers.find(
+    ({ entity, event }) => entity === delivery.entity && event === delivery.event,
+  );
+  const handler = attempt.result === 'success' ? trigger?.success : trigger?.failure;
+  let obstacle: string | undefined;
+  if (delivery.stay !== null && (handler || !trigger)) {
+    const [record, entity] = [
+      await recordInStay(writing, delivery),
+      findNamed(model.entities, delivery.entity ?? ''),
+    ];
+    const transition = findNamed(entity?.lifecycle?.transitions ?? [], handler?.transition ?? '');
+    if (!record) obstacle = 'The reply came after the record had moved on.';
+    else if (!handler || !entity || !transition)
+      obstacle = 'The specification no longer has this call.';
+    else {
+      const response = {
+        status: attempt.status ? Decimal.from(attempt.status) : null,
+        body: bodyOf(attempt.body),
+      };
+      const refused = await separately(writing, async () => {
+        const values = await resolveAll(writing, handler.input, { record, response });
+        await transitionStep(writing, entity, record, transition, { values, source: 'derived' });
+        await settle(writing);
+      });
+      obstacle = refused && reasonOf(refused);
+    }
+  }
+  const ending = attempt.result === 'success' ? 'delivered' : 'failed';
+  await updateRow(writing.transaction, 'nf_outbox', delivery.id, {
+    status: obstacle ? 'unapplied' : ending,
+    reason: [attempt.reason, obstacle].filter(Boolean).join(' ') || null,
+    reply: obstacle ? JSON.stringify(attempt) : null,
+    due_at: null,
+    lease: null,
+  });
+}
+
+export async function loadDelivery(
+  { transaction }: Writing,
+  id: string,
+): Promise<DeliveryRow | undefined> {
+  return (await transaction.rows<DeliveryRow>('SELECT * FROM nf_outbox WHERE id = $1', [id]))[0];
+}
+
+/**
+ * Records what came of an attempt. The first final reply takes effect, whoever holds the lease by
+ * then. Without `lease`, the answer is an author's or a scenario's, and is itself the attempt.
+ */
+export function report(
+  app: App,
+  id: string,
+  lease: string | null,
+  attempt: Attempt,
+): Promise<boolean> {
+  return inWriting(app, 'system', async (writing) => {
+    const delivery = await loadDelivery(writing, id);
+    if (delivery?.status !== 'pending') return false;
+    const attempts = delivery.attempts + (lease ? 0 : 1);
+    if (!lease) await updateRow(writing.transaction, 'nf_outbox', id, { attempts });
+    const allowed =
+      (JSON.parse(delivery.payload) as Partial<HttpPayload>).attempts ?? BACKOFF.length + 1;
+    if (attempt.result === 'retry' && lease && lease !== delivery.lease) return false;
+    if (attempt.result !== 'retry' || attempts >= allowed) {
+      await applyReply(writing, delivery, attempt);
+      return true;
+    }
+    const backoff =
+      (BACKOFF[attempts - 1] ?? LONGEST_WAIT_MS / 1000) * 1000 * (0.85 + Math.random() * 0.3);
+    const wait = Math.min(Math.max(backoff, attempt.retryAfterMilliseconds ?? 0), LONGEST_WAIT_MS);
+    const isOver = delivery.stay !== null && !(await recordInStay(writing, delivery));
+    const next = isOver
+      ? { status: 'cancelled', due_at: null, reason: STAY_ENDED }
+      : { status: 'pending', due_at: later(app, wait), reason: attempt.reason ?? null };
+    await updateRow(writing.transaction, 'nf_outbox', id, { ...next, lease: null });
+    return true;
+  });
+}

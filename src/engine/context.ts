@@ -1,0 +1,55 @@
+import { refusal } from '../core/errors.ts';
+import type { Entity } from '../core/model/entity.ts';
+import { findNamed, type Model } from '../core/model/model.ts';
+import { dateIn } from '../core/values/time.ts';
+import type { Row } from '../core/values/value.ts';
+import type { Database, Reader } from '../store/database.ts';
+import { type Actor, expandRoles } from './access/actor.ts';
+
+/** A specification at work on a database. */
+export interface App {
+  readonly model: Model;
+  readonly revision: string;
+  readonly database: Database;
+  /** Milliseconds since 1970. */
+  readonly clock: () => number;
+  readonly newId: () => string;
+  readonly sendsMail: boolean;
+  /** Where people reach the application; a server learns it when it starts to listen. */
+  origin: string;
+}
+
+/** One actor's request, at one moment. */
+export interface Context {
+  readonly app: App;
+  readonly actor: Actor;
+  /** The database, or the transaction of a write. */
+  readonly reader: Reader;
+  readonly now: string;
+  readonly today: string;
+}
+
+export function contextOf(app: App, actor: Actor, reader: Reader = app.database): Context {
+  const now = new Date(app.clock()).toISOString();
+  return { app, actor, reader, now, today: dateIn(now, app.model.purpose.timezone) as string };
+}
+
+export function entityNamed({ model }: App, name: string): Entity {
+  const entity = findNamed(model.entities, name);
+  if (!entity) throw refusal('NOT_FOUND', `There is no entity ${name.slice(0, 100)}.`);
+  return entity;
+}
+
+export function notFound(entity: Entity) {
+  return refusal(
+    'NOT_FOUND',
+    `This ${entity.label.toLowerCase()} does not exist, or you cannot see it.`,
+  );
+}
+
+/** A row as expressions see it. */
+export function inScope(context: Context, entity: Entity, row: Row): Row {
+  return entity.name === 'User'
+    ? { ...row, roles: expandRoles(context.app.model, row.roles as string[]) }
+    : row;
+}

@@ -1,0 +1,85 @@
+import { refusal } from '../../core/errors.ts';
+import { checkExpression } from '../../core/expression/check.ts';
+import { descendants, type Expression } from '../../core/expression/tree.ts';
+import { BOOLEAN, DATE, DATETIME, recordType } from '../../core/expression/types.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import type { Model } from '../../core/model/model.ts';
+import { searchWords } from '../../core/values/text.ts';
+import { matchesSearch } from '../../store/search.ts';
+import { and, FALSE } from '../../store/sql/logic.ts';
+import { rowsOf } from '../../store/sql/members.ts';
+import type { TableRow } from '../../store/sql/term.ts';
+import { permissionsOf } from '../access/permissions.ts';
+import type { Context } from '../context.ts';
+import type { Query } from '../query.ts';
+
+export interface Filter {
+  where?: string;
+  q?: string;
+}
+
+const MOST_WORDS = 12;
+
+export function requireReadGrant({ app, actor }: Context, entity: Entity): void {
+  if (permissionsOf(app.model, actor).has(entity.name, 'read')) return;
+  throw refusal('FORBIDDEN', `You may not read ${entity.plural.toLowerCase()}.`);
+}
+
+export function requestExpression(
+  model: Model,
+  entity: Entity,
+  source: string,
+  type = BOOLEAN,
+): Expression {
+  const variables = {
+    record: recordType(entity.name),
+    user: recordType('User'),
+    now: DATETIME,
+    today: DATE,
+  };
+  const environment = {
+    entities: model.entities,
+    constants: model.constants,
+    variables,
+    viewer: true,
+  };
+  const { expression, problems } = checkExpression(source, environment, type);
+  if (expression) return expression;
+  const [problem] = problems.filter(({ severity }) => severity === 'error');
+  const reason = [problem?.message, problem?.help].filter(Boolean).join(' ');
+  throw refusal(
+    'BAD_REQUEST',
+    `In where, at character ${(problem?.start ?? 0) + 1}: ${reason}`,
+    'where',
+  );
+}
+
+/** The readable records that a request asks for. */
+export function filtered(
+  query: Query,
+  entity: Entity,
+  filter: Filter,
+): { row: TableRow; from: string; where: string } {
+  const compiler = query.compiler.scanning();
+  const { from, where, item: row } = rowsOf(compiler, recordType(entity.name));
+  let condition = and(...where);
+  if (filter.where?.trim()) {
+    const { root } = requestExpression(compiler.model, entity, filter.where);
+    const wanted = compiler.condition(root, { record: row });
+    // `dates` can fail, and a failure on a hidden row would show that the row is there.
+    const canFail = [...descendants(root)].some(
+      (node) => node.kind === 'call' && node.name === 'dates',
+    );
+    condition = canFail ? `CASE WHEN ${condition} THEN ${wanted} END` : and(condition, wanted);
+  }
+  if (filter.q?.trim()) {
+    const words = searchWords(filter.q);
+    if (words.length > MOST_WORDS)
+      throw refusal('BAD_REQUEST', `A search has at most ${MOST_WORDS} words.`, 'q');
+    condition = and(
+      condition,
+      words.length > 0 ? matchesSearch(compiler, entity, row, words) : FALSE,
+    );
+  }
+  return { row, from, where: condition };
+}

@@ -1,0 +1,75 @@
+import type { RecordList } from '../../core/api/records.ts';
+import { DURATION } from '../../core/expression/types.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { and } from '../../store/sql/logic.ts';
+import { Selection } from '../../store/sql/selection.ts';
+import type { Context } from '../context.ts';
+import { planned, Query } from '../query.ts';
+import { afterCursor, type Cursor, cursorBindings, readCursor, writeCursor } from './cursor.ts';
+import { type Filter, filtered, requireReadGrant } from './filter.ts';
+import { type PageRequest, pageOf, pageSize } from './paging.ts';
+import { Presenter } from './presenter.ts';
+import { orderBy, sortKeys } from './sort.ts';
+import { selectView } from './view.ts';
+
+export interface ListRequest extends Filter, PageRequest {
+  sort?: string;
+  count?: boolean;
+}
+
+function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor | undefined) {
+  const { compiler, statement } = query;
+  const { row, from, where } = filtered(query, entity, request);
+  const keys = sortKeys(compiler, entity, row, request.sort);
+  const selection = new Selection(compiler);
+  const makeView = selectView(query, selection, entity, row);
+  const keyGetters = keys.map((key) => selection.value(key.value));
+  const remaining = cursor ? and(where, afterCursor(statement, keys, cursor)) : where;
+  // The page is found first, so that only its own records are put together.
+  const page = `SELECT ${row.alias}.id FROM ${from} WHERE ${remaining} ORDER BY ${orderBy(keys)} LIMIT ${statement.slot('limit', DURATION)}`;
+  return {
+    query,
+    keys,
+    makeView,
+    cursorOf: (cells: unknown[]) =>
+      writeCursor(
+        keys,
+        keyGetters.map((get) => get(cells)),
+      ),
+    pageSql: `SELECT ${selection.sql} FROM ${from} WHERE ${row.alias}.id IN (${page}) ORDER BY ${orderBy(keys)}`,
+    countSql: `SELECT count(*) FROM ${from} WHERE ${where}`,
+  };
+}
+
+export async function listRecords(
+  context: Context,
+  entity: Entity,
+  request: ListRequest = {},
+): Promise<RecordList> {
+  requireReadGrant(context, entity);
+  const size = pageSize(context, request);
+  const cursor = request.after ? readCursor(request.after) : undefined;
+  const key = JSON.stringify([
+    'list',
+    entity.name,
+    request.where,
+    request.sort,
+    cursor?.map((text) => text === null),
+  ]);
+  const make = (query: Query) => plan(query, entity, request, cursor);
+  // Searches seldom repeat, and would push out the plans that do.
+  const { query, keys, makeView, cursorOf, pageSql, countSql } = request.q
+    ? make(new Query(context))
+    : planned(context, key, make);
+  const rows = await query.run(context, pageSql, {
+    limit: size + 1,
+    ...(cursor && cursorBindings(keys, cursor)),
+  });
+  const presenter = new Presenter(context);
+  const { items, next } = pageOf(rows, size, cursorOf);
+  const list = { items: items.map((cells) => makeView(cells, presenter)), next };
+  await presenter.finish();
+  return request.count
+    ? { ...list, count: Number((await query.run(context, countSql))[0]?.[0]) }
+    : list;
+}

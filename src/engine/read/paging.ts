@@ -1,0 +1,33 @@
+import type { Paged } from '../../core/api/records.ts';
+import { refusal } from '../../core/errors.ts';
+import { isStorable } from '../../core/values/text.ts';
+import type { Context } from '../context.ts';
+
+export interface PageRequest {
+  limit?: number;
+  after?: string;
+}
+
+const DEFAULT_PAGE_SIZE = 50;
+
+/** A limit above `MAX_PAGE_SIZE` is lowered to it. */
+export function pageSize(
+  { app }: Context,
+  { limit = DEFAULT_PAGE_SIZE, after = '' }: PageRequest,
+): number {
+  if (!Number.isInteger(limit) || limit < 1)
+    throw refusal('BAD_REQUEST', '`limit` must be a whole number from 1.', 'limit');
+  if (!isStorable(after))
+    throw refusal('BAD_REQUEST', '`after` must be the `next` of a page.', 'after');
+  return Math.min(limit, app.model.limits.MAX_PAGE_SIZE);
+}
+
+/** `fetched` holds one item more than the page if there is a next one. */
+export function pageOf<Item>(
+  fetched: Item[],
+  size: number,
+  cursorOf: (last: Item) => string,
+): Paged<Item> {
+  const items = fetched.slice(0, size);
+  return { items, next: fetched.length > size ? cursorOf(items.at(-1) as Item) : null };
+}

@@ -1,0 +1,151 @@
+import type { FileInfo, JsonValue, LineView, Reference } from '../../core/api/records.ts';
+import type { Template } from '../../core/expression/tree.ts';
+import { itemType, listOf, recordType, TEXT } from '../../core/expression/types.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { getNamed } from '../../core/model/model.ts';
+import { displayText } from '../../core/values/format.ts';
+import { asList, identity, own, type Value } from '../../core/values/value.ts';
+import { elementsOf } from '../../store/sql/lists.ts';
+import { and } from '../../store/sql/logic.ts';
+import { member, rowsOf } from '../../store/sql/members.ts';
+import { type Getter, Selection } from '../../store/sql/selection.ts';
+import type { TableRow } from '../../store/sql/term.ts';
+import type { Context } from '../context.ts';
+import { planned, type Query } from '../query.ts';
+
+/** A title may show a record, whose title may show another. */
+const DEEPEST_TITLE = 3;
+
+/** The values of a title's parts, and the record's number to fall back on. */
+export type TitleValues = { parts: Value[]; number: Value };
+
+export function selectTitle(
+  { compiler }: Query,
+  selection: Selection,
+  entity: Entity,
+  row: TableRow,
+): Getter<TitleValues> {
+  const parts = entity.title.map((part) =>
+    typeof part === 'string'
+      ? () => null
+      : selection.value(compiler.term(part.root, { record: row })),
+  );
+  const number = entity.number
+    ? selection.value(member(compiler, row, 'number', TEXT))
+    : () => null;
+  return (cells) => ({ parts: parts.map((get) => get(cells)), number: number(cells) });
+}
+
+/** Selects from the readable records among the ids that are bound as `ids`. */
+export function amongIds(query: Query, entity: string): { row: TableRow; source: string } {
+  const { statement } = query;
+  const { from, where, item } = rowsOf(query.compiler, recordType(entity));
+  const ids = elementsOf(statement, statement.slot('ids', listOf(TEXT)), listOf(TEXT));
+  const isListed = `${item.alias}.id IN (SELECT ${statement.scalar(ids.item).sql} FROM ${ids.from})`;
+  return { row: item, source: `FROM ${from} WHERE ${and(isListed, ...where)}` };
+}
+
+/**
+ * Turns values into what one reader is shown. The titles and files that they name are filled in by
+ * `finish`, with one query for each entity, however many there are.
+ */
+export class Presenter {
+  private readonly references = new Map<string, Map<string, Reference>>();
+  private readonly files = new Map<string, FileInfo>();
+  private readonly afterwards: (() => void)[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly depth = 0,
+  ) {}
+
+  reference(entity: string, id: string): Reference {
+    const known = this.references.get(entity) ?? new Map<string, Reference>();
+    const reference = known.get(id) ?? { id, title: null };
+    this.references.set(entity, known.set(id, reference));
+    return reference;
+  }
+
+  file(id: string): FileInfo {
+    const file = this.files.get(id) ?? { id, name: '', size: 0, type: '' };
+    this.files.set(id, file);
+    return file;
+  }
+
+  /** Takes what `writeValue` gives. */
+  value(json: JsonValue, field: Field): JsonValue {
+    if (json === null) return null;
+    if (Array.isArray(json)) return json.map((item) => this.value(item, field));
+    if (typeof json === 'string' && field.to) return this.reference(field.to, json);
+    if (typeof json === 'string' && (field.type === 'file' || field.type === 'files'))
+      return this.file(json);
+    if (!field.fields || typeof json !== 'object') return json;
+    const line: LineView = { id: json.id };
+    for (const cell of field.fields) {
+      const held = own(json as LineView, cell.name);
+      if (held !== undefined) line[cell.name] = this.value(held, cell);
+    }
+    return line;
+  }
+
+  /** `values` holds one for each part of the template. */
+  text(template: Template, values: Value[], deliver: (text: string) => void): void {
+    const { purpose } = this.context.app.model;
+    const pieces = template.map((part, index) => {
+      if (typeof part === 'string') return [part];
+      const type = itemType(part.root.type);
+      return asList(values[index]).map((item) =>
+        type.kind === 'record' && item !== null
+          ? this.reference(type.entity, identity(item) as string)
+          : displayText(item, type, purpose),
+      );
+    });
+    const shown = (piece: string | Reference) => (typeof piece === 'string' ? piece : piece.title);
+    this.afterwards.push(() =>
+      deliver(pieces.map((items) => items.map(shown).filter(Boolean).join(', ')).join('')),
+    );
+  }
+
+  title(entity: Entity, { parts, number }: TitleValues, deliver: (title: string) => void): void {
+    this.text(entity.title, parts, (text) =>
+      deliver(text.trim() || String(number ?? entity.label)),
+    );
+  }
+
+  async finish(): Promise<void> {
+    if (this.references.size > 0 && this.depth < DEEPEST_TITLE) await this.fillTitles();
+    if (this.files.size > 0) await this.fillFiles();
+    for (const step of this.afterwards) step();
+  }
+
+  private async fillTitles(): Promise<void> {
+    const { context } = this;
+    const inner = new Presenter(context, this.depth + 1);
+    for (const [name, references] of this.references) {
+      const entity = getNamed(context.app.model.entities, name);
+      const { query, sql, id, title } = planned(context, `titles ${name}`, (query) => {
+        const [{ row, source }, selection] = [amongIds(query, name), new Selection(query.compiler)];
+        const getters = {
+          id: selection.raw(`${row.alias}.id`),
+          title: selectTitle(query, selection, entity, row),
+        };
+        return { query, sql: `SELECT ${selection.sql} ${source}`, ...getters };
+      });
+      for (const cells of await query.run(context, sql, {
+        ids: JSON.stringify([...references.keys()]),
+      })) {
+        const reference = references.get(id(cells) as string) as Reference;
+        inner.title(entity, title(cells), (text) => Object.assign(reference, { title: text }));
+      }
+    }
+    await inner.finish();
+  }
+
+  private async fillFiles(): Promise<void> {
+    const { reader } = this.context;
+    const sql = `SELECT id, name, size, type FROM nf_files WHERE id IN (SELECT value FROM ${reader.dialect.elements('$1', 'ids')})`;
+    for (const file of await reader.rows<FileInfo>(sql, [JSON.stringify([...this.files.keys()])])) {
+      Object.assign(this.files.get(file.id) as FileInfo, file);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import { evaluate } from '../core/expression/evaluate.ts';
+import type { Expression } from '../core/expression/tree.ts';
+import { NULL } from '../core/expression/types.ts';
+import type { Assignment } from '../core/model/lifecycle.ts';
+import type { Value, Values } from '../core/values/value.ts';
+import { Selection } from '../store/sql/selection.ts';
+import { known, type Scope } from '../store/sql/term.ts';
+import { personOf } from './access/actor.ts';
+import type { Context } from './context.ts';
+import { Query, worldOf } from './query.ts';
+
+export function knownScope(variables: Values): Scope {
+  return Object.fromEntries(
+    Object.entries(variables).map(([name, value]) => [name, known(NULL, value)]),
+  );
+}
+
+/**
+ * The value of an expression: in memory if all that it reads is at hand, else by one query.
+ * It sees all data, or with `asActor`, beyond its variables only what the actor may read.
+ */
+export async function resolve(
+  context: Context,
+  expression: Expression,
+  variables: Values,
+  asActor = false,
+): Promise<Value> {
+  const person = personOf(context.actor);
+  const all = {
+    user: person ? { ...person } : null,
+    now: context.now,
+    today: context.today,
+    ...variables,
+  };
+  const value = evaluate(expression.root, all, worldOf(context.app));
+  if (value !== undefined) return value;
+  const query = new Query(context);
+  const compiler = asActor ? query.compiler : query.compiler.unrestricted();
+  const selection = new Selection(compiler, true);
+  const term = compiler.term(expression.root, knownScope(all));
+  if (term.kind === 'known') return term.value;
+  const get = selection.value(term);
+  const [cells = []] = await query.run(context, `SELECT ${selection.sql}`);
+  return get(cells);
+}
+
+/** No condition is a condition that holds. */
+export async function holds(
+  context: Context,
+  condition: Expression | undefined,
+  variables: Values,
+): Promise<boolean> {
+  return !condition || (await resolve(context, condition, variables)) === true;
+}
+
+export async function resolveAll(
+  context: Context,
+  assignments: Assignment[],
+  variables: Values,
+): Promise<Values> {
+  const values: Values = {};
+  for (const { field, value } of assignments)
+    values[field] = await resolve(context, value, variables);
+  return values;
+}

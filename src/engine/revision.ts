@@ -1,0 +1,27 @@
+import { refusal } from '../core/errors.ts';
+import type { Connection, Reader } from '../store/database.ts';
+import { ACTIVE_REVISION } from '../store/schema/install.ts';
+import type { App } from './context.ts';
+
+export function requireRevision(app: App, active: unknown): void {
+  if (active === app.revision) return;
+  throw refusal(
+    'UNAVAILABLE',
+    'The database holds a newer specification than this process runs. Restart it.',
+  );
+}
+
+export async function requireCurrent(app: App, reader: Reader = app.database): Promise<void> {
+  requireRevision(app, (await reader.cells(`SELECT ${ACTIVE_REVISION}`))[0]?.[0]);
+}
+
+/** A transaction that a process with an outdated specification cannot run. */
+export function transact<Result>(
+  app: App,
+  work: (transaction: Connection) => Promise<Result>,
+): Promise<Result> {
+  return app.database.transaction(async (transaction) => {
+    await requireCurrent(app, transaction);
+    return work(transaction);
+  });
+}

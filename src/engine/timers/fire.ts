@@ -1,0 +1,100 @@
+import { Refusal, refusal } from '../../core/errors.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { updateRow } from '../../store/database.ts';
+import type { App } from '../context.ts';
+import { settle } from '../write/automatic.ts';
+import { isAvailable, transitionStep } from '../write/steps.ts';
+import { inWriting } from '../write/write.ts';
+import { currentRow, DEEPEST_WRITE, reasonOf, separately, type Writing } from '../write/writing.ts';
+import { isTimed } from './due.ts';
+import type { TimerRow } from './schedule.ts';
+
+const FIRST_RETRY_MS = 15_000;
+const LONGEST_RETRY_MS = 3_600_000;
+const BATCH = 50;
+
+/** Reading the row and firing are one serializable transaction, so a timer fires once, whoever tries. */
+async function fire(outer: Writing, id: string): Promise<void> {
+  const { transaction, now, app } = outer;
+  const [timer] = await transaction.rows<TimerRow>(
+    'SELECT * FROM nf_timers WHERE id = $1 AND due_at <= $2',
+    [id, now],
+  );
+  if (!timer) return;
+  const writing: Writing = { ...outer, audience: 'visitor', timerDepth: timer.depth + 1 };
+  const entity = findNamed(app.model.entities, timer.entity);
+  const transition = findNamed(entity?.lifecycle?.transitions ?? [], timer.transition);
+  const row = entity && (await currentRow(writing, entity, timer.record));
+  const isLeftOver =
+    !row ||
+    !transition?.from.includes(row.state as string) ||
+    (timer.kind === 'timer' && !isTimed(transition));
+  if (isLeftOver || !entity || !transition)
+    return void (await transaction.run('DELETE FROM nf_timers WHERE id = $1', [id]));
+  const refused = await separately(writing, async () => {
+    if (timer.kind === 'auto') {
+      await transaction.run('DELETE FROM nf_timers WHERE id = $1', [id]);
+      writing.unsettled.set(row.id, entity);
+      return settle(writing);
+    }
+    if (timer.depth >= DEEPEST_WRITE)
+      throw refusal('LOOP', 'Timers keep making one another due at once.');
+    if (!(await isAvailable(writing, row, transition)))
+      throw refusal('WRONG_STATE', 'Its `when` does not hold.');
+    const fired = JSON.stringify(
+      transition.every ? [now] : [...JSON.parse(timer.fired), timer.scheduled_at],
+    );
+    await updateRow(transaction, 'nf_timers', id, {
+      fired,
+      scheduled_at: null,
+      due_at: null,
+      attempts: 0,
+      reason: null,
+    });
+    await transitionStep(writing, entity, row, transition, { values: {}, source: 'derived' });
+    await settle(writing);
+  });
+  if (!refused) return;
+  const retryAt = new Date(
+    Date.parse(now) + Math.min(FIRST_RETRY_MS * 2 ** timer.attempts, LONGEST_RETRY_MS),
+  ).toISOString();
+  const retry = { due_at: timer.kind === 'timer' ? retryAt : null, attempts: timer.attempts + 1 };
+  await updateRow(transaction, 'nf_timers', id, { ...retry, reason: reasonOf(refused) });
+}
+
+/** When the next timer is due, in milliseconds. */
+export async function nextTimerAt(app: App): Promise<number | undefined> {
+  const [cells] = await app.database.cells(
+    'SELECT due_at FROM nf_timers WHERE due_at IS NOT NULL ORDER BY due_at, id LIMIT 1',
+  );
+  return cells && Date.parse(cells[0] as string);
+}
+
+/**
+ * Fires some of the timers that are due, in due order, and says whether there were any.
+ * One that fails for a reason that is no refusal is put off, so that it cannot block the others.
+ */
+export async function fireDueTimers(
+  app: App,
+  onFailure?: (error: unknown) => void,
+): Promise<boolean> {
+  const now = new Date(app.clock()).toISOString();
+  const sql = `SELECT id FROM nf_timers WHERE due_at IS NOT NULL AND due_at <= $1 ORDER BY due_at, id LIMIT ${BATCH}`;
+  const due = await app.database.rows<{ id: string }>(sql, [now]);
+  for (const { id } of due) {
+    try {
+      await inWriting(app, 'system', (writing) => fire(writing, id));
+    } catch (error) {
+      if (!onFailure || error instanceof Refusal) throw error;
+      onFailure(error);
+      const postponed = {
+        due_at: new Date(app.clock() + LONGEST_RETRY_MS).toISOString(),
+        reason: 'INTERNAL: See the log.',
+      };
+      await app.database.transaction((transaction) =>
+        updateRow(transaction, 'nf_timers', id, postponed),
+      );
+    }
+  }
+  return due.length > 0;
+}

@@ -1,0 +1,139 @@
+import type { Entity } from '../../core/model/entity.ts';
+import type { Transition } from '../../core/model/lifecycle.ts';
+import type { Row } from '../../core/values/value.ts';
+import { insertRow, updateRow } from '../../store/database.ts';
+import { idsOf, loadRow } from '../../store/rows.ts';
+import { WORK_NEWS } from '../news.ts';
+import { affectedBy, watchersOf } from '../write/dependents.ts';
+import type { Step, Writing } from '../write/writing.ts';
+import { dueTime, isTimed } from './due.ts';
+
+/** A row lasts for its stay. `scheduled_at` is when it is meant to fire, `due_at` when it is next tried. */
+export interface TimerRow {
+  id: string;
+  entity: string;
+  record: string;
+  transition: string;
+  kind: 'timer' | 'auto';
+  depth: number;
+  scheduled_at: string | null;
+  due_at: string | null;
+  fired: string;
+  attempts: number;
+  reason: string | null;
+}
+
+function newTimer(entity: Entity, record: string, { name }: Transition, kind: TimerRow['kind']) {
+  const unscheduled = {
+    scheduled_at: null,
+    due_at: null,
+    reason: null,
+    depth: 0,
+    fired: '[]',
+    attempts: 0,
+  };
+  return {
+    id: `${record}.${name}.${kind}`,
+    entity: entity.name,
+    record,
+    transition: name,
+    kind,
+    ...unscheduled,
+  };
+}
+
+/** Brings a record's timers in line with it. A refused one is tried again at once, as things have changed. */
+export async function scheduleTimers(
+  writing: Writing,
+  entity: Entity,
+  row: Row,
+  moment: 'created' | 'sameStay' | 'newStay' | 'gone',
+): Promise<void> {
+  const { transaction } = writing;
+  const transitions =
+    entity.lifecycle?.transitions.filter((transition) => transition.auto || isTimed(transition)) ??
+    [];
+  if (transitions.length === 0) return;
+  if (moment === 'newStay' || moment === 'gone')
+    await transaction.run('DELETE FROM nf_timers WHERE record = $1', [row.id]);
+  if (moment === 'gone') return;
+  const existing =
+    moment === 'sameStay'
+      ? await transaction.rows<TimerRow>('SELECT * FROM nf_timers WHERE record = $1', [row.id])
+      : [];
+  for (const { id, kind } of existing)
+    if (kind === 'auto') await transaction.run('DELETE FROM nf_timers WHERE id = $1', [id]);
+  for (const transition of transitions.filter(
+    (candidate) => isTimed(candidate) && candidate.from.includes(row.state as string),
+  )) {
+    const fresh = newTimer(entity, row.id, transition, 'timer');
+    const timer = existing.find(({ id }) => id === fresh.id);
+    const due = await dueTime(writing, transition, row, JSON.parse(timer?.fired ?? '[]'));
+    if (due === (timer?.scheduled_at ?? null) && !timer?.reason) continue;
+    const depth = due !== null && due <= writing.now ? writing.timerDepth : 0;
+    const schedule = { scheduled_at: due, due_at: due, attempts: 0, reason: null, depth };
+    if (timer) await updateRow(transaction, 'nf_timers', timer.id, schedule);
+    else await insertRow(transaction, 'nf_timers', { ...fresh, ...schedule });
+    if (due !== null && due <= writing.now) writing.news.add(WORK_NEWS);
+  }
+}
+
+/** Moves the timers of other records that are worked out from what `step` changed. */
+export async function followInputs(
+  writing: Writing,
+  step: Step,
+  changed: Set<string>,
+): Promise<void> {
+  for (const watcher of watchersOf(writing.app.model).timers) {
+    for (const row of await affectedBy(writing, watcher, step, changed)) {
+      await scheduleTimers(writing, watcher.entity, row, 'sameStay');
+    }
+  }
+}
+
+export async function noteRefusedAuto(
+  writing: Writing,
+  entity: Entity,
+  id: string,
+  transition: Transition,
+  reason: string,
+): Promise<void> {
+  const timer = { ...newTimer(entity, id, transition, 'auto'), reason };
+  await writing.transaction.run('DELETE FROM nf_timers WHERE id = $1', [timer.id]);
+  await insertRow(writing.transaction, 'nf_timers', timer);
+}
+
+/** After a change of specification. What has fired stays fired. */
+export async function rescheduleAll(writing: Writing): Promise<void> {
+  const { transaction, app } = writing;
+  const kinds = await transaction.rows<TimerRow>(
+    'SELECT DISTINCT entity, transition FROM nf_timers',
+  );
+  for (const entity of app.model.entities) {
+    const transitions = entity.lifecycle?.transitions ?? [];
+    for (const { transition: name } of kinds.filter((kind) => kind.entity === entity.name)) {
+      if (
+        transitions.some(
+          (transition) => transition.name === name && (transition.auto || isTimed(transition)),
+        )
+      )
+        continue;
+      await transaction.run('DELETE FROM nf_timers WHERE entity = $1 AND transition = $2', [
+        entity.name,
+        name,
+      ]);
+    }
+    const states = [
+      ...new Set(transitions.filter(isTimed).flatMap((transition) => transition.from)),
+    ];
+    if (states.length === 0) continue;
+    for await (const id of idsOf(transaction, entity, states)) {
+      await scheduleTimers(
+        writing,
+        entity,
+        (await loadRow(transaction, app.model, entity, id)) as Row,
+        'sameStay',
+      );
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { cancelCalls, queueCalls } from '../calls/queue.ts';
+import { trackAttachments } from '../files/attachments.ts';
+import { recordNews } from '../news.ts';
+import { followInputs, scheduleTimers } from '../timers/schedule.ts';
+import { affectedBy, changedKeys, watchersOf } from './dependents.ts';
+import { addHistory } from './history.ts';
+import { requireRules } from './rules.ts';
+import type { Step, Writing } from './writing.ts';
+
+/** Everything that follows from a record having been stored or deleted, short of further writes. */
+export async function conclude(writing: Writing, step: Step): Promise<void> {
+  const { entity, action, before, after } = step;
+  const changed = changedKeys(step);
+  const isGone = action === 'delete';
+  const stayEnded = before !== null && (isGone || before._stay !== after._stay);
+  if (!isGone) await requireRules(writing, step, changed);
+  await addHistory(writing, step);
+  await trackAttachments(writing, step);
+  if (stayEnded) await cancelCalls(writing, entity, after.id);
+  if (!isGone) await queueCalls(writing, step);
+  await scheduleTimers(
+    writing,
+    entity,
+    after,
+    before ? (isGone ? 'gone' : stayEnded ? 'newStay' : 'sameStay') : 'created',
+  );
+  await followInputs(writing, step, changed);
+  writing.news.add(recordNews(entity.name, after.id, action));
+  if (!isGone) writing.unsettled.set(after.id, entity);
+  for (const watcher of watchersOf(writing.app.model).autos) {
+    for (const row of await affectedBy(writing, watcher, step, changed))
+      writing.unsettled.set(row.id, watcher.entity);
+  }
+}

@@ -1,0 +1,145 @@
+import { invalid } from '../../core/errors.ts';
+import { compare } from '../../core/expression/evaluate.ts';
+import { descendants, type Expression } from '../../core/expression/tree.ts';
+import { FieldFault } from '../../core/fields/field-fault.ts';
+import { emptyValue } from '../../core/fields/read-value.ts';
+import type { Field } from '../../core/model/entity.ts';
+import { Decimal } from '../../core/values/decimal.ts';
+import { displayText, plainText } from '../../core/values/format.ts';
+import { matchesWhole } from '../../core/values/pattern.ts';
+import { codePointLength, trim } from '../../core/values/text.ts';
+import { type Row, unchanged, type Value } from '../../core/values/value.ts';
+import { isStored } from '../../store/schema/names.ts';
+import { attachmentFault } from '../files/attachments.ts';
+import { ReaderView } from '../read/render.ts';
+import { holds, resolve } from '../resolve.ts';
+import type { Draft, Holder } from './draft.ts';
+import { idsIn } from './references.ts';
+
+const TEXTS = ['text', 'longtext', 'email', 'url'];
+const MOST_FAULTS = 200;
+
+const isBlank = (value: Value) =>
+  value === null ||
+  (Array.isArray(value) && value.length === 0) ||
+  (typeof value === 'string' && trim(value) === '');
+
+/** A bound is only named if the writer could have worked it out. */
+async function isDisclosed(
+  draft: Draft,
+  holder: Holder,
+  bound: Expression,
+  limit: Value,
+): Promise<boolean> {
+  const readsData = [...descendants(bound.root)].some(
+    (node) => node.kind === 'member' || node.kind === 'entity',
+  );
+  if (!readsData) return true;
+  const { writing, entity, target, root } = draft;
+  const { input = null, line = null } = draft.scopeOf(holder);
+  const subject = {
+    entity,
+    record: target ?? draft.row,
+    before: target ?? (root.old as Row | null),
+    others: { input, line },
+  };
+  return unchanged(
+    limit,
+    await (await ReaderView.of(writing, writing.audience, subject)).value(bound),
+  );
+}
+
+async function boundFault(
+  draft: Draft,
+  holder: Holder,
+  field: Field,
+  kind: 'min' | 'max',
+): Promise<FieldFault | undefined> {
+  const [bound, value] = [field[kind], holder.values[field.name] ?? null];
+  if (!bound || value === null) return undefined;
+  const isText = TEXTS.includes(field.type);
+  const length = isText ? codePointLength(value as string) : Array.isArray(value) && value.length;
+  const limit = await resolve(draft.writing, bound, draft.scopeOf(holder));
+  if (!compare(kind === 'min' ? '<' : '>', length === false ? value : Decimal.from(length), limit))
+    return undefined;
+  if (!(await isDisclosed(draft, holder, bound, limit)))
+    return new FieldFault('OUT_OF_RANGE', 'is out of range');
+  const shown = displayText(limit, bound.root.type, draft.writing.app.model.purpose);
+  const side = kind === 'min' ? 'at least' : 'at most';
+  let complaint = `must be ${side} ${shown}`;
+  if (length !== false)
+    complaint = `must have ${side} ${shown} ${isText ? 'character' : 'item'}${shown === '1' ? '' : 's'}`;
+  else if (field.type.startsWith('date'))
+    complaint = `must be ${shown} or ${kind === 'min' ? 'later' : 'earlier'}`;
+  return new FieldFault('OUT_OF_RANGE', complaint, {
+    kind,
+    value: plainText(limit, bound.root.type),
+  });
+}
+
+async function valueFault(
+  draft: Draft,
+  holder: Holder,
+  field: Field,
+): Promise<FieldFault | undefined> {
+  const value = holder.values[field.name];
+  const outOfBounds =
+    (await boundFault(draft, holder, field, 'min')) ??
+    (await boundFault(draft, holder, field, 'max'));
+  if (outOfBounds) return outOfBounds;
+  if (field.pattern && typeof value === 'string' && !matchesWhole(value, field.pattern)) {
+    return new FieldFault('PATTERN', `must match the pattern ${field.pattern}`);
+  }
+  for (const target of field.where ? idsIn(holder, field).added : []) {
+    const mayBePicked = await holds(draft.writing, field.where, {
+      ...draft.scopeOf(holder),
+      target,
+    });
+    if (!mayBePicked) return new FieldFault('NOT_AN_OPTION', 'is not one that may be picked here');
+  }
+  if (field.type !== 'file' && field.type !== 'files') return undefined;
+  const place = { record: draft.row.id, field: (holder.within ?? field).name };
+  return attachmentFault(
+    draft.writing,
+    field,
+    idsIn(holder, field).added,
+    holder.given.get(field.name) === 'request' ? place : undefined,
+  );
+}
+
+async function faultOf(
+  draft: Draft,
+  holder: Holder,
+  field: Field,
+): Promise<FieldFault | undefined> {
+  const value = holder.values[field.name] ?? null;
+  const isChanged = !holder.old || !unchanged(holder.old[field.name], value);
+  const mayNowBeRequired = field.required && field.when && isBlank(value);
+  if (!isChanged && !mayNowBeRequired) return undefined;
+  const isShown =
+    (await draft.isShown(holder, field)) &&
+    (!holder.within || (await draft.isShown(draft.root, holder.within)));
+  if (!isShown) {
+    if (!isChanged || unchanged(value, emptyValue(field))) return undefined;
+    if (holder.given.get(field.name) === 'request')
+      return new FieldFault('READ_ONLY', 'does not apply here');
+  } else if (field.required && isBlank(value)) {
+    const wasRequired = !isChanged && (await draft.isShown(holder, field, 'old'));
+    return wasRequired ? undefined : new FieldFault('REQUIRED', 'is required');
+  }
+  return isChanged ? valueFault(draft, holder, field) : undefined;
+}
+
+/** Checks the values that a write changes, and refuses it with every fault found. */
+export async function requireValid(draft: Draft): Promise<void> {
+  for (const holder of draft.holders) {
+    for (const field of holder.fields) {
+      if (draft.faults.length >= MOST_FAULTS) break;
+      if (field.builtIn === 'record' || !isStored(field) || draft.hasFailed(holder, field))
+        continue;
+      const fault = await faultOf(draft, holder, field);
+      if (fault) draft.fail(holder, field, fault);
+    }
+  }
+  if (draft.faults.length > 0) throw invalid(draft.faults.slice(0, MOST_FAULTS));
+}

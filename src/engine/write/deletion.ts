@@ -1,0 +1,99 @@
+import { Refusal, refusal } from '../../core/errors.ts';
+import { memoize } from '../../core/memo.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import type { Model } from '../../core/model/model.ts';
+import { asList, type Row, type Value } from '../../core/values/value.ts';
+import { withSavepoint } from '../../store/database.ts';
+import { deleteRow, holdersOf } from '../../store/rows.ts';
+import { isStored } from '../../store/schema/names.ts';
+import { queueCalls } from '../calls/queue.ts';
+import { conclude } from './consequences.ts';
+import { changedKeys } from './dependents.ts';
+import { requireEditable } from './permit.ts';
+import { requireRules } from './rules.ts';
+import { updateStep } from './steps.ts';
+import { currentRow, deeper, isVerdict, remember, type Writing } from './writing.ts';
+
+/** A ref or refs field, alone or after the lines field that it is a cell of. */
+interface Pointer {
+  entity: Entity;
+  path: [Field] | [Field, Field];
+  field: Field;
+}
+
+const ORDER = ['cascade', 'clear', 'refuse'];
+
+/** Those that refuse come last, since a cascade may take their records away. */
+const pointersOf = memoize((model: Model) =>
+  model.entities
+    .flatMap((entity) =>
+      entity.fields.flatMap((field): Pointer[] => [
+        { entity, path: [field], field },
+        ...(field.fields ?? []).map(
+          (cell): Pointer => ({ entity, path: [field, cell], field: cell }),
+        ),
+      ]),
+    )
+    .filter(({ field }) => field.to && isStored(field))
+    .sort(
+      (a, b) =>
+        ORDER.indexOf(a.field.onDelete ?? 'refuse') - ORDER.indexOf(b.field.onDelete ?? 'refuse'),
+    ),
+);
+
+/** The holder's field without `id`. A cascade into lines takes out the rows that hold it. */
+function without(id: string, { path: [top, cell], field }: Pointer, holder: Row): Value {
+  const cleared = (value: Value | undefined) =>
+    Array.isArray(value) ? value.filter((item) => item !== id) : null;
+  if (!cell) return cleared(holder[top.name]);
+  return (asList(holder[top.name]) as Row[]).flatMap((line) => {
+    if (!asList(line[cell.name]).includes(id)) return line;
+    return field.onDelete === 'cascade' ? [] : { ...line, [cell.name]: cleared(line[cell.name]) };
+  });
+}
+
+async function release(writing: Writing, pointer: Pointer, holder: Row, id: string): Promise<void> {
+  const { entity, path, field } = pointer;
+  if (field.onDelete === 'cascade' && path.length === 1) return deleteStep(writing, entity, holder);
+  requireEditable(entity, holder, [path[0]]);
+  await updateStep(writing, entity, holder, {
+    values: { [path[0].name]: without(id, pointer, holder) },
+    source: 'derived',
+  });
+}
+
+async function releaseAll(writing: Writing, entity: Entity, id: string): Promise<void> {
+  for (const pointer of pointersOf(writing.app.model).filter(
+    ({ field }) => field.to === entity.name,
+  )) {
+    const message = `This ${entity.label.toLowerCase()} is in use by ${pointer.entity.plural.toLowerCase()}.`;
+    for (const holderId of await holdersOf(writing.transaction, pointer.entity, pointer.path, id)) {
+      const holder = writing.dying.has(holderId)
+        ? undefined
+        : await currentRow(writing, pointer.entity, holderId);
+      if (!holder) continue;
+      if ((pointer.field.onDelete ?? 'refuse') === 'refuse') throw refusal('IN_USE', message);
+      await release(deeper(writing, 'system'), pointer, holder, id).catch((error) => {
+        throw isVerdict(error) && error.code !== 'LOOP' ? new Refusal('IN_USE', message) : error;
+      });
+    }
+  }
+}
+
+export async function deleteStep(writing: Writing, entity: Entity, row: Row): Promise<void> {
+  requireEditable(entity, row, 'delete');
+  const step = { entity, action: 'delete', before: row, after: row, input: null };
+  const remove = () => deleteRow(writing.transaction, entity, row.id);
+  writing.dying.add(row.id);
+  // Rules see the record gone. It then comes back until its calls and its children have read it.
+  await withSavepoint(
+    writing.transaction,
+    () => remove().then(() => requireRules(writing, step, changedKeys(step))),
+    false,
+  );
+  await queueCalls(writing, step);
+  await releaseAll(writing, entity, row.id);
+  await remove();
+  remember(writing, entity, row.id, undefined);
+  await conclude(writing, step);
+}

@@ -1,0 +1,134 @@
+import { type Hop, type Read, readsOf } from '../../core/expression/reads.ts';
+import type { Expression } from '../../core/expression/tree.ts';
+import { memoize } from '../../core/memo.ts';
+import type { Entity, Field, Rule } from '../../core/model/entity.ts';
+import type { Transition } from '../../core/model/lifecycle.ts';
+import type { Model } from '../../core/model/model.ts';
+import { asList, type Row, unchanged } from '../../core/values/value.ts';
+import { holdersOf, idsOf } from '../../store/rows.ts';
+import { isStored } from '../../store/schema/names.ts';
+import { currentRow, type Step, type Writing } from './writing.ts';
+
+// Which rules, timers and automatic transitions a write can affect, and on which records.
+
+export interface Watcher<Subject> {
+  entity: Entity;
+  subject: Subject;
+  reads: Read[];
+}
+
+const isThroughRelated = ({ path }: Read) =>
+  path?.every((hop) => hop.fields[0]?.type === 'related') === true;
+const isElsewhere = ({ path }: Read) => path?.length !== 0;
+
+export const watchersOf = memoize(({ entities }: Model) => {
+  const watch = <Subject>(
+    subjects: (entity: Entity) => Subject[],
+    expressions: (subject: Subject) => (Expression | undefined)[],
+    keep: (read: Read) => boolean,
+  ): Watcher<Subject>[] =>
+    entities.flatMap((entity) =>
+      subjects(entity).map((subject) => ({
+        entity,
+        subject,
+        reads: readsOf(expressions(subject), entities).filter(keep),
+      })),
+    );
+  const standing = (entity: Entity) => entity.rules.filter((rule) => rule.check && !rule.on);
+  const conditions = (rule: Rule) => [rule.check, rule.when];
+  const transitions = (entity: Entity) => entity.lifecycle?.transitions ?? [];
+  const automatic = (entity: Entity) => transitions(entity).filter((transition) => transition.auto);
+  const fromRelated = (read: Read) => isElsewhere(read) && isThroughRelated(read);
+  // A record may be one of those in an entity list, or among its own parent's related records.
+  const mayBeOwn = ({ path }: Read) => !path?.length || path.at(-1)?.fields[0]?.type === 'related';
+  const anyRelated = (entity: Entity): Read[] =>
+    entity.fields.flatMap((field) =>
+      field.from ? { key: `${field.to}.version`, path: [{ entity, fields: [field] }] } : [],
+    );
+  return {
+    ownRules: watch(standing, conditions, mayBeOwn),
+    parentRules: watch(standing, conditions, fromRelated),
+    timers: watch(transitions, ({ at, after }: Transition) => [at, after], isElsewhere),
+    autos: watch(automatic, ({ when }) => [when], fromRelated).map((watcher) => ({
+      ...watcher,
+      reads: [...watcher.reads, ...anyRelated(watcher.entity)],
+    })),
+  };
+});
+
+function changedCells(field: Field, before: Row[], after: Row[]): string[] {
+  const old = new Map(before.map((row) => [row.id, row]));
+  const cells = (field.fields ?? []).filter((cell) =>
+    after.some((row) => !unchanged(old.get(row.id)?.[cell.name], row[cell.name])),
+  );
+  const hasSameRows = unchanged(
+    before.map((row) => row.id),
+    after.map((row) => row.id),
+  );
+  return [
+    ...(hasSameRows ? [] : [field.name]),
+    ...cells.map((cell) => `${field.name}.${cell.name}`),
+  ];
+}
+
+/** What a step changed, in the keys of `Read`. */
+export function changedKeys({ entity, action, before, after }: Step): Set<string> {
+  const old = action === 'delete' ? null : before;
+  const names = entity.fields.filter(isStored).flatMap((field) => {
+    if (old && unchanged(old[field.name], after[field.name])) return [];
+    return field.fields
+      ? changedCells(field, asList(old?.[field.name]) as Row[], asList(after[field.name]) as Row[])
+      : field.name;
+  });
+  return new Set(names.map((name) => `${entity.name}.${name}`));
+}
+
+/** The records from which `hop` leads to one of `rows`. */
+async function stepBack(writing: Writing, { entity, fields }: Hop, rows: Row[]): Promise<string[]> {
+  const from = fields[0]?.from;
+  if (from) return rows.flatMap((row) => asList(row[from]) as string[]);
+  const holders: string[] = [];
+  for (const id of new Set(rows.map((row) => row.id)))
+    holders.push(...(await holdersOf(writing.transaction, entity, fields, id)));
+  return holders;
+}
+
+async function rowsWithIds(
+  writing: Writing,
+  entity: Entity,
+  ids: Iterable<string>,
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const id of new Set(ids)) {
+    const row = writing.dying.has(id) ? undefined : await currentRow(writing, entity, id);
+    if (row) rows.push(row);
+  }
+  return rows;
+}
+
+/** The records for which a watcher reads something that `step` changed. */
+export async function affectedBy<Subject>(
+  writing: Writing,
+  watcher: Watcher<Subject>,
+  step: Step,
+  changed: Set<string>,
+): Promise<Row[]> {
+  const reads = watcher.reads.filter((read) => changed.has(read.key));
+  const ids: string[] = [];
+  if (reads.some((read) => read.path === null)) {
+    for await (const id of idsOf(
+      writing.transaction,
+      watcher.entity,
+      (watcher.subject as Transition).from,
+    ))
+      ids.push(id);
+    return rowsWithIds(writing, watcher.entity, ids);
+  }
+  for (const { path } of reads) {
+    let rows = step.before ? [step.before, step.after] : [step.after];
+    for (const hop of (path ?? []).toReversed())
+      rows = await rowsWithIds(writing, hop.entity, await stepBack(writing, hop, rows));
+    ids.push(...rows.map((row) => row.id));
+  }
+  return rowsWithIds(writing, watcher.entity, ids);
+}

@@ -1,0 +1,225 @@
+import type { Fault } from '../../core/errors.ts';
+import { FieldFault, wrongType } from '../../core/fields/field-fault.ts';
+import { emptyValue, readList, readValue } from '../../core/fields/read-value.ts';
+import { memoize } from '../../core/memo.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import {
+  asList,
+  isValues,
+  own,
+  type Row,
+  unchanged,
+  type Value,
+  type Values,
+} from '../../core/values/value.ts';
+import { isStored } from '../../store/schema/names.ts';
+import { isWritable } from '../access/editable.ts';
+import { inScope } from '../context.ts';
+import { holds, resolve } from '../resolve.ts';
+import { derivationOrder } from './derivation-order.ts';
+import type { Writing } from './writing.ts';
+
+/** The record or input itself, or one row of its lines. */
+export interface Holder {
+  fields: Field[];
+  values: Values;
+  /** Null for a new one. */
+  old: Values | null;
+  /** Empty, or such as `lines[2].`. */
+  prefix: string;
+  /** The lines field that it is a row of. */
+  within?: Field;
+  /** The fields that were given a value, and whether an expression gave it. */
+  given: Map<string, 'request' | 'derived'>;
+}
+
+/** The values of a record or of a transition's input, on their way to being checked and stored. */
+export class Draft {
+  readonly faults: Fault[] = [];
+  readonly root: Holder;
+  private readonly rows = new Map<Field, Holder[]>();
+
+  /** With `target`, this is the input of a transition on that record. */
+  constructor(
+    readonly writing: Writing,
+    readonly entity: Entity,
+    fields: Field[],
+    old: Values | null,
+    readonly target?: Row,
+  ) {
+    this.root = this.holder(fields, old, '');
+    for (const field of fields) {
+      if (field.fields)
+        this.setRows(
+          field,
+          asList(old?.[field.name]).map((row) => row as Row),
+        );
+    }
+  }
+
+  get row(): Row {
+    return this.root.values as Row;
+  }
+
+  /** A copy of the row that later changes to the draft leave alone. */
+  snapshot(): Row {
+    const lines = [...this.rows].map(([field, rows]) => [
+      field.name,
+      rows.map(({ values }) => ({ ...values })),
+    ]);
+    return { ...this.row, ...Object.fromEntries(lines) };
+  }
+
+  get holders(): Holder[] {
+    return [this.root, ...[...this.rows.values()].flat()];
+  }
+
+  /** What a field's expressions see: the draft's values, or those that it started from. */
+  scopeOf(holder: Holder, age: 'values' | 'old' = 'values'): Values {
+    const seen = (row: Values | null) => row && inScope(this.writing, this.entity, row as Row);
+    const line = holder.within ? { line: holder[age] } : undefined;
+    if (this.target)
+      return {
+        record: seen(this.target),
+        before: seen(this.target),
+        input: this.root[age],
+        ...line,
+      };
+    return { record: seen(this.root[age]), before: seen(this.root.old), ...line };
+  }
+
+  fail(
+    holder: Holder,
+    field: Pick<Field, 'name' | 'label'>,
+    { code, complaint, limit }: FieldFault,
+  ): void {
+    if (this.hasFailed(holder, field)) return;
+    const message = `${field.label} ${complaint}.`;
+    this.faults.push({ code, field: holder.prefix + field.name, message, ...(limit && { limit }) });
+  }
+
+  hasFailed(holder: Holder, field: Pick<Field, 'name'>): boolean {
+    return this.faults.some((fault) => fault.field === holder.prefix + field.name);
+  }
+
+  isShown(holder: Holder, field: Field, age: 'values' | 'old' = 'values'): Promise<boolean> {
+    return holds(this.writing, field.when, this.scopeOf(holder, age));
+  }
+
+  accept(given: Record<string, unknown>, source: 'request' | 'derived', holder = this.root): void {
+    for (const [name, value] of Object.entries(given)) {
+      if (value === undefined || (holder.within && name === 'id')) continue;
+      const field = findNamed(holder.fields, name);
+      // Rows copied by an expression bring along whatever their own lines hold.
+      const isCopied = source === 'derived' && holder.within !== undefined;
+      if (isCopied && (!field || field.compute)) continue;
+      if (!field) {
+        const shortened = name.slice(0, 100);
+        this.fail(
+          holder,
+          { name: shortened, label: `\`${shortened}\`` },
+          new FieldFault('UNKNOWN_FIELD', 'is not a field'),
+        );
+      } else if (source === 'derived' || isWritable(field)) {
+        holder.given.set(name, source);
+        this.assign(holder, field, value, source);
+      } else if (!this.isEcho(holder, field, value)) {
+        const complaint = name === 'state' ? 'changes only through a transition' : 'is read-only';
+        this.fail(holder, field, new FieldFault('READ_ONLY', complaint));
+      }
+    }
+  }
+
+  /** Gives new records and rows their defaults, and works out the computed fields. */
+  async derive(): Promise<void> {
+    for (const { field, within } of derivationOrder(this.root.fields)) {
+      for (const holder of within ? (this.rows.get(within) ?? []) : [this.root]) {
+        const takesDefault = !holder.old && !holder.given.has(field.name);
+        const expression = field.compute ?? (takesDefault ? field.default : undefined);
+        if (!expression) continue;
+        const applies = field.compute !== undefined || (await this.isShown(holder, field));
+        const value = applies
+          ? await resolve(this.writing, expression, this.scopeOf(holder))
+          : null;
+        this.assign(holder, field, value, 'derived');
+      }
+    }
+  }
+
+  /** A row is sent back whole, so a read-only cell that is as it was is no attempt to write it. */
+  private isEcho(holder: Holder, field: Field, value: unknown): boolean {
+    if (!holder.within || !holder.old) return false;
+    const read = readValue(value, field, false);
+    return (
+      field.virtual === true ||
+      (!(read instanceof FieldFault) && unchanged(read, holder.old[field.name]))
+    );
+  }
+
+  private assign(
+    holder: Holder,
+    field: Field,
+    given: unknown,
+    source: 'request' | 'derived',
+  ): void {
+    const value = field.fields
+      ? this.readRows(field, given ?? [], source)
+      : readValue(given, field, source === 'derived');
+    if (value instanceof FieldFault) this.fail(holder, field, value);
+    else holder.values[field.name] = value;
+  }
+
+  private readRows(
+    field: Field,
+    given: unknown,
+    source: 'request' | 'derived',
+  ): Value | FieldFault {
+    const items = readList(given);
+    if (items instanceof FieldFault) return items;
+    if (!items.every((item): item is Values => isValues(item as Value)))
+      return wrongType('a list of rows');
+    const unclaimed = new Map(
+      (asList(this.root.old?.[field.name]) as Row[]).map((row) => [row.id, row]),
+    );
+    const olds = items.map((item) => {
+      const old = unclaimed.get(own(item, 'id') as string);
+      unclaimed.delete(old?.id ?? '');
+      return old ?? null;
+    });
+    const holders = this.setRows(field, olds);
+    for (const [index, holder] of holders.entries()) {
+      const item = items[index] as Values;
+      if (source === 'request' && !holder.old && (own(item, 'id') ?? null) !== null) {
+        this.fail(
+          holder,
+          { name: 'id', label: 'This row' },
+          new FieldFault('UNKNOWN_REFERENCE', "is not one of this record's, or is given twice"),
+        );
+      }
+      this.accept(item, source, holder);
+    }
+    return this.root.values[field.name] ?? [];
+  }
+
+  private setRows(field: Field, olds: (Row | null)[]): Holder[] {
+    const holders = olds.map((old, index) => ({
+      ...this.holder(field.fields ?? [], old, `${field.name}[${index}].`),
+      within: field,
+    }));
+    for (const { values } of holders) values._owner = this.row.id ?? null;
+    this.rows.set(field, holders);
+    this.root.values[field.name] = holders.map((holder) => holder.values);
+    return holders;
+  }
+
+  private holder(fields: Field[], old: Values | null, prefix: string): Holder {
+    const values = old ? { ...old } : { ...blankOf(fields), id: this.writing.app.newId() };
+    return { fields, values, old, prefix, given: new Map() };
+  }
+}
+
+const blankOf = memoize(
+  (fields: Field[]): Values =>
+    Object.fromEntries(fields.filter(isStored).map((field) => [field.name, emptyValue(field)])),
+);

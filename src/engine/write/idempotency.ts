@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import type { RecordView, Reference } from '../../core/api/records.ts';
+import { refusal } from '../../core/errors.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { DAY } from '../../core/values/duration.ts';
+import { isValues, type Value } from '../../core/values/value.ts';
+import { findRecord } from '../read/get.ts';
+import { Presenter } from '../read/presenter.ts';
+import type { Writing } from './writing.ts';
+
+export interface Idempotency {
+  caller: string;
+  key: string;
+}
+
+export type Outcome = RecordView | { id: string; _can: [] };
+
+export const KEYS_KEPT_MS = DAY;
+
+export function fingerprint(request: unknown): string {
+  const sorted = (_: string, value: Value) =>
+    isValues(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return createHash('sha256').update(JSON.stringify(request, sorted)).digest('hex');
+}
+
+/** The first result, less whatever its caller can no longer read. */
+async function underCurrentAccess(
+  writing: Writing,
+  entity: Entity,
+  first: Outcome,
+): Promise<Outcome> {
+  const current = await findRecord(writing, entity, first.id);
+  if (!current || !('version' in first)) return { id: first.id, _can: [] };
+  const presenter = new Presenter(writing);
+  const refreshed = (value: unknown, field: Field): unknown => {
+    if (Array.isArray(value)) return value.map((item) => refreshed(item, field));
+    if (value === null || (!field.to && !field.fields)) return value;
+    return field.to
+      ? presenter.reference(field.to, (value as Reference).id)
+      : pick(value as RecordView, field.fields ?? []);
+  };
+  const pick = (holder: RecordView, fields: Field[]) => ({
+    id: holder.id,
+    ...Object.fromEntries(
+      fields.map((field) => [field.name, refreshed(holder[field.name], field)]),
+    ),
+  });
+  const had = entity.fields.filter((field) => Object.hasOwn(first, field.name));
+  const kept = had.filter((field) => Object.hasOwn(current, field.name));
+  const result = {
+    ...pick(first, kept),
+    _title: kept.length < had.length ? current._title : first._title,
+    _can: first._can,
+  } as RecordView;
+  await presenter.finish();
+  for (const { name, to } of kept) {
+    const value = result[name];
+    if (to && Array.isArray(value))
+      result[name] = value.filter((reference: Reference) => reference.title !== null);
+  }
+  return result;
+}
+
+export async function earlierOutcome(
+  writing: Writing,
+  entity: Entity,
+  { caller, key }: Idempotency,
+  request: string,
+): Promise<Outcome | undefined> {
+  const [earlier] = await writing.transaction.rows<{ request: string; result: string }>(
+    'SELECT request, result FROM nf_idempotency WHERE caller = $1 AND key = $2 AND at > $3',
+    [caller, key, new Date(Date.parse(writing.now) - KEYS_KEPT_MS).toISOString()],
+  );
+  if (!earlier) return undefined;
+  if (earlier.request !== request)
+    throw refusal('KEY_REUSED', 'This Idempotency-Key was used for another request.');
+  return underCurrentAccess(writing, entity, JSON.parse(earlier.result));
+}
+
+export async function keepOutcome(
+  writing: Writing,
+  { caller, key }: Idempotency,
+  request: string,
+  outcome: Outcome,
+): Promise<void> {
+  await writing.transaction.run(
+    `INSERT INTO nf_idempotency (caller, key, request, result, at) VALUES ($1, $2, $3, $4, $5)
+     ON CONFLICT (caller, key) DO UPDATE SET request = $3, result = $4, at = $5`,
+    [caller, key, request, JSON.stringify(outcome), writing.now],
+  );
+}

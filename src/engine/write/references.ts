@@ -1,0 +1,58 @@
+import { FieldFault } from '../../core/fields/field-fault.ts';
+import { emptyValue } from '../../core/fields/read-value.ts';
+import type { Field } from '../../core/model/entity.ts';
+import { asList } from '../../core/values/value.ts';
+import { readableIds } from '../read/get.ts';
+import type { Draft, Holder } from './draft.ts';
+
+const UNKNOWN = new FieldFault('UNKNOWN_REFERENCE', 'does not exist, or you cannot see it');
+
+export function idsIn(
+  holder: Holder,
+  field: Field,
+): { old: string[]; all: string[]; added: string[] } {
+  const [old, all] = [holder.old, holder.values].map(
+    (values) => asList(values?.[field.name]) as string[],
+  ) as [string[], string[]];
+  const held = new Set(old);
+  return { old, all, added: all.filter((id) => !held.has(id)) };
+}
+
+/**
+ * Takes out the new references that the writer cannot read, before anything follows them: what
+ * happens next must not differ from what happens for a record that does not exist.
+ */
+export async function settleReferences(draft: Draft): Promise<void> {
+  const slots = draft.holders.flatMap((holder) =>
+    holder.fields
+      .filter((field) => field.to && holder.given.has(field.name))
+      .map((field) => ({
+        holder,
+        field,
+        group: `${field.to} ${holder.given.get(field.name)}`,
+        ...idsIn(holder, field),
+      })),
+  );
+  for (const group of new Set(slots.map((slot) => slot.group))) {
+    const members = slots.filter((slot) => slot.group === group);
+    const ids = members.flatMap(({ field, old, added }) =>
+      field.type === 'refs' ? [...old, ...added] : added,
+    );
+    if (ids.length === 0) continue;
+    const [entity = '', source] = group.split(' ');
+    const context =
+      source === 'derived' ? { ...draft.writing, actor: 'system' as const } : draft.writing;
+    const readable = await readableIds(context, entity, ids);
+    for (const { holder, field, old, all, added } of members) {
+      const hidden = field.type === 'refs' ? old.filter((id) => !readable.has(id)) : [];
+      const named = field.type === 'refs' ? all : added;
+      if (named.some((id) => !readable.has(id))) {
+        draft.fail(holder, field, UNKNOWN);
+        holder.values[field.name] = holder.old?.[field.name] ?? emptyValue(field);
+      } else if (hidden.length > 0) {
+        const isAsItWas = all.join() === old.filter((id) => readable.has(id)).join();
+        holder.values[field.name] = isAsItWas ? old : [...all, ...hidden];
+      }
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import { type Fault, Refusal, refusal } from '../../core/errors.ts';
+import type { Rule } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { expandRoles } from '../access/actor.ts';
+import { peopleWithRole } from '../people.ts';
+import { ReaderView } from '../read/render.ts';
+import { holds } from '../resolve.ts';
+import { affectedBy, watchersOf } from './dependents.ts';
+import { type Step, variablesOf, type Writing } from './writing.ts';
+
+async function breaks(writing: Writing, rule: Rule, step: Step): Promise<boolean> {
+  const variables = variablesOf(writing, step);
+  return (
+    (await holds(writing, rule.when, variables)) && !(await holds(writing, rule.check, variables))
+  );
+}
+
+async function faultFor(
+  writing: Writing,
+  rule: Rule,
+  step: Step,
+  field: string | null,
+): Promise<Fault> {
+  const error = findNamed(writing.app.model.errors, rule.error ?? '');
+  if (!error)
+    return {
+      code: rule.error ?? 'INVALID',
+      field,
+      message: `This breaks the rule "${rule.label}".`,
+    };
+  const subject = {
+    entity: step.entity,
+    record: step.after,
+    before: step.before,
+    others: { input: step.input },
+  };
+  const message = await (await ReaderView.of(writing, writing.audience, subject)).text(
+    error.message,
+  );
+  return {
+    code: error.name,
+    field,
+    message,
+    authored: true,
+    ...(error.help && { help: error.help }),
+  };
+}
+
+function refuse(writing: Writing, faults: Fault[]): void {
+  const [first] = faults;
+  if (first)
+    throw new Refusal(
+      first.code,
+      first.message,
+      faults,
+      findNamed(writing.app.model.errors, first.code)?.status,
+    );
+}
+
+async function ownRuleFaults(writing: Writing, step: Step, changed: Set<string>): Promise<Fault[]> {
+  const watchers = watchersOf(writing.app.model).ownRules;
+  const applies = (rule: Rule) => {
+    if (rule.on || step.action === 'delete') return rule.on?.includes(step.action);
+    return (
+      !step.before ||
+      watchers.find(({ subject }) => subject === rule)?.reads.some(({ key }) => changed.has(key))
+    );
+  };
+  const faults: Fault[] = [];
+  for (const rule of step.entity.rules) {
+    if (rule.check && applies(rule) && (await breaks(writing, rule, step))) {
+      faults.push(await faultFor(writing, rule, step, rule.field ?? null));
+    }
+  }
+  return faults;
+}
+
+async function parentRuleFaults(
+  writing: Writing,
+  step: Step,
+  changed: Set<string>,
+): Promise<Fault[]> {
+  const faults: Fault[] = [];
+  for (const watcher of watchersOf(writing.app.model).parentRules) {
+    for (const row of await affectedBy(writing, watcher, step, changed)) {
+      if (row.id === step.after.id) continue;
+      const parent = {
+        entity: watcher.entity,
+        action: 'update',
+        before: row,
+        after: row,
+        input: null,
+      };
+      if (await breaks(writing, watcher.subject, parent))
+        faults.push(await faultFor(writing, watcher.subject, parent, null));
+    }
+  }
+  return faults;
+}
+
+async function requireAdministrator(writing: Writing, { before }: Step): Promise<void> {
+  const wasOne =
+    before?.active === true &&
+    expandRoles(writing.app.model, before.roles as string[]).includes('admin');
+  if (!wasOne || (await peopleWithRole(writing, 'admin')).length > 0) return;
+  throw refusal('IN_USE', 'This is the last administrator. Make someone else one first.');
+}
+
+/** Checks the rules of a record that is stored or gone, and of those that it is related to. */
+export async function requireRules(
+  writing: Writing,
+  step: Step,
+  changed: Set<string>,
+): Promise<void> {
+  refuse(writing, [
+    ...(await ownRuleFaults(writing, step, changed)),
+    ...(await parentRuleFaults(writing, step, changed)),
+  ]);
+  if (step.entity.name === 'User') await requireAdministrator(writing, step);
+}

@@ -1,0 +1,24 @@
+import type { Entity } from '../../core/model/entity.ts';
+import type { Writing } from './writing.ts';
+
+/** `_serial` is the year times this, plus the counter. */
+const PER_YEAR = 1e11;
+
+/** Takes the next number. It is part of the transaction, so a refused write leaves no gap. */
+export async function nextNumber(
+  writing: Writing,
+  entity: Entity,
+  series: string,
+): Promise<{ number: string; _serial: number }> {
+  const yearText = writing.today.slice(0, 4);
+  const year = series.includes('{year}') ? Number(yearText) : 0;
+  const [{ last } = { last: 0 }] = await writing.transaction.rows<{ last: number }>(
+    `INSERT INTO nf_series (entity, year, last) VALUES ($1, $2, 1)
+     ON CONFLICT (entity, year) DO UPDATE SET last = nf_series.last + 1 RETURNING last`,
+    [entity.name, year],
+  );
+  const number = series.replace(/\{(year|0+)\}/g, (_, part) =>
+    part === 'year' ? yearText : String(last).padStart(part.length, '0'),
+  );
+  return { number, _serial: year * PER_YEAR + last };
+}

@@ -1,0 +1,260 @@
+import { Refusal, refusal } from '../../core/errors.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import type { Branch, Effect, Transition } from '../../core/model/lifecycle.ts';
+import { getNamed } from '../../core/model/model.ts';
+import { Decimal } from '../../core/values/decimal.ts';
+import { asList, identity, type Row, unchanged, type Values } from '../../core/values/value.ts';
+import { saveRow } from '../../store/rows.ts';
+import { personOf } from '../access/actor.ts';
+import { stateOf } from '../access/editable.ts';
+import { permissionsOf } from '../access/permissions.ts';
+import { holds, resolve, resolveAll } from '../resolve.ts';
+import { conclude } from './consequences.ts';
+import { requireValid } from './constraints.ts';
+import { Draft } from './draft.ts';
+import { forbidden, requireEditable, requireGrant, writableAmong } from './permit.ts';
+import { settleReferences } from './references.ts';
+import { nextNumber } from './series.ts';
+import { requireUnique } from './uniqueness.ts';
+import {
+  currentRow,
+  deeper,
+  isVerdict,
+  remember,
+  type Step,
+  variablesOf,
+  type Writing,
+} from './writing.ts';
+
+// Creating, updating and moving a record, in the order of a write that the language lays down.
+
+export interface Given {
+  values: Record<string, unknown>;
+  /** A request needs grants and obeys `editable` and `readonly`; what the specification derives does not. */
+  source: 'request' | 'derived';
+  /** Is shown the draft before it is judged. */
+  inspect?(draft: Draft): Promise<void>;
+}
+
+async function fill(draft: Draft, { values, source }: Given): Promise<void> {
+  draft.accept(values, source);
+  await settleReferences(draft);
+}
+
+function stamp({ writing, row, root }: Draft): void {
+  const version = Decimal.from(Number(root.old?.version ?? 0) + 1);
+  Object.assign(row, {
+    version,
+    updatedAt: writing.now,
+    updatedBy: personOf(writing.actor)?.id ?? null,
+  });
+}
+
+async function enter(draft: Draft, branches: Branch[], variables: Values): Promise<void> {
+  const { writing, row } = draft;
+  for (const { when, state } of branches) {
+    if (!(await holds(writing, when, variables))) continue;
+    Object.assign(row, { state, stateSince: writing.now, _stay: Number(row.version) });
+    return draft.derive();
+  }
+}
+
+/** `stored` is the row as the database has it now. */
+async function store(draft: Draft, stored: Row | null): Promise<Row> {
+  const { writing, entity, row } = draft;
+  await requireValid(draft);
+  await requireUnique(writing, entity, stored, row);
+  await saveRow(writing.transaction, entity, stored ?? undefined, row);
+  remember(writing, entity, row.id, row);
+  return row;
+}
+
+export async function createStep(writing: Writing, entity: Entity, given: Given): Promise<Row> {
+  const isRequest = given.source === 'request';
+  if (isRequest && !permissionsOf(writing.app.model, writing.actor).has(entity.name, 'create'))
+    throw forbidden(entity, 'create');
+  const draft = new Draft(writing, entity, entity.fields, null);
+  const { row } = draft;
+  stamp(draft);
+  Object.assign(row, { createdAt: row.updatedAt, createdBy: row.updatedBy });
+  if (entity.number) Object.assign(row, await nextNumber(writing, entity, entity.number));
+  // A plain initial state is known before the defaults, which may read it.
+  const [first] = entity.lifecycle?.initial ?? [];
+  if (first && !first.when)
+    Object.assign(row, { state: first.state, stateSince: writing.now, _stay: 1 });
+  await fill(draft, given);
+  await draft.derive();
+  if (entity.lifecycle && first?.when)
+    await enter(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));
+  await given.inspect?.(draft);
+  if (isRequest)
+    await requireGrant(writing, entity, row, 'create', writableAmong(entity, given.values));
+  await conclude(writing, {
+    entity,
+    action: 'create',
+    before: null,
+    after: await store(draft, null),
+    input: null,
+  });
+  return row;
+}
+
+export async function updateStep(
+  writing: Writing,
+  entity: Entity,
+  before: Row,
+  given: Given,
+): Promise<void> {
+  const fields = writableAmong(entity, given.values);
+  const grants =
+    given.source === 'request'
+      ? await requireGrant(writing, entity, before, 'update', fields)
+      : undefined;
+  if (grants) requireEditable(entity, before, fields);
+  const draft = new Draft(writing, entity, entity.fields, before);
+  await fill(draft, given);
+  const isChanged = !unchanged(draft.row, before);
+  if (isChanged) stamp(draft);
+  await draft.derive();
+  await given.inspect?.(draft);
+  if (grants) await requireGrant(writing, entity, draft.row, 'update', fields, grants);
+  if (!isChanged) return requireValid(draft);
+  await conclude(writing, {
+    entity,
+    action: 'update',
+    before,
+    after: await store(draft, before),
+    input: null,
+  });
+}
+
+export async function isAvailable(
+  writing: Writing,
+  row: Row,
+  transition: Transition,
+): Promise<boolean> {
+  return (
+    transition.from.includes(row.state as string) &&
+    holds(writing, transition.when, { record: row })
+  );
+}
+
+async function requireAvailable(
+  writing: Writing,
+  entity: Entity,
+  row: Row,
+  transition: Transition,
+  given: Given,
+) {
+  if (given.source === 'request') await requireGrant(writing, entity, row, transition.name);
+  if (await isAvailable(writing, row, transition)) return;
+  // An effect may act on a record whose state its writer cannot read.
+  const namesState = given.source === 'request' && !transition.from.includes(row.state as string);
+  const when = namesState ? `in the state ${stateOf(entity, row)?.label.toLowerCase()}` : 'now';
+  throw refusal(
+    'WRONG_STATE',
+    `${transition.label} is not available for this ${entity.label.toLowerCase()} ${when}.`,
+  );
+}
+
+export async function transitionStep(
+  writing: Writing,
+  entity: Entity,
+  before: Row,
+  transition: Transition,
+  given: Given,
+): Promise<void> {
+  await requireAvailable(writing, entity, before, transition, given);
+  const asked = new Draft(writing, entity, transition.input, null, before);
+  await fill(asked, given);
+  await asked.derive();
+  await given.inspect?.(asked);
+  await requireValid(asked);
+  const input = asked.root.values;
+  const draft = new Draft(writing, entity, entity.fields, before);
+  await fill(draft, {
+    values: await resolveAll(writing, transition.set, { record: before, before, input }),
+    source: 'derived',
+  });
+  stamp(draft);
+  await draft.derive();
+  let stored = before;
+  if (transition.set.length > 0 && transition.to?.[0]?.when && draft.faults.length === 0) {
+    // The conditions read the result, which they may also reach through other records.
+    await requireUnique(writing, entity, before, draft.row);
+    await saveRow(writing.transaction, entity, before, draft.row);
+    stored = draft.snapshot();
+  }
+  if (transition.to) await enter(draft, transition.to, { record: draft.row, before, input });
+  const step = {
+    entity,
+    action: transition.name,
+    before,
+    after: await store(draft, stored),
+    input,
+  };
+  await conclude(writing, step);
+  for (const effect of transition.effects) await runEffect(writing, step, effect);
+}
+
+async function runEffect(writing: Writing, step: Step, effect: Effect): Promise<void> {
+  const after = (await currentRow(writing, step.entity, step.after.id)) ?? step.after;
+  const shared = variablesOf(writing, { ...step, after });
+  for (const item of effect.each ? asList(await resolve(writing, effect.each, shared)) : [null]) {
+    const variables = { ...shared, item };
+    if (!(await holds(writing, effect.when, variables))) continue;
+    const given: Given = {
+      values: await resolveAll(writing, effect.values, variables),
+      source: 'derived',
+    };
+    const targets =
+      effect.kind === 'create'
+        ? []
+        : asList(identity(await resolve(writing, effect.target, variables)));
+    await applyEffect(
+      deeper(writing),
+      effect,
+      given,
+      [...new Set(targets)].filter((id) => id !== null) as string[],
+    );
+  }
+}
+
+async function applyEffect(
+  writing: Writing,
+  effect: Effect,
+  given: Given,
+  targets: string[],
+): Promise<void> {
+  const entity = getNamed(writing.app.model.entities, effect.entity);
+  try {
+    if (effect.kind === 'create') await createStep(writing, entity, given);
+    for (const id of targets) {
+      const row = await currentRow(writing, entity, id);
+      if (!row) continue;
+      if (effect.kind === 'do') {
+        await transitionStep(
+          writing,
+          entity,
+          row,
+          getNamed(entity.lifecycle?.transitions ?? [], effect.transition),
+          given,
+        );
+      } else if (stateOf(entity, row)?.final) {
+        throw refusal(
+          'WRONG_STATE',
+          `A ${entity.label.toLowerCase()} that this would change is in a final state.`,
+        );
+      } else await updateStep(writing, entity, row, given);
+    }
+  } catch (error) {
+    if (!isVerdict(error)) throw error;
+    // The fields at fault are another record's, not those of the writer's form.
+    throw new Refusal(
+      error.code,
+      error.message,
+      error.errors.map((fault) => ({ ...fault, field: null })),
+      error.status,
+    );
+  }
+}

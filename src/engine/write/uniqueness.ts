@@ -1,0 +1,53 @@
+import { type Fault, Refusal } from '../../core/errors.ts';
+import { memoize } from '../../core/memo.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { getNamed } from '../../core/model/model.ts';
+import { asList, type Row, unchanged } from '../../core/values/value.ts';
+import { hasTwin } from '../../store/rows.ts';
+import type { Writing } from './writing.ts';
+
+const uniqueSets = memoize((entity: Entity) => [
+  ...entity.fields
+    .filter((field) => field.unique && field.builtIn !== 'record')
+    .map((field) => [field]),
+  ...entity.unique.map((names) => names.map((name) => getNamed(entity.fields, name))),
+]);
+
+/** A unique cell is unique among the rows of its own record. */
+function repeatedCells(lines: Field, rows: Row[]): Fault[] {
+  return (lines.fields ?? [])
+    .filter((cell) => cell.unique)
+    .flatMap((cell) => {
+      const seen = new Set<string>();
+      return rows.flatMap((row, index) => {
+        const value = row[cell.name];
+        if (value === null || seen.size < seen.add(String(value)).size) return [];
+        return {
+          code: 'DUPLICATE',
+          field: `${lines.name}[${index}].${cell.name}`,
+          message: `Another row has this ${cell.label.toLowerCase()}.`,
+        };
+      });
+    });
+}
+
+/** Asks before the index does, so that the answer can name the field. */
+export async function requireUnique(
+  writing: Writing,
+  entity: Entity,
+  before: Row | null,
+  after: Row,
+): Promise<void> {
+  const isChanged = (field: Field) => !before || !unchanged(before[field.name], after[field.name]);
+  const faults = entity.fields
+    .filter((field) => field.fields && isChanged(field))
+    .flatMap((field) => repeatedCells(field, asList(after[field.name]) as Row[]));
+  for (const fields of uniqueSets(entity)) {
+    if (!fields.some(isChanged) || fields.some((field) => after[field.name] === null)) continue;
+    if (!(await hasTwin(writing.transaction, entity, fields, after))) continue;
+    const labels = fields.map((field) => field.label.toLowerCase()).join(' and ');
+    const message = `Another ${entity.label.toLowerCase()} has this ${labels}.`;
+    faults.push(...fields.map((field) => ({ code: 'DUPLICATE', field: field.name, message })));
+  }
+  if (faults[0]) throw new Refusal('DUPLICATE', faults[0].message, faults);
+}

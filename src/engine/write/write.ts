@@ -1,0 +1,124 @@
+import { refusal } from '../../core/errors.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { isStorable } from '../../core/values/text.ts';
+import { isValues, type Row, type Value } from '../../core/values/value.ts';
+import { withSavepoint } from '../../store/database.ts';
+import type { Actor } from '../access/actor.ts';
+import { grantsOn } from '../access/row-access.ts';
+import { type App, notFound } from '../context.ts';
+import { findRecord } from '../read/get.ts';
+import { transact } from '../revision.ts';
+import { settle } from './automatic.ts';
+import { deleteStep } from './deletion.ts';
+import {
+  earlierOutcome,
+  fingerprint,
+  type Idempotency,
+  keepOutcome,
+  type Outcome,
+} from './idempotency.ts';
+import { requireGrant } from './permit.ts';
+import { createStep, type Given, transitionStep, updateStep } from './steps.ts';
+import { currentRow, type Writing, writingOf } from './writing.ts';
+
+export type Command = { entity: Entity; values?: unknown } & (
+  | { action: 'create' }
+  | { action: 'update' | 'delete'; id: string }
+  | { action: 'transition'; id: string; transition: string }
+);
+
+export interface WriteOptions {
+  /** The write is `STALE` unless the record has one of these versions. */
+  versions?: number[];
+  dryRun?: boolean;
+  idempotency?: Idempotency;
+  inspect?: Given['inspect'];
+}
+
+/** Runs `work` as one transaction, and tells the other processes what it did. */
+export async function inWriting<Result>(
+  app: App,
+  actor: Actor,
+  work: (writing: Writing) => Promise<Result>,
+  keep = true,
+): Promise<Result> {
+  let news = new Set<string>();
+  const result = await transact(app, (transaction) => {
+    const writing = writingOf(app, actor, transaction);
+    ({ news } = writing);
+    return keep ? work(writing) : withSavepoint(transaction, () => work(writing), false);
+  });
+  if (keep) for (const message of news) app.database.publish(message);
+  return result;
+}
+
+export async function findAsActor(writing: Writing, entity: Entity, id: string): Promise<Row> {
+  const row = isStorable(id) ? await currentRow(writing, entity, id) : undefined;
+  if (!row || (await grantsOn(writing, entity, row, 'read')).length === 0) throw notFound(entity);
+  return row;
+}
+
+/** Carries out a command within a transaction, and gives the record's id. */
+export async function perform(
+  writing: Writing,
+  command: Command,
+  options: WriteOptions = {},
+): Promise<string> {
+  const { entity } = command;
+  const values = (command.values ?? {}) as Value;
+  if (!isValues(values)) throw refusal('BAD_REQUEST', 'The values must be a JSON object.');
+  const given: Given = { values, source: 'request', inspect: options.inspect };
+  const row =
+    command.action === 'create'
+      ? await createStep(writing, entity, given)
+      : await findAsActor(writing, entity, command.id);
+  if (
+    command.action !== 'create' &&
+    options.versions &&
+    !options.versions.includes(Number(row.version))
+  ) {
+    throw refusal('STALE', `This ${entity.label.toLowerCase()} has changed since you read it.`);
+  }
+  if (command.action === 'update') await updateStep(writing, entity, row, given);
+  if (command.action === 'delete') {
+    await requireGrant(writing, entity, row, 'delete');
+    await deleteStep(writing, entity, row);
+  }
+  if (command.action === 'transition') {
+    const transition = findNamed(entity.lifecycle?.transitions ?? [], command.transition);
+    if (!transition)
+      throw refusal(
+        'NOT_FOUND',
+        `${entity.name} has no transition ${command.transition.slice(0, 100)}.`,
+      );
+    await transitionStep(writing, entity, row, transition, given);
+  }
+  await settle(writing);
+  return row.id;
+}
+
+/** The write path. Gives the caller's view of the result. */
+export function write(
+  app: App,
+  actor: Actor,
+  command: Command,
+  options: WriteOptions = {},
+): Promise<Outcome> {
+  const { entity } = command;
+  const { idempotency, dryRun } = options;
+  const request = idempotency ? fingerprint({ ...command, entity: entity.name }) : '';
+  return inWriting(
+    app,
+    actor,
+    async (writing) => {
+      const earlier = idempotency && (await earlierOutcome(writing, entity, idempotency, request));
+      if (earlier) return earlier;
+      const id = await perform(writing, command, options);
+      const outcome = (await findRecord(writing, entity, id)) ?? { id, _can: [] as [] };
+      if (idempotency) await keepOutcome(writing, idempotency, request, outcome);
+      return outcome;
+    },
+    !dryRun,
+  );
+}

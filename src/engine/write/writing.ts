@@ -1,0 +1,114 @@
+import { Refusal, refusal } from '../../core/errors.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import type { Row, Values } from '../../core/values/value.ts';
+import { type Connection, withSavepoint } from '../../store/database.ts';
+import { loadRow } from '../../store/rows.ts';
+import type { Actor } from '../access/actor.ts';
+import { type App, type Context, contextOf, inScope } from '../context.ts';
+
+export const DEEPEST_WRITE = 32;
+
+/** One transaction of the write path. Copies of it share everything but their actor and depth. */
+export interface Writing extends Context {
+  readonly transaction: Connection;
+  /** Whose view refusals are worded in. */
+  readonly audience: Actor;
+  /** How many effects and automatic transitions led here. */
+  readonly depth: number;
+  /** How many timers, each due at once, led here. */
+  readonly timerDepth: number;
+  /** The latest state of each record seen; undefined for one that is gone. */
+  readonly rows: Map<string, Row | undefined>;
+  /** Records whose automatic transitions are yet to be tried. */
+  readonly unsettled: Map<string, Entity>;
+  /** Records whose deletion is under way. */
+  readonly dying: Set<string>;
+  /** What to publish after the commit. */
+  readonly news: Set<string>;
+}
+
+/** One create, update, delete or transition on one record. */
+export interface Step {
+  entity: Entity;
+  /** `create`, `update`, `delete` or a transition. */
+  action: string;
+  before: Row | null;
+  /** For a deletion, the record as it was. */
+  after: Row;
+  input: Values | null;
+}
+
+export function writingOf(app: App, actor: Actor, transaction: Connection): Writing {
+  const shared = {
+    rows: new Map(),
+    unsettled: new Map(),
+    dying: new Set<string>(),
+    news: new Set<string>(),
+  };
+  return {
+    ...contextOf(app, actor, transaction),
+    transaction,
+    audience: actor,
+    depth: 0,
+    timerDepth: 0,
+    ...shared,
+  };
+}
+
+export function deeper(writing: Writing, actor = writing.actor): Writing {
+  if (writing.depth >= DEEPEST_WRITE) {
+    throw refusal(
+      'LOOP',
+      `Effects and automatic transitions went more than ${DEEPEST_WRITE} steps deep.`,
+    );
+  }
+  return { ...writing, actor, depth: writing.depth + 1 };
+}
+
+export async function currentRow(
+  writing: Writing,
+  entity: Entity,
+  id: string,
+): Promise<Row | undefined> {
+  const key = `${entity.name} ${id}`;
+  if (!writing.rows.has(key))
+    writing.rows.set(key, await loadRow(writing.transaction, writing.app.model, entity, id));
+  return writing.rows.get(key);
+}
+
+export function remember(writing: Writing, entity: Entity, id: string, row: Row | undefined): void {
+  writing.rows.set(`${entity.name} ${id}`, row);
+}
+
+export function variablesOf(writing: Writing, { entity, before, after, input }: Step): Values {
+  return {
+    record: inScope(writing, entity, after),
+    before: before && inScope(writing, entity, before),
+    input,
+  };
+}
+
+/** Whether an error is the application's answer to this write, not trouble that a retry may mend. */
+export function isVerdict(error: unknown): error is Refusal {
+  return error instanceof Refusal && error.code !== 'UNAVAILABLE';
+}
+
+/** Runs a part of a write that may be refused without the rest. Gives the refusal, if there is one. */
+export async function separately(
+  writing: Writing,
+  work: () => Promise<unknown>,
+): Promise<Refusal | undefined> {
+  try {
+    await withSavepoint(writing.transaction, work);
+    return undefined;
+  } catch (error) {
+    if (!isVerdict(error)) throw error;
+    writing.rows.clear();
+    return error;
+  }
+}
+
+/** For administrators, who may see no business data: the work must have had a visitor as its audience. */
+export function reasonOf(refused: Refusal): string {
+  return `${refused.code}: ${refused.message}`.slice(0, 1000);
+}
