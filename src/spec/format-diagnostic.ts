@@ -8,7 +8,7 @@ export function formatDiagnostic(diagnostic: Diagnostic): string {
   const gutter = ' '.repeat(String(line).length);
   const lines = [`${file}:${line}:${column}: ${severity} ${code}: ${message}`];
   const { before, fault, after } = visiblePart(diagnostic);
-  if (`${before}${fault}`.trim() !== '') {
+  if (diagnostic.excerpt !== '') {
     lines.push(
       `  ${line} | ${before}${fault}${after}`.replaceAll('\t', '→'),
       `  ${gutter} | ${' '.repeat(widthOf(before))}${'^'.repeat(Math.max(1, widthOf(fault)))}`,

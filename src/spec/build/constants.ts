@@ -16,7 +16,6 @@ import { isExpression, valueFrom } from './values.ts';
 type ConstantDraft = ValueOf<typeof constant>;
 
 const MAX_LIMIT = 1_000_000_000;
-const ZERO_MEANS_NONE = ['REQUESTS_PER_MINUTE', 'VISITOR_WRITES_PER_MINUTE'];
 
 /** Puts the author's constants and the built-in ones in scope. */
 export function buildConstants(
@@ -103,7 +102,7 @@ export function typeOfLiteral(scalar: Scalar): Type {
 }
 
 function limitOf({ reporter }: Context, { name, value: { root } }: Constant, node: YamlNode) {
-  const least = ZERO_MEANS_NONE.includes(name) ? 0 : 1;
+  const least = name === 'REQUESTS_PER_MINUTE' ? 0 : 1;
   const limit = root.kind === 'literal' && root.type.kind === 'number' ? Number(root.value) : -1;
   if (Number.isInteger(limit) && limit >= least && limit <= MAX_LIMIT) return limit;
   const message = `${quote(name)} takes a whole number from ${least} to ${MAX_LIMIT}.`;

@@ -1,6 +1,6 @@
 import type { Field, FieldType } from '../../core/model/entity.ts';
 
-export const LIST_TYPES: FieldType[] = ['choices', 'refs', 'files', 'lines', 'related'];
+const LIST_TYPES: FieldType[] = ['choices', 'refs', 'files', 'lines', 'related'];
 export const TEXT_TYPES: FieldType[] = ['text', 'longtext', 'email', 'url'];
 export const NUMBER_TYPES: FieldType[] = ['integer', 'decimal', 'money'];
 export const TIME_TYPES: FieldType[] = ['date', 'datetime'];

@@ -2,7 +2,7 @@ import { anything, oneOf } from '../yaml/scalars.ts';
 import { optional, record, required, withShorthand } from '../yaml/shape.ts';
 import { described } from './common.ts';
 
-export const CONSTANT_TYPES = [
+const CONSTANT_TYPES = [
   'text',
   'longtext',
   'email',

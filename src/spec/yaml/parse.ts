@@ -3,6 +3,7 @@ import type { SourceFile } from '../../core/model/model.ts';
 import type { Reporter, Span } from '../reporter.ts';
 import { convert } from './convert.ts';
 import type { YamlNode } from './node.ts';
+import { pastedFault } from './pasted.ts';
 import { reportUnquoted, unquotedValueAt } from './unquoted.ts';
 
 /** The library recurses, and a stack that overflows inside a pattern ends the process. */
@@ -87,5 +88,8 @@ const EXPLANATIONS: Partial<Record<YAMLError['code'], string>> = {
 
 function reportSyntax(reporter: Reporter, span: Span, fault: YAMLError): undefined {
   const message = `This is not valid YAML: ${fault.message.slice(0, 200)}.`;
-  reporter.error(span, 'yaml-syntax', message, EXPLANATIONS[fault.code] ?? INDENT);
+  const { text } = span.file;
+  const near = text.slice(text.lastIndexOf('\n', span.start) + 1, span.end);
+  const help = pastedFault(near) ?? EXPLANATIONS[fault.code] ?? INDENT;
+  reporter.error(span, 'yaml-syntax', message, help);
 }

@@ -1,6 +1,7 @@
 import { closest, suggestion } from '../../core/suggest.ts';
 import { type Located, quote, Reporter, type Span } from '../reporter.ts';
 import { type Entry, isNull, type Scalar, type YamlNode } from './node.ts';
+import { pastedFault } from './pasted.ts';
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -83,7 +84,7 @@ function listOfKeys(names: string[]): string {
 function reportUnknownKey(key: Scalar, names: string[], reporter: Reporter): void {
   // It may be a definition that is indented too little.
   reporter.excuse(key.value);
-  let help = suggestion(key.value, names);
+  let help = pastedFault(key.value) ?? suggestion(key.value, names);
   if (key.value === '<<') help = 'YAML 1.2 has no merge key. Write the keys out.';
   if (/^\w+:\S/.test(key.value)) help = 'Put a space after the colon.';
   reporter.error(key.span, 'unknown-key', `${quote(key.value)} is not a key here.`, help);
@@ -204,7 +205,12 @@ export function wrongShape(
   if (node.kind === 'faulty') return undefined;
   const subject = quote(owner.value);
   if (isNull(node)) {
-    return reporter.error(owner.span, 'empty-value', `${subject} is empty.`, `Write ${expected}.`);
+    return reporter.error(
+      owner.span,
+      'empty-value',
+      `${subject} is empty.`,
+      `It takes ${expected}.`,
+    );
   }
   const found = node.kind === 'scalar' ? quote(node.value) : KINDS[node.kind];
   const message = `${subject} takes ${expected}, not ${found}.`;
