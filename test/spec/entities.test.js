@@ -156,6 +156,7 @@ describe('a computed field', () => {
     ['record.owner.active', true],
     ['Project.size() > 1', true],
     ['record.late', true],
+    ['link(record) != null', true],
     ['record.children.size() > 0', true],
     ['record.rows.exists(r, r.isActive)', true],
   ])('%s is virtual: %s', (compute, virtual) => {

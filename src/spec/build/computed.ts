@@ -28,9 +28,10 @@ export function fieldsReadBy(context: Context, root: Node): FieldRead[] {
   });
 }
 
-function readsOtherRecords(root: Node): boolean {
+function readsBeyondRecord(root: Node): boolean {
   return [...descendants(root)].some((node) => {
-    if (node.kind !== 'member') return node.kind === 'entity';
+    // A link holds the server's address, which can change under a stored value.
+    if (node.kind !== 'member') return node.kind === 'entity' || node.kind === 'link';
     const { target } = node;
     return (
       target.type.kind === 'record' && !(target.kind === 'variable' && target.name === 'record')
@@ -72,7 +73,7 @@ export function checkComputedFields(context: Context, entities: EntityOutline[])
     const usesClock = mentions(root, 'now') || mentions(root, 'today');
     if (usesClock || inputs.some((input) => clockFields.has(input))) clockFields.add(field);
     const readsBeyond = inputs.some((input) => input.virtual || input.type === 'related');
-    if (usesClock || readsBeyond || readsOtherRecords(root)) field.virtual = true;
+    if (usesClock || readsBeyond || readsBeyondRecord(root)) field.virtual = true;
     return height;
   }
 
