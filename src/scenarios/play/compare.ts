@@ -1,0 +1,90 @@
+import type { JsonValue, LineView, RecordView, UnreadableView } from '../../core/api/records.ts';
+import { FieldFault } from '../../core/fields/field-fault.ts';
+import { readValue } from '../../core/fields/read-value.ts';
+import { writeValue } from '../../core/fields/write-value.ts';
+import type { Field } from '../../core/model/entity.ts';
+import { getNamed } from '../../core/model/model.ts';
+import { asList, own, type Value, type Values } from '../../core/values/value.ts';
+import { itemField } from '../read/values.ts';
+import type { Checks } from '../scenario.ts';
+import type { Mismatch } from './mismatch.ts';
+import type { Stage } from './stage.ts';
+
+const UNREADABLE = 'After this step, this person cannot read the record.';
+
+export function compareRecord(
+  stage: Stage,
+  view: RecordView | UnreadableView,
+  { expect, hidden, can, cannot }: Checks,
+): Mismatch[] {
+  const fields: Record<string, unknown> = { ...view };
+  const isReadable = 'version' in view;
+  const offered = isReadable ? ['read', ...view._can] : [];
+  const action = (name: string, isExpected: boolean): Mismatch => ({
+    code: 'wrong-actions',
+    subject: `The action \`${name}\``,
+    expected: isExpected ? 'can' : 'cannot',
+    actual: isExpected ? 'cannot' : 'can',
+    help: isReadable ? `This person can: ${offered.join(', ')}.` : UNREADABLE,
+  });
+  const disclosed = (name: string): Mismatch => ({
+    code: 'not-hidden',
+    subject: `\`${name}\``,
+    expected: 'hidden',
+    actual: JSON.stringify(fields[name]),
+  });
+  return [
+    ...expect
+      .flatMap(({ field, value }) =>
+        compareField(stage, field.name, field, stage.value(value), own(fields, field.name)),
+      )
+      .map((mismatch) => (isReadable ? mismatch : { ...mismatch, help: UNREADABLE })),
+    ...hidden.filter((name) => Object.hasOwn(fields, name)).map(disclosed),
+    ...can.filter((name) => !offered.includes(name)).map((name) => action(name, true)),
+    ...cannot.filter((name) => offered.includes(name)).map((name) => action(name, false)),
+  ];
+}
+
+function compareField(
+  stage: Stage,
+  path: string,
+  field: Field,
+  wanted: Value,
+  found: unknown,
+): Mismatch[] {
+  const expected = spell(stage, field, wanted);
+  const actual = found === undefined ? 'hidden' : spell(stage, field, found);
+  // Text is quoted and names have a `$`, so only a choice could be mistaken for this word.
+  if (found === undefined || expected !== actual) {
+    return [{ code: 'wrong-value', subject: `\`${path}\``, expected, actual }];
+  }
+  const { fields } = field;
+  if (!fields) return [];
+  return (asList(wanted) as Values[]).flatMap((row, index) =>
+    Object.entries(row).flatMap(([name, value]) => {
+      const cell = own((found as LineView[])[index] as LineView, name);
+      return compareField(stage, `${path}[${index}].${name}`, getNamed(fields, name), value, cell);
+    }),
+  );
+}
+
+/** One spelling for each value, so that two values are equal exactly when they read the same. */
+function spell(stage: Stage, field: Field, given: unknown): string {
+  const item = itemField(field);
+  if (item) {
+    const items = asList(given as Value);
+    if (field.fields) return `${items.length} ${items.length === 1 ? 'row' : 'rows'}`;
+    const spelt = items.map((each) => spell(stage, item, each));
+    return `[${[...new Set(spelt)].sort().join(', ')}]`;
+  }
+  const value = readValue(given, field, false);
+  if (value instanceof FieldFault) return String(given);
+  const json: JsonValue = writeValue(value, field);
+  if (json === null) return 'null';
+  if (field.to) {
+    const name = [...stage.ids].find(([, id]) => id === json)?.[0];
+    return name ? `$${name}` : `the ${field.to} ${json}`;
+  }
+  const isText = ['text', 'longtext', 'email', 'url', 'file'].includes(field.type);
+  return isText || json === 'null' ? JSON.stringify(json) : String(json);
+}

@@ -1,0 +1,52 @@
+import { Refusal } from '../../core/errors.ts';
+import { findNamed, getNamed } from '../../core/model/model.ts';
+import { clientFor } from '../../engine/client.ts';
+import type { Span } from '../../spec/reporter.ts';
+import type { Character, Entry, Given } from '../scenario.ts';
+import { type Mismatch, refusalMismatch } from './mismatch.ts';
+import type { Stage } from './stage.ts';
+
+function namesIn(given: Given): string[] {
+  if (given.kind === 'list') return given.items.flatMap(namesIn);
+  if (given.kind === 'map') return given.entries.flatMap(({ value }) => namesIn(value));
+  return given.kind === 'name' ? [given.name] : [];
+}
+
+/**
+ * Creates each person after those they refer to. Where people refer to one another in a circle,
+ * one starts without the reference and is given it at the end.
+ */
+export async function addPeople(
+  stage: Stage,
+  people: Character[],
+): Promise<{ span: Span; mismatch: Mismatch } | undefined> {
+  const system = clientFor(stage.app, () => 'system');
+  const { fields } = getNamed(stage.app.model.entities, 'User');
+  const isReady = ({ value }: Entry) => namesIn(value).every((name) => stage.ids.has(name));
+  const canWait = (entry: Entry) => isReady(entry) || !findNamed(fields, entry.name)?.required;
+  const waiting = [...people];
+  const unfinished: Character[] = [];
+  const next = () =>
+    waiting.find(({ values }) => values.every(isReady)) ??
+    waiting.find(({ values }) => values.every(canWait)) ??
+    waiting[0] ??
+    unfinished.shift();
+
+  for (let person = next(); person; person = next()) {
+    const { name, span } = person;
+    const values = stage.values(person.values.filter(isReady));
+    const postponed = person.values.filter((entry) => !isReady(entry));
+    if (postponed.length > 0) unfinished.push({ ...person, values: postponed });
+    try {
+      if (stage.ids.has(name)) await system.update('User', stage.idOf(name), values);
+      else {
+        stage.ids.set(name, (await system.create('User', values)).id);
+        waiting.splice(waiting.indexOf(person), 1);
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { span, mismatch: refusalMismatch(`Adding ${name}`, undefined, error) };
+    }
+  }
+  return undefined;
+}

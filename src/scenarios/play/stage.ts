@@ -1,0 +1,83 @@
+import { refusal } from '../../core/errors.ts';
+import { evaluate } from '../../core/expression/evaluate.ts';
+import type { Model } from '../../core/model/model.ts';
+import { formatDuration } from '../../core/values/duration.ts';
+import type { Value, Values } from '../../core/values/value.ts';
+import type { Actor } from '../../engine/access/actor.ts';
+import { type App, contextOf } from '../../engine/context.ts';
+import { openApp } from '../../engine/open.ts';
+import { personById } from '../../engine/people.ts';
+import { worldOf } from '../../engine/query.ts';
+import { fireDueTimers, nextTimerAt } from '../../engine/timers/fire.ts';
+import type { Entry, Given } from '../scenario.ts';
+
+export type Database = App['database'];
+
+/** The real engine under a clock that moves only when told to, and the ids of what has a name. */
+export class Stage {
+  readonly ids = new Map<string, string>();
+
+  private constructor(
+    readonly app: App,
+    private readonly time: { now: number },
+  ) {}
+
+  static async open(model: Model, database: Database, start: number): Promise<Stage> {
+    const time = { now: start };
+    return new Stage(await openApp(model, database, { clock: () => time.now }), time);
+  }
+
+  idOf(name: string): string {
+    const id = this.ids.get(name);
+    if (id === undefined) throw new Error(`Nothing has the name ${name}`);
+    return id;
+  }
+
+  async actorFor(name: string | undefined): Promise<Actor> {
+    if (name === undefined) return 'visitor';
+    const person = await personById(contextOf(this.app, 'system'), this.idOf(name));
+    if (!person) throw refusal('UNAUTHENTICATED', `${name} is not active, and so cannot act.`);
+    return person;
+  }
+
+  /** As a request would send it. */
+  value(given: Given): Value {
+    switch (given.kind) {
+      case 'literal':
+        return given.value;
+      case 'name':
+        return this.idOf(given.name);
+      case 'list':
+        return given.items.map((item) => this.value(item));
+      case 'map':
+        return this.values(given.entries);
+      case 'expression': {
+        const { now, today } = contextOf(this.app, 'system');
+        const value = evaluate(given.expression.root, { now, today }, worldOf(this.app)) ?? null;
+        return typeof value === 'number' ? formatDuration(value) : value;
+      }
+    }
+  }
+
+  values(entries: Entry[]): Values {
+    return Object.fromEntries(entries.map(({ name, value }) => [name, this.value(value)]));
+  }
+
+  /**
+   * Moves the clock on, and stops at each due time to fire its timers. Gives up, and says so, if
+   * that takes more than `mostStops`.
+   */
+  async advance(milliseconds: number, mostStops: number): Promise<boolean> {
+    const end = this.time.now + milliseconds;
+    for (let stops = 0; stops <= mostStops; stops++) {
+      const due = await nextTimerAt(this.app);
+      if (due === undefined || due > end) {
+        this.time.now = end;
+        return true;
+      }
+      this.time.now = Math.max(this.time.now, due);
+      await fireDueTimers(this.app);
+    }
+    return false;
+  }
+}

@@ -1,0 +1,68 @@
+import { parseTime } from '../../core/values/time.ts';
+import { assignments, expression, reference, someReferences } from '../../spec/keys/common.ts';
+import { anything, integer, parsed, scalar } from '../../spec/yaml/scalars.ts';
+import {
+  list,
+  located,
+  named,
+  nonEmpty,
+  optional,
+  record,
+  required,
+  type ValueOf,
+} from '../../spec/yaml/shape.ts';
+
+const target = scalar('a `$name`');
+const amount = integer(0, Number.MAX_SAFE_INTEGER);
+
+const step = record({
+  as: optional(reference, 'Who acts. Without it, a visitor does.'),
+  create: optional(reference, 'The entity to create a record of.'),
+  do: optional(reference, 'The transition to run.'),
+  update: optional(target, 'The record to change.'),
+  delete: optional(target, 'The record to delete.'),
+  read: optional(target, 'The record to read.'),
+  comment: optional(target, 'The record to comment on.'),
+  list: optional(reference, 'The entity to list.'),
+  wait: optional(scalar('a duration such as 3d'), 'How far to move the clock.'),
+  called: optional(reference, 'The call to count.'),
+  reply: optional(reference, 'The call whose oldest pending delivery is answered.'),
+  on: optional(target, 'The record that the transition runs on.'),
+  name: optional(reference, 'What later steps call the new record.'),
+  values: optional(assignments, 'The fields to write.'),
+  input: optional(assignments, "The transition's input."),
+  text: optional(scalar('text'), 'The comment, in Markdown.'),
+  where: optional(expression, 'Which records to list.'),
+  count: optional(amount, 'How many records the list must hold.'),
+  times: optional(amount, 'How often the call must have been queued.'),
+  status: optional(integer(200, 599), "The reply's HTTP status. The default is 200."),
+  body: optional(anything, "The reply's JSON."),
+  error: optional(reference, 'The code that the step must be refused with.'),
+  expect: optional(nonEmpty(assignments), 'The values that fields must have.'),
+  hidden: optional(someReferences, 'The fields that must be absent.'),
+  can: optional(someReferences, 'The actions that must be on offer.'),
+  cannot: optional(someReferences, 'The actions that must not be on offer.'),
+});
+
+export type StepDraft = ValueOf<typeof step>;
+
+const steps = list(located(step));
+
+const cast = {
+  people: optional(named(assignments), 'The people who act, each with fields of User.'),
+  setup: optional(steps, 'The steps to begin with.'),
+};
+
+export const demoKeys = record(cast);
+
+export const scenarioKeys = record({
+  ...cast,
+  clock: optional(
+    parsed('a time with its offset, such as 2026-03-02T09:00:00Z', parseTime),
+    'When each scenario starts. The default is the present.',
+  ),
+  scenarios: required(
+    nonEmpty(named(nonEmpty(steps))),
+    'A map from what each scenario shows to its steps.',
+  ),
+});

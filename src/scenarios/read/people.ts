@@ -1,0 +1,28 @@
+import { getNamed } from '../../core/model/model.ts';
+import { nameInWords } from '../../core/model/names.ts';
+import type { YamlNode } from '../../spec/yaml/node.ts';
+import type { NamedDraft } from '../../spec/yaml/shape.ts';
+import type { Character } from '../scenario.ts';
+import { declareName, type Reading } from './names.ts';
+import { entriesFrom, literal } from './values.ts';
+
+export function peopleFrom(
+  reading: Reading,
+  drafts: NamedDraft<NamedDraft<YamlNode>[]>[] = [],
+): Character[] {
+  const user = getNamed(reading.model.entities, 'User');
+  // All are named before any is read, so that they can refer to one another in any order.
+  for (const { name } of drafts) declareName(reading, name, user);
+  return drafts.map(({ name: { value: key, span }, draft }) => {
+    const given = entriesFrom(reading, draft, user);
+    const defaults = [
+      { name: 'name', value: literal(nameFrom(key)) },
+      { name: 'email', value: literal(`${key.toLowerCase()}@example.com`) },
+    ].filter(({ name }) => !given.some((entry) => entry.name === name));
+    return { name: key, span, values: [...defaults, ...given] };
+  });
+}
+
+function nameFrom(key: string): string {
+  return /^\w+$/.test(key) ? nameInWords(key) : key.replace(/^./u, (first) => first.toUpperCase());
+}

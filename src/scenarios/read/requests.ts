@@ -1,0 +1,91 @@
+import { BUILT_IN_ERRORS } from '../../core/errors.ts';
+import { BOOLEAN } from '../../core/expression/types.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import {
+  distinct,
+  refuseKeys,
+  requireKey,
+  resolve,
+  resolveEntity,
+  scopeOf,
+} from '../../spec/build/context.ts';
+import { expressionOf } from '../../spec/build/expressions.ts';
+import { type Scalar, spanWithin } from '../../spec/yaml/node.ts';
+import { type Request, replaceNames } from '../scenario.ts';
+import { checksFrom, textField } from './checks.ts';
+import type { StepDraft } from './keys.ts';
+import { declareName, type Reading, resolveName, resolvePerson } from './names.ts';
+import { entriesFrom, fieldValueFrom } from './values.ts';
+
+type Common = Pick<Request, 'as' | 'error'>;
+
+const ONLY_ON_SUCCESS = ['name', 'count', 'expect', 'hidden', 'can', 'cannot'] as const;
+
+export function requestFrom(
+  reading: Reading,
+  draft: StepDraft,
+  kind: Request['kind'],
+): Request | undefined {
+  const codes = distinct([
+    ...reading.model.errors.map(({ name }) => name),
+    ...Object.keys(BUILT_IN_ERRORS),
+  ]);
+  const common = {
+    as: resolvePerson(reading, draft.as),
+    error: resolve(reading, draft.error, codes, 'error'),
+  };
+  if (draft.keys.error) {
+    const help = 'A refused step gives nothing back. Check the record in a step of its own.';
+    refuseKeys(reading, draft, ONLY_ON_SUCCESS, 'together with `error`', help);
+  }
+  if (kind === 'create') return creationFrom(reading, draft, common);
+  if (kind === 'list') {
+    const entity = resolveEntity(reading, draft.list);
+    if (!entity) return undefined;
+    if (draft.where) checkWhere(reading, draft.where, entity, common.error);
+    return { kind, ...common, entity: entity.name, where: draft.where?.value, count: draft.count };
+  }
+  if (kind === 'do') requireKey(reading, draft, 'on', '$name');
+  if (kind === 'comment') requireKey(reading, draft, 'text', 'Some words');
+  const target = resolveName(reading, kind === 'do' ? draft.on : draft[kind]);
+  if (!target) return undefined;
+  const { entity } = target;
+  const request = { ...common, entity: entity.name, record: target.name };
+  if (kind === 'delete') return { kind, ...request };
+  if (kind === 'comment') {
+    const text = draft.text && fieldValueFrom(reading, draft.text, textField('text'));
+    return text && { kind, ...request, text };
+  }
+  const checks = checksFrom(reading, draft, entity);
+  if (kind === 'read') return { kind, ...request, checks };
+  if (kind === 'update') {
+    const values = entriesFrom(reading, draft.values, entity, common.error);
+    return { kind, ...request, values, checks };
+  }
+  const transitions = entity.lifecycle?.transitions ?? [];
+  const transition = resolve(reading, draft.do, transitions, 'transition', entity.name);
+  if (!transition) return undefined;
+  const asked = { name: `The input of ${transition.name}`, fields: transition.input };
+  const input = entriesFrom(reading, draft.input, asked, common.error);
+  return { kind, ...request, transition: transition.name, input, checks };
+}
+
+function creationFrom(reading: Reading, draft: StepDraft, common: Common): Request | undefined {
+  const entity = resolveEntity(reading, draft.create);
+  const values = entity ? entriesFrom(reading, draft.values, entity, common.error) : [];
+  const name = draft.name && declareName(reading, draft.name, entity);
+  if (!entity) return undefined;
+  const checks = checksFrom(reading, draft, entity);
+  return { kind: 'create', ...common, entity: entity.name, values, name, checks };
+}
+
+/** Each `$name` is checked as an id of the same length, so that faults keep their place. */
+function checkWhere(reading: Reading, where: Scalar, entity: Entity, error?: string): void {
+  const value = replaceNames(where.value, (name, offset) => {
+    const span = spanWithin(where, offset, offset + name.length + 1);
+    resolveName(reading, { value: `$${name}`, span });
+    return `'${'0'.repeat(name.length - 1)}'`;
+  });
+  if (error === 'BAD_REQUEST') return;
+  expressionOf({ ...scopeOf(reading, entity, 'user'), viewer: true }, { ...where, value }, BOOLEAN);
+}

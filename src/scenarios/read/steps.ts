@@ -1,0 +1,93 @@
+import { evaluateConstant } from '../../core/expression/evaluate.ts';
+import { DURATION } from '../../core/expression/types.ts';
+import type { Call } from '../../core/model/call.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { suggestion } from '../../core/suggest.ts';
+import { parseDuration } from '../../core/values/duration.ts';
+import { chooseKey, distinct, refuseKeys } from '../../spec/build/context.ts';
+import { isExpression } from '../../spec/build/values.ts';
+import { type Located, quote, type Span } from '../../spec/reporter.ts';
+import type { Scalar } from '../../spec/yaml/node.ts';
+import type { Step } from '../scenario.ts';
+import type { StepDraft } from './keys.ts';
+import type { Reading } from './names.ts';
+import { requestFrom } from './requests.ts';
+import { expressionFrom, jsonFrom } from './values.ts';
+
+type Key = keyof StepDraft['keys'];
+
+const ACTING = ['as', 'error'] as const;
+const CHECKING = [...ACTING, 'expect', 'hidden', 'can', 'cannot'] as const;
+
+const KEYS: Record<Step['kind'], readonly Key[]> = {
+  create: ['values', 'name', ...CHECKING],
+  update: ['values', ...CHECKING],
+  do: ['on', 'input', ...CHECKING],
+  read: CHECKING,
+  delete: ACTING,
+  comment: ['text', ...ACTING],
+  list: ['where', 'count', ...ACTING],
+  wait: [],
+  called: ['times'],
+  reply: ['status', 'body'],
+};
+
+const KINDS = Object.keys(KEYS) as Step['kind'][];
+const DETAILS = distinct(Object.values(KEYS).flat());
+
+export function stepsFrom(reading: Reading, drafts: Located<StepDraft>[] = []): Step[] {
+  return drafts.flatMap(({ value, span }) => stepFrom(reading, value, span) ?? []);
+}
+
+function stepFrom(reading: Reading, draft: StepDraft, span: Span): Step | undefined {
+  const kind = chooseKey(reading, draft, KINDS);
+  if (!kind) return draft.name && reading.reporter.excuse(draft.name.value);
+  const allowed = KEYS[kind];
+  const foreign = DETAILS.filter((key) => !allowed.includes(key));
+  const help = `It takes ${allowed.map(quote).join(', ') || 'no other key'}.`;
+  refuseKeys(reading, draft, foreign, `in a step with \`${kind}\``, help);
+  if (kind === 'wait') {
+    const milliseconds = draft.wait && waitFrom(reading, draft.wait);
+    return milliseconds === undefined ? undefined : { kind, span, milliseconds };
+  }
+  if (kind === 'called') {
+    const call = resolveCall(reading, draft.called);
+    return call && { kind, span, call: call.name, times: draft.times };
+  }
+  if (kind === 'reply') {
+    const call = answerableCall(reading, draft.reply);
+    const body = draft.body && jsonFrom(reading, draft.body);
+    return call && { kind, span, call: call.name, status: draft.status ?? 200, body };
+  }
+  const request = requestFrom(reading, draft, kind);
+  return request && { ...request, span };
+}
+
+/** It cannot depend on the clock, since a demo counts back from the present by its waits. */
+function waitFrom(reading: Reading, node: Scalar): number | undefined {
+  const { reporter } = reading;
+  const earlierErrors = reporter.errorCount;
+  const milliseconds = isExpression(node)
+    ? evaluateConstant(expressionFrom(reading, node, DURATION, {}).root)
+    : parseDuration(node.value);
+  if (typeof milliseconds === 'number' && milliseconds >= 0) return milliseconds;
+  if (reporter.errorCount > earlierErrors) return undefined;
+  const message = `\`wait\` takes a duration that is not negative, not ${quote(node.value)}.`;
+  const help = 'Write a number and one of ms, s, m, h, d, as in 3d or 1h30m.';
+  return reporter.error(node.span, 'invalid-value', message, help);
+}
+
+function resolveCall({ model, reporter }: Reading, name?: Scalar): Call | undefined {
+  const call = name && findNamed(model.calls, name.value);
+  if (call || !name) return call;
+  const names = model.calls.map((other) => other.name);
+  const message = `The specification has no call ${quote(name.value)}.`;
+  return reporter.error(name.span, 'unknown-call', message, suggestion(name.value, names));
+}
+
+function answerableCall(reading: Reading, name?: Scalar): Call | undefined {
+  const call = resolveCall(reading, name);
+  if (!name || !call?.triggers.some(({ action }) => action.kind === 'notify')) return call;
+  const message = `${quote(call.name)} is a notification, which has no reply.`;
+  return reading.reporter.error(name.span, 'invalid-value', message, 'Count it with `called`.');
+}

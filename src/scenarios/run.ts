@@ -1,0 +1,46 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Diagnostic } from '../core/diagnostic.ts';
+import type { Model } from '../core/model/model.ts';
+import { Reporter } from '../spec/reporter.ts';
+import { kindOfPath, readSource } from '../spec/source/disk.ts';
+import { type Failure, play } from './play/play.ts';
+import { type Database, Stage } from './play/stage.ts';
+import { readScript } from './read/script.ts';
+import type { Scenario, Script } from './scenario.ts';
+
+/** The YAML files directly in `within`, by name. Both it and they are paths from `folder`. */
+export function scenarioFiles(folder: string, within = 'scenarios'): string[] {
+  if (kindOfPath(join(folder, within)) !== 'folder') return [];
+  return readdirSync(join(folder, within))
+    .filter((name) => /^[^.].*\.ya?ml$/i.test(name))
+    .sort()
+    .map((name) => join(within, name));
+}
+
+/** There is a script unless a diagnostic is an error. `path` is from `folder`. */
+export function loadScenarios(
+  model: Model,
+  folder: string,
+  path: string,
+): { script?: Script; diagnostics: Diagnostic[] } {
+  const reporter = new Reporter();
+  const file = readSource(folder, path, reporter);
+  const script = file && readScript(model, file, 'scenarios', reporter);
+  return { script, diagnostics: reporter.diagnostics() };
+}
+
+/** Plays the script's setup and then one scenario, on an empty database that it closes. */
+export async function runScenario(
+  model: Model,
+  script: Script,
+  scenario: Scenario,
+  database: Database,
+): Promise<Failure[]> {
+  try {
+    const stage = await Stage.open(model, database, script.clock ?? Date.now());
+    return await play(stage, script.people, [...script.setup, ...scenario.steps]);
+  } finally {
+    await database.close();
+  }
+}

@@ -1,0 +1,84 @@
+import type { Expression } from '../core/expression/tree.ts';
+import type { Field } from '../core/model/entity.ts';
+import type { Value } from '../core/values/value.ts';
+import type { Span } from '../spec/reporter.ts';
+
+// What `read/` makes of a file and `play/` carries out. Every name in it has been checked.
+
+export interface Script {
+  /** Milliseconds since 1970. Absent for the present. */
+  clock?: number;
+  people: Character[];
+  setup: Step[];
+  scenarios: Scenario[];
+}
+
+export interface Scenario {
+  name: string;
+  span: Span;
+  steps: Step[];
+}
+
+export interface Character {
+  name: string;
+  span: Span;
+  /** Fields of User, `name` and `email` among them. */
+  values: Entry[];
+}
+
+/** A value whose ids and dates are known only once it is played. */
+export type Given =
+  | { kind: 'literal'; value: Value }
+  | { kind: 'name'; name: string }
+  | { kind: 'expression'; expression: Expression }
+  | { kind: 'list'; items: Given[] }
+  | { kind: 'map'; entries: Entry[] };
+
+export interface Entry {
+  name: string;
+  value: Given;
+}
+
+/** What must hold of the record that a step gives back. */
+export interface Checks {
+  expect: { field: Field; value: Given }[];
+  hidden: string[];
+  can: string[];
+  cannot: string[];
+}
+
+export type Step = { span: Span } & (
+  | Request
+  | { kind: 'wait'; milliseconds: number }
+  /** Without `times`, at least once. */
+  | { kind: 'called'; call: string; times?: number }
+  | { kind: 'reply'; call: string; status: number; body?: Given }
+);
+
+/** A step that a person takes, or without `as` a visitor. `record` is a name. */
+export type Request = { as?: string; entity: string; error?: string } & (
+  | { kind: 'create'; values: Entry[]; name?: string; checks: Checks }
+  | { kind: 'update'; record: string; values: Entry[]; checks: Checks }
+  | { kind: 'do'; record: string; transition: string; input: Entry[]; checks: Checks }
+  | { kind: 'read'; record: string; checks: Checks }
+  | { kind: 'delete'; record: string }
+  | { kind: 'comment'; record: string; text: Given }
+  | { kind: 'list'; where?: string; count?: number }
+);
+
+export const NAME = /[\p{L}_][\p{L}\p{N}_-]*/u;
+
+const QUOTED_OR_NAME = new RegExp(
+  String.raw`'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\$(${NAME.source})`,
+  'gu',
+);
+
+/** Replaces each `$name` in an expression, except inside its quoted text. */
+export function replaceNames(
+  source: string,
+  replacement: (name: string, offset: number) => string,
+): string {
+  return source.replace(QUOTED_OR_NAME, (match, name: string | undefined, offset: number) =>
+    name === undefined ? match : replacement(name, offset),
+  );
+}
