@@ -4,10 +4,10 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   root: fileURLToPath(new URL('src/web', import.meta.url)),
-  base: '/_/',
   plugins: [react()],
   build: {
     outDir: '../../dist/web',
+    assetsDir: '_/assets',
     emptyOutDir: true,
     // The oldest browsers with popovers, light-dark() and relative colours.
     target: ['chrome123', 'firefox128', 'safari18'],
