@@ -19,4 +19,17 @@ export const COMMANDS: CommandEntry[] = [
     summary: 'Report every fault in a specification',
     load: () => import('./check.ts'),
   },
+  { name: 'test', summary: 'Run the scenarios', load: () => import('./test.ts') },
+  {
+    name: 'dev',
+    summary: 'Run on this machine with demo people, reloading on save',
+    load: () => import('./dev.ts'),
+  },
+  { name: 'serve', summary: 'Run in production', load: () => import('./serve.ts') },
+  { name: 'user add', summary: 'Add a person', load: () => import('./user-add.ts') },
+  {
+    name: 'user link',
+    summary: 'Make a link with which a person sets their password',
+    load: () => import('./user-link.ts'),
+  },
 ];

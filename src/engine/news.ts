@@ -3,14 +3,29 @@
 /** A timer or a call may be due. */
 export const WORK_NEWS = 'work';
 
-export const recordNews = (entity: string, id: string, action: string) =>
-  `record ${entity} ${id} ${action}`;
+/** `version` is given if that version may have changed who can read the record. */
+export const recordNews = (entity: string, id: string, version = 0) =>
+  `record ${entity} ${id} ${version}`;
+
+export const commentNews = (entity: string, id: string) => `comment ${entity} ${id} 0`;
 
 export const inboxNews = (person: string) => `inbox ${person}`;
 
-export function readNews(message: string) {
-  const [kind, ...parts] = message.split(' ');
-  const [first = '', id = '', action = ''] = parts;
-  if (kind === 'record') return { kind, entity: first, id, action } as const;
-  return kind === 'inbox' ? ({ kind, person: first } as const) : undefined;
+/** One of this person's sign-ins or tokens has ended. */
+export const signOutNews = (person: string) => `signOut ${person}`;
+
+export type RecordNews = {
+  kind: 'record' | 'comment';
+  entity: string;
+  id: string;
+  version: number;
+};
+
+export type News = RecordNews | { kind: 'inbox' | 'signOut'; person: string };
+
+export function readNews(message: string): News | undefined {
+  const [kind, first = '', id = '', version] = message.split(' ');
+  if (kind === 'record' || kind === 'comment')
+    return { kind, entity: first, id, version: Number(version) };
+  return kind === 'inbox' || kind === 'signOut' ? { kind, person: first } : undefined;
 }

@@ -8,6 +8,12 @@ export function isWritable(field: Field): boolean {
   return !field.readonly && !field.compute && field.type !== 'related';
 }
 
+export function isAdoptable(field: Field): boolean {
+  if (field.builtIn === 'record')
+    return ['state', 'stateSince', 'number', 'createdAt', 'createdBy'].includes(field.name);
+  return !field.compute && field.type !== 'related';
+}
+
 export function stateOf(entity: Entity, row: Values): State | undefined {
   return entity.lifecycle && findNamed(entity.lifecycle.states, row.state as string);
 }

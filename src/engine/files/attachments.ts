@@ -3,6 +3,7 @@ import { FieldFault } from '../../core/fields/field-fault.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { asList, type Row, type Values } from '../../core/values/value.ts';
+import type { Connection } from '../../store/database.ts';
 import { personOf } from '../access/actor.ts';
 import type { Step, Writing } from '../write/writing.ts';
 
@@ -59,14 +60,20 @@ export async function attachmentFault(
   return undefined;
 }
 
+/** Without an uploader, a file that no record holds is nobody's to see, and is soon cleared away. */
+async function releaseFiles(transaction: Connection, record: string): Promise<void> {
+  const held = 'SELECT file FROM nf_file_uses WHERE record = $1';
+  await transaction.run(`UPDATE nf_files SET person = '' WHERE id IN (${held})`, [record]);
+  await transaction.run('DELETE FROM nf_file_uses WHERE record = $1', [record]);
+}
+
 /** Notes where each file is, which decides who may download it. A removed one is kept while its record is. */
 export async function trackAttachments(
   { transaction, now }: Writing,
   { entity, action, before, after }: Step,
 ): Promise<void> {
   for (const field of fileFields(entity)) {
-    if (action === 'delete')
-      return void (await transaction.run('DELETE FROM nf_file_uses WHERE record = $1', [after.id]));
+    if (action === 'delete') return releaseFiles(transaction, after.id);
     const [old, current] = [new Set(filesIn(field, before)), new Set(filesIn(field, after))];
     for (const id of new Set([...old, ...current])) {
       if (old.has(id) === current.has(id)) continue;

@@ -12,10 +12,13 @@ import type { TableRow } from '../../store/sql/term.ts';
 import { permissionsOf } from '../access/permissions.ts';
 import type { Context } from '../context.ts';
 import type { Query } from '../query.ts';
+import { knownScope } from '../resolve.ts';
 
 export interface Filter {
   where?: string;
   q?: string;
+  /** More names for `where`, as a scenario has. */
+  records?: Record<string, { entity: string; id: string }>;
 }
 
 const MOST_WORDS = 12;
@@ -30,8 +33,12 @@ export function requestExpression(
   entity: Entity,
   source: string,
   type = BOOLEAN,
+  records: Filter['records'] = {},
 ): Expression {
   const variables = {
+    ...Object.fromEntries(
+      Object.entries(records).map(([name, it]) => [name, recordType(it.entity)]),
+    ),
     record: recordType(entity.name),
     user: recordType('User'),
     now: DATETIME,
@@ -64,8 +71,18 @@ export function filtered(
   const { from, where, item: row } = rowsOf(compiler, recordType(entity.name));
   let condition = and(...where);
   if (filter.where?.trim()) {
-    const { root } = requestExpression(compiler.model, entity, filter.where);
-    const wanted = compiler.condition(root, { record: row });
+    const { root } = requestExpression(
+      compiler.model,
+      entity,
+      filter.where,
+      BOOLEAN,
+      filter.records,
+    );
+    const ids = Object.entries(filter.records ?? {}).map(([name, { id }]) => [name, id]);
+    const wanted = compiler.condition(root, {
+      ...knownScope(Object.fromEntries(ids)),
+      record: row,
+    });
     // `dates` can fail, and a failure on a hidden row would show that the row is there.
     const canFail = [...descendants(root)].some(
       (node) => node.kind === 'call' && node.name === 'dates',

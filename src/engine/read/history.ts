@@ -1,17 +1,11 @@
-import type {
-  HistoryItem,
-  JsonValue,
-  Paged,
-  RecordView,
-  Reference,
-} from '../../core/api/records.ts';
+import type { HistoryItem, Paged, RecordView } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
-import type { Entity, Field } from '../../core/model/entity.ts';
+import type { Entity } from '../../core/model/entity.ts';
 import { own } from '../../core/values/value.ts';
 import type { Context } from '../context.ts';
 import { getRecord } from './get.ts';
 import { type PageRequest, pageOf, pageSize } from './paging.ts';
-import { Presenter } from './presenter.ts';
+import { Presenter, withoutUnreadable } from './presenter.ts';
 
 interface Entry {
   version: number;
@@ -19,19 +13,6 @@ interface Entry {
   person: string | null;
   action: string;
   changes: string;
-}
-
-/** Leaves out of a refs value the records that the reader cannot see, as a read does. */
-function withoutUnreadable(value: JsonValue, field: Field): JsonValue {
-  if (!Array.isArray(value)) return value;
-  if (field.type === 'refs') return value.filter((item) => (item as Reference).title !== null);
-  for (const line of value as Record<string, JsonValue>[]) {
-    for (const cell of field.fields ?? []) {
-      if (Object.hasOwn(line, cell.name))
-        line[cell.name] = withoutUnreadable(line[cell.name] ?? null, cell);
-    }
-  }
-  return value;
 }
 
 /** What the reader of `view` may know of these entries. An update that shows them nothing is left out. */

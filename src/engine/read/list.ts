@@ -58,9 +58,8 @@ export async function listRecords(
   ]);
   const make = (query: Query) => plan(query, entity, request, cursor);
   // Searches seldom repeat, and would push out the plans that do.
-  const { query, keys, makeView, cursorOf, pageSql, countSql } = request.q
-    ? make(new Query(context))
-    : planned(context, key, make);
+  const { query, keys, makeView, cursorOf, pageSql, countSql } =
+    request.q || request.records ? make(new Query(context)) : planned(context, key, make);
   const rows = await query.run(context, pageSql, {
     limit: size + 1,
     ...(cursor && cursorBindings(keys, cursor)),

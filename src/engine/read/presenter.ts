@@ -45,6 +45,19 @@ export function amongIds(query: Query, entity: string): { row: TableRow; source:
   return { row: item, source: `FROM ${from} WHERE ${and(isListed, ...where)}` };
 }
 
+/** Leaves out of a finished value's lists the records that the reader cannot see, as a read does. */
+export function withoutUnreadable(value: JsonValue, field: Field): JsonValue {
+  if (!Array.isArray(value)) return value;
+  if (field.to) return value.filter((item) => (item as Reference).title !== null);
+  for (const line of value as Record<string, JsonValue>[]) {
+    for (const cell of field.fields ?? []) {
+      if (Object.hasOwn(line, cell.name))
+        line[cell.name] = withoutUnreadable(line[cell.name] ?? null, cell);
+    }
+  }
+  return value;
+}
+
 /**
  * Turns values into what one reader is shown. The titles and files that they name are filled in by
  * `finish`, with one query for each entity, however many there are.

@@ -1,5 +1,5 @@
 import { refusal } from '../../core/errors.ts';
-import { DURATION, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
+import { DURATION, TEXT, typeOfField } from '../../core/expression/types.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import type { Compiler } from '../../store/sql/compiler.ts';
@@ -52,12 +52,24 @@ function valuesFor(compiler: Compiler, entity: Entity, row: TableRow, field: Fie
   const term = member(compiler, row, field.name, typeOfField(field, entity.name));
   if (term.kind === 'known') return [];
   if (!field.to) return [sortable(compiler, term)];
-  const record = { ...term, type: recordType(field.to) };
-  return getNamed(compiler.model.entities, field.to).title.flatMap((part) => {
+  return titleValues(compiler, getNamed(compiler.model.entities, field.to), term);
+}
+
+function titleValues(compiler: Compiler, entity: Entity, record: Term): Scalar[] {
+  return entity.title.flatMap((part) => {
     if (typeof part === 'string' || ['record', 'list'].includes(part.root.type.kind)) return [];
     const shown = compiler.term(part.root, { record });
     return shown.kind === 'known' ? [] : sortable(compiler, shown);
   });
+}
+
+export function titleKeys(compiler: Compiler, entity: Entity, row: TableRow): SortKey[] {
+  const keys = titleValues(compiler, entity, row).map((value) => ({
+    value,
+    isNullable: true,
+    isDescending: false,
+  }));
+  return [...keys, ...sortKeys(compiler, entity, row)];
 }
 
 /** Text sorts without case and accents, a choice in written order, a reference by its title. */

@@ -47,7 +47,7 @@ export async function scheduleTimers(
   writing: Writing,
   entity: Entity,
   row: Row,
-  moment: 'created' | 'sameStay' | 'newStay' | 'gone',
+  moment: 'created' | 'adopted' | 'sameStay' | 'newStay' | 'gone',
 ): Promise<void> {
   const { transaction } = writing;
   const transitions =
@@ -68,8 +68,13 @@ export async function scheduleTimers(
   )) {
     const fresh = newTimer(entity, row.id, transition, 'timer');
     const timer = existing.find(({ id }) => id === fresh.id);
-    const due = await dueTime(writing, transition, row, JSON.parse(timer?.fired ?? '[]'));
+    let due = await dueTime(writing, transition, row, JSON.parse(timer?.fired ?? '[]'));
     if (due === (timer?.scheduled_at ?? null) && !timer?.reason) continue;
+    if (moment === 'adopted' && due !== null && due <= writing.now) {
+      // What was due before the record came here counts as fired.
+      fresh.fired = JSON.stringify([transition.every ? writing.now : due]);
+      due = await dueTime(writing, transition, row, JSON.parse(fresh.fired));
+    }
     const depth = due !== null && due <= writing.now ? writing.timerDepth : 0;
     const schedule = { scheduled_at: due, due_at: due, attempts: 0, reason: null, depth };
     if (timer) await updateRow(transaction, 'nf_timers', timer.id, schedule);

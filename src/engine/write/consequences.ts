@@ -2,7 +2,7 @@ import { cancelCalls, queueCalls } from '../calls/queue.ts';
 import { trackAttachments } from '../files/attachments.ts';
 import { recordNews } from '../news.ts';
 import { followInputs, scheduleTimers } from '../timers/schedule.ts';
-import { affectedBy, changedKeys, watchersOf } from './dependents.ts';
+import { affectedBy, changedKeys, keysOfReadGrants, watchersOf } from './dependents.ts';
 import { addHistory } from './history.ts';
 import { requireRules } from './rules.ts';
 import type { Step, Writing } from './writing.ts';
@@ -25,7 +25,9 @@ export async function conclude(writing: Writing, step: Step): Promise<void> {
     before ? (isGone ? 'gone' : stayEnded ? 'newStay' : 'sameStay') : 'created',
   );
   await followInputs(writing, step, changed);
-  writing.news.add(recordNews(entity.name, after.id, action));
+  const mayHide =
+    before && (isGone || keysOfReadGrants(writing.app.model).some((key) => changed.has(key)));
+  writing.news.add(recordNews(entity.name, after.id, mayHide ? Number(before.version) + 1 : 0));
   if (!isGone) writing.unsettled.set(after.id, entity);
   for (const watcher of watchersOf(writing.app.model).autos) {
     for (const row of await affectedBy(writing, watcher, step, changed))

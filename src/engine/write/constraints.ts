@@ -1,6 +1,6 @@
 import { invalid } from '../../core/errors.ts';
 import { compare } from '../../core/expression/evaluate.ts';
-import { descendants, type Expression } from '../../core/expression/tree.ts';
+import { descendants, type Expression, mentions } from '../../core/expression/tree.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
 import type { Field } from '../../core/model/entity.ts';
@@ -57,6 +57,8 @@ async function boundFault(
 ): Promise<FieldFault | undefined> {
   const [bound, value] = [field[kind], holder.values[field.name] ?? null];
   if (!bound || value === null) return undefined;
+  if (draft.isAdopted && ['now', 'today'].some((name) => mentions(bound.root, name)))
+    return undefined;
   const isText = TEXTS.includes(field.type);
   const length = isText ? codePointLength(value as string) : Array.isArray(value) && value.length;
   const limit = await resolve(draft.writing, bound, draft.scopeOf(holder));
@@ -90,7 +92,7 @@ async function valueFault(
   if (field.pattern && typeof value === 'string' && !matchesWhole(value, field.pattern)) {
     return new FieldFault('PATTERN', `must match the pattern ${field.pattern}`);
   }
-  for (const target of field.where ? idsIn(holder, field).added : []) {
+  for (const target of field.where && !draft.isAdopted ? idsIn(holder, field).added : []) {
     const mayBePicked = await holds(draft.writing, field.where, {
       ...draft.scopeOf(holder),
       target,

@@ -56,6 +56,14 @@ export const watchersOf = memoize(({ entities }: Model) => {
   };
 });
 
+export const keysOfReadGrants = memoize(({ roles, entities }: Model) => {
+  const grants = roles.flatMap((role) => role.grants).filter((grant) => grant.can.includes('read'));
+  return readsOf(
+    grants.map((grant) => grant.where),
+    entities,
+  ).map((read) => read.key);
+});
+
 function changedCells(field: Field, before: Row[], after: Row[]): string[] {
   const old = new Map(before.map((row) => [row.id, row]));
   const cells = (field.fields ?? []).filter((cell) =>

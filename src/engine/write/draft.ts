@@ -14,7 +14,7 @@ import {
   type Values,
 } from '../../core/values/value.ts';
 import { isStored } from '../../store/schema/names.ts';
-import { isWritable } from '../access/editable.ts';
+import { isAdoptable, isWritable } from '../access/editable.ts';
 import { inScope } from '../context.ts';
 import { holds, resolve } from '../resolve.ts';
 import { derivationOrder } from './derivation-order.ts';
@@ -38,6 +38,8 @@ export interface Holder {
 export class Draft {
   readonly faults: Fault[] = [];
   readonly root: Holder;
+  /** An existing record from elsewhere brings its read-only fields, and is not held to today's date. */
+  isAdopted = false;
   private readonly rows = new Map<Field, Holder[]>();
 
   /** With `target`, this is the input of a transition on that record. */
@@ -121,7 +123,10 @@ export class Draft {
           { name: shortened, label: `\`${shortened}\`` },
           new FieldFault('UNKNOWN_FIELD', 'is not a field'),
         );
-      } else if (source === 'derived' || isWritable(field)) {
+      } else if (
+        source === 'derived' ||
+        (this.isAdopted ? isAdoptable(field) : isWritable(field))
+      ) {
         holder.given.set(name, source);
         this.assign(holder, field, value, source);
       } else if (!this.isEcho(holder, field, value)) {

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import type { RecordView, Reference } from '../../core/api/records.ts';
+import type { JsonValue, RecordView, Reference } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { DAY } from '../../core/values/duration.ts';
 import { isValues, type Value } from '../../core/values/value.ts';
 import { findRecord } from '../read/get.ts';
-import { Presenter } from '../read/presenter.ts';
+import { Presenter, withoutUnreadable } from '../read/presenter.ts';
 import type { Writing } from './writing.ts';
 
 export interface Idempotency {
@@ -55,11 +55,8 @@ async function underCurrentAccess(
     _can: first._can,
   } as RecordView;
   await presenter.finish();
-  for (const { name, to } of kept) {
-    const value = result[name];
-    if (to && Array.isArray(value))
-      result[name] = value.filter((reference: Reference) => reference.title !== null);
-  }
+  for (const field of kept)
+    result[field.name] = withoutUnreadable(result[field.name] as JsonValue, field);
   return result;
 }
 
@@ -76,7 +73,11 @@ export async function earlierOutcome(
   if (!earlier) return undefined;
   if (earlier.request !== request)
     throw refusal('KEY_REUSED', 'This Idempotency-Key was used for another request.');
-  return underCurrentAccess(writing, entity, JSON.parse(earlier.result));
+  const { _done, ...first } = JSON.parse(earlier.result);
+  return {
+    ...(await underCurrentAccess(writing, entity, first)),
+    ...(_done !== undefined && { _done }),
+  };
 }
 
 export async function keepOutcome(

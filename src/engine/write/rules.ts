@@ -106,15 +106,23 @@ async function requireAdministrator(writing: Writing, { before }: Step): Promise
   throw refusal('IN_USE', 'This is the last administrator. Make someone else one first.');
 }
 
+export async function ruleFaults(
+  writing: Writing,
+  step: Step,
+  changed: Set<string>,
+): Promise<Fault[]> {
+  return [
+    ...(await ownRuleFaults(writing, step, changed)),
+    ...(await parentRuleFaults(writing, step, changed)),
+  ];
+}
+
 /** Checks the rules of a record that is stored or gone, and of those that it is related to. */
 export async function requireRules(
   writing: Writing,
   step: Step,
   changed: Set<string>,
 ): Promise<void> {
-  refuse(writing, [
-    ...(await ownRuleFaults(writing, step, changed)),
-    ...(await parentRuleFaults(writing, step, changed)),
-  ]);
+  refuse(writing, await ruleFaults(writing, step, changed));
   if (step.entity.name === 'User') await requireAdministrator(writing, step);
 }

@@ -22,3 +22,32 @@ export async function nextNumber(
   );
   return { number, _serial: year * PER_YEAR + last };
 }
+
+/** Has the series go on from an adopted number. One that is written another way sorts first. */
+export async function continueFrom(
+  writing: Writing,
+  entity: Entity,
+  series: string,
+  number: string,
+): Promise<number> {
+  const pattern = series
+    .split(/(\{(?:year|0+)\})/)
+    .map((part, index) => {
+      if (index % 2 === 0)
+        return part.replace(
+          /[^\w]/g,
+          (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+        );
+      return part === '{year}' ? '(?<year>\\d{4})' : '(?<count>\\d{1,11})';
+    })
+    .join('');
+  const found = new RegExp(`^${pattern}$`).exec(number)?.groups;
+  if (!found) return 0;
+  const [year, count] = [Number(found.year ?? 0), Number(found.count)];
+  await writing.transaction.run(
+    `INSERT INTO nf_series (entity, year, last) VALUES ($1, $2, $3)
+     ON CONFLICT (entity, year) DO UPDATE SET last = $3 WHERE nf_series.last < $3`,
+    [entity.name, year, count],
+  );
+  return year * PER_YEAR + count;
+}

@@ -36,12 +36,12 @@ export interface Given {
   inspect?(draft: Draft): Promise<void>;
 }
 
-async function fill(draft: Draft, { values, source }: Given): Promise<void> {
+export async function fill(draft: Draft, { values, source }: Given): Promise<void> {
   draft.accept(values, source);
   await settleReferences(draft);
 }
 
-function stamp({ writing, row, root }: Draft): void {
+export function stamp({ writing, row, root }: Draft): void {
   const version = Decimal.from(Number(root.old?.version ?? 0) + 1);
   Object.assign(row, {
     version,
@@ -50,7 +50,7 @@ function stamp({ writing, row, root }: Draft): void {
   });
 }
 
-async function enter(draft: Draft, branches: Branch[], variables: Values): Promise<void> {
+export async function enter(draft: Draft, branches: Branch[], variables: Values): Promise<void> {
   const { writing, row } = draft;
   for (const { when, state } of branches) {
     if (!(await holds(writing, when, variables))) continue;
@@ -60,7 +60,7 @@ async function enter(draft: Draft, branches: Branch[], variables: Values): Promi
 }
 
 /** `stored` is the row as the database has it now. */
-async function store(draft: Draft, stored: Row | null): Promise<Row> {
+export async function store(draft: Draft, stored: Row | null): Promise<Row> {
   const { writing, entity, row } = draft;
   await requireValid(draft);
   await requireUnique(writing, entity, stored, row);

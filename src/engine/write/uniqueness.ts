@@ -7,9 +7,7 @@ import { hasTwin } from '../../store/rows.ts';
 import type { Writing } from './writing.ts';
 
 const uniqueSets = memoize((entity: Entity) => [
-  ...entity.fields
-    .filter((field) => field.unique && field.builtIn !== 'record')
-    .map((field) => [field]),
+  ...entity.fields.filter((field) => field.unique).map((field) => [field]),
   ...entity.unique.map((names) => names.map((name) => getNamed(entity.fields, name))),
 ]);
 

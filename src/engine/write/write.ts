@@ -1,4 +1,5 @@
 import { refusal } from '../../core/errors.ts';
+import type { Template } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { isStorable } from '../../core/values/text.ts';
@@ -8,6 +9,7 @@ import type { Actor } from '../access/actor.ts';
 import { grantsOn } from '../access/row-access.ts';
 import { type App, notFound } from '../context.ts';
 import { findRecord } from '../read/get.ts';
+import { render } from '../read/render.ts';
 import { transact } from '../revision.ts';
 import { settle } from './automatic.ts';
 import { deleteStep } from './deletion.ts';
@@ -34,6 +36,8 @@ export interface WriteOptions {
   dryRun?: boolean;
   idempotency?: Idempotency;
   inspect?: Given['inspect'];
+  /** A form's closing words, to be added to the result as `_done`. */
+  done?: Template;
 }
 
 /** Runs `work` as one transaction, and tells the other processes what it did. */
@@ -116,6 +120,8 @@ export function write(
       if (earlier) return earlier;
       const id = await perform(writing, command, options);
       const outcome = (await findRecord(writing, entity, id)) ?? { id, _can: [] as [] };
+      if (options.done)
+        Object.assign(outcome, { _done: await render(writing, options.done, { record: id }) });
       if (idempotency) await keepOutcome(writing, idempotency, request, outcome);
       return outcome;
     },

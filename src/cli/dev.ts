@@ -1,0 +1,61 @@
+import { spawn } from 'node:child_process';
+import { type DevReport, startDev } from '../server/dev.ts';
+import { DEFAULT_PORT } from '../server/server.ts';
+import { loadSpecification } from '../spec/load.ts';
+import { defineCommand } from './command.ts';
+import { loadOrFail, printDiagnostics } from './diagnostics.ts';
+import { explained, readPort, untilStopped } from './running.ts';
+
+const OUTCOMES = {
+  loaded: 'Loaded the specification, and kept the data.',
+  reset: 'Loaded the specification into a new database.',
+  kept: 'The specification has errors, so the last good version keeps running.',
+};
+
+function report(found: DevReport): void {
+  printDiagnostics(found);
+  console.log(OUTCOMES[found.outcome]);
+}
+
+function openBrowser(url: string): void {
+  const opener = { darwin: 'open', win32: 'explorer' }[process.platform as string] ?? 'xdg-open';
+  const hasScreen = opener !== 'xdg-open' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
+  if (hasScreen)
+    spawn(opener, [url], { stdio: 'ignore', detached: true })
+      .on('error', () => undefined)
+      .unref();
+}
+
+export const command = defineCommand({
+  operands: ['SPEC'],
+  options: {
+    port: {
+      value: 'N',
+      help: `The port to listen on (default: ${DEFAULT_PORT}, or any free one if that is taken)`,
+    },
+    open: { help: 'Open the application in a browser' },
+  },
+  async run([path], { port, open }) {
+    const wanted = port === undefined ? DEFAULT_PORT : readPort(port);
+    // A broken specification is shown in the browser, but there is nothing to watch without a file.
+    if (
+      loadSpecification(path).diagnostics.some(
+        ({ code, excerpt }) => code === 'file-not-found' && !excerpt,
+      )
+    )
+      loadOrFail(path);
+    const server = await startDev(path, wanted, report)
+      .catch((error) =>
+        port === undefined && error.code === 'EADDRINUSE'
+          ? startDev(path, 0, report)
+          : Promise.reject(error),
+      )
+      .catch(explained);
+    const stopped = untilStopped();
+    console.log(`Running at ${server.url}`);
+    if (open) openBrowser(server.url);
+    await stopped;
+    await server.close();
+    return 0 as const;
+  },
+});

@@ -1,0 +1,53 @@
+import { Refusal } from '../core/errors.ts';
+import type { Model } from '../core/model/model.ts';
+import type { App } from '../engine/context.ts';
+import { databaseLocation, openStored } from '../server/application.ts';
+import { StartFault } from '../server/settings.ts';
+import { DatabaseFault } from '../store/database.ts';
+import { CommandError, UsageError } from './command.ts';
+
+// What the commands that open a database or a port have in common.
+
+export const DATABASE_OPTION = {
+  value: 'D',
+  help: 'A SQLite file or a postgres:// URL (default: DATABASE_URL, else .ninefold/data.db beside SPEC)',
+};
+
+export function readPort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new UsageError('--port is a number from 0 to 65535; 0 takes any free port.');
+}
+
+/** Lets the faults that a user can mend end the command without a stack. */
+export function explained(error: unknown): never {
+  if (error instanceof Refusal) throw new CommandError(`${error.code}: ${error.message}`);
+  throw error instanceof DatabaseFault || error instanceof StartFault
+    ? new CommandError(error.message)
+    : error;
+}
+
+export async function withApp<Result>(
+  { model, folder }: { model: Model; folder: string },
+  database: string | undefined,
+  work: (app: App) => Promise<Result>,
+): Promise<Result> {
+  const app = await openStored(
+    model,
+    databaseLocation(folder, database, process.env),
+    process.env,
+  ).catch(explained);
+  return work(app)
+    .catch(explained)
+    .finally(() => app.database.close());
+}
+
+/** A second signal ends the process at once. */
+export function untilStopped(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = () => {
+      process.off('SIGINT', stop).off('SIGTERM', stop);
+      resolve();
+    };
+    process.on('SIGINT', stop).on('SIGTERM', stop);
+  });
+}

@@ -1,0 +1,45 @@
+import { setupLink } from '../server/identity/accounts.ts';
+import { DEFAULT_PORT, startServer } from '../server/server.ts';
+import { missingVariables } from '../server/workers/secrets.ts';
+import { defineCommand } from './command.ts';
+import { loadOrFail, printDiagnostics } from './diagnostics.ts';
+import { DATABASE_OPTION, readPort, untilStopped, withApp } from './running.ts';
+
+export const command = defineCommand({
+  operands: ['SPEC'],
+  options: {
+    database: DATABASE_OPTION,
+    port: { value: 'N', help: `The port to listen on (default: ${DEFAULT_PORT})` },
+    host: { value: 'H', help: 'The address to listen on (default: 127.0.0.1)' },
+  },
+  async run([path], { database, port = String(DEFAULT_PORT), host }) {
+    const address = { port: readPort(port), host };
+    const loaded = loadOrFail(path);
+    const { model, folder } = loaded;
+    printDiagnostics(loaded);
+    for (const [name, calls] of missingVariables(model, process.env)) {
+      console.error(
+        `warning: ${name} is not set. Until it is, nothing is sent for ${calls.join(', ')}.`,
+      );
+    }
+    await withApp(loaded, database, async (app) => {
+      const server = await startServer({ app, folder, env: process.env }, address);
+      const stopped = untilStopped();
+      try {
+        const link = await setupLink(app);
+        const setup = link
+          ? `\nCreate the first administrator, once and within a day, at ${link}`
+          : '';
+        console.log(
+          `${model.purpose.name ?? 'The application'} is running at ${server.url}${setup}`,
+        );
+        await stopped;
+      } finally {
+        await server.close();
+      }
+    });
+    // An author's module may have left a timer or a socket open.
+    setTimeout(() => process.exit(), 1000).unref();
+    return 0 as const;
+  },
+});

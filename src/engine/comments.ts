@@ -1,0 +1,170 @@
+import type { Comment, Options, Paged } from '../core/api/records.ts';
+import { invalid, refusal } from '../core/errors.ts';
+import { FieldFault } from '../core/fields/field-fault.ts';
+import { readText } from '../core/fields/text.ts';
+import type { Entity } from '../core/model/entity.ts';
+import { serverWords } from '../core/server-words.ts';
+import { codePointLength, trim } from '../core/values/text.ts';
+import { insertRow } from '../store/database.ts';
+import { type Actor, personOf } from './access/actor.ts';
+import { notify } from './calls/notify.ts';
+import { queueCalls } from './calls/queue.ts';
+import { type App, type Context, entityNamed } from './context.ts';
+import { commentNews } from './news.ts';
+import { personById } from './people.ts';
+import { findRecord, getRecord } from './read/get.ts';
+import { listRecords } from './read/list.ts';
+import { type PageRequest, pageOf, pageSize } from './read/paging.ts';
+import { Presenter } from './read/presenter.ts';
+import { requireGrant } from './write/permit.ts';
+import { findAsActor, inWriting } from './write/write.ts';
+import type { Writing } from './write/writing.ts';
+
+const LONGEST_COMMENT = 20_000;
+const MENTION = /@\[((?:\\.|[^\]\\\n]){0,300})\]\(user:([\w-]{1,64})\)/g;
+const MOST_MENTIONS = 50;
+const SUGGESTIONS = 8;
+
+interface CommentRow {
+  id: string;
+  at: string;
+  person: string | null;
+  text: string;
+}
+
+async function present(context: Context, rows: CommentRow[]): Promise<Comment[]> {
+  const presenter = new Presenter(context);
+  const comments = rows.map(({ id, at, person, text }) => ({
+    id,
+    at,
+    by: person ? presenter.reference('User', person) : null,
+    text,
+  }));
+  await presenter.finish();
+  return comments;
+}
+
+async function requireCommenter(context: Context, entity: Entity, id: string): Promise<void> {
+  if ((await getRecord(context, entity, id))._can.includes('comment')) return;
+  throw refusal(
+    'FORBIDDEN',
+    `You may not read the comments on this ${entity.label.toLowerCase()}.`,
+  );
+}
+
+export async function readComments(
+  context: Context,
+  entity: Entity,
+  id: string,
+  request: PageRequest,
+): Promise<Paged<Comment>> {
+  await requireCommenter(context, entity, id);
+  const size = pageSize(context, request);
+  const sql =
+    'SELECT id, at, person, text FROM nf_comments WHERE record = $1 AND id > $2 ORDER BY id LIMIT $3';
+  const rows = await context.reader.rows<CommentRow>(sql, [id, request.after ?? '', size + 1]);
+  return pageOf(await present(context, rows), size, (last) => last.id);
+}
+
+/** The record as a person sees it, if they are active and may read its comments. */
+async function viewOfReader(context: Context, entity: Entity, id: string, personId: string) {
+  const actor = await personById(context, personId);
+  const view = actor && (await findRecord({ ...context, actor }, entity, id));
+  return actor && view?._can.includes('comment') ? { actor, view } : undefined;
+}
+
+/** The people, among those whose names the actor reads, whom a mention would reach. */
+export async function mentionable(
+  context: Context,
+  entity: Entity,
+  id: string,
+  q: string,
+): Promise<Options> {
+  await requireCommenter(context, entity, id);
+  const items: Options['items'] = [];
+  if (context.actor === 'visitor') return { items };
+  const people = await listRecords(context, entityNamed(context.app, 'User'), {
+    q,
+    sort: 'name',
+    limit: 200,
+  });
+  for (const person of people.items) {
+    if (items.length < SUGGESTIONS && (await viewOfReader(context, entity, id, person.id))) {
+      items.push({ id: person.id, title: person._title });
+    }
+  }
+  return { items };
+}
+
+async function notifyMentioned(
+  writing: Writing,
+  entity: Entity,
+  id: string,
+  text: string,
+): Promise<void> {
+  const author = personOf(writing.actor);
+  const words = serverWords(writing.app.model.purpose.locale);
+  const mentioned = [
+    ...new Set([...text.matchAll(MENTION)].map(([, , personId = '']) => personId)),
+  ];
+  for (const personId of mentioned
+    .filter((other) => other !== author?.id)
+    .slice(0, MOST_MENTIONS)) {
+    const reader = await viewOfReader(writing, entity, id, personId);
+    if (!reader) continue;
+    const known =
+      author &&
+      (await findRecord(
+        { ...writing, actor: reader.actor },
+        entityNamed(writing.app, 'User'),
+        author.id,
+      ));
+    const subject = words.mentioned(known?._title ?? words.someone, reader.view._title);
+    await notify(writing, reader.actor, {
+      subject,
+      text: text.replace(MENTION, '@$1'),
+      entity: entity.name,
+      record: id,
+    });
+  }
+}
+
+function readComment(given: unknown): string {
+  const text = readText(given ?? '');
+  const fail = (code: string, complaint: string) =>
+    invalid([{ code, field: 'text', message: `A comment ${complaint}.` }]);
+  if (text instanceof FieldFault) throw fail(text.code, text.complaint);
+  if (text === null || trim(text) === '') throw fail('REQUIRED', 'needs some text');
+  if (codePointLength(text) > LONGEST_COMMENT)
+    throw fail('OUT_OF_RANGE', `has at most ${LONGEST_COMMENT} characters`);
+  return text;
+}
+
+/** A comment leaves the record and its version as they are. */
+export function addComment(
+  app: App,
+  actor: Actor,
+  entity: Entity,
+  id: string,
+  given: unknown,
+): Promise<Comment> {
+  return inWriting(app, actor, async (writing) => {
+    const row = await findAsActor(writing, entity, id);
+    await requireGrant(writing, entity, row, 'comment');
+    const comment = {
+      id: app.newId(),
+      at: writing.now,
+      person: personOf(actor)?.id ?? null,
+      text: readComment(given),
+    };
+    await insertRow(writing.transaction, 'nf_comments', {
+      ...comment,
+      entity: entity.name,
+      record: id,
+    });
+    await notifyMentioned(writing, entity, id, comment.text);
+    await queueCalls(writing, { entity, action: 'comment', before: row, after: row, input: null });
+    writing.news.add(commentNews(entity.name, id));
+    return (await present(writing, [comment]))[0] as Comment;
+  });
+}

@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto';
+import type { FileInfo } from '../../core/api/records.ts';
+import { invalid, refusal } from '../../core/errors.ts';
+import { acceptFault, describeSize, largestUpload } from '../../core/fields/accept.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { isStorable } from '../../core/values/text.ts';
+import { insertRow } from '../../store/database.ts';
+import { personOf } from '../access/actor.ts';
+import type { App, Context } from '../context.ts';
+import { writableFieldAt } from '../field-path.ts';
+import { findRecord } from '../read/get.ts';
+import { transact } from '../revision.ts';
+import type { FileRow } from './attachments.ts';
+import { identify } from './content.ts';
+
+// Bytes live in the database, in chunks, so that every process sees them and one backup holds all.
+
+const CHUNK_BYTES = 512 * 1024;
+const LONGEST_NAME = 200;
+
+export interface Upload {
+  entity: Entity;
+  field: string;
+  name: string;
+  /** As announced; the bytes are counted all the same. */
+  size?: number;
+  content: AsyncIterable<Buffer> | Iterable<Buffer>;
+}
+
+/** Drops folders, and the control and direction marks that could disguise an extension. */
+function cleanName(name: string): string {
+  const plain = name
+    .replace(/^.*[/\\]/s, '')
+    .replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, '')
+    .normalize('NFC')
+    .trim();
+  return [...plain].slice(-LONGEST_NAME).join('') || 'file';
+}
+
+async function receive(
+  { content, size = 0 }: Upload,
+  field: Field,
+  largest: number,
+): Promise<Buffer> {
+  const tooLarge = () =>
+    refusal('TOO_LARGE', `${field.label} can be at most ${describeSize(largest)}.`, field.name);
+  if (size > largest) throw tooLarge();
+  const parts: Buffer[] = [];
+  let received = 0;
+  for await (const part of content) {
+    received += part.length;
+    if (received > largest) throw tooLarge();
+    parts.push(part);
+  }
+  return Buffer.concat(parts);
+}
+
+export async function storeUpload(context: Context, upload: Upload): Promise<FileInfo> {
+  const { app } = context;
+  const { field } = writableFieldAt(context, upload.entity, upload.field);
+  if (field.type !== 'file' && field.type !== 'files')
+    throw refusal('BAD_REQUEST', `${field.label} holds no files.`, 'field');
+  const [name, bytes] = [
+    cleanName(upload.name),
+    await receive(upload, field, largestUpload(field, app.model.limits)),
+  ];
+  if (bytes.length === 0)
+    throw invalid([{ code: 'REQUIRED', field: field.name, message: 'This file is empty.' }]);
+  const { type, extensions } = await identify(bytes, name);
+  const fault = acceptFault(field, { type, extensions });
+  if (fault)
+    throw invalid([
+      { code: fault.code, field: field.name, message: `${field.label} ${fault.complaint}.` },
+    ]);
+  // Unguessable, since visitors share one identity.
+  const file = { id: randomUUID(), name, size: bytes.length, type };
+  await transact(app, async (transaction) => {
+    const person = personOf(context.actor)?.id ?? null;
+    await insertRow(transaction, 'nf_files', {
+      ...file,
+      extensions: extensions.join(' '),
+      person,
+      at: context.now,
+    });
+    for (let position = 0; position * CHUNK_BYTES < bytes.length; position++) {
+      const chunk = bytes.subarray(position * CHUNK_BYTES, (position + 1) * CHUNK_BYTES);
+      await insertRow(transaction, 'nf_file_chunks', { file: file.id, position, bytes: chunk });
+    }
+  });
+  return file;
+}
+
+/** A file follows the fields that hold it. Until one does, only the person who uploaded it sees it. */
+async function mayDownload(context: Context, file: FileRow): Promise<boolean> {
+  const sql = 'SELECT entity, record, field, removed_at FROM nf_file_uses WHERE file = $1';
+  const uses = await context.reader.rows<{
+    entity: string;
+    record: string;
+    field: string;
+    removed_at: string | null;
+  }>(sql, [file.id]);
+  if (uses.length === 0) return file.person === personOf(context.actor)?.id;
+  for (const use of uses.filter(({ removed_at }) => removed_at === null)) {
+    const entity = findNamed(context.app.model.entities, use.entity);
+    const view = entity && (await findRecord(context, entity, use.record));
+    if (view && Object.hasOwn(view, use.field)) return true;
+  }
+  return false;
+}
+
+async function* chunksOf(app: App, file: FileRow): AsyncGenerator<Buffer> {
+  for (let position = 0; position * CHUNK_BYTES < file.size; position++) {
+    const [cells] = await app.database.cells(
+      'SELECT bytes FROM nf_file_chunks WHERE file = $1 AND position = $2',
+      [file.id, position],
+    );
+    if (!cells) throw refusal('NOT_FOUND', 'This file was deleted while it was being read.');
+    yield cells[0] as Buffer;
+  }
+}
+
+export async function openFile(
+  context: Context,
+  id: string,
+): Promise<{ file: FileInfo; content: AsyncIterable<Buffer> }> {
+  const [file] = isStorable(id)
+    ? await context.reader.rows<FileRow>('SELECT * FROM nf_files WHERE id = $1', [id])
+    : [];
+  if (!file || !(await mayDownload(context, file)))
+    throw refusal('NOT_FOUND', 'This file does not exist, or you cannot see it.');
+  return { file, content: chunksOf(context.app, file) };
+}

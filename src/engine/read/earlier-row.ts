@@ -1,0 +1,51 @@
+import type { HistoryItem, LineView } from '../../core/api/records.ts';
+import { FieldFault } from '../../core/fields/field-fault.ts';
+import { emptyValue, readValue } from '../../core/fields/read-value.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { Decimal } from '../../core/values/decimal.ts';
+import { own, type Row, type Value } from '../../core/values/value.ts';
+import { isStored } from '../../store/schema/names.ts';
+import type { App } from '../context.ts';
+
+function revive(json: unknown, field: Field): Value {
+  if (!field.fields) {
+    const value = readValue(json, field, true);
+    return value instanceof FieldFault ? emptyValue(field) : value;
+  }
+  const cells = field.fields.filter(isStored);
+  return ((json ?? []) as LineView[]).map((line) => ({
+    id: line.id,
+    ...Object.fromEntries(cells.map((cell) => [cell.name, revive(own(line, cell.name), cell)])),
+  }));
+}
+
+/** A record as it was before a version, replayed from its history. For deciding access, never for showing. */
+export async function rowBefore(
+  app: App,
+  entity: Entity,
+  id: string,
+  version: number,
+): Promise<Row> {
+  const entries = await app.database.rows<{ at: string; person: string | null; changes: string }>(
+    'SELECT at, person, changes FROM nf_history WHERE record = $1 AND version < $2 ORDER BY version',
+    [id, version],
+  );
+  const latest: HistoryItem['changes'] = Object.assign(
+    {},
+    ...entries.map(({ changes }) => JSON.parse(changes)),
+  );
+  const [first, last] = [entries[0], entries.at(-1)];
+  return {
+    ...Object.fromEntries(
+      entity.fields
+        .filter(isStored)
+        .map((field) => [field.name, revive(own(latest, field.name)?.to, field)]),
+    ),
+    id,
+    version: Decimal.from(version - 1),
+    createdAt: first?.at ?? null,
+    createdBy: first?.person ?? null,
+    updatedAt: last?.at ?? null,
+    updatedBy: last?.person ?? null,
+  };
+}

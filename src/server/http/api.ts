@@ -1,0 +1,70 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { Refusal, refusal } from '../../core/errors.ts';
+import { parseJson } from '../../core/values/json.ts';
+import { type Actor, personOf } from '../../engine/access/actor.ts';
+import { type App, contextOf } from '../../engine/context.ts';
+import { requireCurrent } from '../../engine/revision.ts';
+import { reworded } from '../../engine/rewording.ts';
+import { credentialOf } from '../identity/cookie.ts';
+import { holderOf } from '../identity/credentials.ts';
+import type { Site } from '../site.ts';
+import { Call, type Route } from './call.ts';
+import { RateLimiter } from './rate-limit.ts';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+function decode(bytes: Buffer): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw refusal('BAD_REQUEST', 'The body is not valid UTF-8.');
+  }
+}
+
+/** A stale cookie makes a visitor, so that public pages still open; a bad token is an error. */
+export async function authenticate(app: App, request: FastifyRequest): Promise<Actor> {
+  const credential = credentialOf(request);
+  const person = credential && (await holderOf(app, credential));
+  if (person) return person;
+  if (credential?.kind === 'token') throw refusal('UNAUTHENTICATED', 'This token is not valid.');
+  await requireCurrent(app);
+  return 'visitor';
+}
+
+export function registerApi(server: FastifyInstance, site: Site, routes: Route[]): void {
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser(
+    ['application/json', 'application/merge-patch+json'],
+    { parseAs: 'buffer' },
+    async (_: unknown, bytes: Buffer) =>
+      bytes.length === 0 ? undefined : parseJson(decode(bytes)),
+  );
+  // Left unread: only an upload takes it, once the sender and the size are checked.
+  server.addContentTypeParser('application/octet-stream', (_, stream, done) => done(null, stream));
+
+  const limiter = new RateLimiter();
+  for (const route of routes) {
+    server.route({
+      method: route.method,
+      url: route.path,
+      async handler(request, reply) {
+        const { app } = site;
+        const context = contextOf(app, await authenticate(app, request));
+        const call = new Call(site, context, request, reply);
+        try {
+          const { REQUESTS_PER_MINUTE, VISITOR_WRITES_PER_MINUTE } = app.model.limits;
+          limiter.take(reply, personOf(context.actor)?.id ?? request.ip, REQUESTS_PER_MINUTE);
+          if (route.stores && context.actor === 'visitor')
+            limiter.take(reply, `writes ${request.ip}`, VISITOR_WRITES_PER_MINUTE);
+          call.allowQuery(route.query ?? []);
+          const result = await route.handle(call);
+          return result === undefined ? reply.code(204).send() : result;
+        } catch (error) {
+          throw error instanceof Refusal && error.code !== 'UNAVAILABLE'
+            ? await reworded(context, error)
+            : error;
+        }
+      },
+    });
+  }
+}

@@ -1,0 +1,36 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { refusal } from '../../core/errors.ts';
+import type { Site } from '../site.ts';
+
+const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
+
+export const PAGE_POLICY =
+  "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+/** Browsers say where a request comes from; other clients carry no cookie that could be abused. */
+function isCrossSite({ headers, host }: FastifyRequest, site: Site): boolean {
+  const relation = headers['sec-fetch-site'];
+  if (relation) return relation !== 'same-origin' && relation !== 'none';
+  const { origin } = headers;
+  return (
+    origin !== undefined &&
+    origin !== site.app.origin &&
+    origin.replace(/^https?:\/\//, '') !== host
+  );
+}
+
+export function guard(site: Site, request: FastifyRequest, reply: FastifyReply): void {
+  reply.headers({
+    'x-content-type-options': 'nosniff',
+    'referrer-policy': 'same-origin',
+    'cache-control': 'no-store',
+  });
+  if (site.app.origin.startsWith('https:'))
+    reply.header('strict-transport-security', 'max-age=31536000');
+  // A foreign name that resolves to this machine must not reach the switch between people.
+  if (site.dev && !LOOPBACK.test(request.headers.host ?? ''))
+    throw refusal('FORBIDDEN', '`dev` answers on localhost only.');
+  if (request.method !== 'GET' && request.method !== 'HEAD' && isCrossSite(request, site)) {
+    throw refusal('FORBIDDEN', 'Another site may not make this request.');
+  }
+}

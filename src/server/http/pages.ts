@@ -1,0 +1,60 @@
+import { readFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { refusal } from '../../core/errors.ts';
+import { PAGE_POLICY } from './guards.ts';
+
+/** Both src/server/http and dist/server/http lie three levels below the package's root. */
+const BUILT = new URL('../../../dist/web/', import.meta.url);
+
+const TYPES = new Map([
+  ['.js', 'text/javascript; charset=utf-8'],
+  ['.css', 'text/css; charset=utf-8'],
+  ['.svg', 'image/svg+xml'],
+]);
+
+const missing = () => refusal('NOT_FOUND', 'There is nothing at this address.');
+
+/** An asset's name holds the hash of its content, so it is read and compressed once. */
+const assets = new Map<string, { plain: Buffer; zipped: Buffer }>();
+
+async function sendAsset(reply: FastifyReply, name: string): Promise<FastifyReply> {
+  const type = TYPES.get(extname(name));
+  if (!type || !/^[\w-][\w.-]*$/.test(name)) throw missing();
+  let asset = assets.get(name);
+  if (!asset) {
+    const plain = await readFile(new URL(`_/assets/${name}`, BUILT)).catch(() =>
+      Promise.reject(missing()),
+    );
+    asset = { plain, zipped: await promisify(gzip)(plain, { level: 9 }) };
+    assets.set(name, asset);
+  }
+  reply
+    .type(type)
+    .headers({ 'cache-control': 'public, max-age=31536000, immutable', vary: 'accept-encoding' });
+  const takesGzip = /\bgzip\b/.test(String(reply.request.headers['accept-encoding']));
+  return takesGzip
+    ? reply.header('content-encoding', 'gzip').send(asset.zipped)
+    : reply.send(asset.plain);
+}
+
+/** Every address outside the API is the one page, whose script takes it from there. */
+export function registerPages(server: FastifyInstance): void {
+  server.get<{ Params: { '*': string } }>('/_/assets/*', (request, reply) =>
+    sendAsset(reply, request.params['*']),
+  );
+  server.setNotFoundHandler(async ({ method, url }, reply) => {
+    if ((method !== 'GET' && method !== 'HEAD') || /^\/api([/?]|$)/.test(url)) throw missing();
+    const page = await readFile(new URL('index.html', BUILT)).catch(() =>
+      Promise.reject(refusal('UNAVAILABLE', 'The interface is not built. Run `npm run build`.')),
+    );
+    const headers = {
+      'content-security-policy': PAGE_POLICY,
+      'x-frame-options': 'DENY',
+      'cache-control': 'no-cache',
+    };
+    return reply.code(200).type('text/html; charset=utf-8').headers(headers).send(page);
+  });
+}

@@ -1,0 +1,41 @@
+import { STATUS_CODES } from 'node:http';
+import type { FastifyReply } from 'fastify';
+import type { Problem } from '../../core/api/records.ts';
+import { Refusal, refusal } from '../../core/errors.ts';
+import { logError } from '../log.ts';
+
+export const LARGEST_BODY = 2 * 1024 * 1024;
+export const PROBLEM_TYPE = 'application/problem+json; charset=utf-8';
+
+export function problemOf({ code, message, errors, status }: Refusal): Problem {
+  return { title: STATUS_CODES[status] ?? 'Refused', status, detail: message, code, errors };
+}
+
+export function asRefusal(error: unknown, reply: FastifyReply): Refusal {
+  if (error instanceof Refusal) return error;
+  const {
+    statusCode = 500,
+    code,
+    message,
+  } = error as { statusCode?: number; code?: string; message: string };
+  if (statusCode === 413)
+    return refusal('TOO_LARGE', `A request's body has at most ${LARGEST_BODY / 1024 / 1024} MB.`);
+  if (statusCode === 415)
+    return refusal('BAD_REQUEST', 'Send JSON, with `Content-Type: application/json`.');
+  if (statusCode < 500 || code === 'ECONNRESET') return refusal('BAD_REQUEST', message);
+  const { id, method, routeOptions } = reply.request;
+  logError('A request failed', error, { request: id, method, route: routeOptions.url });
+  return refusal(
+    'INTERNAL',
+    `Something went wrong on the server. Its log has the details under ${id}.`,
+  );
+}
+
+export function sendProblem(reply: FastifyReply, refused: Refusal): FastifyReply {
+  if (refused.status === 401) reply.header('www-authenticate', 'Bearer');
+  return reply
+    .code(refused.status)
+    .header('cache-control', 'no-store')
+    .type(PROBLEM_TYPE)
+    .send(JSON.stringify(problemOf(refused)));
+}

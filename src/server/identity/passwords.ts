@@ -1,0 +1,71 @@
+import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { invalid } from '../../core/errors.ts';
+import { codePointLength } from '../../core/values/text.ts';
+import type { App } from '../../engine/context.ts';
+import type { Connection } from '../../store/database.ts';
+
+const SHORTEST = 8;
+const LONGEST = 256;
+/** 32 MiB and three passes. A hash carries its own settings, so these can be raised. */
+const COST = { N: 2 ** 15, r: 8, p: 3 };
+
+function derive(password: string, salt: string, cost: typeof COST): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const options = { ...cost, maxmem: 256 * cost.N * cost.r };
+    scrypt(password.normalize('NFKC'), salt, 32, options, (error, key) =>
+      error ? reject(error) : resolve(key),
+    );
+  });
+}
+
+export async function hashPassword(password: string): Promise<string> {
+  const length = codePointLength(password);
+  if (length < SHORTEST || length > LONGEST) {
+    const limit =
+      length < SHORTEST
+        ? ({ kind: 'min', value: String(SHORTEST) } as const)
+        : ({ kind: 'max', value: String(LONGEST) } as const);
+    throw invalid([
+      {
+        code: 'OUT_OF_RANGE',
+        field: 'password',
+        message: `A password has ${SHORTEST} to ${LONGEST} characters.`,
+        limit,
+      },
+    ]);
+  }
+  const salt = randomBytes(16).toString('base64url');
+  return [
+    'scrypt',
+    COST.N,
+    COST.r,
+    COST.p,
+    salt,
+    (await derive(password, salt, COST)).toString('base64url'),
+  ].join(':');
+}
+
+export async function storePassword(
+  transaction: Connection,
+  person: string,
+  hash: string,
+): Promise<void> {
+  const sql =
+    'INSERT INTO nf_passwords (person, hash) VALUES ($1, $2) ON CONFLICT (person) DO UPDATE SET hash = $2';
+  await transaction.run(sql, [person, hash]);
+}
+
+/** Takes as long for a person who has no password, or does not exist, as for one who does. */
+export async function isPasswordOf(
+  app: App,
+  person: string | undefined,
+  password: string,
+): Promise<boolean> {
+  const [stored] = await app.database.rows<{ hash: string }>(
+    'SELECT hash FROM nf_passwords WHERE person = $1',
+    [person ?? ''],
+  );
+  const [, N = COST.N, r = COST.r, p = COST.p, salt = '', key] = stored?.hash.split(':') ?? [];
+  const derived = await derive(password, salt, { N: Number(N), r: Number(r), p: Number(p) });
+  return key !== undefined && timingSafeEqual(derived, Buffer.from(key, 'base64url'));
+}

@@ -1,0 +1,176 @@
+import type { ServerResponse } from 'node:http';
+import type { LiveEvent } from '../core/api/application.ts';
+import { Refusal, refusal } from '../core/errors.ts';
+import { findNamed } from '../core/model/model.ts';
+import type { Row } from '../core/values/value.ts';
+import { type Actor, personOf } from '../engine/access/actor.ts';
+import { permissionsOf } from '../engine/access/permissions.ts';
+import { grantsOn } from '../engine/access/row-access.ts';
+import { type Context, contextOf } from '../engine/context.ts';
+import { type News, type RecordNews, readNews } from '../engine/news.ts';
+import { rowBefore } from '../engine/read/earlier-row.ts';
+import { findRecord, readableIds } from '../engine/read/get.ts';
+import { authenticate } from './http/api.ts';
+import type { Call, Route } from './http/call.ts';
+import { logError } from './log.ts';
+import type { Site } from './site.ts';
+
+const GATHER_MS = 150;
+const HEARTBEAT_MS = 25_000;
+const STREAMS_PER_CALLER = 30;
+/** Beyond this many records at once, a browser is told to read the whole entity again. */
+const MOST_SINGLE_EVENTS = 20;
+const LARGEST_BACKLOG = 256 * 1024;
+
+/** What the record was before is worked out once for all streams. */
+type Change = RecordNews & { earlier?: Promise<Row> };
+
+interface Stream {
+  caller: string;
+  actor: Actor;
+  response: ServerResponse;
+  identify(): Promise<Actor>;
+}
+
+/** Server-sent events. They carry ids alone, and only of records that their receiver reads, or just did. */
+export class LiveUpdates {
+  private readonly streams = new Set<Stream>();
+  private readonly gathered = new Set<string>();
+  private readonly heartbeat = setInterval(() => this.gather('heartbeat'), HEARTBEAT_MS).unref();
+  private flushing: NodeJS.Timeout | undefined;
+  private unsubscribe: (() => void) | undefined;
+
+  readonly route: Route = { method: 'GET', path: '/api/events', handle: (call) => this.open(call) };
+
+  constructor(private readonly site: Site) {
+    this.follow();
+  }
+
+  /** Listens to the database that the site has now. */
+  follow(): void {
+    this.unsubscribe?.();
+    this.unsubscribe = this.site.app.database.subscribe((message) => this.gather(message));
+  }
+
+  reload(): void {
+    for (const stream of this.streams) send(stream, { kind: 'reload' });
+  }
+
+  close(): void {
+    clearInterval(this.heartbeat);
+    clearTimeout(this.flushing);
+    this.unsubscribe?.();
+    for (const { response } of this.streams) response.end();
+    this.streams.clear();
+  }
+
+  private open({ request, reply, context: { actor } }: Call) {
+    const caller = personOf(actor)?.id ?? request.ip;
+    if (
+      [...this.streams].filter((stream) => stream.caller === caller).length >= STREAMS_PER_CALLER
+    ) {
+      throw refusal(
+        'RATE_LIMITED',
+        `At most ${STREAMS_PER_CALLER} live connections can be open at once.`,
+      );
+    }
+    const response = reply.hijack().raw;
+    const stream = {
+      caller,
+      actor,
+      response,
+      identify: () => authenticate(this.site.app, request),
+    };
+    response.writeHead(200, {
+      'content-type': 'text/event-stream',
+      'cache-control': 'no-store',
+      'x-accel-buffering': 'no',
+    });
+    response.write('retry: 2000\n\n');
+    if (request.method === 'HEAD') response.end();
+    else if (!response.destroyed) this.streams.add(stream);
+    response.on('close', () => this.streams.delete(stream));
+    return reply;
+  }
+
+  private gather(message: string): void {
+    if (this.streams.size === 0) return;
+    this.gathered.add(message);
+    this.flushing ??= setTimeout(() => void this.flush(), GATHER_MS);
+  }
+
+  private async flush(): Promise<void> {
+    const isHeartbeat = this.gathered.has('heartbeat');
+    const news = [...this.gathered].flatMap((message) => readNews(message) ?? []);
+    this.gathered.clear();
+    for (const stream of this.streams) {
+      await this.inform(stream, news, isHeartbeat).catch((error) => {
+        if (!(error instanceof Refusal)) logError('A live update failed', error);
+        stream.response.end();
+      });
+    }
+    this.flushing =
+      this.gathered.size > 0 ? setTimeout(() => void this.flush(), GATHER_MS) : undefined;
+  }
+
+  private async inform(stream: Stream, news: News[], isHeartbeat: boolean): Promise<void> {
+    if (isHeartbeat) write(stream, ':\n\n');
+    const id = personOf(stream.actor)?.id;
+    if (id === undefined) return;
+    const isAboutThem = (item: News) =>
+      ('entity' in item ? item.id : item.kind === 'signOut' && item.person) === id;
+    if (isHeartbeat || news.some(isAboutThem)) {
+      const actor = await stream.identify();
+      if (JSON.stringify(actor) !== JSON.stringify(stream.actor)) send(stream, { kind: 'reload' });
+      stream.actor = actor;
+      if (actor === 'visitor') return void stream.response.end();
+    }
+    if (news.some((item) => item.kind === 'inbox' && item.person === id))
+      send(stream, { kind: 'inbox' });
+    const records = news.filter((item) => 'entity' in item);
+    const context = contextOf(this.site.app, stream.actor);
+    for (const entity of new Set(records.map((item) => item.entity))) {
+      const ids = await concerning(
+        context,
+        entity,
+        records.filter((item) => item.entity === entity),
+      );
+      if (ids.length > MOST_SINGLE_EVENTS) send(stream, { kind: 'entity', entity });
+      else for (const record of ids) send(stream, { kind: 'record', entity, id: record });
+    }
+  }
+}
+
+/** The records among the news that this actor may know to have changed. */
+async function concerning(context: Context, name: string, news: Change[]): Promise<string[]> {
+  const { app, actor } = context;
+  const entity = findNamed(app.model.entities, name);
+  if (!entity || !permissionsOf(app.model, actor).has(name, 'read')) return [];
+  const readable = await readableIds(
+    context,
+    name,
+    news.map((item) => item.id),
+  );
+  const ids = new Set<string>();
+  for (const item of news) {
+    if (ids.size > MOST_SINGLE_EVENTS) break;
+    let isKnown = readable.has(item.id);
+    if (isKnown && item.kind === 'comment') {
+      isKnown = (await findRecord(context, entity, item.id))?._can.includes('comment') ?? false;
+    } else if (!isKnown && item.version > 0) {
+      item.earlier ??= rowBefore(app, entity, item.id, item.version);
+      isKnown = (await grantsOn(context, entity, await item.earlier, 'read')).length > 0;
+    }
+    if (isKnown) ids.add(item.id);
+  }
+  return [...ids];
+}
+
+function write({ response }: Stream, text: string): void {
+  if (response.writableLength > LARGEST_BACKLOG) response.destroy();
+  else if (!response.writableEnded) response.write(text);
+}
+
+function send(stream: Stream, event: LiveEvent): void {
+  write(stream, `data: ${JSON.stringify(event)}\n\n`);
+}

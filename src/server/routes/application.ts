@@ -1,0 +1,59 @@
+import type { Application } from '../../core/api/application.ts';
+import { isAdministrator, personOf } from '../../engine/access/actor.ts';
+import { describeEntities, describeScreens, namedOnly } from '../../engine/guidance/describe.ts';
+import { everyone } from '../../engine/people.ts';
+import { deleteView, savedViews, saveView } from '../../engine/saved-views.ts';
+import type { Call, Route } from '../http/call.ts';
+import { needsSetup } from '../identity/accounts.ts';
+import { openApiDocument } from '../openapi/document.ts';
+
+async function describe({ app, context, site: { dev } }: Call): Promise<Application> {
+  const { model } = app;
+  const { actor } = context;
+  return {
+    revision: dev ? `${app.revision}.${dev.generation}` : app.revision,
+    me: personOf(actor) ?? null,
+    purpose: model.purpose,
+    screens: describeScreens(model, actor),
+    entities: describeEntities(model, actor),
+    roles: isAdministrator(actor)
+      ? model.roles.filter((role) => role.name !== 'public').map(namedOnly)
+      : [],
+    limits: model.limits,
+    needsSetup: actor === 'visitor' && !dev && (await needsSetup(context)),
+    ...(dev && {
+      dev: { points: dev.points, diagnostics: dev.diagnostics, people: await everyone(context) },
+    }),
+  };
+}
+
+export const APPLICATION_ROUTES: Route[] = [
+  { method: 'GET', path: '/api/app', handle: describe },
+  {
+    method: 'GET',
+    path: '/api/openapi.json',
+    handle: ({ app, context }) => openApiDocument(app, context.actor),
+  },
+  {
+    method: 'GET',
+    path: '/api/views',
+    handle: async (call) => ({ items: await savedViews(call.app, call.person()) }),
+  },
+  {
+    method: 'POST',
+    path: '/api/views',
+    async handle(call) {
+      const view = await saveView(call.app, call.person(), {
+        name: call.text('name'),
+        url: call.text('url'),
+      });
+      call.reply.code(201);
+      return view;
+    },
+  },
+  {
+    method: 'DELETE',
+    path: '/api/views/:id',
+    handle: (call) => deleteView(call.app, call.person(), call.id),
+  },
+];

@@ -1,0 +1,65 @@
+import { Readable } from 'node:stream';
+import contentDisposition from 'content-disposition';
+import { refusal } from '../../core/errors.ts';
+import { entityNamed } from '../../engine/context.ts';
+import { openFile, storeUpload } from '../../engine/files/storage.ts';
+import type { Route } from '../http/call.ts';
+
+/** The only types that a browser is allowed to show; none of them runs script in this origin. */
+const VIEWABLE = [
+  'image/png',
+  'image/jpeg',
+  'image/gif',
+  'image/webp',
+  'image/avif',
+  'application/pdf',
+];
+const INERT = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'";
+
+export const FILE_ROUTES: Route[] = [
+  {
+    method: 'POST',
+    path: '/api/files',
+    query: ['name', 'entity', 'field'],
+    stores: true,
+    async handle(call) {
+      const { raw, body, headers } = call.request;
+      if (body !== raw)
+        throw refusal(
+          'BAD_REQUEST',
+          'Send the bytes with `Content-Type: application/octet-stream`.',
+        );
+      const file = await storeUpload(call.context, {
+        entity: entityNamed(call.app, call.query('entity') ?? ''),
+        field: call.query('field') ?? '',
+        name: call.query('name') ?? '',
+        size: Number(headers['content-length'] ?? 0),
+        // A refusal must leave the connection open for its answer.
+        content: raw.iterator({ destroyOnReturn: false }),
+      });
+      call.reply.code(201);
+      return file;
+    },
+  },
+  {
+    method: 'GET',
+    path: '/api/files/:id',
+    query: ['inline'],
+    async handle(call) {
+      const { file, content } = await openFile(call.context, call.id);
+      const isViewable = VIEWABLE.includes(file.type);
+      const type = isViewable && call.flag('inline') ? 'inline' : 'attachment';
+      call.reply.type(isViewable ? file.type : 'application/octet-stream').headers({
+        'content-length': file.size,
+        'content-disposition': contentDisposition(file.name, {
+          type,
+          fallback: file.name.replace(/[^ -~]/g, '_'),
+        }),
+        // Chromium's PDF viewer does not start in a sandbox.
+        'content-security-policy': file.type === 'application/pdf' ? INERT : `${INERT}; sandbox`,
+        'cross-origin-resource-policy': 'same-origin',
+      });
+      return Readable.from(content, { objectMode: false });
+    },
+  },
+];

@@ -1,0 +1,124 @@
+import { createHmac } from 'node:crypto';
+import {
+  type Attempt,
+  attemptFor,
+  type DeliveryRow,
+  type HttpPayload,
+  type Unsent,
+} from '../../engine/calls/delivery.ts';
+import type { Environment } from '../site.ts';
+import { redact, variablesIn } from './secrets.ts';
+
+const LARGEST_REPLY = 1024 * 1024;
+const BASE64 = /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/;
+
+/** Standard Webhooks: the secret is base64, perhaps after `whsec_`. Any other text is the key as it is. */
+function signature(secret: string, content: string): string {
+  const encoded = secret.replace(/^whsec_/, '');
+  const key =
+    encoded !== secret || BASE64.test(encoded)
+      ? Buffer.from(encoded, 'base64')
+      : Buffer.from(secret);
+  return `v1,${createHmac('sha256', key).update(content).digest('base64')}`;
+}
+
+function headersFor(
+  id: string,
+  payload: HttpPayload,
+  env: Environment,
+  fill: (text: Unsent) => string,
+): Record<string, string> {
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const secret = payload.sign && env[payload.sign];
+  return {
+    'user-agent': 'Ninefold',
+    ...(payload.body !== null && { 'content-type': 'application/json' }),
+    ...Object.fromEntries(
+      payload.headers.map(({ name, value }) => [name.toLowerCase(), fill(value)]),
+    ),
+    'idempotency-key': id,
+    'webhook-id': id,
+    'webhook-timestamp': timestamp,
+    ...(secret && {
+      'webhook-signature': signature(secret, `${id}.${timestamp}.${payload.body ?? ''}`),
+    }),
+  };
+}
+
+function retryAfter(header: unknown): number | undefined {
+  if (typeof header !== 'string') return undefined;
+  const wait = /^\d+$/.test(header.trim())
+    ? Number(header) * 1000
+    : Date.parse(header) - Date.now();
+  return Number.isNaN(wait) ? undefined : wait;
+}
+
+/** Undefined for a reply over the cap. */
+async function readCapped(body: AsyncIterable<Buffer>): Promise<string | undefined> {
+  const parts: Buffer[] = [];
+  let size = 0;
+  for await (const part of body) {
+    size += part.length;
+    if (size > LARGEST_REPLY) return undefined;
+    parts.push(part);
+  }
+  return Buffer.concat(parts).toString();
+}
+
+/** Reasons never quote the URL or an error's message, since either may hold a secret. */
+export async function sendHttp(
+  delivery: DeliveryRow,
+  env: Environment,
+  stop: AbortSignal,
+): Promise<Attempt> {
+  const payload: HttpPayload = JSON.parse(delivery.payload);
+  if (payload.fault) return { result: 'failure', reason: payload.fault };
+  const names = variablesIn(payload);
+  const missing = names.filter((name) => !env[name]);
+  if (missing.length > 0)
+    return { result: 'retry', reason: `Not set in the environment: ${missing.join(', ')}.` };
+  const fill = (text: Unsent) =>
+    text.map((part) => (typeof part === 'string' ? part : env[part.env])).join('');
+  const url = fill(payload.url);
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    return { result: 'retry', reason: 'The URL is not a valid http or https address.' };
+
+  const { request } = await import('undici');
+  const timeout = AbortSignal.timeout(payload.timeoutMilliseconds);
+  try {
+    const { method, body } = payload;
+    const options = {
+      method,
+      body,
+      headers: headersFor(delivery.id, payload, env, fill),
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    };
+    const response = await request(url, { ...options, signal: AbortSignal.any([timeout, stop]) });
+    const text = await readCapped(response.body);
+    const attempt = attemptFor(
+      response.statusCode,
+      text &&
+        redact(
+          text,
+          names.map((name) => env[name]),
+        ),
+    );
+    const reason =
+      text === undefined
+        ? `${attempt.reason ?? ''} The reply was over 1 MB, and was not read.`.trim()
+        : attempt.reason;
+    return {
+      ...attempt,
+      reason,
+      retryAfterMilliseconds: retryAfter(response.headers['retry-after']),
+    };
+  } catch (error) {
+    if (timeout.aborted)
+      return { result: 'retry', reason: `No answer within ${payload.timeoutMilliseconds} ms.` };
+    return {
+      result: 'retry',
+      reason: `The receiver could not be reached (${(error as { code?: string }).code ?? 'network error'}).`,
+    };
+  }
+}

@@ -1,0 +1,92 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import { findNamed } from '../../core/model/model.ts';
+import type { Attempt, DeliveryRow } from '../../engine/calls/delivery.ts';
+import { claim, LEASE_MS, pendingCalls, renewLeases, report } from '../../engine/calls/outbox.ts';
+import type { Site } from '../site.ts';
+import { runCode } from './code.ts';
+import { sendHttp } from './http.ts';
+import { Loop, reportFailure } from './loop.ts';
+import { sendMail } from './mail.ts';
+
+/** Each call has places of its own, so that a slow receiver holds up no other. */
+const PLACES_PER_CALL = 16;
+const GRACE_MS = 3000;
+
+/** Sends what is due in the outbox. */
+export class Sender {
+  private readonly underWay = new Map<DeliveryRow, Promise<void>>();
+  private readonly stopping = new AbortController();
+  private readonly claims = new Loop('Claiming calls', () => this.claimDue());
+  private readonly renewals = new Loop('Renewing leases', () => this.renew(), LEASE_MS / 4);
+
+  constructor(private readonly site: Site) {
+    setMaxListeners(0, this.stopping.signal);
+  }
+
+  wake(): void {
+    this.claims.wake();
+  }
+
+  /** What does not finish in time is sent again once its lease has expired. */
+  async stop(): Promise<void> {
+    await this.claims.stop();
+    await Promise.race([
+      Promise.all(this.underWay.values()),
+      setTimeout(GRACE_MS, undefined, { ref: false }),
+    ]);
+    this.stopping.abort();
+    await this.renewals.stop();
+  }
+
+  /** Under `dev`, requests wait for the author's answer. */
+  private isHeld(call: string): boolean {
+    return (
+      Boolean(this.site.dev) &&
+      findNamed(this.site.app.model.calls, call)?.triggers[0]?.action.kind === 'http'
+    );
+  }
+
+  private async claimDue(): Promise<number> {
+    const { app } = this.site;
+    let pause = Infinity;
+    for (const { call, dueAt } of await pendingCalls(app)) {
+      const free =
+        PLACES_PER_CALL -
+        [...this.underWay.keys()].filter((delivery) => delivery.call === call).length;
+      if (free <= 0 || this.isHeld(call)) continue;
+      pause = Math.min(pause, dueAt - app.clock());
+      if (dueAt > app.clock()) continue;
+      for (const delivery of await claim(app, call, free))
+        this.underWay.set(delivery, this.deliver(delivery));
+    }
+    return pause;
+  }
+
+  private async renew(): Promise<number> {
+    if (this.underWay.size > 0) await renewLeases(this.site.app, [...this.underWay.keys()]);
+    return Infinity;
+  }
+
+  private async attempt(delivery: DeliveryRow): Promise<Attempt> {
+    const { site, stopping } = this;
+    if (delivery.kind === 'code') return runCode(site, delivery, stopping.signal);
+    if (delivery.kind === 'email')
+      return site.dev ? { result: 'success' } : sendMail(site.app, delivery, site.env);
+    return site.dev
+      ? { result: 'failure', reason: '`dev` sends no requests.' }
+      : sendHttp(delivery, site.env, stopping.signal);
+  }
+
+  private async deliver(delivery: DeliveryRow): Promise<void> {
+    const { app } = this.site;
+    try {
+      const attempt = await this.attempt(delivery);
+      if (!this.stopping.signal.aborted) await report(app, delivery.id, delivery.lease, attempt);
+    } catch (error) {
+      reportFailure(`Delivering ${delivery.call} failed`, error);
+    }
+    this.underWay.delete(delivery);
+    this.wake();
+  }
+}

@@ -1,0 +1,34 @@
+import { tidy } from '../../engine/housekeeping.ts';
+import { WORK_NEWS } from '../../engine/news.ts';
+import { fireDueTimers, nextTimerAt } from '../../engine/timers/fire.ts';
+import { logError } from '../log.ts';
+import type { Site } from '../site.ts';
+import { Loop } from './loop.ts';
+import { Sender } from './sender.ts';
+
+const TIDY_EVERY_MS = 3_600_000;
+
+/** Starts timers, deliveries and housekeeping for the site's present application. Gives the way to stop them. */
+export function startWorkers(site: Site): () => Promise<void> {
+  const { app } = site;
+  const timers = new Loop('Firing timers', async () => {
+    const pause = ((await nextTimerAt(app)) ?? Infinity) - app.clock();
+    if (pause <= 0) await fireDueTimers(app, (error) => logError('A timer failed', error));
+    return pause;
+  });
+  const sender = new Sender(site);
+  const housekeeping = new Loop(
+    'Housekeeping',
+    () => tidy(app).then(() => Infinity),
+    TIDY_EVERY_MS,
+  );
+  const unsubscribe = app.database.subscribe((message) => {
+    if (message !== WORK_NEWS) return;
+    timers.wake();
+    sender.wake();
+  });
+  return async () => {
+    unsubscribe();
+    await Promise.all([timers.stop(), sender.stop(), housekeeping.stop()]);
+  };
+}
