@@ -37,7 +37,9 @@ setup:
   - { wait: 20h }
   - { as: mia, do: approve, on: $fair }
   - { as: fay, comment: $fair, text: What is the 250.00 under "other"? }
-  - { as: oli, comment: $fair, text: The exhibitor's pass. It could only be paid by card at the door. }
+  - as: oli
+    comment: $fair
+    text: The exhibitor's pass. It could only be paid by card at the door.
   - { as: fay, update: $fair, values: { auditNote: Pass checked against the price list. } }
   - { as: fay, do: countersign, on: $fair }
   - { reply: payout, status: 201, body: { id: PAY-1107 } }

@@ -10,8 +10,18 @@ purpose:
   color: purple
   holidays:
     [
-      2026-01-01, 2026-05-25, 2026-07-03, 2026-09-07, 2026-11-26, 2026-12-25,
-      2027-01-01, 2027-05-31, 2027-07-05, 2027-09-06, 2027-11-25, 2027-12-24,
+      2026-01-01,
+      2026-05-25,
+      2026-07-03,
+      2026-09-07,
+      2026-11-26,
+      2026-12-25,
+      2027-01-01,
+      2027-05-31,
+      2027-07-05,
+      2027-09-06,
+      2027-11-25,
+      2027-12-24,
     ]
 
 screens:
@@ -239,8 +249,19 @@ roles:
         can: [read, rate]
         where: record.customer == user
         fields:
-          [number, subject, topic, description, attachments, contactName, contactEmail, replies,
-           rating, createdAt, updatedAt]
+          [
+            number,
+            subject,
+            topic,
+            description,
+            attachments,
+            contactName,
+            contactEmail,
+            replies,
+            rating,
+            createdAt,
+            updatedAt,
+          ]
       - entity: Reply
         can: [read]
         where: record.ticket.customer == user && !record.internal
@@ -310,6 +331,8 @@ constants:
   URGENT_TIME: { type: duration, value: 4h, help: In working hours. A working day has eight. }
   NORMAL_TIME: { type: duration, value: 16h }
   LOW_TIME: { type: duration, value: 40h }
-  DAYS_TO_ANSWER: { value: 10, help: Working days of silence after which a ticket counts as solved. }
+  DAYS_TO_ANSWER:
+    value: 10
+    help: Working days of silence after which a ticket counts as solved.
   DAYS_TO_REOPEN: { value: 5, help: Working days after which a solved ticket closes. }
   VISITOR_WRITES_PER_MINUTE: 5

@@ -60,6 +60,7 @@ setup:
       topic: fault
       subject: Calendar entries appear twice
       description: Since Monday **every** meeting is shown twice on my phone.
+      attachments: [files/sync-log.txt]
   - { as: lea, do: assign, on: $sync, input: { agent: $abe } }
   - { as: abe, update: $sync, values: { priority: urgent } }
   - { as: abe, do: askCustomer, on: $sync, input: { question: Does it happen in the browser too? } }

@@ -32,7 +32,7 @@ export async function playDemo(
 ): Promise<Diagnostic[]> {
   const reporter = new Reporter();
   const file = kindOfPath(demoFile(folder)) && readSource(folder, DEMO, reporter);
-  const script = file && readScript(model, file, 'demo', reporter);
+  const script = file && readScript(model, folder, file, 'demo', reporter);
   let length = 0;
   for (const step of script?.setup ?? []) {
     length += PAUSE_MS + (step.kind === 'wait' ? step.milliseconds : 0);

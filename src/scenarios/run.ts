@@ -12,10 +12,15 @@ import type { Scenario, Script } from './scenario.ts';
 /** The YAML files directly in `within`, by name. Both it and they are paths from `folder`. */
 export function scenarioFiles(folder: string, within = 'scenarios'): string[] {
   if (kindOfPath(join(folder, within)) !== 'folder') return [];
-  return readdirSync(join(folder, within))
-    .filter((name) => /^[^.].*\.ya?ml$/i.test(name))
-    .sort()
-    .map((name) => join(within, name));
+  try {
+    return readdirSync(join(folder, within))
+      .filter((name) => /^[^.].*\.ya?ml$/i.test(name))
+      .sort()
+      .map((name) => join(within, name));
+  } catch {
+    // Loading it reports that it cannot be read.
+    return [within];
+  }
 }
 
 /** There is a script unless a diagnostic is an error. `path` is from `folder`. */
@@ -26,7 +31,7 @@ export function loadScenarios(
 ): { script?: Script; diagnostics: Diagnostic[] } {
   const reporter = new Reporter();
   const file = readSource(folder, path, reporter);
-  const script = file && readScript(model, file, 'scenarios', reporter);
+  const script = file && readScript(model, folder, file, 'scenarios', reporter);
   return { script, diagnostics: reporter.diagnostics() };
 }
 

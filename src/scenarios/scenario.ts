@@ -31,6 +31,7 @@ export type Given =
   | { kind: 'literal'; value: Value }
   | { kind: 'name'; name: string }
   | { kind: 'expression'; expression: Expression }
+  | { kind: 'file'; name: string; bytes: Buffer }
   | { kind: 'list'; items: Given[] }
   | { kind: 'map'; entries: Entry[] };
 
@@ -63,22 +64,11 @@ export type Request = { as?: string; entity: string; error?: string } & (
   | { kind: 'read'; record: string; checks: Checks }
   | { kind: 'delete'; record: string }
   | { kind: 'comment'; record: string; text: Given }
-  | { kind: 'list'; where?: string; count?: number }
+  | { kind: 'list'; where?: Where; count?: number }
 );
 
-export const NAME = /[\p{L}_][\p{L}\p{N}_-]*/u;
-
-const QUOTED_OR_NAME = new RegExp(
-  String.raw`'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\$(${NAME.source})`,
-  'gu',
-);
-
-/** Replaces each `$name` in an expression, except inside its quoted text. */
-export function replaceNames(
-  source: string,
-  replacement: (name: string, offset: number) => string,
-): string {
-  return source.replace(QUOTED_OR_NAME, (match, name: string | undefined, offset: number) =>
-    name === undefined ? match : replacement(name, offset),
-  );
+/** A request's condition, in which each `$name` has become a variable. */
+export interface Where {
+  source: string;
+  records: { variable: string; entity: string; name: string }[];
 }

@@ -1,4 +1,4 @@
-import type { JsonValue, LineView, RecordView, UnreadableView } from '../../core/api/records.ts';
+import type { FileInfo, LineView, RecordView, UnreadableView } from '../../core/api/records.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { readValue } from '../../core/fields/read-value.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
@@ -54,7 +54,7 @@ function compareField(
 ): Mismatch[] {
   const expected = spell(stage, field, wanted);
   const actual = found === undefined ? 'hidden' : spell(stage, field, found);
-  // Text is quoted and names have a `$`, so only a choice could be mistaken for this word.
+  // A choice may be spelt `hidden` too.
   if (found === undefined || expected !== actual) {
     return [{ code: 'wrong-value', subject: `\`${path}\``, expected, actual }];
   }
@@ -77,14 +77,15 @@ function spell(stage: Stage, field: Field, given: unknown): string {
     const spelt = items.map((each) => spell(stage, item, each));
     return `[${[...new Set(spelt)].sort().join(', ')}]`;
   }
+  if (field.type === 'file') return JSON.stringify((given as FileInfo | null)?.name ?? given);
   const value = readValue(given, field, false);
   if (value instanceof FieldFault) return String(given);
-  const json: JsonValue = writeValue(value, field);
+  const json = writeValue(value, field);
   if (json === null) return 'null';
   if (field.to) {
     const name = [...stage.ids].find(([, id]) => id === json)?.[0];
     return name ? `$${name}` : `the ${field.to} ${json}`;
   }
-  const isText = ['text', 'longtext', 'email', 'url', 'file'].includes(field.type);
+  const isText = ['text', 'longtext', 'email', 'url'].includes(field.type);
   return isText || json === 'null' ? JSON.stringify(json) : String(json);
 }

@@ -5,6 +5,7 @@ import type { Span } from '../../spec/reporter.ts';
 import type { Character, Entry, Given } from '../scenario.ts';
 import { type Mismatch, refusalMismatch } from './mismatch.ts';
 import type { Stage } from './stage.ts';
+import { valuesToSend } from './uploads.ts';
 
 function namesIn(given: Given): string[] {
   if (given.kind === 'list') return given.items.flatMap(namesIn);
@@ -34,10 +35,11 @@ export async function addPeople(
 
   for (let person = next(); person; person = next()) {
     const { name, span } = person;
-    const values = stage.values(person.values.filter(isReady));
+    const ready = person.values.filter(isReady);
     const postponed = person.values.filter((entry) => !isReady(entry));
     if (postponed.length > 0) unfinished.push({ ...person, values: postponed });
     try {
+      const values = await valuesToSend({ stage, actor: 'system', entity: 'User' }, ready);
       if (stage.ids.has(name)) await system.update('User', stage.idOf(name), values);
       else {
         stage.ids.set(name, (await system.create('User', values)).id);

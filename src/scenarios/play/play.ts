@@ -1,10 +1,15 @@
 import type { Diagnostic } from '../../core/diagnostic.ts';
+import { deliveryRows } from '../../engine/calls/administration.ts';
+import { contextOf } from '../../engine/context.ts';
+import { listTimers } from '../../engine/timers/administration.ts';
 import { Reporter, type Span } from '../../spec/reporter.ts';
 import type { Character, Step } from '../scenario.ts';
 import type { Mismatch } from './mismatch.ts';
 import { addPeople } from './people.ts';
 import type { Stage } from './stage.ts';
 import { playStep } from './steps.ts';
+
+const MOST_NOTES = 3;
 
 export type Failure = Diagnostic & Pick<Mismatch, 'expected' | 'actual'>;
 
@@ -19,9 +24,27 @@ export async function play(
   if (refused) return failuresAt(refused.span, refused.mismatch);
   for (const step of steps) {
     const mismatches = await playStep(stage, step, pause);
-    if (mismatches.length > 0) return mismatches.flatMap((each) => failuresAt(step.span, each));
+    const last = mismatches.at(-1);
+    if (!last) continue;
+    last.help = [last.help, ...(await quietRefusals(stage))].filter(Boolean).join(' ');
+    return mismatches.flatMap((mismatch) => failuresAt(step.span, mismatch));
   }
   return [];
+}
+
+/** What the system was refused fails no step, but is often why a later one does. */
+async function quietRefusals({ app }: Stage): Promise<string[]> {
+  const context = contextOf(app, 'system');
+  const timers = await listTimers(context, 'refused', {});
+  const replies = await deliveryRows(context, 'unapplied', {});
+  const notes = [
+    ...timers.items.map(
+      ({ entity, transition, reason }) =>
+        `The system could not run ${entity}.${transition}. ${reason}`,
+    ),
+    ...replies.items.map(({ call, reason }) => `A reply to ${call} was not applied. ${reason}`),
+  ];
+  return [...new Set(notes)].slice(0, MOST_NOTES);
 }
 
 function failuresAt(span: Span, { code, subject, expected, actual, help }: Mismatch): Failure[] {

@@ -1,37 +1,61 @@
 import { Refusal } from '../../core/errors.ts';
+import type { Actor } from '../../engine/access/actor.ts';
 import { clientFor } from '../../engine/client.ts';
-import { type Request, replaceNames } from '../scenario.ts';
+import { addComment } from '../../engine/comments.ts';
+import { contextOf, entityNamed } from '../../engine/context.ts';
+import { listRecords } from '../../engine/read/list.ts';
+import { reworded } from '../../engine/rewording.ts';
+import type { Request, Where } from '../scenario.ts';
 import { compareRecord } from './compare.ts';
 import { type Mismatch, refusalMismatch } from './mismatch.ts';
 import type { Stage } from './stage.ts';
+import { valuesToSend } from './uploads.ts';
 
 const SUBJECT = 'This step';
 
 export async function playRequest(stage: Stage, request: Request): Promise<Mismatch[]> {
   const { error: expected } = request;
+  let actor: Actor = 'visitor';
   try {
-    const mismatches = await send(stage, request);
+    actor = await stage.actorFor(request.as);
+    const mismatches = await send(stage, actor, request);
     if (!expected) return mismatches;
     return [{ code: 'missing-error', subject: SUBJECT, expected, actual: 'success' }];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const codes = [error.code, ...error.errors.map(({ code }) => code)];
-    return expected && codes.includes(expected) ? [] : [refusalMismatch(SUBJECT, expected, error)];
+    // Lists, comments and uploads bypass the client, which would have done this.
+    const answer = await reworded(contextOf(stage.app, actor), error);
+    const codes = [answer.code, ...answer.errors.map(({ code }) => code)];
+    return expected && codes.includes(expected) ? [] : [refusalMismatch(SUBJECT, expected, answer)];
   }
 }
 
-async function send(stage: Stage, request: Request): Promise<Mismatch[]> {
-  const actor = await stage.actorFor(request.as);
-  const client = clientFor(stage.app, () => actor);
-  const { entity } = request;
+async function countRecords(stage: Stage, actor: Actor, entity: string, where?: Where) {
+  const { app } = stage;
+  const records = (where?.records ?? []).map(({ variable, entity, name }) => [
+    variable,
+    { entity, id: stage.idOf(name) },
+  ]);
+  const request = {
+    where: where?.source,
+    records: Object.fromEntries(records),
+    limit: 1,
+    count: true,
+  };
+  return (await listRecords(contextOf(app, actor), entityNamed(app, entity), request)).count;
+}
+
+async function send(stage: Stage, actor: Actor, request: Request): Promise<Mismatch[]> {
+  const [{ app }, { entity }] = [stage, request];
+  const client = clientFor(app, () => actor);
+  const sender = { stage, actor, entity };
   if (request.kind === 'create') {
-    const view = await client.create(entity, stage.values(request.values));
+    const view = await client.create(entity, await valuesToSend(sender, request.values));
     if (request.name) stage.ids.set(request.name, view.id);
     return compareRecord(stage, view, request.checks);
   }
   if (request.kind === 'list') {
-    const where = request.where && replaceNames(request.where, (name) => `'${stage.idOf(name)}'`);
-    const { count } = await client.list(entity, { where, limit: 1, count: true });
+    const count = await countRecords(stage, actor, entity, request.where);
     if (request.count === undefined || request.count === count) return [];
     const subject = `The number of ${entity} records`;
     return [{ code: 'wrong-count', subject, expected: `${request.count}`, actual: `${count}` }];
@@ -41,18 +65,19 @@ async function send(stage: Stage, request: Request): Promise<Mismatch[]> {
     case 'read':
       return compareRecord(stage, await client.get(entity, id), request.checks);
     case 'update': {
-      const view = await client.update(entity, id, stage.values(request.values));
+      const view = await client.update(entity, id, await valuesToSend(sender, request.values));
       return compareRecord(stage, view, request.checks);
     }
     case 'do': {
-      const view = await client.do(entity, id, request.transition, stage.values(request.input));
+      const input = await valuesToSend(sender, request.input, `${request.transition}.`);
+      const view = await client.do(entity, id, request.transition, input);
       return compareRecord(stage, view, request.checks);
     }
     case 'delete':
       await client.delete(entity, id);
       return [];
     case 'comment':
-      //COMMENT
+      await addComment(app, actor, entityNamed(app, entity), id, stage.value(request.text));
       return [];
   }
 }

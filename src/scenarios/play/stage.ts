@@ -2,14 +2,14 @@ import { refusal } from '../../core/errors.ts';
 import { evaluate } from '../../core/expression/evaluate.ts';
 import type { Model } from '../../core/model/model.ts';
 import { formatDuration } from '../../core/values/duration.ts';
-import type { Value, Values } from '../../core/values/value.ts';
+import type { Value } from '../../core/values/value.ts';
 import type { Actor } from '../../engine/access/actor.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { openApp } from '../../engine/open.ts';
 import { personById } from '../../engine/people.ts';
 import { worldOf } from '../../engine/query.ts';
 import { fireDueTimers, nextTimerAt } from '../../engine/timers/fire.ts';
-import type { Entry, Given } from '../scenario.ts';
+import type { Given } from '../scenario.ts';
 
 export type Database = App['database'];
 
@@ -40,27 +40,27 @@ export class Stage {
     return person;
   }
 
-  /** As a request would send it. */
+  /** As a request would send it. A file that has not been uploaded stands for its name. */
   value(given: Given): Value {
     switch (given.kind) {
       case 'literal':
         return given.value;
       case 'name':
         return this.idOf(given.name);
+      case 'file':
+        return given.name;
       case 'list':
         return given.items.map((item) => this.value(item));
       case 'map':
-        return this.values(given.entries);
+        return Object.fromEntries(
+          given.entries.map(({ name, value }) => [name, this.value(value)]),
+        );
       case 'expression': {
         const { now, today } = contextOf(this.app, 'system');
         const value = evaluate(given.expression.root, { now, today }, worldOf(this.app)) ?? null;
         return typeof value === 'number' ? formatDuration(value) : value;
       }
     }
-  }
-
-  values(entries: Entry[]): Values {
-    return Object.fromEntries(entries.map(({ name, value }) => [name, this.value(value)]));
   }
 
   /**

@@ -4,11 +4,12 @@ import { suggestion } from '../../core/suggest.ts';
 import type { Context } from '../../spec/build/context.ts';
 import { quote } from '../../spec/reporter.ts';
 import type { Scalar } from '../../spec/yaml/node.ts';
-import { NAME } from '../scenario.ts';
 
 /** What is known at one place in a file. */
 export interface Reading extends Context {
   model: Model;
+  /** The application's, which the paths of attachments start from. */
+  folder: string;
   /** The people and records named so far. One whose entity was at fault has none. */
   names: Map<string, Entity | undefined>;
 }
@@ -20,6 +21,7 @@ export interface NamedRecord {
 
 type Word = Pick<Scalar, 'value' | 'span'>;
 
+export const NAME = /[\p{L}_][\p{L}\p{N}_-]*/u;
 const WHOLE_NAME = new RegExp(`^${NAME.source}$`, 'u');
 
 export function isName(text: string): boolean {

@@ -1,21 +1,17 @@
 import { BUILT_IN_ERRORS } from '../../core/errors.ts';
-import { BOOLEAN } from '../../core/expression/types.ts';
-import type { Entity } from '../../core/model/entity.ts';
 import {
   distinct,
   refuseKeys,
   requireKey,
   resolve,
   resolveEntity,
-  scopeOf,
 } from '../../spec/build/context.ts';
-import { expressionOf } from '../../spec/build/expressions.ts';
-import { type Scalar, spanWithin } from '../../spec/yaml/node.ts';
-import { type Request, replaceNames } from '../scenario.ts';
+import type { Request } from '../scenario.ts';
 import { checksFrom, textField } from './checks.ts';
 import type { StepDraft } from './keys.ts';
 import { declareName, type Reading, resolveName, resolvePerson } from './names.ts';
 import { entriesFrom, fieldValueFrom } from './values.ts';
+import { whereFrom } from './where.ts';
 
 type Common = Pick<Request, 'as' | 'error'>;
 
@@ -42,8 +38,8 @@ export function requestFrom(
   if (kind === 'list') {
     const entity = resolveEntity(reading, draft.list);
     if (!entity) return undefined;
-    if (draft.where) checkWhere(reading, draft.where, entity, common.error);
-    return { kind, ...common, entity: entity.name, where: draft.where?.value, count: draft.count };
+    const where = draft.where && whereFrom(reading, draft.where, entity, common.error);
+    return { kind, ...common, entity: entity.name, where, count: draft.count };
   }
   if (kind === 'do') requireKey(reading, draft, 'on', '$name');
   if (kind === 'comment') requireKey(reading, draft, 'text', 'Some words');
@@ -77,15 +73,4 @@ function creationFrom(reading: Reading, draft: StepDraft, common: Common): Reque
   if (!entity) return undefined;
   const checks = checksFrom(reading, draft, entity);
   return { kind: 'create', ...common, entity: entity.name, values, name, checks };
-}
-
-/** Each `$name` is checked as an id of the same length, so that faults keep their place. */
-function checkWhere(reading: Reading, where: Scalar, entity: Entity, error?: string): void {
-  const value = replaceNames(where.value, (name, offset) => {
-    const span = spanWithin(where, offset, offset + name.length + 1);
-    resolveName(reading, { value: `$${name}`, span });
-    return `'${'0'.repeat(name.length - 1)}'`;
-  });
-  if (error === 'BAD_REQUEST') return;
-  expressionOf({ ...scopeOf(reading, entity, 'user'), viewer: true }, { ...where, value }, BOOLEAN);
 }

@@ -12,6 +12,7 @@ import { stepsFrom } from './steps.ts';
 /** Checks a file against the model. Gives nothing if it has an error, after reporting them all. */
 export function readScript(
   model: Model,
+  folder: string,
   file: SourceFile,
   kind: 'scenarios' | 'demo',
   reporter: Reporter,
@@ -23,7 +24,7 @@ export function readScript(
   if (!draft) return undefined;
   const { constants, entities, roles } = model;
   const context = { reporter, constants, entities, roles, clockFields: new Set<never>() };
-  const reading: Reading = { ...context, model, names: new Map() };
+  const reading: Reading = { ...context, model, folder, names: new Map() };
   const people = peopleFrom(reading, draft.people);
   const setup = stepsFrom(reading, draft.setup);
   const scenarios = (draft.scenarios ?? []).map(({ name, draft: steps }) => ({

@@ -13,6 +13,7 @@ import { quote } from '../../spec/reporter.ts';
 import { booleanOf, isNull, type Scalar, type YamlNode } from '../../spec/yaml/node.ts';
 import type { NamedDraft } from '../../spec/yaml/shape.ts';
 import type { Entry, Given } from '../scenario.ts';
+import { attachmentFrom } from './attachments.ts';
 import { isName, type Reading, resolveName } from './names.ts';
 
 export const literal = (value: Value): Given => ({ kind: 'literal', value });
@@ -81,7 +82,8 @@ export function fieldValueFrom(
   if (isNull(node)) return literal(null);
   const item = itemField(field);
   if (!item) return singleFrom(reading, node, field, error);
-  if (node.kind === 'scalar' && isExpression(node)) return computed(reading, node, field);
+  if (node.kind === 'scalar' && isExpression(node) && field.type === 'choices')
+    return computed(reading, node, field);
   const nodes = node.kind === 'sequence' ? node.items : [node];
   return { kind: 'list', items: nodes.map((each) => singleFrom(reading, each, item, error)) };
 }
@@ -104,6 +106,7 @@ function singleFrom(reading: Reading, node: YamlNode, field: Field, error?: stri
     return FAULTY;
   }
   if (field.to) return referenceFrom(reading, node, field, error);
+  if (field.type === 'file') return attachmentFrom(reading, node) ?? FAULTY;
   if (isExpression(node)) return computed(reading, node, field);
   const value = (field.type === 'boolean' ? booleanOf(node) : undefined) ?? node.value;
   const read = readValue(value, field, false);

@@ -1,0 +1,32 @@
+import { BOOLEAN, recordType } from '../../core/expression/types.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { extend, scopeOf } from '../../spec/build/context.ts';
+import { expressionOf } from '../../spec/build/expressions.ts';
+import { type Scalar, spanWithin } from '../../spec/yaml/node.ts';
+import type { Where } from '../scenario.ts';
+import { NAME, type Reading, resolveName } from './names.ts';
+
+const QUOTED_OR_NAME = new RegExp(
+  String.raw`'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\$${NAME.source}`,
+  'gu',
+);
+
+export function whereFrom(reading: Reading, node: Scalar, entity: Entity, error?: string): Where {
+  const records: Where['records'] = [];
+  let allKnown = true;
+  const source = node.value.replace(QUOTED_OR_NAME, (value: string, at: number) => {
+    if (!value.startsWith('$')) return value;
+    const target = resolveName(reading, { value, span: spanWithin(node, at, at + value.length) });
+    // As long as the name, so that a fault further on keeps its place.
+    const variable = `_${records.length.toString(36).padStart(value.length - 1, '_')}`;
+    if (target) records.push({ variable, entity: target.entity.name, name: target.name });
+    else allKnown = false;
+    return variable;
+  });
+  if (allKnown && error !== 'BAD_REQUEST') {
+    const types = records.map(({ variable, entity }) => [variable, recordType(entity)]);
+    const scope = extend(scopeOf(reading, entity, 'user'), Object.fromEntries(types));
+    expressionOf({ ...scope, viewer: true }, { ...node, value: source }, BOOLEAN);
+  }
+  return { source, records };
+}
