@@ -1,4 +1,4 @@
-import { QueryClient } from '@tanstack/react-query';
+import { type Query, QueryClient } from '@tanstack/react-query';
 import { ApiError } from './client.ts';
 
 export const cache = new QueryClient({
@@ -22,8 +22,20 @@ export function refreshData(): Promise<void> {
   return cache.invalidateQueries({ queryKey: ['data'] });
 }
 
+/** A first fetch that is under way cannot be restarted, and may have read before the change. */
+async function refreshAfterEvent(concerns: (path: unknown) => boolean): Promise<void> {
+  const predicate = ({ queryKey }: Query) => queryKey[0] === 'data' && concerns(queryKey[1]);
+  const early = cache.isFetching({ predicate: (query) => predicate(query) && !query.state.data });
+  await cache.invalidateQueries({ predicate });
+  if (early) await cache.invalidateQueries({ predicate });
+}
+
+export function refreshRecords(): Promise<void> {
+  return refreshAfterEvent((path) => path !== '/inbox' && path !== '/views');
+}
+
 export function refreshInbox(): Promise<void> {
-  return cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[1] === '/inbox' });
+  return refreshAfterEvent((path) => path === '/inbox');
 }
 
 export function refreshApplication(): Promise<void> {

@@ -1,44 +1,35 @@
 import { useEffect, useState } from 'react';
 import type { LiveEvent } from '../../core/api/application.ts';
-import { cache, refreshApplication, refreshInbox } from './cache.ts';
+import { refreshApplication, refreshInbox, refreshRecords } from './cache.ts';
+import { paced } from './paced.ts';
 
-const REFRESH_PAUSE_MS = 400;
 const LONGEST_RETRY_MS = 15_000;
 
-let refreshing = false;
-let wanted = false;
+const refreshRecordsSoon = paced(refreshRecords);
+const refreshInboxSoon = paced(refreshInbox);
 
-/** However many events arrive, one refresh runs at a time, with a pause after it. */
-async function refreshSoon(): Promise<void> {
-  wanted = true;
-  if (refreshing) return;
-  refreshing = true;
-  while (wanted) {
-    wanted = false;
-    // A first fetch that is under way cannot be restarted, and may have read before the change.
-    const early = cache.isFetching({ predicate: ({ state }) => state.data === undefined }) > 0;
-    await cache.invalidateQueries({ queryKey: ['data'] });
-    if (early) await cache.invalidateQueries({ queryKey: ['data'] });
-    await new Promise((resolve) => setTimeout(resolve, REFRESH_PAUSE_MS));
-  }
-  refreshing = false;
+function catchUp(): void {
+  refreshApplication();
+  refreshInboxSoon();
+  refreshRecordsSoon();
 }
 
 function receive({ data }: MessageEvent<string>): void {
   const event = JSON.parse(data) as LiveEvent;
-  if (event.kind === 'inbox') {
-    refreshInbox();
-    return;
-  }
-  if (event.kind === 'reload') refreshApplication();
-  refreshSoon();
+  if (event.kind === 'reload') catchUp();
+  else if (event.kind === 'inbox') refreshInboxSoon();
+  else refreshRecordsSoon();
 }
 
-/** Keeps what is on screen current, and says whether the server can be reached. */
-export function useLiveUpdates(): boolean {
+/**
+ * Keeps what is on screen current, and says whether the server can be reached. A stream belongs to
+ * the sign-in that opened it, so it is paused when that ends and opened anew for the next.
+ */
+export function useLiveUpdates(paused: boolean): boolean {
   const [reachable, setReachable] = useState(true);
 
   useEffect(() => {
+    if (paused) return;
     let source: EventSource | undefined;
     let retry: ReturnType<typeof setTimeout> | undefined;
     let failures = 0;
@@ -58,8 +49,7 @@ export function useLiveUpdates(): boolean {
         failures = 0;
         setReachable(true);
         // Events are not replayed, so catch up on whatever happened while not listening.
-        refreshApplication();
-        refreshSoon();
+        catchUp();
       };
       source.onerror = () => {
         disconnect();
@@ -82,7 +72,7 @@ export function useLiveUpdates(): boolean {
       listening.abort();
       disconnect();
     };
-  }, []);
+  }, [paused]);
 
   return reachable;
 }

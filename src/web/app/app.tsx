@@ -36,7 +36,7 @@ export function App() {
 
   return (
     <ApplicationContext value={application}>
-      <Shell key={`${application.me?.id} ${locale} ${timezone}`}>
+      <Shell key={`${application.me?.id} ${locale} ${timezone}`} expired={expired}>
         <Routes />
       </Shell>
       {expired && <ExpiredSignIn />}

@@ -4,6 +4,7 @@ import type { Application } from '../../core/api/application.ts';
 import { cache, refreshApplication } from '../api/cache.ts';
 import { hasCode, identity, request } from '../api/client.ts';
 import { forgetDrafts } from '../form/drafts.ts';
+import { withBuiltInLabels } from '../messages/built-in-labels.ts';
 
 /**
  * When a sign-in ends by itself, the last application stays on screen, so that nothing typed is
@@ -12,7 +13,7 @@ import { forgetDrafts } from '../form/drafts.ts';
 export function useSession() {
   const query = useQuery({
     queryKey: ['app'],
-    queryFn: () => request<Application>('GET', '/app'),
+    queryFn: () => request<Application>('GET', '/app').then(withBuiltInLabels),
   });
   const [shown, setShown] = useState<Application>();
   const latest = query.data;

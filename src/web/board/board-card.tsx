@@ -82,7 +82,7 @@ export function BoardCard({ board, record, column }: BoardCardProps) {
               >
                 {field.label}
               </dt>
-              <dd className="truncate">
+              <dd data-type={field.type}>
                 <Value entity={entity} field={field} value={record[field.name]} brief />
               </dd>
             </div>

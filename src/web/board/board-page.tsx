@@ -32,7 +32,7 @@ export default function BoardPage({ entity, screen }: BoardPageProps) {
 }
 
 function BoardOf({ entity, screen, by }: BoardPageProps & { by: FieldView }) {
-  const selection = useSelection(entity, screen.where?.source);
+  const selection = useSelection(entity, screen);
   const [held, setHeld] = useState<Board['held']>(null);
   const [choice, setChoice] = useState<{ record: RecordView; moves: Move[] } | null>(null);
   const followed = useRef<Board['followed']['current']>(null);

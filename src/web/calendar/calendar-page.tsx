@@ -44,7 +44,7 @@ export default function CalendarPage({ entity, screen }: CalendarPageProps) {
 function Calendar({ entity, screen, start }: CalendarPageProps & { start: FieldView }) {
   const app = useApplication();
   const isPhone = useIsPhone();
-  const selection = useSelection(entity, screen.where?.source);
+  const selection = useSelection(entity, screen);
   const asked = useQueryString().get('month') ?? '';
   const month = /^[1-9]\d{3}-(0[1-9]|1[0-2])$/.test(asked) ? asked : today().slice(0, 7);
   const first = `${month}-01`;

@@ -46,7 +46,9 @@ export function AxisChart({ points, line }: { points: Point[]; line: boolean }) 
   );
 
   // The latest periods matter most.
-  useLayoutEffect(() => frame.current?.scrollTo(frame.current.scrollWidth, 0), []);
+  useLayoutEffect(() => {
+    frame.current?.scrollTo(frame.current.scrollWidth, 0);
+  }, []);
 
   return (
     <div className="axis-frame" ref={frame}>

@@ -21,6 +21,8 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
   const { refs, floatingStyles } = useAnchored(open);
   const shown = search ?? (many || !chosen[0] ? '' : titleOf(chosen[0]));
 
+  const pick = (item: Reference) => onChange(many ? [...chosen, item] : item);
+
   const box = useCombobox({
     items,
     inputId: attributes.id,
@@ -29,7 +31,7 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
     selectedItem: null,
     defaultHighlightedIndex: 0,
     itemToString: (item) => item?.title ?? '',
-    // Leaving the field must not pick whatever happens to be highlighted.
+    // Clicking elsewhere must not pick whatever happens to be highlighted.
     stateReducer: (_, { type, changes }) =>
       type === useCombobox.stateChangeTypes.InputBlur
         ? { ...changes, selectedItem: null }
@@ -39,7 +41,7 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
       if (!isOpen) setSearch(null);
     },
     onSelectedItemChange: ({ selectedItem }) => {
-      if (selectedItem) onChange(many ? [...chosen, selectedItem] : selectedItem);
+      if (selectedItem) pick(selectedItem);
     },
   });
 
@@ -57,6 +59,8 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
       if (!many && !currentTarget.value) onChange(null);
     },
     onKeyDown: (event) => {
+      const highlighted = items[box.highlightedIndex];
+      if (event.key === 'Tab' && search && found.current && highlighted) pick(highlighted);
       // Enter must not take an answer to an earlier search, and a closed list leaves Escape alone.
       const early = event.key === 'Enter' && open && !found.current;
       if (early) event.preventDefault();

@@ -40,6 +40,7 @@ export function CreateForm({ entity, screen, preset, onCreated, onCancel }: Crea
       entity={entity}
       fields={fields}
       preset={preset}
+      takesFocus={!screen}
       submitLabel={screen ? t.form.send : t.form.create}
       save={save}
       onCancel={onCancel}

@@ -5,8 +5,9 @@ import { navigate } from 'wouter/use-browser-location';
 import type { EntityView } from '../../core/api/application.ts';
 import type { Screen } from '../../core/model/screen.ts';
 import { isReadable, type Written } from '../api/writes.ts';
-import { canBrowse, useApplication } from '../app/application.ts';
-import { recordPath, tablePath } from '../app/paths.ts';
+import { useApplication } from '../app/application.ts';
+import { wayBack } from '../app/last-list.ts';
+import { recordPath } from '../app/paths.ts';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
@@ -22,8 +23,7 @@ interface CreatePageProps {
 export function CreatePage({ entity, screen }: CreatePageProps) {
   const app = useApplication();
   const [sent, setSent] = useState<Written | null>(null);
-  const table = tablePath(entity.name);
-  const parent = !screen && canBrowse(entity) ? { label: entity.plural, href: table } : undefined;
+  const parent = screen ? undefined : wayBack(entity);
 
   function onCreated(written: Written) {
     if (written._done || !isReadable(written)) return setSent(written);
@@ -51,7 +51,7 @@ export function CreatePage({ entity, screen }: CreatePageProps) {
             entity={entity}
             screen={screen}
             onCreated={onCreated}
-            onCancel={parent && (() => navigate(table))}
+            onCancel={parent && (() => navigate(parent.href))}
           />
         </div>
       )}

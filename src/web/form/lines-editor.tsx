@@ -58,7 +58,7 @@ export function LinesEditor({ form, field }: { form: Form; field: FieldView }) {
   }
 
   const classOf = (column: FieldView) =>
-    `cell-${column.type} ${isWritable(column) ? '' : 'derived'} ${isNumeric(column) ? 'numeric' : ''}`;
+    `cell-${column.type} ${isWritable(column) ? '' : isNumeric(column) ? 'derived numeric' : 'derived'}`;
 
   return (
     <div ref={root} className="lines-editor">

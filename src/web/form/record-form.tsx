@@ -15,6 +15,8 @@ import { type Form, type FormSetup, useForm } from './use-form.ts';
 interface RecordFormProps<Result> extends FormSetup<Result> {
   submitLabel: string;
   onCancel?: () => void;
+  /** Puts the caret in the first field. A dialog does that by itself. */
+  takesFocus?: boolean;
   /** Shown above the fields. */
   children?: ReactNode;
 }
@@ -35,11 +37,15 @@ function isPlaced({ field: path }: Fault, shown: FieldView[]): boolean {
 
 /** Creates a record, changes one, or asks for a transition's input. */
 export function RecordForm<Result>(props: RecordFormProps<Result>) {
-  const { submitLabel, onCancel, children } = props;
+  const { submitLabel, onCancel, takesFocus, children } = props;
   const form = useForm(props);
   const element = useRef<HTMLFormElement>(null);
   const shown = props.fields.filter((field) => isShown(form, field));
   const general = form.faults.filter((fault) => !isPlaced(fault, shown));
+
+  useEffect(() => {
+    if (takesFocus) element.current?.querySelector<HTMLElement>('input, select, textarea')?.focus();
+  }, [takesFocus]);
 
   useEffect(() => {
     if (form.refusals === 0) return;

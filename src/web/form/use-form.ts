@@ -53,7 +53,7 @@ export function useForm<Result>(setup: FormSetup<Result>) {
   const [uploads, setUploads] = useState(0);
   const underWay = useRef(false);
 
-  const base = draft?.base ?? setup.record;
+  const base = setup.forMany ? setup.record : (draft?.base ?? setup.record);
   const subject: Subject = { entity, fields, transition: setup.transition, record: base };
   const stored = storedValues(subject);
   const edits = { ...draft?.edits, ...preset };

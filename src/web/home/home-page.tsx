@@ -85,7 +85,11 @@ function Section({ title, section }: { title: string; section: HomeSection }) {
                     </span>
                   ),
               )}
-              <StateBadge entity={entity} state={record.state} />
+              {entity.states && (
+                <span className="list-state">
+                  <StateBadge entity={entity} state={record.state} />
+                </span>
+              )}
             </Link>
           </li>
         ))}

@@ -10,5 +10,9 @@ const CATALOGUES = new Map([
 export let t: Messages = en;
 
 export function chooseLanguage(locale: string): void {
-  t = CATALOGUES.get(locale.split('-')[0]?.toLowerCase() ?? '') ?? en;
+  t = messagesFor(locale);
+}
+
+export function messagesFor(locale: string): Messages {
+  return CATALOGUES.get(locale.split('-')[0]?.toLowerCase() ?? '') ?? en;
 }

@@ -25,6 +25,22 @@ export const de: Messages = {
     viewAll: 'Alle anzeigen',
     yes: 'Ja',
   },
+  builtIn: {
+    user: { label: 'Person', plural: 'Personen' },
+    fields: {
+      number: 'Nummer',
+      state: 'Status',
+      stateSince: 'Status seit',
+      createdAt: 'Angelegt',
+      createdBy: 'Angelegt von',
+      updatedAt: 'Geändert',
+      updatedBy: 'Geändert von',
+      name: 'Name',
+      email: 'E-Mail',
+      roles: 'Rollen',
+      active: 'Aktiv',
+    },
+  },
   states: {
     loading: 'Wird geladen …',
     failed: 'Das konnte nicht geladen werden',
@@ -222,7 +238,7 @@ export const de: Messages = {
   },
   standing: {
     title: 'Stand',
-    since: (time) => `seit ${time}`,
+    since: (time) => `Seit ${time}`,
     final: 'Der Vorgang ist abgeschlossen.',
     yours: 'Das können Sie jetzt tun.',
     condition: 'Die Bedingung dafür ist zurzeit nicht erfüllt.',
@@ -231,7 +247,7 @@ export const de: Messages = {
     nobody: 'Das macht niemand von Hand.',
     due: (time) => `Geschieht von selbst am ${time}.`,
     system: {
-      timer: 'Geschieht von selbst, wenn es fällig ist.',
+      timer: 'Läuft über eine Frist; zurzeit ist keine gesetzt.',
       auto: 'Geschieht von selbst, sobald die Bedingung erfüllt ist.',
       call: 'Geschieht, wenn ein anderes System antwortet.',
     },
@@ -266,7 +282,6 @@ export const de: Messages = {
   },
   dashboard: { empty: 'Noch nichts anzuzeigen' },
   admin: {
-    people: 'Personen',
     access: 'Zugang',
     accessText: 'Neue Personen brauchen einen Passwort-Link, bevor sie sich anmelden können.',
     makeLink: 'Passwort-Link erstellen',

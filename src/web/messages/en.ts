@@ -30,6 +30,22 @@ export const en = {
     viewAll: 'View all',
     yes: 'Yes',
   },
+  builtIn: {
+    user: { label: 'Person', plural: 'People' },
+    fields: {
+      number: 'Number',
+      state: 'State',
+      stateSince: 'In state since',
+      createdAt: 'Created',
+      createdBy: 'Created by',
+      updatedAt: 'Updated',
+      updatedBy: 'Updated by',
+      name: 'Name',
+      email: 'Email',
+      roles: 'Roles',
+      active: 'Active',
+    },
+  },
   states: {
     loading: 'Loading…',
     failed: 'This could not be loaded',
@@ -225,7 +241,7 @@ export const en = {
   },
   standing: {
     title: 'Where it stands',
-    since: (time: string) => `since ${time}`,
+    since: (time: string) => `Since ${time}`,
     final: 'Nothing more will happen to it.',
     yours: 'You can do this now.',
     condition: 'Its condition is not met now.',
@@ -234,7 +250,7 @@ export const en = {
     nobody: 'Nobody does this by hand.',
     due: (time: string) => `Happens by itself on ${time}.`,
     system: {
-      timer: 'Happens by itself when its time comes.',
+      timer: 'Runs on a timer, and none is set now.',
       auto: 'Happens by itself when its condition is met.',
       call: 'Happens when another system answers.',
     },
@@ -268,7 +284,6 @@ export const en = {
   },
   dashboard: { empty: 'Nothing to show yet' },
   admin: {
-    people: 'People',
     access: 'Access',
     accessText: 'A new person needs a password link before they can sign in.',
     makeLink: 'Create password link',

@@ -2,12 +2,13 @@ import { Ellipsis, Pencil, Printer, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
-import type { EntityView } from '../../core/api/application.ts';
+import type { EntityView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { transitionsOpenTo, useTransitions } from '../actions/use-transitions.tsx';
 import { refreshData } from '../api/cache.ts';
 import { deleteRecord, isReadable } from '../api/writes.ts';
-import { editPath, tablePath } from '../app/paths.ts';
+import { wayBack } from '../app/last-list.ts';
+import { editPath } from '../app/paths.ts';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -20,6 +21,12 @@ export interface RecordProps {
   record: RecordView;
 }
 
+/** A step back, or one that needs a warning, is not put forward as the obvious thing to do. */
+function leadsOn({ states = [] }: EntityView, record: RecordView, { to, confirm }: TransitionView) {
+  const place = (state: unknown) => states.findIndex(({ name }) => name === state);
+  return !confirm && to.every((state) => place(state) > place(record.state));
+}
+
 export function RecordActions({ entity, record }: RecordProps) {
   const { start, busy, dialog } = useTransitions(entity, (written) => {
     if (!isReadable(written)) navigate('/', { replace: true });
@@ -29,7 +36,7 @@ export function RecordActions({ entity, record }: RecordProps) {
       {transitionsOpenTo(entity, record).map((transition, index) => (
         <Button
           key={transition.name}
-          look={index === 0 ? 'primary' : undefined}
+          look={index === 0 && leadsOn(entity, record, transition) ? 'primary' : undefined}
           title={transition.help}
           busy={busy}
           onClick={() => start(record, transition)}
@@ -57,7 +64,7 @@ export function RecordTools({ entity, record }: RecordProps) {
   async function remove() {
     await deleteRecord(entity.name, record);
     toast(t.record.deleted(record._title));
-    navigate(tablePath(entity.name), { replace: true });
+    navigate(wayBack(entity)?.href ?? '/', { replace: true });
     refreshData();
   }
 

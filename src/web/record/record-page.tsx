@@ -3,9 +3,9 @@ import type { EntityView } from '../../core/api/application.ts';
 import type { RecordPage as Declared } from '../../core/model/screen.ts';
 import { hasCode } from '../api/client.ts';
 import { useRecord } from '../api/queries.ts';
-import { canBrowse, isAdministrator, useApplication } from '../app/application.ts';
+import { isAdministrator, useApplication } from '../app/application.ts';
+import { wayBack } from '../app/last-list.ts';
 import { Missing } from '../app/missing.tsx';
-import { tablePath } from '../app/paths.ts';
 import { t } from '../messages/catalogue.ts';
 import { Timeline } from '../timeline/timeline.tsx';
 import { StateBadge } from '../ui/badges.tsx';
@@ -27,9 +27,7 @@ export function RecordPage({ entity, id, sections }: RecordPageProps) {
   const app = useApplication();
   const query = useRecord(entity.name, id);
   const record = query.data;
-  const parent = canBrowse(entity)
-    ? { label: entity.plural, href: tablePath(entity.name) }
-    : undefined;
+  const parent = wayBack(entity);
   if (hasCode(query.error, 'NOT_FOUND')) return <Missing />;
   if (!record) {
     return (
@@ -38,7 +36,7 @@ export function RecordPage({ entity, id, sections }: RecordPageProps) {
       </Page>
     );
   }
-  const stamps = ['createdAt', 'createdBy', 'updatedAt'];
+  const stamps = ['createdAt', 'createdBy', 'updatedAt'].filter((name) => record[name]);
   return (
     <Page
       title={record._title}

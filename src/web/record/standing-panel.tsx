@@ -12,10 +12,9 @@ import type { RecordProps } from './record-actions.tsx';
 type Step = Standing['transitions'][number];
 
 function explain({ blocked, people, roles, system, dueAt }: Step) {
-  if (!blocked) return { icon: CircleArrowRight, text: t.standing.yours };
-  if (blocked.reason === 'rule') return { icon: TriangleAlert, text: blocked.message };
+  if (blocked?.reason === 'rule') return { icon: TriangleAlert, text: blocked.message };
   if (dueAt) return { icon: Clock, text: t.standing.due(formatTime(dueAt)) };
-  if (blocked.reason === 'condition') return { icon: Lock, text: t.standing.condition };
+  if (blocked?.reason === 'condition' && !system) return { icon: Lock, text: t.standing.condition };
   if (people.length > 0) {
     return {
       icon: UserRound,
@@ -31,32 +30,42 @@ export function StandingPanel({ entity, record }: RecordProps) {
   const standing = useStanding(entity.name, record.id);
   const state = findNamed(entity.states ?? [], String(record.state));
   const since = typeof record.stateSince === 'string' ? record.stateSince : null;
+  const steps = standing.data?.transitions ?? [];
+  const open = steps.filter((step) => !step.blocked);
+  const others = steps.filter((step) => step.blocked || step.dueAt);
+  const labelOf = ({ name }: Step) =>
+    findNamed(entity.transitions ?? [], name)?.label ?? nameInWords(name);
   return (
     <section aria-label={t.standing.title}>
       <h2>{t.standing.title}</h2>
       <p>
-        <strong>{state?.label}</strong> {since && t.standing.since(formatTime(since))}
+        <strong>{state?.label}</strong>{' '}
+        {since && <span className="muted no-print">{formatRelative(since)}</span>}
       </p>
-      {since && <p className="muted no-print">{formatRelative(since)}</p>}
+      {since && <p className="muted">{t.standing.since(formatTime(since))}</p>}
       {state?.help && <p className="muted">{state.help}</p>}
       {state?.final && standing.data?.transitions.length === 0 && (
         <p className="muted">{t.standing.final}</p>
       )}
       {!standing.data && <Pending query={standing} />}
       <ul className="steps">
-        {standing.data?.transitions.map((step) => {
+        {open.length > 0 && (
+          <li data-blocked="no">
+            <CircleArrowRight aria-hidden />
+            <div>
+              <strong>{open.map(labelOf).join(', ')}</strong>
+              <p className="muted">{t.standing.yours}</p>
+            </div>
+          </li>
+        )}
+        {others.map((step) => {
           const { icon: Icon, text } = explain(step);
           return (
-            <li key={step.name} data-blocked={step.blocked?.reason ?? 'no'}>
+            <li key={step.name} data-blocked={step.blocked?.reason}>
               <Icon aria-hidden />
               <div>
-                <strong>
-                  {findNamed(entity.transitions ?? [], step.name)?.label ?? nameInWords(step.name)}
-                </strong>
+                <strong>{labelOf(step)}</strong>
                 <p className="muted">{text}</p>
-                {step.dueAt && !step.blocked && (
-                  <p className="muted">{t.standing.due(formatTime(step.dueAt))}</p>
-                )}
               </div>
             </li>
           );

@@ -46,11 +46,13 @@ function screens(app: Application): Destination[] {
 function records(app: Application): Destination[] {
   return app.entities.flatMap((entity) => {
     if (entity.name === 'User' && isAdministrator(app)) return [];
+    const declared = app.screens.filter((each) => 'entity' in each && each.entity === entity.name);
+    if (declared.some((each) => each.kind === 'table' && !each.where)) return [];
     if (canBrowse(entity)) {
       const icon = entity.name === 'User' ? Users : Table2;
       return { label: entity.plural, href: tablePath(entity.name), icon };
     }
-    const hasForm = app.screens.some((each) => each.kind === 'form' && each.entity === entity.name);
+    const hasForm = declared.some((each) => each.kind === 'form');
     return entity.can.includes('create') && !hasForm
       ? { label: t.form.newRecord(entity.label), href: newPath(entity.name), icon: SquarePen }
       : [];
@@ -65,7 +67,7 @@ export function destinations(app: Application) {
     { label: t.inbox.title, href: '/_/inbox', icon: Inbox },
   ];
   const administration: Destination[] = [
-    { label: t.admin.people, href: tablePath('User'), icon: Users },
+    { label: t.builtIn.user.plural, href: tablePath('User'), icon: Users },
     { label: t.admin.deliveries, href: '/_/deliveries', icon: Send },
     { label: t.admin.timers, href: '/_/timers', icon: Timer },
   ];

@@ -13,10 +13,10 @@ import { Brand } from './brand.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { VisitorBar } from './visitor-bar.tsx';
 
-export function Shell({ children }: { children: ReactNode }) {
+export function Shell({ expired, children }: { expired: boolean; children: ReactNode }) {
   const { me } = useApplication();
   const [path] = useLocation();
-  const reachable = useLiveUpdates();
+  const reachable = useLiveUpdates(expired);
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(path);
 

@@ -24,8 +24,7 @@ export function Sidebar({ onSearch, onClose }: { onSearch: () => void; onClose?:
   }));
   const places = destinations(app);
   const inView = views.some((view) => view.href === address);
-  const isCurrent = (href: string) =>
-    inView ? href === address : href === path || (href !== '/' && path.startsWith(`${href}/`));
+  const isCurrent = (href: string) => href === (inView ? address : path);
 
   const group = (title: string | null, links: Destination[]) =>
     links.length > 0 && (

@@ -29,7 +29,7 @@ interface TablePageProps {
 export function TablePage({ entity, screen }: TablePageProps) {
   const app = useApplication();
   const query = useQueryString();
-  const selection = useSelection(entity, screen?.where?.source);
+  const selection = useSelection(entity, screen);
   const layout = layoutOf(entity, screen, query);
   const after = query.get('after');
   const list = useRead<RecordList>(

@@ -1,6 +1,8 @@
 import type { EntityView } from '../../core/api/application.ts';
+import type { Expression } from '../../core/expression/tree.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { readableFields } from '../app/application.ts';
+import { useRememberedList } from '../app/last-list.ts';
 import { changeQueryString, useQueryString } from '../app/paths.ts';
 import { allOf } from './conditions.ts';
 import { decodeFilter, encodeFilter, type Filter, filterCondition } from './filters.ts';
@@ -10,7 +12,8 @@ export const FIRST_PAGE = { after: null, start: null };
 export type Selection = ReturnType<typeof useSelection>;
 
 /** Which records a table, board or calendar shows. All of it lives in the address. */
-export function useSelection(entity: EntityView, screenCondition?: string) {
+export function useSelection(entity: EntityView, screen?: { title: string; where?: Expression }) {
+  useRememberedList(entity, screen?.title ?? entity.plural);
   const query = useQueryString();
   const fields = readableFields(entity);
   const filters = query.getAll('filter').flatMap((text) => decodeFilter(text, fields) ?? []);
@@ -26,7 +29,7 @@ export function useSelection(entity: EntityView, screenCondition?: string) {
     /** A condition that came with a link, as from a chart. */
     linked,
     /** For the API. */
-    query: { where: allOf(screenCondition, linked, ...conditions), q: q.trim() || undefined },
+    query: { where: allOf(screen?.where?.source, linked, ...conditions), q: q.trim() || undefined },
     narrowed: Boolean(filters.length > 0 || q || linked),
     setFilters: (next: Filter[]) =>
       changeQueryString({ filter: next.map(encodeFilter), ...FIRST_PAGE }),
