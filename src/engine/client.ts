@@ -1,3 +1,4 @@
+import type { Actor } from '../core/access/actor.ts';
 import type {
   HistoryItem,
   Paged,
@@ -6,7 +7,6 @@ import type {
   UnreadableView,
 } from '../core/api/records.ts';
 import { Refusal } from '../core/errors.ts';
-import type { Actor } from './access/actor.ts';
 import { type App, type Context, contextOf, entityNamed } from './context.ts';
 import { getRecord } from './read/get.ts';
 import { readHistory } from './read/history.ts';

@@ -1,3 +1,4 @@
+import { type Actor, personOf } from '../core/access/actor.ts';
 import type { Comment, Options, Paged } from '../core/api/records.ts';
 import { invalid, refusal } from '../core/errors.ts';
 import { FieldFault } from '../core/fields/field-fault.ts';
@@ -6,7 +7,6 @@ import type { Entity } from '../core/model/entity.ts';
 import { serverWords } from '../core/server-words.ts';
 import { codePointLength, trim } from '../core/values/text.ts';
 import { insertRow } from '../store/database.ts';
-import { type Actor, personOf } from './access/actor.ts';
 import { notify } from './calls/notify.ts';
 import { queueCalls } from './calls/queue.ts';
 import { type App, type Context, entityNamed } from './context.ts';

@@ -1,10 +1,12 @@
+import { type Actor, expandRoles } from '../core/access/actor.ts';
 import { refusal } from '../core/errors.ts';
-import type { Entity } from '../core/model/entity.ts';
-import { findNamed, type Model } from '../core/model/model.ts';
+import type { Entity, Rule } from '../core/model/entity.ts';
+import type { Transition } from '../core/model/lifecycle.ts';
+import { findNamed, type Grant, type Model } from '../core/model/model.ts';
 import { dateIn } from '../core/values/time.ts';
 import type { Row } from '../core/values/value.ts';
 import type { Database, Reader } from '../store/database.ts';
-import { type Actor, expandRoles } from './access/actor.ts';
+import type { Step, Writing } from './write/writing.ts';
 
 /** A specification at work on a database. */
 export interface App {
@@ -15,6 +17,10 @@ export interface App {
   readonly clock: () => number;
   readonly newId: () => string;
   readonly sendsMail: boolean;
+  /** Is told of each rule that a write checks, each grant that holds and each transition that runs. */
+  readonly observe?: (used: Rule | Grant | Transition, outcome: boolean) => void;
+  /** Is shown each step that has passed its rules, within the transaction, which may yet be undone. */
+  readonly afterStep?: (writing: Writing, step: Step) => Promise<void>;
   /** Where people reach the application; a server learns it when it starts to listen. */
   origin: string;
 }

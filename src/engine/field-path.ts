@@ -1,9 +1,9 @@
+import { isWritable } from '../core/access/editable.ts';
+import { permissionsOf } from '../core/access/permissions.ts';
 import { refusal } from '../core/errors.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
 import type { Transition } from '../core/model/lifecycle.ts';
 import { findNamed } from '../core/model/model.ts';
-import { isWritable } from './access/editable.ts';
-import { permissionsOf } from './access/permissions.ts';
 import type { Context } from './context.ts';
 
 export interface FieldPath {

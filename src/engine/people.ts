@@ -1,7 +1,7 @@
+import { expandRoles, type Person } from '../core/access/actor.ts';
 import { TEXT } from '../core/expression/types.ts';
 import type { Parameter } from '../store/database.ts';
 import { jsonCell } from '../store/sql/cells.ts';
-import { expandRoles, type Person } from './access/actor.ts';
 import type { App, Context } from './context.ts';
 
 // Who can act. These lookups make actors; they show nothing to anybody.

@@ -1,11 +1,11 @@
+import { personOf } from '../core/access/actor.ts';
+import { type Permissions, permissionsOf } from '../core/access/permissions.ts';
 import type { World } from '../core/expression/evaluate.ts';
 import { DATE, DATETIME, listOf, recordType, TEXT } from '../core/expression/types.ts';
 import { BoundedCache, memoize } from '../core/memo.ts';
 import { Compiler } from '../store/sql/compiler.ts';
 import { type Bindings, Statement } from '../store/sql/statement.ts';
 import { known, scalar, type Term } from '../store/sql/term.ts';
-import { personOf } from './access/actor.ts';
-import { type Permissions, permissionsOf } from './access/permissions.ts';
 import { SqlViewer } from './access/viewer.ts';
 import type { App, Context } from './context.ts';
 

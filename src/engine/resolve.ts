@@ -1,3 +1,4 @@
+import { personOf } from '../core/access/actor.ts';
 import { evaluate } from '../core/expression/evaluate.ts';
 import type { Expression } from '../core/expression/tree.ts';
 import { NULL } from '../core/expression/types.ts';
@@ -5,7 +6,6 @@ import type { Assignment } from '../core/model/lifecycle.ts';
 import type { Value, Values } from '../core/values/value.ts';
 import { Selection } from '../store/sql/selection.ts';
 import { known, type Scope } from '../store/sql/term.ts';
-import { personOf } from './access/actor.ts';
 import type { Context } from './context.ts';
 import { Query, worldOf } from './query.ts';
 

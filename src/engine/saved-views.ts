@@ -1,7 +1,7 @@
+import type { Person } from '../core/access/actor.ts';
 import type { SavedView } from '../core/api/application.ts';
 import { refusal } from '../core/errors.ts';
 import { insertRow } from '../store/database.ts';
-import type { Person } from './access/actor.ts';
 import type { App } from './context.ts';
 import { transact } from './revision.ts';
 

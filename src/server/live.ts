@@ -1,10 +1,10 @@
 import type { ServerResponse } from 'node:http';
+import { type Actor, personOf } from '../core/access/actor.ts';
+import { permissionsOf } from '../core/access/permissions.ts';
 import type { LiveEvent } from '../core/api/application.ts';
 import { Refusal, refusal } from '../core/errors.ts';
 import { findNamed } from '../core/model/model.ts';
 import type { Row } from '../core/values/value.ts';
-import { type Actor, personOf } from '../engine/access/actor.ts';
-import { permissionsOf } from '../engine/access/permissions.ts';
 import { grantsOn } from '../engine/access/row-access.ts';
 import { type Context, contextOf } from '../engine/context.ts';
 import { type News, type RecordNews, readNews } from '../engine/news.ts';

@@ -45,8 +45,12 @@ const loaders = memoize((model: Model) =>
           selection.raw(`${item.alias}.${name}`),
         ]),
       ];
-      const sql = `SELECT ${selection.sql} FROM ${from} WHERE ${item.alias}.id = ${statement.slot('id', item.type)}`;
-      return { sql, statement, getters };
+      const select = `SELECT ${selection.sql} FROM ${from} WHERE ${item.alias}.id`;
+      const id = statement.slot('id', item.type);
+      const page = `${select} > ${id} ORDER BY ${item.alias}.id LIMIT 200`;
+      const toRow = (cells: unknown[]) =>
+        Object.fromEntries(getters.map(([name, get]) => [name, get(cells)])) as Row;
+      return { sql: `${select} = ${id}`, page, statement, toRow };
     }),
   ),
 );
@@ -57,9 +61,19 @@ export async function loadRow(
   entity: Entity,
   id: string,
 ): Promise<Row | undefined> {
-  const { sql, statement, getters } = loaders(model)(reader.dialect)(entity);
+  const { sql, statement, toRow } = loaders(model)(reader.dialect)(entity);
   const [cells] = await reader.cells(sql, statement.bind({ id }));
-  return cells && (Object.fromEntries(getters.map(([name, get]) => [name, get(cells)])) as Row);
+  return cells && toRow(cells);
+}
+
+/** Every record of an entity, in the order of their ids. */
+export async function* allRows(reader: Reader, model: Model, entity: Entity): AsyncGenerator<Row> {
+  const { page, statement, toRow } = loaders(model)(reader.dialect)(entity);
+  for (let id: string | undefined = ''; id !== undefined; ) {
+    const rows: Row[] = (await reader.cells(page, statement.bind({ id }))).map(toRow);
+    yield* rows;
+    id = rows.at(-1)?.id;
+  }
 }
 
 export function encodeField(field: Field, value: Value | undefined, dialect: Dialect): Parameter {

@@ -33,7 +33,6 @@ describe('usage', () => {
     [['check', 'a', '--json=no'], '--json takes no value.'],
     [['init', 'a', '--example'], '--example needs a value'],
     [['init', 'a', '--example', '../src'], 'There is no example `../src`.'],
-    [['init', 'a', '--from', 'people.csv'], '--from is not available yet.'],
   ])('%j is wrong', async (args, message) => {
     const { status, out, err } = await ninefold(...args);
     expect([status, out]).toEqual([2, '']);
@@ -68,10 +67,10 @@ describe('usage', () => {
 
 describe('check', () => {
   test('passes with warnings, and names the unspecified points', async () => {
-    const folder = folderWith({ 'app.yaml': 'constants: { MAX_IMPORT_ROWS: 5 }' });
+    const folder = folderWith({ 'app.yaml': 'roles: { a: { signUp: true } }' });
     const { status, out } = await ninefold('check', folder);
     expect(status).toBe(0);
-    expect(out).toContain('app.yaml:1:14: warning not-enforced');
+    expect(out).toContain('app.yaml:1:15: warning not-enforced');
     expect(out).toContain('8 of 9 points are unspecified: 1 purpose,');
     expect(out).toContain('Found no errors and 1 warning.');
   });

@@ -14,8 +14,7 @@ describe('names', () => {
     ['reserved-name', '«createdat»: date'],
     ['duplicate-name', '«title»: text'],
     ['duplicate-name', '«oWner»: text'],
-    ['not-enforced', 'a: { type: text, «was»: b }'],
-    ['not-enforced duplicate-name', 'a: { type: text, «was»: «title» }'],
+    ['duplicate-name', 'a: { type: text, was: «title» }'],
   ]);
   testFaults(inPart('entity'), [
     ['invalid-name', '«work order»: { fields: {} }', '`WorkOrder`'],
@@ -25,7 +24,6 @@ describe('names', () => {
     ['reserved-name', 'User: { fields: { «email»: email, «active»: boolean } }'],
     ['misplaced-key', 'User: { «number»: "U{0}", fields: {} }'],
     ['missing-key', '«Room»: {}\nDesk: { fields: { room: { type: ref, to: Room } } }'],
-    ['not-enforced', 'Room: { «was»: Space, fields: {} }'],
   ]);
 
   test('an entity has at most 300 fields', () => {
@@ -70,7 +68,7 @@ describe('a field', () => {
     ['misplaced-key', 'a: { type: integer, compute: "1", «default»: 2 }'],
     ['invalid-value', 'a: { type: money, currency: «euro» }'],
     ['invalid-value', 'a: { type: decimal, scale: «19» }'],
-    ['invalid-value', 'a: { type: file, accept: [«.pdf»], maxMb: «0» }'],
+    ['invalid-value', 'a: { type: file, accept: [«pdf»], maxMb: «0» }'],
     ['invalid-value', 'a: { type: integer, min: «9», max: =LIMIT }'],
     ['invalid-value', 'a: { type: text, min: «300» }'],
     ['invalid-value', 'a: { type: text, max: «-1» }'],

@@ -17,7 +17,6 @@ describe('states', () => {
   testFaults(inPart('state'), [
     ['unknown-field unsuitable-field', 'a: { editable: [«titel», «cost»] }'],
     ['invalid-value', 'a: { color: «grey» }', '`gray`'],
-    ['not-enforced', 'a: { «was»: [b, c] }'],
   ]);
 
   test('are editable unless final', () => {

@@ -48,7 +48,6 @@ describe('a constant', () => {
     ['invalid-value', 'A: { type: integer, value: «1.5» }'],
     ['invalid-value', 'MAX_PAGE_SIZE: «0»'],
     ['invalid-value', 'MAX_UPLOAD_MB: «lots»'],
-    ['not-enforced', '«MAX_IMPORT_ROWS»: 10'],
   ]);
 
   test('that is at fault is not reported again where it is used', () => {

@@ -5,7 +5,6 @@ describe('a rule', () => {
   testFaults(inPart('rule'), [
     ['missing-key', '«a»: { error: NO }'],
     ['misplaced-key', 'a: { check: "true", «never»: "true" }'],
-    ['not-enforced', 'a: { «never»: record.urgent }'],
     ['unknown-error', 'a: { check: "true", error: «N0» }', '`NO`'],
     ['unknown-field', 'a: { check: "true", field: «hour» }'],
     ['unknown-action', 'a: { on: [«finsh»], check: input.why != null }'],
@@ -76,7 +75,6 @@ describe('a role', () => {
     ['empty-value', '{ entity: Task, can: «[]» }'],
     ['empty-value', '{ entity: Task, can: [read], «where»: }'],
     ['empty-value', '{ entity: Task, can: [read], «fields»: }'],
-    ['not-enforced', '{ entity: Task, can: [«import», «export», «adopt»] }'],
     ['not-for-user', '{ entity: User, can: [«create», «delete», «import»] }'],
     ['unsuitable-field', '{ entity: User, can: [read, update], fields: [name, «roles»] }'],
     ['unsuitable-field', '{ entity: Task, can: [update], fields: [«cost», «state»] }'],

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
+import { describe } from 'vitest';
 import { POSTGRES_URL } from './available.js';
 
 export function temporaryFolder() {
@@ -40,3 +41,9 @@ export const DATABASES = [
     },
   },
 ];
+
+/** Runs a suite once on each database. */
+export function onEachDatabase(suite) {
+  for (const database of DATABASES)
+    describe.skipIf(database.skip)(database.name, () => suite(database));
+}

@@ -282,6 +282,10 @@ export class Checker {
 
   private call(name: string, parts: ASTNode[], scope: Scope, depth: number, at: Span): Node {
     if (ITERATIONS.includes(name)) return this.iteration(name as Iteration, parts, scope, depth);
+    // A misspelt list function would be blamed on the name that it was meant to bind.
+    const binder = parts.length === 3 && parts[1]?.op === 'id' && !scope.has(parts[1].args);
+    const meant = binder && closest(name, ITERATIONS);
+    if (meant) throw this.unknownFunction(name, `Did you mean \`${meant}\`?`, at);
     const args = this.checkAll(parts, scope, depth);
     const [first, second] = args;
     if (name === 'can') return this.can(args, scope);
@@ -305,10 +309,17 @@ export class Checker {
       return applyFunction(name, args);
     } catch (error) {
       if (!(error instanceof Mistake) || error.code !== 'unknown-function') throw error;
-      const start =
-        at.start + this.source.slice(at.start, at.end).search(new RegExp(`\\b${name}\\s*\\(`));
-      throw new Mistake(error.code, error.message, error.help, { start, end: start + name.length });
+      throw this.unknownFunction(name, error.help, at);
     }
+  }
+
+  private unknownFunction(name: string, help: string | undefined, at: Span): Mistake {
+    const start =
+      at.start + this.source.slice(at.start, at.end).search(new RegExp(`\\b${name}\\s*\\(`));
+    return new Mistake('unknown-function', `There is no function \`${name}\`.`, help, {
+      start,
+      end: start + name.length,
+    });
   }
 
   private iteration(operation: Iteration, parts: ASTNode[], scope: Scope, depth: number): Node {

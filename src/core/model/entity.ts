@@ -41,6 +41,7 @@ export type FieldType =
 export interface Option {
   value: string;
   label: string;
+  was?: string[];
 }
 
 /**

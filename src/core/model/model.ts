@@ -75,6 +75,7 @@ export interface Purpose extends Calendar {
 export interface Role extends Named {
   /** Every role that this one includes, directly or not. */
   includes: string[];
+  was?: string[];
   signUp?: { domains?: string[] };
   external: boolean;
   grants: Grant[];

@@ -1,10 +1,9 @@
-import { emptyValue } from '../../core/fields/read-value.ts';
+import { permissionsOf } from '../../core/access/permissions.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Grant } from '../../core/model/model.ts';
 import type { Row } from '../../core/values/value.ts';
 import { type Context, inScope } from '../context.ts';
 import { holds } from '../resolve.ts';
-import { permissionsOf } from './permissions.ts';
 
 // Access to one record in memory, which may not be stored yet.
 
@@ -22,6 +21,7 @@ export async function grantsOn(
   const holding: Grant[] = [];
   for (const grant of candidates)
     if (await holds(context, grant.where, { record })) holding.push(grant);
+  for (const grant of holding) context.app.observe?.(grant, true);
   return holding;
 }
 
@@ -37,13 +37,4 @@ export async function readableFields(
     grants.some((grant) => permissions.covers(grant, 'read', name)),
   );
   return new Set(fields.map((field) => field.name));
-}
-
-export function masked(entity: Entity, row: Row, readable: Set<string>): Row {
-  const hidden = entity.fields.filter((field) => !readable.has(field.name) && field.name !== 'id');
-  const blanks = hidden.map((field) => [
-    field.name,
-    field.type === 'boolean' ? null : emptyValue(field),
-  ]);
-  return { ...row, ...Object.fromEntries(blanks) };
 }

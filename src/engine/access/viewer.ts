@@ -1,3 +1,5 @@
+import { isEditable, isWritable } from '../../core/access/editable.ts';
+import type { Permissions } from '../../core/access/permissions.ts';
 import { TEXT } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { State } from '../../core/model/lifecycle.ts';
@@ -5,8 +7,6 @@ import { findNamed, type Grant, getNamed } from '../../core/model/model.ts';
 import type { Compiler, Viewer } from '../../store/sql/compiler.ts';
 import { and, FALSE, or, TRUE } from '../../store/sql/logic.ts';
 import type { TableRow } from '../../store/sql/term.ts';
-import { isEditable, isWritable } from './editable.ts';
-import type { Permissions } from './permissions.ts';
 
 function entityOf(compiler: Compiler, row: TableRow): Entity {
   return getNamed(compiler.model.entities, 'entity' in row.type ? row.type.entity : '');

@@ -1,5 +1,5 @@
+import type { Person } from '../../core/access/actor.ts';
 import type { Inbox, Notification } from '../../core/api/deliveries.ts';
-import type { Person } from '../access/actor.ts';
 import type { App, Context } from '../context.ts';
 import { inboxNews } from '../news.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';

@@ -1,9 +1,9 @@
+import type { Person } from '../../core/access/actor.ts';
 import { itemType } from '../../core/expression/types.ts';
 import { isEmailAddress } from '../../core/fields/text.ts';
 import type { Notify } from '../../core/model/call.ts';
 import { asList, identity } from '../../core/values/value.ts';
 import { insertRow, updateRow } from '../../store/database.ts';
-import type { Person } from '../access/actor.ts';
 import { inboxNews } from '../news.ts';
 import { isKnownAddress, peopleWithRole, personByEmail, personById } from '../people.ts';
 import { ReaderView } from '../read/render.ts';

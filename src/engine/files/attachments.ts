@@ -1,10 +1,10 @@
+import { personOf } from '../../core/access/actor.ts';
 import { acceptFault, describeSize, largestUpload } from '../../core/fields/accept.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { asList, type Row, type Values } from '../../core/values/value.ts';
 import type { Connection } from '../../store/database.ts';
-import { personOf } from '../access/actor.ts';
 import type { Step, Writing } from '../write/writing.ts';
 
 export interface FileRow {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { personOf } from '../../core/access/actor.ts';
 import type { FileInfo } from '../../core/api/records.ts';
 import { invalid, refusal } from '../../core/errors.ts';
 import { acceptFault, describeSize, largestUpload } from '../../core/fields/accept.ts';
@@ -6,7 +7,6 @@ import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { isStorable } from '../../core/values/text.ts';
 import { insertRow } from '../../store/database.ts';
-import { personOf } from '../access/actor.ts';
 import type { App, Context } from '../context.ts';
 import { writableFieldAt } from '../field-path.ts';
 import { findRecord } from '../read/get.ts';

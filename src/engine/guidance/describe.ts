@@ -1,3 +1,6 @@
+import { type Actor, personOf } from '../../core/access/actor.ts';
+import { isWritable } from '../../core/access/editable.ts';
+import { type Permissions, permissionsOf } from '../../core/access/permissions.ts';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
 import type { Expression } from '../../core/expression/tree.ts';
@@ -6,9 +9,6 @@ import type { Model, Named } from '../../core/model/model.ts';
 import { ACTIONS } from '../../core/model/names.ts';
 import type { Measure, Screen } from '../../core/model/screen.ts';
 import { plainText } from '../../core/values/format.ts';
-import { type Actor, personOf } from '../access/actor.ts';
-import { isWritable } from '../access/editable.ts';
-import { type Permissions, permissionsOf } from '../access/permissions.ts';
 
 // The model as far as it concerns one actor.
 

@@ -1,11 +1,11 @@
+import { isWritable } from '../../core/access/editable.ts';
+import { permissionsOf } from '../../core/access/permissions.ts';
 import type { JsonValue, Preview } from '../../core/api/records.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { readValue } from '../../core/fields/read-value.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Row, Values } from '../../core/values/value.ts';
-import { isWritable } from '../access/editable.ts';
-import { permissionsOf } from '../access/permissions.ts';
 import { readableFields } from '../access/row-access.ts';
 import type { Context } from '../context.ts';
 import { Presenter, withoutUnreadable } from '../read/presenter.ts';

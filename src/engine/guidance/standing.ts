@@ -1,3 +1,4 @@
+import { isWritable } from '../../core/access/editable.ts';
 import type { RecordView, Reference, Standing } from '../../core/api/records.ts';
 import { Refusal } from '../../core/errors.ts';
 import type { Expression, Node } from '../../core/expression/tree.ts';
@@ -6,7 +7,6 @@ import type { Transition } from '../../core/model/lifecycle.ts';
 import type { Model } from '../../core/model/model.ts';
 import { asList, identity, unchanged } from '../../core/values/value.ts';
 import { Selection } from '../../store/sql/selection.ts';
-import { isWritable } from '../access/editable.ts';
 import { type Context, notFound } from '../context.ts';
 import { planned } from '../query.ts';
 import { getRecord, withId } from '../read/get.ts';

@@ -1,3 +1,4 @@
+import { permissionsOf } from '../../core/access/permissions.ts';
 import { refusal } from '../../core/errors.ts';
 import { checkExpression } from '../../core/expression/check.ts';
 import { descendants, type Expression } from '../../core/expression/tree.ts';
@@ -9,7 +10,6 @@ import { matchesSearch } from '../../store/search.ts';
 import { and, FALSE } from '../../store/sql/logic.ts';
 import { rowsOf } from '../../store/sql/members.ts';
 import type { TableRow } from '../../store/sql/term.ts';
-import { permissionsOf } from '../access/permissions.ts';
 import type { Context } from '../context.ts';
 import type { Query } from '../query.ts';
 import { knownScope } from '../resolve.ts';

@@ -54,7 +54,7 @@ async function present(
             { from: withoutUnreadable(from, field), to: withoutUnreadable(to, field) },
           ] as const,
       )
-      .filter(([, { from, to }]) => JSON.stringify(from) !== JSON.stringify(to));
+      .filter(([, { from, to }]) => JSON.stringify(from ?? []) !== JSON.stringify(to ?? []));
     return item.action === 'update' && changes.length === 0
       ? []
       : { ...item, changes: Object.fromEntries(changes) };

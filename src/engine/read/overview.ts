@@ -1,3 +1,4 @@
+import { permissionsOf } from '../../core/access/permissions.ts';
 import type {
   Home,
   HomeSection,
@@ -7,7 +8,6 @@ import type {
 } from '../../core/api/records.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { compareText, fold, searchWords } from '../../core/values/text.ts';
-import { permissionsOf } from '../access/permissions.ts';
 import type { Context } from '../context.ts';
 import { latestHistory } from './history.ts';
 import { listRecords } from './list.ts';

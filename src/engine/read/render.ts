@@ -1,10 +1,12 @@
+import { type Actor, personOf } from '../../core/access/actor.ts';
 import type { Expression, Template } from '../../core/expression/tree.ts';
-import type { Entity } from '../../core/model/entity.ts';
+import { emptyValue } from '../../core/fields/read-value.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Row, Value, Values } from '../../core/values/value.ts';
-import { type Actor, personOf } from '../access/actor.ts';
-import { masked, readableFields } from '../access/row-access.ts';
+import { readableFields } from '../access/row-access.ts';
 import { type Context, inScope } from '../context.ts';
 import { resolve } from '../resolve.ts';
+import { readableIds } from './get.ts';
 import { Presenter } from './presenter.ts';
 
 export interface Subject {
@@ -15,7 +17,32 @@ export interface Subject {
   others?: Values;
 }
 
-/** What one reader sees of a write that `context.actor` makes. */
+/** A row in memory as a query would show it: hidden fields empty, and hidden records out of its lists. */
+async function masked(
+  context: Context,
+  fields: Field[],
+  row: Row,
+  readable?: Set<string>,
+): Promise<Row> {
+  const seen = { ...row };
+  for (const field of fields.filter(({ name }) => name !== 'id')) {
+    const held = row[field.name];
+    if (readable && !readable.has(field.name))
+      seen[field.name] = field.type === 'boolean' ? null : emptyValue(field);
+    else if (!Array.isArray(held) || held.length === 0) continue;
+    else if (field.to) {
+      const existing = await readableIds(context, field.to, held as string[]);
+      seen[field.name] = held.filter((id) => existing.has(id as string));
+    } else if (field.fields) {
+      const lines: Row[] = [];
+      for (const line of held) lines.push(await masked(context, field.fields, line as Row));
+      seen[field.name] = lines;
+    }
+  }
+  return seen;
+}
+
+/** What one reader sees of a write that `writer.actor` makes. */
 export class ReaderView {
   private constructor(
     private readonly context: Context,
@@ -30,12 +57,13 @@ export class ReaderView {
   ): Promise<ReaderView> {
     const context = { ...writer, actor: reader };
     const readable = await readableFields(context, entity, record);
-    const seen = (row: Row) => masked(entity, inScope(context, entity, row), readable);
-    const visible = seen(record);
-    // Read again by query, which leaves out the records that this reader cannot see.
-    for (const field of entity.fields)
-      if (field.type === 'refs' && readable.has(field.name)) delete visible[field.name];
-    const variables: Values = { ...others, record: visible, before: before ? seen(before) : null };
+    const seen = (row: Row) =>
+      masked(context, entity.fields, inScope(context, entity, row), readable);
+    const variables: Values = {
+      ...others,
+      record: await seen(record),
+      before: before ? await seen(before) : null,
+    };
     if (reader !== writer.actor) variables.user = personOf(writer.actor)?.id ?? null;
     return new ReaderView(context, variables, readable.size > 0);
   }

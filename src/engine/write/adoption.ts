@@ -1,8 +1,8 @@
+import { isAdoptable } from '../../core/access/editable.ts';
+import { permissionsOf } from '../../core/access/permissions.ts';
 import type { Fault } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { own, type Row } from '../../core/values/value.ts';
-import { isAdoptable } from '../access/editable.ts';
-import { permissionsOf } from '../access/permissions.ts';
 import { trackAttachments } from '../files/attachments.ts';
 import { recordNews } from '../news.ts';
 import { followInputs, scheduleTimers } from '../timers/schedule.ts';

@@ -13,7 +13,10 @@ export async function conclude(writing: Writing, step: Step): Promise<void> {
   const changed = changedKeys(step);
   const isGone = action === 'delete';
   const stayEnded = before !== null && (isGone || before._stay !== after._stay);
-  if (!isGone) await requireRules(writing, step, changed);
+  if (!isGone) {
+    await requireRules(writing, step, changed);
+    await writing.app.afterStep?.(writing, step);
+  }
   await addHistory(writing, step);
   await trackAttachments(writing, step);
   if (stayEnded) await cancelCalls(writing, entity, after.id);

@@ -1,3 +1,4 @@
+import { isAdoptable, isWritable } from '../../core/access/editable.ts';
 import type { Fault } from '../../core/errors.ts';
 import { FieldFault, wrongType } from '../../core/fields/field-fault.ts';
 import { emptyValue, readList, readValue } from '../../core/fields/read-value.ts';
@@ -14,7 +15,6 @@ import {
   type Values,
 } from '../../core/values/value.ts';
 import { isStored } from '../../store/schema/names.ts';
-import { isAdoptable, isWritable } from '../access/editable.ts';
 import { inScope } from '../context.ts';
 import { holds, resolve } from '../resolve.ts';
 import { derivationOrder } from './derivation-order.ts';

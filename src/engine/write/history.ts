@@ -1,9 +1,9 @@
+import { personOf } from '../../core/access/actor.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import { unchanged } from '../../core/values/value.ts';
 import { insertRow } from '../../store/database.ts';
 import { isStored } from '../../store/schema/names.ts';
-import { personOf } from '../access/actor.ts';
 import type { Step, Writing } from './writing.ts';
 
 /** The other built-in fields are the entry's own columns. */

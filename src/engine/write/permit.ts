@@ -1,10 +1,10 @@
+import { isEditable, isWritable, stateOf } from '../../core/access/editable.ts';
+import { permissionsOf } from '../../core/access/permissions.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, type Grant } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import type { Row } from '../../core/values/value.ts';
-import { isEditable, isWritable, stateOf } from '../access/editable.ts';
-import { permissionsOf } from '../access/permissions.ts';
 import { grantsOn } from '../access/row-access.ts';
 import type { Writing } from './writing.ts';
 

@@ -1,7 +1,7 @@
+import { expandRoles } from '../../core/access/actor.ts';
 import { type Fault, Refusal, refusal } from '../../core/errors.ts';
 import type { Rule } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
-import { expandRoles } from '../access/actor.ts';
 import { peopleWithRole } from '../people.ts';
 import { ReaderView } from '../read/render.ts';
 import { holds } from '../resolve.ts';
@@ -10,9 +10,10 @@ import { type Step, variablesOf, type Writing } from './writing.ts';
 
 async function breaks(writing: Writing, rule: Rule, step: Step): Promise<boolean> {
   const variables = variablesOf(writing, step);
-  return (
-    (await holds(writing, rule.when, variables)) && !(await holds(writing, rule.check, variables))
-  );
+  if (!(await holds(writing, rule.when, variables))) return false;
+  const isKept = await holds(writing, rule.check, variables);
+  writing.app.observe?.(rule, isKept);
+  return !isKept;
 }
 
 async function faultFor(

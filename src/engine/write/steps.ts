@@ -1,3 +1,6 @@
+import { personOf } from '../../core/access/actor.ts';
+import { stateOf } from '../../core/access/editable.ts';
+import { permissionsOf } from '../../core/access/permissions.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Branch, Effect, Transition } from '../../core/model/lifecycle.ts';
@@ -5,9 +8,6 @@ import { getNamed } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { asList, identity, type Row, unchanged, type Values } from '../../core/values/value.ts';
 import { saveRow } from '../../store/rows.ts';
-import { personOf } from '../access/actor.ts';
-import { stateOf } from '../access/editable.ts';
-import { permissionsOf } from '../access/permissions.ts';
 import { holds, resolve, resolveAll } from '../resolve.ts';
 import { conclude } from './consequences.ts';
 import { requireValid } from './constraints.ts';
@@ -195,6 +195,7 @@ export async function transitionStep(
   };
   await conclude(writing, step);
   for (const effect of transition.effects) await runEffect(writing, step, effect);
+  writing.app.observe?.(transition, true);
 }
 
 async function runEffect(writing: Writing, step: Step, effect: Effect): Promise<void> {

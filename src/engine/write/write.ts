@@ -1,3 +1,4 @@
+import type { Actor } from '../../core/access/actor.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Template } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
@@ -5,7 +6,6 @@ import { findNamed } from '../../core/model/model.ts';
 import { isStorable } from '../../core/values/text.ts';
 import { isValues, type Row, type Value } from '../../core/values/value.ts';
 import { withSavepoint } from '../../store/database.ts';
-import type { Actor } from '../access/actor.ts';
 import { grantsOn } from '../access/row-access.ts';
 import { type App, notFound } from '../context.ts';
 import { findRecord } from '../read/get.ts';

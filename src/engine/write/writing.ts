@@ -1,9 +1,9 @@
+import type { Actor } from '../../core/access/actor.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Row, Values } from '../../core/values/value.ts';
 import { type Connection, withSavepoint } from '../../store/database.ts';
 import { loadRow } from '../../store/rows.ts';
-import type { Actor } from '../access/actor.ts';
 import { type App, type Context, contextOf, inScope } from '../context.ts';
 
 export const DEEPEST_WRITE = 32;

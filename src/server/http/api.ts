@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { type Actor, personOf } from '../../core/access/actor.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
 import { parseJson } from '../../core/values/json.ts';
-import { type Actor, personOf } from '../../engine/access/actor.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { requireCurrent } from '../../engine/revision.ts';
 import { reworded } from '../../engine/rewording.ts';

@@ -1,11 +1,11 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { isAdministrator, type Person, personOf } from '../../core/access/actor.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { isStorable } from '../../core/values/text.ts';
 import { isValues, own, type Value, type Values } from '../../core/values/value.ts';
-import { isAdministrator, type Person, personOf } from '../../engine/access/actor.ts';
 import { type App, type Context, entityNamed } from '../../engine/context.ts';
 import type { PageRequest } from '../../engine/read/paging.ts';
 import type { Site } from '../site.ts';

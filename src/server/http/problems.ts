@@ -5,6 +5,7 @@ import { Refusal, refusal } from '../../core/errors.ts';
 import { logError } from '../log.ts';
 
 export const LARGEST_BODY = 2 * 1024 * 1024;
+const LARGEST_DRAINED = 256 * 1024 * 1024;
 export const PROBLEM_TYPE = 'application/problem+json; charset=utf-8';
 
 export function problemOf({ code, message, errors, status }: Refusal): Problem {
@@ -32,6 +33,9 @@ export function asRefusal(error: unknown, reply: FastifyReply): Refusal {
 }
 
 export function sendProblem(reply: FastifyReply, refused: Refusal): FastifyReply {
+  // Hanging up on a client that is still sending would lose it the answer, so the rest is read and dropped.
+  if (Number(reply.request.headers['content-length']) < LARGEST_DRAINED)
+    reply.removeHeader('connection');
   if (refused.status === 401) reply.header('www-authenticate', 'Bearer');
   return reply
     .code(refused.status)

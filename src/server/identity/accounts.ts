@@ -1,5 +1,5 @@
+import type { Person } from '../../core/access/actor.ts';
 import { invalid, refusal } from '../../core/errors.ts';
-import type { Person } from '../../engine/access/actor.ts';
 import { type App, type Context, contextOf, entityNamed } from '../../engine/context.ts';
 import { signOutNews } from '../../engine/news.ts';
 import { peopleWithRole, personByEmail } from '../../engine/people.ts';

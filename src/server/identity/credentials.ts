@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
+import type { Person } from '../../core/access/actor.ts';
 import { DAY } from '../../core/values/duration.ts';
-import type { Person } from '../../engine/access/actor.ts';
 import type { App } from '../../engine/context.ts';
 import { PERSON_COLUMNS, toPerson } from '../../engine/people.ts';
 import { requireRevision } from '../../engine/revision.ts';

@@ -1,5 +1,5 @@
+import type { Actor } from '../../core/access/actor.ts';
 import type { EntityView } from '../../core/api/application.ts';
-import type { Actor } from '../../engine/access/actor.ts';
 import type { App } from '../../engine/context.ts';
 import { describeEntities } from '../../engine/guidance/describe.ts';
 import {

@@ -1,5 +1,5 @@
+import { isAdministrator, personOf } from '../../core/access/actor.ts';
 import type { Application } from '../../core/api/application.ts';
-import { isAdministrator, personOf } from '../../engine/access/actor.ts';
 import { describeEntities, describeScreens, namedOnly } from '../../engine/guidance/describe.ts';
 import { everyone } from '../../engine/people.ts';
 import { deleteView, savedViews, saveView } from '../../engine/saved-views.ts';

@@ -1,5 +1,5 @@
+import { personOf } from '../../core/access/actor.ts';
 import { refusal } from '../../core/errors.ts';
-import { personOf } from '../../engine/access/actor.ts';
 import { getRecord } from '../../engine/read/get.ts';
 import { readHistory } from '../../engine/read/history.ts';
 import { listRecords } from '../../engine/read/list.ts';

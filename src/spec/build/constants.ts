@@ -10,7 +10,6 @@ import { booleanOf, isNull, type Scalar, type YamlNode } from '../yaml/node.ts';
 import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
 import { type Context, namedFrom } from './context.ts';
 import { FAULTY } from './expressions.ts';
-import { warnIfNotEnforced } from './not-enforced.ts';
 import { isExpression, valueFrom } from './values.ts';
 
 type ConstantDraft = ValueOf<typeof constant>;
@@ -28,7 +27,6 @@ export function buildConstants(
     if (!built) return context.reporter.excuse(name.value) ?? [];
     if (Object.hasOwn(limits, built.name)) {
       limits[built.name as keyof Limits] = limitOf(context, built, draft.value ?? name);
-      warnIfNotEnforced(context, built.name, name.span);
     }
     return [built];
   });
@@ -102,7 +100,7 @@ export function typeOfLiteral(scalar: Scalar): Type {
 }
 
 function limitOf({ reporter }: Context, { name, value: { root } }: Constant, node: YamlNode) {
-  const least = name === 'REQUESTS_PER_MINUTE' ? 0 : 1;
+  const least = name.endsWith('_PER_MINUTE') ? 0 : 1;
   const limit = root.kind === 'literal' && root.type.kind === 'number' ? Number(root.value) : -1;
   if (Number.isInteger(limit) && limit >= least && limit <= MAX_LIMIT) return limit;
   const message = `${quote(name)} takes a whole number from ${least} to ${MAX_LIMIT}.`;

@@ -91,9 +91,7 @@ function checkKeys(context: Context, field: Field, draft: FieldDraft, place: Fie
   else if (draft.keys.compute) {
     refuseKeys(context, draft, ['default', 'where', 'onDelete'], 'on a computed field');
   }
-  if (field.unique && place.isRow && !place.isInput) {
-    refuseKeys(context, draft, ['unique'], 'on a field of a row', 'Write a rule over the rows.');
-  } else if (field.unique && !place.isInput && whyNotUnique(field)) {
+  if (field.unique && !place.isInput && whyNotUnique(field)) {
     refuseKeys(context, draft, ['unique'], onType);
   }
   const fault = draft.pattern && own.includes('pattern') && patternFault(draft.pattern.value);
@@ -160,7 +158,12 @@ function optionsOf(context: Context, drafts: NonNullable<FieldDraft['options']>)
     }
     // Only a value that is written as a name is put into words: `EU` and `3 to 5` stay as they are.
     const words = /^[a-z][A-Za-z]*$/.test(value) ? nameInWords(value) : value;
-    options.set(value, { value, label: ('draft' in option && option.draft) || words });
+    const { label, was } = ('draft' in option && option.draft) || {};
+    options.set(value, { value, label: label || words, was: was?.map((former) => former.value) });
   }
+  checkFormerNames(
+    context,
+    drafts.flatMap((option) => ('draft' in option ? option : [])),
+  );
   return [...options.values()];
 }

@@ -2,7 +2,6 @@ import { quote, type Span } from '../reporter.ts';
 import type { Scalar } from '../yaml/node.ts';
 import type { NamedDraft } from '../yaml/shape.ts';
 import type { Context } from './context.ts';
-import { warnIfNotEnforced } from './not-enforced.ts';
 
 export function reportReserved({ reporter }: Context, name: Scalar, help: string): void {
   reporter.error(name.span, 'reserved-name', `The name ${quote(name.value)} is reserved.`, help);
@@ -45,7 +44,6 @@ export function checkFormerNames(
 ): void {
   const taken = new Set([...builtIn, ...drafts.map(({ name }) => name.value)]);
   for (const { draft } of drafts) {
-    warnIfNotEnforced(context, 'was', draft?.keys.was);
     for (const { value, span } of [draft?.was ?? []].flat()) {
       if (taken.has(value)) {
         const message = `${quote(value)} is still in use, so it cannot be a former name here.`;

@@ -17,6 +17,7 @@ import {
 } from './context.ts';
 import { conditionOf } from './expressions.ts';
 import { isAdminOnly, whyNotWritable } from './field-kinds.ts';
+import { checkFormerNames } from './names.ts';
 import { warnIfNotEnforced } from './not-enforced.ts';
 
 type RoleDraft = ValueOf<typeof role>;
@@ -41,6 +42,7 @@ export function buildRoles(context: Context, drafts: NamedDraft<RoleDraft>[]): R
     }),
   );
   const inCircle = new Set<string>();
+  checkFormerNames(context, drafts, BUILT_IN_ROLES);
 
   return context.roles.map((named) => {
     const { name } = named;
@@ -57,6 +59,7 @@ export function buildRoles(context: Context, drafts: NamedDraft<RoleDraft>[]): R
     return {
       ...named,
       includes,
+      was: draft?.was?.map(({ value }) => value),
       signUp: typeof signUp === 'object' ? { domains: signUp.domains } : signUp ? {} : undefined,
       external: name === 'public' || (draft?.external ?? false),
       grants: (draft?.grants ?? []).flatMap((own) => buildGrant(context, own) ?? []),
@@ -76,7 +79,7 @@ function reachable(role: string, direct: Map<string, string[]>): string[] {
 
 function checkRole(context: Context, name: string, draft: RoleDraft, includes: string[]): void {
   if (BUILT_IN_ROLES.includes(name)) {
-    refuseKeys(context, draft, ['signUp', 'external'], `on the built-in role ${name}`);
+    refuseKeys(context, draft, ['signUp', 'external', 'was'], `on the built-in role ${name}`);
   } else if (draft.signUp) warnIfNotEnforced(context, 'signUp', draft.keys.signUp);
   if (includes.includes('admin') && (name === 'public' || draft.signUp)) {
     const message = `Anyone can have ${quote(name)}, so it cannot include \`admin\`.`;
@@ -94,9 +97,7 @@ function buildGrant(context: Context, draft: GrantDraft): Grant | undefined {
       const help = 'Administrators add people and deactivate them.';
       return context.reporter.error(name.span, 'not-for-user', message, help);
     }
-    const action = resolve(context, name, actions, 'action', entity.name);
-    if (ACTIONS.some((own) => own === action)) warnIfNotEnforced(context, name.value, name.span);
-    return action;
+    return resolve(context, name, actions, 'action', entity.name);
   });
   return {
     entity: entity.name,

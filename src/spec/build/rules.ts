@@ -19,7 +19,6 @@ import {
   scopeOf,
 } from './context.ts';
 import { conditionOf } from './expressions.ts';
-import { warnIfNotEnforced } from './not-enforced.ts';
 
 const WRITES = ['create', 'update', 'delete'];
 
@@ -43,7 +42,6 @@ function buildRule(
 ): Rule {
   if (chooseKey(context, draft, ['check', 'never']) === 'never') {
     refuseKeys(context, draft, ['on', 'error', 'field'], 'on a promise, which refuses nothing');
-    warnIfNotEnforced(context, 'never', draft.keys.never);
   }
   const transitions = entity.lifecycle?.transitions ?? [];
   const actions = [...WRITES, ...transitions.map((transition) => transition.name)];

@@ -59,8 +59,12 @@ const currency = parsed('a three-letter code such as `EUR`', (code) =>
   /^[A-Z]{3}$/.test(code) ? code : undefined,
 );
 
-const mediaType = parsed('media types such as `image/*` or `application/pdf`', (written) =>
-  /^(\*\/\*|[a-z]+\/(\*|[\w.+-]+))$/i.test(written) ? written.toLowerCase() : undefined,
+const mediaType = parsed(
+  'media types such as `image/*`, or extensions such as `.pdf`',
+  (written) =>
+    /^(([\w.+-]+|\*)\/([\w.+-]+|\*)|\.[a-z0-9]{1,12})$/i.test(written)
+      ? written.toLowerCase()
+      : undefined,
 );
 
 const megabytes = parsed(
@@ -69,10 +73,21 @@ const megabytes = parsed(
   { type: 'number', exclusiveMinimum: 0 },
 );
 
+const optionValue = scalar('text', { type: ['string', 'number', 'boolean'] });
+
+const option = withShorthand(
+  record({
+    label: optional(text, 'What people see.'),
+    was: optional(list(optionValue), 'Former values that map to this one.'),
+  }),
+  'label',
+  text.schema,
+);
+
 const options = either(
   (node) => node.kind === 'mapping',
-  nonEmpty(named(text)),
-  nonEmpty(list(scalar('text', { type: ['string', 'number', 'boolean'] }))),
+  nonEmpty(named(option)),
+  nonEmpty(list(optionValue)),
 );
 
 const plainKeys = {
@@ -97,7 +112,10 @@ const plainKeys = {
     located(oneOf(['refuse', 'clear', 'cascade'])),
     'What deleting the target does. The default is refuse.',
   ),
-  accept: optional(nonEmpty(list(mediaType)), 'Media types, such as image/* or application/pdf.'),
+  accept: optional(
+    nonEmpty(list(mediaType)),
+    'Media types such as image/*, or extensions such as .pdf.',
+  ),
   maxMb: optional(megabytes, 'The largest file, in megabytes.'),
   from: optional(reference, 'Entity.field: the reference whose records are listed here.'),
 };

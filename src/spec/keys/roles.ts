@@ -1,6 +1,13 @@
 import { boolean, parsed } from '../yaml/scalars.ts';
 import { either, list, nonEmpty, optional, record, required } from '../yaml/shape.ts';
-import { described, expression, reference, references, someReferences } from './common.ts';
+import {
+  described,
+  expression,
+  formerName,
+  reference,
+  references,
+  someReferences,
+} from './common.ts';
 
 const domain = parsed('domains such as `example.com`', (written) =>
   /^[\p{L}\d-]+(\.[\p{L}\d-]+)+$/u.test(written) ? written.toLowerCase() : undefined,
@@ -23,6 +30,7 @@ export const grant = record({
 
 export const role = record({
   ...described,
+  was: optional(list(formerName('camelCase')), 'Former roles whose holders get this one.'),
   includes: optional(references, 'Roles whose grants this one has too.'),
   signUp: optional(
     either((node) => node.kind === 'mapping', signUp, boolean),

@@ -1,4 +1,4 @@
-import { findNamed, type Model } from '../../core/model/model.ts';
+import { findNamed, type Model } from '../model/model.ts';
 
 export interface Person {
   id: string;

@@ -1,9 +1,9 @@
-import { checkExpression } from '../../core/expression/check.ts';
-import { mentions } from '../../core/expression/tree.ts';
-import { recordType } from '../../core/expression/types.ts';
-import { BoundedCache, memoize } from '../../core/memo.ts';
-import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
-import { type Grant, getNamed, type Model } from '../../core/model/model.ts';
+import { checkExpression } from '../expression/check.ts';
+import { mentions } from '../expression/tree.ts';
+import { recordType } from '../expression/types.ts';
+import { BoundedCache, memoize } from '../memo.ts';
+import { ALWAYS_READABLE } from '../model/built-in-fields.ts';
+import { type Grant, getNamed, type Model } from '../model/model.ts';
 import type { Actor } from './actor.ts';
 
 const ADMINISTERED = ['roles', 'email', 'active'];
@@ -24,7 +24,7 @@ const implicitGrants = memoize((model: Model) => {
   return {
     administration: {
       entity: 'User',
-      can: ['read', 'create', 'update'],
+      can: ['read', 'create', 'update', 'import'],
       fields: fields.map((field) => field.name),
     },
     everyName: { entity: 'User', can: ['read'], fields: ['name'] },

@@ -1,7 +1,7 @@
-import type { Entity, Field } from '../../core/model/entity.ts';
-import type { State } from '../../core/model/lifecycle.ts';
-import { findNamed } from '../../core/model/model.ts';
-import type { Values } from '../../core/values/value.ts';
+import type { Entity, Field } from '../model/entity.ts';
+import type { State } from '../model/lifecycle.ts';
+import { findNamed } from '../model/model.ts';
+import type { Values } from '../values/value.ts';
 
 /** Whether a request may ever give this field a value. */
 export function isWritable(field: Field): boolean {
