@@ -3,6 +3,7 @@ import { useEffect, useState } from 'react';
 import type { Application } from '../../core/api/application.ts';
 import { cache, refreshApplication } from '../api/cache.ts';
 import { hasCode, identity, request } from '../api/client.ts';
+import { become } from '../dev/people.tsx';
 import { forgetDrafts } from '../form/drafts.ts';
 import { withBuiltInLabels } from '../messages/built-in-labels.ts';
 
@@ -17,16 +18,24 @@ export function useSession() {
   });
   const [shown, setShown] = useState<Application>();
   const latest = query.data;
-  const expired = Boolean(shown?.me && (!latest?.me || hasCode(query.error, 'UNAUTHENTICATED')));
+  const ended = Boolean(shown?.me && (!latest?.me || hasCode(query.error, 'UNAUTHENTICATED')));
+  // Under `dev` a save can play the demo anew, which gives its people new ids.
+  const replayed = ended && latest?.dev?.people.every(({ id }) => id !== shown?.me?.id);
+  const successor = replayed && latest?.dev?.people.find(({ email }) => email === shown?.me?.email);
+  const expired = ended && !replayed;
   const replaced = Boolean(shown && latest && !expired && shown.me?.id !== latest.me?.id);
   if (latest && latest !== shown && !expired && !replaced) setShown(latest);
 
   useEffect(() => {
-    if (!replaced) return;
+    if (successor) become(successor);
+  }, [successor]);
+
+  useEffect(() => {
+    if (!replaced || successor) return;
     // What one person was shown must not reach the next from the cache.
     cache.removeQueries({ queryKey: ['data'] });
     setShown(latest);
-  }, [replaced, latest]);
+  }, [replaced, successor, latest]);
 
   useEffect(() => {
     identity.addEventListener('doubt', refreshApplication);

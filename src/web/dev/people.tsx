@@ -8,7 +8,7 @@ import { Avatar } from '../ui/badges.tsx';
 import { Menu } from '../ui/popover.tsx';
 import { toastFailure } from '../ui/toasts.tsx';
 
-function become({ id }: Me): void {
+export function become({ id }: Me): void {
   post('/dev/session', { id }).then(refreshApplication).then(refreshData, toastFailure);
 }
 

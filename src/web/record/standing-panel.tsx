@@ -40,7 +40,7 @@ export function StandingPanel({ entity, record }: RecordProps) {
       <h2>{t.standing.title}</h2>
       <p>
         <strong>{state?.label}</strong>{' '}
-        {since && <span className="muted no-print">{formatRelative(since)}</span>}
+        {since && <span className="muted no-print">· {formatRelative(since)}</span>}
       </p>
       {since && <p className="muted">{t.standing.since(formatTime(since))}</p>}
       {state?.help && <p className="muted">{state.help}</p>}

@@ -19,8 +19,8 @@ export function Popover({ button, placement, children }: PopoverProps) {
 
   useEffect(() => {
     if (!isPositioned) return;
-    const first = refs.floating.current?.querySelector<HTMLElement>('input, select, button, a');
-    first?.focus({ preventScroll: true });
+    const find = (selector: string) => refs.floating.current?.querySelector<HTMLElement>(selector);
+    (find('form input') ?? find('input, select, button'))?.focus({ preventScroll: true });
   }, [isPositioned, refs]);
 
   return (

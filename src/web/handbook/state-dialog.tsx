@@ -1,0 +1,31 @@
+import type { Diagram } from '../../core/diagrams/diagram.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { useRead } from '../api/queries.ts';
+import { t } from '../messages/catalogue.ts';
+import type { RecordProps } from '../record/record-actions.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Pending } from '../ui/states.tsx';
+import { DiagramView } from './diagram-view.tsx';
+
+/** The dialog may be smaller than the diagram. */
+function revealCurrent(holder: HTMLElement | null): void {
+  holder?.querySelector('.current')?.scrollIntoView({ block: 'nearest', inline: 'center' });
+}
+
+export default function StateDialog(props: RecordProps & { onClose: () => void }) {
+  const { entity, record, onClose } = props;
+  const query = useRead<Diagram>(`/handbook/states/${entity.name}`);
+  const state = findNamed(entity.states ?? [], String(record.state));
+  const subtitle = t.handbook.place(record._title, state?.label ?? '');
+  return (
+    <Dialog title={t.standing.title} subtitle={subtitle} kind="wide" onClose={onClose}>
+      {query.data ? (
+        <div ref={revealCurrent}>
+          <DiagramView diagram={query.data} current={state?.name} />
+        </div>
+      ) : (
+        <Pending query={query} />
+      )}
+    </Dialog>
+  );
+}
