@@ -1,3 +1,4 @@
+import { analyse, inReadingOrder } from '../analysis/analyse.ts';
 import type { Point } from '../core/model/model.ts';
 import { POINTS } from '../core/model/names.ts';
 import { loadSpecification } from '../spec/load.ts';
@@ -6,18 +7,26 @@ import { countInWords, fromWorkingDirectory, printDiagnostics } from './diagnost
 
 export const command = defineCommand({
   operands: ['SPEC'],
-  options: { json: { help: 'Print the points and the diagnostics as one JSON document' } },
-  run([path], { json }) {
-    const result = loadSpecification(path);
+  options: {
+    json: { help: 'Print the points and the diagnostics as one JSON document' },
+    strict: { help: 'Exit with 1 on a warning too' },
+  },
+  async run([path], { json, strict }) {
+    const loaded = loadSpecification(path);
+    const { model } = loaded;
+    const diagnostics = model
+      ? inReadingOrder(model, [...loaded.diagnostics, ...(await analyse(model))])
+      : loaded.diagnostics;
+    const result = { ...loaded, diagnostics };
     if (json) {
       const points = result.points.map(({ number, specified }) => ({ number, specified }));
       console.log(JSON.stringify({ points, diagnostics: fromWorkingDirectory(result) }, null, 2));
     } else {
       printDiagnostics(result, process.stdout);
-      if (result.model) console.log(pointsInWords(result.points));
+      if (model) console.log(pointsInWords(result.points));
       console.log(`Found ${countInWords(result.diagnostics)}.`);
     }
-    return result.model ? 0 : 1;
+    return model && !(strict && diagnostics.length > 0) ? 0 : 1;
   },
 });
 

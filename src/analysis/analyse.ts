@@ -1,0 +1,62 @@
+import type { Diagnostic } from '../core/diagnostic.ts';
+import type { Model } from '../core/model/model.ts';
+import { actsWithoutReading } from './checks/acts-without-reading.ts';
+import { automaticLoop } from './checks/automatic-loop.ts';
+import { contradictoryRules } from './checks/contradictory-rules.ts';
+import { deadEnd } from './checks/dead-end.ts';
+import { disclosesInput } from './checks/discloses-input.ts';
+import { emptyScreen } from './checks/empty-screen.ts';
+import { hiddenBranch } from './checks/hidden-branch.ts';
+import { type Check, type Finding, Inquiry } from './checks/inquiry.ts';
+import { neverTrue } from './checks/never-true.ts';
+import { unfireableTransition } from './checks/unfireable-transition.ts';
+import { unreachableState } from './checks/unreachable-state.ts';
+import { unusedConstant } from './checks/unused-constant.ts';
+import { unusedError } from './checks/unused-error.ts';
+import { unwritableField } from './checks/unwritable-field.ts';
+
+export const CHECKS: Record<string, Check> = {
+  'unreachable-state': unreachableState,
+  'dead-end': deadEnd,
+  'unfireable-transition': unfireableTransition,
+  'hidden-branch': hiddenBranch,
+  'automatic-loop': automaticLoop,
+  'never-true': neverTrue,
+  'contradictory-rules': contradictoryRules,
+  'acts-without-reading': actsWithoutReading,
+  'unwritable-field': unwritableField,
+  'discloses-input': disclosesInput,
+  'empty-screen': emptyScreen,
+  'unused-error': unusedError,
+  'unused-constant': unusedConstant,
+};
+
+const LONGEST_EXCERPT = 4000;
+
+/** The warnings that come from reasoning across the nine points, in reading order. */
+export async function analyse(model: Model): Promise<Diagnostic[]> {
+  const inquiry = new Inquiry(model);
+  const lines = new Map(model.sources.map(({ path, text }) => [path, text.split('\n')]));
+  // What is written once and used twice, through an alias, is reported once.
+  const found = new Map<string, Diagnostic>();
+
+  function diagnosticOf(code: string, { at, message, help }: Finding): Diagnostic {
+    const position = at ?? { file: model.sources[0]?.path ?? '', line: 1, column: 1 };
+    const excerpt = (lines.get(position.file)?.[position.line - 1] ?? '').slice(0, LONGEST_EXCERPT);
+    const [key] = /^(\{.*\}|[^\s:]+(:[^\s:]+)*)/.exec(excerpt.slice(position.column - 1)) ?? [' '];
+    return { severity: 'warning', code, message, help, ...position, excerpt, length: key.length };
+  }
+
+  for (const [code, check] of Object.entries(CHECKS)) {
+    for await (const finding of check(inquiry))
+      found.set(JSON.stringify([finding.at, finding.message]), diagnosticOf(code, finding));
+  }
+  return inReadingOrder(model, [...found.values()]);
+}
+
+export function inReadingOrder({ sources }: Model, diagnostics: Diagnostic[]): Diagnostic[] {
+  const rank = ({ file }: Diagnostic) => sources.findIndex(({ path }) => path === file);
+  return diagnostics.toSorted(
+    (a, b) => rank(a) - rank(b) || a.line - b.line || a.column - b.column,
+  );
+}

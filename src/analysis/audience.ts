@@ -1,0 +1,91 @@
+import { type Actor, expandRoles } from '../core/access/actor.ts';
+import { type Permissions, permissionsOf } from '../core/access/permissions.ts';
+import { literal } from '../core/expression/literals.ts';
+import type { Node } from '../core/expression/tree.ts';
+import { BOOLEAN, itemType } from '../core/expression/types.ts';
+import type { Entity } from '../core/model/entity.ts';
+import { findNamed, type Grant, type Model } from '../core/model/model.ts';
+import {
+  ALWAYS,
+  allOf,
+  anyOf,
+  conditionOf,
+  includes,
+  inStates,
+  isNull,
+  listOfValues,
+  negation,
+  USER,
+  variable,
+} from './logic/nodes.ts';
+import { fieldsReadBy } from './logic/reads.ts';
+import { givenRoles, isRoles, type Schema } from './logic/schema.ts';
+
+/** A visitor, or a person who was given exactly these roles. */
+export type Audience = 'visitor' | string[];
+
+/** These make a record, and so need no `read`. */
+export const CREATING = ['create', 'import', 'adopt'];
+
+export const SIGNED_IN = negation(isNull(USER));
+
+export const assignableRoles = (model: Model) =>
+  model.roles.map(({ name }) => name).filter((name) => name !== 'public');
+
+/** The least that someone with this role can be. */
+export function audiencesOf(role: string): Audience[] {
+  return role === 'public' ? ['visitor', []] : [[role]];
+}
+
+export function permissionsFor(model: Model, audience: Audience): Permissions {
+  const actor: Actor =
+    audience === 'visitor'
+      ? audience
+      : { id: '', name: '', email: '', roles: expandRoles(model, audience) };
+  return permissionsOf(model, actor);
+}
+
+export const anyHolds = (grants: Grant[]) => anyOf(grants.map(({ where }) => conditionOf(where)));
+
+export function readsRoles(schema: Schema, condition: Node): boolean {
+  return fieldsReadBy(schema.entities, condition).some(({ field }) => isRoles(field));
+}
+
+export function hasExactly(model: Pick<Model, 'entities'>, roles: string[]): Node {
+  const list = givenRoles(model, USER);
+  const type = itemType(list.type);
+  const body = includes(listOfValues(type, roles), variable('given', type));
+  return allOf([
+    SIGNED_IN,
+    ...roles.map((role) => includes(list, literal(type, role))),
+    { kind: 'iterate', type: BOOLEAN, operation: 'all', list, variable: 'given', body },
+  ]);
+}
+
+/** What is known of `user` in this audience, as far as it bears on `condition`. */
+export function isAmong(schema: Schema, audience: Audience, condition: Node): Node {
+  if (audience === 'visitor') return isNull(USER);
+  return readsRoles(schema, condition) ? hasExactly(schema, audience) : SIGNED_IN;
+}
+
+/** When the lifecycle allows an action, whoever asks. With `field`, an update of that field. */
+export function isAvailable(entity: Entity, action: string, field?: string): Node {
+  const { lifecycle } = entity;
+  if (!lifecycle) return ALWAYS;
+  const transition = findNamed(lifecycle.transitions, action);
+  if (transition) return allOf([inStates(entity, transition.from), conditionOf(transition.when)]);
+  if (action === 'create' || action === 'import')
+    return inStates(
+      entity,
+      lifecycle.initial.map(({ state }) => state),
+    );
+  if (action !== 'update' && action !== 'delete') return ALWAYS;
+  const open = lifecycle.states.filter(({ editable }) => {
+    if (typeof editable === 'boolean') return editable;
+    return action === 'update' && (!field || editable.includes(field));
+  });
+  return inStates(
+    entity,
+    open.map(({ name }) => name),
+  );
+}

@@ -1,0 +1,58 @@
+import type { Node } from '../../core/expression/tree.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { getNamed, type Model } from '../../core/model/model.ts';
+import {
+  type Audience,
+  anyHolds,
+  assignableRoles,
+  CREATING,
+  isAvailable,
+  permissionsFor,
+} from '../audience.ts';
+import { ALWAYS, allOf, conditionOf } from '../logic/nodes.ts';
+import { code, codes } from '../words.ts';
+import type { Finding, Inquiry } from './inquiry.ts';
+
+/** A role may leave reading to the roles that include it. */
+function holdersOf(model: Model, role: string): Audience[] {
+  const everyone = [...getNamed(model.roles, 'public').includes, 'public'];
+  const including = assignableRoles(model).filter(
+    (name) => everyone.includes(role) || getNamed(model.roles, name).includes.includes(role),
+  );
+  return [role === 'public' ? [] : [role], ...including.map((name) => [name])];
+}
+
+async function isBlind(
+  inquiry: Inquiry,
+  holders: Audience[],
+  entity: Entity,
+  acts: Node,
+): Promise<boolean> {
+  const reads = (audience: Audience) =>
+    anyHolds(permissionsFor(inquiry.model, audience).grantsFor(entity.name, 'read'));
+  if (holders.some((audience) => reads(audience) === ALWAYS)) return false;
+  const isUnread = await inquiry.isNeverFor(holders, (audience) => allOf([acts, reads(audience)]));
+  // If the role could not act anyway, reading is not what is missing.
+  return isUnread && !(await inquiry.isNeverFor(holders, () => acts));
+}
+
+export async function* actsWithoutReading(inquiry: Inquiry): AsyncIterable<Finding> {
+  const { model } = inquiry;
+  for (const role of model.roles) {
+    const holders = holdersOf(model, role.name);
+    for (const grant of role.grants.filter(({ can }) => !can.includes('read'))) {
+      const entity = getNamed(model.entities, grant.entity);
+      const blind = [];
+      for (const action of grant.can.filter((own) => !CREATING.includes(own))) {
+        const acts = allOf([conditionOf(grant.where), isAvailable(entity, action)]);
+        if (await isBlind(inquiry, holders, entity, acts)) blind.push(action);
+      }
+      if (blind.length === 0) continue;
+      yield {
+        at: grant.position,
+        message: `The role ${code(role.name)} may ${codes(blind)} only ${entity.name} records that it cannot read.`,
+        help: 'Every action on a record also needs `read`. Add it to this grant, or include a role that has it.',
+      };
+    }
+  }
+}

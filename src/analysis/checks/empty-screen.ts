@@ -1,0 +1,131 @@
+import type { Permissions } from '../../core/access/permissions.ts';
+import { literal } from '../../core/expression/literals.ts';
+import type { Expression, Node } from '../../core/expression/tree.ts';
+import { BOOLEAN } from '../../core/expression/types.ts';
+import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { getNamed } from '../../core/model/model.ts';
+import type { Screen, Tile } from '../../core/model/screen.ts';
+import {
+  type Audience,
+  anyHolds,
+  assignableRoles,
+  audiencesOf,
+  isAvailable,
+  permissionsFor,
+} from '../audience.ts';
+import { ALWAYS, allOf, NEVER, ownFieldIn, rewrite, variable } from '../logic/nodes.ts';
+import { code, theNamed } from '../words.ts';
+import type { Finding, Inquiry } from './inquiry.ts';
+
+/** Something that shows records, and the fields without which it shows none. */
+interface View {
+  entity: string;
+  action: 'read' | 'create';
+  where?: Expression;
+  needs: (string | undefined)[];
+}
+
+function viewOfTile({ entity, where, by, measure }: Tile): View {
+  return {
+    entity,
+    action: 'read',
+    where,
+    needs: [by, measure.of === 'count' ? undefined : measure.field],
+  };
+}
+
+function viewsOf(screen: Screen): View[] {
+  if (screen.kind === 'page') return [];
+  if (screen.kind === 'dashboard') return screen.tiles.map(viewOfTile);
+  const { entity } = screen;
+  if (screen.kind === 'form') return [{ entity, action: 'create', needs: [] }];
+  if (screen.kind === 'record') return [{ entity, action: 'read', needs: [] }];
+  const needed =
+    screen.kind === 'board' ? screen.by : screen.kind === 'calendar' ? screen.start : undefined;
+  return [{ entity, action: 'read', where: screen.where, needs: [needed] }];
+}
+
+/** A screen sees null for what its viewer cannot read, so here any field may turn out null. */
+function asSeen(where: Expression | undefined, entity: Entity, permissions: Permissions): Node {
+  if (!where) return ALWAYS;
+  let readsList = false;
+  const seen = rewrite(where.root, (node, original) => {
+    readsList ||= node.kind === 'iterate';
+    if (node.kind === 'can') {
+      const granted = anyHolds(permissions.grantsFor(entity.name, node.action));
+      const allowed = allOf([granted, isAvailable(entity, node.action)]);
+      return allOf([allowed, variable(`can ${node.action}`, BOOLEAN)]);
+    }
+    const own = ownFieldIn(node);
+    if (node.kind !== 'member' || (own && ALWAYS_READABLE.includes(own))) return node;
+    readsList ||= node.type.kind === 'list';
+    const isHidden = own && permissions.covering(entity.name, 'read', own).length === 0;
+    const condition = isHidden ? NEVER : variable(`sees ${JSON.stringify(original)}`, BOOLEAN);
+    return {
+      kind: 'conditional',
+      type: node.type,
+      condition,
+      ifTrue: node,
+      ifFalse: literal(node.type, null),
+    };
+  });
+  // A list loses just its unreadable items, which is not modelled.
+  return readsList ? ALWAYS : seen;
+}
+
+async function areEmpty(inquiry: Inquiry, views: View[], audiences: Audience[]): Promise<boolean> {
+  for (const { entity: name, action, where, needs } of views) {
+    const entity = getNamed(inquiry.model.entities, name);
+    const isEmpty = await inquiry.isNeverFor(audiences, (audience) => {
+      const permissions = permissionsFor(inquiry.model, audience);
+      return allOf([
+        anyHolds(permissions.grantsFor(name, action)),
+        ...needs.map((field) =>
+          field ? anyHolds(permissions.covering(name, 'read', field)) : ALWAYS,
+        ),
+        asSeen(where, entity, permissions),
+      ]);
+    });
+    if (!isEmpty) return false;
+  }
+  return true;
+}
+
+const HELP = 'Screens never grant. Check its `for` and `where` against the grants.';
+
+export async function* emptyScreen(inquiry: Inquiry): AsyncIterable<Finding> {
+  if (!inquiry.hasRoles) return;
+  const all = assignableRoles(inquiry.model);
+  const anyone = [all, ...[...all, 'public'].flatMap(audiencesOf)];
+  for (const screen of inquiry.model.screens) {
+    const views = viewsOf(screen);
+    if (views.length === 0) continue;
+    const [at, subject] = [screen.position, `screen ${code(screen.route)}`];
+    const blind = [];
+    for (const role of screen.for ?? [])
+      if (await areEmpty(inquiry, views, audiencesOf(role))) blind.push(role);
+    const audiences =
+      screen.for && !screen.for.includes('public')
+        ? [screen.for, ...screen.for.flatMap(audiencesOf)]
+        : anyone;
+    if (blind.length > 0) {
+      yield {
+        at,
+        message: `The ${subject} shows nothing to ${theNamed('role', blind)}.`,
+        help: HELP,
+      };
+    } else if (!screen.for && (await areEmpty(inquiry, views, anyone))) {
+      yield { at, message: `The ${subject} shows nothing to any role.`, help: HELP };
+    } else if (screen.kind === 'dashboard') {
+      for (const tile of screen.tiles) {
+        if (!(await areEmpty(inquiry, [viewOfTile(tile)], audiences))) continue;
+        yield {
+          at,
+          message: `The tile ${code(tile.title)} of the ${subject} shows its audience nothing.`,
+          help: HELP,
+        };
+      }
+    }
+  }
+}

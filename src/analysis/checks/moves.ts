@@ -1,0 +1,152 @@
+import type { Node } from '../../core/expression/tree.ts';
+import { memoize } from '../../core/memo.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import type { Branch, Transition } from '../../core/model/lifecycle.ts';
+import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
+import {
+  type Audience,
+  anyHolds,
+  assignableRoles,
+  permissionsFor,
+  SIGNED_IN,
+} from '../audience.ts';
+import {
+  ALWAYS,
+  allOf,
+  anyOf,
+  conditionOf,
+  inStates,
+  isNull,
+  NEVER,
+  negation,
+  USER,
+} from '../logic/nodes.ts';
+import { fieldsReadBy } from '../logic/reads.ts';
+import type { Inquiry, Process } from './inquiry.ts';
+
+// What a lifecycle can do. A move counts as possible unless it is proved not to be.
+
+export const STAMPED = ['version', 'updatedAt', 'updatedBy'];
+
+export const isBySystem = ({ auto, after, at, every }: Transition) =>
+  auto || !!(after ?? at ?? every);
+
+/** The transitions that a call's handler fires, or an effect of one that anything fires. */
+const firedIndirectly = memoize((model: Model) => {
+  const transitionOf = (entity: string, name: string) =>
+    getNamed(getNamed(model.entities, entity).lifecycle?.transitions ?? [], name);
+  const triggers = model.calls.flatMap((call) => call.triggers);
+  const fired = new Set(
+    triggers.flatMap(({ entity, success, failure }) =>
+      [success, failure].flatMap((handler) =>
+        handler ? transitionOf(entity, handler.transition) : [],
+      ),
+    ),
+  );
+  const everyone = permissionsFor(model, assignableRoles(model));
+  const sources = new Set([
+    ...fired,
+    ...model.entities.flatMap(({ name, lifecycle }) =>
+      (lifecycle?.transitions ?? []).filter(
+        (own) => isBySystem(own) || everyone.has(name, own.name),
+      ),
+    ),
+  ]);
+  for (const { effects } of sources) {
+    for (const effect of effects) {
+      if (effect.kind !== 'do') continue;
+      const target = transitionOf(effect.entity, effect.transition);
+      fired.add(target);
+      sources.add(target);
+    }
+  }
+  return fired;
+});
+
+/** On which records, and for which `user`, anything may set off a transition. */
+export function isSetOff(
+  { model, hasRoles }: Inquiry,
+  entity: Entity,
+  transition: Transition,
+): Node {
+  if (!hasRoles || firedIndirectly(model).has(transition)) return ALWAYS;
+  const mayAct = (audience: Audience) => {
+    const permissions = permissionsFor(model, audience);
+    const grants = [transition.name, 'read'].map((action) =>
+      permissions.grantsFor(entity.name, action),
+    );
+    return allOf(grants.map(anyHolds));
+  };
+  const withoutUser = isBySystem(transition) ? ALWAYS : mayAct('visitor');
+  const withUser = mayAct(assignableRoles(model));
+  if (!transition.when && [withUser, withoutUser].includes(ALWAYS)) return ALWAYS;
+  return anyOf([allOf([isNull(USER), withoutUser]), allOf([SIGNED_IN, withUser])]);
+}
+
+/** What is known of the record when the conditions of `to` are tested. */
+export function beforeBranching({ schema }: Inquiry, entity: Entity, transition: Transition): Node {
+  const when = conditionOf(transition.when);
+  const written = [...STAMPED, ...transition.set.map(({ field }) => field)];
+  const mayChange = fieldsReadBy(schema.entities, when).some(({ field }) =>
+    written.includes(field.name),
+  );
+  return allOf([inStates(entity, transition.from), mayChange ? ALWAYS : when]);
+}
+
+/** The state of the record once an event has happened to it. */
+export function afterEvent(entity: Entity, event: string): Node {
+  const { lifecycle } = entity;
+  const transition = findNamed(lifecycle?.transitions ?? [], event);
+  // A record that is adopted is created in any state, but raises no event and is refused by no rule.
+  const branches = event === 'create' ? lifecycle?.initial : transition?.to;
+  const states = branches?.map(({ state }) => state) ?? transition?.from;
+  return states ? inStates(entity, states) : ALWAYS;
+}
+
+export function isTaken(branches: Branch[], index: number): Node {
+  const earlier = branches.slice(0, index).map(({ when }) => conditionOf(when));
+  return allOf([negation(anyOf(earlier)), conditionOf(branches[index]?.when)]);
+}
+
+export async function possibleTargets(
+  inquiry: Inquiry,
+  branches: Branch[],
+  known: Node,
+): Promise<string[]> {
+  const targets = [];
+  for (const [index, { state }] of branches.entries())
+    if (!(await inquiry.isNever(isTaken(branches, index), known))) targets.push(state);
+  return targets;
+}
+
+export interface Move {
+  transition: Transition;
+  from: string;
+  to: string[];
+}
+
+async function findMoves(inquiry: Inquiry, entity: Process): Promise<Move[]> {
+  const moves: Move[] = [];
+  for (const transition of entity.lifecycle.transitions) {
+    const fires = allOf([conditionOf(transition.when), isSetOff(inquiry, entity, transition)]);
+    if (fires === NEVER) continue;
+    const known = beforeBranching(inquiry, entity, transition);
+    for (const from of transition.from) {
+      const here = inStates(entity, [from]);
+      if (await inquiry.isNever(fires, here)) continue;
+      const to = await possibleTargets(
+        inquiry,
+        transition.to ?? [{ state: from }],
+        allOf([here, known]),
+      );
+      moves.push({ transition, from, to });
+    }
+  }
+  return moves;
+}
+
+const movesByEntity = memoize((inquiry: Inquiry) =>
+  memoize((entity: Process) => findMoves(inquiry, entity)),
+);
+
+export const movesOf = (inquiry: Inquiry, entity: Process) => movesByEntity(inquiry)(entity);

@@ -1,0 +1,129 @@
+import type { Expression, Node } from '../../core/expression/tree.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { getNamed, type Model, type Position } from '../../core/model/model.ts';
+import { SIGNED_IN } from '../audience.ts';
+import { ALWAYS, allOf, anyOf, conditionOf, inStates } from '../logic/nodes.ts';
+import { capitalized, code, theNamed } from '../words.ts';
+import { forksOf } from './hidden-branch.ts';
+import type { Finding, Inquiry, Process } from './inquiry.ts';
+import { afterEvent } from './moves.ts';
+import { enforcedRules } from './rules.ts';
+
+interface Site {
+  subject: string;
+  at: Position | undefined;
+  condition: Expression | undefined;
+  /** What holds whenever the condition is tested, and that in words. */
+  known?: [Node, string];
+}
+
+function fieldSites(owner: string, fields: Field[]): Site[] {
+  return fields.flatMap(({ name, position: at, when, where, fields: cells }) => [
+    { subject: `the \`when\` of the field ${code(name)} of ${owner}`, at, condition: when },
+    { subject: `the \`where\` of the field ${code(name)} of ${owner}`, at, condition: where },
+    ...fieldSites(`${owner}.${name}`, cells ?? []),
+  ]);
+}
+
+function lifecycleSites(inquiry: Inquiry, entity: Process): Site[] {
+  const ofTransitions = entity.lifecycle.transitions.flatMap((transition): Site[] => {
+    const subject = `the transition ${code(transition.name)} of ${entity.name}`;
+    const { from, when, position, effects, input } = transition;
+    const known: Site['known'] = [
+      inStates(entity, from),
+      `It is tested in ${theNamed('state', from)}.`,
+    ];
+    return [
+      { subject: `the \`when\` of ${subject}`, at: position, condition: when, known },
+      // An earlier effect may have moved the record on, so its state is not known.
+      ...effects.map((effect) => ({
+        subject: `the \`when\` of an effect of ${subject}`,
+        at: effect.position,
+        condition: effect.when,
+      })),
+      ...fieldSites(subject, input),
+    ];
+  });
+  const ofBranches = forksOf(inquiry, entity).flatMap(({ subject, at, branches, known }) =>
+    branches.map(
+      ({ when, state }): Site => ({
+        subject: `in ${subject}, the condition of the branch to ${code(state)}`,
+        at,
+        condition: when,
+        known: [known, 'It is tested before the state changes, where the transition is available.'],
+      }),
+    ),
+  );
+  return [...ofTransitions, ...ofBranches];
+}
+
+const afterEvents = (entity: Entity, events: string[] | undefined): Site['known'] =>
+  events && [
+    anyOf(events.map((event) => afterEvent(entity, event))),
+    'It sees the record after the write, in its new state.',
+  ];
+
+function ruleSites(entity: Entity): Site[] {
+  return enforcedRules(entity).flatMap(({ name, position: at, when, check, on }) => {
+    const subject = `of the rule ${code(name)} of ${entity.name}`;
+    const known = afterEvents(entity, on);
+    // `check: false` is how a rule forbids something outright.
+    const forbids = (on ?? when) && check?.source.trim() === 'false';
+    return [
+      { subject: `the \`when\` ${subject}`, at, condition: when, known },
+      { subject: `the \`check\` ${subject}`, at, condition: forbids ? undefined : check, known },
+    ];
+  });
+}
+
+function grantSites({ roles }: Model): Site[] {
+  return roles.flatMap(({ name, grants }) =>
+    grants.map(
+      ({ entity, where, position }): Site => ({
+        subject: `the \`where\` of a grant on ${entity} to the role ${code(name)}`,
+        at: position,
+        condition: where,
+        known: [SIGNED_IN, 'For a visitor, a `where` that mentions `user` matches nothing.'],
+      }),
+    ),
+  );
+}
+
+/** A call's condition is checked once for each of its events, and needs to hold for only one. */
+function callSites({ calls, entities }: Model): Site[][] {
+  return calls.map(({ name, position, triggers }) =>
+    triggers.map(({ entity, event, when }) => ({
+      subject: `the \`when\` of the call ${code(name)}`,
+      at: position,
+      condition: when,
+      known: afterEvents(getNamed(entities, entity), [event]),
+    })),
+  );
+}
+
+export async function* neverTrue(inquiry: Inquiry): AsyncIterable<Finding> {
+  const { model, processes } = inquiry;
+  const single = [
+    ...model.entities.flatMap((entity) => [
+      ...fieldSites(entity.name, entity.fields),
+      ...ruleSites(entity),
+    ]),
+    ...processes.flatMap((entity) => lifecycleSites(inquiry, entity)),
+    ...grantSites(model),
+  ];
+  for (const sites of [...single.map((site) => [site]), ...callSites(model)]) {
+    const [site] = sites;
+    if (!site?.condition) continue;
+    let isNever = true;
+    for (const { condition, known } of sites)
+      isNever &&= await inquiry.isNever(allOf([known?.[0] ?? ALWAYS, conditionOf(condition)]));
+    if (!isNever) continue;
+    const isAbsolute = await inquiry.isNever(site.condition.root);
+    const reason = isAbsolute ? undefined : site.known?.[1];
+    yield {
+      at: site.at,
+      message: `${capitalized(site.subject)} is never true.`,
+      help: reason ?? `No values that the fields allow satisfy ${code(site.condition.source)}.`,
+    };
+  }
+}

@@ -1,0 +1,25 @@
+import { descendants, type Node } from '../../core/expression/tree.ts';
+import type { Entity, Rule } from '../../core/model/entity.ts';
+import { anyOf, conditionOf, negation } from '../logic/nodes.ts';
+import { fieldsNamedIn } from '../logic/reads.ts';
+import type { Inquiry } from './inquiry.ts';
+
+export const isKept = ({ when, check }: Rule) =>
+  anyOf([negation(conditionOf(when)), conditionOf(check)]);
+
+export const enforcedRules = (entity: Entity) => entity.rules.filter(({ check }) => check);
+
+/** Whether a rule holds of every stored record: it reads nothing that can change without its being checked. */
+export function isInvariant({ schema }: Inquiry, rule: Rule): boolean {
+  if (rule.on) return false;
+  const condition = isKept(rule);
+  const isOutside = (node: Node) =>
+    node.kind === 'entity' ||
+    (node.kind === 'variable' && ['before', 'user', 'now', 'today'].includes(node.name));
+  return (
+    ![...descendants(condition)].some(isOutside) &&
+    fieldsNamedIn(schema.entities, condition).every(
+      ({ field, owner, isOwn }) => !field.virtual && (isOwn || owner.kind === 'line'),
+    )
+  );
+}

@@ -1,0 +1,86 @@
+import { literal } from '../../core/expression/literals.ts';
+import type { Expression, Node, Type } from '../../core/expression/tree.ts';
+import { BOOLEAN, listOf, recordType, typeOfField } from '../../core/expression/types.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { getNamed } from '../../core/model/model.ts';
+
+// A question is an expression, so that the solver and the evaluator answer the very same one.
+
+export const ALWAYS = literal(BOOLEAN, true);
+export const NEVER = literal(BOOLEAN, false);
+
+export const variable = (name: string, type: Type): Node => ({ kind: 'variable', type, name });
+export const recordOf = (entity: Entity) => variable('record', recordType(entity.name));
+export const USER = variable('user', recordType('User'));
+
+/** No condition is a condition that holds. */
+export const conditionOf = (condition: Expression | undefined) => condition?.root ?? ALWAYS;
+
+export function memberOf(target: Node, entity: Entity, name: string): Node {
+  const type = typeOfField(getNamed(entity.fields, name), entity.name);
+  return { kind: 'member', type, target, name };
+}
+
+export function negation(operand: Node): Node {
+  if (operand === ALWAYS || operand === NEVER) return operand === ALWAYS ? NEVER : ALWAYS;
+  return { kind: 'not', type: BOOLEAN, operand };
+}
+
+/** Balanced, so that a long list does not make a deep tree. */
+function connect(kind: 'and' | 'or', neutral: Node, nodes: Node[]): Node {
+  if (nodes.includes(negation(neutral))) return negation(neutral);
+  const parts = nodes.filter((node) => node !== neutral);
+  if (parts.length < 2) return parts[0] ?? neutral;
+  const half = Math.floor(parts.length / 2);
+  const left = connect(kind, neutral, parts.slice(0, half));
+  return { kind, type: BOOLEAN, left, right: connect(kind, neutral, parts.slice(half)) };
+}
+
+export const allOf = (nodes: Node[]) => connect('and', ALWAYS, nodes);
+export const anyOf = (nodes: Node[]) => connect('or', NEVER, nodes);
+
+export const isNull = (operand: Node): Node => ({ kind: 'isNull', type: BOOLEAN, operand });
+
+export function equals(left: Node, right: Node): Node {
+  return { kind: 'compare', type: BOOLEAN, operator: '==', left, right };
+}
+
+export function includes(list: Node, item: Node): Node {
+  return { kind: 'in', type: BOOLEAN, item, list };
+}
+
+export function listOfValues(type: Type, values: string[]): Node {
+  return { kind: 'list', type: listOf(type), items: values.map((value) => literal(type, value)) };
+}
+
+export function inStates(entity: Entity, states: string[]): Node {
+  if (!entity.lifecycle) return ALWAYS;
+  const state = memberOf(recordOf(entity), entity, 'state');
+  return includes(listOfValues(state.type, states), state);
+}
+
+const CHILDREN = [
+  ...['target', 'operand', 'left', 'right', 'item', 'list', 'condition', 'ifTrue', 'ifFalse'],
+  ...['body', 'separator', 'record', 'items', 'args'],
+];
+
+/** A copy in which `change` has been applied to every node, from the leaves up. */
+export function rewrite(node: Node, change: (copy: Node, original: Node) => Node): Node {
+  const inner = (child: Node) => rewrite(child, change);
+  if (node.kind === 'row') {
+    const members = node.members.map(({ name, value }) => ({ name, value: inner(value) }));
+    return change({ ...node, members }, node);
+  }
+  const entries = Object.entries(node).map(([key, child]) => {
+    if (!CHILDREN.includes(key)) return [key, child];
+    return [key, Array.isArray(child) ? child.map(inner) : inner(child as Node)];
+  });
+  return change(Object.fromEntries(entries), node);
+}
+
+/** The name of the field, if this is `record.field`. */
+export function ownFieldIn(node: Node): string | undefined {
+  const isOwn =
+    node.kind === 'member' && node.target.kind === 'variable' && node.target.name === 'record';
+  return isOwn ? node.name : undefined;
+}
