@@ -1,32 +1,37 @@
 import { v7 as uuid } from 'uuid';
 import type { Model } from '../core/model/model.ts';
 import type { Database } from '../store/database.ts';
-import { install, revisionOf } from '../store/schema/install.ts';
+import { revisionOf } from '../store/schema/install.ts';
 import type { App } from './context.ts';
-import { rescheduleAll } from './timers/schedule.ts';
-import { writingOf } from './write/writing.ts';
+import { migrate } from './migration/migrate.ts';
+import { type Change, MigrationRefused } from './migration/plan.ts';
 
-export type AppOptions = Partial<Pick<App, 'clock' | 'newId' | 'sendsMail' | 'origin'>>;
+export type AppOptions = Partial<Pick<App, 'clock' | 'newId' | 'sendsMail' | 'origin' | 'observe'>>;
 
-/** Makes `model` the database's active specification. Ids rise with time, so they keep creation order. */
-export async function openApp(
-  model: Model,
-  database: Database,
-  options: AppOptions = {},
-): Promise<App> {
+/** Does not touch the database. Ids rise with time, so they keep creation order. */
+export function appOf(model: Model, database: Database, options: AppOptions = {}): App {
   const defaults = {
     clock: Date.now,
     newId: () => uuid(),
     sendsMail: false,
     origin: 'http://localhost',
   };
-  const app: App = { model, database, revision: revisionOf(model), ...defaults, ...options };
-  await database.transaction(
-    async (transaction) => {
-      if (await install(transaction, model))
-        await rescheduleAll(writingOf(app, 'system', transaction));
-    },
-    { exclusive: true },
-  );
+  return { model, database, revision: revisionOf(model), ...defaults, ...options };
+}
+
+/**
+ * Makes `model` the database's active specification, unless that would lose data.
+ * `onMigrated` is told what changed, if it took the place of another.
+ */
+export async function openApp(
+  model: Model,
+  database: Database,
+  options?: AppOptions,
+  onMigrated?: (changes: Change[]) => void,
+): Promise<App> {
+  const app = appOf(model, database, options);
+  const { outcome, changes } = await migrate(app);
+  if (outcome === 'refused') throw new MigrationRefused(changes);
+  if (outcome === 'applied') onMigrated?.(changes);
   return app;
 }

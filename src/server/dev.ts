@@ -4,13 +4,16 @@ import { basename, join } from 'node:path';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Model } from '../core/model/model.ts';
 import type { App } from '../engine/context.ts';
+import { describeChanges, MigrationRefused } from '../engine/migration/plan.ts';
 import { openApp } from '../engine/open.ts';
 import { demoFile, playDemo } from '../scenarios/demo.ts';
 import { type LoadResult, loadSources, loadSpecification } from '../spec/load.ts';
-import type { Database } from '../store/database.ts';
+import { type Database, DatabaseFault } from '../store/database.ts';
+import { inSnapshot } from '../store/migration/snapshot.ts';
 import { openDatabase } from '../store/open.ts';
-import { LayoutChanged, readMeta, writeMeta } from '../store/schema/install.ts';
+import { readMeta, writeMeta } from '../store/schema/install.ts';
 import { digest } from '../store/schema/names.ts';
+import { writeBackup } from '../transfer/backup/backup.ts';
 import { logError } from './log.ts';
 import { type RunningServer, startServer } from './server.ts';
 import type { Site } from './site.ts';
@@ -23,23 +26,40 @@ export interface DevReport {
   diagnostics: Diagnostic[];
   /** `kept`: the save is broken and the last good version runs. `reset`: the demo was played anew. */
   outcome: 'loaded' | 'reset' | 'kept';
+  /** What was migrated, or why the data had to start over. */
+  plan?: string;
 }
 
 interface Opened extends Omit<DevReport, 'folder'> {
   app: App;
 }
 
-/** Keeps the data for as long as it fits the specification and the demo, and otherwise starts over. */
-async function open(model: Model, folder: string, current?: Database): Promise<Opened> {
+/** Keeps the data for as long as it can be migrated without loss and the demo is the same. */
+export async function openForDev(
+  model: Model,
+  folder: string,
+  current?: Database,
+): Promise<Opened> {
   const file = join(folder, '.ninefold', 'dev.db');
   const demo = digest(await readFile(demoFile(folder), 'utf8').catch(() => ''));
   const options = { sendsMail: true };
   const kept = current ?? (await openDatabase(file));
+  let plan: string | undefined;
   try {
-    if ((await readMeta(kept))?.demo === demo)
-      return { app: await openApp(model, kept, options), diagnostics: [], outcome: 'loaded' };
+    if ((await readMeta(kept))?.demo === demo) {
+      const app = await openApp(model, kept, options, (changes) => {
+        plan = describeChanges(changes);
+      });
+      return { app, diagnostics: [], outcome: 'loaded', plan };
+    }
   } catch (error) {
-    if (!(error instanceof LayoutChanged)) throw error;
+    if (!(error instanceof DatabaseFault)) throw error;
+    plan = error.message;
+    if (error instanceof MigrationRefused) {
+      const backup = join(folder, '.ninefold', 'before-reset.backup');
+      await inSnapshot(file, (reader) => writeBackup(reader, backup));
+      plan = `${describeChanges(error.changes)}\n\nThe data as it was is in ${backup}.`;
+    }
   }
   await kept.close();
   for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
@@ -48,7 +68,7 @@ async function open(model: Model, folder: string, current?: Database): Promise<O
   const app = await openApp(model, database, options);
   if (diagnostics.length === 0)
     await database.transaction((transaction) => writeMeta(transaction, { demo }));
-  return { app, diagnostics, outcome: 'reset' };
+  return { app, diagnostics, outcome: 'reset', plan };
 }
 
 /** What runs until a specification that starts out broken is mended. It leaves the data alone. */
@@ -70,7 +90,7 @@ export async function startDev(
 ): Promise<Pick<RunningServer, 'url' | 'close'>> {
   let loaded: LoadResult = loadSpecification(path);
   const { folder } = loaded;
-  const first = await (loaded.model ? open(loaded.model, folder) : openBlank(path));
+  const first = await (loaded.model ? openForDev(loaded.model, folder) : openBlank(path));
   let isBlank = !loaded.model;
   const dev = {
     points: loaded.points,
@@ -96,7 +116,7 @@ export async function startDev(
     if (model) {
       await server.replace(async () => {
         if (isBlank) await site.app.database.close();
-        opened = await open(model, folder, isBlank ? undefined : site.app.database);
+        opened = await openForDev(model, folder, isBlank ? undefined : site.app.database);
         isBlank = false;
         return opened.app;
       });
@@ -105,7 +125,12 @@ export async function startDev(
     dev.diagnostics = [...loaded.diagnostics, ...(opened?.diagnostics ?? [])];
     watch();
     server.reload();
-    report({ folder, diagnostics: dev.diagnostics, outcome: opened?.outcome ?? 'kept' });
+    report({
+      folder,
+      diagnostics: dev.diagnostics,
+      outcome: opened?.outcome ?? 'kept',
+      plan: opened?.plan,
+    });
   }
 
   const watched = new Set<string>();
@@ -126,7 +151,7 @@ export async function startDev(
     }
   }
   watch();
-  report({ folder, diagnostics: dev.diagnostics, outcome: first.outcome });
+  report({ folder, diagnostics: dev.diagnostics, outcome: first.outcome, plan: first.plan });
   return {
     url: server.url,
     async close() {

@@ -1,7 +1,7 @@
 import { descendants, type Expression } from '../../core/expression/tree.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, type Model } from '../../core/model/model.ts';
-import type { Connection } from '../database.ts';
+import type { Connection, Reader } from '../database.ts';
 import { digest, hasColumn, isStored, table } from './names.ts';
 
 const PREFIX = 'nf_ix_';
@@ -69,7 +69,7 @@ function forLists(model: Model, entity: Entity): string[] {
 }
 
 /** Indexes follow from references, uniqueness, grants and screens. Each is named for its definition. */
-export function indexesOf(model: Model): Map<string, string> {
+function indexesOf(model: Model): Map<string, string> {
   const definitions = model.entities.flatMap((entity) => [
     ...structural([entity.name], entity.fields),
     ...entity.unique.map((names) => on([entity.name], names, true)),
@@ -83,14 +83,48 @@ export function indexesOf(model: Model): Map<string, string> {
   );
 }
 
-export async function syncIndexes(transaction: Connection, model: Model): Promise<void> {
+/** With `unique: false`, the unique indexes that are missing stay so. */
+export async function syncIndexes(
+  transaction: Connection,
+  model: Model,
+  { unique = true } = {},
+): Promise<void> {
   const wanted = indexesOf(model);
-  const present = (await transaction.cells(transaction.dialect.listIndexes)).map(([name]) =>
-    String(name),
-  );
-  for (const name of present) {
-    if (name.startsWith(PREFIX) && !wanted.has(name)) await transaction.run(`DROP INDEX ${name}`);
+  const present = await indexNames(transaction);
+  for (const name of present) if (!wanted.has(name)) await transaction.run(`DROP INDEX ${name}`);
+  for (const [name, creation] of wanted) {
+    if (!present.includes(name) && (unique || !isUnique(creation))) await transaction.run(creation);
   }
-  for (const [name, creation] of wanted)
-    if (!present.includes(name)) await transaction.run(creation);
+}
+
+async function indexNames(reader: Reader): Promise<string[]> {
+  const names = (await reader.cells(reader.dialect.listIndexes)).map(([name]) => String(name));
+  return names.filter((name) => name.startsWith(PREFIX));
+}
+
+export const isUnique = (creation: string) => creation.startsWith('CREATE UNIQUE');
+
+/** The sets of fields that must be unique, but that no index holds to it yet. */
+export async function unguardedSets(reader: Reader, entity: Entity): Promise<string[][]> {
+  const present = await indexNames(reader);
+  const singles = entity.fields.filter((field) => field.unique).map(({ name }) => [name]);
+  return [...singles, ...entity.unique].filter(
+    (names) => !present.includes(PREFIX + digest(on([entity.name], names, true))),
+  );
+}
+
+/** Drops some of the product's indexes on a table, chosen by the SQL that creates them. */
+export async function dropIndexes(
+  transaction: Connection,
+  tableName: string,
+  isChosen: (creation: string) => boolean,
+): Promise<void> {
+  const sql =
+    transaction.dialect.name === 'sqlite'
+      ? "SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND tbl_name = $1"
+      : 'SELECT indexname, indexdef FROM pg_indexes WHERE schemaname = current_schema() AND tablename = $1';
+  for (const [name, creation] of (await transaction.cells(sql, [tableName])) as string[][]) {
+    if (name?.startsWith(PREFIX) && isChosen(creation ?? ''))
+      await transaction.run(`DROP INDEX ${name}`);
+  }
 }

@@ -1,81 +1,105 @@
-import { usesCalendar } from '../../core/expression/functions.ts';
-import { descendants } from '../../core/expression/tree.ts';
-import type { Field } from '../../core/model/entity.ts';
+import type { Entity, Field, Rule } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
+import { fingerprint } from './fingerprint.ts';
 import { isStored } from './names.ts';
 
-/**
- * What stored data depends on, by a name such as `Claim.lines.amount`. The database keeps it, so
- * this shape is part of the storage format.
- */
-export type Layout = Record<string, { traits: Record<string, string>; options?: string[] }>;
+// What a database's tables hold, as the database itself keeps it. A migration and a restore read
+// this and never the old specification, so these shapes are part of the storage format.
 
-/** A stored result also depends on the constants and the calendar that its formula reads. */
-function formulaOf(field: Field, { purpose }: Model): string | undefined {
-  if (!field.compute) return undefined;
-  const inputs = [...descendants(field.compute.root)].flatMap((node) => {
-    if (node.kind === 'literal' && node.constant) return `${node.constant} = ${node.value}`;
-    if (node.kind === 'list')
-      return JSON.stringify(node.items.map((item) => ('value' in item ? item.value : null)));
-    if (node.kind !== 'call' || !usesCalendar(node.name)) return [];
-    return /business/i.test(node.name)
-      ? JSON.stringify([purpose.timezone, purpose.workdays, purpose.hours, purpose.holidays])
-      : purpose.timezone;
-  });
-  return [field.compute.source.replace(/\s+/g, ' ').trim(), ...new Set(inputs)].join('; ');
+export interface StoredField extends Field {
+  fields?: StoredField[];
+  /** Fingerprints of its `compute`, and of its constraints. */
+  formula?: string;
+  constraints?: string;
 }
 
-function present(
-  traits: Record<string, string | number | boolean | undefined>,
-): Record<string, string> {
-  const entries = Object.entries(traits).filter(
-    ([, value]) => value !== undefined && value !== false && value !== '',
-  );
-  return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
+interface StoredEntity extends Pick<Entity, 'name' | 'label' | 'plural' | 'number' | 'unique'> {
+  fields: StoredField[];
+  /** Fingerprints, by the name of the rule or transition. */
+  checks: Record<string, string>;
+  timers: Record<string, string>;
+}
+
+export type Layout = StoredEntity[];
+
+/** Enough of an entity to create, read and write its tables. */
+export type LaidOutEntity = Entity & StoredEntity;
+
+export const formulaOf = (model: Model, { compute }: Field) =>
+  compute && fingerprint(model, [compute]);
+
+export function constraintsOf(model: Model, field: Field): string {
+  const { min, max, when, required, unique, pattern, accept, maxMb } = field;
+  return fingerprint(model, [min, max, when], [required, unique, pattern, accept, maxMb]);
+}
+
+function storedFields(model: Model, fields: Field[]): StoredField[] {
+  return fields.filter(isStored).map((field) => {
+    const { name, label, type, builtIn, required, unique, readonly, scale, currency, to } = field;
+    return {
+      ...{ name, label, type, builtIn, required, unique, readonly, scale, currency, to },
+      options: field.options?.map(({ value, label }) => ({ value, label })),
+      fields: field.fields && storedFields(model, field.fields),
+      formula: formulaOf(model, field),
+      constraints: constraintsOf(model, field),
+    };
+  });
+}
+
+export const checkOf = (model: Model, { check, when, on }: Rule) =>
+  fingerprint(model, [check, when], on);
+
+export function timersOf(model: Model, { lifecycle }: Entity): Record<string, string> {
+  const timers = (lifecycle?.transitions ?? [])
+    .filter(({ at, after, every, auto }) => at || after || every || auto)
+    .map(({ name, at, after, every, auto, from }) => [
+      name,
+      fingerprint(model, [at, after], [every, auto, from, model.purpose.timezone]),
+    ]);
+  return Object.fromEntries(timers);
 }
 
 export function layoutOf(model: Model): Layout {
-  const layout: Layout = {};
-  const addFields = (owner: string, fields: Field[]) => {
-    for (const field of fields.filter(isStored)) {
-      const { type, scale, currency, to, unique } = field;
-      const traits = present({
-        type,
-        scale,
-        currency,
-        to,
-        unique,
-        compute: formulaOf(field, model),
-      });
-      const options = field.options?.map((option) => option.value);
-      layout[`${owner}.${field.name}`] = { traits, ...(options && { options }) };
-      addFields(`${owner}.${field.name}`, field.fields ?? []);
-    }
-  };
-  for (const entity of model.entities) {
-    const unique = entity.unique.map((names) => names.join(' + ')).join(', ');
-    layout[entity.name] = { traits: present({ number: entity.number, unique }) };
-    addFields(entity.name, entity.fields);
-  }
-  return layout;
+  return model.entities.map((entity) => {
+    const { name, label, plural, number, unique, fields, rules } = entity;
+    return {
+      ...{ name, label, plural, number, unique },
+      fields: storedFields(model, fields),
+      checks: Object.fromEntries(rules.map((rule) => [rule.name, checkOf(model, rule)])),
+      timers: timersOf(model, entity),
+    };
+  });
 }
 
-/** The differences that stored data would have to follow. A new option, state or role is none. */
-export function layoutChanges(stored: Layout, wanted: Layout): string[] {
-  const ownerOf = (name: string) => name.replace(/\.[^.]+$/, '');
-  return [...new Set([...Object.keys(stored), ...Object.keys(wanted)])].flatMap((name) => {
-    const [before, after] = [stored[name], wanted[name]];
-    if (!before || !after) {
-      const isImplied = name.includes('.') && !(stored[ownerOf(name)] && wanted[ownerOf(name)]);
-      return isImplied ? [] : `${name} was ${before ? 'removed' : 'added'}`;
-    }
-    const traits = Object.keys({ ...before.traits, ...after.traits })
-      .filter((trait) => before.traits[trait] !== after.traits[trait])
-      .map(
-        (trait) =>
-          `${name}: ${trait} changed from ${before.traits[trait] ?? 'none'} to ${after.traits[trait] ?? 'none'}`,
-      );
-    const lost = (before.options ?? []).filter((option) => !after.options?.includes(option));
-    return [...traits, ...lost.map((option) => `${name}: \`${option}\` was removed`)];
-  });
+export function entitiesOf(layout: Layout): LaidOutEntity[] {
+  return layout.map((stored) => ({
+    ...stored,
+    title: [],
+    rules: [],
+    lifecycle: stored.fields.some(({ name }) => name === 'state')
+      ? { initial: [], states: [], transitions: [] }
+      : undefined,
+  }));
+}
+
+const isName = (name: unknown) => typeof name === 'string' && /^[A-Za-z][A-Za-z0-9]*$/.test(name);
+
+const areFields = (fields: StoredField[]): boolean =>
+  fields.every(
+    ({ name, to = name, scale = 0, fields: cells = [] }) =>
+      isName(name) && isName(to) && Number.isInteger(scale) && areFields(cells),
+  );
+
+/** Its names go into SQL, and a backup may come from anywhere, so each is checked. */
+export function parseLayout(text: string | undefined): Layout | undefined {
+  try {
+    const layout: Layout = JSON.parse(text ?? '');
+    const isSound = layout.every(
+      ({ name, fields, unique }) =>
+        isName(name) && areFields(fields) && unique.flat().every(isName),
+    );
+    return isSound ? layout : undefined;
+  } catch {
+    return undefined;
+  }
 }

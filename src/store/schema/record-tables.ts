@@ -5,6 +5,8 @@ import { hasColumn, isStored, tableName } from './names.ts';
 export interface Column {
   name: string;
   type: string;
+  /** Absent on `id` and on the columns that the product adds. */
+  field?: Field;
   /** The table whose `id` it holds. An owner's deletion takes the row with it. */
   references?: { table: string; isOwner: boolean };
 }
@@ -26,7 +28,12 @@ function tablesFor(path: string[], fields: Field[], own: Column[], dialect: Dial
     field.to ? { references: { table: field.to, isOwner: false } } : {};
   const columns = fields
     .filter((field) => hasColumn(field) && field.name !== 'id')
-    .map((field) => ({ name: field.name, type: dialect.columnType(field), ...pointing(field) }));
+    .map((field) => ({
+      name: field.name,
+      type: dialect.columnType(field),
+      field,
+      ...pointing(field),
+    }));
   const children = fields.filter(isStored).flatMap((field): Table[] => {
     if (field.fields) return tablesFor([...path, field.name], field.fields, owned, dialect);
     if (field.type !== 'refs') return [];

@@ -1,0 +1,35 @@
+import { counted } from '../engine/migration/plan.ts';
+import { databaseLocation } from '../server/application.ts';
+import { loadSpecification } from '../spec/load.ts';
+import { databaseExists, inSnapshot } from '../store/migration/snapshot.ts';
+import { writeBackup } from '../transfer/backup/backup.ts';
+import { CommandError, defineCommand } from './command.ts';
+import { loadOrFail } from './diagnostics.ts';
+import { DATABASE_OPTION, explained } from './running.ts';
+
+/** SPEC only says where the database is, so a specification that is being edited is no obstacle. */
+export function existingDatabase(path: string, given: string | undefined): string {
+  const { folder, diagnostics } = loadSpecification(path);
+  if (diagnostics.some(({ code, excerpt }) => code === 'file-not-found' && !excerpt))
+    loadOrFail(path);
+  const location = databaseLocation(folder, given, process.env);
+  if (!databaseExists(location)) throw new CommandError(`There is no database at ${location}.`);
+  return location;
+}
+
+export const command = defineCommand({
+  operands: ['SPEC', 'FILE'],
+  options: {
+    database: DATABASE_OPTION,
+    json: { help: 'Print { file, createdAt, records, files }' },
+  },
+  async run([path, file], { database, json }) {
+    const location = existingDatabase(path, database);
+    const contents = await inSnapshot(location, (reader) => writeBackup(reader, file)).catch(
+      explained,
+    );
+    const what = `${counted(contents.records, 'record')} and ${counted(contents.files, 'file')}`;
+    console.log(json ? JSON.stringify({ file, ...contents }) : `Backed up ${what} to ${file}.`);
+    return 0 as const;
+  },
+});

@@ -1,0 +1,65 @@
+import { dirname, join } from 'node:path';
+import { type Migration, migrate } from '../engine/migration/migrate.ts';
+import { describeChanges, MigrationRefused } from '../engine/migration/plan.ts';
+import { appOf } from '../engine/open.ts';
+import { databaseLocation } from '../server/application.ts';
+import type { Reader } from '../store/database.ts';
+import { databaseExists } from '../store/migration/snapshot.ts';
+import { isPostgresUrl, openDatabase } from '../store/open.ts';
+import { writeBackup } from '../transfer/backup/backup.ts';
+import { defineCommand, UsageError } from './command.ts';
+import { loadOrFail } from './diagnostics.ts';
+import { DATABASE_OPTION, explained } from './running.ts';
+
+const ENDINGS = {
+  current: 'The database already holds this specification.',
+  created: 'Created the database.',
+  applied: 'Migrated the database. Restart any server that is running on it.',
+  planned: 'This can be applied. It was a dry run, so nothing was changed.',
+};
+
+function backupBeside(location: string, folder: string): string {
+  const home = isPostgresUrl(location) ? join(folder, '.ninefold') : dirname(location);
+  return join(home, `before-migration-${new Date().toISOString().replace(/[-:.]/g, '')}.backup`);
+}
+
+function describe({ outcome, changes }: Migration, backup: string | null): string {
+  if (outcome === 'refused') return new MigrationRefused(changes).message;
+  const plan = outcome === 'created' ? '' : describeChanges(changes);
+  const saved = backup && `The data as it was is in ${backup}.`;
+  return [plan, saved, ENDINGS[outcome]].filter(Boolean).join('\n\n');
+}
+
+export const command = defineCommand({
+  operands: ['SPEC'],
+  options: {
+    'dry-run': { help: 'Print the plan and change nothing' },
+    'allow-loss': { help: 'Also apply changes that lose data, after taking a backup' },
+    backup: {
+      value: 'FILE',
+      help: 'Where that backup goes (default: beside a SQLite database, else in .ninefold beside SPEC)',
+    },
+    database: DATABASE_OPTION,
+    json: { help: 'Print { outcome, changes, backup }' },
+  },
+  async run([path], { 'dry-run': dryRun, 'allow-loss': allowsLoss, json, ...given }) {
+    if (given.backup && !allowsLoss) throw new UsageError('--backup goes with --allow-loss.');
+    const { model, folder } = loadOrFail(path);
+    const location = databaseLocation(folder, given.database, process.env);
+    let backup: string | null = null;
+    async function beforeLoss(reader: Reader) {
+      backup ??= given.backup ?? backupBeside(location, folder);
+      await writeBackup(reader, backup);
+    }
+    const isImagined = dryRun && !databaseExists(location);
+    const database = await openDatabase(isImagined ? ':memory:' : location).catch(explained);
+    const migration = await migrate(appOf(model, database), {
+      dryRun,
+      beforeLoss: allowsLoss ? beforeLoss : undefined,
+    })
+      .catch(explained)
+      .finally(() => database.close());
+    console.log(json ? JSON.stringify({ ...migration, backup }) : describe(migration, backup));
+    return migration.outcome === 'refused' ? (1 as const) : (0 as const);
+  },
+});

@@ -1,0 +1,20 @@
+import type { Database, Reader } from '../../store/database.ts';
+import { WORK_NEWS } from '../news.ts';
+
+// A restored database may hold calls that its original has sent since, or is sending now.
+
+/** The entry of nf_meta that holds back every delivery. Its value is the time of the restore. */
+export const PAUSED = 'paused';
+
+export async function areDeliveriesPaused(reader: Reader): Promise<boolean> {
+  return (await reader.cells('SELECT 1 FROM nf_meta WHERE name = $1', [PAUSED])).length > 0;
+}
+
+/** Says whether they were paused. */
+export async function resumeDeliveries(database: Database): Promise<boolean> {
+  const changed = await database.transaction((transaction) =>
+    transaction.run('DELETE FROM nf_meta WHERE name = $1', [PAUSED]),
+  );
+  database.publish(WORK_NEWS);
+  return changed > 0;
+}

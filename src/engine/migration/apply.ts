@@ -1,0 +1,73 @@
+import { alterTables } from '../../store/migration/alter.ts';
+import {
+  isKeptEntity,
+  isKeptField,
+  isRenamed,
+  isReshaped,
+  type KeptEntity,
+  matchLayout,
+  withCells,
+} from '../../store/migration/match.ts';
+import { dropIndexes, isUnique, syncIndexes } from '../../store/schema/indexes.ts';
+import type { Layout } from '../../store/schema/layout.ts';
+import { tableName } from '../../store/schema/names.ts';
+import type { Writing } from '../write/writing.ts';
+import { planConstraints, planRules, planUniqueness } from './checks.ts';
+import { followRenames, forgetEntity } from './mentions.ts';
+import { migrateTimers, planCalls } from './pending.ts';
+import { Plan } from './plan.ts';
+import { needsValues, reviseRecords } from './records.ts';
+import { followInViews } from './saved-views.ts';
+import { planStructure } from './structure.ts';
+import { convertField, needsConversion, planAddedOptions } from './values.ts';
+
+/** Converts an entity's columns, and says whether each of its records has to be gone over. */
+async function convertEntity(writing: Writing, plan: Plan, match: KeptEntity): Promise<boolean> {
+  const kept = withCells(match.fields).filter(isKeptField);
+  const converted = kept.filter(needsConversion);
+  const isDue = needsValues(writing.app.model, match) || match.fields.some(isReshaped);
+  const mayCollide =
+    converted.length > 0 || (isDue && match.to.fields.some(({ compute }) => compute));
+  // Values that come to collide are counted afterwards, instead of failing a statement now.
+  if (mayCollide) await dropIndexes(writing.transaction, tableName(match.to.name), isUnique);
+  for (const field of kept) planAddedOptions(plan, field);
+  let isChanged = false;
+  for (const field of converted)
+    isChanged = (await convertField(writing, plan, match.to, field)) || isChanged;
+  // Search tokens hold the names of the entity and its fields.
+  return isChanged || isDue || isRenamed(match);
+}
+
+/**
+ * Brings the data from `layout` to the application's model, and says what that did. The plan is
+ * the record of a real run, so the two cannot differ; whoever only wants the plan rolls back.
+ */
+export async function applyChanges(writing: Writing, layout: Layout): Promise<Plan> {
+  const { transaction, app } = writing;
+  const plan = new Plan();
+  const matches = matchLayout(layout, app.model);
+  const kept = matches.filter(isKeptEntity);
+  // PostgreSQL cannot alter a table whose deferred checks are still to run.
+  if (transaction.dialect.name === 'postgres')
+    await transaction.run('SET CONSTRAINTS ALL IMMEDIATE');
+  for (const match of matches) {
+    await planStructure(transaction, plan, match);
+    if (match.from && !match.to) await forgetEntity(transaction, match.from.name);
+  }
+  await alterTables(transaction, matches);
+  await followRenames(writing, matches);
+  await followInViews(writing, matches);
+  const revised: KeptEntity[] = [];
+  for (const match of kept) if (await convertEntity(writing, plan, match)) revised.push(match);
+  await syncIndexes(transaction, app.model, { unique: false });
+  for (const match of revised) await reviseRecords(writing, plan, match);
+  for (const match of kept) {
+    await planUniqueness(writing, plan, match.to);
+    await planConstraints(writing, plan, match);
+    await planRules(writing, plan, match, revised.includes(match));
+    await migrateTimers(writing, plan, match, revised.length > 0);
+  }
+  await planCalls(writing, plan);
+  if (!plan.has('blocked')) await syncIndexes(transaction, app.model);
+  return plan;
+}

@@ -1,0 +1,116 @@
+import type { Connection } from '../../store/database.ts';
+import {
+  type EntityMatch,
+  isKeptEntity,
+  isKeptField,
+  isRenamed,
+  isReshaped,
+  type KeptEntity,
+  type KeptField,
+} from '../../store/migration/match.ts';
+import { pagesOf, type Scan } from '../../store/migration/pages.ts';
+import { table } from '../../store/schema/names.ts';
+import { unindexRecord } from '../../store/search.ts';
+import type { Writing } from '../write/writing.ts';
+import { releaseFiles } from './files.ts';
+import { RETIRED, rewriteFields, rewriteValue, type Written } from './written-values.ts';
+
+// Every place outside an entity's own tables that spells out its name, its fields or their values.
+
+const KEPT_FOR_EVER = ['nf_history', 'nf_comments'];
+const NAMING_ENTITIES = [
+  ...KEPT_FOR_EVER,
+  'nf_series',
+  'nf_file_uses',
+  'nf_timers',
+  'nf_outbox',
+  'nf_notifications',
+];
+
+async function renameIn(transaction: Connection, tables: string[], former: string, name: string) {
+  for (const own of tables)
+    await transaction.run(`UPDATE ${own} SET entity = $2 WHERE entity = $1`, [former, name]);
+}
+
+/** Before its tables are dropped. As with a deleted record, its history and comments stay. */
+export async function forgetEntity(transaction: Connection, name: string): Promise<void> {
+  for await (const page of pagesOf(transaction, { table: table(name), key: ['id'], columns: [] }))
+    for (const [id] of page) await unindexRecord(transaction, String(id));
+  await releaseFiles(transaction, name);
+  await renameIn(transaction, KEPT_FOR_EVER, name, RETIRED + name);
+  for (const own of ['nf_timers', 'nf_series'])
+    await transaction.run(`DELETE FROM ${own} WHERE entity = $1`, [name]);
+}
+
+/** Rewrites the JSON in a column. `rewrite` gives undefined for a row that is none of its business. */
+async function rewriteColumn(
+  transaction: Connection,
+  scan: Scan,
+  rewrite: (json: Written) => Promise<Written | undefined> | Written,
+): Promise<void> {
+  const isRow = scan.key.map((name, index) => `${name} = $${index + 2}`).join(' AND ');
+  const update = `UPDATE ${scan.table} SET ${scan.columns[0]} = $1 WHERE ${isRow}`;
+  for await (const page of pagesOf(transaction, scan)) {
+    for (const [text, ...key] of page as [string, ...string[]][]) {
+      const rewritten = JSON.stringify(await rewrite(JSON.parse(text))) ?? text;
+      if (rewritten !== text) await transaction.run(update, [rewritten, ...key]);
+    }
+  }
+}
+
+async function rewriteValues({ transaction, app }: Writing, { to, fields }: KeptEntity) {
+  const value = (json: unknown, match: KeptField) =>
+    rewriteValue(json, match, app.model.purpose.timezone);
+  const change = (json: unknown, match: KeptField) => {
+    const [before, after] = [
+      value((json as Written).from, match),
+      value((json as Written).to, match),
+    ];
+    return {
+      json: { from: before.json, to: after.json },
+      isExact: before.isExact && after.isExact,
+    };
+  };
+  const view = (record: unknown): Written =>
+    JSON.parse(JSON.stringify(rewriteFields(record as Written, fields, value)), (key, member) =>
+      key.startsWith(RETIRED) ? undefined : member,
+    );
+  const ofEntity = { where: 'entity = $1', parameter: to.name };
+  await rewriteColumn(
+    transaction,
+    { ...ofEntity, table: 'nf_history', key: ['record', 'version'], columns: ['changes'] },
+    (changes) => rewriteFields(changes, fields, change),
+  );
+  // The author's function is deployed with the specification, and so reads the new names.
+  const where = "entity = $1 AND kind = 'code'";
+  await rewriteColumn(
+    transaction,
+    { ...ofEntity, where, table: 'nf_outbox', key: ['id'], columns: ['payload'] },
+    (payload) => ({ ...payload, record: view(payload.record) }),
+  );
+  await rewriteColumn(
+    transaction,
+    { table: 'nf_idempotency', key: ['caller', 'key'], columns: ['result'] },
+    async (result) => {
+      const sql = `SELECT 1 FROM ${table(to.name)} WHERE id = $1`;
+      const found = await transaction.cells(sql, [String(result.id)]);
+      return found.length > 0 ? view(result) : undefined;
+    },
+  );
+}
+
+export async function followRenames(writing: Writing, matches: EntityMatch[]): Promise<void> {
+  const { transaction } = writing;
+  for (const match of matches.filter(isKeptEntity)) {
+    const { name } = match.to;
+    if (isRenamed(match)) await renameIn(transaction, NAMING_ENTITIES, match.from.name, name);
+    if (!match.fields.some(isReshaped)) continue;
+    for (const { from, to } of match.fields)
+      if (from && !to) await releaseFiles(transaction, name, from.name);
+    for (const { from, to } of match.fields.filter(isKeptField).filter(isRenamed)) {
+      const sql = 'UPDATE nf_file_uses SET field = $3 WHERE entity = $1 AND field = $2';
+      await transaction.run(sql, [name, from.name, to.name]);
+    }
+    await rewriteValues(writing, match);
+  }
+}

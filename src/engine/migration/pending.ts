@@ -1,0 +1,87 @@
+import { findNamed } from '../../core/model/model.ts';
+import { own } from '../../core/values/value.ts';
+import type { KeptEntity } from '../../store/migration/match.ts';
+import { tallyOf } from '../../store/migration/tally.ts';
+import { allRows } from '../../store/rows.ts';
+import { timersOf } from '../../store/schema/layout.ts';
+import { table } from '../../store/schema/names.ts';
+import { isTimed } from '../timers/due.ts';
+import { scheduleTimers } from '../timers/schedule.ts';
+import type { Writing } from '../write/writing.ts';
+import { counted, holders, type Plan, verb } from './plan.ts';
+
+// What is yet to happen: timers and queued calls.
+
+const TIMERS = 'nf_timers WHERE entity = $1 AND transition = $2';
+
+async function cancelLeftOver({ transaction }: Writing, plan: Plan, match: KeptEntity) {
+  const { from, to: entity } = match;
+  for (const name of Object.keys(from.timers)) {
+    const transition = findNamed(entity.lifecycle?.transitions ?? [], name);
+    const states = transition?.from.map((state) => `'${state}'`).join(', ');
+    const kinds = [transition?.auto && "'auto'", transition && isTimed(transition) && "'timer'"];
+    const isWanted = kinds.some(Boolean)
+      ? `kind IN (${kinds.filter(Boolean)}) AND EXISTS (SELECT 1 FROM ${table(entity.name)} _held WHERE _held.id = nf_timers.record AND _held.state IN (${states}))`
+      : 'FALSE';
+    const [leftOver, key] = [`${TIMERS} AND NOT (${isWanted})`, [entity.name, name]];
+    const due = await tallyOf(transaction, `${leftOver} AND due_at IS NOT NULL`, 'record', key);
+    await transaction.run(`DELETE FROM ${leftOver}`, key);
+    const message = `${counted(due.count, 'pending timer')} ${verb(due, 'is', 'are')} cancelled.`;
+    if (due.count > 0) plan.add('notice', key, message, due);
+  }
+}
+
+/** What has fired stays fired. With `isRevised`, values that timers read may have changed. */
+export async function migrateTimers(
+  writing: Writing,
+  plan: Plan,
+  match: KeptEntity,
+  isRevised: boolean,
+): Promise<void> {
+  const { transaction, app, now } = writing;
+  const { from, to: entity } = match;
+  const timers = timersOf(app.model, entity);
+  if (!isRevised && JSON.stringify(from.timers) === JSON.stringify(timers)) return;
+  await cancelLeftOver(writing, plan, match);
+  const timed = entity.lifecycle?.transitions.filter(isTimed) ?? [];
+  if (timed.length === 0) return;
+  const pending = (name: string, until: string) =>
+    tallyOf(transaction, `${TIMERS} AND scheduled_at <= $3`, 'record', [entity.name, name, until]);
+  const overdueBefore = new Map<string, number>();
+  for (const { name } of timed) overdueBefore.set(name, (await pending(name, now)).count);
+  for await (const row of allRows(transaction, app.model, entity)) {
+    if (timed.some((transition) => transition.from.includes(row.state as string)))
+      await scheduleTimers(writing, entity, row, 'sameStay');
+  }
+  for (const { name } of timed) {
+    const [all, overdue] = [await pending(name, '~'), await pending(name, now)];
+    const path = [entity.name, name];
+    if (all.count > 0 && own(from.timers, name) !== own(timers, name))
+      plan.add('safe', path, `The timer is set for ${holders(entity, all)}.`, all);
+    const message = `The timer is overdue for ${holders(entity, overdue)}, and fires at once.`;
+    if (overdue.count > (overdueBefore.get(name) ?? 0)) plan.add('notice', path, message, overdue);
+  }
+}
+
+/** A queued call was promised, and is sent as it was queued, whatever the specification says now. */
+export async function planCalls({ transaction, app }: Writing, plan: Plan): Promise<void> {
+  const groups = await transaction.cells(
+    `SELECT call, entity, event, count(*), count(stay) FROM nf_outbox
+     WHERE status = 'pending' AND kind IN ('http', 'code') GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`,
+  );
+  for (const [call, entity, event, count, handled] of groups) {
+    const isKnown = findNamed(app.model.calls, String(call))?.triggers.some(
+      (trigger) => trigger.entity === entity && trigger.event === event,
+    );
+    const tally = { count: Number(count), records: [] };
+    const queued = `${counted(tally.count, 'pending delivery', 'pending deliveries')} for ${entity}.${event}`;
+    if (isKnown) {
+      plan.add('safe', [String(call)], `${queued} will be sent as queued.`, tally);
+      continue;
+    }
+    const fate = handled
+      ? 'will still be sent unless the record has moved on; replies are kept as unapplied'
+      : 'will still be sent';
+    plan.add('notice', [String(call)], `The call is removed, but ${queued} ${fate}.`, tally);
+  }
+}

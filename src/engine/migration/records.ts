@@ -1,0 +1,141 @@
+import { mentions } from '../../core/expression/tree.ts';
+import { emptyValue } from '../../core/fields/read-value.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import type { Model } from '../../core/model/model.ts';
+import { Decimal } from '../../core/values/decimal.ts';
+import { dateIn } from '../../core/values/time.ts';
+import { asList, type Row, unchanged, type Values } from '../../core/values/value.ts';
+import { type FieldMatch, type KeptEntity, withCells } from '../../store/migration/match.ts';
+import { Tally } from '../../store/migration/tally.ts';
+import { allRows, saveRow } from '../../store/rows.ts';
+import { formulaOf } from '../../store/schema/layout.ts';
+import { indexRecord, unindexRecord } from '../../store/search.ts';
+import { Draft, type Holder } from '../write/draft.ts';
+import { addHistory } from '../write/history.ts';
+import { continueFrom, nextNumber } from '../write/series.ts';
+import { enter } from '../write/steps.ts';
+import type { Writing } from '../write/writing.ts';
+import { followFiles } from './files.ts';
+import { holders, type Plan, verb } from './plan.ts';
+
+// Gives existing records what the engine would have given them: defaults, numbers, states and
+// computed values. No rule, call or effect is set off.
+
+/** Who wrote an old record, and when, is not the migration's to make up. */
+function takesDefault({ from, to }: FieldMatch): boolean {
+  const root = to?.default?.root;
+  if (from || !root) return false;
+  return !['user', 'before', 'now', 'today'].some((name) => mentions(root, name));
+}
+
+export function needsValues(model: Model, { from, to, fields }: KeptEntity): boolean {
+  const isDue = (match: FieldMatch) => {
+    if (!match.to) return false;
+    if (match.to.compute) return match.from?.formula !== formulaOf(model, match.to);
+    return takesDefault(match) || (!match.from && match.to.builtIn !== undefined);
+  };
+  return (to.number !== undefined && to.number !== from.number) || withCells(fields).some(isDue);
+}
+
+function dropRemovedOptions({ fields, values }: Holder): void {
+  for (const field of fields.filter(({ options, virtual }) => options && !virtual)) {
+    const kept = asList(values[field.name]).filter((item) =>
+      field.options?.some(({ value }) => value === item),
+    );
+    values[field.name] = field.type === 'choices' ? kept : (kept[0] ?? null);
+  }
+}
+
+async function giveNumber(writing: Writing, { from, to }: KeptEntity, row: Row): Promise<void> {
+  if (!to.number || to.number === from.number) return;
+  if (row.number !== null) {
+    // A number that fits the new pattern must not be handed out again.
+    const serial = await continueFrom(writing, to, to.number, row.number as string);
+    if (serial > 0) row._serial = serial;
+    return;
+  }
+  const today = dateIn(row.createdAt as string, writing.app.model.purpose.timezone) as string;
+  Object.assign(row, await nextNumber({ ...writing, today }, to, to.number));
+}
+
+async function redraft(writing: Writing, match: KeptEntity, before: Row, defaulted: Set<Field>) {
+  const { to: entity } = match;
+  const draft = new Draft(writing, entity, entity.fields, before);
+  const existing = draft.holders.map((holder) => ({ holder, old: holder.old as Values }));
+  for (const { holder } of existing) {
+    dropRemovedOptions(holder);
+    // As a new one, it takes the defaults of whichever fields were not given.
+    holder.old = null;
+    for (const field of holder.fields)
+      if (!defaulted.has(field)) holder.given.set(field.name, 'derived');
+  }
+  await giveNumber(writing, match, draft.row);
+  await draft.derive();
+  for (const { holder, old } of existing) holder.old = old;
+  if (entity.lifecycle && draft.row.state === null)
+    await enter(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));
+  return { draft, existing };
+}
+
+function planField(plan: Plan, entity: Entity, match: FieldMatch, changed: Tally): void {
+  const { from, to, owner } = match;
+  if (!to || to.name === 'stateSince') return;
+  const [path, who] = [[...owner, to.name], holders(entity, changed, owner)];
+  if (!from) {
+    const source = to.compute ? 'computed value' : 'default';
+    const what = { state: 'the initial state', number: 'a number' }[to.name] ?? `the ${source}`;
+    plan.add('safe', path, `${who} ${verb(changed, 'gets', 'get')} ${what}.`, changed);
+  } else if (to.compute && from.formula) {
+    plan.add('notice', path, `Computed anew, it changes in ${who}.`, changed);
+  } else if (to.compute) {
+    plan.add('loss', path, `Now computed, it overwrites what was entered in ${who}.`, changed);
+  }
+}
+
+export async function reviseRecords(writing: Writing, plan: Plan, match: KeptEntity) {
+  const { transaction, app } = writing;
+  const { to: entity } = match;
+  const fields = withCells(match.fields);
+  const matchOf = new Map(fields.map((field) => [field.to, field]));
+  const defaulted = new Set(fields.filter(takesDefault).flatMap(({ to }) => to ?? []));
+  const changed = new Map(fields.map((field) => [field, new Tally()]));
+  const failed = new Map<string, Tally>();
+
+  for await (const before of allRows(transaction, app.model, entity)) {
+    const { draft, existing } = await redraft(writing, match, before, defaulted);
+    const { row } = draft;
+    let isOverwritten = false;
+    for (const { holder, old } of existing) {
+      for (const field of holder.fields) {
+        const kept = matchOf.get(field);
+        if (!kept || (kept.from && field.fields)) continue;
+        if (unchanged(old[field.name], holder.values[field.name])) continue;
+        isOverwritten ||= kept.from !== undefined;
+        const wasBlank = !kept.from?.formula && unchanged(old[field.name], emptyValue(field));
+        if (!kept.from || !wasBlank) changed.get(kept)?.add(row.id);
+      }
+    }
+    // Filling in a new field is no event in a record's life; changing a value that it had is one.
+    if (isOverwritten) {
+      row.version = Decimal.from(Number(before.version) + 1);
+      if (row.state !== before.state) row._stay = Number(row.version);
+      await draft.derive();
+      await addHistory(writing, { entity, action: 'update', before, after: row, input: null });
+    }
+    for (const message of new Set(draft.faults.map((fault) => fault.message))) {
+      failed.set(message, failed.get(message) ?? new Tally());
+      failed.get(message)?.add(row.id);
+    }
+    if (before.state && row.state !== before.state)
+      await transaction.run('DELETE FROM nf_timers WHERE record = $1', [row.id]);
+    await saveRow(transaction, entity, before, row);
+    await unindexRecord(transaction, row.id);
+    await indexRecord(transaction, entity, undefined, row);
+    await followFiles(writing, match, row);
+  }
+  for (const [field, tally] of changed) if (tally.count > 0) planField(plan, entity, field, tally);
+  for (const [message, tally] of failed) {
+    const who = holders(entity, tally);
+    plan.add('blocked', [entity.name], `A value cannot be stored for ${who}: ${message}`, tally);
+  }
+}

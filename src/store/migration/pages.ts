@@ -1,0 +1,27 @@
+import type { Parameter, Reader } from '../database.ts';
+
+export interface Scan {
+  table: string;
+  /** Text and integer columns that identify a row. */
+  key: string[];
+  columns: string[];
+  /** May use `$1`, which is `parameter`. */
+  where?: string;
+  parameter?: Parameter;
+  size?: number;
+}
+
+/** A table's rows in key order, a page at a time. Each is its `columns` followed by its `key`. */
+export async function* pagesOf(reader: Reader, scan: Scan): AsyncGenerator<unknown[][]> {
+  const { table, key, columns, where = 'TRUE', parameter = null, size = 500 } = scan;
+  const keys = key.map((name) => `${table}.${name}`).join(', ');
+  const select = `SELECT ${[...columns, keys].join(', ')} FROM ${table} WHERE ${where}`;
+  const later = ` AND (${keys}) > (${key.map((_, index) => `$${index + 2}`).join(', ')})`;
+  for (let last: Parameter[] = []; ; ) {
+    const sql = `${select}${last.length > 0 ? later : ''} ORDER BY ${keys} LIMIT ${size}`;
+    const page = await reader.cells(sql, [parameter, ...last]);
+    if (page.length > 0) yield page;
+    if (page.length < size) return;
+    last = page.at(-1)?.slice(columns.length) as Parameter[];
+  }
+}

@@ -1,0 +1,37 @@
+import { DatabaseFault, type Reader } from '../../store/database.ts';
+import { pagesOf } from '../../store/migration/pages.ts';
+import { readMeta, storedLayout, tableNames } from '../../store/schema/install.ts';
+import { writeArchive } from './archive.ts';
+import { type Contents, type Header, portableTables, type Section } from './tables.ts';
+
+const ROWS_PER_PAGE = 200;
+const CHUNKS_PER_PAGE = 8;
+
+/** Writes all that `reader` sees, which must be a snapshot or a transaction. */
+export async function writeBackup(reader: Reader, file: string): Promise<Contents> {
+  const found = await readMeta(reader);
+  if (!found) throw new DatabaseFault('This database holds no application to back up.');
+  // Which functions are installed is a fact about this server, not about the application.
+  const { functions: _, ...meta } = found;
+  const present = await tableNames(reader);
+  // A database that an earlier version last opened may lack some of the product's own tables.
+  const tables = portableTables(storedLayout(meta), reader.dialect).filter(
+    ({ name }) => !name.startsWith('nf_') || present.includes(name),
+  );
+  const contents: Contents = { createdAt: new Date().toISOString(), records: 0, files: 0 };
+
+  async function* entries(): AsyncGenerator<Header | Section | unknown[]> {
+    yield { createdAt: contents.createdAt, meta };
+    for (const { name, key, columns, holds } of tables) {
+      yield { table: name, columns: columns.map((column) => column.name) };
+      const size = name === 'nf_file_chunks' ? CHUNKS_PER_PAGE : ROWS_PER_PAGE;
+      const scan = { table: `"${name}"`, key, columns: columns.map(({ sql }) => sql), size };
+      for await (const page of pagesOf(reader, scan)) {
+        if (holds) contents[holds] += page.length;
+        for (const cells of page) yield columns.map(({ toJson }, index) => toJson(cells[index]));
+      }
+    }
+  }
+  await writeArchive(file, entries());
+  return contents;
+}

@@ -1,0 +1,101 @@
+import { typeOfField } from '../../core/expression/types.ts';
+import type { Field } from '../../core/model/entity.ts';
+import { Decimal } from '../../core/values/decimal.ts';
+import type { Value } from '../../core/values/value.ts';
+import type { Parameter } from '../../store/database.ts';
+import type { Dialect } from '../../store/dialect.ts';
+import { columnReader } from '../../store/migration/column-cells.ts';
+import { encodeField } from '../../store/rows.ts';
+import type { Meta } from '../../store/schema/install.ts';
+import { entitiesOf, type Layout } from '../../store/schema/layout.ts';
+import { OWN_TABLES } from '../../store/schema/own-tables.ts';
+import { tablesOf } from '../../store/schema/record-tables.ts';
+
+// A backup's entries are a `Header`, then for each table a `Section` and its rows as arrays.
+// Cells are the same from either database: decimals as text, bytes in Base64.
+
+export interface Header {
+  createdAt: string;
+  meta: Meta;
+}
+
+export interface Section {
+  table: string;
+  columns: string[];
+}
+
+export interface Contents {
+  createdAt: string;
+  records: number;
+  files: number;
+}
+
+export interface PortableColumn {
+  name: string;
+  sql: string;
+  toJson(cell: unknown): unknown;
+  fromJson(json: unknown): Parameter;
+}
+
+export interface PortableTable {
+  name: string;
+  key: string[];
+  columns: PortableColumn[];
+  /** What its rows are counted as. */
+  holds?: 'records' | 'files';
+}
+
+function plainColumn(name: string): PortableColumn {
+  return { name, sql: `"${name}"`, toJson: (cell) => cell, fromJson: (json) => json as Parameter };
+}
+
+function bytesColumn(name: string): PortableColumn {
+  return {
+    ...plainColumn(name),
+    toJson: (cell) => (cell as Buffer).toString('base64'),
+    fromJson: (json) => Buffer.from(json as string, 'base64'),
+  };
+}
+
+function fieldColumn(field: Field, dialect: Dialect): PortableColumn {
+  const { sql, decode } = columnReader(field, dialect);
+  const isNumber = typeOfField(field, '').kind === 'number';
+  const revive = (json: unknown) =>
+    isNumber && json !== null ? Decimal.from(json as string) : (json as Value);
+  return {
+    name: field.name,
+    sql,
+    toJson: decode,
+    fromJson: (json) => encodeField(field, revive(json), dialect),
+  };
+}
+
+/** People come first, since nearly every row points at one. */
+export function portableTables(layout: Layout, dialect: Dialect): PortableTable[] {
+  const entities = entitiesOf(layout).sort(
+    (a, b) => Number(b.name === 'User') - Number(a.name === 'User'),
+  );
+  const records = entities.flatMap((entity) =>
+    tablesOf(entity, dialect).map(
+      ({ name, primaryKey, columns }): PortableTable => ({
+        name,
+        key: primaryKey,
+        columns: columns.map(({ name, field }) =>
+          field ? fieldColumn(field, dialect) : plainColumn(name),
+        ),
+        holds: name === entity.name ? 'records' : undefined,
+      }),
+    ),
+  );
+  const own = OWN_TABLES.filter(({ name }) => name !== 'nf_meta').map(
+    ({ name, primaryKey, columns }): PortableTable => ({
+      name,
+      key: primaryKey,
+      columns: columns.map(({ name, type }) =>
+        (type === 'bytes' ? bytesColumn : plainColumn)(name),
+      ),
+      holds: name === 'nf_files' ? 'files' : undefined,
+    }),
+  );
+  return [...records, ...own];
+}
