@@ -10,6 +10,7 @@ import { dirname, join } from 'node:path';
 import { suggestion } from '../core/suggest.ts';
 import { MAIN_FILES } from '../spec/load.ts';
 import { CommandError, defineCommand, UsageError } from './command.ts';
+import { FILE_OPTIONS, fileChoices } from './file-options.ts';
 import { packagePath } from './package.ts';
 import { STARTER } from './starter.ts';
 
@@ -22,21 +23,28 @@ export const command = defineCommand({
   operands: ['DIR'],
   options: {
     example: { value: 'NAME', help: `Start from an example: ${exampleNames().join(', ')}` },
-    from: { value: 'FILE', help: 'Start from a spreadsheet (not available yet)' },
+    from: { value: 'FILE', help: 'Start from a CSV or XLSX file, with its rows as records' },
+    ...FILE_OPTIONS,
   },
-  run([folder], { example, from }) {
-    if (from) throw new UsageError('--from is not available yet. Start blank, or with --example.');
-    const files: Files = example ? exampleFiles(example) : new Map([['app.yaml', STARTER]]);
+  async run([folder], { example, from, ...options }) {
+    if (from && example) throw new UsageError('Give --from or --example, not both.');
+    const [stray] = from ? [] : Object.keys(options);
+    if (stray) throw new UsageError(`--${stray} goes with --from.`);
+    const sheet = from
+      ? await (await import('./init-from.ts')).fromSpreadsheet(from, fileChoices(options))
+      : undefined;
+    const files: Files =
+      sheet?.files ?? (example ? exampleFiles(example) : new Map([['app.yaml', STARTER]]));
     const main = files
       .get('app.yaml')
       ?.toString()
       .replace(/^# yaml-language-server:.*\n/, '');
     if (main) files.set('app.yaml', SCHEMA_COMMENT + main);
-    const notes = write(folder, files);
+    const notes = [...write(folder, files), ...((await sheet?.load(folder)) ?? [])];
     const shown = /^[\w./-]+$/.test(folder) ? folder : JSON.stringify(folder);
     console.log([`Started an application in ${folder}.`, ...notes].join('\n'));
     console.log(`Run it with: ninefold dev ${shown}`);
-    return 0;
+    return 0 as const;
   },
 });
 

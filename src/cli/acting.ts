@@ -1,0 +1,22 @@
+import { type Context, contextOf } from '../engine/context.ts';
+import { personByEmail } from '../engine/people.ts';
+import { CommandError, type ExitCode, UsageError } from './command.ts';
+import { loadOrFail } from './diagnostics.ts';
+import { withApp } from './running.ts';
+
+export const AS_OPTION = { value: 'EMAIL', help: 'The person whose access applies (required)' };
+
+export function actingAs(
+  path: string,
+  { as: email, database }: { as?: string; database?: string },
+  work: (context: Context) => Promise<ExitCode>,
+): Promise<ExitCode> {
+  if (!email) throw new UsageError('--as is missing.');
+  return withApp(loadOrFail(path), database, async (app) => {
+    const person = await personByEmail(contextOf(app, 'system'), email);
+    if (person) return work(contextOf(app, person));
+    throw new CommandError(
+      `No active person has the address ${email}. Add one with: ninefold user add`,
+    );
+  });
+}

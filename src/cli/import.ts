@@ -1,0 +1,89 @@
+import type { FileChoices, ImportReport } from '../core/api/transfer.ts';
+import { importFile } from '../transfer/import/import.ts';
+import { counted, notesOn, refusalInWords, rowsInWords } from '../transfer/import/words.ts';
+import { AS_OPTION, actingAs } from './acting.ts';
+import { defineCommand, UsageError } from './command.ts';
+import { FILE_OPTIONS, fileChoices, withProgress } from './file-options.ts';
+import { DATABASE_OPTION } from './running.ts';
+
+const HINTS = new Map([
+  ['AMBIGUOUS', 'See --dates and --decimal.'],
+  ['READ_ONLY', 'See --skip and --adopt.'],
+  ['BAD_REQUEST', 'See --map and --skip.'],
+]);
+
+function columnChoices(maps: string[] = [], skips: string[] = []): FileChoices['columns'] {
+  const mapped = maps.map((text) => {
+    const [, column, field] = /^(.+)=([^=]+)$/.exec(text) ?? [];
+    if (!column) throw new UsageError('A mapping is COLUMN=FIELD, such as "Unit cost=price".');
+    return [column, field];
+  });
+  return Object.fromEntries([...mapped, ...skips.map((column) => [column, null])]);
+}
+
+function print(report: ImportReport): void {
+  const { outcome, records, files, broken, brokenCount } = report;
+  for (const note of files.flatMap(notesOn)) console.log(note);
+  if (outcome === 'refused') {
+    const hints = files.flatMap(({ faults }) =>
+      faults.flatMap(({ code }) => HINTS.get(code) ?? []),
+    );
+    console.error([...refusalInWords(report), ...new Set(hints)].join('\n'));
+    return;
+  }
+  if (brokenCount > 0) {
+    console.log(`${counted(brokenCount, 'record breaks', 'records break')} a rule:`);
+    console.log(rowsInWords(report, broken, brokenCount).join('\n'));
+  }
+  const rows = files.reduce((sum, file) => sum + file.rows, 0);
+  const what =
+    counted(records, 'record') + (rows === records ? '' : ` from ${counted(rows, 'row')}`);
+  console.log(
+    outcome === 'stored' ? `Imported ${what}.` : `Would import ${what}. Nothing was stored.`,
+  );
+}
+
+export const command = defineCommand({
+  operands: ['SPEC', 'ENTITY', 'FILE'],
+  options: {
+    as: AS_OPTION,
+    adopt: { help: 'Take in existing records with their states, numbers and read-only fields' },
+    'dry-run': { help: 'Check every row, and store nothing' },
+    lines: { value: 'FILE', help: "A second file with the records' lines" },
+    map: { value: 'COLUMN=FIELD', multiple: true, help: 'Import a column of FILE into this field' },
+    skip: { value: 'COLUMN', multiple: true, help: 'Leave a column of FILE out' },
+    ...FILE_OPTIONS,
+    'lines-sheet': { value: 'NAME', help: 'As --sheet, for the second file' },
+    'lines-map': { value: 'COLUMN=FIELD', multiple: true, help: 'As --map, for the second file' },
+    'lines-skip': { value: 'COLUMN', multiple: true, help: 'As --skip, for the second file' },
+    database: DATABASE_OPTION,
+    json: { help: 'Print the report as JSON, with every refused row' },
+  },
+  run([path, into, name], options) {
+    const choices = fileChoices(options);
+    const file = {
+      ...choices,
+      path: name,
+      name,
+      columns: columnChoices(options.map, options.skip),
+    };
+    const lines = options.lines
+      ? {
+          ...choices,
+          path: options.lines,
+          name: options.lines,
+          sheet: options['lines-sheet'],
+          columns: columnChoices(options['lines-map'], options['lines-skip']),
+        }
+      : undefined;
+    const request = { into, file, lines, adopt: options.adopt, dryRun: options['dry-run'] };
+    return actingAs(path, options, async (context) => {
+      const report = await withProgress((onProgress) =>
+        importFile(context, { ...request, onProgress }),
+      );
+      if (options.json) console.log(JSON.stringify(report));
+      else print(report);
+      return report.outcome === 'refused' ? 1 : 0;
+    });
+  },
+});

@@ -1,0 +1,108 @@
+import type { Fault } from '../errors.ts';
+
+export const EXPORT_FORMATS = ['csv', 'xlsx', 'json'] as const;
+
+/** `GET /api/export/{Entity}?format=&where=&q=&sort=&fields=` gives a download. */
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export const DATE_ORDERS = ['dmy', 'mdy'] as const;
+export const DECIMAL_MARKS = ['point', 'comma'] as const;
+
+export type DateOrder = (typeof DATE_ORDERS)[number];
+export type DecimalMark = (typeof DECIMAL_MARKS)[number];
+
+export const LARGEST_IMPORT_MB = 512;
+
+/** What a person says about a file, in place of what would be worked out from it. */
+export interface FileChoices {
+  sheet?: string;
+  encoding?: string;
+  dates?: DateOrder;
+  decimal?: DecimalMark;
+  /** From a column's name to a field such as `total` or `lines.amount`, or to null to leave it out. */
+  columns?: Record<string, string | null>;
+}
+
+export interface ImportColumn {
+  /** Its header, made distinct; `column F` if it has none. */
+  name: string;
+  field: string | null;
+  /** `key` only tells which record a row belongs to. */
+  use: 'imported' | 'key' | 'unmatched' | 'skipped' | 'notSettable';
+  /** How it is read, if that had to be taken from the application's locale. */
+  assumed?: DateOrder | DecimalMark;
+}
+
+/** How a file was understood. */
+export interface FileReading {
+  name: string;
+  encoding?: string;
+  sheet?: string;
+  sheets: string[];
+  headerLine: number;
+  /** A last row that adds up the others, and was left out. */
+  totalsLine?: number;
+  rows: number;
+  columns: ImportColumn[];
+  /** What stands in the way of the whole file. `field` is a column's name. */
+  faults: Fault[];
+}
+
+/**
+ * `POST /api/import/{Entity}/preview` takes a file as an `application/octet-stream` body, with the
+ * `name`, `adopt` and `FileChoices` (`columns` as JSON) in the query. `Entity.lines` stands for the
+ * lines of records that exist.
+ */
+export interface ImportPreview extends FileReading {
+  /** What a column can be imported into. */
+  fields: { name: string; label: string; required: boolean }[];
+  /** The first rows. `value` is what a cell is read as; it is absent if it cannot be read. */
+  sample: { text: string; value?: string | boolean | null }[][];
+}
+
+export interface RowFaults {
+  /** An index into `files`. */
+  file: number;
+  line: number;
+  cells: string[];
+  errors: Fault[];
+}
+
+export interface ImportReport {
+  outcome: 'stored' | 'checked' | 'refused';
+  /** How many records were taken, or would be. */
+  records: number;
+  files: FileReading[];
+  refused: RowFaults[];
+  /** True if so many rows were refused that the rest were not tried. */
+  stopped: boolean;
+  /** The first of the adopted records that break a rule, and how many do. */
+  broken: RowFaults[];
+  brokenCount: number;
+}
+
+export interface ImportProgress {
+  done: number;
+  total: number;
+}
+
+/**
+ * `POST /api/import/{Entity}` takes the same as a preview, and `dryRun`. It answers with one of
+ * these on each line; the last is the report, or what stopped it. Hanging up cancels the import.
+ */
+export type ImportEvent =
+  | { progress: ImportProgress }
+  | { report: ImportReport }
+  | { error: { code: string; message: string } };
+
+// A spreadsheet runs what starts like a formula, and an import reads NULL as nothing.
+const NEEDS_GUARD = /^'*(?:\s*[=+\-@＝＋－＠]|[\t\r]|NULL$)/;
+
+/** Text as a CSV cell holds it. */
+export function guardText(text: string): string {
+  return NEEDS_GUARD.test(text) ? `'${text}` : text;
+}
+
+export function unguardText(cell: string): string {
+  return cell.startsWith("'") && NEEDS_GUARD.test(cell) ? cell.slice(1) : cell;
+}

@@ -1,0 +1,181 @@
+import { createWriteStream } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import contentDisposition from 'content-disposition';
+import {
+  DATE_ORDERS,
+  DECIMAL_MARKS,
+  EXPORT_FORMATS,
+  type FileChoices,
+  type ImportEvent,
+  LARGEST_IMPORT_MB,
+} from '../../core/api/transfer.ts';
+import { refusal } from '../../core/errors.ts';
+import { parseJson } from '../../core/values/json.ts';
+import { isValues, type Value } from '../../core/values/value.ts';
+import { destinationOf } from '../../transfer/import/destination.ts';
+import type { ImportRequest } from '../../transfer/import/import.ts';
+import { tooLarge } from '../../transfer/sheet/table.ts';
+import type { Call, Route } from '../http/call.ts';
+import { asRefusal } from '../http/problems.ts';
+
+const FILE_QUERY = ['name', 'adopt', 'sheet', 'encoding', 'dates', 'decimal', 'columns'];
+const LARGEST_FILE = LARGEST_IMPORT_MB * 1024 * 1024;
+const PROGRESS_EVERY_MS = 200;
+/** Each holds a file on disk while it runs or waits. */
+const MOST_AT_ONCE = 3;
+const TYPES = {
+  csv: 'text/csv; charset=utf-8',
+  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+  json: 'application/json; charset=utf-8',
+};
+
+const underWay = new Map<string, number>();
+
+function oneOf<Word extends string>(
+  call: Call,
+  name: string,
+  words: readonly Word[],
+): Word | undefined {
+  const given = call.query(name);
+  const word = words.find((it) => it === given);
+  if (word || given === undefined) return word;
+  throw refusal('BAD_REQUEST', `\`${name}\` is one of ${words.join(', ')}.`, name);
+}
+
+function choicesOf(call: Call): FileChoices {
+  const columns = parseJson(call.query('columns') ?? '{}') as Value;
+  if (
+    !isValues(columns) ||
+    Object.values(columns).some((it) => it !== null && typeof it !== 'string')
+  )
+    throw refusal(
+      'BAD_REQUEST',
+      '`columns` is a JSON object from column names to fields or null.',
+      'columns',
+    );
+  return {
+    sheet: call.query('sheet'),
+    encoding: call.query('encoding'),
+    dates: oneOf(call, 'dates', DATE_ORDERS),
+    decimal: oneOf(call, 'decimal', DECIMAL_MARKS),
+    columns: columns as FileChoices['columns'],
+  };
+}
+
+async function* bounded(content: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let size = 0;
+  for await (const chunk of content) {
+    size += chunk.length;
+    if (size > LARGEST_FILE) throw tooLarge();
+    yield chunk;
+  }
+}
+
+/** The file is kept for one request only, so that any process can answer the next. */
+async function withFile<Result>(
+  call: Call,
+  work: (request: ImportRequest) => Promise<Result>,
+): Promise<Result> {
+  const { raw, body, headers } = call.request;
+  const { id } = call.person();
+  const [into, adopt, choices] = [call.param('entity'), call.flag('adopt'), choicesOf(call)];
+  destinationOf(call.context, into, adopt);
+  if (body !== raw)
+    throw refusal('BAD_REQUEST', 'Send the file with `Content-Type: application/octet-stream`.');
+  if (Number(headers['content-length']) > LARGEST_FILE) throw tooLarge();
+  if ((underWay.get(id) ?? 0) >= MOST_AT_ONCE)
+    throw refusal('RATE_LIMITED', 'Wait for your other imports to finish.');
+  const count = (change: number) => underWay.set(id, (underWay.get(id) ?? 0) + change);
+  let folder: string | undefined;
+  try {
+    count(1);
+    folder = await mkdtemp(join(tmpdir(), 'ninefold-import-'));
+    const path = join(folder, 'file');
+    // A refusal must leave the connection open for its answer.
+    await pipeline(bounded(raw.iterator({ destroyOnReturn: false })), createWriteStream(path));
+    const name = call.query('name')?.slice(0, 200) || 'The file';
+    return await work({ into, adopt, file: { ...choices, path, name } });
+  } finally {
+    count(-1);
+    if (folder) await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** What is refused before the first progress is an ordinary problem; later it can only be an event. */
+async function streamImport(call: Call, request: ImportRequest): Promise<void> {
+  const { importFile } = await import('../../transfer/import/import.ts');
+  const { reply } = call;
+  const response = reply.raw;
+  const hangUp = new AbortController();
+  response.on('close', () => hangUp.abort());
+  if (response.destroyed) hangUp.abort();
+  let lastSent = 0;
+  function send(event: ImportEvent): void {
+    if (!response.headersSent) {
+      reply.hijack().headers({ 'content-type': 'application/x-ndjson', 'x-accel-buffering': 'no' });
+      response.writeHead(200, reply.getHeaders() as Record<string, string>);
+    }
+    lastSent = Date.now();
+    response.write(`${JSON.stringify(event)}\n`);
+  }
+  try {
+    const report = await importFile(call.context, {
+      ...request,
+      dryRun: call.flag('dryRun'),
+      signal: hangUp.signal,
+      onProgress: (progress) => Date.now() - lastSent > PROGRESS_EVERY_MS && send({ progress }),
+    });
+    send({ report });
+  } catch (error) {
+    if (hangUp.signal.aborted) reply.hijack();
+    else if (!response.headersSent) throw error;
+    else {
+      const { code, message } = asRefusal(error, reply);
+      send({ error: { code, message } });
+    }
+  }
+  response.end();
+}
+
+export const TRANSFER_ROUTES: Route[] = [
+  {
+    method: 'POST',
+    path: '/api/import/:entity/preview',
+    query: FILE_QUERY,
+    async handle(call) {
+      const { previewImport } = await import('../../transfer/import/preview.ts');
+      return withFile(call, (request) => previewImport(call.context, request));
+    },
+  },
+  {
+    method: 'POST',
+    path: '/api/import/:entity',
+    query: [...FILE_QUERY, 'dryRun'],
+    async handle(call) {
+      await withFile(call, (request) => streamImport(call, request));
+      return call.reply;
+    },
+  },
+  {
+    method: 'GET',
+    path: '/api/export/:entity',
+    query: ['format', 'where', 'q', 'sort', 'fields'],
+    async handle(call) {
+      const { exportRecords } = await import('../../transfer/export/export.ts');
+      const { context, entity, reply } = call;
+      const format = oneOf(call, 'format', EXPORT_FORMATS) ?? 'csv';
+      const [where, q, sort, fields] = ['where', 'q', 'sort', 'fields'].map((it) => call.query(it));
+      const view = { where, q, sort, fields: fields?.split(',').map((name) => name.trim()) };
+      const content = await exportRecords(context, entity, { ...view, format, bom: true });
+      const name = `${entity.plural.replace(/[\\/]/g, '-')} ${context.today}.${format}`;
+      const fallback = name.replace(/[^ -~]/g, '_');
+      reply
+        .type(TYPES[format])
+        .header('content-disposition', contentDisposition(name, { fallback }));
+      return content;
+    },
+  },
+];

@@ -1,0 +1,92 @@
+import type { DateOrder, DecimalMark, FileChoices } from '../../core/api/transfer.ts';
+import { type Cell, quoted } from '../sheet/sheet.ts';
+import { dateOrderOf, parseWrittenDate } from './dates.ts';
+import { decimalMarkOf, parseNumber } from './numbers.ts';
+
+// Which way a column writes its numbers or dates: by its own cells, then by the file's other
+// columns, then by the application's locale.
+
+type Way = DateOrder | DecimalMark;
+type Kind = 'number' | 'date';
+
+const WAYS = { number: ['point', 'comma'], date: ['dmy', 'mdy'] } as const;
+
+interface Example {
+  text: string;
+  line: number;
+}
+
+/** The first cell that can be read one way only, for each way, and the first that could be either. */
+export class Evidence {
+  readonly only = new Map<Way, Example>();
+  either?: Example;
+  isDotted = true;
+
+  constructor(
+    readonly kind: Kind,
+    private readonly thisYear: number,
+  ) {}
+
+  see(text: Cell | undefined, line: number): void {
+    if (typeof text !== 'string' || text === '') return;
+    const written: (Partial<Record<Way, string>> & { isDotted?: boolean }) | undefined =
+      this.kind === 'number' ? parseNumber(text) : parseWrittenDate(text, this.thisYear);
+    const [one, other] = WAYS[this.kind];
+    if (!written || written[one] === written[other]) return;
+    if (written[one] && written[other]) {
+      this.either ??= { text, line };
+      this.isDotted &&= written.isDotted === true;
+    } else if (!this.only.has(written[one] ? one : other))
+      this.only.set(written[one] ? one : other, { text, line });
+  }
+}
+
+export interface Notation {
+  /** Absent where no cell depends on it. */
+  way?: Way;
+  isAssumed?: boolean;
+  /** Continues "The column X …". */
+  doubt?: string;
+}
+
+export interface Surroundings {
+  locale: string;
+  choices: FileChoices;
+  delimiter: string | undefined;
+  columns: Evidence[];
+}
+
+const cite = ({ text, line }: Example) => `${quoted(text)} (line ${line})`;
+const ASK = {
+  number: 'Say whether the decimal mark is a point or a comma.',
+  date: 'Say whether the day or the month comes first.',
+};
+
+function byLocale({ kind, isDotted }: Evidence, { locale, delimiter }: Surroundings) {
+  if (kind === 'date') return isDotted ? 'dmy' : dateOrderOf(locale);
+  const mark = decimalMarkOf(locale);
+  // Spreadsheets separate by semicolons where the comma is the decimal mark, and only there.
+  return delimiter === (mark === 'comma' ? ',' : ';') ? undefined : mark;
+}
+
+export function notationOf(evidence: Evidence, around: Surroundings): Notation {
+  const { kind, only, either } = evidence;
+  const chosen = kind === 'number' ? around.choices.decimal : around.choices.dates;
+  const [first, second] = only;
+  if (first && second) {
+    if (chosen) return { way: chosen };
+    if (!either) return {};
+    return {
+      doubt: `has both ${cite(first[1])} and ${cite(second[1])}, so ${cite(either)} could be read either way. Write them all alike.`,
+    };
+  }
+  if (first) return { way: first[0] };
+  if (chosen || !either) return { way: chosen };
+  const elsewhere = new Set(
+    around.columns.flatMap((column) => (column.kind === kind ? [...column.only.keys()] : [])),
+  );
+  if (elsewhere.size === 1) return { way: [...elsewhere][0] };
+  const way = byLocale(evidence, around);
+  if (way) return { way, isAssumed: true };
+  return { doubt: `has ${cite(either)}, which could be read two ways. ${ASK[kind]}` };
+}

@@ -1,0 +1,153 @@
+import { unguardText } from '../../core/api/transfer.ts';
+import { FieldFault, wrongType } from '../../core/fields/field-fault.ts';
+import { memoize } from '../../core/memo.ts';
+import type { Field } from '../../core/model/entity.ts';
+import { Decimal } from '../../core/values/decimal.ts';
+import { fold } from '../../core/values/text.ts';
+import { instantOf, timeAt } from '../../core/values/time.ts';
+import { nameKey } from '../sheet/header.ts';
+import { type Cell, quoted, textOf } from '../sheet/sheet.ts';
+import { hasTimeOfDay, parseWrittenDate } from './dates.ts';
+import type { Notation } from './notation.ts';
+import { isSignOf, parseNumber } from './numbers.ts';
+
+// From a cell to the value that the API takes. Whatever the write path judges is left to it.
+
+export type CellValue = string | boolean | string[] | null;
+
+export interface Reading {
+  way?: Notation['way'];
+  timezone: string;
+  thisYear: number;
+}
+
+const TEXTS = ['text', 'longtext', 'choice', 'choices', 'ref', 'refs'];
+const TRUE = /^(true|t|yes|y|1|1\.0|x|on|ja|j|wahr|oui|vrai|si|sim|verdadero|vero|waar|✓|✔|☑)$/;
+const FALSE = /^(false|f|no|n|0|0\.0|off|nein|falsch|non|faux|nao|falso|nee|onwaar|✗|✘|☐)$/;
+const HUNDREDTH = Decimal.from('0.01');
+
+/** Text can be `-` or `null`; a number or a date cannot. */
+export function isNothing(text: string, isText: boolean): boolean {
+  return text === '' || text === 'NULL' || (!isText && /^(null|n\/a|\\N|[-–—])$/i.test(text));
+}
+
+export function parseBoolean(text: string): boolean | undefined {
+  const word = fold(text);
+  return TRUE.test(word) || (FALSE.test(word) ? false : undefined);
+}
+
+function readNumber(cell: Cell, field: Field, { way }: Reading): string | FieldFault {
+  const text = textOf(cell);
+  if (typeof cell !== 'string' && !text.endsWith('%')) return cell.number;
+  const written = parseNumber(text);
+  const mark = typeof cell !== 'string' ? 'point' : way;
+  const number =
+    mark === 'point' || mark === 'comma' ? written?.[mark] : (written?.point ?? written?.comma);
+  if (!written || number === undefined)
+    return wrongType(
+      `${field.type === 'integer' ? 'a whole number' : 'a number'}, not ${quoted(text)}`,
+    );
+  if (written.currency && field.currency && !isSignOf(written.currency, field.currency))
+    return wrongType(`in ${field.currency}, not ${quoted(text)}`);
+  if (field.type === 'integer' && /E\+(1[1-9]|[2-9]\d)$/.test(text))
+    return wrongType(`written in full: a spreadsheet has shortened it to ${quoted(text)}`);
+  if (!written.isPercent || /percent|%/i.test(field.name + field.label)) return number;
+  return Decimal.from(number).times(HUNDREDTH).toString();
+}
+
+function readDate(text: string, field: Field, reading: Reading): string | FieldFault {
+  const { way, thisYear, timezone } = reading;
+  const written = parseWrittenDate(text, thisYear);
+  const date = way === 'dmy' || way === 'mdy' ? written?.[way] : (written?.dmy ?? written?.mdy);
+  if (!written || !date) {
+    const isSerial = /^\d{5}([.,]\d+)?$/.test(text);
+    const cause = isSerial
+      ? ", which looks like a spreadsheet's day count: format the column as dates"
+      : '';
+    return wrongType(`a date such as 2026-01-31, not ${quoted(text)}${cause}`);
+  }
+  if (field.type === 'date')
+    return hasTimeOfDay(written) ? wrongType(`a date without a time, not ${quoted(text)}`) : date;
+  const wall = `${date}T${written.time ?? '00:00:00'}`;
+  if (written.offset) return wall + written.offset;
+  return timeAt(instantOf(Date.parse(`${wall}Z`), timezone)) ?? text;
+}
+
+function readDuration(text: string): string {
+  const [, sign, hours, minutes, seconds = '0'] =
+    /^'?(-?)(\d+):([0-5]\d)(?::([0-5]\d))?$/.exec(text) ?? [];
+  if (hours) return `${sign}${hours}h${minutes}m${seconds}s`;
+  return unguardText(text)
+    .toLowerCase()
+    .replace(/ ?\b(?:days?|hours?|hrs?|min(?:ute)?s?|sec(?:ond)?s?|ms|[dhms])\b/g, (unit) =>
+      unit.trim() === 'ms' ? 'ms' : unit.trim().charAt(0),
+    );
+}
+
+/** Each spelling leads to one option; one that two options share leads nowhere. */
+const spellings = memoize(({ options = [] }: Field) =>
+  [(text: string) => text, fold, nameKey].flatMap((simplify) =>
+    (['value', 'label'] as const).map((key) => {
+      const values = new Map<string, string | undefined>();
+      for (const option of options) {
+        const spelling = simplify(option[key]);
+        values.set(spelling, values.has(spelling) ? undefined : option.value);
+      }
+      // Signs matter in `A+` or `<5`, so only spaces, hyphens and underscores between words may differ.
+      const applies = (text: string) =>
+        simplify !== nameKey || /^\p{L}+([ _-]\p{L}+)*$/u.test(text);
+      return (text: string) => (applies(text) ? values.get(simplify(text)) : undefined);
+    }),
+  ),
+);
+
+function optionFor(text: string, field: Field): string | undefined {
+  for (const find of spellings(field)) {
+    const value = find(text);
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
+/** Items go between semicolons or on lines, or failing that between commas. */
+export function splitList(text: string, commas: boolean): string[] {
+  const separator = /[;\n]/.test(text) || !commas ? /[;\n]/ : ',';
+  return text
+    .split(separator)
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
+/** A reference is given as its text, to be looked up. */
+export function readCell(
+  cell: Cell | undefined,
+  field: Field,
+  reading: Reading,
+): CellValue | FieldFault {
+  const written = textOf(cell);
+  if (cell === undefined || isNothing(written, TEXTS.includes(field.type))) return null;
+  const text = unguardText(written);
+  switch (field.type) {
+    case 'integer':
+    case 'decimal':
+    case 'money':
+      return readNumber(cell, field, reading);
+    case 'boolean':
+      return parseBoolean(text) ?? wrongType(`yes or no, not ${quoted(text)}`);
+    case 'date':
+    case 'datetime':
+      return readDate(text, field, reading);
+    case 'duration':
+      return readDuration(written);
+    case 'choice':
+      return optionFor(text, field) ?? text;
+    case 'choices':
+      return (optionFor(text, field) ? [text] : splitList(text, true)).map(
+        (item) => optionFor(item, field) ?? item,
+      );
+    default:
+      return text;
+  }
+}
+
+export const isFault = (value: unknown): value is FieldFault => value instanceof FieldFault;

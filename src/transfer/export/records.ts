@@ -1,0 +1,147 @@
+import { setImmediate } from 'node:timers/promises';
+import { permissionsOf } from '../../core/access/permissions.ts';
+import type { RecordView } from '../../core/api/records.ts';
+import { refusal } from '../../core/errors.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import type { Context } from '../../engine/context.ts';
+import { Query } from '../../engine/query.ts';
+import {
+  afterCursor,
+  type Cursor,
+  cursorBindings,
+  readCursor,
+  writeCursor,
+} from '../../engine/read/cursor.ts';
+import { type Filter, filtered, requireReadGrant } from '../../engine/read/filter.ts';
+import { amongIds, Presenter } from '../../engine/read/presenter.ts';
+import { orderBy, sortKeys } from '../../engine/read/sort.ts';
+import { selectView } from '../../engine/read/view.ts';
+import { and, TRUE } from '../../store/sql/logic.ts';
+import { Selection } from '../../store/sql/selection.ts';
+
+export interface View extends Filter {
+  sort?: string;
+  /** By default, all. */
+  fields?: string[];
+}
+
+/** An order without an index costs a scan for each query, so ids are taken many at a time. */
+const IDS_AT_ONCE = 25_000;
+const RECORDS_AT_ONCE = 250;
+
+/** The fields that this actor can export from at least some records. */
+export function exportedFields(context: Context, entity: Entity, wanted?: string[]): Field[] {
+  const permissions = permissionsOf(context.app.model, context.actor);
+  const grants = permissions.grantsFor(entity.name, 'export');
+  if (grants.length === 0)
+    throw refusal('FORBIDDEN', `You may not export ${entity.plural.toLowerCase()}.`);
+  requireReadGrant(context, entity);
+  const named = [...new Set(wanted)].map((name) => {
+    const field = findNamed(entity.fields, name);
+    if (field) return field;
+    throw refusal(
+      'BAD_REQUEST',
+      `${entity.name} has no field \`${name.slice(0, 100)}\`.`,
+      'fields',
+    );
+  });
+  const fields = (wanted ? named : entity.fields).filter(
+    ({ name }) =>
+      permissions.covering(entity.name, 'read', name).length > 0 &&
+      grants.some((grant) => permissions.covers(grant, 'read', name)),
+  );
+  if (fields.length === 0) throw refusal('FORBIDDEN', 'You may not export any of these fields.');
+  return fields;
+}
+
+async function idsAfter(context: Context, entity: Entity, view: View, cursor?: Cursor) {
+  const query = new Query(context);
+  const { compiler, statement, viewer } = query;
+  const { row, from, where } = filtered(query, entity, view);
+  const keys = sortKeys(compiler, entity, row, view.sort);
+  const condition = and(
+    where,
+    viewer.granted(compiler.scanning(), row, 'export'),
+    cursor ? afterCursor(statement, keys, cursor) : TRUE,
+  );
+  const selection = new Selection(compiler);
+  const getters = keys.map((key) => selection.value(key.value));
+  const sql = `SELECT ${selection.sql} FROM ${from} WHERE ${condition} ORDER BY ${orderBy(keys)} LIMIT ${IDS_AT_ONCE}`;
+  const rows = await query.run(context, sql, cursor && cursorBindings(keys, cursor));
+  const last = rows[IDS_AT_ONCE - 1];
+  return {
+    // The last key is always the id.
+    ids: rows.map((cells) => getters.at(-1)?.(cells) as string),
+    next:
+      last &&
+      readCursor(
+        writeCursor(
+          keys,
+          getters.map((get) => get(last)),
+        ),
+      ),
+  };
+}
+
+/** Reads records as the API shows them, less the fields that no export grant covers on each. */
+function readerOf(context: Context, entity: Entity, fields: Field[]) {
+  const permissions = permissionsOf(context.app.model, context.actor);
+  const query = new Query(context);
+  const [{ row, source }, selection] = [
+    amongIds(query, entity.name),
+    new Selection(query.compiler),
+  ];
+  const makeView = selectView(query, selection, entity, row);
+  const grants = permissions.grantsFor(entity.name, 'export').map((grant) => ({
+    covered: new Set(entity.fields.filter(({ name }) => permissions.covers(grant, 'read', name))),
+    holds: selection.flag(
+      grant.where
+        ? query.compiler.unrestricted().condition(grant.where.root, { record: row })
+        : TRUE,
+    ),
+  }));
+  const sql = `SELECT ${selection.sql} ${source}`;
+  const wanted = new Set(fields);
+  return async (ids: string[]): Promise<RecordView[]> => {
+    const presenter = new Presenter(context);
+    const rows = await query.run(context, sql, { ids: JSON.stringify(ids) });
+    const made = rows.map((cells) => ({
+      view: makeView(cells, presenter),
+      holding: grants.filter(({ holds }) => holds(cells)),
+    }));
+    await presenter.finish();
+    const views = new Map<string, RecordView>();
+    for (const { view, holding } of made) {
+      if (holding.length > 0) views.set(view.id, view);
+      for (const field of entity.fields) {
+        const isCovered = holding.some(({ covered }) => covered.has(field));
+        // A title may be made of what is withheld.
+        if (!isCovered && field.name in view) view._title = entity.label;
+        if (field.name !== 'id' && !(isCovered && wanted.has(field))) delete view[field.name];
+      }
+    }
+    return ids.flatMap((id) => views.get(id) ?? []);
+  };
+}
+
+/** The records of a view, a batch at a time. A faulty view is refused before the first. */
+export async function exportedRecords(
+  context: Context,
+  entity: Entity,
+  view: View,
+  fields: Field[],
+): Promise<AsyncGenerator<RecordView[]>> {
+  const read = readerOf(context, entity, fields);
+  let page = await idsAfter(context, entity, view);
+  return (async function* () {
+    for (;;) {
+      for (let at = 0; at < page.ids.length; at += RECORDS_AT_ONCE) {
+        yield await read(page.ids.slice(at, at + RECORDS_AT_ONCE));
+        await setImmediate();
+      }
+      if (!page.next) return;
+      page = await idsAfter(context, entity, view, page.next);
+    }
+  })();
+}

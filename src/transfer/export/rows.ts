@@ -1,0 +1,75 @@
+import type { FileInfo, LineView, RecordView, Reference } from '../../core/api/records.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { getNamed } from '../../core/model/model.ts';
+import type { Context } from '../../engine/context.ts';
+import { directoriesFor } from '../keys.ts';
+
+// Records as the rows of a sheet, in the form that an import reads.
+
+export interface ExportColumn {
+  header: string;
+  field: Field;
+  within?: Field;
+}
+
+/** Empty is null; all else is as the API writes it, but for references, files and lists. */
+export type ExportRow = (string | null)[];
+
+export function columnsOf(entity: Entity, fields: Field[]): ExportColumn[] {
+  // The id tells which rows are one record.
+  const id = fields.some((field) => field.fields) ? [getNamed(entity.fields, 'id')] : [];
+  return [...new Set([...id, ...fields])]
+    .filter(({ type }) => type !== 'related')
+    .flatMap(
+      (field) =>
+        field.fields?.map((cell) => ({
+          header: `${field.name}.${cell.name}`,
+          field: cell,
+          within: field,
+        })) ?? { header: field.name, field },
+    );
+}
+
+const listed = (value: unknown) =>
+  Array.isArray(value) ? value : value === null || value === undefined ? [] : [value];
+
+/** A record with lines takes a row for each, with its own cells repeated. */
+function valuesOf(record: RecordView, columns: ExportColumn[]): unknown[][] {
+  const linesOf = (field: Field) => listed(record[field.name]) as LineView[];
+  const height = Math.max(1, ...columns.map(({ within }) => (within ? linesOf(within).length : 1)));
+  return Array.from({ length: height }, (_, index) =>
+    columns.map(({ field, within }) =>
+      within ? linesOf(within)[index]?.[field.name] : record[field.name],
+    ),
+  );
+}
+
+export async function* rowsOf(
+  context: Context,
+  batches: AsyncIterable<RecordView[]>,
+  columns: ExportColumn[],
+): AsyncGenerator<ExportRow[]> {
+  const directoryOf = directoriesFor(context);
+  for await (const records of batches) {
+    const rows = records.flatMap((record) => valuesOf(record, columns));
+    const writers: ((item: unknown) => string)[] = [];
+    for (const [at, { field }] of columns.entries()) {
+      if (!field.to) {
+        writers.push(field.type.startsWith('file') ? (file) => (file as FileInfo).name : String);
+        continue;
+      }
+      const ids = new Set(rows.flatMap((row) => listed(row[at]).map((it: Reference) => it.id)));
+      const names = await directoryOf(getNamed(context.app.model.entities, field.to)).namesOf([
+        ...ids,
+      ]);
+      writers.push((reference) => {
+        const { id } = reference as Reference;
+        const name = names.get(id) ?? id;
+        return field.type === 'refs' && /[;\n]/.test(name) ? id : name;
+      });
+    }
+    yield rows.map((row) =>
+      writers.map((write, at) => listed(row[at]).map(write).join('; ') || null),
+    );
+  }
+}

@@ -1,0 +1,189 @@
+import type { Fault } from '../../core/errors.ts';
+import { FieldFault } from '../../core/fields/field-fault.ts';
+import { LONGEST_LIST } from '../../core/fields/read-value.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { getNamed } from '../../core/model/model.ts';
+import type { Context } from '../../engine/context.ts';
+import { isFault, readCell, splitList } from '../cells/read-cell.ts';
+import { type Directory, directoriesFor } from '../keys.ts';
+import { quoted } from '../sheet/sheet.ts';
+import type { Destination, Target } from './destination.ts';
+import { type Gathered, nameInFile, textIn } from './gather.ts';
+import type { Source, UsedColumn } from './source.ts';
+import type { FileRow, Spool } from './spool.ts';
+
+type Values = Record<string, unknown>;
+
+export interface RowFault {
+  row: FileRow;
+  fault: Fault;
+}
+
+/** A record's rows as the values of one write. */
+export interface Assembled {
+  values: Values;
+  /** For each lines field, the rows that its lines came from. */
+  origins: Map<string, FileRow[]>;
+  /** Fields that refer to a record of the file which is yet to be written. */
+  postponed: string[];
+  faults: RowFault[];
+  /** True if it refers to a record of the file that was refused. */
+  isStranded: boolean;
+}
+
+const NOT_YET = Symbol('not yet written');
+const STRANDED = Symbol('refused');
+type Pending = typeof NOT_YET | typeof STRANDED;
+
+export const faultAt = (
+  row: FileRow,
+  code: string,
+  field: string | null,
+  message: string,
+): RowFault => ({
+  row,
+  fault: { code, field, message },
+});
+
+export class Assembler {
+  readonly directoryOf: (entity: Entity) => Directory;
+
+  constructor(
+    private readonly context: Context,
+    private readonly destination: Destination,
+    private readonly sources: Source[],
+    private readonly spool: Spool | undefined,
+  ) {
+    this.directoryOf = directoriesFor(context);
+  }
+
+  async assemble({ rows }: Gathered): Promise<Assembled> {
+    const made: Assembled = {
+      values: {},
+      origins: new Map(),
+      postponed: [],
+      faults: [],
+      isStranded: false,
+    };
+    const [first] = rows;
+    if (rows.length > LONGEST_LIST + 1) {
+      made.faults.push(
+        faultAt(first, 'OUT_OF_RANGE', null, `This record has more than ${LONGEST_LIST} lines.`),
+      );
+      return made;
+    }
+    for (const row of rows) {
+      const { used, width } = this.sources[row.file] as Source;
+      if (width !== undefined && row.cells.length !== width) {
+        const { length } = row.cells;
+        const message = `This row has ${length} cell${length === 1 ? '' : 's'}, but the header has ${width}.`;
+        made.faults.push(faultAt(row, 'BAD_REQUEST', null, message));
+        continue;
+      }
+      if (row !== first && row.file === 0 && !used.some(({ target }) => target.within)) {
+        made.faults.push(
+          faultAt(row, 'DUPLICATE', null, `This row has the same key as line ${first.line}.`),
+        );
+        continue;
+      }
+      const lines = new Map<Field, Values>();
+      for (const column of used) {
+        const { within, field, name } = column.target;
+        const text = textIn(row, column);
+        if (within && text && !lines.has(within)) lines.set(within, {});
+        if (within) continue;
+        if (row === first) await this.fill(made, made.values, row, column);
+        else if (text && text !== textIn(first, column)) {
+          const message = `${field.label} differs from line ${first.line}, which is the same record.`;
+          made.faults.push(faultAt(row, 'INVALID', name, message));
+        }
+      }
+      for (const [within, line] of lines) {
+        for (const column of used)
+          if (column.target.within === within) await this.fill(made, line, row, column);
+        if (!made.origins.has(within.name)) {
+          made.origins.set(within.name, []);
+          made.values[within.name] = [];
+        }
+        made.origins.get(within.name)?.push(row);
+        (made.values[within.name] as Values[]).push(line);
+      }
+    }
+    return made;
+  }
+
+  private async fill(
+    made: Assembled,
+    values: Values,
+    row: FileRow,
+    { index, target, reading }: UsedColumn,
+  ) {
+    const { field, within } = target;
+    const read = readCell(row.cells[index], field, reading);
+    const value = field.to && typeof read === 'string' ? await this.refer(read, target) : read;
+    if (value === NOT_YET) made.postponed.push((within ?? field).name);
+    else if (value === STRANDED) made.isStranded = true;
+    else if (isFault(value)) {
+      const name = within ? `${within.name}.${field.name}` : field.name;
+      made.faults.push(faultAt(row, value.code, name, `${field.label} ${value.complaint}.`));
+    } else if (value !== null || this.keepsEmpty(field)) values[field.name] = value;
+  }
+
+  /** An empty cell leaves a new record its default, but an existing one is taken as it is. */
+  private keepsEmpty(field: Field): boolean {
+    const wouldBeFilled =
+      field.name === 'createdBy' || (field.default !== undefined && !field.required);
+    return this.destination.adopt && wouldBeFilled;
+  }
+
+  private async refer(
+    text: string,
+    target: Target,
+  ): Promise<string | string[] | FieldFault | Pending> {
+    const whole = await this.find(text, target);
+    if (target.field.type !== 'refs') return whole;
+    if (!isFault(whole)) return typeof whole === 'string' ? [whole] : whole;
+    const ids: string[] = [];
+    for (const item of splitList(text, true)) {
+      const id = await this.find(item, target);
+      if (typeof id !== 'string') return id;
+      ids.push(id);
+    }
+    return ids;
+  }
+
+  /** A unique field comes first, then the rows of the file, then a title. */
+  private async find(text: string, { field, by }: Target): Promise<string | FieldFault | Pending> {
+    const entity = getNamed(this.context.app.model.entities, field.to ?? '');
+    const directory = this.directoryOf(entity);
+    const byKey = await directory.byKey(text, by);
+    if (byKey.length > 0) return onlyOf(byKey, text, directory);
+    const inFile =
+      entity === this.destination.entity ? (this.spool?.named(nameInFile(text)) ?? []) : [];
+    const stored = by?.unique ? [] : await directory.byTitle(text);
+    const ids = inFile.map((record) => this.spool?.idOf(record));
+    const [only, ...others] = new Set([...ids, ...stored]);
+    if (inFile.length !== 1 || others.length > 0)
+      return onlyOf([...inFile.map(String), ...stored], text, directory);
+    return only === undefined ? NOT_YET : (only ?? STRANDED);
+  }
+}
+
+export function onlyOf(
+  ids: string[],
+  text: string,
+  { entity, fields }: Directory,
+): string | FieldFault {
+  const [only] = ids;
+  if (only !== undefined && ids.length === 1) return only;
+  const label = entity.label.toLowerCase();
+  const keys = [...fields.map((field) => field.label.toLowerCase()), 'id']
+    .join(', ')
+    .replace(/, id$/, ' or id');
+  return new FieldFault(
+    'UNKNOWN_REFERENCE',
+    only === undefined
+      ? `${quoted(text)} is not the ${keys} of any ${label} that you can see`
+      : `${quoted(text)} could be more than one ${label}`,
+  );
+}

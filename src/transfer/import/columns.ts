@@ -1,0 +1,91 @@
+import type { FileChoices, ImportColumn } from '../../core/api/transfer.ts';
+import type { Fault } from '../../core/errors.ts';
+import { suggestion } from '../../core/suggest.ts';
+import { nameKey, type Recogniser } from '../sheet/header.ts';
+import { quoted, unreadable } from '../sheet/sheet.ts';
+import { headerKeys, type Target } from './destination.ts';
+
+export interface Column {
+  index: number;
+  name: string;
+  header: string;
+  target?: Target;
+  use: ImportColumn['use'];
+}
+
+const spellingsOf = (target: Target) =>
+  [target.name, ...target.aliases].map(nameKey).filter(Boolean);
+
+export function recogniserOf(targets: Target[], choices: FileChoices): Recogniser {
+  const known = new Set([
+    ...targets.flatMap(spellingsOf),
+    ...Object.keys(choices.columns ?? {}).map(nameKey),
+  ]);
+  known.delete('');
+  return (text) => text.length < 300 && headerKeys(text).some((key) => known.has(key));
+}
+
+export const columnFault = (column: Column, code: string, complaint: string): Fault => ({
+  code,
+  field: column.name,
+  message: `The column ${quoted(column.name)} ${complaint}`,
+});
+
+function applyChoices(columns: Column[], targets: Target[], choices: FileChoices): void {
+  for (const [name, field] of Object.entries(choices.columns ?? {})) {
+    const column =
+      columns.find((it) => it.name === name) ??
+      columns.find((it) => nameKey(it.name) === nameKey(name));
+    if (!column) {
+      const help = suggestion(
+        name,
+        columns.map((it) => it.name),
+      );
+      throw unreadable(`There is no column ${quoted(name)}. ${help}`);
+    }
+    column.use = field === null ? 'skipped' : 'imported';
+    if (field === null) continue;
+    column.target =
+      targets.find((it) => it.name === field) ?? targets.find((it) => it.field.name === field);
+    const names = targets.filter((it) => it.isSettable).map((it) => it.name);
+    if (!column.target)
+      throw unreadable(
+        `There is no field ${quoted(field)}. ${suggestion(field, names) ?? ''}`.trim(),
+      );
+  }
+}
+
+/** From the strictest match to the loosest. The author's fields come before the built-in ones. */
+const MATCHERS: ((header: string, target: Target) => boolean)[] = [
+  (header, { name, field }) => field.builtIn !== 'record' && header === name,
+  (header, { field, within, by }) =>
+    field.builtIn !== 'record' && !within && !by && header === field.label,
+  (header, target) => spellingsOf(target).includes(headerKeys(header)[0]),
+  (header, target) => spellingsOf(target).includes(headerKeys(header)[1]),
+];
+
+/** Gives each column its target, and the faults of those that compete for one. */
+export function matchColumns(columns: Column[], targets: Target[], choices: FileChoices): Fault[] {
+  applyChoices(columns, targets, choices);
+  const holderOf = ({ field }: Target) => columns.find((column) => column.target?.field === field);
+  for (const matches of MATCHERS) {
+    for (const column of columns.filter(({ use, header }) => use === 'unmatched' && header)) {
+      column.target = targets.find((target) => matches(column.header, target) && !holderOf(target));
+      if (column.target) column.use = 'imported';
+    }
+  }
+  return columns.flatMap((column) => {
+    const isTwin = (other: Column) =>
+      column.use === 'unmatched'
+        ? other.use === 'imported' &&
+          nameKey(column.header) !== '' &&
+          nameKey(other.header) === nameKey(column.header)
+        : other.index < column.index &&
+          column.target &&
+          other.target?.field === column.target.field;
+    const twin = columns.find(isTwin);
+    if (!twin) return [];
+    const complaint = `and ${quoted(twin.name)} both stand for ${twin.target?.label}. Skip one of them.`;
+    return columnFault(column, 'BAD_REQUEST', complaint);
+  });
+}

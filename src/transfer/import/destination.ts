@@ -1,0 +1,119 @@
+import { isAdoptable, isWritable } from '../../core/access/editable.ts';
+import { permissionsOf } from '../../core/access/permissions.ts';
+import { refusal } from '../../core/errors.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { findNamed, getNamed } from '../../core/model/model.ts';
+import { suggestion } from '../../core/suggest.ts';
+import type { Context } from '../../engine/context.ts';
+import { keyFields, namingFields } from '../keys.ts';
+import { nameKey } from '../sheet/header.ts';
+
+/** What a file's rows become. */
+export interface Destination {
+  entity: Entity;
+  /** Set if the rows are only these lines, of records that are given elsewhere. */
+  lines?: Field;
+  adopt: boolean;
+}
+
+/** A field that a column can be matched with. */
+export interface Target {
+  /** `total`, `lines.amount`, or `customer.code` for a reference by that field. */
+  name: string;
+  label: string;
+  field: Field;
+  within?: Field;
+  by?: Field;
+  /** In a file of lines, it names the record that a row belongs to. */
+  isOwner?: boolean;
+  isSettable: boolean;
+  /** Headers that stand for it besides its name, the best first. */
+  aliases: string[];
+}
+
+/** Reads `Order` or `Order.lines`, and refuses someone who may not import there. */
+export function destinationOf({ app, actor }: Context, path: string, adopt: boolean): Destination {
+  const [name = '', ...rest] = path.slice(0, 200).split('.');
+  const { entities } = app.model;
+  const entity = findNamed(entities, name);
+  if (!entity) {
+    const help = suggestion(
+      name,
+      entities.map((it) => it.name),
+    );
+    throw refusal('NOT_FOUND', `There is no entity ${name}. ${help}`);
+  }
+  const lines = rest.length > 0 ? findNamed(entity.fields, rest.join('.')) : undefined;
+  if (rest.length > 0 && !lines?.fields)
+    throw refusal('NOT_FOUND', `${name} has no lines called ${rest.join('.')}.`);
+  const plain = ['import', lines ? 'update' : 'create'];
+  const needed = adopt ? ['adopt', ...(lines ? ['update'] : [])] : plain;
+  const lacking = needed.find((action) => !permissionsOf(app.model, actor).has(name, action));
+  if (lacking) {
+    throw refusal(
+      'FORBIDDEN',
+      `You may not ${lacking} ${entity.plural.toLowerCase()}. This import needs ${needed.map((it) => `\`${it}\``).join(' and ')}.`,
+    );
+  }
+  return { entity, lines, adopt };
+}
+
+const isFile = ({ type }: Field) => type === 'file' || type === 'files';
+
+export function targetsOf({ app }: Context, { entity, lines, adopt }: Destination): Target[] {
+  const maySet = (field: Field) => !isFile(field) && (adopt ? isAdoptable : isWritable)(field);
+  const targetsFor = (field: Field, within?: Field): Target[] => {
+    const target = {
+      name: within ? `${within.name}.${field.name}` : field.name,
+      label: within && !lines ? `${within.label}: ${field.label}` : field.label,
+      field,
+      within,
+      isSettable: maySet(field) && (!within || maySet(within)),
+    };
+    const aliases = [field.name, field.label];
+    const other =
+      field.type === 'ref' && field.to ? getNamed(app.model.entities, field.to) : undefined;
+    const pinned = (other ? namingFields(other) : []).map((by) => ({
+      ...target,
+      by,
+      name: `${target.name}.${by.name}`,
+      label: `${target.label} (${by.label})`,
+      aliases: aliases.flatMap((alias) => [`${alias} ${by.name}`, `${alias} ${by.label}`]),
+    }));
+    const full = within ? [`${within.label} ${field.label}`] : [];
+    return [
+      { ...target, aliases: [...full, ...aliases, ...(other ? [`${field.name} id`] : [])] },
+      ...pinned,
+    ];
+  };
+  const cellsOf = (within: Field) =>
+    (within.fields ?? []).flatMap((cell) => targetsFor(cell, within));
+  if (!lines) {
+    const own = entity.fields.filter((field) => !field.fields);
+    const [authored, builtIn] = [false, true].map((wanted) =>
+      own
+        .filter((field) => (field.builtIn === 'record') === wanted)
+        .flatMap((field) => targetsFor(field)),
+    ) as [Target[], Target[]];
+    return [...authored, ...entity.fields.flatMap(cellsOf), ...builtIn];
+  }
+  const owners = [...keyFields(entity), getNamed(entity.fields, 'id')].map((field, index) => ({
+    name: field.name,
+    label: `${entity.label}: ${field.label}`,
+    field,
+    isOwner: true,
+    isSettable: true,
+    aliases: [
+      field.name,
+      field.label,
+      `${entity.name} ${field.name}`,
+      `${entity.label} ${field.label}`,
+      ...(index === 0 ? [entity.name, entity.label] : []),
+    ],
+  }));
+  return [...cellsOf(lines), ...owners];
+}
+
+/** A header may end in a unit or a remark, as in `Price (EUR)`. */
+export const headerKeys = (header: string) =>
+  [nameKey(header), nameKey(header.replace(/[([][^([]*[)\]]$/, ''))] as const;

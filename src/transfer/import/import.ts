@@ -1,0 +1,134 @@
+import type { ImportReport } from '../../core/api/transfer.ts';
+import { refusal } from '../../core/errors.ts';
+import type { Field } from '../../core/model/entity.ts';
+import type { Context } from '../../engine/context.ts';
+import { requireCurrent } from '../../engine/revision.ts';
+import { writingOf } from '../../engine/write/writing.ts';
+import { keyFields } from '../keys.ts';
+import { quoted } from '../sheet/sheet.ts';
+import { faultAt } from './assemble.ts';
+import { type Destination, destinationOf } from './destination.ts';
+import { Gathering, joinOf, textIn } from './gather.ts';
+import { byRow, MOST_REFUSED, Run, type Watching } from './run.ts';
+import { type ImportFile, inFile, openSource, type Source } from './source.ts';
+import { RecordWriter } from './writer.ts';
+
+export interface ImportRequest extends Watching {
+  /** `Order`, or `Order.lines` for the lines of records that exist. */
+  into: string;
+  file: ImportFile;
+  /** A second file, with the lines of the first one's records. */
+  lines?: ImportFile;
+  adopt?: boolean;
+  dryRun?: boolean;
+}
+
+const TAKE_BACK = new Error('The import is not to be kept');
+
+function addFault({ reading }: Source, message: string): void {
+  reading.faults.push({ code: 'BAD_REQUEST', field: null, message });
+}
+
+function ownerHelp({ entity }: Destination): string {
+  const keys = [...keyFields(entity).map(({ name }) => name), 'id'].join(' or ');
+  return `No column says which ${entity.label.toLowerCase()} a row belongs to. Add one called ${keys}.`;
+}
+
+export async function openMain(
+  context: Context,
+  destination: Destination,
+  file: ImportFile,
+): Promise<Source> {
+  const source = await openSource(context, destination, file);
+  if (destination.lines && !source.columns.some(({ use }) => use === 'key'))
+    addFault(source, ownerHelp(destination));
+  return source;
+}
+
+/** The file is taken for the lines field that it has the most columns of. */
+async function openLines(
+  context: Context,
+  destination: Destination,
+  main: Source,
+  file: ImportFile,
+) {
+  const { entity, lines } = destination;
+  let best: { source: Source; field: Field } | undefined;
+  for (const field of entity.fields.filter((it) => it.fields && !lines)) {
+    const source = await openSource(context, { ...destination, lines: field }, file);
+    if (!best || source.used.length > best.source.used.length) best = { source, field };
+  }
+  if (!best)
+    throw refusal('BAD_REQUEST', `${lines?.label ?? entity.label} has no lines for a second file.`);
+  const { source, field } = best;
+  // With lines in a file of their own, a column of the first that looks like one of theirs is not.
+  for (const column of main.columns.filter(({ target }) => target?.within === field)) {
+    const described = main.reading.columns.find(({ name }) => name === column.name);
+    Object.assign(column, { target: undefined, use: 'unmatched' });
+    if (described) Object.assign(described, { field: null, use: 'unmatched' });
+  }
+  main.used = main.used.filter(({ target }) => target.within !== field);
+  const join = joinOf(main, source);
+  if (!join) addFault(source, `${ownerHelp(destination)} ${main.reading.name} needs it too.`);
+  for (const [{ reading }, column] of [
+    [main, join?.main],
+    [source, join?.lines],
+  ] as const) {
+    const described = reading.columns.find(
+      ({ name, use }) => name === column?.name && use === 'unmatched',
+    );
+    if (described) described.use = 'key';
+  }
+  return { source, join };
+}
+
+/** Stores every row of a file, or none. A row that is refused is in the report, not an exception. */
+export async function importFile(context: Context, request: ImportRequest): Promise<ImportReport> {
+  const { app, actor } = context;
+  const destination = destinationOf(context, request.into, request.adopt ?? false);
+  const main = await openMain(context, destination, request.file);
+  const { source, join } = request.lines
+    ? await openLines(context, destination, main, request.lines)
+    : {};
+  const sources: [Source, ...Source[]] = source ? [main, source] : [main];
+  const files = sources.map(({ reading }) => reading);
+  const report: ImportReport = {
+    outcome: 'refused',
+    records: 0,
+    files,
+    refused: [],
+    stopped: false,
+    broken: [],
+    brokenCount: 0,
+  };
+  if (files.some(({ faults }) => faults.length > 0)) return report;
+
+  const gathering = new Gathering(destination, main, source && join && { source, join });
+  try {
+    await gathering.prepare(MOST_REFUSED).catch(inFile(request.file.name));
+    report.refused = gathering.orphans.flatMap((row) => {
+      const message = `No row of ${main.reading.name} has the ${join?.main.name} ${quoted(textIn(row, join?.lines))}.`;
+      return byRow([faultAt(row, 'UNKNOWN_REFERENCE', null, message)]);
+    });
+    const news = await app.database.transaction(
+      async (transaction) => {
+        await requireCurrent(app, transaction);
+        const writing = writingOf(app, actor, transaction);
+        const writer = new RecordWriter(writing, destination, sources, gathering.spool);
+        await new Run(writing, writer, gathering, report, request).writeAll();
+        request.signal?.throwIfAborted();
+        if (request.dryRun || report.refused.length > 0) throw TAKE_BACK;
+        return writing.news;
+      },
+      { exclusive: true },
+    );
+    for (const message of news) app.database.publish(message);
+    return { ...report, outcome: 'stored' };
+  } catch (error) {
+    if (error !== TAKE_BACK) throw error;
+    report.refused.sort((a, b) => a.file - b.file || a.line - b.line);
+    return { ...report, outcome: report.refused.length > 0 ? 'refused' : 'checked' };
+  } finally {
+    gathering.spool?.close();
+  }
+}

@@ -1,0 +1,125 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ImportProgress, ImportReport, RowFaults } from '../../core/api/transfer.ts';
+import { recordNews } from '../../engine/news.ts';
+import type { Writing } from '../../engine/write/writing.ts';
+import { withSavepoint } from '../../store/database.ts';
+import { textOf } from '../sheet/sheet.ts';
+import type { RowFault } from './assemble.ts';
+import type { Gathered, Gathering } from './gather.ts';
+import { RecordRefused, type RecordWriter, type Written } from './writer.ts';
+
+export const MOST_REFUSED = 10_000;
+const MOST_BROKEN = 1000;
+const MOST_NEWS = 500;
+const BATCH = 1000;
+/** SQLite never waits, so reads get their turn only when the import gives it. */
+const TURN_MS = 10;
+
+export interface Watching {
+  onProgress?(progress: ImportProgress): void;
+  signal?: AbortSignal;
+}
+
+export function byRow(faults: RowFault[]): RowFaults[] {
+  return [...new Set(faults.map(({ row }) => row))].map((row) => ({
+    file: row.file,
+    line: row.line,
+    cells: row.cells.map(textOf),
+    errors: faults.filter((it) => it.row === row).map(({ fault }) => fault),
+  }));
+}
+
+/** Writes every record within one transaction, and goes on past refusals so as to report them all. */
+export class Run {
+  private readonly incomplete: number[] = [];
+  private done = 0;
+  private nextTurn = 0;
+
+  constructor(
+    private readonly writing: Writing,
+    private readonly writer: RecordWriter,
+    private readonly gathering: Gathering,
+    private readonly report: ImportReport,
+    private readonly watching: Watching,
+  ) {}
+
+  async writeAll(): Promise<void> {
+    let batch: Gathered[] = [];
+    let rows = 0;
+    for await (const record of this.gathering.records()) {
+      batch.push(record);
+      rows += record.rows.length;
+      if (rows < BATCH) continue;
+      await this.writeBatch(batch);
+      [batch, rows] = [[], 0];
+      this.report.stopped = this.report.refused.length >= MOST_REFUSED;
+      if (this.report.stopped) return;
+    }
+    await this.writeBatch(batch);
+    const { spool } = this.gathering;
+    for (const index of this.incomplete) {
+      if (!spool || this.report.refused.length >= MOST_REFUSED) break;
+      const record = this.gathering.recordAt(spool, index);
+      const { refused } = await this.alone(() =>
+        this.writer.complete(record, spool.idOf(index) ?? ''),
+      );
+      this.report.refused.push(...byRow(refused));
+      await this.giveTurn();
+    }
+  }
+
+  /** A savepoint for each record is slow, so a batch gets those only once it has met a refusal. */
+  private async writeBatch(batch: Gathered[]): Promise<void> {
+    const { writer, report } = this;
+    const results = await withSavepoint(this.writing.transaction, () =>
+      this.each(batch, (record) => writer.write(record)),
+    ).catch((error) => {
+      if (!(error instanceof RecordRefused)) throw error;
+      writer.forget(batch);
+      return this.each(batch, (record) => this.alone(() => writer.write(record)));
+    });
+    for (const [{ index, rows }, { id, refused, broken, isIncomplete }] of results) {
+      this.done += rows.length;
+      if (id) report.records++;
+      if (isIncomplete) this.incomplete.push(index);
+      if (broken.length > 0 && report.brokenCount++ < MOST_BROKEN)
+        report.broken.push(...byRow(broken));
+      if (refused.length > 0) report.refused.push(...byRow(refused));
+    }
+    this.trimNews();
+    const total = report.files.reduce((sum, file) => sum + file.rows, 0);
+    this.watching.onProgress?.({ done: this.done, total });
+  }
+
+  private async each(batch: Gathered[], write: (record: Gathered) => Promise<Written>) {
+    const results: [Gathered, Written][] = [];
+    for (const record of batch) {
+      const written = await write(record);
+      this.gathering.spool?.setId(record.index, written.id ?? null);
+      results.push([record, written]);
+      if (performance.now() > this.nextTurn) await this.giveTurn();
+    }
+    return results;
+  }
+
+  private alone(write: () => Promise<Written>): Promise<Written> {
+    return withSavepoint(this.writing.transaction, write).catch((error) => {
+      if (error instanceof RecordRefused) return { refused: error.faults, broken: [] };
+      throw error;
+    });
+  }
+
+  private async giveTurn(): Promise<void> {
+    await setImmediate();
+    this.watching.signal?.throwIfAborted();
+    this.nextTurn = performance.now() + TURN_MS;
+  }
+
+  /** Browsers read a whole entity again after a few changes, so the first are enough. */
+  private trimNews(): void {
+    const { news } = this.writing;
+    const [kind = ''] = recordNews('', '').split(' ');
+    const records = [...news].filter((message) => message.startsWith(kind));
+    for (const message of records.slice(MOST_NEWS)) news.delete(message);
+  }
+}

@@ -1,0 +1,175 @@
+import type { FileChoices, FileReading } from '../../core/api/transfer.ts';
+import { type Fault, Refusal } from '../../core/errors.ts';
+import type { Field } from '../../core/model/entity.ts';
+import type { Context } from '../../engine/context.ts';
+import { Evidence, notationOf } from '../cells/notation.ts';
+import type { Reading } from '../cells/read-cell.ts';
+import { nameKey } from '../sheet/header.ts';
+import type { SheetRow } from '../sheet/sheet.ts';
+import { survey } from '../sheet/survey.ts';
+import { columnName, openTables, type Table } from '../sheet/table.ts';
+import { type Column, columnFault, matchColumns, recogniserOf } from './columns.ts';
+import { type Destination, type Target, targetsOf } from './destination.ts';
+
+export interface ImportFile extends FileChoices {
+  path: string;
+  /** What messages call it. */
+  name: string;
+}
+
+export interface UsedColumn extends Column {
+  target: Target;
+  reading: Reading;
+}
+
+/** A file that has been read once, so that its columns and their notations are known. */
+export interface Source {
+  reading: FileReading;
+  columns: Column[];
+  /** Those that are imported. */
+  used: UsedColumn[];
+  targets: Target[];
+  width?: number;
+  rows(): AsyncGenerator<SheetRow[]>;
+}
+
+const KINDS: Partial<Record<Field['type'], Evidence['kind']>> = {
+  integer: 'number',
+  decimal: 'number',
+  money: 'number',
+  date: 'date',
+  datetime: 'date',
+};
+
+/** The sheet with the most known headers; among equals, one that is named for what is imported. */
+function bestOf(tables: [Table, ...Table[]], { entity, lines }: Destination): Table {
+  const names = (
+    lines ? [lines.name, lines.label] : [entity.name, entity.label, entity.plural]
+  ).map(nameKey);
+  const score = ({ known, sheet }: Table) =>
+    known + (names.includes(nameKey(sheet.name ?? '')) ? 0.5 : 0);
+  return tables.reduce((best, table) => (score(table) > score(best) ? table : best));
+}
+
+/** An ordinary import refuses what the API would. Adopting, and for files, the column is left out. */
+function settleUnsettable(column: Column, { adopt }: Destination, isFilled: boolean): Fault[] {
+  const { target } = column;
+  if (!target || target.isSettable) return [];
+  column.use = 'notSettable';
+  const { name, type, label } = target.field;
+  if (adopt || !isFilled || type === 'file' || type === 'files') return [];
+  const complaint = name === 'state' ? 'changes only through a transition' : 'is read-only';
+  return [
+    columnFault(
+      column,
+      'READ_ONLY',
+      `cannot be imported: ${label} ${complaint}. Skip the column, or adopt the records.`,
+    ),
+  ];
+}
+
+async function read(context: Context, destination: Destination, file: ImportFile): Promise<Source> {
+  const { purpose, limits } = context.app.model;
+  const thisYear = Number(context.today.slice(0, 4));
+  const targets = targetsOf(context, destination);
+  const table = bestOf(await openTables(file.path, recogniserOf(targets, file), file), destination);
+  const { sheet, headers, headerLine } = table;
+  const columnAt = (index: number): Column => ({
+    index,
+    name: columnName(table, index),
+    header: headers[index] ?? '',
+    use: 'unmatched',
+  });
+  const columns = headers.map((_, index) => columnAt(index));
+  const faults = matchColumns(columns, targets, file);
+  const evidence = new Map(
+    columns.flatMap(({ index, target }) => {
+      const kind = target?.isSettable && KINDS[target.field.type];
+      return kind ? [[index, new Evidence(kind, thisYear)] as const] : [];
+    }),
+  );
+  const { rows, filled, width, totalsLine } = await survey(
+    table,
+    limits.MAX_IMPORT_ROWS,
+    ({ cells, line }) => {
+      for (const [index, column] of evidence) column.see(cells[index], line);
+    },
+  );
+  while (width === undefined && columns.length < filled.length)
+    columns.push(columnAt(columns.length));
+
+  // An export has points whatever the locale, and is known by its first columns.
+  const isExport = headers[0] === 'id' && headers[1] === 'version';
+  const around = {
+    locale: purpose.locale,
+    choices: {
+      ...file,
+      decimal:
+        file.decimal ?? (isExport && sheet.delimiter === ',' ? ('point' as const) : undefined),
+    },
+    delimiter: sheet.delimiter,
+    columns: [...evidence.values()],
+  };
+  const used: UsedColumn[] = [];
+  const described = columns.flatMap((column) => {
+    faults.push(...settleUnsettable(column, destination, filled[column.index] === true));
+    const { index, name, header, target } = column;
+    if (target?.isOwner) column.use = 'key';
+    const seen = evidence.get(index);
+    const { way, isAssumed, doubt } = seen ? notationOf(seen, around) : {};
+    if (doubt) faults.push(columnFault(column, 'AMBIGUOUS', doubt));
+    if (target && column.use === 'imported')
+      used.push({ ...column, target, reading: { way, thisYear, timezone: purpose.timezone } });
+    if (!header && !filled[index]) return [];
+    return {
+      name,
+      field: target?.name ?? null,
+      use: column.use,
+      assumed: isAssumed ? way : undefined,
+    };
+  });
+  if (used.length === 0 && faults.length === 0) {
+    const expected = targets
+      .filter((it) => it.isSettable && !it.by)
+      .map((it) => it.name)
+      .slice(0, 20);
+    const message = `No column in line ${headerLine} is named for a field. The fields are: ${expected.join(', ')}.`;
+    faults.push({ code: 'BAD_REQUEST', field: null, message });
+  }
+  const { encoding, names: sheets } = sheet;
+  return {
+    reading: {
+      name: file.name,
+      encoding,
+      sheet: sheet.name,
+      sheets,
+      headerLine,
+      totalsLine,
+      rows,
+      columns: described,
+      faults,
+    },
+    columns,
+    used,
+    targets,
+    width,
+    async *rows() {
+      for await (const batch of table.rows()) yield batch.filter(({ line }) => line !== totalsLine);
+    },
+  };
+}
+
+/** Says which file a refusal is about. */
+export function inFile(name: string): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof Refusal ? new Refusal(error.code, `${name}: ${error.message}`) : error;
+  };
+}
+
+export function openSource(
+  context: Context,
+  destination: Destination,
+  file: ImportFile,
+): Promise<Source> {
+  return read(context, destination, file).catch(inFile(file.name));
+}

@@ -1,0 +1,81 @@
+import type Driver from 'better-sqlite3';
+import { loadDriver } from '../../store/sqlite/driver.ts';
+import type { SheetRow } from '../sheet/sheet.ts';
+
+export interface FileRow extends SheetRow {
+  file: number;
+}
+
+const SCHEMA = `
+  PRAGMA journal_mode = OFF;
+  CREATE TABLE keys (key TEXT PRIMARY KEY, record INTEGER) WITHOUT ROWID;
+  CREATE TABLE rows (record INTEGER, file INTEGER, line INTEGER, cells TEXT, PRIMARY KEY (record, file, line)) WITHOUT ROWID;
+  CREATE TABLE names (name TEXT, record INTEGER, PRIMARY KEY (name, record)) WITHOUT ROWID;
+  CREATE TABLE ids (record INTEGER PRIMARY KEY, id TEXT);
+  BEGIN`;
+
+/**
+ * Rows gathered by record, in a temporary database that vanishes with the process, so that files of
+ * any size and order fit in memory. Records count from 0, in the order in which they first appear.
+ */
+export class Spool {
+  records = 0;
+  private readonly database = new (loadDriver())('').exec(SCHEMA);
+  private readonly statements = new Map<string, Driver.Statement>();
+
+  private sql(text: string): Driver.Statement {
+    const statement = this.statements.get(text) ?? this.database.prepare(text);
+    this.statements.set(text, statement);
+    return statement;
+  }
+
+  recordWith(key: string): number | undefined {
+    return this.sql('SELECT record FROM keys WHERE key = ?').pluck().get(key) as number | undefined;
+  }
+
+  addRecord(key?: string): number {
+    if (key) this.sql('INSERT INTO keys VALUES (?, ?)').run(key, this.records);
+    return this.records++;
+  }
+
+  addRow(record: number, { file, line, cells }: FileRow): void {
+    this.sql('INSERT INTO rows VALUES (?, ?, ?, ?)').run(record, file, line, JSON.stringify(cells));
+  }
+
+  rowsOf(record: number, most: number): FileRow[] {
+    const sql = 'SELECT file, line, cells FROM rows WHERE record = ? ORDER BY file, line LIMIT ?';
+    const rows = this.sql(sql).raw().all(record, most) as [number, number, string][];
+    return rows.map(([file, line, cells]) => ({ file, line, cells: JSON.parse(cells) }));
+  }
+
+  addName(name: string, record: number): void {
+    this.sql('INSERT OR IGNORE INTO names VALUES (?, ?)').run(name, record);
+  }
+
+  /** Two at most, which is enough to know that a name is ambiguous. */
+  named(name: string): number[] {
+    return this.sql('SELECT record FROM names WHERE name = ? LIMIT 2')
+      .pluck()
+      .all(name) as number[];
+  }
+
+  /** Null for a record that was refused. */
+  setId(record: number, id: string | null): void {
+    this.sql('INSERT OR REPLACE INTO ids VALUES (?, ?)').run(record, id);
+  }
+
+  idOf(record: number): string | null | undefined {
+    return this.sql('SELECT id FROM ids WHERE record = ?').pluck().get(record) as
+      | string
+      | null
+      | undefined;
+  }
+
+  forgetId(record: number): void {
+    this.sql('DELETE FROM ids WHERE record = ?').run(record);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}

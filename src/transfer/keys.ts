@@ -1,0 +1,170 @@
+import { personOf } from '../core/access/actor.ts';
+import { permissionsOf } from '../core/access/permissions.ts';
+import { typeOfField } from '../core/expression/types.ts';
+import { FieldFault } from '../core/fields/field-fault.ts';
+import { readValue } from '../core/fields/read-value.ts';
+import { writeValue } from '../core/fields/write-value.ts';
+import { memoize } from '../core/memo.ts';
+import type { Entity, Field } from '../core/model/entity.ts';
+import { findNamed } from '../core/model/model.ts';
+import { isStorable } from '../core/values/text.ts';
+import type { Context } from '../engine/context.ts';
+import { planned } from '../engine/query.ts';
+import { filtered } from '../engine/read/filter.ts';
+import { readableIds } from '../engine/read/get.ts';
+import { amongIds } from '../engine/read/presenter.ts';
+import { encodeField } from '../store/rows.ts';
+import { and, FALSE } from '../store/sql/logic.ts';
+import { member, seek } from '../store/sql/members.ts';
+import { Selection } from '../store/sql/selection.ts';
+
+// How a cell names a record. Every lookup is made under the actor's access.
+
+const KEY_TYPES = ['text', 'email', 'url', 'integer'];
+const ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+/** Titles have no index, so they are matched in memory, among at most this many records. */
+const MOST_TITLES = 100_000;
+const MOST_REMEMBERED = 50_000;
+
+/** The number, a person's email address, and the author's unique fields. */
+export const keyFields = memoize((entity: Entity) =>
+  entity.fields.filter((field) => field.unique && KEY_TYPES.includes(field.type)),
+);
+
+/** The text field that is all of the title, if there is one. */
+export const titleField = memoize(({ title, fields }: Entity): Field | undefined => {
+  const root = title.length === 1 && typeof title[0] === 'object' ? title[0].root : undefined;
+  const isOwn = root?.kind === 'member' && root.target.kind === 'variable';
+  const field = isOwn ? findNamed(fields, root.name) : undefined;
+  return field?.type === 'text' ? field : undefined;
+});
+
+/** What may name a record, the best first. */
+export const namingFields = memoize((entity: Entity) => [
+  ...new Set([...keyFields(entity), titleField(entity) ?? []].flat()),
+]);
+
+/** Finds the records of one entity by what a cell says, and tells what a cell should say. */
+export class Directory {
+  readonly fields: Field[];
+  private readonly found = new Map<string, string[]>();
+  private titles: Map<string, string[]> | undefined;
+
+  constructor(
+    private readonly context: Context,
+    readonly entity: Entity,
+  ) {
+    const permissions = permissionsOf(context.app.model, context.actor);
+    this.fields = namingFields(entity).filter(
+      ({ name }) => permissions.covering(entity.name, 'read', name).length > 0,
+    );
+  }
+
+  /** After records were taken back. */
+  forget(): void {
+    this.found.clear();
+  }
+
+  /** By a unique field or an id; with `only`, by that field alone. */
+  async byKey(text: string, only?: Field): Promise<string[]> {
+    const memo = `${only?.name} ${text}`;
+    const remembered = this.found.get(memo);
+    if (remembered) return remembered;
+    const { context, entity } = this;
+    const ids = new Set(ID.test(text) ? await readableIds(context, entity.name, [text]) : []);
+    const self = personOf(context.actor);
+    if (entity.name === 'User' && self?.email === text.toLowerCase()) ids.add(self.id);
+    for (const field of keyFields(entity))
+      if (!only || field === only) for (const id of await this.holders(field, text)) ids.add(id);
+    if (this.found.size >= MOST_REMEMBERED) this.forget();
+    if (ids.size > 0) this.found.set(memo, [...ids]);
+    return [...ids];
+  }
+
+  /** In any case, among the records that there were at the first such question. */
+  async byTitle(text: string): Promise<string[]> {
+    this.titles ??= await this.readTitles();
+    return this.titles.get(text.normalize().toLowerCase()) ?? [];
+  }
+
+  async find(text: string, only?: Field): Promise<string[]> {
+    const ids = await this.byKey(text, only);
+    const triesTitle = ids.length === 0 && (!only || only === titleField(this.entity));
+    return triesTitle ? this.byTitle(text) : ids;
+  }
+
+  /** For each record the first name that leads back to it alone, or else its id. */
+  async namesOf(ids: string[]): Promise<Map<string, string>> {
+    const { context, entity, fields } = this;
+    const { query, sql, getId, getters } = planned(context, `names ${entity.name}`, (query) => {
+      const [{ row, source }, selection] = [
+        amongIds(query, entity.name),
+        new Selection(query.compiler),
+      ];
+      const getters = fields.map((field) => ({
+        field,
+        get: selection.value(
+          member(query.compiler, row, field.name, typeOfField(field, entity.name)),
+        ),
+      }));
+      const getId = selection.raw(`${row.alias}.id`);
+      return { query, getId, getters, sql: `SELECT ${selection.sql} ${source}` };
+    });
+    const names = new Map(ids.map((id) => [id, id]));
+    for (const cells of await query.run(context, sql, { ids: JSON.stringify(ids) })) {
+      const id = getId(cells) as string;
+      for (const { field, get } of getters) {
+        const name = String(writeValue(get(cells), field) ?? '');
+        if (name === '' || name !== name.trim()) continue;
+        const isOnlyKey = field.unique && keyFields(entity).length === 1;
+        if (!isOnlyKey && (await this.find(name)).join() !== id) continue;
+        names.set(id, name);
+        break;
+      }
+    }
+    return names;
+  }
+
+  private async holders(field: Field, text: string): Promise<string[]> {
+    const { context, entity } = this;
+    const value = isStorable(text) ? readValue(text, field, false) : null;
+    if (value === null || value instanceof FieldFault) return [];
+    const { query, sql } = planned(context, `key ${entity.name} ${field.name}`, (query) => {
+      const { compiler, statement } = query;
+      const type = typeOfField(field, entity.name);
+      const { row, from, where } = filtered(query, entity, {});
+      const term = member(compiler, row, field.name, type);
+      const slot = statement.slot('key', type);
+      const isIt = term.kind === 'scalar' ? seek(term, (column) => `${column} = ${slot}`) : FALSE;
+      return { query, sql: `SELECT ${row.alias}.id FROM ${from} WHERE ${and(isIt, where)}` };
+    });
+    const key = encodeField(field, value, context.reader.dialect);
+    return (await query.run(context, sql, { key })).map(([id]) => id as string);
+  }
+
+  private async readTitles(): Promise<Map<string, string[]>> {
+    const { context, entity } = this;
+    const [titles, field] = [new Map<string, string[]>(), titleField(entity)];
+    if (!field || !this.fields.includes(field)) return titles;
+    const { query, sql } = planned(context, `all titles ${entity.name}`, (query) => {
+      const { row, from, where } = filtered(query, entity, {});
+      const title = member(query.compiler, row, field.name, typeOfField(field, entity.name));
+      const columns = `${row.alias}.id, ${query.statement.scalar(title).sql}`;
+      return {
+        query,
+        sql: `SELECT ${columns} FROM ${from} WHERE ${where} LIMIT ${MOST_TITLES + 1}`,
+      };
+    });
+    const rows = (await query.run(context, sql)) as [string, string | null][];
+    for (const [id, title] of rows.length > MOST_TITLES ? [] : rows) {
+      const key = title?.toLowerCase() ?? '';
+      // Two are enough to know that a title is ambiguous.
+      titles.set(key, [...(titles.get(key) ?? []).slice(0, 1), id]);
+    }
+    return titles;
+  }
+}
+
+export function directoriesFor(context: Context): (entity: Entity) => Directory {
+  return memoize((entity: Entity) => new Directory(context, entity));
+}

@@ -1,0 +1,49 @@
+import { refusal } from '../../core/errors.ts';
+
+/** A number that a workbook holds as one, so that its notation is not in doubt. */
+export interface NumberCell {
+  number: string;
+  /** With the leading zeros or the percent sign that the workbook shows. */
+  text: string;
+}
+
+/** Text is trimmed, and guarded as in CSV. A workbook's dates and times come as ISO text. */
+export type Cell = string | NumberCell;
+
+export interface SheetRow {
+  /** Where it starts, from 1. */
+  line: number;
+  cells: Cell[];
+}
+
+export interface Sheet {
+  /** Of a workbook: this sheet's name, and those of all. */
+  name?: string;
+  names: string[];
+  /** Of a text file. */
+  encoding?: string;
+  delimiter?: string;
+  /** The rows that are not empty, from the start, a batch at a time. */
+  rows(): AsyncGenerator<SheetRow[]>;
+}
+
+export const MOST_COLUMNS = 1000;
+
+export const textOf = (cell: Cell | undefined = '') =>
+  typeof cell === 'string' ? cell : cell.text;
+
+export const isFilled = (cell: Cell | undefined) => cell !== undefined && cell !== '';
+
+export const unreadable = (message: string) => refusal('BAD_REQUEST', message);
+
+export const tooManyColumns = (line: number) =>
+  refusal('TOO_LARGE', `Line ${line} has more than ${MOST_COLUMNS} columns.`);
+
+/** 0 is A, 26 is AA. */
+export function columnLetters(index: number): string {
+  const last = String.fromCharCode(65 + (index % 26));
+  return index < 26 ? last : columnLetters(Math.floor(index / 26) - 1) + last;
+}
+
+/** For a message. */
+export const quoted = (text: string) => `"${text.length > 60 ? `${text.slice(0, 60)}…` : text}"`;

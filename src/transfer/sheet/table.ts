@@ -1,0 +1,101 @@
+import { open } from 'node:fs/promises';
+import { type FileChoices, LARGEST_IMPORT_MB, unguardText } from '../../core/api/transfer.ts';
+import { refusal } from '../../core/errors.ts';
+import { findHeader, MOST_TITLE_ROWS, type Recogniser } from './header.ts';
+import { columnLetters, type Sheet, type SheetRow, textOf, unreadable } from './sheet.ts';
+
+/** A sheet whose header has been found. */
+export interface Table {
+  sheet: Sheet;
+  headerLine: number;
+  /** Empty where a column has none. */
+  headers: string[];
+  /** How many of them were recognised. */
+  known: number;
+  /** The rows below the header, without repeats of it. */
+  rows(): AsyncGenerator<SheetRow[]>;
+}
+
+const OTHER_KINDS: [RegExp, string][] = [
+  [/^\xd0\xcf.\xe0/, 'an old Excel file, or one with a password'],
+  [/^%PDF-/, 'a PDF'],
+  [/^\x89PNG|^\xff\xd8\xff|^GIF8/, 'an image'],
+  [/^.\x8b/s, 'compressed'],
+  [/^(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)/i, 'XML or HTML'],
+  [/^(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"/, 'JSON'],
+];
+
+export const tooLarge = () =>
+  refusal('TOO_LARGE', `A file to import has at most ${LARGEST_IMPORT_MB} MB. Split it.`);
+
+async function headOf(path: string): Promise<Buffer> {
+  const file = await open(path).catch((error) => {
+    const reason = error.code === 'ENOENT' ? 'There is no such file.' : `${error.message}.`;
+    throw unreadable(reason);
+  });
+  try {
+    const stats = await file.stat();
+    if (!stats.isFile()) throw unreadable('This is a folder or a stream, not a file.');
+    if (stats.size > LARGEST_IMPORT_MB * 1024 * 1024) throw tooLarge();
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(4096));
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+/** The content decides what a file is, whatever its name says. */
+async function sheetsOf(path: string, recognises: Recogniser, choices: FileChoices) {
+  const head = await headOf(path);
+  if (head.length >= 4 && head.readUInt32BE() === 0x504b0304)
+    return (await import('./xlsx.ts')).openXlsx(path, choices.sheet);
+  const kind = OTHER_KINDS.find(([start]) => start.test(head.toString('latin1')))?.[1];
+  if (kind) throw unreadable(`This file is ${kind}. Save it as plain XLSX or CSV.`);
+  return [await (await import('./csv.ts')).openCsv(path, head, recognises, choices.encoding)];
+}
+
+async function tableOf(sheet: Sheet, recognises: Recogniser): Promise<Table | undefined> {
+  const start: SheetRow[] = [];
+  for await (const rows of sheet.rows()) {
+    start.push(...rows.slice(0, MOST_TITLE_ROWS));
+    if (start.length >= MOST_TITLE_ROWS) break;
+  }
+  const { index, known } = findHeader(start, recognises);
+  const header = start[index];
+  if (!header) return undefined;
+  const isRepeat = ({ cells }: SheetRow) =>
+    cells.length > 1 && header.cells.every((cell, at) => cell === cells[at]);
+  return {
+    sheet,
+    known,
+    headerLine: header.line,
+    headers: header.cells.map((cell) => unguardText(textOf(cell)).replace(/\s+/g, ' ').normalize()),
+    async *rows() {
+      for await (const rows of sheet.rows())
+        yield rows.filter((row) => row.line > header.line && !isRepeat(row));
+    },
+  };
+}
+
+/** One table for a CSV file, and one for each sheet of a workbook that is not empty. */
+export async function openTables(
+  path: string,
+  recognises: Recogniser,
+  choices: FileChoices,
+): Promise<[Table, ...Table[]]> {
+  const tables: Table[] = [];
+  for (const sheet of await sheetsOf(path, recognises, choices)) {
+    const table = await tableOf(sheet, recognises);
+    if (table) tables.push(table);
+  }
+  const [first, ...others] = tables;
+  if (!first) throw unreadable('The file is empty.');
+  return [first, ...others];
+}
+
+/** What a column is called in messages and choices. No two have the same name. */
+export function columnName({ headers }: Table, index: number): string {
+  const header = headers[index];
+  if (!header) return `column ${columnLetters(index)}`;
+  return headers.indexOf(header) === index ? header : `${header} (${columnLetters(index)})`;
+}

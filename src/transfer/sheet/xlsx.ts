@@ -1,0 +1,167 @@
+import { posix } from 'node:path';
+import { suggestion } from '../../core/suggest.ts';
+import { Archive, type XmlHandlers } from './archive.ts';
+import {
+  type Cell,
+  isFilled,
+  MOST_COLUMNS,
+  type Sheet,
+  type SheetRow,
+  tooManyColumns,
+  unreadable,
+} from './sheet.ts';
+import { EPOCH_1900, EPOCH_1904, numberCell, type Style, styleOf, textCell } from './xlsx-cells.ts';
+
+// Workbooks are read as streams, since the libraries for it unpack a whole file into memory.
+
+const WORKBOOK = 'xl/workbook.xml';
+const LARGEST_MB = { index: 20, strings: 128, sheet: 2048 };
+
+interface Workbook {
+  archive: Archive;
+  strings: string[];
+  styles: Style[];
+  epoch: number;
+}
+
+/** Gathers the text of values, leaving out formulas and phonetic guides. */
+class Texts {
+  value = '';
+  private isOpen = false;
+  private isPhonetic = false;
+
+  toggle(name: string, isOpen: boolean): void {
+    if (name === 'rPh') this.isPhonetic = isOpen;
+    if (name === 't' || name === 'v') this.isOpen = isOpen && !this.isPhonetic;
+  }
+
+  readonly add = (text: string): void => {
+    if (this.isOpen) this.value += text;
+  };
+
+  take(): string {
+    const { value } = this;
+    this.value = '';
+    return value;
+  }
+}
+
+async function readStrings(archive: Archive, part: string | undefined): Promise<string[]> {
+  const [strings, texts] = [[] as string[], new Texts()];
+  if (!part || !archive.has(part)) return strings;
+  await archive.read(part, LARGEST_MB.strings, {
+    open: (name) => texts.toggle(name, true),
+    text: texts.add,
+    close(name) {
+      texts.toggle(name, false);
+      // A copy, because a slice would keep its whole piece of the file alive.
+      if (name === 'si') strings.push(Buffer.from(texts.take()).toString());
+    },
+  });
+  return strings;
+}
+
+async function readStyles(archive: Archive, part: string | undefined): Promise<Style[]> {
+  const [styles, formats] = [[] as Style[], new Map<string, string>()];
+  if (!part || !archive.has(part)) return styles;
+  let isInCellStyles = false;
+  await archive.read(part, LARGEST_MB.index, {
+    open(name, { numFmtId = '0', formatCode = '', quotePrefix }) {
+      if (name === 'numFmt') formats.set(numFmtId, formatCode);
+      if (name === 'cellXfs') isInCellStyles = true;
+      if (name === 'xf' && isInCellStyles)
+        styles.push(styleOf(Number(numFmtId), formats.get(numFmtId), isTrue(quotePrefix)));
+    },
+    close(name) {
+      if (name === 'cellXfs') isInCellStyles = false;
+    },
+  });
+  return styles;
+}
+
+const isTrue = (text: string | undefined) => text === '1' || text === 'true';
+
+function columnOf(reference: string): number {
+  let column = 0;
+  for (let at = 0; reference.charCodeAt(at) >= 65; at++)
+    column = column * 26 + (reference.charCodeAt(at) & 31);
+  return column - 1;
+}
+
+function cellOf(book: Workbook, { t: type, s = '0' }: Record<string, string>, raw: string): Cell {
+  const style = book.styles[Number(s)];
+  if (raw === '') return raw;
+  if (type === 's') return textCell(book.strings[Number(raw)] ?? '', style);
+  if (type === 'b') return isTrue(raw) ? 'TRUE' : 'FALSE';
+  return !type || type === 'n' ? numberCell(raw.trim(), style, book.epoch) : textCell(raw, style);
+}
+
+async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]> {
+  const texts = new Texts();
+  const rows: SheetRow[] = [];
+  let row: SheetRow = { line: 0, cells: [] };
+  let [column, cell, hasResult] = [-1, {} as Record<string, string>, true];
+  const handlers: XmlHandlers = {
+    open(name, attributes) {
+      texts.toggle(name, true);
+      if (name === 'row')
+        [row, column] = [{ line: Number(attributes.r) || row.line + 1, cells: [] }, -1];
+      if (name === 'c') {
+        [cell, hasResult] = [attributes, true];
+        column = attributes.r ? columnOf(attributes.r) : column + 1;
+      }
+      if (name === 'f') hasResult = false;
+      if (name === 'v') hasResult = cell.t === 'str';
+    },
+    text: texts.add,
+    close(name) {
+      texts.toggle(name, false);
+      if (name === 'row' && row.cells.length > 0) rows.push(row);
+      if (name !== 'c') return;
+      if (!hasResult && texts.value === '') {
+        throw unreadable(
+          `The formula in ${cell.r ?? `row ${row.line}`} was never calculated. Open the workbook and save it again.`,
+        );
+      }
+      const value = cellOf(book, cell, texts.take());
+      if (!isFilled(value) || column < 0) return;
+      if (column >= MOST_COLUMNS) throw tooManyColumns(row.line);
+      while (row.cells.length < column) row.cells.push('');
+      row.cells[column] = value;
+    },
+  };
+  for await (const _ of book.archive.scan(part, LARGEST_MB.sheet, handlers)) yield rows.splice(0);
+}
+
+/** The sheets of a workbook, the hidden ones aside unless one is `wanted`. */
+export async function openXlsx(path: string, wanted?: string): Promise<Sheet[]> {
+  const archive = await Archive.open(path);
+  if (!archive.has(WORKBOOK))
+    throw unreadable('This is a zip file, but not an XLSX workbook. Save it as XLSX or CSV.');
+  const parts = new Map<string, string>();
+  await archive.read('xl/_rels/workbook.xml.rels', LARGEST_MB.index, {
+    open(_, { Id = '', Type = '', Target = '' }) {
+      const part = posix.resolve('/xl', Target).slice(1);
+      parts.set(Id, part).set(posix.basename(Type), part);
+    },
+  });
+  const listed: { name: string; part: string; isHidden: boolean }[] = [];
+  let epoch = EPOCH_1900;
+  await archive.read(WORKBOOK, LARGEST_MB.index, {
+    open(tag, { name = '', state = 'visible', date1904, ...others }) {
+      if (tag === 'workbookPr' && isTrue(date1904)) epoch = EPOCH_1904;
+      const id = Object.entries(others).find(([key]) => key.endsWith(':id'))?.[1] ?? '';
+      if (tag === 'sheet')
+        listed.push({ name, part: parts.get(id) ?? name, isHidden: state !== 'visible' });
+    },
+  });
+  const names = listed.filter(({ isHidden }) => !isHidden).map(({ name }) => name);
+  const chosen = listed.filter(({ name, isHidden }) =>
+    wanted === undefined ? !isHidden : name.toLowerCase() === wanted.toLowerCase(),
+  );
+  if (wanted !== undefined && chosen.length === 0)
+    throw unreadable(`There is no sheet \`${wanted}\`. ${suggestion(wanted, names) ?? ''}`.trim());
+  const strings = await readStrings(archive, parts.get('sharedStrings'));
+  const book = { archive, strings, styles: await readStyles(archive, parts.get('styles')), epoch };
+  return chosen.map(({ name, part }) => ({ name, names, rows: () => rowsOf(book, part) }));
+}
