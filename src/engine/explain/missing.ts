@@ -1,0 +1,66 @@
+import { personOf } from '../../core/access/actor.ts';
+import type { Reason } from '../../core/api/explanation.ts';
+import { findNamed } from '../../core/model/model.ts';
+import type { Screen } from '../../core/model/screen.ts';
+import type { Context } from '../context.ts';
+import { whoIs, whyNotGranted, whyNotGrantedOn } from './grants.ts';
+import { quoted } from './shown.ts';
+
+// Why a page or a file that exists is not there for somebody.
+
+const RECORD_PAGE = /^\/_\/records\/(\w+)(?:\/([^/]+))?/;
+
+async function whyNot(context: Context, name: string, action: string, id?: string, field?: string) {
+  const entity = findNamed(context.app.model.entities, name);
+  if (!entity) return [];
+  const attempt = { entity, action, field };
+  return id ? whyNotGrantedOn(context, id, attempt) : whyNotGranted(context, attempt);
+}
+
+async function whyNoScreen(context: Context, screen: Screen, id?: string): Promise<Reason[]> {
+  const roles = ['public', ...(personOf(context.actor)?.roles ?? [])];
+  if (screen.for && !screen.for.some((role) => roles.includes(role))) {
+    const message = `The screen \`${screen.route}\` is \`for\` ${quoted(screen.for)}. ${whoIs(context)}.`;
+    return [{ kind: 'screen', message, position: screen.position, conditions: [] }];
+  }
+  switch (screen.kind) {
+    case 'page':
+      return [];
+    case 'dashboard': {
+      const [{ entity = '', by = undefined, measure = undefined } = {}] = screen.tiles;
+      const field = by ?? (measure && 'field' in measure ? measure.field : undefined);
+      return whyNot(context, entity, 'read', undefined, field);
+    }
+    case 'form':
+      return whyNot(context, screen.entity, 'create');
+    case 'board':
+      return whyNot(context, screen.entity, 'read', undefined, screen.by);
+    case 'calendar':
+      return whyNot(context, screen.entity, 'read', undefined, screen.start);
+    default:
+      return whyNot(context, screen.entity, 'read', id);
+  }
+}
+
+export async function whyNoPage(context: Context, path: string): Promise<Reason[]> {
+  const [, entity, id] = RECORD_PAGE.exec(path) ?? [];
+  if (entity)
+    return id === 'new' ? whyNot(context, entity, 'create') : whyNot(context, entity, 'read', id);
+  const { screens } = context.app.model;
+  const exact = screens.find(({ route }) => route === path);
+  if (exact) return whyNoScreen(context, exact);
+  const cut = path.lastIndexOf('/') + 1;
+  const ofRecord = screens.find(({ route }) => route === `${path.slice(0, cut)}:id`);
+  return ofRecord ? whyNoScreen(context, ofRecord, path.slice(cut)) : [];
+}
+
+export async function whyNoFile(context: Context, id: string): Promise<Reason[]> {
+  const uses = await context.reader.rows<{ entity: string; record: string; field: string }>(
+    'SELECT entity, record, field FROM nf_file_uses WHERE file = $1 AND removed_at IS NULL',
+    [id],
+  );
+  const reasons: Reason[] = [];
+  for (const { entity, record, field } of uses)
+    reasons.push(...(await whyNot(context, entity, 'read', record, field)));
+  return reasons;
+}

@@ -1,0 +1,68 @@
+import type { PageExplanation, Reason } from '../../core/api/explanation.ts';
+import type { Refusal } from '../../core/errors.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { whyNotGranted, whyNotGrantedOn } from '../../engine/explain/grants.ts';
+import { whyNoFile, whyNoPage } from '../../engine/explain/missing.ts';
+import { explainRecord } from '../../engine/explain/record.ts';
+import type { Call, Route } from '../http/call.ts';
+
+/** These exist under `dev` alone. */
+export const EXPLAIN_ROUTES: Route[] = [
+  {
+    method: 'GET',
+    path: '/api/dev/why',
+    query: ['path'],
+    handle: async (call): Promise<PageExplanation> => ({
+      why: await whyNoPage(call.context, call.query('path') ?? ''),
+    }),
+  },
+  {
+    method: 'GET',
+    path: '/api/dev/why/:entity/:id',
+    handle: (call) => explainRecord(call.context, call.entity, call.id),
+  },
+];
+
+/** The grant that a request needs before it gets as far as any one record. */
+function actionOf({ method, path }: Route, call: Call): string {
+  if (path.includes('export')) return 'export';
+  if (path.includes('import')) return call.query('adopt') === 'true' ? 'adopt' : 'import';
+  return method === 'GET' ? 'read' : 'create';
+}
+
+async function whyRefused(call: Call, route: Route, { code }: Refusal): Promise<Reason[]> {
+  const { context } = call;
+  const params = call.request.params as Record<string, string | undefined>;
+  if (route.path === '/api/files/:id') return whyNoFile(context, call.id);
+  const name = params.entity ?? call.query('entity') ?? '';
+  const entity = findNamed(context.app.model.entities, name);
+  if (!entity) return [];
+  const isForm = /^\/api\/(preview|options)\//.test(route.path);
+  const id = isForm ? call.optionalText('id') : params.id && call.id;
+  if (id) {
+    const isAboutComments = code === 'FORBIDDEN' && /\/(comments|readers)$/.test(route.path);
+    return whyNotGrantedOn(context, id, { entity, action: isAboutComments ? 'comment' : 'read' });
+  }
+  if (code !== 'FORBIDDEN') return [];
+  if (route.path !== '/api/files')
+    return whyNotGranted(context, { entity, action: actionOf(route, call) });
+  const [first = ''] = (call.query('field') ?? '').split('.');
+  if (!findNamed(entity.fields, first)) return whyNotGranted(context, { entity, action: first });
+  return [
+    ...(await whyNotGranted(context, { entity, action: 'create', field: first })),
+    ...(await whyNotGranted(context, { entity, action: 'update', field: first })),
+  ];
+}
+
+/**
+ * Reads are refused by a query that finds nothing, which tells no reason. Under `dev` it is worked
+ * out here; the write path gives its own.
+ */
+export async function withReasons(call: Call, route: Route, refused: Refusal): Promise<Refusal> {
+  const [fault] = refused.errors;
+  const isAboutAccess = refused.code === 'FORBIDDEN' || refused.code === 'NOT_FOUND';
+  if (!call.app.explains || !isAboutAccess || !fault || fault.why) return refused;
+  const why = await whyRefused(call, route, refused);
+  if (why.length > 0) fault.why = why;
+  return refused;
+}
