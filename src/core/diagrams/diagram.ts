@@ -39,3 +39,6 @@ export interface Arrow {
 }
 
 export const LINE_HEIGHT = 17;
+
+/** Any smaller, and its words could not be read, so it scrolls instead. */
+export const SMALLEST_SCALE = 0.75;

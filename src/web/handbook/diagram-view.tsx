@@ -1,5 +1,5 @@
 import { createElement, type ReactNode, useId } from 'react';
-import type { Diagram } from '../../core/diagrams/diagram.ts';
+import { type Diagram, SMALLEST_SCALE } from '../../core/diagrams/diagram.ts';
 import { type Shape, shapesOf } from '../../core/diagrams/drawing.ts';
 
 function mounted({ tag, attributes, children = [] }: Shape, key: number): ReactNode {
@@ -7,9 +7,6 @@ function mounted({ tag, attributes, children = [] }: Shape, key: number): ReactN
   const content = typeof children === 'string' ? children : children.map(mounted);
   return createElement(tag, { key, className, ...rest }, content);
 }
-
-/** Any smaller, and its words could not be read. */
-const SMALLEST_SCALE = 0.75;
 
 export function DiagramView({ diagram, current }: { diagram: Diagram; current?: string }) {
   const { title, description, width, height } = diagram;

@@ -1,0 +1,132 @@
+import type { Person } from '../../core/access/actor.ts';
+import type { EntityView } from '../../core/api/application.ts';
+import type { Block } from '../../core/api/handbook.ts';
+import { descendants, type Node } from '../../core/expression/tree.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
+import { nameInWords } from '../../core/model/names.ts';
+import type { Screen } from '../../core/model/screen.ts';
+import { own } from '../../core/values/value.ts';
+import type { Words } from './words/en.ts';
+import { wordsFor } from './words/words.ts';
+
+/** One person, with what `GET /api/app` tells them of the model. */
+export interface Reader {
+  person: Person;
+  entities: EntityView[];
+  screens: Screen[];
+}
+
+/** A handbook being written: the whole of it, or the part that one reader may know. */
+export class Book {
+  readonly words: Words;
+  /** The constants that the text has named so far. */
+  readonly named = new Set<string>();
+
+  constructor(
+    readonly model: Model,
+    readonly reader?: Reader,
+  ) {
+    this.words = wordsFor(model.purpose.locale);
+  }
+
+  get entities(): Entity[] {
+    return this.model.entities.filter(({ name }) => this.knows(name));
+  }
+
+  entity(name: string): Entity {
+    return getNamed(this.model.entities, name);
+  }
+
+  knows(entity: string, field?: string): boolean {
+    if (!this.reader) return true;
+    const view = findNamed(this.reader.entities, entity);
+    return view !== undefined && (!field || findNamed(view.fields, field) !== undefined);
+  }
+
+  /** Whether the reader holds a grant for it on at least some records. */
+  may(entity: string, action: string): boolean {
+    return !this.reader || findNamed(this.reader.entities, entity)?.can.includes(action) === true;
+  }
+
+  /** Whether it can be put in words without naming anything that the reader may not know. */
+  canTell(root: Node): boolean {
+    return [...descendants(root)].every((node) => {
+      if (node.kind === 'entity') return this.knows(node.name);
+      if (node.kind !== 'member') return true;
+      const owner = node.target.type;
+      if (owner.kind === 'line') return this.knows(owner.entity, owner.field);
+      return owner.kind !== 'record' || this.knows(owner.entity, node.name);
+    });
+  }
+
+  pluralOf(entity: string): string {
+    return this.knows(entity) ? this.entity(entity).plural : nameInWords(entity);
+  }
+
+  labelOf({ name, label, builtIn }: Field): string {
+    return (builtIn && own(this.words.builtIn, name)) || label;
+  }
+
+  /** Leaves out those that the reader may not know. */
+  fieldLabels(entity: Entity, names: readonly string[]): string[] {
+    return names
+      .filter((name) => this.knows(entity.name, name))
+      .map((name) => this.labelOf(getNamed(entity.fields, name)));
+  }
+
+  actionLabel(entity: Entity, action: string): string {
+    const transition = findNamed(entity.lifecycle?.transitions ?? [], action);
+    return transition?.label ?? own<string>(this.words.actions, action) ?? nameInWords(action);
+  }
+
+  roleLabels(names: readonly string[]): string[] {
+    return names.map((name) => getNamed(this.model.roles, name).label);
+  }
+
+  list(items: readonly string[], type: 'conjunction' | 'disjunction' = 'conjunction'): string {
+    const locale = this.words.language === 'en' ? 'en-GB' : this.words.language;
+    return new Intl.ListFormat(locale, { type }).format(items);
+  }
+
+  quoted(items: readonly string[], type?: 'disjunction'): string {
+    return this.list(items.map(this.words.expressions.quote), type);
+  }
+}
+
+export function fill(template: string, ...values: (string | number)[]): string {
+  return template.replace(/\{(\d)\}/g, (_, index) => String(values[index]));
+}
+
+export function sentence(text: string): string {
+  return `${text.replace(/^\p{Ll}/u, (first) => first.toUpperCase())}.`;
+}
+
+type Maybe = string | false | undefined;
+
+export function lines(...given: (Maybe | Maybe[])[]): string[] {
+  return given.flat().filter((line): line is string => Boolean(line));
+}
+
+export function paragraphs(...given: (Maybe | Maybe[])[]): Block[] {
+  return lines(...given).map((text) => ({ kind: 'paragraph', text }));
+}
+
+/** Nothing if it has no rows, and without the columns that are empty throughout. */
+export function table(title: string, head: string[], rows: string[][][]): Block[] {
+  const filled = (_: unknown, column: number) => rows.some((row) => row[column]?.length);
+  if (rows.length === 0) return [];
+  return [
+    {
+      kind: 'table',
+      title,
+      head: head.filter(filled),
+      rows: rows.map((row) => row.filter(filled)),
+    },
+  ];
+}
+
+/** Nothing if there is nothing to put under the heading. */
+export function under(text: string, blocks: Block[]): Block[] {
+  return blocks.length > 0 ? [{ kind: 'heading', text }, ...blocks] : [];
+}

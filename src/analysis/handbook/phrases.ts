@@ -1,0 +1,211 @@
+import { evaluateConstant } from '../../core/expression/evaluate.ts';
+import type { FunctionName } from '../../core/expression/functions.ts';
+import { childrenOf, descendants, type Node } from '../../core/expression/tree.ts';
+import type { Field } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { nameInWords } from '../../core/model/names.ts';
+import { displayText } from '../../core/values/format.ts';
+import { own } from '../../core/values/value.ts';
+import { type Book, fill } from './book.ts';
+
+// Values in words. Conditions are in clauses.ts, which hands itself in as `Scope.clause`.
+
+type Of<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
+
+export interface Scope {
+  book: Book;
+  /** Whether `user` is whoever reads this. */
+  addressed: boolean;
+  /** The fields of `input`, for their labels. */
+  input: Field[];
+  /** What the variables of list functions are called. */
+  names: Record<string, string>;
+  clause(node: Node, scope: Scope): string;
+}
+
+const OPERATORS: Partial<Record<FunctionName, string>> = {
+  add: '+',
+  addDurations: '+',
+  timePlus: '+',
+  subtract: '−',
+  subtractDurations: '−',
+  multiply: '×',
+  scaleDuration: '×',
+  divide: '÷',
+  divideDuration: '÷',
+  durationRatio: '÷',
+};
+
+const SHIFTS: Partial<Record<FunctionName, 'days' | 'months' | 'workdays'>> = {
+  addDays: 'days',
+  addDaysToTime: 'days',
+  addMonths: 'months',
+  addMonthsToTime: 'months',
+  addBusinessDays: 'workdays',
+  addBusinessDaysToTime: 'workdays',
+};
+
+const UNITS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000, millisecond: 1 };
+
+export const isVariable = (node: Node, name: string) =>
+  node.kind === 'variable' && node.name === name;
+
+export function amountInWords({ words }: Book, count: number, unit: string): string {
+  const options = { style: 'unit', unit, unitDisplay: 'long' } as const;
+  return new Intl.NumberFormat(words.language, options).format(count);
+}
+
+export function durationInWords(book: Book, milliseconds: number): string {
+  const parts: string[] = [];
+  let rest = Math.abs(milliseconds);
+  for (const [unit, length] of Object.entries(UNITS)) {
+    if (rest >= length) parts.push(amountInWords(book, Math.floor(rest / length), unit));
+    rest %= length;
+  }
+  return (milliseconds < 0 ? '−' : '') + (parts.join(' ') || amountInWords(book, 0, 'second'));
+}
+
+export function literalInWords(book: Book, node: Node): string {
+  const words = book.words.expressions;
+  if (node.kind === 'list')
+    return book.list(node.items.map((item) => literalInWords(book, item))) || words.nothing;
+  const value = evaluateConstant(node) ?? null;
+  if (value === null) return words.nothing;
+  if (typeof value === 'boolean') return value ? words.yes : words.no;
+  if (typeof value === 'number') return durationInWords(book, value);
+  const text = displayText(value, node.type, book.model.purpose);
+  return node.type.kind === 'text' ? words.quote(text) : text;
+}
+
+function literal(node: Of<'literal'>, { book }: Scope): string {
+  const value = literalInWords(book, node);
+  const constant = findNamed(book.model.constants, node.constant ?? '');
+  if (!constant) return value;
+  book.named.add(constant.name);
+  return book.words.expressions.constant(value, constant.label);
+}
+
+function variable({ name, type }: Of<'variable'>, { book, addressed, names }: Scope): string {
+  const words = book.words.expressions;
+  if (name === 'user') return addressed ? words.you : words.actor;
+  if (name === 'record' && type.kind === 'record')
+    return words.record(book.entity(type.entity).label);
+  return own(names, name) ?? own<string>(words.variables, name) ?? name;
+}
+
+export function labelOf({ target, name }: Of<'member'>, { book, input }: Scope): string {
+  const owner = target.type;
+  const all = 'entity' in owner ? book.entity(owner.entity).fields : input;
+  const fields = owner.kind === 'line' ? (findNamed(all, owner.field)?.fields ?? []) : all;
+  const field = findNamed(fields, name);
+  return field ? book.labelOf(field) : nameInWords(name);
+}
+
+function member(node: Of<'member'>, scope: Scope): string {
+  const words = scope.book.words.expressions;
+  const label = words.asNoun(labelOf(node, scope));
+  if (isVariable(node.target, 'record')) return words.field(label);
+  if (isVariable(node.target, 'before')) return words.previous(label);
+  if (isVariable(node.target, 'input')) return words.entered(label);
+  const owner = phrase(node.target, scope);
+  if (owner === words.you) return words.yours(label);
+  return owner === words.it ? words.its(label) : words.of(owner, label);
+}
+
+/** How tightly an operator binds; 0 for whatever else would be ambiguous without brackets. */
+function binding(node: Node): number {
+  const operator = node.kind === 'call' ? OPERATORS[node.name] : undefined;
+  if (operator) return '×÷'.includes(operator) ? 2 : 1;
+  if (node.kind === 'call' || node.kind === 'aggregate')
+    return childrenOf(node).every((child) => binding(child) === 3) ? 3 : 2.5;
+  const isClause = node.type.kind === 'boolean' && childrenOf(node).length > 1;
+  return isClause || ['conditional', 'coalesce', 'append', 'iterate', 'join'].includes(node.kind)
+    ? 0
+    : 3;
+}
+
+/** In brackets, unless it binds at least as tightly as that. */
+export function operand(node: Node, scope: Scope, tightness = 2.5): string {
+  return binding(node) >= tightness ? phrase(node, scope) : `(${phrase(node, scope)})`;
+}
+
+function call(node: Of<'call'>, scope: Scope): string {
+  const words = scope.book.words.expressions;
+  const [first, second = first] = node.args as [Node, Node?];
+  if (OPERATORS[node.name]) {
+    const level = binding(node);
+    return `${operand(first, scope, level)} ${OPERATORS[node.name]} ${operand(second, scope, level + 0.5)}`;
+  }
+  const unit = SHIFTS[node.name];
+  if (unit) {
+    const amount = operand(second, scope);
+    const isBack = second.kind === 'literal' && amount.startsWith('-');
+    return words.shift(operand(first, scope), isBack ? amount.slice(1) : amount, unit, isBack);
+  }
+  if (node.name.startsWith('negate')) return `−${operand(first, scope)}`;
+  const template = own<string>(words.functions, node.name);
+  // What is left turns a value into text, which a reader need not hear of.
+  if (!template || (node.name === 'concat' && second.kind === 'literal' && second.value === ''))
+    return operand(first, scope);
+  return fill(template, ...node.args.map((arg) => operand(arg, scope)));
+}
+
+/** An item is "it", unless another list function within could be mistaken for it. */
+export function overItems(node: Of<'iterate'>, scope: Scope): { list: string; inner: Scope } {
+  const words = scope.book.words.expressions;
+  const isOuter = [...descendants(node.body)].some(({ kind }) => kind === 'iterate');
+  const name = isOuter ? words.entry(Object.keys(scope.names).length + 1) : words.it;
+  const list = operand(node.list, scope);
+  return {
+    list: isOuter ? `${list} (${name})` : list,
+    inner: { ...scope, names: { ...scope.names, [node.variable]: name } },
+  };
+}
+
+function iteration(node: Of<'iterate'>, scope: Scope): string {
+  const { list, inner } = overItems(node, scope);
+  if (node.operation === 'exists' || node.operation === 'all') return scope.clause(node, scope);
+  const isTest = node.operation === 'filter' || node.operation === 'find';
+  const body = isTest ? scope.clause(node.body, inner) : operand(node.body, inner);
+  return fill(scope.book.words.expressions.lists[node.operation], list, body);
+}
+
+export function phrase(node: Node, scope: Scope): string {
+  const { book } = scope;
+  const words = book.words.expressions;
+  const operands = () => childrenOf(node).map((child) => operand(child, scope));
+  if (!book.canTell(node)) return words.hiddenValue;
+  switch (node.kind) {
+    case 'literal':
+      return literal(node, scope);
+    case 'list':
+      return book.list(operands()) || words.nothing;
+    case 'variable':
+      return variable(node, scope);
+    case 'entity':
+      return words.every(book.entity(node.name).plural);
+    case 'member':
+      return member(node, scope);
+    case 'call':
+      return node.type.kind === 'boolean' ? scope.clause(node, scope) : call(node, scope);
+    case 'iterate':
+      return iteration(node, scope);
+    case 'aggregate':
+      return fill(words.lists[node.operation], ...operands());
+    case 'conditional': {
+      const branches = [node.ifTrue, node.ifFalse].map((branch) => operand(branch, scope, 1));
+      return fill(words.lists.conditional, scope.clause(node.condition, scope), ...branches);
+    }
+    case 'coalesce':
+    case 'append':
+    case 'join':
+    case 'link':
+      return fill(words.lists[node.kind], ...operands());
+    case 'cast':
+      return phrase(node.operand, scope);
+    case 'row':
+      return `(${node.members.map(({ name, value }) => `${nameInWords(name)}: ${phrase(value, scope)}`).join('; ')})`;
+    default:
+      return scope.clause(node, scope);
+  }
+}

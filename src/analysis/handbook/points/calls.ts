@@ -1,0 +1,77 @@
+import type { Block } from '../../../core/api/handbook.ts';
+import { itemType } from '../../../core/expression/types.ts';
+import type { HttpRequest, Payload, Recipient, Trigger } from '../../../core/model/call.ts';
+import { type Book, fill, lines, table } from '../book.ts';
+import { conditionInWords, templateInWords, valueInWords } from '../clauses.ts';
+
+/** Whoever sets a call off is seldom the one who reads about it. */
+const SETTING = { addressed: false };
+
+/** The host alone: the rest of an address, as of a webhook, may be its secret. */
+function destination(book: Book, { url: [first] }: HttpRequest): string {
+  if (typeof first === 'string') return /^\w+:\/\/(?:[^/?#]*@)?([^/?#]*)/.exec(first)?.[1] || '…';
+  return first && 'env' in first ? fill(book.words.calls.variable, first.env) : '…';
+}
+
+/** Literal values are left out, since a key may be among them. */
+function carried(book: Book, payload: Payload): string[] {
+  if ('list' in payload) return payload.list.flatMap((item) => carried(book, item));
+  if ('entries' in payload) return payload.entries.flatMap(({ value }) => carried(book, value));
+  return payload.value.root.kind === 'literal' ? [] : [valueInWords(book, payload.value, SETTING)];
+}
+
+function mayReachReader(book: Book, recipient: Recipient): boolean {
+  if ('role' in recipient) return book.reader?.person.roles.includes(recipient.role) === true;
+  const { root } = recipient.value;
+  return itemType(root.type).kind === 'record' && book.canTell(root);
+}
+
+/** A reader learns only of the notifications that they may get. */
+function outcome(book: Book, { entity, action, success, failure }: Trigger): string[] {
+  const words = book.words.calls;
+  if (action.kind === 'notify') {
+    const people = action.to
+      .filter((recipient) => !book.reader || mayReachReader(book, recipient))
+      .map((recipient) =>
+        'role' in recipient
+          ? fill(words.role, book.quoted(book.roleLabels([recipient.role])))
+          : valueInWords(book, recipient.value, SETTING),
+      );
+    if (people.length === 0) return [];
+    return lines(
+      fill(words.notify, book.list(people)),
+      !book.reader && fill(words.subject, templateInWords(book, action.subject, SETTING)),
+    );
+  }
+  if (book.reader) return [];
+  const step = (name: string) => book.quoted([book.actionLabel(book.entity(entity), name)]);
+  const body = action.kind === 'http' && action.body ? carried(book, action.body) : [];
+  return lines(
+    action.kind === 'http'
+      ? fill(words.http, action.method, destination(book, action))
+      : fill(words.code, action.export, action.module),
+    body.length > 0 && fill(words.body, body.join('; ')),
+    action.kind === 'http' && action.sign && words.signed,
+    success && fill(words.success, step(success.transition)),
+    failure && fill(words.failure, step(failure.transition)),
+  );
+}
+
+export function callBlocks(book: Book, title: string): Block[] {
+  const words = book.words.calls;
+  const rows = book.model.calls.flatMap(({ label, help, triggers }) =>
+    book.entities.flatMap((entity) => {
+      const own = triggers.filter((trigger) => trigger.entity === entity.name);
+      const [first] = own;
+      const what = first && book.may(entity.name, 'read') ? outcome(book, first) : [];
+      if (!first || what.length === 0) return [];
+      const events = own.map(({ event }) => book.actionLabel(entity, event));
+      const when = lines(
+        fill(words.event, entity.label, book.quoted(events, 'disjunction')),
+        first.when && fill(book.words.onlyIf, conditionInWords(book, first.when, SETTING)),
+      );
+      return [[book.reader ? [] : lines(label, help), when, what]];
+    }),
+  );
+  return table(title, words.head, rows);
+}

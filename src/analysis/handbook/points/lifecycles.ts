@@ -1,0 +1,151 @@
+import type { Block } from '../../../core/api/handbook.ts';
+import { isNullLiteral } from '../../../core/expression/coerce.ts';
+import type { Entity } from '../../../core/model/entity.ts';
+import type { Branch, Effect, State, Transition } from '../../../core/model/lifecycle.ts';
+import { getNamed } from '../../../core/model/model.ts';
+import { nameInWords } from '../../../core/model/names.ts';
+import { type Book, fill, lines, paragraphs, table, under } from '../book.ts';
+import { conditionInWords, valueInWords } from '../clauses.ts';
+import { stateDiagram } from '../diagrams.ts';
+import { amountInWords, durationInWords } from '../phrases.ts';
+
+const statesOf = (entity: Entity, names: string[]) =>
+  names.map((name) => getNamed(entity.lifecycle?.states ?? [], name).label);
+
+/** In one person's part, `user` is "you" only in a step that they can take. */
+const settingOf = (book: Book, entity: Entity, { name, input }: Transition) => ({
+  input,
+  addressed: book.reader !== undefined && book.may(entity.name, name),
+});
+
+function targets(book: Book, entity: Entity, branches: Branch[], step?: Transition): string {
+  const words = book.words.lifecycles;
+  const setting = step && settingOf(book, entity, step);
+  const isUntold = step && step.input.length > 0 && !book.may(entity.name, step.name);
+  if (isUntold) {
+    const names = [...new Set(branches.map(({ state }) => state))];
+    return book.quoted(statesOf(entity, names), 'disjunction');
+  }
+  return branches
+    .map(({ when, state }, index) => {
+      const label = book.quoted(statesOf(entity, [state]));
+      if (when) return fill(words.branch, label, conditionInWords(book, when, setting));
+      return index > 0 ? fill(words.otherwise, label) : label;
+    })
+    .join('; ');
+}
+
+function actors(book: Book, entity: Entity, { name, after, at, every, auto }: Transition) {
+  const { roles, calls, entities } = book.model;
+  const words = book.words.lifecycles;
+  const granted = roles.filter(({ grants }) =>
+    grants.some((grant) => grant.entity === entity.name && grant.can.includes(name)),
+  );
+  const isReply = calls
+    .flatMap(({ triggers }) => triggers.filter((trigger) => trigger.entity === entity.name))
+    .some(({ success, failure }) => [success?.transition, failure?.transition].includes(name));
+  const isEffect = entities
+    .flatMap(({ lifecycle }) => lifecycle?.transitions.flatMap(({ effects }) => effects) ?? [])
+    .some((it) => it.kind === 'do' && it.entity === entity.name && it.transition === name);
+  const period =
+    every &&
+    ('months' in every
+      ? amountInWords(book, every.months, 'month')
+      : durationInWords(book, every.milliseconds));
+  const found = lines(
+    granted.map(({ label }) => label).join(', '),
+    after && fill(words.after, valueInWords(book, after)),
+    at && fill(words.at, valueInWords(book, at)),
+    period && fill(words.every, period),
+    auto && words.auto,
+    isReply && words.reply,
+    isEffect && words.effect,
+  );
+  return found.length > 0 ? found : [words.nobody];
+}
+
+function effectInWords(book: Book, effect: Effect, setting: ReturnType<typeof settingOf>): string {
+  const words = book.words.lifecycles;
+  const entity = book.entity(effect.entity);
+  const target =
+    effect.kind === 'create'
+      ? book.quoted([entity.plural])
+      : valueInWords(book, effect.target, setting);
+  const action = effect.kind === 'do' ? effect.transition : undefined;
+  const values = effect.values.flatMap(({ field, value }) => {
+    const input = action && book.may(entity.name, action) ? [nameInWords(field)] : [];
+    return (action ? input : book.fieldLabels(entity, [field])).map((label) =>
+      fill(words.effectValue, book.quoted([label]), valueInWords(book, value, setting)),
+    );
+  });
+  const parts = lines(
+    fill(words[effect.kind], target, book.quoted([book.actionLabel(entity, action ?? 'update')])),
+    effect.each && fill(words.each, valueInWords(book, effect.each, setting)),
+    effect.when && fill(words.effectIf, conditionInWords(book, effect.when, setting)),
+    values,
+  );
+  return `${parts.join('; ')}.`;
+}
+
+function details(book: Book, entity: Entity, transition: Transition): string[] {
+  const words = book.words.lifecycles;
+  const { when, input, confirm, set, effects } = transition;
+  const setting = settingOf(book, entity, transition);
+  const condition = when && fill(book.words.onlyIf, conditionInWords(book, when, setting));
+  if (!book.may(entity.name, transition.name)) return lines(condition);
+  const known = set.filter(({ field }) => book.knows(entity.name, field));
+  const labels = (fields: string[]) => book.quoted(book.fieldLabels(entity, fields));
+  const cleared = known.filter(({ value }) => isNullLiteral(value.root)).map(({ field }) => field);
+  return lines(
+    condition,
+    confirm && fill(words.confirm, confirm),
+    input.length > 0 && fill(words.asks, book.quoted(input.map(({ label }) => label))),
+    known
+      .filter(({ field }) => !cleared.includes(field))
+      .map(({ field, value }) =>
+        fill(words.sets, labels([field]), valueInWords(book, value, setting)),
+      ),
+    cleared.length > 0 && fill(words.clears, labels(cleared)),
+    effects
+      .filter((effect) => book.knows(effect.entity))
+      .map((effect) => effectInWords(book, effect, setting)),
+  );
+}
+
+function stepRow(book: Book, entity: Entity, transition: Transition): string[][] {
+  const words = book.words.lifecycles;
+  const { label, help, to } = transition;
+  const from = book.quoted(statesOf(entity, transition.from), 'disjunction');
+  return [
+    lines(label, help),
+    [to ? fill(words.leads, from, targets(book, entity, to, transition)) : fill(words.stays, from)],
+    actors(book, entity, transition),
+    details(book, entity, transition),
+  ];
+}
+
+function stateRow(book: Book, entity: Entity, { label, help, final, editable }: State): string[][] {
+  const words = book.words.lifecycles;
+  const fields = Array.isArray(editable) ? book.fieldLabels(entity, editable).join(', ') : '';
+  return [
+    lines(label, help, final && words.final),
+    [editable === true ? words.everything : fields || words.nothing],
+  ];
+}
+
+export function lifecycleBlocks(book: Book): Block[] {
+  const words = book.words.lifecycles;
+  return book.entities.flatMap((entity) => {
+    const { label, lifecycle } = entity;
+    if (!lifecycle) return [];
+    const diagram = stateDiagram(book, entity, lifecycle);
+    const states = lifecycle.states.map((state) => stateRow(book, entity, state));
+    const steps = lifecycle.transitions.map((transition) => stepRow(book, entity, transition));
+    return under(label, [
+      { kind: 'diagram', diagram },
+      ...paragraphs(fill(words.starts, targets(book, entity, lifecycle.initial))),
+      ...table(diagram.title, words.statesHead, states),
+      ...table(fill(words.steps, book.quoted([label])), words.stepsHead, steps),
+    ]);
+  });
+}

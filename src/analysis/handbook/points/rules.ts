@@ -1,0 +1,44 @@
+import type { Block } from '../../../core/api/handbook.ts';
+import type { Entity, Rule } from '../../../core/model/entity.ts';
+import { findNamed } from '../../../core/model/model.ts';
+import { type Book, fill, lines, sentence, table, under } from '../book.ts';
+import { conditionInWords, templateInWords } from '../clauses.ts';
+
+/** A reader gets those that can refuse them. Even the name of one on hidden data may give it away. */
+export function rulesOf(book: Book, entity: Entity): Rule[] {
+  if (!book.reader) return entity.rules;
+  const transitions = entity.lifecycle?.transitions.map(({ name }) => name) ?? [];
+  return entity.rules.filter(
+    ({ check, when, on = ['create', 'update', ...transitions] }) =>
+      check &&
+      book.canTell(check.root) &&
+      (!when || book.canTell(when.root)) &&
+      on.some((action) => book.may(entity.name, action)),
+  );
+}
+
+function ruleRow(book: Book, entity: Entity, rule: Rule): string[][] {
+  const words = book.words.rules;
+  const { check, never, when, on } = rule;
+  const steps = entity.lifecycle?.transitions.filter(({ name }) => on?.includes(name)) ?? [];
+  const setting = { input: steps.flatMap(({ input }) => input) };
+  const error = findNamed(book.model.errors, rule.error ?? '');
+  const occasions = on?.map((action) => book.actionLabel(entity, action)).join(', ');
+  return [
+    lines(rule.label, rule.help),
+    lines(
+      check && sentence(conditionInWords(book, check, setting)),
+      never && fill(words.never, conditionInWords(book, never, setting)),
+      when && fill(words.when, conditionInWords(book, when, setting)),
+    ),
+    [never ? words.promise : (occasions ?? words.always)],
+    lines(check && (error ? templateInWords(book, error.message) : words.refused)),
+  ];
+}
+
+export function ruleBlocks(book: Book): Block[] {
+  return book.entities.flatMap((entity) => {
+    const rows = rulesOf(book, entity).map((rule) => ruleRow(book, entity, rule));
+    return under(entity.label, table(entity.label, book.words.rules.head, rows));
+  });
+}
