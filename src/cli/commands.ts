@@ -11,7 +11,7 @@ export interface CommandEntry {
 export const COMMANDS: CommandEntry[] = [
   {
     name: 'init',
-    summary: 'Start an application, blank or from an example',
+    summary: 'Start an application: blank, from an example or from a spreadsheet',
     load: () => import('./init.ts'),
   },
   {
@@ -31,5 +31,40 @@ export const COMMANDS: CommandEntry[] = [
     name: 'user link',
     summary: 'Make a link with which a person sets their password',
     load: () => import('./user-link.ts'),
+  },
+  {
+    name: 'explore',
+    summary: 'Search for steps that break a promise or strand a record',
+    load: () => import('./explore.ts'),
+  },
+  {
+    name: 'import',
+    summary: 'Load records from a CSV or XLSX file',
+    load: () => import('./import.ts'),
+  },
+  {
+    name: 'export',
+    summary: 'Write records as CSV, XLSX or JSON',
+    load: () => import('./export.ts'),
+  },
+  {
+    name: 'migrate',
+    summary: 'Plan and apply a change to a live database',
+    load: () => import('./migrate.ts'),
+  },
+  {
+    name: 'backup',
+    summary: 'Write everything to one file, while the application runs',
+    load: () => import('./backup.ts'),
+  },
+  {
+    name: 'restore',
+    summary: 'Fill an empty database from a backup',
+    load: () => import('./restore.ts'),
+  },
+  {
+    name: 'deliveries resume',
+    summary: 'Send calls and mail again after a restore',
+    load: () => import('./deliveries-resume.ts'),
   },
 ];

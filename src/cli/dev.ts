@@ -14,6 +14,7 @@ const OUTCOMES = {
 
 function report(found: DevReport): void {
   printDiagnostics(found);
+  if (found.plan) console.log(`${found.plan}\n`);
   console.log(OUTCOMES[found.outcome]);
 }
 

@@ -1,7 +1,8 @@
 import { Refusal } from '../core/errors.ts';
 import type { Model } from '../core/model/model.ts';
 import type { App } from '../engine/context.ts';
-import { databaseLocation, openStored } from '../server/application.ts';
+import { describeChanges } from '../engine/migration/plan.ts';
+import { databaseLocation, type Opening, openStored } from '../server/application.ts';
 import { StartFault } from '../server/settings.ts';
 import { DatabaseFault } from '../store/database.ts';
 import { CommandError, UsageError } from './command.ts';
@@ -30,12 +31,18 @@ export async function withApp<Result>(
   { model, folder }: { model: Model; folder: string },
   database: string | undefined,
   work: (app: App) => Promise<Result>,
+  migrates: Opening['migrates'] = 'idle',
 ): Promise<Result> {
-  const app = await openStored(
-    model,
-    databaseLocation(folder, database, process.env),
-    process.env,
-  ).catch(explained);
+  const location = databaseLocation(folder, database, process.env);
+  const onMigrated: Opening['onMigrated'] = (changes) =>
+    console.error(
+      [describeChanges(changes), 'The database now holds this specification.']
+        .filter(Boolean)
+        .join('\n\n'),
+    );
+  const app = await openStored(model, location, process.env, { migrates, onMigrated }).catch(
+    explained,
+  );
   return work(app)
     .catch(explained)
     .finally(() => app.database.close());

@@ -1,3 +1,5 @@
+import { areDeliveriesPaused } from '../engine/calls/pause.ts';
+import type { App } from '../engine/context.ts';
 import { setupLink } from '../server/identity/accounts.ts';
 import { DEFAULT_PORT, startServer } from '../server/server.ts';
 import { missingVariables } from '../server/workers/secrets.ts';
@@ -22,8 +24,15 @@ export const command = defineCommand({
         `warning: ${name} is not set. Until it is, nothing is sent for ${calls.join(', ')}.`,
       );
     }
-    await withApp(loaded, database, async (app) => {
-      const server = await startServer({ app, folder, env: process.env }, address);
+    async function serve(app: App): Promise<void> {
+      if (await areDeliveriesPaused(app.database))
+        console.error(
+          'warning: Deliveries are paused after a restore. Resume them on the Deliveries screen, or with `ninefold deliveries resume`.',
+        );
+      const server = await startServer(
+        { app, folder, env: { ...process.env, LOG_LEVEL: process.env.LOG_LEVEL || 'info' } },
+        address,
+      );
       const stopped = untilStopped();
       try {
         const link = await setupLink(app);
@@ -37,7 +46,8 @@ export const command = defineCommand({
       } finally {
         await server.close();
       }
-    });
+    }
+    await withApp(loaded, database, serve, 'always');
     // An author's module may have left a timer or a socket open.
     setTimeout(() => process.exit(), 1000).unref();
     return 0 as const;

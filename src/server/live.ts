@@ -18,6 +18,7 @@ import type { Site } from './site.ts';
 const GATHER_MS = 150;
 const HEARTBEAT_MS = 25_000;
 const STREAMS_PER_CALLER = 30;
+const STREAMS_PER_PROCESS = 5000;
 /** Beyond this many records at once, a browser is told to read the whole entity again. */
 const MOST_SINGLE_EVENTS = 20;
 const LARGEST_BACKLOG = 256 * 1024;
@@ -46,6 +47,10 @@ export class LiveUpdates {
     this.follow();
   }
 
+  get size(): number {
+    return this.streams.size;
+  }
+
   /** Listens to the database that the site has now. */
   follow(): void {
     this.unsubscribe?.();
@@ -65,6 +70,8 @@ export class LiveUpdates {
   }
 
   private open({ request, reply, context: { actor } }: Call) {
+    if (this.size >= STREAMS_PER_PROCESS)
+      throw refusal('UNAVAILABLE', 'This process has no room for another live connection.');
     const caller = personOf(actor)?.id ?? request.ip;
     if (
       [...this.streams].filter((stream) => stream.caller === caller).length >= STREAMS_PER_CALLER

@@ -3,12 +3,12 @@ import type { AddressInfo, Socket } from 'node:net';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { refusal } from '../core/errors.ts';
 import type { App } from '../engine/context.ts';
-import { requireCurrent } from '../engine/revision.ts';
 import { registerApi } from './http/api.ts';
 import { guard } from './http/guards.ts';
 import { registerPages } from './http/pages.ts';
 import { asRefusal, LARGEST_BODY, PROBLEM_TYPE, problemOf, sendProblem } from './http/problems.ts';
 import { LiveUpdates } from './live.ts';
+import { registerMonitoring } from './monitoring.ts';
 import { APPLICATION_ROUTES } from './routes/application.ts';
 import { DELIVERY_ROUTES } from './routes/deliveries.ts';
 import { DEV_ROUTES } from './routes/dev.ts';
@@ -16,6 +16,7 @@ import { FILE_ROUTES } from './routes/files.ts';
 import { GUIDANCE_ROUTES } from './routes/guidance.ts';
 import { identityRoutes } from './routes/identity.ts';
 import { RECORD_ROUTES } from './routes/records.ts';
+import { TRANSFER_ROUTES } from './routes/transfer.ts';
 import { publicOrigin, StartFault } from './settings.ts';
 import type { Site } from './site.ts';
 import { startWorkers } from './workers/workers.ts';
@@ -88,15 +89,17 @@ export async function startServer(
   const server = build(site);
   const live = new LiveUpdates(site);
   server.addHook('onRequest', async (request, reply) => {
+    reply.header('x-request-id', request.id);
     guard(site, request, reply);
-    await site.dev?.ready;
+    if (site.dev) await site.dev.ready;
   });
   server.setErrorHandler((error, _, reply) => sendProblem(reply, asRefusal(error, reply)));
-  server.get('/healthz', () => requireCurrent(site.app).then(() => ({ status: 'ok' })));
+  await registerMonitoring(server, site, () => live.size);
   const routes = [
     RECORD_ROUTES,
     GUIDANCE_ROUTES,
     FILE_ROUTES,
+    TRANSFER_ROUTES,
     APPLICATION_ROUTES,
     DELIVERY_ROUTES,
     identityRoutes(),

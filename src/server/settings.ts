@@ -23,6 +23,8 @@ export function publicOrigin(env: Environment): string | undefined {
 }
 
 export function appOptions(env: Environment): AppOptions {
+  if (env.LOG_LEVEL && !['info', 'error'].includes(env.LOG_LEVEL))
+    throw new StartFault('LOG_LEVEL is `info` or `error`.');
   const origin = publicOrigin(env);
   return {
     sendsMail: urlIn(env, 'SMTP_URL', ['smtp:', 'smtps:']) !== undefined,

@@ -1,4 +1,14 @@
+import { refusal } from '../core/errors.ts';
 import type { Dialect } from './dialect.ts';
+import type { Tally } from './tally.ts';
+
+export const LONGEST_QUERY_MS = 30_000;
+
+export const tookTooLong = () =>
+  refusal(
+    'UNAVAILABLE',
+    `The database took more than ${LONGEST_QUERY_MS / 1000} seconds. Narrow the request.`,
+  );
 
 export type Parameter = string | number | bigint | boolean | Uint8Array | null;
 
@@ -25,6 +35,8 @@ export interface Database extends Omit<Connection, 'run'> {
   /** Tells every process on this database, this one too. A message may be lost in a crash. */
   publish(message: string): void;
   subscribe(listener: (message: string) => void): () => void;
+  /** Adds to a count that every process on this database shares. */
+  tally(key: string, by: number): Promise<Tally>;
   close(): Promise<void>;
 }
 

@@ -25,6 +25,8 @@ export interface Dialect {
   sum(sql: string, scale: number | undefined): string;
   /** Rewrites a pattern for `nf_matches`. */
   pattern(pattern: string): string;
+  /** A condition that always holds, and lets a long scan of a table be stopped. */
+  pace(alias: string): string;
   search: {
     tables: string[];
     /** Statements on `$1`, a record's id, and `$2`, its tokens between spaces. */

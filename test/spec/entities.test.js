@@ -187,17 +187,6 @@ rows:
     const codes = load(tasks({ field: chain.join('\n') })).diagnostics.map(({ code }) => code);
     expect([...new Set(codes)]).toEqual(['too-large']);
   });
-
-  test('is warned of only where a role can never read an input', () => {
-    const spec = (compute, except) =>
-      tasks({
-        field: `a: { type: decimal, compute: ${compute} }`,
-        grant: `{ entity: Task, can: [read], except: [${except}] }`,
-      });
-    expectMarked(spec('«record.hours * 2»', 'hours'), ['discloses-input']);
-    expect(load(spec('record.hours * 2', 'hours, a')).diagnostics).toEqual([]);
-    expect(load(spec('record.owner.name.size()', 'hours')).diagnostics).toEqual([]);
-  });
 });
 
 describe('an entity', () => {

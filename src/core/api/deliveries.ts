@@ -46,6 +46,11 @@ export interface Delivery {
   retryable: boolean;
 }
 
+/** After a restore nothing is sent until an administrator calls `POST /api/deliveries/resume`. */
+export interface Deliveries extends Paged<Delivery> {
+  paused: boolean;
+}
+
 /**
  * For administrators: `GET /api/timers?status=pending|refused&after=` (paged, soonest first) and
  * `POST /api/timers/{id}/retry`, for a refused one.

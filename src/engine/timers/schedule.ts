@@ -2,7 +2,6 @@ import type { Entity } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
 import type { Row } from '../../core/values/value.ts';
 import { insertRow, updateRow } from '../../store/database.ts';
-import { idsOf, loadRow } from '../../store/rows.ts';
 import { WORK_NEWS } from '../news.ts';
 import { affectedBy, watchersOf } from '../write/dependents.ts';
 import type { Step, Writing } from '../write/writing.ts';
@@ -106,39 +105,4 @@ export async function noteRefusedAuto(
   const timer = { ...newTimer(entity, id, transition, 'auto'), reason };
   await writing.transaction.run('DELETE FROM nf_timers WHERE id = $1', [timer.id]);
   await insertRow(writing.transaction, 'nf_timers', timer);
-}
-
-/** After a change of specification. What has fired stays fired. */
-export async function rescheduleAll(writing: Writing): Promise<void> {
-  const { transaction, app } = writing;
-  const kinds = await transaction.rows<TimerRow>(
-    'SELECT DISTINCT entity, transition FROM nf_timers',
-  );
-  for (const entity of app.model.entities) {
-    const transitions = entity.lifecycle?.transitions ?? [];
-    for (const { transition: name } of kinds.filter((kind) => kind.entity === entity.name)) {
-      if (
-        transitions.some(
-          (transition) => transition.name === name && (transition.auto || isTimed(transition)),
-        )
-      )
-        continue;
-      await transaction.run('DELETE FROM nf_timers WHERE entity = $1 AND transition = $2', [
-        entity.name,
-        name,
-      ]);
-    }
-    const states = [
-      ...new Set(transitions.filter(isTimed).flatMap((transition) => transition.from)),
-    ];
-    if (states.length === 0) continue;
-    for await (const id of idsOf(transaction, entity, states)) {
-      await scheduleTimers(
-        writing,
-        entity,
-        (await loadRow(transaction, app.model, entity, id)) as Row,
-        'sameStay',
-      );
-    }
-  }
 }

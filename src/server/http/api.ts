@@ -7,9 +7,10 @@ import { requireCurrent } from '../../engine/revision.ts';
 import { reworded } from '../../engine/rewording.ts';
 import { credentialOf } from '../identity/cookie.ts';
 import { holderOf } from '../identity/credentials.ts';
+import { outcomes } from '../monitoring.ts';
 import type { Site } from '../site.ts';
 import { Call, type Route } from './call.ts';
-import { RateLimiter } from './rate-limit.ts';
+import { takeFromLimit } from './rate-limit.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -42,7 +43,6 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
   // Left unread: only an upload takes it, once the sender and the size are checked.
   server.addContentTypeParser('application/octet-stream', (_, stream, done) => done(null, stream));
 
-  const limiter = new RateLimiter();
   for (const route of routes) {
     server.route({
       method: route.method,
@@ -51,11 +51,12 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
         const { app } = site;
         const context = contextOf(app, await authenticate(app, request));
         const call = new Call(site, context, request, reply);
+        outcomes.set(request, { person: personOf(context.actor)?.id });
         try {
           const { REQUESTS_PER_MINUTE, VISITOR_WRITES_PER_MINUTE } = app.model.limits;
-          limiter.take(reply, personOf(context.actor)?.id ?? request.ip, REQUESTS_PER_MINUTE);
+          await takeFromLimit(call, personOf(context.actor)?.id ?? request.ip, REQUESTS_PER_MINUTE);
           if (route.stores && context.actor === 'visitor')
-            limiter.take(reply, `writes ${request.ip}`, VISITOR_WRITES_PER_MINUTE);
+            await takeFromLimit(call, `writes ${request.ip}`, VISITOR_WRITES_PER_MINUTE);
           call.allowQuery(route.query ?? []);
           const result = await route.handle(call);
           return result === undefined ? reply.code(204).send() : result;

@@ -1,29 +1,16 @@
-import type { FastifyReply } from 'fastify';
 import { refusal } from '../../core/errors.ts';
+import type { Call } from './call.ts';
 
-const WINDOW_MS = 60_000;
-
-/** Counts in this process, for a minute from each key's first request. */
-export class RateLimiter {
-  /** In order of expiry, which is the order of insertion. */
-  private readonly windows = new Map<string, { endsAt: number; count: number }>();
-
-  /** A limit of 0 is none. Gives a way to take the request back. */
-  take(reply: FastifyReply, key: string, limit: number): () => void {
-    if (limit === 0) return () => undefined;
-    const now = Date.now();
-    for (const [old, { endsAt }] of this.windows) {
-      if (endsAt > now) break;
-      this.windows.delete(old);
-    }
-    const window = this.windows.get(key) ?? { endsAt: now + WINDOW_MS, count: 0 };
-    if (window.count >= limit) {
-      const seconds = Math.ceil((window.endsAt - now) / 1000);
-      reply.header('retry-after', seconds);
-      throw refusal('RATE_LIMITED', `Too many requests. Try again in ${seconds} seconds.`);
-    }
-    this.windows.set(key, window);
-    window.count++;
-    return () => window.count--;
-  }
+/** Counts against a limit per minute that all processes share; 0 is none. Gives a way to take it back. */
+export async function takeFromLimit(
+  { app, reply }: Call,
+  key: string,
+  limit: number,
+): Promise<() => Promise<unknown>> {
+  if (limit === 0) return async () => undefined;
+  const { count, endsAt } = await app.database.tally(key, 1);
+  if (count <= limit) return () => app.database.tally(key, -1);
+  const seconds = Math.max(1, Math.ceil((endsAt - Date.now()) / 1000));
+  reply.header('retry-after', seconds);
+  throw refusal('RATE_LIMITED', `Too many requests. Try again in ${seconds} seconds.`);
 }

@@ -6,6 +6,7 @@ import {
   retryDelivery,
 } from '../../engine/calls/administration.ts';
 import { markRead, readInbox } from '../../engine/calls/inbox.ts';
+import { areDeliveriesPaused, resumeDeliveries } from '../../engine/calls/pause.ts';
 import { listTimers, retryTimer } from '../../engine/timers/administration.ts';
 import { type Call, PAGE_QUERY, type Route } from '../http/call.ts';
 
@@ -39,6 +40,11 @@ const forAdministrators = (route: Route): Route => ({
 
 const ADMINISTRATION: Route[] = [
   {
+    method: 'POST',
+    path: '/api/deliveries/resume',
+    handle: async (call) => void (await resumeDeliveries(call.app.database)),
+  },
+  {
     method: 'GET',
     path: '/api/deliveries',
     query: ['status', ...PAGE_QUERY],
@@ -51,6 +57,7 @@ const ADMINISTRATION: Route[] = [
       return {
         items: await Promise.all(items.map((row) => describeDelivery(call.context, row))),
         next,
+        paused: await areDeliveriesPaused(call.app.database),
       };
     },
   },

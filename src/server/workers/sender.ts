@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { findNamed } from '../../core/model/model.ts';
 import type { Attempt, DeliveryRow } from '../../engine/calls/delivery.ts';
 import { claim, LEASE_MS, pendingCalls, renewLeases, report } from '../../engine/calls/outbox.ts';
+import { areDeliveriesPaused } from '../../engine/calls/pause.ts';
 import type { Site } from '../site.ts';
 import { runCode } from './code.ts';
 import { sendHttp } from './http.ts';
@@ -49,8 +50,10 @@ export class Sender {
 
   private async claimDue(): Promise<number> {
     const { app } = this.site;
+    const calls = await pendingCalls(app);
+    if (calls.length > 0 && (await areDeliveriesPaused(app.database))) return Infinity;
     let pause = Infinity;
-    for (const { call, dueAt } of await pendingCalls(app)) {
+    for (const { call, dueAt } of calls) {
       const free =
         PLACES_PER_CALL -
         [...this.underWay.keys()].filter((delivery) => delivery.call === call).length;

@@ -4,7 +4,6 @@ import type { Reporter } from '../reporter.ts';
 import { buildCalls } from './calls.ts';
 import { buildConstants } from './constants.ts';
 import { type Context, distinct } from './context.ts';
-import { warnOfDisclosure } from './disclosure.ts';
 import { completeEntities } from './entities.ts';
 import { outlineEntities } from './entity-outline.ts';
 import { buildErrors } from './errors.ts';
@@ -35,7 +34,6 @@ export function buildModel(
   completeLifecycles(context, outlines);
   addRules(context, spec);
   const roles = buildRoles(context, spec.roles ?? []);
-  if (reporter.errorCount === 0) warnOfDisclosure(context, outlines, roles);
   return {
     purpose: buildPurpose(spec.purpose),
     screens: buildScreens(context, spec.screens ?? []),

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { refusal } from '../../core/errors.ts';
 import { BoundedCache } from '../../core/memo.ts';
-import type { Connection, Parameter } from '../database.ts';
+import { type Connection, type Parameter, tookTooLong } from '../database.ts';
 import { postgres } from './dialect.ts';
 import { REFUSAL_STATE } from './functions.ts';
 
@@ -37,8 +37,7 @@ export function explain(error: unknown): unknown {
   if (error.code === REFUSAL_STATE) return refusal('INVALID', error.message);
   if (error.code === '53100')
     return refusal('UNAVAILABLE', 'The disk is full, so nothing was saved.');
-  if (error.code === '57014')
-    return refusal('UNAVAILABLE', 'The database took too long. Narrow the request.');
+  if (error.code === '57014') return tookTooLong();
   if (/^(54|2201B|22003)/.test(error.code ?? '')) {
     return refusal('BAD_REQUEST', 'This request is too complex for the database.');
   }

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
-import { type Connection, type Database, DatabaseFault } from '../database.ts';
+import { type Connection, type Database, DatabaseFault, LONGEST_QUERY_MS } from '../database.ts';
 import { Channel } from './channel.ts';
 import { explain, PostgresConnection } from './connection.ts';
 import { postgres } from './dialect.ts';
+import { sharedTallies, TALLIES_TABLE } from './tallies.ts';
 
 const CONFLICTS = ['40001', '40P01', '23505', '23503'];
 const OPTIMISTIC_ATTEMPTS = 2;
@@ -57,7 +58,7 @@ async function prepareSchema(pool: pg.Pool, scratchSchema: string | undefined): 
   if (scratchSchema) await pool.query(`CREATE SCHEMA ${scratchSchema}`);
   const { rows } = await pool.query(
     `SELECT current_setting('server_version_num')::integer AS version, current_schema() AS schema,
-       current_setting('server_encoding') AS encoding, to_regclass('nf_lock') IS NOT NULL AS prepared,
+       current_setting('server_encoding') AS encoding, to_regclass('nf_tallies') IS NOT NULL AS prepared,
        EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu') AS icu`,
   );
   const { version, schema, encoding, icu, prepared } = rows[0];
@@ -67,7 +68,7 @@ async function prepareSchema(pool: pg.Pool, scratchSchema: string | undefined): 
   if (!icu) throw new Error('the server must be built with ICU');
   if (!prepared)
     await pool.query(
-      "SELECT pg_advisory_xact_lock(hashtext('ninefold')); CREATE TABLE IF NOT EXISTS nf_lock ()",
+      `SELECT pg_advisory_xact_lock(hashtext('ninefold')); CREATE TABLE IF NOT EXISTS nf_lock (); ${TALLIES_TABLE}`,
     );
   return schema;
 }
@@ -77,7 +78,7 @@ export async function openPostgres(url: string, { scratch = false } = {}): Promi
   // Compiling a query costs more than our short ones take. Waiting on a lock counts as running.
   const settings = [
     'SET jit = off',
-    "SET statement_timeout = '30s'",
+    `SET statement_timeout = ${LONGEST_QUERY_MS}`,
     'SET standard_conforming_strings = on',
   ];
   if (scratchSchema)
@@ -109,6 +110,7 @@ export async function openPostgres(url: string, { scratch = false } = {}): Promi
     transaction: (work, options) => transact(pool, work, options?.exclusive ?? false),
     publish: (message) => channel.publish(message),
     subscribe: (listener) => channel.subscribe(listener),
+    tally: sharedTallies(reader),
     async close() {
       await channel.close();
       if (scratchSchema) await pool.query(`DROP SCHEMA ${scratchSchema} CASCADE`);

@@ -36,6 +36,7 @@ export const postgres: Dialect = {
   jsonList: (cell, order) => `coalesce(json_agg(${cell} ORDER BY ${order})::text, '[]')`,
   sum: (sql) => `coalesce(sum(${sql}), 0)::numeric`,
   pattern: postgresPattern,
+  pace: () => 'TRUE',
   search: {
     tables: [
       `CREATE TABLE nf_search (record ${TEXT} PRIMARY KEY, words tsvector NOT NULL)`,
@@ -48,6 +49,7 @@ export const postgres: Dialect = {
     matching: (query) => `SELECT record FROM nf_search WHERE words @@ ${query}::tsquery`,
     anyPrefix: (tokens) => tokens.map((token) => `'${token}':*`).join(' | '),
   },
-  listTables: 'SELECT tablename FROM pg_tables WHERE schemaname = current_schema()',
+  listTables:
+    "SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename <> 'nf_tallies'",
   listIndexes: 'SELECT indexname FROM pg_indexes WHERE schemaname = current_schema()',
 };

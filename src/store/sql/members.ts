@@ -28,7 +28,8 @@ export function rowsOf(compiler: Compiler, type: Type): List & { item: TableRow 
   const alias = compiler.statement.alias();
   const item: TableRow = { kind: 'row', type, alias };
   const from = `${table(...pathOf(type as Owner))} ${alias}`;
-  const where = type.kind === 'record' ? [compiler.canRead(item)] : [];
+  const where =
+    type.kind === 'record' ? [compiler.statement.dialect.pace(alias), compiler.canRead(item)] : [];
   return { kind: 'list', type: listOf(type), from, where, order: [`${alias}.id`], item };
 }
 

@@ -3,6 +3,10 @@ import { refusal } from '../../core/errors.ts';
 import { BoundedCache } from '../../core/memo.ts';
 import type { Connection, Parameter } from '../database.ts';
 import { sqlite } from './dialect.ts';
+import { loadDriver } from './driver.ts';
+import { registerFunctions } from './functions.ts';
+
+export class OutOfTime extends Error {}
 
 export function errorCode(error: unknown): string {
   return String((error as { code?: unknown }).code);
@@ -46,14 +50,29 @@ export class SqliteConnection implements Connection {
     { statement: Driver.Statement; order: number[] }
   >(1000);
 
-  constructor(readonly handle: Driver.Database) {}
+  private deadline = Infinity;
+
+  constructor(readonly handle: Driver.Database) {
+    registerFunctions(handle);
+    handle.function('nf_pace', () => {
+      if (performance.now() > this.deadline) throw new OutOfTime();
+      return 1;
+    });
+  }
+
+  cellsWithin(milliseconds: number, sql: string, parameters: readonly Parameter[]): unknown[][] {
+    try {
+      return this.execute(sql, parameters, (statement, bound) => {
+        this.deadline = performance.now() + milliseconds;
+        return statement.raw(true).all(bound) as unknown[][];
+      });
+    } finally {
+      this.deadline = Infinity;
+    }
+  }
 
   async cells(sql: string, parameters: readonly Parameter[] = []): Promise<unknown[][]> {
-    return this.execute(
-      sql,
-      parameters,
-      (statement, bound) => statement.raw(true).all(bound) as unknown[][],
-    );
+    return this.cellsWithin(Infinity, sql, parameters);
   }
 
   async rows<Shape>(sql: string, parameters: readonly Parameter[] = []): Promise<Shape[]> {
@@ -87,4 +106,16 @@ export class SqliteConnection implements Connection {
       throw explain(error);
     }
   }
+}
+
+export function connect(file: string, pragmas: string[]): SqliteConnection {
+  const Driver = loadDriver();
+  const handle = new Driver(file);
+  try {
+    for (const pragma of pragmas) handle.pragma(pragma);
+  } catch (error) {
+    handle.close();
+    throw error;
+  }
+  return new SqliteConnection(handle);
 }

@@ -1,24 +1,11 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { type Database, DatabaseFault } from '../database.ts';
-import { errorCode, SqliteConnection } from './connection.ts';
+import { talliesInMemory } from '../tally.ts';
+import { connect, errorCode, type SqliteConnection } from './connection.ts';
 import { sqlite } from './dialect.ts';
-import { loadDriver } from './driver.ts';
-import { registerFunctions } from './functions.ts';
+import { SqliteReader } from './reader.ts';
 import { WriteQueue } from './write-queue.ts';
-
-function connect(file: string, pragmas: string[]): SqliteConnection {
-  const Driver = loadDriver();
-  const handle = new Driver(file);
-  try {
-    for (const pragma of pragmas) handle.pragma(pragma);
-  } catch (error) {
-    handle.close();
-    throw error;
-  }
-  registerFunctions(handle);
-  return new SqliteConnection(handle);
-}
 
 function connectBoth(file: string): [SqliteConnection, SqliteConnection] {
   if (/^[a-z][a-z0-9+]+:\/\//i.test(file)) {
@@ -59,10 +46,11 @@ function createPrivately(file: string): void {
 export function openSqlite(file: string): Database {
   const [writer, reader] = connectBoth(file);
   const queue = new WriteQueue(writer);
+  const reads = new SqliteReader(reader, reader === writer ? undefined : resolve(file));
   const listeners = new Set<(message: string) => void>();
   return {
     dialect: sqlite,
-    cells: (sql, parameters) => reader.cells(sql, parameters),
+    cells: (sql, parameters) => reads.cells(sql, parameters),
     rows: (sql, parameters) => reader.rows(sql, parameters),
     transaction: (work, options) => queue.add(work, options?.exclusive ?? false),
     publish(message) {
@@ -72,8 +60,10 @@ export function openSqlite(file: string): Database {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
+    tally: talliesInMemory(),
     async close() {
       await queue.idle();
+      await reads.close();
       reader.handle.close();
       writer.handle.close();
     },

@@ -2,6 +2,9 @@ import type { Dialect } from '../dialect.ts';
 
 const INTEGERS = ['integer', 'decimal', 'money', 'boolean', 'duration'];
 
+/** The driver cannot interrupt a query, so every 64th row asks whether to go on. */
+const pace = (alias: string) => `CASE WHEN ${alias}._rowid_ & 63 THEN TRUE ELSE nf_pace() END`;
+
 export const sqlite: Dialect = {
   name: 'sqlite',
   scalesDecimals: true,
@@ -20,6 +23,7 @@ export const sqlite: Dialect = {
       ? `nf_sum(${sql})`
       : `nf_halves(coalesce(sum(${sql} / 1000000000), 0), coalesce(sum(${sql} % 1000000000), 0), ${scale})`,
   pattern: (pattern) => pattern,
+  pace,
   search: {
     tables: [
       'CREATE TABLE nf_search (id INTEGER PRIMARY KEY, record TEXT NOT NULL UNIQUE) STRICT',
@@ -34,7 +38,7 @@ export const sqlite: Dialect = {
       'DELETE FROM nf_search WHERE record = $1',
     ],
     matching: (query) =>
-      `SELECT record FROM nf_search WHERE id IN (SELECT rowid FROM nf_search_words WHERE nf_search_words MATCH ${query})`,
+      `SELECT record FROM nf_search WHERE id IN (SELECT rowid FROM nf_search_words WHERE nf_search_words MATCH ${query} AND ${pace('nf_search_words')})`,
     anyPrefix: (tokens) => tokens.map((token) => `"${token}"*`).join(' OR '),
   },
   listTables: "SELECT name FROM sqlite_schema WHERE type = 'table'",

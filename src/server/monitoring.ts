@@ -1,0 +1,122 @@
+import { hash, timingSafeEqual } from 'node:crypto';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { refusal } from '../core/errors.ts';
+import { requireCurrent } from '../engine/revision.ts';
+import { nextTimerAt } from '../engine/timers/fire.ts';
+import { logInfo } from './log.ts';
+import type { Site } from './site.ts';
+
+/** What a request's log line says beyond HTTP. */
+export const outcomes = new WeakMap<FastifyRequest, { person?: string; code?: string }>();
+
+/** The route's pattern, never the address itself: a query may hold what people searched for. */
+const routeOf = (request: FastifyRequest) => request.routeOptions.url ?? '(page)';
+
+function logRequest(request: FastifyRequest, reply: FastifyReply): void {
+  const { id, method, ip } = request;
+  const { entity } = (request.params ?? {}) as { entity?: string };
+  const milliseconds = Math.round(reply.elapsedTime * 10) / 10;
+  logInfo('request', {
+    request: id,
+    method,
+    route: routeOf(request),
+    entity,
+    status: reply.statusCode,
+    milliseconds,
+    address: ip,
+    ...outcomes.get(request),
+  });
+}
+
+async function registerMetrics(
+  server: FastifyInstance,
+  site: Site,
+  token: string,
+  liveConnections: () => number,
+) {
+  const { Gauge, Histogram, Registry } = await import('prom-client');
+  const registry = new Registry();
+  const registers = [registry];
+  const requests = new Histogram({
+    name: 'ninefold_request_seconds',
+    help: 'How long requests took',
+    labelNames: ['method', 'route', 'status'],
+    buckets: [0.005, 0.025, 0.1, 0.5, 2, 10],
+    registers,
+  });
+  const deliveries = async (status: string) =>
+    Number(
+      (
+        await site.app.database.cells('SELECT count(*) FROM nf_outbox WHERE status = $1', [status])
+      )[0]?.[0],
+    );
+  const gauges: [string, string, () => number | Promise<number>][] = [
+    [
+      'ninefold_deliveries_pending',
+      'Calls and mails yet to be delivered',
+      () => deliveries('pending'),
+    ],
+    [
+      'ninefold_deliveries_failed',
+      'Calls and mails that have failed for good',
+      () => deliveries('failed'),
+    ],
+    [
+      'ninefold_deliveries_unapplied',
+      'Replies that could not be applied',
+      () => deliveries('unapplied'),
+    ],
+    [
+      'ninefold_timer_delay_seconds',
+      'How overdue the next timer is',
+      async () =>
+        Math.max(0, site.app.clock() - ((await nextTimerAt(site.app)) ?? Infinity)) / 1000,
+    ],
+    ['ninefold_live_connections', 'Open event streams of this process', liveConnections],
+    ['process_resident_memory_bytes', 'Resident memory', () => process.memoryUsage.rss()],
+  ];
+  for (const [name, help, read] of gauges) {
+    const gauge: InstanceType<typeof Gauge> = new Gauge({
+      name,
+      help,
+      registers,
+      collect: async () => gauge.set(await read()),
+    });
+  }
+  server.addHook('onResponse', (request, reply, done) => {
+    requests.observe(
+      { method: request.method, route: routeOf(request), status: reply.statusCode },
+      reply.elapsedTime / 1000,
+    );
+    done();
+  });
+  const digest = (text = '') => hash('sha256', text, 'buffer');
+  server.get('/api/metrics', async (request, reply) => {
+    if (!timingSafeEqual(digest(request.headers.authorization), digest(`Bearer ${token}`))) {
+      throw refusal('UNAUTHENTICATED', 'Send METRICS_TOKEN as a bearer token.');
+    }
+    return reply.type(registry.contentType).send(await registry.metrics());
+  });
+}
+
+/** The request log, health checks and, with METRICS_TOKEN, Prometheus metrics. */
+export async function registerMonitoring(
+  server: FastifyInstance,
+  site: Site,
+  liveConnections: () => number,
+): Promise<void> {
+  if (site.env.LOG_LEVEL === 'info') {
+    server.addHook('onResponse', (request, reply, done) => {
+      logRequest(request, reply);
+      done();
+    });
+  }
+  if (site.env.METRICS_TOKEN)
+    await registerMetrics(server, site, site.env.METRICS_TOKEN, liveConnections);
+  server.get('/api/alive', async () => ({ status: 'ok' }));
+  server.get('/healthz', async () => {
+    if (!server.server.listening) throw refusal('UNAVAILABLE', 'The application is shutting down.');
+    await requireCurrent(site.app);
+    return { status: 'ok' };
+  });
+}
