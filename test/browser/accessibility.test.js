@@ -82,6 +82,17 @@ describe.skipIf(!browserAvailable)('axe finds no WCAG 2.2 AA violation, light or
     }
   });
 
+  test("an author's colour cannot spoil the contrast", async () => {
+    const page = await site.open('Max', '/jobs?filter=price:atLeast:1');
+    await expect(page.getByText('€150.50')).toBeVisible();
+    for (const color of ['#ffff00', '#00ff00', '#00ffff', '#ff0000']) {
+      await page
+        .locator('html')
+        .evaluate((root, brand) => root.style.setProperty('--brand', brand), color);
+      await expectAccessible(page);
+    }
+  });
+
   test('the check itself can fail', async () => {
     const page = await site.open('Max', '/guide');
     await page

@@ -61,6 +61,14 @@ describe.skipIf(!browserAvailable)('helpdesk', () => {
     await expect(ivy.getByText('unread')).toHaveCount(0);
   });
 
+  test('an administrator manages people, and sees no ticket', async () => {
+    const ada = await site.open('Ada', '/_/records/User');
+    await expect(ada.getByRole('row', { name: 'Cal Fictional' })).toContainText('Customer');
+    await expect(ada.getByRole('link', { name: 'Tickets' })).toBeHidden();
+    await ada.goto('/queue');
+    await expect(ada.getByText('There is nothing here for you')).toBeVisible();
+  });
+
   test('a customer and an agent talk a ticket through, and the internal note stays internal', async () => {
     const cal = await site.open('Cal', '/tickets');
     await cal.getByRole('link', { name: 'New ticket' }).click();

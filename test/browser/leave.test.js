@@ -48,6 +48,18 @@ describe.skipIf(!browserAvailable)('leave', () => {
     await expect(eve.getByRole('article')).not.toContainText(/private matter|Unpaid/);
   });
 
+  test('an administrator gives a person another manager', async () => {
+    const ada = await site.open('Ada', '/_/records/User');
+    await ada.getByRole('link', { name: 'Oli Sample' }).click();
+    await ada.getByRole('link', { name: 'Edit' }).click();
+    await ada.getByRole('combobox', { name: 'Manager' }).fill('Hal');
+    await ada.getByRole('option', { name: 'Hal Hypothetical' }).click();
+    await press(ada, 'Save');
+    await expect(ada.getByRole('region', { name: 'Activity' })).toContainText(
+      /Mia Mockup.*Hal Hypothetical/,
+    );
+  });
+
   test('HR rejects with a reason, and raises an allowance', async () => {
     const hal = await site.open('Hal', '/overview');
     await hal.getByRole('link', { name: 'Waiting for a decision' }).click();

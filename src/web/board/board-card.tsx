@@ -10,6 +10,9 @@ import { t } from '../messages/catalogue.ts';
 import { Menu } from '../ui/popover.tsx';
 import type { Board } from './moves.ts';
 
+/** Values of these types are understood without their label. */
+const SELF_EXPLAINING = ['text', 'email', 'ref', 'money', 'choice', 'choices'];
+
 interface BoardCardProps {
   board: Board;
   record: RecordView;
@@ -73,13 +76,7 @@ export function BoardCard({ board, record, column }: BoardCardProps) {
           .filter((field) => !isEmpty(record[field.name]) && field.name !== 'number')
           .map((field) => (
             <div key={field.name} title={field.label}>
-              <dt
-                className={
-                  ['ref', 'money', 'choice', 'choices'].includes(field.type)
-                    ? 'visually-hidden'
-                    : ''
-                }
-              >
+              <dt className={SELF_EXPLAINING.includes(field.type) ? 'visually-hidden' : ''}>
                 {field.label}
               </dt>
               <dd data-type={field.type}>

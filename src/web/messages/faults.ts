@@ -25,7 +25,7 @@ function limitText({ kind, value }: NonNullable<Fault['limit']>, field?: FieldVi
   }
 }
 
-/** The server writes English and knows the particulars, so English readers get its message. */
+/** Bounds are worded here, in the locale. Otherwise English readers get the server's own message. */
 export function faultText(fault: Fault, field?: FieldView): string {
   if (fault.authored) return fault.message;
   if (fault.limit && field) return limitText(fault.limit, field);
