@@ -87,13 +87,13 @@ class Teller {
     // Telling one record names others, which this loop then reaches too.
     for (const [key, name] of this.names) {
       const facts = this.facts(key);
-      if (facts.length > 0) parts.push(`${name} has ${facts.join(', ')}`);
+      if (facts.length > 0) parts.push(`${name} (${facts.join(', ')})`);
     }
     return [...parts, ...others].join('; ');
   }
 }
 
-/** As in "the claim has state: Draft, claimant: user 1; user 1 has manager: this person". */
+/** As in "the claim (state: Draft, claimant: user 1); user 1 (manager: this person)". */
 export function exampleInWords(example: Example, schema: Schema, purpose: Purpose): string {
   return new Teller(example, schema, purpose).tell();
 }

@@ -131,7 +131,7 @@ export async function* automaticLoop(inquiry: Inquiry): AsyncIterable<Finding> {
       yield {
         at: transitions[0]?.position,
         message: `${capitalized(subject)} of ${entity.name} can fire without end: ${route}.`,
-        help: `The write that starts this is refused as \`LOOP\`. For example, ${example}.`,
+        help: `The write that starts this is refused as \`LOOP\`. For example: ${example}.`,
       };
     }
   }

@@ -44,7 +44,7 @@ export async function* disclosesInput(inquiry: Inquiry): AsyncIterable<Finding> 
         for (const { name } of roles) {
           const leak = await leakTo(inquiry, name === 'public' ? [] : [name], entity, top, field);
           if (!leak) continue;
-          const example = leak.example ? `For example, ${leak.example}. ` : '';
+          const example = leak.example ? `For example: ${leak.example}. ` : '';
           yield {
             at: field.position,
             message: `The role ${code(name)} reads ${code(field.name)}, but not its input ${code(leak.input)}.`,

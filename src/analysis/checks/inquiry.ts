@@ -52,6 +52,7 @@ export class Inquiry {
 
   /** A confirmed example in words, which are empty if the condition reads no data. */
   async exampleOf(condition: Node): Promise<string | undefined> {
+    if (await this.isNever(condition)) return undefined;
     const example = await this.reasoner.exampleOf(condition);
     return example && exampleInWords(example, this.schema, this.model.purpose);
   }

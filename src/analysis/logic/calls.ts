@@ -1,7 +1,8 @@
 import { FUNCTIONS, type FunctionName } from '../../core/expression/functions.ts';
 import type { Node } from '../../core/expression/tree.ts';
+import type { Calendar } from '../../core/model/model.ts';
 import { DAY } from '../../core/values/duration.ts';
-import { dayNumber } from '../../core/values/time.ts';
+import { dayNumber, weekdayAt } from '../../core/values/time.ts';
 import type { Script } from './script.ts';
 import { equal, FALSE, ite, less, not, numeral, or, readNumeral, times, within } from './smt.ts';
 import { RANGES } from './storage.ts';
@@ -123,6 +124,18 @@ export function unknownResult(script: Script, name: FunctionName, args: Term[]):
 function inYear(day: string, year: number, otherwise: string): string {
   const isIn = within(day, dayNumber(`${year}-01-01`), dayNumber(`${year}-12-31`));
   return ite(isIn, numeral(year), otherwise);
+}
+
+/** Exact, but slow to reason about, so it serves examples only. */
+export function businessDays({ workdays, holidays }: Calendar, [first, last]: Term[]): Term {
+  const daysOff = holidays.map(dayNumber).filter((day) => workdays.includes(weekdayAt(day)));
+  const upTo = (day = '0') => {
+    const weeks = `(* ${workdays.length} (div (+ 3 ${day}) 7))`;
+    const inWeek = workdays.map((own) => ite(less(`(mod (+ 3 ${day}) 7)`, `${own - 1}`), '0', '1'));
+    const off = daysOff.map((own) => ite(less(day, numeral(own)), '0', '1'));
+    return `(- (+ ${weeks} 0 ${inWeek.join(' ')}) 0 ${off.join(' ')})`;
+  };
+  return present(`(- ${upTo(last?.value)} ${upTo(first?.value)})`);
 }
 
 /** Steers an example towards a text for which a test on text does hold. */

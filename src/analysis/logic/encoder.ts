@@ -8,7 +8,15 @@ import {
 } from '../../core/expression/tree.ts';
 import { DATE, itemType, TEXT } from '../../core/expression/types.ts';
 import type { Field } from '../../core/model/entity.ts';
-import { type Call, exactResult, overflow, rounded, textHint, unknownResult } from './calls.ts';
+import {
+  businessDays,
+  type Call,
+  exactResult,
+  overflow,
+  rounded,
+  textHint,
+  unknownResult,
+} from './calls.ts';
 import { aggregate, hasItems, joined, restricted, standIn } from './lists.ts';
 import { fieldOf, placeOfEntity, placeOfMember, placeOfVariable, type Schema } from './schema.ts';
 import { binderAt, Script, Undecidable } from './script.ts';
@@ -180,7 +188,11 @@ export class Encoder {
       return storage.term(placeOfVariable('today', DATE));
     const absences = args.map(({ absent }) => absent);
     if (absences.includes(TRUE)) return NULL_TERM;
-    const exact = exactResult(call.name, args, this.schema.calendar.timezone);
+    const { calendar } = this.schema;
+    const exact =
+      storage.isSmall && call.name === 'businessDaysBetween'
+        ? businessDays(calendar, args)
+        : exactResult(call.name, args, calendar.timezone);
     if (exact) return orAbsent(exact, ...absences, overflow(call, shared(script, exact)));
     const guess = unknownResult(script, call.name, args);
     const result = orAbsent(guess, ...absences);

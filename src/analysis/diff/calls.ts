@@ -1,0 +1,101 @@
+import type { Call, Handler, Payload, Trigger } from '../../core/model/call.ts';
+import { formatDuration } from '../../core/values/duration.ts';
+import { code, codes } from '../words.ts';
+import type { Comparison, Note } from './comparison.ts';
+import { asText, conditionChanges, facetChanges, presence, wordingOf } from './facets.ts';
+import { valuesOf } from './lifecycles.ts';
+import { isKept, pairsOf } from './pairs.ts';
+
+const KINDS = {
+  notify: 'a notification',
+  http: 'an HTTP request',
+  code: 'a call of your own code',
+};
+
+function bodyOf(payload: Payload): unknown {
+  if ('value' in payload) return payload.value;
+  if ('list' in payload) return payload.list.map(bodyOf);
+  return Object.fromEntries(payload.entries.map(({ key, value }) => [key, bodyOf(value)]));
+}
+
+/** The keys of a call as an author writes them. */
+function keysOf(
+  { action, success, failure }: Trigger,
+  role: (name: string) => string,
+): Record<string, unknown> {
+  const handlerOf = (handler: Handler | undefined) =>
+    handler && {
+      do: handler.transition,
+      input: handler.input.length > 0 ? valuesOf(handler.input) : undefined,
+    };
+  const common = { kind: action.kind, success: handlerOf(success), failure: handlerOf(failure) };
+  if (action.kind === 'code') return { ...common, module: action.module, export: action.export };
+  if (action.kind === 'notify') {
+    const to = action.to.map((own) => ('role' in own ? { role: role(own.role) } : own.value));
+    return { ...common, to, subject: asText(action.subject), text: asText(action.text) };
+  }
+  const { method, url, headers, body, sign, attempts, timeoutMilliseconds } = action;
+  return {
+    ...common,
+    method,
+    url: asText(url),
+    ...Object.fromEntries(headers.map(({ name, value }) => [`headers.${name}`, asText(value)])),
+    body: body && bodyOf(body),
+    sign,
+    attempts,
+    timeout: formatDuration(timeoutMilliseconds),
+  };
+}
+
+function eventsOf({ triggers }: Call, entity = (name: string) => name) {
+  return triggers.map((trigger) => ({
+    name: `${entity(trigger.entity)}.${trigger.event}`,
+    trigger,
+  }));
+}
+
+function inWords(call: Call): string {
+  const events = codes(eventsOf(call).map(({ name }) => name));
+  return `${KINDS[call.triggers[0]?.action.kind ?? 'notify']} on ${events}`;
+}
+
+export async function* callChanges(comparison: Comparison): AsyncIterable<Note> {
+  const { renames } = comparison;
+  for (const pair of pairsOf(comparison.old.calls, comparison.next.calls)) {
+    yield* presence('call', pair, { detail: pair.to && inWords(pair.to) });
+    if (!isKept(pair)) continue;
+    const subject = `the call ${code(pair.to.name)}`;
+    const [old, next] = [eventsOf(pair.from, (name) => renames.entity(name)), eventsOf(pair.to)];
+    const namesOf = (events: typeof old) => events.map(({ name }) => name).sort();
+    yield* facetChanges(comparison, subject, {
+      on: [namesOf(old), namesOf(next)],
+      ...wordingOf(pair),
+    });
+    const kept = pairsOf(old, next).filter(isKept);
+    const [first, second] = [old[0], next[0]];
+    // With no event in common, the rest can still be compared for one entity.
+    if (
+      kept.length === 0 &&
+      first &&
+      second &&
+      renames.entity(first.trigger.entity) === second.trigger.entity
+    )
+      kept.push({ from: first, to: second });
+    for (const { from, to } of kept) {
+      const before = keysOf(from.trigger, (role) => renames.role(role));
+      const after = keysOf(to.trigger, (role) => role);
+      const keys = Object.keys({ ...before, ...after });
+      yield* facetChanges(
+        comparison,
+        subject,
+        Object.fromEntries(keys.map((key) => [key, [before[key], after[key]]])),
+      );
+      yield* conditionChanges(
+        comparison,
+        subject,
+        ['when', from.trigger.when, to.trigger.when],
+        'is made',
+      );
+    }
+  }
+}

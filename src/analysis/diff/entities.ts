@@ -1,0 +1,48 @@
+import type { Entity } from '../../core/model/entity.ts';
+import { code } from '../words.ts';
+import type { Comparison, Note } from './comparison.ts';
+import { asText, facetChanges, facetsOf, presence, wordingOf } from './facets.ts';
+import { fieldChanges } from './fields.ts';
+import { isKept } from './pairs.ts';
+
+const ownFields = ({ fields }: Entity) => fields.filter(({ builtIn }) => !builtIn);
+
+export async function* entityChanges(comparison: Comparison): AsyncIterable<Note> {
+  const { renames } = comparison;
+  for (const pair of renames.entities) {
+    const detail =
+      pair.to &&
+      ownFields(pair.to)
+        .map(({ name }) => code(name))
+        .join(', ');
+    yield* presence('entity', pair, { loss: 'all its records with it', detail });
+    if (!isKept(pair)) continue;
+    const { from, to } = pair;
+    const combinations = (unique: string[][], name: (field: string) => string) =>
+      unique.map((fields) => `[${fields.map(name).sort().join(', ')}]`).sort();
+    if (from.number && !to.number)
+      yield {
+        kind: 'data-loss',
+        message: `${to.name} is no longer numbered, and its records lose their numbers.`,
+      };
+    // These are filled in from the label unless they are written, and so follow it.
+    const isRelabelled = from.label !== to.label;
+    const hasPlainTitle = [from, to].every(({ title, label }) => title.join() === label);
+    yield* facetChanges(comparison, to.name, {
+      ...wordingOf(pair),
+      ...(!isRelabelled && facetsOf(pair, 'plural')),
+      ...(!hasPlainTitle && { title: [asText(from.title), asText(to.title)] }),
+      ...(to.number && facetsOf(pair, 'number')),
+      unique: [
+        combinations(from.unique, (field) => renames.field(from.name, field)),
+        combinations(to.unique, (field) => field),
+      ],
+    });
+    yield* fieldChanges(
+      comparison,
+      { name: to.name, isStored: true },
+      ownFields(from),
+      ownFields(to),
+    );
+  }
+}

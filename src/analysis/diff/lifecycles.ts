@@ -1,0 +1,191 @@
+import type { Node } from '../../core/expression/tree.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import type { Assignment, Branch, Effect, State, Transition } from '../../core/model/lifecycle.ts';
+import { formatDuration } from '../../core/values/duration.ts';
+import { isTaken } from '../checks/moves.ts';
+import { ALWAYS, anyOf, inStates } from '../logic/nodes.ts';
+import { capitalized, code, codes } from '../words.ts';
+import type { Comparison, Note } from './comparison.ts';
+import {
+  alteration,
+  conditionChanges,
+  facetChanges,
+  facetsOf,
+  presence,
+  shiftOf,
+  wordingOf,
+} from './facets.ts';
+import { fieldChanges } from './fields.ts';
+import { isKept, type Kept, pairsOf } from './pairs.ts';
+
+type Rename = (entity: string, name: string) => string;
+
+const asItIs: Rename = (_, name) => name;
+
+/** By name, as the order in which they are written does not matter. */
+export function valuesOf(assignments: Assignment[], name = (field: string) => field) {
+  return Object.fromEntries(assignments.map(({ field, value }) => [name(field), value]));
+}
+
+async function* branchChanges(
+  comparison: Comparison,
+  subject: string,
+  entity: Kept<Entity>,
+  [old, next]: [Branch[], Branch[]],
+  known: Node,
+): AsyncIterable<Note> {
+  const former = old.map((branch) => ({
+    ...branch,
+    state: comparison.renames.state(entity.from.name, branch.state),
+  }));
+  const targetsOf = (branches: Branch[]) => [...new Set(branches.map(({ state }) => state))].sort();
+  const [before, after] = [targetsOf(former), targetsOf(next)];
+  if (before.join() !== after.join()) {
+    const inWords = (states: string[]) => codes(states, 'or') || 'no new state';
+    const message = `${capitalized(subject)} now leads to ${inWords(after)}, instead of ${inWords(before)}.`;
+    yield { kind: 'changed', message };
+    return;
+  }
+  const leadsTo = (branches: Branch[], target: string) =>
+    anyOf(
+      branches.flatMap(({ state }, index) => (state === target ? isTaken(branches, index) : [])),
+    );
+  const conditionsOf = (branches: Branch[]) => branches.flatMap(({ when }) => when ?? []);
+  // What the last state gains, the others lose.
+  for (const state of after.filter((name) => name !== next.at(-1)?.state)) {
+    yield* shiftOf(comparison, subject, {
+      conditions: [leadsTo(former, state), leadsTo(next, state)],
+      known,
+      wider: `leads to ${code(state)} in more cases`,
+      narrower: `leads to ${code(state)} in fewer cases`,
+      cause: `the choice of branch ${alteration(comparison, conditionsOf(old), conditionsOf(next))}`,
+    });
+  }
+}
+
+function asWritten(effect: Effect, entity: (name: string) => string, field: Rename) {
+  const { kind, when, each, values } = effect;
+  const name = (own: string) => (kind === 'do' ? own : field(effect.entity, own));
+  const head =
+    effect.kind === 'create'
+      ? { create: entity(effect.entity) }
+      : effect.kind === 'do'
+        ? { do: effect.transition, on: effect.target }
+        : { update: effect.target };
+  return { ...head, when, each, [kind === 'do' ? 'input' : 'values']: valuesOf(values, name) };
+}
+
+async function* transitionChanges(
+  comparison: Comparison,
+  entity: Kept<Entity>,
+  pair: Kept<Transition>,
+): AsyncIterable<Note> {
+  const { renames } = comparison;
+  const { from, to } = pair;
+  const subject = `the transition ${code(to.name)} of ${entity.to.name}`;
+  const known = inStates(entity.to, to.from);
+  const periodOf = ({ every }: Transition) =>
+    every && ('months' in every ? `${every.months}mo` : formatDuration(every.milliseconds));
+  const [oldSet, newSet] = [
+    valuesOf(from.set, (field) => renames.field(entity.from.name, field)),
+    valuesOf(to.set),
+  ];
+  const fields = Object.keys({ ...oldSet, ...newSet });
+  yield* facetChanges(comparison, subject, {
+    ...wordingOf(pair),
+    from: [
+      [...new Set(from.from.map((state) => renames.state(entity.from.name, state)))].sort(),
+      to.from.toSorted(),
+    ],
+    ...facetsOf(pair, 'confirm', 'after', 'at', 'auto'),
+    every: [periodOf(from), periodOf(to)],
+    ...Object.fromEntries(fields.map((field) => [`set.${field}`, [oldSet[field], newSet[field]]])),
+    effects: [
+      from.effects.map((effect) =>
+        asWritten(
+          effect,
+          (name) => renames.entity(name),
+          (...path) => renames.field(...path),
+        ),
+      ),
+      to.effects.map((effect) => asWritten(effect, (name) => name, asItIs)),
+    ],
+  });
+  yield* conditionChanges(comparison, subject, ['when', from.when, to.when], 'is available', known);
+  yield* branchChanges(comparison, subject, entity, [from.to ?? [], to.to ?? []], known);
+  yield* fieldChanges(comparison, { name: subject, isStored: false }, from.input, to.input);
+}
+
+async function* stateChanges(comparison: Comparison, entity: Kept<Entity>): AsyncIterable<Note> {
+  const editableOf = ({ editable }: State, name: Rename) =>
+    Array.isArray(editable)
+      ? editable.map((field) => name(entity.from.name, field)).sort()
+      : editable;
+  for (const pair of pairsOf(
+    entity.from.lifecycle?.states ?? [],
+    entity.to.lifecycle?.states ?? [],
+  )) {
+    const loss = 'records that are in it have no state to go to unless another names it in `was`';
+    yield* presence('state', pair, { of: entity.to.name, loss });
+    if (!isKept(pair)) continue;
+    yield* facetChanges(comparison, `the state ${code(pair.to.name)} of ${entity.to.name}`, {
+      ...wordingOf(pair),
+      ...facetsOf(pair, 'final', 'color'),
+      editable: [
+        editableOf(pair.from, (...path) => comparison.renames.field(...path)),
+        editableOf(pair.to, asItIs),
+      ],
+    });
+  }
+}
+
+function routeOf({ from, to }: Transition): string {
+  const targets = to ? ` to ${codes([...new Set(to.map(({ state }) => state))], 'or')}` : '';
+  return `from ${codes(from, 'or')}${targets}`;
+}
+
+export async function* lifecycleChanges(comparison: Comparison): AsyncIterable<Note> {
+  for (const entity of comparison.renames.entities) {
+    if (!entity.to) continue;
+    const [old, next, { name }] = [entity.from?.lifecycle, entity.to.lifecycle, entity.to];
+    if (old && !next)
+      yield {
+        kind: 'data-loss',
+        message: `The lifecycle of ${name} is removed, and its records lose their state.`,
+      };
+    if (next && !old) {
+      const states = codes(next.states.map((state) => state.name));
+      yield { kind: 'added', message: `${name} has a new lifecycle, with the states ${states}.` };
+    }
+    if (!next) continue;
+    const transitions = pairsOf(old?.transitions ?? [], next.transitions);
+    for (const pair of transitions)
+      yield* presence('transition', pair, { of: name, detail: pair.to && routeOf(pair.to) });
+    if (!old || !isKept(entity)) continue;
+    yield* stateChanges(comparison, entity);
+    yield* branchChanges(
+      comparison,
+      `creating a record of ${name}`,
+      entity,
+      [old.initial, next.initial],
+      ALWAYS,
+    );
+    const kept = transitions.filter(isKept);
+    for (const pair of kept) yield* transitionChanges(comparison, entity, pair);
+    const rivals = kept.filter(({ from, to }) => from.auto && to.auto);
+    const isOvertaken = rivals.some((first, index) =>
+      rivals
+        .slice(index + 1)
+        .some(
+          (second) =>
+            first.to.from.some((state) => second.to.from.includes(state)) &&
+            old.transitions.indexOf(first.from) > old.transitions.indexOf(second.from),
+        ),
+    );
+    if (isOvertaken)
+      yield {
+        kind: 'changed',
+        message: `The automatic transitions of ${name} are tried in another order.`,
+      };
+  }
+}

@@ -1,0 +1,85 @@
+import type { Measure, Screen, Tile } from '../../core/model/screen.ts';
+import { code } from '../words.ts';
+import type { Comparison, Note } from './comparison.ts';
+import { asText, type Facets, facetChanges, presence } from './facets.ts';
+import { isKept, pairsOf } from './pairs.ts';
+import type { Renames } from './renames.ts';
+
+type Names = Pick<Renames, 'entity' | 'field' | 'role'>;
+
+const AS_THEY_ARE: Names = {
+  entity: (name) => name,
+  field: (_, name) => name,
+  role: (name) => name,
+};
+
+/** The keys of a screen or a tile as an author writes them, under the names of the new version. */
+function keysOf(view: Screen | Tile, names: Names): Record<string, unknown> {
+  const entity = 'entity' in view ? view.entity : '';
+  const field = (name: string) => names.field(entity, name);
+  const measure = (own: Measure) =>
+    own.of === 'count' ? own.of : `${own.of}(${field(own.field)})`;
+  const common = { entity: names.entity(entity), where: 'where' in view ? view.where : undefined };
+  if (!('kind' in view)) {
+    const { by, per, chart } = view;
+    return { ...common, measure: measure(view.measure), by: by && field(by), per, chart };
+  }
+  const screen = {
+    ...common,
+    kind: view.kind,
+    title: view.title,
+    for: view.for?.map((role) => names.role(role)).sort(),
+  };
+  switch (view.kind) {
+    case 'table':
+      return {
+        ...screen,
+        columns: view.columns?.map(field),
+        sort: view.sort?.replace(/\w+/g, field),
+        filters: view.filters.map(field),
+        totals: view.totals.map(measure),
+      };
+    case 'board':
+      return { ...screen, by: field(view.by), show: view.show.map(field) };
+    case 'calendar':
+      return { ...screen, start: field(view.start), end: view.end && field(view.end) };
+    case 'record':
+      return {
+        ...screen,
+        sections: view.sections?.map(
+          ({ title, fields }) => `${title}: [${fields.map(field).join(', ')}]`,
+        ),
+      };
+    case 'form':
+      return { ...screen, fields: view.fields?.map(field), done: asText(view.done) };
+    case 'page':
+      return { ...screen, page: view.markdown };
+    case 'dashboard':
+      return screen;
+  }
+}
+
+function facetsOfViews({ renames }: Comparison, from: Screen | Tile, to: Screen | Tile): Facets {
+  const [before, after] = [keysOf(from, renames), keysOf(to, AS_THEY_ARE)];
+  const keys = before.kind === after.kind ? Object.keys(after) : ['kind', 'for'];
+  return Object.fromEntries(keys.map((key) => [key, [before[key], after[key]]]));
+}
+
+export async function* screenChanges(comparison: Comparison): AsyncIterable<Note> {
+  const named = (screens: Screen[]) => screens.map((screen) => ({ name: screen.route, screen }));
+  const tilesOf = (screen: Screen) =>
+    screen.kind === 'dashboard' ? screen.tiles.map((tile) => ({ name: tile.title, tile })) : [];
+  for (const pair of pairsOf(named(comparison.old.screens), named(comparison.next.screens))) {
+    yield* presence('screen', pair, { detail: pair.to?.screen.title });
+    if (!isKept(pair)) continue;
+    const [from, to] = [pair.from.screen, pair.to.screen];
+    const subject = `the screen ${code(to.route)}`;
+    yield* facetChanges(comparison, subject, facetsOfViews(comparison, from, to));
+    for (const tiles of pairsOf(tilesOf(from), tilesOf(to))) {
+      yield* presence('tile', tiles, { of: subject });
+      if (!isKept(tiles)) continue;
+      const facets = facetsOfViews(comparison, tiles.from.tile, tiles.to.tile);
+      yield* facetChanges(comparison, `the tile ${code(tiles.to.name)} of ${subject}`, facets);
+    }
+  }
+}

@@ -1,0 +1,175 @@
+import { isWritable } from '../../core/access/editable.ts';
+import { descendants, type Node } from '../../core/expression/tree.ts';
+import { typeOfField } from '../../core/expression/types.ts';
+import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { isAvailable, readsRoles, SIGNED_IN } from '../audience.ts';
+import {
+  ALWAYS,
+  allOf,
+  inStates,
+  isNull,
+  NEVER,
+  negation,
+  ownFieldIn,
+  variable,
+} from '../logic/nodes.ts';
+import { uncapitalized } from '../words.ts';
+import { type AccessShift, type Party, relevantFields, VISITORS } from './access-shift.ts';
+import type { Comparison } from './comparison.ts';
+import { isKept, type Kept, type Pair } from './pairs.ts';
+import { Reach } from './reach.ts';
+import { fingerprint } from './translation.ts';
+
+/** Compares what one party may do with one entity. */
+export class Survey {
+  private readonly before: Reach;
+  private readonly after: Reach;
+
+  constructor(
+    private readonly comparison: Comparison,
+    private readonly party: Party,
+    private readonly entity: Pair<Entity> & { to: Entity },
+  ) {
+    const { old, next, translation } = comparison;
+    this.before = new Reach(old, party.holders[0], entity.from, (node) => translation.node(node));
+    this.after = new Reach(next, party.holders[1], entity.to, (node) => node);
+  }
+
+  /** `has` is what one version allows and `lacks` what the other grants. */
+  private async shift(
+    part: Pick<AccessShift, 'action' | 'isGain' | 'fields' | 'isAboutValues'>,
+    has: Node,
+    lacks: Node,
+  ): Promise<AccessShift[]> {
+    const { comparison, party } = this;
+    const beyond = allOf([has, negation(lacks)]);
+    const needsRoles = party.who === VISITORS || readsRoles(comparison.translation.schema, beyond);
+    const known = needsRoles ? party.exactly : SIGNED_IN;
+    const possibility = await comparison.exceeds(has, lacks, known);
+    if (possibility === 'never') return [];
+    const entity = this.entity.to;
+    const isCertain = possibility !== 'undecided';
+    const states = isCertain ? await this.statesOf(allOf([known, beyond]), part.action) : undefined;
+    const where = states ? inStates(entity, states) : ALWAYS;
+    const isNever = (node: Node) => isCertain && comparison.isNever(allOf([known, where, node]));
+    let extent: AccessShift['extent'] = part.isGain ? 'more' : 'some';
+    if (await isNever(lacks)) {
+      const leftOut = allOf([isAvailable(entity, part.action, part.fields?.[0]), negation(has)]);
+      extent = !part.isGain || (await isNever(leftOut)) ? 'all' : 'some';
+    }
+    return [{ ...part, who: party.who, entity, possibility, states, extent }];
+  }
+
+  /** The states in which a condition can hold, unless they are all in which the action is available. */
+  private async statesOf(condition: Node, action: string): Promise<string[] | undefined> {
+    const entity = this.entity.to;
+    const [states, available] = [[] as string[], [] as string[]];
+    for (const { name } of entity.lifecycle?.states ?? []) {
+      const isOutOfQuestion = (node: Node) =>
+        this.comparison.isNever(allOf([inStates(entity, [name]), node]));
+      if (!(await isOutOfQuestion(condition))) states.push(name);
+      if (!(await isOutOfQuestion(isAvailable(entity, action)))) available.push(name);
+    }
+    return states.length > 0 && available.some((name) => !states.includes(name))
+      ? states
+      : undefined;
+  }
+
+  private isUnchanged(before: Node, after: Node): boolean {
+    return (
+      fingerprint(before) === fingerprint(after) && !this.comparison.translation.isDoubtful(before)
+    );
+  }
+
+  private fieldsFor(action: string): Kept<Field>[] {
+    if (!this.entity.from || !['read', 'create', 'update'].includes(action)) return [];
+    const pairs = this.comparison.renames.fields(this.entity.from.name).filter(isKept);
+    return pairs.filter(({ from, to }) =>
+      action === 'read' ? !ALWAYS_READABLE.includes(to.name) : isWritable(from) && isWritable(to),
+    );
+  }
+
+  private async ofRecords(action: string): Promise<AccessShift[]> {
+    const { before, after } = this;
+    if (this.isUnchanged(before.may(action), after.may(action))) return [];
+    const gains = await this.shift({ action, isGain: true }, after.can(action), before.may(action));
+    const losses = await this.shift(
+      { action, isGain: false },
+      before.can(action),
+      after.may(action),
+    );
+    const withheld: string[] = [];
+    for (const gain of gains) {
+      if (!['read', 'create', 'update'].includes(gain.action)) continue;
+      const gained = allOf([after.can(action), negation(before.may(action))]);
+      for (const { name } of relevantFields(this.entity.to, action))
+        if (await this.comparison.isNever(allOf([gained, after.may(action, name)])))
+          withheld.push(name);
+    }
+    return [...gains.map((gain) => ({ ...gain, withheld })), ...losses];
+  }
+
+  private async ofFields(action: string): Promise<AccessShift[]> {
+    const { before, after } = this;
+    const [mayBefore, mayAfter] = [before.may(action), after.may(action)];
+    if (mayBefore === NEVER || mayAfter === NEVER) return [];
+    const shifts = [];
+    for (const { from, to } of this.fieldsFor(action)) {
+      const [old, next] = [before.may(action, from.name), after.may(action, to.name)];
+      if (this.isUnchanged(old, next)) continue;
+      // Then the field is gained and lost with its record, which is told already.
+      const followsRecord =
+        fingerprint(old) === fingerprint(mayBefore) && fingerprint(next) === fingerprint(mayAfter);
+      const part = { action, fields: [to.name] };
+      const own = followsRecord
+        ? []
+        : [
+            ...(await this.shift(
+              { ...part, isGain: true },
+              allOf([after.can(action, to.name), mayBefore]),
+              old,
+            )),
+            ...(await this.shift(
+              { ...part, isGain: false },
+              allOf([before.can(action, from.name), mayAfter]),
+              next,
+            )),
+          ];
+      shifts.push(...own);
+      if (action === 'update')
+        shifts.push(...(await this.ofValues({ from, to }, allOf([old, next]))));
+    }
+    return shifts;
+  }
+
+  /** Splitting or joining grants changes which values a field that their conditions read may be given. */
+  private async ofValues({ from, to }: Kept<Field>, stays: Node): Promise<AccessShift[]> {
+    const isRead = [...descendants(stays)].some(
+      (node) => ownFieldIn(node) === to.name && node.type.kind !== 'list',
+    );
+    const isSingle = [
+      this.before.grants('update', from.name),
+      this.after.grants('update', to.name),
+    ].every(({ length }) => length < 2);
+    if (!isRead || isSingle) return [];
+    const value = `the new ${uncapitalized(to.label)}`;
+    const [old, next] = [
+      this.before.mayChange(from.name, value),
+      this.after.mayChange(to.name, value),
+    ];
+    const isGiven = to.required
+      ? negation(isNull(variable(value, typeOfField(to, this.entity.to.name))))
+      : ALWAYS;
+    const editable = allOf([stays, isGiven, isAvailable(this.entity.to, 'update', to.name)]);
+    const part = { action: 'update', fields: [to.name], isAboutValues: true };
+    return [
+      ...(await this.shift({ ...part, isGain: true }, allOf([editable, next]), old)),
+      ...(await this.shift({ ...part, isGain: false }, allOf([editable, old]), next)),
+    ];
+  }
+
+  async of(action: string): Promise<AccessShift[]> {
+    return [...(await this.ofRecords(action)), ...(await this.ofFields(action))];
+  }
+}
