@@ -4,9 +4,9 @@ import { describeChanges, MigrationRefused } from '../engine/migration/plan.ts';
 import { appOf } from '../engine/open.ts';
 import { databaseLocation } from '../server/application.ts';
 import type { Reader } from '../store/database.ts';
-import { databaseExists } from '../store/migration/snapshot.ts';
 import { isPostgresUrl, openDatabase } from '../store/open.ts';
 import { writeBackup } from '../transfer/backup/backup.ts';
+import { rehearse } from '../transfer/backup/rehearsal.ts';
 import { defineCommand, UsageError } from './command.ts';
 import { loadOrFail } from './diagnostics.ts';
 import { DATABASE_OPTION, explained } from './running.ts';
@@ -51,14 +51,15 @@ export const command = defineCommand({
       backup ??= given.backup ?? backupBeside(location, folder);
       await writeBackup(reader, backup);
     }
-    const isImagined = dryRun && !databaseExists(location);
-    const database = await openDatabase(isImagined ? ':memory:' : location).catch(explained);
-    const migration = await migrate(appOf(model, database), {
-      dryRun,
-      beforeLoss: allowsLoss ? beforeLoss : undefined,
-    })
-      .catch(explained)
-      .finally(() => database.close());
+    async function migrateAt(target: string): Promise<Migration> {
+      const database = await openDatabase(target);
+      const options = { dryRun, beforeLoss: allowsLoss ? beforeLoss : undefined };
+      return migrate(appOf(model, database), options).finally(() => database.close());
+    }
+    const migration = await (dryRun
+      ? rehearse(model, location, migrateAt)
+      : migrateAt(location)
+    ).catch(explained);
     console.log(json ? JSON.stringify({ ...migration, backup }) : describe(migration, backup));
     return migration.outcome === 'refused' ? (1 as const) : (0 as const);
   },

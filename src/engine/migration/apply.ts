@@ -2,8 +2,6 @@ import { alterTables } from '../../store/migration/alter.ts';
 import {
   isKeptEntity,
   isKeptField,
-  isRenamed,
-  isReshaped,
   type KeptEntity,
   matchLayout,
   withCells,
@@ -16,7 +14,7 @@ import { planConstraints, planRules, planUniqueness } from './checks.ts';
 import { followRenames, forgetEntity } from './mentions.ts';
 import { migrateTimers, planCalls } from './pending.ts';
 import { Plan } from './plan.ts';
-import { needsValues, reviseRecords } from './records.ts';
+import { needsReindexing, needsValues, reviseRecords } from './records.ts';
 import { followInViews } from './saved-views.ts';
 import { planStructure } from './structure.ts';
 import { convertField, needsConversion, planAddedOptions } from './values.ts';
@@ -25,7 +23,7 @@ import { convertField, needsConversion, planAddedOptions } from './values.ts';
 async function convertEntity(writing: Writing, plan: Plan, match: KeptEntity): Promise<boolean> {
   const kept = withCells(match.fields).filter(isKeptField);
   const converted = kept.filter(needsConversion);
-  const isDue = needsValues(writing.app.model, match) || match.fields.some(isReshaped);
+  const isDue = needsValues(writing.app.model, match) || needsReindexing(match);
   const mayCollide =
     converted.length > 0 || (isDue && match.to.fields.some(({ compute }) => compute));
   // Values that come to collide are counted afterwards, instead of failing a statement now.
@@ -34,8 +32,7 @@ async function convertEntity(writing: Writing, plan: Plan, match: KeptEntity): P
   let isChanged = false;
   for (const field of converted)
     isChanged = (await convertField(writing, plan, match.to, field)) || isChanged;
-  // Search tokens hold the names of the entity and its fields.
-  return isChanged || isDue || isRenamed(match);
+  return isChanged || isDue;
 }
 
 /**

@@ -1,7 +1,7 @@
 import type { Field } from '../../core/model/entity.ts';
 import type { Row } from '../../core/values/value.ts';
 import type { Connection } from '../../store/database.ts';
-import { type KeptEntity, withCells } from '../../store/migration/match.ts';
+import { type FieldMatch, type KeptEntity, withCells } from '../../store/migration/match.ts';
 import { trackAttachments } from '../files/attachments.ts';
 import type { Writing } from '../write/writing.ts';
 
@@ -15,10 +15,14 @@ export async function releaseFiles(transaction: Connection, entity: string, fiel
   await transaction.run(`DELETE ${uses}`, place);
 }
 
-/** A file that a removed cell or a shortened list held can no longer be downloaded. */
+function movesFiles({ from, to }: FieldMatch): boolean {
+  if (from) return holdsFiles(from) && from.type !== to?.type;
+  return to?.default !== undefined && [to, ...(to.fields ?? [])].some(holdsFiles);
+}
+
+/** Where a file is decides who may download it, and a removed cell or a default changes that. */
 export async function followFiles(writing: Writing, match: KeptEntity, row: Row): Promise<void> {
-  if (!withCells(match.fields).some(({ from, to }) => holdsFiles(from) && from?.type !== to?.type))
-    return;
+  if (!withCells(match.fields).some(movesFiles)) return;
   await writing.transaction.run(
     'UPDATE nf_file_uses SET removed_at = $2 WHERE record = $1 AND removed_at IS NULL',
     [row.id, writing.now],

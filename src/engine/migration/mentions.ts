@@ -1,4 +1,4 @@
-import type { Connection } from '../../store/database.ts';
+import type { Connection, Parameter } from '../../store/database.ts';
 import {
   type EntityMatch,
   isKeptEntity,
@@ -8,7 +8,7 @@ import {
   type KeptEntity,
   type KeptField,
 } from '../../store/migration/match.ts';
-import { pagesOf, type Scan } from '../../store/migration/pages.ts';
+import { pagesOf, type Scan, updatePage } from '../../store/migration/pages.ts';
 import { table } from '../../store/schema/names.ts';
 import { unindexRecord } from '../../store/search.ts';
 import type { Writing } from '../write/writing.ts';
@@ -45,16 +45,16 @@ export async function forgetEntity(transaction: Connection, name: string): Promi
 /** Rewrites the JSON in a column. `rewrite` gives undefined for a row that is none of its business. */
 async function rewriteColumn(
   transaction: Connection,
-  scan: Scan,
+  { column, ...scan }: Omit<Scan, 'columns'> & { column: string },
   rewrite: (json: Written) => Promise<Written | undefined> | Written,
 ): Promise<void> {
-  const isRow = scan.key.map((name, index) => `${name} = $${index + 2}`).join(' AND ');
-  const update = `UPDATE ${scan.table} SET ${scan.columns[0]} = $1 WHERE ${isRow}`;
-  for await (const page of pagesOf(transaction, scan)) {
-    for (const [text, ...key] of page as [string, ...string[]][]) {
+  for await (const page of pagesOf(transaction, { ...scan, columns: [column], size: 200 })) {
+    const updates: Parameter[][] = [];
+    for (const [text, ...key] of page as [string, ...Parameter[]][]) {
       const rewritten = JSON.stringify(await rewrite(JSON.parse(text))) ?? text;
-      if (rewritten !== text) await transaction.run(update, [rewritten, ...key]);
+      if (rewritten !== text) updates.push([rewritten, ...key]);
     }
+    await updatePage(transaction, scan, column, updates);
   }
 }
 
@@ -78,19 +78,19 @@ async function rewriteValues({ transaction, app }: Writing, { to, fields }: Kept
   const ofEntity = { where: 'entity = $1', parameter: to.name };
   await rewriteColumn(
     transaction,
-    { ...ofEntity, table: 'nf_history', key: ['record', 'version'], columns: ['changes'] },
+    { ...ofEntity, table: 'nf_history', key: ['record', 'version'], column: 'changes' },
     (changes) => rewriteFields(changes, fields, change),
   );
   // The author's function is deployed with the specification, and so reads the new names.
   const where = "entity = $1 AND kind = 'code'";
   await rewriteColumn(
     transaction,
-    { ...ofEntity, where, table: 'nf_outbox', key: ['id'], columns: ['payload'] },
+    { ...ofEntity, where, table: 'nf_outbox', key: ['id'], column: 'payload' },
     (payload) => ({ ...payload, record: view(payload.record) }),
   );
   await rewriteColumn(
     transaction,
-    { table: 'nf_idempotency', key: ['caller', 'key'], columns: ['result'] },
+    { table: 'nf_idempotency', key: ['caller', 'key'], column: 'result' },
     async (result) => {
       const sql = `SELECT 1 FROM ${table(to.name)} WHERE id = $1`;
       const found = await transaction.cells(sql, [String(result.id)]);

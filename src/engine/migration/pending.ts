@@ -70,18 +70,17 @@ export async function planCalls({ transaction, app }: Writing, plan: Plan): Prom
      WHERE status = 'pending' AND kind IN ('http', 'code') GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`,
   );
   for (const [call, entity, event, count, handled] of groups) {
-    const isKnown = findNamed(app.model.calls, String(call))?.triggers.some(
-      (trigger) => trigger.entity === entity && trigger.event === event,
+    const trigger = findNamed(app.model.calls, String(call))?.triggers.find(
+      (candidate) => candidate.entity === entity && candidate.event === event,
     );
     const tally = { count: Number(count), records: [] };
     const queued = `${counted(tally.count, 'pending delivery', 'pending deliveries')} for ${entity}.${event}`;
-    if (isKnown) {
-      plan.add('safe', [String(call)], `${queued} will be sent as queued.`, tally);
-      continue;
-    }
-    const fate = handled
-      ? 'will still be sent unless the record has moved on; replies are kept as unapplied'
-      : 'will still be sent';
-    plan.add('notice', [String(call)], `The call is removed, but ${queued} ${fate}.`, tally);
+    const [path, sent] = [[String(call)], `${queued} will be sent as queued`];
+    if (!trigger) {
+      const replies = handled ? ' Replies are kept as unapplied.' : '';
+      plan.add('notice', path, `The call is no longer made, but ${sent}.${replies}`, tally);
+    } else if ((trigger.success || trigger.failure) && handled !== count) {
+      plan.add('notice', path, `${sent}. Those from before it had a handler run none.`, tally);
+    } else plan.add('safe', path, `${sent}.`, tally);
   }
 }

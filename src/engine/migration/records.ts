@@ -5,7 +5,13 @@ import type { Model } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { dateIn } from '../../core/values/time.ts';
 import { asList, type Row, unchanged, type Values } from '../../core/values/value.ts';
-import { type FieldMatch, type KeptEntity, withCells } from '../../store/migration/match.ts';
+import {
+  type FieldMatch,
+  isRenamed,
+  isReshaped,
+  type KeptEntity,
+  withCells,
+} from '../../store/migration/match.ts';
 import { Tally } from '../../store/migration/tally.ts';
 import { allRows, saveRow } from '../../store/rows.ts';
 import { formulaOf } from '../../store/schema/layout.ts';
@@ -36,6 +42,10 @@ export function needsValues(model: Model, { from, to, fields }: KeptEntity): boo
   };
   return (to.number !== undefined && to.number !== from.number) || withCells(fields).some(isDue);
 }
+
+/** Search tokens hold the names of the entity and its fields, and the words of their values. */
+export const needsReindexing = (match: KeptEntity) =>
+  isRenamed(match) || match.fields.some(isReshaped);
 
 function dropRemovedOptions({ fields, values }: Holder): void {
   for (const field of fields.filter(({ options, virtual }) => options && !virtual)) {
@@ -100,6 +110,7 @@ export async function reviseRecords(writing: Writing, plan: Plan, match: KeptEnt
   const defaulted = new Set(fields.filter(takesDefault).flatMap(({ to }) => to ?? []));
   const changed = new Map(fields.map((field) => [field, new Tally()]));
   const failed = new Map<string, Tally>();
+  const hasStaleTokens = needsReindexing(match);
 
   for await (const before of allRows(transaction, app.model, entity)) {
     const { draft, existing } = await redraft(writing, match, before, defaulted);
@@ -129,8 +140,10 @@ export async function reviseRecords(writing: Writing, plan: Plan, match: KeptEnt
     if (before.state && row.state !== before.state)
       await transaction.run('DELETE FROM nf_timers WHERE record = $1', [row.id]);
     await saveRow(transaction, entity, before, row);
-    await unindexRecord(transaction, row.id);
-    await indexRecord(transaction, entity, undefined, row);
+    if (hasStaleTokens) {
+      await unindexRecord(transaction, row.id);
+      await indexRecord(transaction, entity, undefined, row);
+    }
     await followFiles(writing, match, row);
   }
   for (const [field, tally] of changed) if (tally.count > 0) planField(plan, entity, field, tally);

@@ -61,6 +61,10 @@ async function planField(reader: Reader, plan: Plan, entity: KeptEntity, match: 
     const keepers = `${holders(entity.to, held, owner)} ${verb(held, 'keeps its', 'keep their')}`;
     plan.add('safe', path, `Renamed from \`${from.name}\`; ${keepers} value.`, held);
   }
+  if (from.unique !== to.unique)
+    plan.add('safe', path, to.unique ? 'Becomes unique.' : 'No longer unique.');
+  if (to.name === 'number' && entity.from.number !== entity.to.number)
+    plan.add('safe', path, `New numbers follow ${entity.to.number}; those given stay.`);
   if (from.formula && !to.compute)
     plan.add('safe', path, 'No longer computed; the present values stay.');
   if (!from.currency || !to.currency || from.currency === to.currency) return;

@@ -42,7 +42,11 @@ function planOptions(plan: Plan, entity: Entity, match: KeptField, { options }: 
     const held = options.get(option);
     isHeld ||= held !== undefined;
     if (!held || (from.formula && to.compute)) {
-      plan.add('safe', path, `The ${noun} \`${option}\` is removed; it is not in use.`);
+      plan.add(
+        'safe',
+        path,
+        `The ${noun} \`${option}\` is removed${held ? '' : '; it is not in use'}.`,
+      );
       continue;
     }
     const [have, fate] =

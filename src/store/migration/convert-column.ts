@@ -7,7 +7,7 @@ import { dropColumn } from './alter.ts';
 import { columnReader } from './column-cells.ts';
 import { convertValue } from './convert-value.ts';
 import type { KeptField } from './match.ts';
-import { pagesOf } from './pages.ts';
+import { pagesOf, updatePage } from './pages.ts';
 import { recordColumn, Tally, tallyOf } from './tally.ts';
 
 export interface Conversion {
@@ -71,16 +71,10 @@ export async function convertColumn(
       }
       const encoded = encodeField(to, value, dialect);
       const present = isInPlace ? encodeField(from, old, dialect) : null;
-      return encoded === present ? [] : [[String(id), encoded]];
+      return encoded === present ? [] : [[encoded, String(id)]];
     });
-    if (updates.length === 0) continue;
-    const rows = updates.map(
-      (_, index) =>
-        `($${2 * index + 1}, ${dialect.typed(`$${2 * index + 2}`, typeOfField(to, ''))})`,
-    );
-    await transaction.run(
-      `UPDATE ${holder} SET ${target} = _new.column2 FROM (VALUES ${rows.join(', ')}) AS _new WHERE ${holder}.id = _new.column1`,
-      updates.flat(),
+    await updatePage(transaction, scan, target, updates, (place) =>
+      dialect.typed(place, typeOfField(to, '')),
     );
   }
   if (isInPlace) return conversion;

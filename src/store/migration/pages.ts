@@ -1,4 +1,4 @@
-import type { Parameter, Reader } from '../database.ts';
+import type { Connection, Parameter, Reader } from '../database.ts';
 
 export interface Scan {
   table: string;
@@ -24,4 +24,31 @@ export async function* pagesOf(reader: Reader, scan: Scan): AsyncGenerator<unkno
     if (page.length < size) return;
     last = page.at(-1)?.slice(columns.length) as Parameter[];
   }
+}
+
+/**
+ * Sets one column in a page of rows with a single statement. Each row is its new value followed by
+ * its key, and `typed` gives the value's parameter its type.
+ */
+export async function updatePage(
+  transaction: Connection,
+  { table, key }: Pick<Scan, 'table' | 'key'>,
+  column: string,
+  rows: Parameter[][],
+  typed = (place: string) => place,
+): Promise<void> {
+  if (rows.length === 0) return;
+  let places = 0;
+  const place = (cell: Parameter, index: number) => {
+    if (index === 0) return typed(`$${++places}`);
+    return typeof cell === 'number' ? `CAST($${++places} AS bigint)` : `$${++places}`;
+  };
+  const values = rows.map((row) => `(${row.map(place).join(', ')})`).join(', ');
+  const isRow = key
+    .map((name, index) => `${table}.${name} = _new.column${index + 2}`)
+    .join(' AND ');
+  await transaction.run(
+    `UPDATE ${table} SET ${column} = _new.column1 FROM (VALUES ${values}) AS _new WHERE ${isRow}`,
+    rows.flat(),
+  );
 }

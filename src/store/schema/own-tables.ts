@@ -18,7 +18,12 @@ const TABLES = {
   nf_notifications: 'id | person? at subject text entity record read_at? delivery?',
   nf_views: 'id | person name url',
   nf_passwords: 'person | hash',
-  nf_credentials: 'hash | kind person? created_at expires_at?',
+  nf_credentials:
+    'hash | kind person? created_at expires_at? name? address? method? factors:integer?',
+  nf_second_factors: 'person | seed confirmed_at? last_step:integer failures:integer failed_at?',
+  nf_identities: 'issuer subject | person',
+  nf_policies: 'name | value',
+  nf_audit: 'id | at event person? actor? detail',
 };
 
 const INDEXES = {
@@ -36,6 +41,9 @@ const INDEXES = {
   nf_notifications_delivery: 'nf_notifications (delivery) WHERE delivery IS NOT NULL',
   nf_views_person: 'nf_views (person)',
   nf_credentials_person: 'nf_credentials (person)',
+  nf_identities_person: 'nf_identities (person)',
+  nf_audit_person: 'nf_audit (person, id)',
+  nf_outbox_account: "nf_outbox (payload, created_at) WHERE call = 'account-mail'",
 };
 
 export interface OwnTable {

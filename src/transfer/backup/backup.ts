@@ -8,7 +8,11 @@ const ROWS_PER_PAGE = 200;
 const CHUNKS_PER_PAGE = 8;
 
 /** Writes all that `reader` sees, which must be a snapshot or a transaction. */
-export async function writeBackup(reader: Reader, file: string): Promise<Contents> {
+export async function writeBackup(
+  reader: Reader,
+  file: string,
+  { withBytes = true } = {},
+): Promise<Contents> {
   const found = await readMeta(reader);
   if (!found) throw new DatabaseFault('This database holds no application to back up.');
   // Which functions are installed is a fact about this server, not about the application.
@@ -24,7 +28,9 @@ export async function writeBackup(reader: Reader, file: string): Promise<Content
     yield { createdAt: contents.createdAt, meta };
     for (const { name, key, columns, holds } of tables) {
       yield { table: name, columns: columns.map((column) => column.name) };
-      const size = name === 'nf_file_chunks' ? CHUNKS_PER_PAGE : ROWS_PER_PAGE;
+      const isBytes = name === 'nf_file_chunks';
+      if (isBytes && !withBytes) continue;
+      const size = isBytes ? CHUNKS_PER_PAGE : ROWS_PER_PAGE;
       const scan = { table: `"${name}"`, key, columns: columns.map(({ sql }) => sql), size };
       for await (const page of pagesOf(reader, scan)) {
         if (holds) contents[holds] += page.length;
