@@ -1,6 +1,7 @@
 import { relative, resolve } from 'node:path';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Model, Position } from '../core/model/model.ts';
+import { Coverage, type CoverageReport } from '../scenarios/coverage.ts';
 import { loadScenarios, runScenario, scenarioFiles } from '../scenarios/run.ts';
 import { loadSpecification } from '../spec/load.ts';
 import { positionOf } from '../spec/reporter.ts';
@@ -23,12 +24,18 @@ export const command = defineCommand({
       value: 'URL',
       help: 'Run on PostgreSQL, each scenario in a schema of its own (default: in memory)',
     },
+    coverage: { help: 'List the transitions, rules and grants that no scenario exercises' },
     json: { help: 'Print the results as one JSON document' },
   },
-  async run([path, ...named], { database, json }) {
+  async run([path, ...named], options) {
+    const { database, json } = options;
     const postgresUrl = postgresUrlFrom(database);
     const { model, folder, diagnostics: found } = loadSpecification(path);
-    const results = new Results(folder, !json);
+    const results = new Results(
+      folder,
+      !json,
+      model && options.coverage ? new Coverage(model) : undefined,
+    );
     // Warnings about the specification are the business of `check`.
     if (!model) results.addDiagnostics(found);
     else {
@@ -37,14 +44,34 @@ export const command = defineCommand({
       for (const file of files) await runFile(model, folder, file, postgresUrl, results);
     }
     const { passed, failed, scenarios, diagnostics } = results;
+    const coverage = results.coverage && placed(results.coverage.report(), folder);
+    if (coverage && !json) printCoverage(coverage);
     console.log(
       json
-        ? JSON.stringify({ passed, failed, scenarios, diagnostics }, null, 2)
+        ? JSON.stringify({ passed, failed, scenarios, diagnostics, coverage }, null, 2)
         : `${passed} passed, ${failed} failed`,
     );
     return failed > 0 ? 1 : 0;
   },
 });
+
+function placed({ gaps, ...totals }: CoverageReport, folder: string): CoverageReport {
+  return {
+    ...totals,
+    gaps: gaps.map((gap) => ({ ...gap, file: relative('.', resolve(folder, gap.file)) })),
+  };
+}
+
+function printCoverage({ gaps, ...totals }: CoverageReport): void {
+  console.log();
+  for (const { file, line, column, message } of gaps) {
+    console.log(`${file}:${line}:${column}: ${message}`);
+  }
+  const shares = Object.entries(totals).map(
+    ([kinds, { exercised, total }]) => `${exercised} of ${total} ${kinds}`,
+  );
+  console.log(`Exercised: ${shares.join(', ')}.\n`);
+}
 
 function postgresUrlFrom(option: string | undefined): string | undefined {
   const location = option ?? process.env.DATABASE_URL;
@@ -83,7 +110,7 @@ async function runFile(
   for (const scenario of script.scenarios) {
     try {
       const database = await openScratchDatabase(postgresUrl);
-      const failures = await runScenario(model, script, scenario, database);
+      const failures = await runScenario(model, script, scenario, database, results.coverage);
       results.addScenario(scenario.name, positionOf(scenario.span), failures);
     } catch (error) {
       throw error instanceof DatabaseFault ? new CommandError(error.message) : error;
@@ -101,6 +128,7 @@ class Results {
   constructor(
     private readonly folder: string,
     private readonly aloud: boolean,
+    readonly coverage?: Coverage,
   ) {}
 
   /** A file that cannot be run counts as one failure. */

@@ -4,6 +4,7 @@ import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Model } from '../core/model/model.ts';
 import { Reporter } from '../spec/reporter.ts';
 import { kindOfPath, readSource } from '../spec/source/disk.ts';
+import type { Coverage } from './coverage.ts';
 import { type Failure, play } from './play/play.ts';
 import { type Database, Stage } from './play/stage.ts';
 import { readScript } from './read/script.ts';
@@ -41,11 +42,18 @@ export async function runScenario(
   script: Script,
   scenario: Scenario,
   database: Database,
+  coverage?: Coverage,
 ): Promise<Failure[]> {
+  const steps = [...script.setup, ...scenario.steps];
+  const watchesPromises = steps.some(({ kind }) => kind === 'broken');
   try {
-    const stage = await Stage.open(model, database, script.clock ?? Date.now());
-    return await play(stage, script.people, [...script.setup, ...scenario.steps]);
+    const stage = await Stage.open(model, database, script.clock ?? Date.now(), {
+      coverage,
+      watchesPromises,
+    });
+    return await play(stage, script.people, steps);
   } finally {
+    coverage?.confirm();
     await database.close();
   }
 }

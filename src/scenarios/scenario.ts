@@ -19,10 +19,11 @@ export interface Scenario {
   steps: Step[];
 }
 
-export interface Character {
+export type Character = Persona & { span: Span };
+
+export interface Persona {
   name: string;
-  span: Span;
-  /** Fields of User, `name` and `email` among them. */
+  /** Fields of User. */
   values: Entry[];
 }
 
@@ -48,13 +49,18 @@ export interface Checks {
   cannot: string[];
 }
 
-export type Step = { span: Span } & (
+export type Step = Move & { span: Span };
+
+/** A step, wherever it came from: a file or the explorer. */
+export type Move =
   | Request
   | { kind: 'wait'; milliseconds: number }
   /** Without `times`, at least once. */
   | { kind: 'called'; call: string; times?: number }
   | { kind: 'reply'; call: string; status: number; body?: Given }
-);
+  /** Names the oldest record that has no name yet. */
+  | { kind: 'find'; entity: string; where?: Where; name: string }
+  | { kind: 'broken'; entity: string; record: string; promise: string };
 
 /** A step that a person takes, or without `as` a visitor. `record` is a name. */
 export type Request = { as?: string; entity: string; error?: string } & (

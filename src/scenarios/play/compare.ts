@@ -83,7 +83,7 @@ function spell(stage: Stage, field: Field, given: unknown): string {
   const json = writeValue(value, field);
   if (json === null) return 'null';
   if (field.to) {
-    const name = [...stage.ids].find(([, id]) => id === json)?.[0];
+    const name = stage.nameOf(json);
     return name ? `$${name}` : `the ${field.to} ${json}`;
   }
   const isText = ['text', 'longtext', 'email', 'url'].includes(field.type);

@@ -1,13 +1,12 @@
 import { Refusal } from '../../core/errors.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import { clientFor } from '../../engine/client.ts';
-import type { Span } from '../../spec/reporter.ts';
-import type { Character, Entry, Given } from '../scenario.ts';
+import type { Entry, Given, Persona } from '../scenario.ts';
 import { type Mismatch, refusalMismatch } from './mismatch.ts';
 import type { Stage } from './stage.ts';
 import { valuesToSend } from './uploads.ts';
 
-function namesIn(given: Given): string[] {
+export function namesIn(given: Given): string[] {
   if (given.kind === 'list') return given.items.flatMap(namesIn);
   if (given.kind === 'map') return given.entries.flatMap(({ value }) => namesIn(value));
   return given.kind === 'name' ? [given.name] : [];
@@ -17,16 +16,16 @@ function namesIn(given: Given): string[] {
  * Creates each person after those they refer to. Where people refer to one another in a circle,
  * one starts without the reference and is given it at the end.
  */
-export async function addPeople(
+export async function addPeople<Person extends Persona>(
   stage: Stage,
-  people: Character[],
-): Promise<{ span: Span; mismatch: Mismatch } | undefined> {
+  people: Person[],
+): Promise<{ person: Person; mismatch: Mismatch } | undefined> {
   const system = clientFor(stage.app, () => 'system');
   const { fields } = getNamed(stage.app.model.entities, 'User');
   const isReady = ({ value }: Entry) => namesIn(value).every((name) => stage.ids.has(name));
   const canWait = (entry: Entry) => isReady(entry) || !findNamed(fields, entry.name)?.required;
   const waiting = [...people];
-  const unfinished: Character[] = [];
+  const unfinished: Person[] = [];
   const next = () =>
     waiting.find(({ values }) => values.every(isReady)) ??
     waiting.find(({ values }) => values.every(canWait)) ??
@@ -34,7 +33,7 @@ export async function addPeople(
     unfinished.shift();
 
   for (let person = next(); person; person = next()) {
-    const { name, span } = person;
+    const { name } = person;
     const ready = person.values.filter(isReady);
     const postponed = person.values.filter((entry) => !isReady(entry));
     if (postponed.length > 0) unfinished.push({ ...person, values: postponed });
@@ -47,7 +46,7 @@ export async function addPeople(
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return { span, mismatch: refusalMismatch(`Adding ${name}`, undefined, error) };
+      return { person, mismatch: refusalMismatch(`Adding ${name}`, undefined, error) };
     }
   }
   return undefined;

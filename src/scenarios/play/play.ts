@@ -21,7 +21,7 @@ export async function play(
   pause = 0,
 ): Promise<Failure[]> {
   const refused = await addPeople(stage, people);
-  if (refused) return failuresAt(refused.span, refused.mismatch);
+  if (refused) return failuresAt(refused.person.span, refused.mismatch);
   for (const step of steps) {
     const mismatches = await playStep(stage, step, pause);
     const last = mismatches.at(-1);

@@ -1,12 +1,12 @@
+import type { Actor } from '../../core/access/actor.ts';
 import { Refusal } from '../../core/errors.ts';
-import type { Actor } from '../../engine/access/actor.ts';
 import { clientFor } from '../../engine/client.ts';
 import { addComment } from '../../engine/comments.ts';
 import { contextOf, entityNamed } from '../../engine/context.ts';
-import { listRecords } from '../../engine/read/list.ts';
 import { reworded } from '../../engine/rewording.ts';
-import type { Request, Where } from '../scenario.ts';
+import type { Request } from '../scenario.ts';
 import { compareRecord } from './compare.ts';
+import { countRecords } from './lists.ts';
 import { type Mismatch, refusalMismatch } from './mismatch.ts';
 import type { Stage } from './stage.ts';
 import { valuesToSend } from './uploads.ts';
@@ -16,13 +16,16 @@ const SUBJECT = 'This step';
 export async function playRequest(stage: Stage, request: Request): Promise<Mismatch[]> {
   const { error: expected } = request;
   let actor: Actor = 'visitor';
+  stage.coverage?.confirm();
   try {
     actor = await stage.actorFor(request.as);
     const mismatches = await send(stage, actor, request);
+    stage.coverage?.confirm(actor);
     if (!expected) return mismatches;
     return [{ code: 'missing-error', subject: SUBJECT, expected, actual: 'success' }];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
+    stage.coverage?.takeBack();
     // Lists, comments and uploads bypass the client, which would have done this.
     const answer = await reworded(contextOf(stage.app, actor), error);
     const codes = [answer.code, ...answer.errors.map(({ code }) => code)];
@@ -30,22 +33,8 @@ export async function playRequest(stage: Stage, request: Request): Promise<Misma
   }
 }
 
-async function countRecords(stage: Stage, actor: Actor, entity: string, where?: Where) {
-  const { app } = stage;
-  const records = (where?.records ?? []).map(({ variable, entity, name }) => [
-    variable,
-    { entity, id: stage.idOf(name) },
-  ]);
-  const request = {
-    where: where?.source,
-    records: Object.fromEntries(records),
-    limit: 1,
-    count: true,
-  };
-  return (await listRecords(contextOf(app, actor), entityNamed(app, entity), request)).count;
-}
-
-async function send(stage: Stage, actor: Actor, request: Request): Promise<Mismatch[]> {
+/** Throws if the request is refused. */
+export async function send(stage: Stage, actor: Actor, request: Request): Promise<Mismatch[]> {
   const [{ app }, { entity }] = [stage, request];
   const client = clientFor(app, () => actor);
   const sender = { stage, actor, entity };
@@ -62,8 +51,11 @@ async function send(stage: Stage, actor: Actor, request: Request): Promise<Misma
   }
   const id = stage.idOf(request.record);
   switch (request.kind) {
-    case 'read':
-      return compareRecord(stage, await client.get(entity, id), request.checks);
+    case 'read': {
+      const view = await client.get(entity, id);
+      await stage.coverage?.noteReads(app, actor, entity, [id]);
+      return compareRecord(stage, view, request.checks);
+    }
     case 'update': {
       const view = await client.update(entity, id, await valuesToSend(sender, request.values));
       return compareRecord(stage, view, request.checks);

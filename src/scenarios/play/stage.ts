@@ -1,14 +1,16 @@
+import type { Actor } from '../../core/access/actor.ts';
 import { refusal } from '../../core/errors.ts';
 import { evaluate } from '../../core/expression/evaluate.ts';
 import type { Model } from '../../core/model/model.ts';
 import { formatDuration } from '../../core/values/duration.ts';
 import type { Value } from '../../core/values/value.ts';
-import type { Actor } from '../../engine/access/actor.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { openApp } from '../../engine/open.ts';
 import { personById } from '../../engine/people.ts';
 import { worldOf } from '../../engine/query.ts';
 import { fireDueTimers, nextTimerAt } from '../../engine/timers/fire.ts';
+import type { Coverage } from '../coverage.ts';
+import { watchWrites } from '../promises.ts';
 import type { Given } from '../scenario.ts';
 
 export type Database = App['database'];
@@ -20,11 +22,33 @@ export class Stage {
   private constructor(
     readonly app: App,
     private readonly time: { now: number },
+    readonly coverage?: Coverage,
   ) {}
 
-  static async open(model: Model, database: Database, start: number): Promise<Stage> {
+  static async open(
+    model: Model,
+    database: Database,
+    start: number,
+    { coverage, watchesPromises }: { coverage?: Coverage; watchesPromises?: boolean } = {},
+  ): Promise<Stage> {
     const time = { now: start };
-    return new Stage(await openApp(model, database, { clock: () => time.now }), time);
+    const app = await openApp(model, database, { clock: () => time.now });
+    const afterStep = watchesPromises ? await watchWrites(app) : undefined;
+    return new Stage({ ...app, afterStep, observe: coverage?.observe }, time, coverage);
+  }
+
+  /** Gives a function that puts the clock and the names back as they are now. */
+  mark(): () => void {
+    const [{ now }, ids] = [this.time, [...this.ids]];
+    return () => {
+      this.time.now = now;
+      this.ids.clear();
+      for (const [name, id] of ids) this.ids.set(name, id);
+    };
+  }
+
+  nameOf(id: unknown): string | undefined {
+    return [...this.ids].find(([, known]) => known === id)?.[0];
   }
 
   idOf(name: string): string {

@@ -3,7 +3,10 @@ import { timeAt } from '../../core/values/time.ts';
 import { deliveriesOf } from '../../engine/calls/administration.ts';
 import { attemptFor } from '../../engine/calls/delivery.ts';
 import { report } from '../../engine/calls/outbox.ts';
-import type { Step } from '../scenario.ts';
+import { entityNamed } from '../../engine/context.ts';
+import { type Breach, breachesIn } from '../promises.ts';
+import type { Move } from '../scenario.ts';
+import { findUnnamed } from './lists.ts';
 import type { Mismatch } from './mismatch.ts';
 import { playRequest } from './requests.ts';
 import type { Stage } from './stage.ts';
@@ -12,14 +15,22 @@ import type { Stage } from './stage.ts';
 const MOST_STOPS = 50_000;
 
 /** Takes one step, then lets `pause` milliseconds pass and fires whatever timers are due. */
-export async function playStep(stage: Stage, step: Step, pause: number): Promise<Mismatch[]> {
+export async function playStep(stage: Stage, step: Move, pause: number): Promise<Mismatch[]> {
   const mismatches = await act(stage, step);
   if (mismatches.length > 0) return mismatches;
   return pass(stage, pause + (step.kind === 'wait' ? step.milliseconds : 0));
 }
 
-async function act(stage: Stage, step: Step): Promise<Mismatch[]> {
+export async function act(stage: Stage, step: Move): Promise<Mismatch[]> {
   if (step.kind === 'wait') return [];
+  if (step.kind === 'find') return findUnnamed(stage, step);
+  if (step.kind === 'broken') {
+    const isIt = ({ promise, id }: Breach) =>
+      promise.name === step.promise && id === stage.idOf(step.record);
+    if ((await breachesIn(stage.app, entityNamed(stage.app, step.entity))).some(isIt)) return [];
+    const subject = `The promise \`${step.promise}\``;
+    return [{ code: 'promise-kept', subject, expected: 'broken', actual: 'kept' }];
+  }
   if (step.kind !== 'called' && step.kind !== 'reply') return playRequest(stage, step);
   const deliveries = await deliveriesOf(stage.app, step.call);
   if (step.kind === 'called') {

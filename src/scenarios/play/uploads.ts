@@ -1,5 +1,5 @@
+import type { Actor } from '../../core/access/actor.ts';
 import type { Value, Values } from '../../core/values/value.ts';
-import type { Actor } from '../../engine/access/actor.ts';
 import { contextOf, entityNamed } from '../../engine/context.ts';
 import { storeUpload } from '../../engine/files/storage.ts';
 import type { Entry, Given } from '../scenario.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
 import { quote } from '../../spec/reporter.ts';
 import { kindOfPath, linksOutside } from '../../spec/source/disk.ts';
-import type { Scalar } from '../../spec/yaml/node.ts';
+import type { Mapping, Scalar } from '../../spec/yaml/node.ts';
 import type { Given } from '../scenario.ts';
 import type { Reading } from './names.ts';
 
@@ -23,4 +23,28 @@ export function attachmentFrom({ folder, reporter }: Reading, node: Scalar): Giv
     const { code } = error as NodeJS.ErrnoException;
     return reporter.error(span, 'unreadable-file', `${quote(path)} cannot be read: ${code}.`);
   }
+}
+
+/** A file that is written out, so that a scenario needs nothing beside it. */
+export function inlineFileFrom(
+  { reporter }: Reading,
+  { entries, span }: Mapping,
+): Given | undefined {
+  const [name, text, base64] = ['name', 'text', 'base64'].map((wanted) => {
+    const node = entries.find(({ key }) => key.value === wanted)?.value;
+    return node?.kind === 'scalar' ? node.value : undefined;
+  });
+  const content = text ?? base64;
+  if (!name || content === undefined || entries.length > 2) {
+    const message = 'A file that is written out has a `name`, and either `text` or `base64`.';
+    return reporter.error(span, 'wrong-shape', message);
+  }
+  if (base64 && !/^[A-Za-z0-9+/\s]*={0,2}\s*$/.test(base64)) {
+    return reporter.error(span, 'invalid-value', `${quote(base64)} is not Base64.`);
+  }
+  return {
+    kind: 'file',
+    name,
+    bytes: Buffer.from(content, text === undefined ? 'base64' : 'utf8'),
+  };
 }

@@ -2,7 +2,7 @@ import { getNamed } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import type { YamlNode } from '../../spec/yaml/node.ts';
 import type { NamedDraft } from '../../spec/yaml/shape.ts';
-import type { Character } from '../scenario.ts';
+import type { Character, Persona } from '../scenario.ts';
 import { declareName, type Reading } from './names.ts';
 import { entriesFrom, literal } from './values.ts';
 
@@ -14,13 +14,16 @@ export function peopleFrom(
   // All are named before any is read, so that they can refer to one another in any order.
   for (const { name } of drafts) declareName(reading, name, user);
   return drafts.map(({ name: { value: key, span }, draft }) => {
-    const given = entriesFrom(reading, draft, user);
-    const defaults = [
-      { name: 'name', value: literal(nameFrom(key)) },
-      { name: 'email', value: literal(`${key.toLowerCase()}@example.com`) },
-    ].filter(({ name }) => !given.some((entry) => entry.name === name));
-    return { name: key, span, values: [...defaults, ...given] };
+    return { ...withDefaults({ name: key, values: entriesFrom(reading, draft, user) }), span };
   });
+}
+
+export function withDefaults({ name: key, values }: Persona): Persona {
+  const defaults = [
+    { name: 'name', value: literal(nameFrom(key)) },
+    { name: 'email', value: literal(`${key.toLowerCase()}@example.com`) },
+  ].filter(({ name }) => !values.some((entry) => entry.name === name));
+  return { name: key, values: [...defaults, ...values] };
 }
 
 function nameFrom(key: string): string {

@@ -32,6 +32,9 @@ export function readScript(
     span: name.span,
     steps: stepsFrom({ ...reading, names: new Map(reading.names) }, steps),
   }));
+  for (const { span } of kind === 'demo' ? setup.filter((step) => step.kind === 'broken') : []) {
+    reporter.error(span, 'invalid-value', '`broken` belongs in a scenario, not in a demo.');
+  }
   if (reporter.errorCount > 0) return undefined;
   return { clock: draft.clock ? Date.parse(draft.clock) : undefined, people, setup, scenarios };
 }

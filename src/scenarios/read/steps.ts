@@ -4,15 +4,23 @@ import type { Call } from '../../core/model/call.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { parseDuration } from '../../core/values/duration.ts';
-import { chooseKey, distinct, refuseKeys } from '../../spec/build/context.ts';
+import {
+  chooseKey,
+  distinct,
+  refuseKeys,
+  requireKey,
+  resolveEntity,
+} from '../../spec/build/context.ts';
 import { isExpression } from '../../spec/build/values.ts';
 import { type Located, quote, type Span } from '../../spec/reporter.ts';
 import type { Scalar } from '../../spec/yaml/node.ts';
-import type { Step } from '../scenario.ts';
+import { promisesOf } from '../promises.ts';
+import type { Move, Step } from '../scenario.ts';
 import type { StepDraft } from './keys.ts';
-import type { Reading } from './names.ts';
+import { declareName, type Reading, resolveName } from './names.ts';
 import { requestFrom } from './requests.ts';
 import { expressionFrom, jsonFrom } from './values.ts';
+import { whereFrom } from './where.ts';
 
 type Key = keyof StepDraft['keys'];
 
@@ -30,6 +38,8 @@ const KEYS: Record<Step['kind'], readonly Key[]> = {
   wait: [],
   called: ['times'],
   reply: ['status', 'body'],
+  find: ['where', 'name'],
+  broken: ['on'],
 };
 
 const KINDS = Object.keys(KEYS) as Step['kind'][];
@@ -59,8 +69,32 @@ function stepFrom(reading: Reading, draft: StepDraft, span: Span): Step | undefi
     const body = draft.body && jsonFrom(reading, draft.body);
     return call && { kind, span, call: call.name, status: draft.status ?? 200, body };
   }
-  const request = requestFrom(reading, draft, kind);
-  return request && { ...request, span };
+  let move: Move | undefined;
+  if (kind === 'find') move = findFrom(reading, draft);
+  else if (kind === 'broken') move = brokenFrom(reading, draft);
+  else move = requestFrom(reading, draft, kind);
+  return move && { ...move, span };
+}
+
+function findFrom(reading: Reading, draft: StepDraft): Move | undefined {
+  requireKey(reading, draft, 'name', 'order');
+  const entity = resolveEntity(reading, draft.find);
+  const where = entity && draft.where && whereFrom(reading, draft.where, entity);
+  const name = draft.name && declareName(reading, draft.name, entity);
+  return entity && name ? { kind: 'find', entity: entity.name, where, name } : undefined;
+}
+
+function brokenFrom(reading: Reading, draft: StepDraft): Move | undefined {
+  requireKey(reading, draft, 'on', '$name');
+  const target = resolveName(reading, draft.on);
+  if (!target || !draft.broken) return undefined;
+  const { value: promise, span } = draft.broken;
+  const entity = target.entity.name;
+  const names = promisesOf(target.entity).map(({ name }) => name);
+  if (names.includes(promise)) return { kind: 'broken', entity, record: target.name, promise };
+  const help = suggestion(promise, names) ?? 'A promise is a rule with `never`.';
+  const message = `${entity} has no promise ${quote(promise)}.`;
+  return reading.reporter.error(span, 'unknown-promise', message, help);
 }
 
 /** It cannot depend on the clock, since a demo counts back from the present by its waits. */

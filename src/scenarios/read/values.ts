@@ -13,7 +13,7 @@ import { quote } from '../../spec/reporter.ts';
 import { booleanOf, isNull, type Scalar, type YamlNode } from '../../spec/yaml/node.ts';
 import type { NamedDraft } from '../../spec/yaml/shape.ts';
 import type { Entry, Given } from '../scenario.ts';
-import { attachmentFrom } from './attachments.ts';
+import { attachmentFrom, inlineFileFrom } from './attachments.ts';
 import { isName, type Reading, resolveName } from './names.ts';
 
 export const literal = (value: Value): Given => ({ kind: 'literal', value });
@@ -99,6 +99,8 @@ function singleFrom(reading: Reading, node: YamlNode, field: Field, error?: stri
     const owner = { name: `A row of ${field.name}`, fields: field.fields };
     return { kind: 'map', entries: entriesFrom(reading, drafts, owner, error) };
   }
+  if (field.type === 'file' && node.kind === 'mapping')
+    return inlineFileFrom(reading, node) ?? FAULTY;
   if (field.fields || node.kind !== 'scalar') {
     if (error === 'WRONG_TYPE') return jsonFrom(reading, node);
     const wanted = field.fields ? 'rows, each a map from fields to values' : 'a single value here';

@@ -1,0 +1,144 @@
+import { descendants, type Expression, mentions, type Node } from '../../core/expression/tree.ts';
+import { memoize } from '../../core/memo.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import type { Assignment } from '../../core/model/lifecycle.ts';
+import type { Model } from '../../core/model/model.ts';
+
+import { promisesOf } from '../promises.ts';
+
+// What the specification's conditions care about. Fields go by their bare names here: a clue that
+// belongs to another entity's field costs a wasted try at worst.
+
+export type Literal = Extract<Node, { kind: 'literal' }>;
+
+/** Keeps one query per entity within what a database takes. */
+const MOST_ATOMS = 60;
+const BEYOND_THE_RECORD = ['user', 'before', 'input', 'item'];
+
+function rootsOf(expressions: (Expression | undefined)[]): Node[] {
+  return expressions.flatMap((expression) => expression?.root ?? []);
+}
+
+function withCells(fields: Field[]): Field[] {
+  return fields.flatMap((field) => [field, ...(field.fields ?? [])]);
+}
+
+function fieldsOf({ fields, lifecycle }: Entity): Field[] {
+  return withCells([...fields, ...(lifecycle?.transitions ?? []).flatMap(({ input }) => input)]);
+}
+
+function conditionsOf(model: Model, { name, rules, lifecycle }: Entity): Node[] {
+  const transitions = lifecycle?.transitions ?? [];
+  return rootsOf([
+    ...rules.flatMap(({ never, when, check }) => [never, when, check]),
+    ...transitions.flatMap(({ when, to = [], effects }) => [
+      when,
+      ...[...to, ...effects].map((part) => part.when),
+    ]),
+    ...(lifecycle?.initial ?? []).map(({ when }) => when),
+    ...model.roles.flatMap(({ grants }) =>
+      grants.filter(({ entity }) => entity === name).map(({ where }) => where),
+    ),
+  ]);
+}
+
+function leavesOf(node: Node): Node[] {
+  if (node.kind === 'not') return leavesOf(node.operand);
+  return node.kind === 'and' || node.kind === 'or'
+    ? [node.left, node.right].flatMap(leavesOf)
+    : [node];
+}
+
+function conjunctsOf(node: Node): Node[] {
+  return node.kind === 'and' ? [node.left, node.right].flatMap(conjunctsOf) : [node];
+}
+
+function usable(nodes: Node[]): Node[] {
+  const own = nodes.filter((node) => !BEYOND_THE_RECORD.some((name) => mentions(node, name)));
+  return [...new Map(own.map((node) => [JSON.stringify(node), node])).values()].slice(
+    0,
+    MOST_ATOMS,
+  );
+}
+
+function membersIn(node: Node): string[] {
+  return [...descendants(node)].flatMap((part) => (part.kind === 'member' ? part.name : []));
+}
+
+function literalsIn(node: Node): Literal[] {
+  return [...descendants(node)].flatMap((part) =>
+    part.kind === 'literal' && part.value !== null ? part : [],
+  );
+}
+
+export class Clues {
+  /** The fields that a condition or a timer depends on, however indirectly. */
+  readonly relevant = new Set<string>();
+  readonly literals: Literal[];
+  /** Whether mere time passing can change a condition. */
+  readonly readsClock: boolean;
+  private readonly compared = new Map<string, Literal[]>();
+  /** For a field, the expressions that it gets its value from. */
+  private readonly sources = new Map<string, Node[]>();
+
+  constructor(private readonly model: Model) {
+    const fields = model.entities.flatMap(fieldsOf);
+    const transitions = model.entities.flatMap(({ lifecycle }) => lifecycle?.transitions ?? []);
+    const triggers = model.calls.flatMap((call) => call.triggers);
+    const assignments: Assignment[] = [
+      ...fields.flatMap(({ name, compute, default: initial }) =>
+        [compute, initial].flatMap((value) => (value ? { field: name, value } : [])),
+      ),
+      ...transitions.flatMap(({ set, effects }) => [...set, ...effects.flatMap((it) => it.values)]),
+      ...triggers.flatMap(({ success, failure }) =>
+        [success, failure].flatMap((it) => it?.input ?? []),
+      ),
+    ];
+    for (const { field, value } of assignments) {
+      this.sources.set(field, [...(this.sources.get(field) ?? []), value.root]);
+    }
+    const conditions = [
+      ...model.entities.flatMap((entity) => conditionsOf(model, entity)),
+      ...rootsOf(transitions.flatMap(({ at, after }) => [at, after])),
+      ...rootsOf([...fields, ...triggers].map(({ when }) => when)),
+      ...rootsOf(fields.map(({ where }) => where)),
+    ];
+    for (const leaf of conditions.flatMap(leavesOf)) this.note(leaf);
+    this.readsClock = [...conditions, ...rootsOf(fields.map(({ compute }) => compute))].some(
+      (node) => mentions(node, 'now') || mentions(node, 'today'),
+    );
+    this.literals = [...conditions, ...[...this.sources.values()].flat()].flatMap(literalsIn);
+  }
+
+  private note(leaf: Node): void {
+    const names = new Set(membersIn(leaf));
+    const literals = literalsIn(leaf);
+    // A set also visits what is added to it along the way.
+    for (const name of names) {
+      for (const source of this.sources.get(name) ?? []) {
+        for (const member of membersIn(source)) names.add(member);
+        literals.push(...literalsIn(source));
+      }
+    }
+    for (const name of names) {
+      this.relevant.add(name);
+      this.compared.set(name, [...this.comparedWith(name), ...literals]);
+    }
+  }
+
+  /** The literals and constants in the conditions that depend on a field. */
+  comparedWith(field: string): Literal[] {
+    return this.compared.get(field) ?? [];
+  }
+
+  /**
+   * The simplest parts of an entity's conditions that are true or false of a record by itself.
+   * The first `ofPromises` of them each take a record closer to breaking a promise.
+   */
+  readonly atomsOf = memoize((entity: Entity) => {
+    const promised = rootsOf(promisesOf(entity).flatMap(({ when, never }) => [when, never]));
+    const parts = promised.flatMap(conjunctsOf);
+    const leaves = conditionsOf(this.model, entity).flatMap(leavesOf);
+    return { atoms: usable([...parts, ...leaves]), ofPromises: usable(parts).length };
+  });
+}

@@ -1,0 +1,125 @@
+import { isWritable } from '../../core/access/editable.ts';
+import type { Fault } from '../../core/errors.ts';
+import { descendants, type Node } from '../../core/expression/tree.ts';
+import type { Handler } from '../../core/model/call.ts';
+import type { Field } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { textField } from '../read/checks.ts';
+import { itemField, literal } from '../read/values.ts';
+import type { Entry, Given } from '../scenario.ts';
+import { sampleFile } from './sample-files.ts';
+import { countOf, type Palette, scalarFor } from './scalars.ts';
+
+/** Fills in forms as somebody would who is trying things out. */
+export class Filler {
+  constructor(
+    private readonly palette: Palette,
+    /** The names of an entity's records. A name that is listed twice is twice as likely. */
+    private readonly namesOf: (entity: string) => string[],
+  ) {}
+
+  /** Gives what is required, often what conditions depend on, and seldom the rest. */
+  form(fields: readonly Field[]): Entry[] {
+    const { random, clues } = this.palette;
+    const likelihood = (field: Field) => {
+      if ((field.required || (field.fields && field.min)) && !field.default) return 1;
+      if (!clues.relevant.has(field.name) && !field.fields) return 0.1;
+      return field.default || field.type === 'boolean' ? 0.4 : 0.8;
+    };
+    return this.entries(fields.filter((it) => isWritable(it) && random.chance(likelihood(it))));
+  }
+
+  /** One field or a few, of which an optional one is sometimes emptied. */
+  change(fields: readonly Field[]): Entry[] {
+    const { random, clues } = this.palette;
+    const first = random.weighted(fields, ({ name }) => (clues.relevant.has(name) ? 10 : 1));
+    if (!first) return [];
+    if (!first.required && random.chance(0.1)) return [{ name: first.name, value: literal(null) }];
+    return this.entries(fields.filter((field) => field === first || random.chance(0.15)));
+  }
+
+  /** Tries again where a refusal names fields. Gives nothing if it names none that can be mended. */
+  mend(fields: readonly Field[], entries: Entry[], faults: Fault[]): Entry[] | undefined {
+    const faultAt = ({ name }: { name: string }) =>
+      faults.find(({ field }) => field?.split('[')[0] === name);
+    const blamed = fields.filter((field) => isWritable(field) && faultAt(field));
+    if (blamed.length === 0) return undefined;
+    const isWanted = (field: Field) =>
+      field.fields || !['READ_ONLY', 'FORBIDDEN'].includes(faultAt(field)?.code ?? '');
+    return [
+      ...entries.filter((entry) => !faultAt(entry)),
+      ...this.entries(blamed.filter(isWanted)),
+    ];
+  }
+
+  /** A body that holds each part of `response.body` that the handler reads. */
+  reply(handler: Handler | undefined, input: Field[]): Given | undefined {
+    const body: Entry[] = [];
+    for (const { field, value } of handler?.input ?? []) {
+      for (const node of descendants(value.root)) {
+        const path = node.kind === 'cast' && pathIn(node.operand);
+        if (!path) continue;
+        const asked = node === value.root ? findNamed(input, field) : undefined;
+        const given = this.value(asked ?? fieldOfType(field, node));
+        if (given) place(body, path, given);
+      }
+    }
+    return body[0]?.value;
+  }
+
+  private entries(fields: readonly Field[]): Entry[] {
+    return fields.flatMap((field) => {
+      const value = this.value(field);
+      return value ? { name: field.name, value } : [];
+    });
+  }
+
+  private value(field: Field): Given | undefined {
+    const { palette } = this;
+    const item = itemField(field);
+    if (!item) return this.single(field);
+    const least = countOf(palette, field.min) ?? 0;
+    const wanted = Math.max(least, palette.random.pick([1, 1, 1, 2, 2, 3]) ?? 1);
+    const length = Math.min(wanted, countOf(palette, field.max) ?? wanted);
+    return { kind: 'list', items: Array.from({ length }).flatMap(() => this.single(item) ?? []) };
+  }
+
+  private single(field: Field): Given | undefined {
+    if (field.fields) return { kind: 'map', entries: this.form(field.fields) };
+    if (field.type === 'file') return sampleFile(field);
+    if (field.to) {
+      const name = this.palette.random.pick(this.namesOf(field.to));
+      return name === undefined ? undefined : { kind: 'name', name };
+    }
+    const value = scalarFor(this.palette, field);
+    // In a scenario, such text would be an expression.
+    return typeof value === 'string' && value.startsWith('=') ? undefined : literal(value);
+  }
+}
+
+/** `['body', 'payment', 'id']` for `response.body.payment.id`. */
+function pathIn(node: Node): string[] | undefined {
+  if (node.kind === 'variable') return node.name === 'response' ? [] : undefined;
+  if (node.kind !== 'member') return undefined;
+  const path = pathIn(node.target);
+  return path && [...path, node.name];
+}
+
+function fieldOfType(name: string, { type }: Node): Field {
+  const field = textField(name);
+  if (type.kind === 'number') return { ...field, type: 'integer' };
+  const { kind } = type;
+  const isOwnType =
+    kind === 'boolean' || kind === 'date' || kind === 'datetime' || kind === 'duration';
+  return isOwnType ? { ...field, type: kind } : field;
+}
+
+function place(entries: Entry[], [name = '', ...rest]: string[], value: Given): void {
+  const holder = findNamed(entries, name)?.value;
+  if (holder) {
+    if (holder.kind === 'map' && rest.length > 0) place(holder.entries, rest, value);
+    return;
+  }
+  entries.push({ name, value: rest.length > 0 ? { kind: 'map', entries: [] } : value });
+  if (rest.length > 0) place(entries, [name, ...rest], value);
+}

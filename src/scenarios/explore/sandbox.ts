@@ -1,0 +1,126 @@
+import type { Actor } from '../../core/access/actor.ts';
+import { Refusal } from '../../core/errors.ts';
+import { BoundedCache } from '../../core/memo.ts';
+import type { Model } from '../../core/model/model.ts';
+import { timeAt } from '../../core/values/time.ts';
+import type { App } from '../../engine/context.ts';
+import { send } from '../play/requests.ts';
+import { type Database, Stage } from '../play/stage.ts';
+import { act } from '../play/steps.ts';
+import { type Breach, breachesIn } from '../promises.ts';
+import type { Move } from '../scenario.ts';
+import { isRequest, namesUsedBy } from './trace.ts';
+
+type Connection = Parameters<Parameters<Database['transaction']>[0]>[0];
+
+/** A refused timer is retried every hour, which would make one long wait cost the whole search. */
+const MOST_STOPS = 40;
+
+/** Keeps what `work` wrote if it gives a result that `keeps` accepts. */
+async function undoable<Result>(
+  connection: Connection,
+  work: () => Promise<Result>,
+  keeps: (result: Result) => boolean,
+): Promise<Result> {
+  let isKept = false;
+  await connection.run('SAVEPOINT sandbox');
+  try {
+    const result = await work();
+    isKept = keeps(result);
+    return result;
+  } finally {
+    if (!isKept) await connection.run('ROLLBACK TO SAVEPOINT sandbox');
+    await connection.run('RELEASE SAVEPOINT sandbox');
+  }
+}
+
+/** A stage inside one long transaction, so that going back costs a rollback and no new database. */
+export class Sandbox {
+  private readonly actors = new BoundedCache<string, Promise<Actor>>(1000);
+
+  private constructor(
+    readonly stage: Stage,
+    private readonly connection: Connection,
+  ) {}
+
+  /** `database` must be empty. */
+  static within<Result>(
+    model: Model,
+    database: Database,
+    start: number,
+    work: (sandbox: Sandbox) => Promise<Result>,
+    options: Parameters<typeof Stage.open>[3],
+  ): Promise<Result> {
+    return database.transaction(async (connection) => {
+      const nested: Database = {
+        ...database,
+        cells: (sql, parameters) => connection.cells(sql, parameters),
+        rows: (sql, parameters) => connection.rows(sql, parameters),
+        transaction: (inner) =>
+          undoable(
+            connection,
+            () => inner(connection),
+            () => true,
+          ),
+      };
+      const stage = await Stage.open(model, nested, start, { ...options, watchesPromises: true });
+      return work(new Sandbox(stage, connection));
+    });
+  }
+
+  get app(): App {
+    return this.stage.app;
+  }
+
+  /** The explorer never changes what makes an actor: a person's name, address and roles. */
+  actorFor(name: string | undefined): Promise<Actor> {
+    const id = name === undefined ? '' : this.stage.idOf(name);
+    return this.actors.get(id, () => this.stage.actorFor(name));
+  }
+
+  /** Afterwards the data, the clock and the names are as before, unless `keeps` accepts the result. */
+  async tentatively<Result>(
+    work: () => Promise<Result>,
+    keeps: (result: Result) => boolean = () => false,
+  ): Promise<Result> {
+    const restore = this.stage.mark();
+    const result = await undoable(this.connection, work, keeps);
+    if (!keeps(result)) restore();
+    return result;
+  }
+
+  /** Gives true if the move was made. Otherwise nothing has changed. */
+  async attempt(move: Move): Promise<boolean | Refusal> {
+    const { ids, coverage } = this.stage;
+    if (!namesUsedBy(move).every((name) => ids.has(name))) return false;
+    const outcome = await this.tentatively(
+      () => this.make(move),
+      (result) => result === true,
+    );
+    if (outcome === true) coverage?.confirm();
+    else coverage?.takeBack();
+    return outcome;
+  }
+
+  private async make(move: Move): Promise<boolean | Refusal> {
+    const { stage, app } = this;
+    const pause = move.kind === 'wait' ? move.milliseconds : 0;
+    if (timeAt(app.clock() + pause) === null) return false;
+    try {
+      const mismatches = isRequest(move)
+        ? await send(stage, await this.actorFor(move.as), move)
+        : await act(stage, move);
+      return mismatches.length === 0 && (await stage.advance(pause, MOST_STOPS));
+    } catch (error) {
+      if (error instanceof Refusal) return error;
+      throw error;
+    }
+  }
+
+  async breaches(): Promise<Breach[]> {
+    const found: Breach[] = [];
+    for (const entity of this.app.model.entities)
+      found.push(...(await breachesIn(this.app, entity)));
+    return found;
+  }
+}

@@ -1,0 +1,150 @@
+import { compare, evaluate } from '../../core/expression/evaluate.ts';
+import type { Expression } from '../../core/expression/tree.ts';
+import type { Field } from '../../core/model/entity.ts';
+import { Decimal } from '../../core/values/decimal.ts';
+import { DAY, formatDuration, parseDuration } from '../../core/values/duration.ts';
+import { dateAt, dayNumber, timeAt } from '../../core/values/time.ts';
+import type { Value } from '../../core/values/value.ts';
+import type { Context } from '../../engine/context.ts';
+import { worldOf } from '../../engine/query.ts';
+import type { Clues, Literal } from './clues.ts';
+import { textMatching } from './pattern-text.ts';
+import type { Random } from './random.ts';
+
+/** What a value is drawn from. */
+export interface Palette {
+  context: Context;
+  random: Random;
+  clues: Clues;
+  /** Values that records hold, as the API writes them, each with the type of its field. */
+  seen: { type: Field['type']; value: unknown }[];
+}
+
+const NUMBERS = ['integer', 'decimal', 'money'];
+const HOUR = DAY / 24;
+const NEARBY_DAYS = [0, 0, 1, 1, 2, 3, 7, 14, 30, -1, -3, -30];
+const LONGEST_TEXT = 2000;
+
+/** Unknown if it reads the record. */
+export function boundOf({ context }: Palette, bound: Expression | undefined): Value {
+  const { now, today, app } = context;
+  return (bound && evaluate(bound.root, { now, today }, worldOf(app))) ?? null;
+}
+
+export function countOf(palette: Palette, bound: Expression | undefined): number | undefined {
+  const value = boundOf(palette, bound);
+  return value instanceof Decimal ? value.toInteger() : undefined;
+}
+
+/**
+ * Draws from an ordinary value, the neighbours of what conditions compare the field with, the
+ * neighbours of what records hold, or the field's own bounds; but never from outside those.
+ */
+function drawn<Drawn extends Value>(
+  palette: Palette,
+  field: Field,
+  pools: { plain: Drawn[]; compared: Drawn[]; seen: Drawn[] },
+  neighbours: (value: Drawn) => Drawn[],
+): Value {
+  const { random } = palette;
+  const [min, max] = [boundOf(palette, field.min), boundOf(palette, field.max)];
+  const fitting = (values: Value[]) =>
+    values.filter(
+      (value) => value !== null && !compare('<', value, min) && !compare('>', value, max),
+    );
+  const options: [number, Value[]][] = [
+    [4, fitting(pools.plain)],
+    [4, fitting(pools.compared.flatMap(neighbours))],
+    [3, fitting(pools.seen.flatMap(neighbours))],
+    [1, fitting([min, max])],
+  ];
+  const [, values = []] = random.weighted(options, ([weight, all]) => all.length && weight) ?? [];
+  return random.pick(values) ?? null;
+}
+
+function ofKind(literals: Literal[], kind: string): string[] {
+  return literals.filter(({ type }) => type.kind === kind).map(({ value }) => String(value));
+}
+
+function seenAs({ seen }: Palette, types: string[]): string[] {
+  return seen.filter(({ type }) => types.includes(type)).map(({ value }) => String(value));
+}
+
+function numberFor(palette: Palette, field: Field, literals: Literal[]): Value {
+  const scale = field.scale ?? 0;
+  const least = new Decimal(1n, scale);
+  const read = (texts: string[]) => texts.map((text) => Decimal.from(text).round(scale));
+  const pools = {
+    plain: read(['1', '1', '1', '2', '3', '10', '100', '100000', '0', '-1']),
+    compared: read(ofKind(literals, 'number')),
+    seen: read(seenAs(palette, field.type === 'money' ? ['money'] : NUMBERS)),
+  };
+  return drawn(palette, field, pools, (value) => [
+    value,
+    value.plus(least),
+    value.minus(least),
+    // Two of these cross the boundary together.
+    value.times(Decimal.from('0.6')).round(scale),
+  ]);
+}
+
+function momentFor(palette: Palette, field: Field, literals: Literal[]): Value {
+  const { now, today } = palette.context;
+  const isDate = field.type === 'date';
+  const unit = isDate ? DAY : HOUR;
+  const moved = (moment: string, by: number) =>
+    isDate ? dateAt(dayNumber(moment) + Math.round(by / DAY)) : timeAt(Date.parse(moment) + by);
+  const fromNow = (spans: number[]) =>
+    spans.flatMap((span) => moved(isDate ? today : now, span) ?? []);
+  const spans = [
+    ...ofKind(literals, 'duration').map(Number),
+    ...ofKind(literals, 'number').map((days) => Math.round(Number(days)) * DAY),
+  ];
+  const pools = {
+    plain: fromNow(NEARBY_DAYS.map((days) => days * DAY)),
+    compared: [...ofKind(literals, field.type), ...fromNow(spans.flatMap((span) => [span, -span]))],
+    seen: seenAs(palette, [field.type]),
+  };
+  return drawn(palette, field, pools, (value) =>
+    [0, unit, -unit, 3 * unit].flatMap((by) => moved(value, by) ?? []),
+  );
+}
+
+function durationFor(palette: Palette, field: Field, literals: Literal[]): Value {
+  const pools = {
+    plain: [HOUR, DAY],
+    compared: ofKind(literals, 'duration').map(Number),
+    seen: seenAs(palette, ['duration']).flatMap((text) => parseDuration(text) ?? []),
+  };
+  const value = drawn(palette, field, pools, (span) => [span, span + 1, span - 1]);
+  return typeof value === 'number' ? formatDuration(value) : null;
+}
+
+function textFor(palette: Palette, field: Field, literals: Literal[]): string {
+  const { random, clues } = palette;
+  if (field.pattern) return textMatching(field.pattern, random);
+  const known = [...ofKind(literals, 'text'), ...seenAs(palette, [field.type])];
+  const reused = clues.relevant.has(field.name) && random.chance(0.5) && random.pick(known);
+  if (reused) return reused;
+  const count = field.unique ? random.below(10_000) : 1 + random.below(3);
+  if (field.type === 'email') return `address${count}@example.com`;
+  if (field.type === 'url') return `https://example.com/${count}`;
+  const plain = `Example ${count}`;
+  const near = random.chance(0.5) && random.pick(ofKind(literals, 'number'));
+  const wanted = near ? Math.round(Number(near)) + random.below(3) - 1 : plain.length;
+  const least = Math.max(countOf(palette, field.min) ?? 1, Math.min(wanted, LONGEST_TEXT));
+  const length = Math.min(least, countOf(palette, field.max) ?? least);
+  return plain.padEnd(length, 'x').slice(-length).replace(/^ /, 'x');
+}
+
+/** A value for a field that holds neither a list, a record nor a file. */
+export function scalarFor(palette: Palette, field: Field): Value {
+  const { random, clues } = palette;
+  const literals = clues.comparedWith(field.name);
+  if (field.options) return random.pick(field.options)?.value ?? null;
+  if (field.type === 'boolean') return random.chance(0.5);
+  if (field.type === 'duration') return durationFor(palette, field, literals);
+  if (field.type.startsWith('date')) return momentFor(palette, field, literals);
+  if (NUMBERS.includes(field.type)) return numberFor(palette, field, literals);
+  return textFor(palette, field, literals);
+}
