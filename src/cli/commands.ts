@@ -25,6 +25,11 @@ export const COMMANDS: CommandEntry[] = [
     summary: 'Run on this machine with demo people, reloading on save',
     load: () => import('./dev.ts'),
   },
+  {
+    name: 'docs',
+    summary: 'Write the handbook, in Markdown and HTML',
+    load: () => import('./docs.ts'),
+  },
   { name: 'serve', summary: 'Run in production', load: () => import('./serve.ts') },
   { name: 'user add', summary: 'Add a person', load: () => import('./user-add.ts') },
   {
@@ -66,5 +71,10 @@ export const COMMANDS: CommandEntry[] = [
     name: 'deliveries resume',
     summary: 'Send calls and mail again after a restore',
     load: () => import('./deliveries-resume.ts'),
+  },
+  {
+    name: 'diff',
+    summary: 'Say what a change to a specification means',
+    load: () => import('./diff.ts'),
   },
 ];

@@ -1,3 +1,5 @@
+import type { Reason } from './api/explanation.ts';
+
 export const BUILT_IN_ERRORS = {
   BAD_REQUEST: 400,
   UNAUTHENTICATED: 401,
@@ -37,6 +39,8 @@ export interface Fault {
   limit?: { kind: 'min' | 'max' | 'places'; value: string };
   /** True when `message` is the author's own wording. */
   authored?: boolean;
+  /** Under `dev` alone: what decided, with its place in the specification. */
+  why?: Reason[];
 }
 
 /** A request that the application turns down. Any other error is a bug. */

@@ -23,6 +23,8 @@ export interface App {
   readonly afterStep?: (writing: Writing, step: Step) => Promise<void>;
   /** Where people reach the application; a server learns it when it starts to listen. */
   origin: string;
+  /** Faults carry their reasons, which show what access hides. Only the server of `dev` sets it. */
+  explains?: boolean;
 }
 
 /** One actor's request, at one moment. */

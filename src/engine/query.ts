@@ -18,6 +18,7 @@ export const worldOf = (app: App): World => ({ calendar: app.model.purpose, orig
 export class Query {
   readonly statement: Statement;
   readonly compiler: Compiler;
+  readonly permissions: Permissions;
   readonly viewer: SqlViewer;
 
   constructor({ app, actor, reader }: Context) {
@@ -36,7 +37,8 @@ export class Query {
       : known(recordType('User'), null);
     const globals = { user, now: slot('now', DATETIME), today: slot('today', DATE) };
     this.statement = statement;
-    this.viewer = new SqlViewer(permissionsOf(app.model, actor));
+    this.permissions = permissionsOf(app.model, actor);
+    this.viewer = new SqlViewer(this.permissions);
     this.compiler = new Compiler({
       model: app.model,
       world: worldOf(app),

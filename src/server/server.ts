@@ -12,8 +12,10 @@ import { registerMonitoring } from './monitoring.ts';
 import { APPLICATION_ROUTES } from './routes/application.ts';
 import { DELIVERY_ROUTES } from './routes/deliveries.ts';
 import { DEV_ROUTES } from './routes/dev.ts';
+import { EXPLAIN_ROUTES } from './routes/explain.ts';
 import { FILE_ROUTES } from './routes/files.ts';
 import { GUIDANCE_ROUTES } from './routes/guidance.ts';
+import { HANDBOOK_ROUTES } from './routes/handbook.ts';
 import { identityRoutes } from './routes/identity.ts';
 import { RECORD_ROUTES } from './routes/records.ts';
 import { TRANSFER_ROUTES } from './routes/transfer.ts';
@@ -101,11 +103,12 @@ export async function startServer(
     FILE_ROUTES,
     TRANSFER_ROUTES,
     APPLICATION_ROUTES,
+    HANDBOOK_ROUTES,
     DELIVERY_ROUTES,
     identityRoutes(),
     live.route,
   ];
-  registerApi(server, site, [...routes, site.dev ? DEV_ROUTES : []].flat());
+  registerApi(server, site, [...routes, site.dev ? [...DEV_ROUTES, ...EXPLAIN_ROUTES] : []].flat());
   registerPages(server);
 
   const url = await listen(server, port, host).catch((error) => {
@@ -113,14 +116,15 @@ export async function startServer(
     throw error;
   });
   const origin = publicOrigin(site.env) ?? url;
-  site.app.origin = origin;
+  const served = { origin, explains: site.dev !== undefined };
+  Object.assign(site.app, served);
   let stopWorkers = startWorkers(site);
   return {
     url,
     async replace(next) {
       await stopWorkers();
       try {
-        site.app = Object.assign(await next(), { origin });
+        site.app = Object.assign(await next(), served);
       } finally {
         live.follow();
         stopWorkers = startWorkers(site);

@@ -27,6 +27,10 @@ export interface Dialect {
   pattern(pattern: string): string;
   /** A condition that always holds, and lets a long scan of a table be stopped. */
   pace(alias: string): string;
+  /** Tests an id against a subquery that is to be run first, whatever the planner expects of it. */
+  among(id: string, subquery: string): string;
+  /** A table, with the column `value`, of a subquery of ids that reads the tables before it. */
+  forEach(subquery: string, alias: string): string;
   search: {
     tables: string[];
     /** Statements on `$1`, a record's id, and `$2`, its tokens between spaces. */

@@ -1,5 +1,5 @@
 import { descendants } from '../core/expression/tree.ts';
-import { recordType, TEXT, typeOfField } from '../core/expression/types.ts';
+import { recordType, TEXT } from '../core/expression/types.ts';
 import { memoize } from '../core/memo.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
 import { getNamed } from '../core/model/model.ts';
@@ -9,8 +9,8 @@ import { asList, type Row, unchanged, type Value } from '../core/values/value.ts
 import type { Connection } from './database.ts';
 import { hasColumn, isStored } from './schema/names.ts';
 import type { Compiler } from './sql/compiler.ts';
-import { and, FALSE, or } from './sql/logic.ts';
-import { member, rowsOf, seek } from './sql/members.ts';
+import { and, FALSE, TRUE } from './sql/logic.ts';
+import { rowsOf } from './sql/members.ts';
 import type { TableRow } from './sql/term.ts';
 
 // The index holds one token `entity.field:word` for each word, so that a search can name exactly
@@ -64,27 +64,45 @@ export async function unindexRecord(transaction: Connection, id: string): Promis
   for (const sql of transaction.dialect.search.remove) await transaction.run(sql, [id]);
 }
 
-function holdsWord(
+/** The ids of an entity's records that meet a condition, whether or not they can be read. */
+function idsWhere(
   compiler: Compiler,
   entity: Entity,
-  row: TableRow,
-  fields: Field[],
-  word: string,
-): string {
+  condition: (row: TableRow) => string,
+): string[] {
+  const { from, item } = rowsOf(compiler, recordType(entity.name));
+  const met = condition(item);
+  return met === FALSE
+    ? []
+    : [
+        `SELECT ${item.alias}.id FROM ${from} WHERE ${and(compiler.statement.dialect.pace(item.alias), met)}`,
+      ];
+}
+
+/** Queries for the ids of the records that have the word in a field that the viewer reads there. */
+function holdingWord(compiler: Compiler, entity: Entity, fields: Field[], word: string): string[] {
   const { statement } = compiler;
-  const { search } = statement.dialect;
+  const { dialect } = statement;
+  const { from, item } = rowsOf(compiler, recordType(entity.name));
   const byGuard = new Map<string, string[]>();
   for (const field of fields) {
-    const guard = compiler.canReadField(row, field.name);
-    byGuard.set(guard, [...(byGuard.get(guard) ?? []), token(entity, field, word)]);
+    const guard = compiler.canReadField(item, field.name);
+    if (guard !== FALSE)
+      byGuard.set(guard, [...(byGuard.get(guard) ?? []), token(entity, field, word)]);
   }
-  const matching = (tokens: string[]) =>
-    search.matching(statement.parameter(search.anyPrefix(tokens), TEXT));
-  return or(
-    ...[...byGuard].map(([guard, tokens]) =>
-      and(guard, `${row.alias}.id IN (${matching(tokens)})`),
-    ),
-  );
+  return [...byGuard].map(([guard, tokens]) => {
+    const matching = dialect.search.matching(
+      statement.parameter(dialect.search.anyPrefix(tokens), TEXT),
+    );
+    const id = `${item.alias}.id`;
+    return guard === TRUE
+      ? matching
+      : `SELECT ${id} FROM ${from} WHERE ${and(dialect.among(id, matching), guard)}`;
+  });
+}
+
+function amongAny({ statement }: Compiler, id: string, queries: string[]): string {
+  return queries.length > 0 ? statement.dialect.among(id, queries.join(' UNION ALL ')) : FALSE;
 }
 
 const titleFields = memoize((entity: Entity) => {
@@ -97,21 +115,24 @@ const titleFields = memoize((entity: Entity) => {
   return searchedFields(entity).filter((field) => names.includes(field.name));
 });
 
-function titleHoldsWord(
-  compiler: Compiler,
-  entity: Entity,
-  row: TableRow,
-  field: Field,
-  word: string,
-): string {
-  const reference = member(compiler, row, field.name, typeOfField(field, entity.name));
-  if (reference.kind !== 'scalar' || !field.to) return FALSE;
-  const target = getNamed(compiler.model.entities, field.to);
-  const { from, where, item } = rowsOf(compiler.scanning(false), recordType(target.name));
-  const found = and(holdsWord(compiler, target, item, titleFields(target), word), ...where);
-  return found === FALSE
-    ? FALSE
-    : seek(reference, (id) => `${id} IN (SELECT ${item.alias}.id FROM ${from} WHERE ${found})`);
+function referringToWord(compiler: Compiler, entity: Entity, field: Field, word: string): string[] {
+  const target = getNamed(compiler.model.entities, field.to ?? '');
+  const titled = idsWhere(compiler, target, (row) =>
+    and(
+      amongAny(
+        compiler,
+        `${row.alias}.id`,
+        holdingWord(compiler, target, titleFields(target), word),
+      ),
+      compiler.canRead(row),
+    ),
+  );
+  return idsWhere(compiler, entity, (row) =>
+    and(
+      amongAny(compiler, `${row.alias}."${field.name}"`, titled),
+      compiler.canReadField(row, field.name),
+    ),
+  );
 }
 
 /** Each word must start a word of a readable field, or of the title of a record referred to. */
@@ -126,10 +147,10 @@ export function matchesSearch(
   );
   return and(
     ...words.map((word) =>
-      or(
-        holdsWord(compiler, entity, row, searchedFields(entity), word),
-        ...references.map((field) => titleHoldsWord(compiler, entity, row, field, word)),
-      ),
+      amongAny(compiler, `${row.alias}.id`, [
+        ...holdingWord(compiler, entity, searchedFields(entity), word),
+        ...references.flatMap((field) => referringToWord(compiler, entity, field, word)),
+      ]),
     ),
   );
 }

@@ -5,7 +5,7 @@ import type { EntityView, FieldView } from '../../core/api/application.ts';
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
 import type { Expression } from '../../core/expression/tree.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
-import type { Model, Named } from '../../core/model/model.ts';
+import { findNamed, type Model, type Named } from '../../core/model/model.ts';
 import { ACTIONS } from '../../core/model/names.ts';
 import type { Measure, Screen } from '../../core/model/screen.ts';
 import { plainText } from '../../core/values/format.ts';
@@ -53,21 +53,28 @@ function entityView(entity: Entity, permissions: Permissions): EntityView {
   const transitions = entity.lifecycle?.transitions;
   const actions = [...ACTIONS, ...(transitions ?? []).map((transition) => transition.name)];
   const can = actions.filter((action) => permissions.has(entity.name, action));
+  const fields = entity.fields
+    .map((field) =>
+      fieldView(field, {
+        readable: covers('read', field),
+        creatable: covers('create', field),
+        updatable: covers('update', field),
+      }),
+    )
+    .filter((field) => field.readable || field.creatable || field.updatable);
   return {
     ...namedOnly(entity),
     plural: entity.plural,
     can,
     listed: permissions.lists(entity.name),
-    fields: entity.fields
-      .map((field) =>
-        fieldView(field, {
-          readable: covers('read', field),
-          creatable: covers('create', field),
-          updatable: covers('update', field),
-        }),
-      )
-      .filter((field) => field.readable || field.creatable || field.updatable),
-    states: entity.lifecycle?.states.map(({ position: _position, ...state }) => state),
+    fields,
+    states: entity.lifecycle?.states.map(({ position: _position, editable, ...state }) => ({
+      ...state,
+      was: [],
+      editable: Array.isArray(editable)
+        ? editable.filter((name) => findNamed(fields, name))
+        : editable,
+    })),
     transitions: transitions?.map((transition) => ({
       ...namedOnly(transition),
       from: transition.from,

@@ -1,7 +1,7 @@
 import { permissionsOf } from '../../core/access/permissions.ts';
 import { refusal } from '../../core/errors.ts';
 import { checkExpression } from '../../core/expression/check.ts';
-import { descendants, type Expression } from '../../core/expression/tree.ts';
+import { descendants, type Expression, type Node } from '../../core/expression/tree.ts';
 import { BOOLEAN, DATE, DATETIME, recordType } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
@@ -66,8 +66,10 @@ export function filtered(
   query: Query,
   entity: Entity,
   filter: Filter,
-): { row: TableRow; from: string; where: string } {
-  const compiler = query.compiler.scanning();
+): { row: TableRow; from: string; where: string; asked?: Node } {
+  // A search starts from its words, and tests the few records that have them.
+  const compiler = query.compiler.scanning(!filter.q?.trim());
+  let asked: Node | undefined;
   const { from, where, item: row } = rowsOf(compiler, recordType(entity.name));
   let condition = and(...where);
   if (filter.where?.trim()) {
@@ -78,6 +80,7 @@ export function filtered(
       BOOLEAN,
       filter.records,
     );
+    asked = root;
     const ids = Object.entries(filter.records ?? {}).map(([name, { id }]) => [name, id]);
     const wanted = compiler.condition(root, {
       ...knownScope(Object.fromEntries(ids)),
@@ -98,5 +101,5 @@ export function filtered(
       words.length > 0 ? matchesSearch(compiler, entity, row, words) : FALSE,
     );
   }
-  return { row, from, where: condition };
+  return { row, from, where: condition, asked };
 }

@@ -1,5 +1,4 @@
 import type { RecordList } from '../../core/api/records.ts';
-import { DURATION } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { and } from '../../store/sql/logic.ts';
 import { Selection } from '../../store/sql/selection.ts';
@@ -7,8 +6,10 @@ import type { Context } from '../context.ts';
 import { planned, Query } from '../query.ts';
 import { afterCursor, type Cursor, cursorBindings, readCursor, writeCursor } from './cursor.ts';
 import { type Filter, filtered, requireReadGrant } from './filter.ts';
+import { pageQuery } from './page-query.ts';
 import { type PageRequest, pageOf, pageSize } from './paging.ts';
 import { Presenter } from './presenter.ts';
+import { rangesOf } from './ranges.ts';
 import { orderBy, sortKeys } from './sort.ts';
 import { selectView } from './view.ts';
 
@@ -19,14 +20,17 @@ export interface ListRequest extends Filter, PageRequest {
 
 function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor | undefined) {
   const { compiler, statement } = query;
-  const { row, from, where } = filtered(query, entity, request);
+  const { row, from, where, asked } = filtered(query, entity, request);
   const keys = sortKeys(compiler, entity, row, request.sort);
   const selection = new Selection(compiler);
   const makeView = selectView(query, selection, entity, row);
   const keyGetters = keys.map((key) => selection.value(key.value));
   const remaining = cursor ? and(where, afterCursor(statement, keys, cursor)) : where;
   // The page is found first, so that only its own records are put together.
-  const page = `SELECT ${row.alias}.id FROM ${from} WHERE ${remaining} ORDER BY ${orderBy(keys)} LIMIT ${statement.slot('limit', DURATION)}`;
+  const ranges = request.q?.trim()
+    ? []
+    : rangesOf(compiler.model, query.permissions, entity, asked, request.sort);
+  const page = pageQuery(query, entity, { row, from, where: remaining, keys }, ranges);
   return {
     query,
     keys,
@@ -36,7 +40,7 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
         keys,
         keyGetters.map((get) => get(cells)),
       ),
-    pageSql: `SELECT ${selection.sql} FROM ${from} WHERE ${row.alias}.id IN (${page}) ORDER BY ${orderBy(keys)}`,
+    pageSql: `SELECT ${selection.sql} FROM ${from} WHERE ${statement.dialect.among(`${row.alias}.id`, page)} ORDER BY ${orderBy(keys)}`,
     countSql: `SELECT count(*) FROM ${from} WHERE ${where}`,
   };
 }

@@ -102,7 +102,7 @@ export async function readHome(context: Context): Promise<Home> {
   for (const entity of listedEntities(context)) {
     const { waiting, mine } = conditionsFor(context, entity);
     await add(home.waiting, entity, waiting, 'createdAt');
-    await add(home.mine, entity, mine, '-updatedAt');
+    await add(home.mine, entity, mine, '-createdAt');
     const { items } = await listRecords(context, entity, {
       sort: '-updatedAt',
       limit: ACTIVITY_SIZE,

@@ -10,6 +10,7 @@ import { matchesWhole } from '../../core/values/pattern.ts';
 import { codePointLength, trim } from '../../core/values/text.ts';
 import { type Row, unchanged, type Value } from '../../core/values/value.ts';
 import { isStored } from '../../store/schema/names.ts';
+import { explained } from '../explain/explained.ts';
 import { attachmentFault } from '../files/attachments.ts';
 import { ReaderView } from '../read/render.ts';
 import { holds, resolve } from '../resolve.ts';
@@ -143,5 +144,7 @@ export async function requireValid(draft: Draft): Promise<void> {
       if (fault) draft.fail(holder, field, fault);
     }
   }
-  if (draft.faults.length > 0) throw invalid(draft.faults.slice(0, MOST_FAULTS));
+  if (draft.faults.length === 0) return;
+  const refused = invalid(draft.faults.slice(0, MOST_FAULTS));
+  throw await explained(draft.writing, refused, { kind: 'draft', draft });
 }

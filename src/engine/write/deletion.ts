@@ -1,4 +1,4 @@
-import { Refusal, refusal } from '../../core/errors.ts';
+import { type Refusal, refusal } from '../../core/errors.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
@@ -7,6 +7,7 @@ import { withSavepoint } from '../../store/database.ts';
 import { deleteRow, holdersOf } from '../../store/rows.ts';
 import { isStored } from '../../store/schema/names.ts';
 import { queueCalls } from '../calls/queue.ts';
+import { explained } from '../explain/explained.ts';
 import { conclude } from './consequences.ts';
 import { changedKeys } from './dependents.ts';
 import { requireEditable } from './permit.ts';
@@ -55,7 +56,7 @@ function without(id: string, { path: [top, cell], field }: Pointer, holder: Row)
 async function release(writing: Writing, pointer: Pointer, holder: Row, id: string): Promise<void> {
   const { entity, path, field } = pointer;
   if (field.onDelete === 'cascade' && path.length === 1) return deleteStep(writing, entity, holder);
-  requireEditable(entity, holder, [path[0]]);
+  await requireEditable(writing, entity, holder, [path[0]]);
   await updateStep(writing, entity, holder, {
     values: { [path[0].name]: without(id, pointer, holder) },
     source: 'derived',
@@ -72,16 +73,24 @@ async function releaseAll(writing: Writing, entity: Entity, id: string): Promise
         ? undefined
         : await currentRow(writing, pointer.entity, holderId);
       if (!holder) continue;
-      if ((pointer.field.onDelete ?? 'refuse') === 'refuse') throw refusal('IN_USE', message);
-      await release(deeper(writing, 'system'), pointer, holder, id).catch((error) => {
-        throw isVerdict(error) && error.code !== 'LOOP' ? new Refusal('IN_USE', message) : error;
+      const cause = {
+        kind: 'held',
+        entity: pointer.entity,
+        field: pointer.field,
+        row: holder,
+      } as const;
+      const inUse = (inner?: Refusal) =>
+        explained(writing, refusal('IN_USE', message), { ...cause, inner });
+      if ((pointer.field.onDelete ?? 'refuse') === 'refuse') throw await inUse();
+      await release(deeper(writing, 'system'), pointer, holder, id).catch(async (error) => {
+        throw isVerdict(error) && error.code !== 'LOOP' ? await inUse(error) : error;
       });
     }
   }
 }
 
 export async function deleteStep(writing: Writing, entity: Entity, row: Row): Promise<void> {
-  requireEditable(entity, row, 'delete');
+  await requireEditable(writing, entity, row, 'delete');
   const step = { entity, action: 'delete', before: row, after: row, input: null };
   const remove = () => deleteRow(writing.transaction, entity, row.id);
   writing.dying.add(row.id);

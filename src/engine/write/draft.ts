@@ -32,6 +32,8 @@ export interface Holder {
   within?: Field;
   /** The fields that were given a value, and whether an expression gave it. */
   given: Map<string, 'request' | 'derived'>;
+  /** By field, the references that were taken out because the writer cannot read them. */
+  unknown?: Record<string, string[]>;
 }
 
 /** The values of a record or of a transition's input, on their way to being checked and stored. */

@@ -46,7 +46,9 @@ export async function settleReferences(draft: Draft): Promise<void> {
     for (const { holder, field, old, all, added } of members) {
       const hidden = field.type === 'refs' ? old.filter((id) => !readable.has(id)) : [];
       const named = field.type === 'refs' ? all : added;
-      if (named.some((id) => !readable.has(id))) {
+      const unknown = named.filter((id) => !readable.has(id));
+      if (unknown.length > 0) {
+        holder.unknown = { ...holder.unknown, [field.name]: unknown };
         draft.fail(holder, field, UNKNOWN);
         holder.values[field.name] = holder.old?.[field.name] ?? emptyValue(field);
       } else if (hidden.length > 0) {

@@ -2,6 +2,7 @@ import { expandRoles } from '../../core/access/actor.ts';
 import { type Fault, Refusal, refusal } from '../../core/errors.ts';
 import type { Rule } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
+import { explainedFault } from '../explain/explained.ts';
 import { peopleWithRole } from '../people.ts';
 import { ReaderView } from '../read/render.ts';
 import { holds } from '../resolve.ts';
@@ -16,7 +17,7 @@ async function breaks(writing: Writing, rule: Rule, step: Step): Promise<boolean
   return !isKept;
 }
 
-async function faultFor(
+async function wordedFault(
   writing: Writing,
   rule: Rule,
   step: Step,
@@ -45,6 +46,11 @@ async function faultFor(
     authored: true,
     ...(error.help && { help: error.help }),
   };
+}
+
+async function faultFor(writing: Writing, rule: Rule, step: Step, field: string | null) {
+  const fault = await wordedFault(writing, rule, step, field);
+  return explainedFault(writing, fault, { kind: 'rule', rule, step });
 }
 
 function refuse(writing: Writing, faults: Fault[]): void {

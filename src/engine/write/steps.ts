@@ -8,6 +8,7 @@ import { getNamed } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { asList, identity, type Row, unchanged, type Values } from '../../core/values/value.ts';
 import { saveRow } from '../../store/rows.ts';
+import { explained } from '../explain/explained.ts';
 import { holds, resolve, resolveAll } from '../resolve.ts';
 import { conclude } from './consequences.ts';
 import { requireValid } from './constraints.ts';
@@ -110,7 +111,7 @@ export async function updateStep(
     given.source === 'request'
       ? await requireGrant(writing, entity, before, 'update', fields)
       : undefined;
-  if (grants) requireEditable(entity, before, fields);
+  if (grants) await requireEditable(writing, entity, before, fields);
   const draft = new Draft(writing, entity, entity.fields, before);
   await fill(draft, given);
   const isChanged = !unchanged(draft.row, before);
@@ -151,10 +152,12 @@ async function requireAvailable(
   // An effect may act on a record whose state its writer cannot read.
   const namesState = given.source === 'request' && !transition.from.includes(row.state as string);
   const when = namesState ? `in the state ${stateOf(entity, row)?.label.toLowerCase()}` : 'now';
-  throw refusal(
-    'WRONG_STATE',
-    `${transition.label} is not available for this ${entity.label.toLowerCase()} ${when}.`,
-  );
+  const message = `${transition.label} is not available for this ${entity.label.toLowerCase()} ${when}.`;
+  throw await explained(writing, refusal('WRONG_STATE', message), {
+    kind: 'transition',
+    row,
+    transition,
+  });
 }
 
 export async function transitionStep(
@@ -242,20 +245,23 @@ async function applyEffect(
           given,
         );
       } else if (stateOf(entity, row)?.final) {
-        throw refusal(
-          'WRONG_STATE',
-          `A ${entity.label.toLowerCase()} that this would change is in a final state.`,
-        );
+        const message = `A ${entity.label.toLowerCase()} that this would change is in a final state.`;
+        throw await explained(writing, refusal('WRONG_STATE', message), {
+          kind: 'final',
+          entity,
+          row,
+        });
       } else await updateStep(writing, entity, row, given);
     }
   } catch (error) {
     if (!isVerdict(error)) throw error;
     // The fields at fault are another record's, not those of the writer's form.
-    throw new Refusal(
+    const refused = new Refusal(
       error.code,
       error.message,
       error.errors.map((fault) => ({ ...fault, field: null })),
       error.status,
     );
+    throw await explained(writing, refused, { kind: 'effect', effect });
   }
 }

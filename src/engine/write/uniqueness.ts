@@ -4,6 +4,7 @@ import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { asList, type Row, unchanged } from '../../core/values/value.ts';
 import { hasTwin } from '../../store/rows.ts';
+import { explained } from '../explain/explained.ts';
 import type { Writing } from './writing.ts';
 
 const uniqueSets = memoize((entity: Entity) => [
@@ -47,5 +48,7 @@ export async function requireUnique(
     const message = `Another ${entity.label.toLowerCase()} has this ${labels}.`;
     faults.push(...fields.map((field) => ({ code: 'DUPLICATE', field: field.name, message })));
   }
-  if (faults[0]) throw new Refusal('DUPLICATE', faults[0].message, faults);
+  if (!faults[0]) return;
+  const refused = new Refusal('DUPLICATE', faults[0].message, faults);
+  throw await explained(writing, refused, { kind: 'unique', entity, row: after });
 }

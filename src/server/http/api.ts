@@ -8,6 +8,7 @@ import { reworded } from '../../engine/rewording.ts';
 import { credentialOf } from '../identity/cookie.ts';
 import { holderOf } from '../identity/credentials.ts';
 import { outcomes } from '../monitoring.ts';
+import { withReasons } from '../routes/explain.ts';
 import type { Site } from '../site.ts';
 import { Call, type Route } from './call.ts';
 import { takeFromLimit } from './rate-limit.ts';
@@ -62,7 +63,7 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
           return result === undefined ? reply.code(204).send() : result;
         } catch (error) {
           throw error instanceof Refusal && error.code !== 'UNAVAILABLE'
-            ? await reworded(context, error)
+            ? await reworded(context, await withReasons(call, route, error))
             : error;
         }
       },

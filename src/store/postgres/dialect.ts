@@ -37,6 +37,8 @@ export const postgres: Dialect = {
   sum: (sql) => `coalesce(sum(${sql}), 0)::numeric`,
   pattern: postgresPattern,
   pace: () => 'TRUE',
+  among: (id, subquery) => `${id} = ANY(ARRAY(${subquery}))`,
+  forEach: (subquery, alias) => `LATERAL (${subquery}) ${alias}(value)`,
   search: {
     tables: [
       `CREATE TABLE nf_search (record ${TEXT} PRIMARY KEY, words tsvector NOT NULL)`,

@@ -19,8 +19,8 @@ function structural(path: string[], fields: Field[]): string[] {
       return [on(inner, ['_owner', '_position']), ...structural(inner, field.fields)];
     if (field.type === 'refs') return [on(inner, ['_target', '_owner'])];
     if (field.unique && path.length === 1) return [on(path, [field.name], true)];
-    // People are never deleted, so nothing looks for the records that one last changed.
-    return field.type === 'ref' && field.name !== 'updatedBy' ? [on(path, [field.name, 'id'])] : [];
+    // People are never deleted, so nothing has to find what one created or changed.
+    return field.type === 'ref' && !field.builtIn ? [on(path, [field.name, 'id'])] : [];
   });
 }
 
@@ -58,12 +58,23 @@ function forLists(model: Model, entity: Entity): string[] {
     (field) => field.type === 'ref' && !field.unique,
   );
   const prefixes = [[], ...owners.map((owner) => [owner.name])];
+  const filtered = screens.flatMap((screen) =>
+    screen.kind === 'table' ? screen.filters : screen.kind === 'board' ? screen.by : [],
+  );
+  const splits = entity.fields
+    .filter(
+      (field) =>
+        field.type === 'choice' && hasColumn(field) && ['state', ...filtered].includes(field.name),
+    )
+    .map((field) => field.name);
   const path = [entity.name];
   return [
     ...prefixes.flatMap((prefix) => sorts.map((sort) => on(path, [...prefix, sort, 'id']))),
-    ...(entity.lifecycle
-      ? prefixes.map((prefix) => on(path, [...prefix, 'state', 'createdAt', 'id']))
-      : []),
+    ...prefixes.flatMap((prefix) =>
+      splits.map((split) => on(path, [...prefix, split, 'createdAt', 'id'])),
+    ),
+    // For the home page's "my open records".
+    ...(entity.lifecycle ? [on(path, ['createdBy', 'state', 'createdAt', 'id'])] : []),
     ...(entity.number ? [on(path, ['_serial', 'id'])] : []),
   ];
 }

@@ -24,6 +24,9 @@ export const sqlite: Dialect = {
       : `nf_halves(coalesce(sum(${sql} / 1000000000), 0), coalesce(sum(${sql} % 1000000000), 0), ${scale})`,
   pattern: (pattern) => pattern,
   pace,
+  among: (id, subquery) => `${id} IN (${subquery})`,
+  forEach: (subquery, alias) =>
+    `json_each((SELECT json_group_array(id) FROM (${subquery}))) ${alias}`,
   search: {
     tables: [
       'CREATE TABLE nf_search (id INTEGER PRIMARY KEY, record TEXT NOT NULL UNIQUE) STRICT',

@@ -22,6 +22,7 @@ const DeliveriesPage = lazy(() => import('../admin/deliveries-page.tsx'));
 const TimersPage = lazy(() => import('../admin/timers-page.tsx'));
 const TokenPage = lazy(() => import('../auth/token-page.tsx'));
 const CallsPage = lazy(() => import('../dev/calls-page.tsx'));
+const HandbookPage = lazy(() => import('../handbook/handbook-page.tsx'));
 const PointsPage = lazy(() => import('../dev/points-page.tsx'));
 
 function withEntity(
@@ -111,6 +112,7 @@ export function Routes() {
       </Route>
       {app.me && <Route path="/_/home" component={HomePage} />}
       {app.me && <Route path="/_/inbox" component={InboxPage} />}
+      {app.me && <Route path="/_/handbook" component={HandbookPage} />}
       {isAdministrator(app) && <Route path="/_/deliveries" component={DeliveriesPage} />}
       {isAdministrator(app) && <Route path="/_/timers" component={TimersPage} />}
       {app.dev && <Route path="/_/dev/calls" component={CallsPage} />}

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { FieldView } from '../../core/api/application.ts';
 import type { Fault } from '../../core/errors.ts';
 import { findNamed } from '../../core/model/model.ts';
+import { Why } from '../explain/why.tsx';
 import { t } from '../messages/catalogue.ts';
 import { faultText } from '../messages/faults.ts';
 import { Button } from '../ui/button.tsx';
@@ -89,6 +90,7 @@ export function RecordForm<Result>(props: RecordFormProps<Result>) {
           </Notice>
         )}
         <div className="form-actions">
+          <Why faults={form.faults} />
           {onCancel && <Button onClick={onCancel}>{t.common.cancel}</Button>}
           <Button
             type="submit"

@@ -236,6 +236,22 @@ export const de: Messages = {
     deleted: (title) => `${title} gelöscht`,
     deleteWarning: 'Das Löschen lässt sich nicht rückgängig machen.',
   },
+  handbook: {
+    title: 'Handbuch',
+    intro: 'Wie diese Anwendung arbeitet, soweit es Sie betrifft.',
+    contents: 'Inhalt',
+    showDiagram: 'Im Diagramm zeigen',
+    place: (title, state) => `${title} ist jetzt im Zustand „${state}“.`,
+  },
+  explain: {
+    why: 'Warum?',
+    devOnly: 'Nur in der Entwicklung sichtbar, auch mit Werten, die diese Person nicht sehen darf.',
+    title: 'Verborgen oder nicht erlaubt',
+    hidden: 'Verborgene Felder',
+    actions: 'Nicht verfügbare Aktionen',
+    locked: 'Nicht änderbare Felder',
+    nothing: 'Hier ist dieser Person nichts verborgen oder verwehrt.',
+  },
   standing: {
     title: 'Stand',
     since: (time) => `Seit ${time}`,

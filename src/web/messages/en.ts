@@ -239,6 +239,22 @@ export const en = {
     deleted: (title: string) => `Deleted ${title}`,
     deleteWarning: 'Deleting cannot be undone.',
   },
+  handbook: {
+    title: 'Handbook',
+    intro: 'How this application works, as far as it concerns you.',
+    contents: 'Contents',
+    showDiagram: 'Show on the diagram',
+    place: (title: string, state: string) => `${title} is now in the state “${state}”.`,
+  },
+  explain: {
+    why: 'Why?',
+    devOnly: 'Shown in development only, with values that this person may not see.',
+    title: 'Hidden or not allowed',
+    hidden: 'Hidden fields',
+    actions: 'Actions that are not available',
+    locked: 'Fields that cannot be changed',
+    nothing: 'Nothing here is hidden from this person, or closed to them.',
+  },
   standing: {
     title: 'Where it stands',
     since: (time: string) => `Since ${time}`,

@@ -15,6 +15,7 @@ import { RecordActions, RecordTools } from './record-actions.tsx';
 import { FieldList, RecordFields } from './record-fields.tsx';
 import { StandingPanel } from './standing-panel.tsx';
 
+const WithheldPanel = lazy(() => import('../explain/withheld-panel.tsx'));
 const AccessPanel = lazy(() => import('../admin/access-panel.tsx'));
 
 interface RecordPageProps {
@@ -62,6 +63,7 @@ export function RecordPage({ entity, id, sections }: RecordPageProps) {
             <h2>{t.record.about}</h2>
             <FieldList entity={entity} record={record} names={stamps} />
           </section>
+          {app.dev && <WithheldPanel entity={entity} record={record} />}
         </div>
         <Timeline entity={entity} record={record} />
       </article>

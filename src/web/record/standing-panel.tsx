@@ -5,6 +5,7 @@ import { nameInWords } from '../../core/model/names.ts';
 import { useStanding } from '../api/queries.ts';
 import { formatRelative, formatTime } from '../format/dates.ts';
 import { formatList, titleOf } from '../format/values.ts';
+import { StatePlace } from '../handbook/state-place.tsx';
 import { t } from '../messages/catalogue.ts';
 import { Pending } from '../ui/states.tsx';
 import type { RecordProps } from './record-actions.tsx';
@@ -71,6 +72,7 @@ export function StandingPanel({ entity, record }: RecordProps) {
           );
         })}
       </ul>
+      <StatePlace entity={entity} record={record} />
     </section>
   );
 }

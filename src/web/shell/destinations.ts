@@ -1,5 +1,6 @@
 import {
   BookOpen,
+  BookText,
   CalendarDays,
   ChartColumn,
   Columns3,
@@ -65,6 +66,7 @@ export function destinations(app: Application) {
   const own: Destination[] = [
     { label: t.home.title, href: homeTaken ? '/_/home' : '/', icon: House },
     { label: t.inbox.title, href: '/_/inbox', icon: Inbox },
+    { label: t.handbook.title, href: '/_/handbook', icon: BookText },
   ];
   const administration: Destination[] = [
     { label: t.builtIn.user.plural, href: tablePath('User'), icon: Users },

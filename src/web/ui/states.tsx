@@ -2,8 +2,9 @@ import type { UseInfiniteQueryResult } from '@tanstack/react-query';
 import { CircleAlert, CloudOff, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hasCode } from '../api/client.ts';
+import { Why } from '../explain/why.tsx';
 import { t } from '../messages/catalogue.ts';
-import { errorText } from '../messages/faults.ts';
+import { errorText, faultsOf } from '../messages/faults.ts';
 import { Button } from './button.tsx';
 
 interface EmptyProps {
@@ -46,6 +47,7 @@ export function Failure({ error, retry }: { error: unknown; retry: () => unknown
         text={errorText(error)}
       >
         <Button onClick={() => retry()}>{t.common.retry}</Button>
+        <Why faults={faultsOf(error)} />
       </Empty>
     </div>
   );

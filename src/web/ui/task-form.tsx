@@ -1,7 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { Why } from '../explain/why.tsx';
 import { t } from '../messages/catalogue.ts';
-import { errorText } from '../messages/faults.ts';
+import { errorText, faultsOf } from '../messages/faults.ts';
 import { Button } from './button.tsx';
 import { Notice } from './states.tsx';
 
@@ -31,6 +32,7 @@ export function TaskForm(props: TaskFormProps) {
       {children}
       {task.error && <Notice tone="error">{describe(task.error)}</Notice>}
       <div className="form-actions">
+        <Why faults={faultsOf(task.error)} />
         {onCancel && (
           <Button onClick={onCancel} data-autofocus>
             {t.common.cancel}

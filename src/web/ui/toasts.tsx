@@ -1,12 +1,14 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { useSyncExternalStore } from 'react';
+import type { Fault } from '../../core/errors.ts';
+import { Why } from '../explain/why.tsx';
 import { t } from '../messages/catalogue.ts';
-import { errorText } from '../messages/faults.ts';
+import { errorText, faultsOf } from '../messages/faults.ts';
 import { Button } from './button.tsx';
 
 const SHOWN_MS = 5000;
 
-let current: { text: string; failed: boolean } | null = null;
+let current: { text: string; failed: boolean; faults?: Fault[] } | null = null;
 let timer: ReturnType<typeof setTimeout> | undefined;
 const listeners = new Set<() => void>();
 
@@ -28,7 +30,11 @@ export function toast(text: string): void {
 
 /** A failure stays until it is dismissed or something else is said. */
 export function toastFailure(reason: unknown): void {
-  show({ text: typeof reason === 'string' ? reason : errorText(reason), failed: true });
+  show({
+    text: typeof reason === 'string' ? reason : errorText(reason),
+    failed: true,
+    faults: faultsOf(reason),
+  });
 }
 
 export function Toasts() {
@@ -39,6 +45,7 @@ export function Toasts() {
         <div className={`toast ${shown.failed ? 'failed' : ''}`}>
           {shown.failed ? <CircleAlert aria-hidden /> : <CircleCheck aria-hidden />}
           <span>{shown.text}</span>
+          <Why faults={shown.faults ?? []} />
           <Button look="quiet" icon={X} label={t.common.dismiss} onClick={() => show(null)} />
         </div>
       )}

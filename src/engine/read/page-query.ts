@@ -1,0 +1,81 @@
+import type { Node } from '../../core/expression/tree.ts';
+import { BOOLEAN, DURATION, listOf, recordType, TEXT } from '../../core/expression/types.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { elementsOf } from '../../store/sql/lists.ts';
+import { and } from '../../store/sql/logic.ts';
+import { rowsOf } from '../../store/sql/members.ts';
+import type { TableRow } from '../../store/sql/term.ts';
+import type { Query } from '../query.ts';
+import type { Range } from './ranges.ts';
+import { orderBy, type SortKey } from './sort.ts';
+
+export interface PageSource {
+  row: TableRow;
+  from: string;
+  where: string;
+  keys: SortKey[];
+}
+
+/** A table of the ids that a range's owner field may hold, and the column that has them. */
+function ownersOf(
+  { compiler, statement }: Query,
+  entity: Entity,
+  { field, path }: NonNullable<Range['owner']>,
+) {
+  const type = recordType(findNamed(entity.fields, field)?.to ?? '');
+  const user: Node = { kind: 'variable', name: 'user', type: recordType('User') };
+  const all = compiler.unrestricted().scanning();
+  if (path.length === 0)
+    return { tables: [], conditions: [], id: statement.scalar(all.term(user, {})).sql };
+  const { from, item } = rowsOf(all, type);
+  const left = path.reduce<Node>((target, hop) => ({ ...hop, target }), {
+    kind: 'variable',
+    name: 'owner',
+    type,
+  });
+  const leadsToUser = all.condition(
+    { kind: 'compare', type: BOOLEAN, operator: '==', left, right: user },
+    { owner: item },
+  );
+  return { tables: [from], conditions: [leadsToUser], id: `${item.alias}.id` };
+}
+
+/** Selects the ids of one page, whose size is bound as `limit`. */
+export function pageQuery(
+  query: Query,
+  entity: Entity,
+  { row, from, where, keys }: PageSource,
+  ranges: Range[],
+): string {
+  const { statement } = query;
+  const limit = `ORDER BY ${orderBy(keys)} LIMIT ${statement.slot('limit', DURATION)}`;
+  const page = (condition: string) =>
+    `SELECT ${row.alias}.id FROM ${from} WHERE ${condition} ${limit}`;
+  const isOneSeek = ({ owner, states }: Range) =>
+    !owner?.path.length && (states?.length ?? 1) === 1;
+  const isUnbounded = ranges.some(({ owner, states }) => !owner && !states);
+  if (isUnbounded || (ranges.length <= 1 && ranges.every(isOneSeek))) return page(where);
+
+  const gathered = ranges.map(({ owner, states }) => {
+    const owners = owner && ownersOf(query, entity, owner);
+    const stays =
+      states &&
+      elementsOf(
+        statement,
+        statement.parameter(JSON.stringify(states), listOf(TEXT)),
+        listOf(TEXT),
+      );
+    const seek = [
+      ...(owners ? [`${row.alias}."${owner.field}" = ${owners.id}`] : []),
+      ...(stays ? [`${row.alias}.state = ${statement.scalar(stays.item).sql}`] : []),
+    ];
+    const tables = [...(owners?.tables ?? []), ...(stays ? [stays.from] : [])];
+    const found = statement.alias();
+    const source = [...tables, statement.dialect.forEach(page(and(...seek, where)), found)].join(
+      ' CROSS JOIN ',
+    );
+    return `SELECT ${found}.value FROM ${source} WHERE ${and(...(owners?.conditions ?? []))}`;
+  });
+  return page(statement.dialect.among(`${row.alias}.id`, gathered.join(' UNION ALL ')));
+}

@@ -1,0 +1,105 @@
+import type { Permissions } from '../../core/access/permissions.ts';
+import { evaluate } from '../../core/expression/evaluate.ts';
+import { descendants, type Node } from '../../core/expression/tree.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { findNamed, type Grant, type Model } from '../../core/model/model.ts';
+
+// No single index serves "mine, or my reports', newest first": a database either sorts all that
+// match or reads the whole table in order. So a page is gathered from the index ranges that can
+// hold its records, a page from each. Ranges only say where to look; the condition still decides.
+
+/** The records whose `field` leads to the user through `path`, in one of `states`. */
+export interface Range {
+  owner?: { field: string; path: Extract<Node, { kind: 'member' }>[] };
+  states?: string[];
+}
+
+const ANYWHERE: Range[] = [{}];
+const MOST_RANGES = 12;
+
+const isVariable = (node: Node, name: string) => node.kind === 'variable' && node.name === name;
+
+function ownerIn(node: Node, entity: Entity): Range['owner'] {
+  if (node.kind !== 'compare' || node.operator !== '==') return undefined;
+  const path: Extract<Node, { kind: 'member' }>[] = [];
+  let side = isVariable(node.left, 'user')
+    ? node.right
+    : isVariable(node.right, 'user')
+      ? node.left
+      : undefined;
+  for (; side?.kind === 'member'; side = side.target) path.unshift(side);
+  const field = findNamed(entity.fields, path.shift()?.name ?? '');
+  return side && isVariable(side, 'record') && field && !field.virtual
+    ? { field: field.name, path }
+    : undefined;
+}
+
+/** The states in which a condition holds, if it reads nothing else. */
+function statesIn(node: Node, entity: Entity, { purpose }: Model): string[] | undefined {
+  const members = [...descendants(node)].filter((part) => part.kind === 'member');
+  if (
+    members.length === 0 ||
+    !members.every((part) => part.name === 'state' && isVariable(part.target, 'record'))
+  )
+    return undefined;
+  const world = { calendar: purpose, origin: '' };
+  const names = entity.lifecycle?.states.map((state) => state.name);
+  return names?.filter(
+    (state) => ![false, null].includes(evaluate(node, { record: { state } }, world) as false),
+  );
+}
+
+const keyOf = ({ owner }: Range) =>
+  [owner?.field, ...(owner?.path ?? []).map((hop) => hop.name)].join('.');
+
+function merged(ranges: Range[]): Range[] {
+  const byOwner = new Map<string, Range>();
+  for (const range of ranges.filter(({ states }) => states?.length !== 0)) {
+    const { states } = byOwner.get(keyOf(range)) ?? range;
+    byOwner.set(keyOf(range), {
+      ...range,
+      states: states && range.states && [...new Set([...states, ...range.states])],
+    });
+  }
+  return byOwner.size > MOST_RANGES ? ANYWHERE : [...byOwner.values()];
+}
+
+function both(first: Range[], second: Range[]): Range[] {
+  const overlap = (a: Range, b: Range): Range => ({
+    owner: a.owner ?? b.owner,
+    states:
+      a.states && b.states
+        ? a.states.filter((state) => b.states?.includes(state))
+        : (a.states ?? b.states),
+  });
+  return merged(first.flatMap((a) => second.map((b) => overlap(a, b))));
+}
+
+/** Ranges that between them hold every readable record that meets `condition`. */
+export function rangesOf(
+  model: Model,
+  permissions: Permissions,
+  entity: Entity,
+  condition: Node | undefined,
+  sort = '',
+): Range[] {
+  const ofGrants = (grants: Grant[]) => merged(grants.flatMap(({ where }) => of(where?.root)));
+  function of(node: Node | undefined): Range[] {
+    if (!node) return ANYWHERE;
+    if (node.kind === 'and') return both(of(node.left), of(node.right));
+    if (node.kind === 'or') return merged([...of(node.left), ...of(node.right)]);
+    if (node.kind !== 'can')
+      return [{ owner: ownerIn(node, entity), states: statesIn(node, entity, model) }];
+    const states = findNamed(entity.lifecycle?.transitions ?? [], node.action)?.from;
+    return both(ofGrants(permissions.grantsFor(entity.name, node.action)), [{ states }]);
+  }
+  // A grant's states are nearly all of them, which is not worth a range each.
+  const readable = ofGrants(permissions.grantsFor(entity.name, 'read')).map(({ owner }) => ({
+    owner,
+  }));
+  // Only in order of creation does an index have each state apart.
+  const asked = /^[-+ ]?createdAt$/.test(sort)
+    ? of(condition)
+    : of(condition).map(({ owner }) => ({ owner }));
+  return both(asked, readable.some(({ owner }) => !owner) ? ANYWHERE : readable);
+}
