@@ -1,17 +1,42 @@
-import { Send } from 'lucide-react';
-import { DELIVERY_STATUSES, type Delivery } from '../../core/api/deliveries.ts';
+import { Play, Send } from 'lucide-react';
+import { DELIVERY_STATUSES, type Deliveries, type Delivery } from '../../core/api/deliveries.ts';
 import { nameInWords } from '../../core/model/names.ts';
+import { refreshData } from '../api/cache.ts';
+import { post } from '../api/client.ts';
 import { t } from '../messages/catalogue.ts';
 import { Moment } from '../ui/badges.tsx';
+import { Button } from '../ui/button.tsx';
+import { Notice } from '../ui/states.tsx';
+import { toast, toastFailure } from '../ui/toasts.tsx';
 import { QueuePage } from './queue-page.tsx';
+
+async function resume() {
+  await post('/deliveries/resume');
+  toast(t.admin.resumed);
+  refreshData();
+}
+
+function Paused() {
+  return (
+    <Notice tone="warning">
+      <div className="row spread wraps">
+        {t.admin.paused}
+        <Button icon={Play} onClick={() => resume().catch(toastFailure)}>
+          {t.admin.resume}
+        </Button>
+      </div>
+    </Notice>
+  );
+}
 
 export default function DeliveriesPage() {
   return (
-    <QueuePage<Delivery>
+    <QueuePage<Delivery, Deliveries>
       title={t.admin.deliveries}
       path="/deliveries"
       statuses={[null, ...DELIVERY_STATUSES]}
       empty={{ icon: Send, text: t.admin.noDeliveries }}
+      banner={({ paused }) => paused && <Paused />}
       canRetry={(delivery) => delivery.retryable}
       columns={[
         [t.admin.call, ({ id, call }) => <strong title={id}>{nameInWords(call)}</strong>],

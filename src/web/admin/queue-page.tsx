@@ -44,7 +44,7 @@ export function QueuedRecord({ item }: { item: Queued }) {
   );
 }
 
-interface QueuePageProps<Item> {
+interface QueuePageProps<Item, List> {
   title: string;
   path: string;
   /** The first is shown at the start; null stands for all. */
@@ -52,13 +52,16 @@ interface QueuePageProps<Item> {
   empty: { icon: LucideIcon; text: string };
   columns: [label: string, cell: (item: Item) => ReactNode][];
   canRetry: (item: Item) => boolean;
+  banner?: (list: List) => ReactNode;
 }
 
-export function QueuePage<Item extends Queued>(props: QueuePageProps<Item>) {
+export function QueuePage<Item extends Queued, List extends Paged<Item> = Paged<Item>>(
+  props: QueuePageProps<Item, List>,
+) {
   const { title, path, statuses, empty, canRetry } = props;
   const asked = useQueryString().get('status');
   const status = statuses.find((each) => each === asked) ?? statuses[0];
-  const { pages, items, first } = usePages<Paged<Item>>(path, { status }, { everyMs: 3000 });
+  const { pages, items, first } = usePages<List>(path, { status }, { everyMs: 3000 });
   const columns: typeof props.columns = [
     ...props.columns,
     [t.admin.record, (item) => <QueuedRecord item={item} />],
@@ -74,6 +77,7 @@ export function QueuePage<Item extends Queued>(props: QueuePageProps<Item>) {
 
   return (
     <Page title={title} width="full">
+      {first && props.banner?.(first)}
       <div className="toolbar">
         <fieldset className="segments" aria-label={t.admin.status}>
           {statuses.map((each) => (

@@ -316,6 +316,10 @@ export const de: Messages = {
       },
     },
     deliveries: 'Zustellungen',
+    paused:
+      'Es wird nichts gesendet, weil diese Datenbank aus einer Sicherung wiederhergestellt wurde. Das Original hat die ausstehenden Zustellungen vielleicht schon gesendet. Beenden Sie es, bevor Sie fortsetzen.',
+    resume: 'Zustellungen fortsetzen',
+    resumed: 'Zustellungen fortgesetzt',
     noDeliveries: 'Hier stehen Aufrufe anderer Systeme und E-Mails.',
     timers: 'Fristen',
     noTimers: 'Hier stehen Schritte, die das System von selbst ausführt.',

@@ -318,6 +318,10 @@ export const en = {
       },
     },
     deliveries: 'Deliveries',
+    paused:
+      'Nothing is being sent, because this database was restored from a backup. The original may have sent the pending deliveries already. Stop it before you resume.',
+    resume: 'Resume deliveries',
+    resumed: 'Deliveries resumed',
     noDeliveries: 'Calls to other systems and emails are listed here.',
     timers: 'Timers',
     noTimers: 'Steps that the system takes by itself are listed here.',
