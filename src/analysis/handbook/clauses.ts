@@ -9,6 +9,7 @@ import {
   overItems,
   phrase,
   type Scope,
+  TIGHTNESS,
 } from './phrases.ts';
 
 // Conditions in words.
@@ -27,7 +28,7 @@ function linksOf(node: Node, kind: 'and' | 'or'): Node[] {
 
 /** Whether what follows could be taken for a part of it. */
 function isOpenEnded(node: Node): boolean {
-  if (node.kind === 'not') return isOpenEnded(node.operand);
+  if (node.kind === 'not') return !isChain(node.operand) && isOpenEnded(node.operand);
   return isChain(node) || node.kind === 'iterate' || node.kind === 'conditional';
 }
 
@@ -47,23 +48,37 @@ function subject(node: Node, others: Node[], scope: Scope): string {
   const isNamed = others.every(({ kind }) => kind === 'literal');
   const isPlain =
     isState && isNamed && !['before', 'user'].some((it) => isVariable(node.target, it));
-  return operand(isPlain ? node.target : node, scope, 1);
+  return operand(isPlain ? node.target : node, scope, TIGHTNESS.phrase);
+}
+
+/** A constant takes the other side's currency. */
+function priced(node: Node, { type }: Node): Node {
+  return node.kind === 'literal' && type.kind === 'number' && type.currency
+    ? { ...node, type }
+    : node;
 }
 
 function comparison(node: Extract<Node, { kind: 'compare' }>, scope: Scope): Wording {
-  const { operator, left, right } = node;
+  const { operator } = node;
+  const [left, right] = [priced(node.left, node.right), priced(node.right, node.left)];
   if (operator === '==' || operator === '!=') {
     const isTurned = isVariable(left, 'user') || left.kind === 'literal';
     const [first, second] = isTurned ? [right, left] : [left, right];
-    const values = [subject(first, [second], scope), operand(second, scope, 1)];
+    const values = [subject(first, [second], scope), operand(second, scope, TIGHTNESS.phrase)];
     return { test: '==', values, flipped: operator === '!=' };
   }
   const isTime = left.type.kind === 'date' || left.type.kind === 'datetime';
-  const values = [left, right].map((side) => operand(side, scope, 1));
+  const values = [left, right].map((side) => operand(side, scope, TIGHTNESS.phrase));
   return { test: isTime ? `time${operator}` : operator, values };
 }
 
+const isUser = ({ type }: Node) => type.kind === 'record' && type.entity === 'User';
+
 function membership({ item, list }: Extract<Node, { kind: 'in' }>, scope: Scope): Wording {
+  if (list.kind === 'member' && list.name === 'roles' && isUser(list.target)) {
+    const test = scope.addressed && isVariable(list.target, 'user') ? 'youHaveRole' : 'hasRole';
+    return { test, values: [operand(item, scope), operand(list.target, scope)] };
+  }
   if (list.kind !== 'list' || list.items.length === 0 || isVariable(item, 'user')) {
     const test = scope.addressed && isVariable(item, 'user') ? 'youAmong' : 'among';
     return { test, values: [operand(item, scope), operand(list, scope)] };
@@ -105,8 +120,15 @@ function wordingOf(node: Node, scope: Scope): Wording {
       return { test: node.name as Test, values: node.args.map((arg) => operand(arg, scope)) };
     case 'iterate': {
       if (node.operation !== 'exists' && node.operation !== 'all') break;
-      const { list, inner } = overItems(node, scope);
-      return { test: node.operation, values: [list, clause(node.body, inner)] };
+      const entity = node.list.kind === 'entity' && node.operation === 'exists' && node.list.name;
+      const noun = entity
+        ? scope.book.words.expressions.noun(scope.book.entity(entity).label)
+        : undefined;
+      const { list, inner } = overItems(node, scope, noun);
+      return {
+        test: noun ? 'existsAtAll' : node.operation,
+        values: [list, clause(node.body, inner)],
+      };
     }
     case 'conditional': {
       const parts = [node.condition, node.ifTrue, node.ifFalse];
@@ -143,7 +165,13 @@ export function conditionInWords(book: Book, { root }: Expression, setting: Sett
 }
 
 export function valueInWords(book: Book, { root }: Expression, setting: Setting = {}): string {
-  return phrase(root, scopeOf(book, setting));
+  const text = phrase(root, scopeOf(book, setting));
+  const { lists, yes, no, hiddenValue } = book.words.expressions;
+  const isClause =
+    root.type.kind === 'boolean' &&
+    text !== hiddenValue &&
+    !['literal', 'member', 'conditional', 'coalesce'].includes(root.kind);
+  return isClause ? fill(lists.conditional, text, yes, no) : text;
 }
 
 /** Constants are filled in, and other values are described between square brackets. */

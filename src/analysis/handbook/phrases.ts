@@ -55,14 +55,11 @@ export function amountInWords({ words }: Book, count: number, unit: string): str
   return new Intl.NumberFormat(words.language, options).format(count);
 }
 
+/** In one unit, since 40 hours of working time are not a day and 16 hours. */
 export function durationInWords(book: Book, milliseconds: number): string {
-  const parts: string[] = [];
-  let rest = Math.abs(milliseconds);
-  for (const [unit, length] of Object.entries(UNITS)) {
-    if (rest >= length) parts.push(amountInWords(book, Math.floor(rest / length), unit));
-    rest %= length;
-  }
-  return (milliseconds < 0 ? '−' : '') + (parts.join(' ') || amountInWords(book, 0, 'second'));
+  const units = milliseconds === 0 ? [] : Object.entries(UNITS);
+  const [unit, length] = units.find(([, each]) => milliseconds % each === 0) ?? ['second', 1];
+  return amountInWords(book, milliseconds / length, unit);
 }
 
 export function literalInWords(book: Book, node: Node): string {
@@ -89,7 +86,10 @@ function variable({ name, type }: Of<'variable'>, { book, addressed, names }: Sc
   const words = book.words.expressions;
   if (name === 'user') return addressed ? words.you : words.actor;
   if (name === 'record' && type.kind === 'record')
-    return words.record(book.entity(type.entity).label);
+    return words.record(
+      book.entity(type.entity).label,
+      type.entity === 'User' || Object.keys(names).length > 0,
+    );
   return own(names, name) ?? own<string>(words.variables, name) ?? name;
 }
 
@@ -104,7 +104,9 @@ export function labelOf({ target, name }: Of<'member'>, { book, input }: Scope):
 function member(node: Of<'member'>, scope: Scope): string {
   const words = scope.book.words.expressions;
   const label = words.asNoun(labelOf(node, scope));
-  if (isVariable(node.target, 'record')) return words.field(label);
+  // Beside the fields of an item, the record's own must say whose they are.
+  const isAlone = Object.keys(scope.names).length === 0;
+  if (isAlone && isVariable(node.target, 'record')) return words.field(label);
   if (isVariable(node.target, 'before')) return words.previous(label);
   if (isVariable(node.target, 'input')) return words.entered(label);
   const owner = phrase(node.target, scope);
@@ -112,29 +114,54 @@ function member(node: Of<'member'>, scope: Scope): string {
   return owner === words.it ? words.its(label) : words.of(owner, label);
 }
 
-/** How tightly an operator binds; 0 for whatever else would be ambiguous without brackets. */
-function binding(node: Node): number {
+/** How tightly a phrase holds together. A looser one needs brackets within a tighter one. */
+export const TIGHTNESS = { clause: 0, phrase: 1, sum: 2, product: 3, name: 4 };
+
+function tightnessOf(node: Node): number {
   const operator = node.kind === 'call' ? OPERATORS[node.name] : undefined;
-  if (operator) return '×÷'.includes(operator) ? 2 : 1;
-  if (node.kind === 'call' || node.kind === 'aggregate')
-    return childrenOf(node).every((child) => binding(child) === 3) ? 3 : 2.5;
-  const isClause = node.type.kind === 'boolean' && childrenOf(node).length > 1;
-  return isClause || ['conditional', 'coalesce', 'append', 'iterate', 'join'].includes(node.kind)
-    ? 0
-    : 3;
+  if (operator) return '×÷'.includes(operator) ? TIGHTNESS.product : TIGHTNESS.sum;
+  const children = childrenOf(node);
+  if (node.kind === 'aggregate')
+    return node.list.kind === 'iterate' ? TIGHTNESS.clause : TIGHTNESS.name;
+  if (children.length < 2 || isConversion(node)) return TIGHTNESS.name;
+  const isPhrase = node.kind === 'list' || (node.kind === 'call' && node.type.kind !== 'boolean');
+  return isPhrase ? TIGHTNESS.phrase : TIGHTNESS.clause;
 }
 
-/** In brackets, unless it binds at least as tightly as that. */
-export function operand(node: Node, scope: Scope, tightness = 2.5): string {
-  return binding(node) >= tightness ? phrase(node, scope) : `(${phrase(node, scope)})`;
+/** It turns a value into text, which a reader need not hear of. */
+function isConversion(node: Node): boolean {
+  if (node.kind !== 'call') return false;
+  const [, second] = node.args;
+  return (
+    node.name === 'numberText' ||
+    (node.name === 'concat' && second?.kind === 'literal' && second.value === '')
+  );
+}
+
+export function operand(node: Node, scope: Scope, least = TIGHTNESS.name): string {
+  return tightnessOf(node) >= least ? phrase(node, scope) : `(${phrase(node, scope)})`;
+}
+
+function dayOfYear({ args: [year, month, day] }: Of<'call'>, scope: Scope): string | undefined {
+  if (!year || month?.kind !== 'literal' || day?.kind !== 'literal') return undefined;
+  const { language, expressions } = scope.book.words;
+  // A leap year has every day.
+  const date = new Date(Date.UTC(2024, Number(month.value) - 1, Number(day.value)));
+  if (date.getUTCDate() !== Number(day.value) || date.getUTCFullYear() !== 2024) return undefined;
+  const named = date.toLocaleDateString(language, {
+    day: 'numeric',
+    month: 'long',
+    timeZone: 'UTC',
+  });
+  return fill(expressions.lists.dayOf, named, operand(year, scope));
 }
 
 function call(node: Of<'call'>, scope: Scope): string {
   const words = scope.book.words.expressions;
   const [first, second = first] = node.args as [Node, Node?];
   if (OPERATORS[node.name]) {
-    const level = binding(node);
-    return `${operand(first, scope, level)} ${OPERATORS[node.name]} ${operand(second, scope, level + 0.5)}`;
+    const level = tightnessOf(node);
+    return `${operand(first, scope, level)} ${OPERATORS[node.name]} ${operand(second, scope, level + 1)}`;
   }
   const unit = SHIFTS[node.name];
   if (unit) {
@@ -144,18 +171,17 @@ function call(node: Of<'call'>, scope: Scope): string {
   }
   if (node.name.startsWith('negate')) return `−${operand(first, scope)}`;
   const template = own<string>(words.functions, node.name);
-  // What is left turns a value into text, which a reader need not hear of.
-  if (!template || (node.name === 'concat' && second.kind === 'literal' && second.value === ''))
-    return operand(first, scope);
-  return fill(template, ...node.args.map((arg) => operand(arg, scope)));
+  if (!template || isConversion(node)) return operand(first, scope);
+  const day = node.name === 'makeDate' ? dayOfYear(node, scope) : undefined;
+  return day ?? fill(template, ...node.args.map((arg) => operand(arg, scope)));
 }
 
 /** An item is "it", unless another list function within could be mistaken for it. */
-export function overItems(node: Of<'iterate'>, scope: Scope): { list: string; inner: Scope } {
+export function overItems(node: Of<'iterate'>, scope: Scope, listed?: string) {
   const words = scope.book.words.expressions;
   const isOuter = [...descendants(node.body)].some(({ kind }) => kind === 'iterate');
   const name = isOuter ? words.entry(Object.keys(scope.names).length + 1) : words.it;
-  const list = operand(node.list, scope);
+  const list = listed ?? operand(node.list, scope);
   return {
     list: isOuter ? `${list} (${name})` : list,
     inner: { ...scope, names: { ...scope.names, [node.variable]: name } },
@@ -168,6 +194,19 @@ function iteration(node: Of<'iterate'>, scope: Scope): string {
   const isTest = node.operation === 'filter' || node.operation === 'find';
   const body = isTest ? scope.clause(node.body, inner) : operand(node.body, inner);
   return fill(scope.book.words.expressions.lists[node.operation], list, body);
+}
+
+function aggregate({ operation, list }: Of<'aggregate'>, scope: Scope): string {
+  const words = scope.book.words.expressions;
+  if (operation === 'size') return words.count(phrase(list, scope));
+  if (list.kind !== 'iterate' || list.operation !== 'map')
+    return fill(words.lists[operation], phrase(list, scope));
+  const items = overItems(list, scope, phrase(list.list, scope));
+  return fill(
+    words.lists.over,
+    fill(words.lists[operation], operand(list.body, items.inner)),
+    items.list,
+  );
 }
 
 export function phrase(node: Node, scope: Scope): string {
@@ -191,9 +230,11 @@ export function phrase(node: Node, scope: Scope): string {
     case 'iterate':
       return iteration(node, scope);
     case 'aggregate':
-      return fill(words.lists[node.operation], ...operands());
+      return aggregate(node, scope);
     case 'conditional': {
-      const branches = [node.ifTrue, node.ifFalse].map((branch) => operand(branch, scope, 1));
+      const branches = [node.ifTrue, node.ifFalse].map((branch) =>
+        operand(branch, scope, TIGHTNESS.phrase),
+      );
       return fill(words.lists.conditional, scope.clause(node.condition, scope), ...branches);
     }
     case 'coalesce':

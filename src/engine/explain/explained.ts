@@ -62,7 +62,7 @@ async function reasonsFor(writing: Writing, cause: Cause, fault: Fault): Promise
       return [whyUndone(cause.effect), ...(fault.why ?? [])];
     case 'held':
       return [
-        whyHeld(cause.entity, cause.field, await named(writing, cause.entity, cause.row)),
+        whyHeld(cause.field, await named(writing, cause.entity, cause.row)),
         ...(cause.inner?.errors.flatMap(({ why }) => why ?? []) ?? []),
       ];
   }

@@ -113,9 +113,9 @@ export async function whyDuplicate(context: Context, entity: Entity, row: Row, f
     );
 }
 
-export function whyHeld(entity: Entity, field: Field, holder: string): Reason {
+export function whyHeld(field: Field, holder: string): Reason {
   const policy = field.onDelete ?? 'refuse';
   const outcome = policy === 'refuse' ? '' : ', which was refused';
-  const text = `of ${holder} points here, and \`${entity.name}\` declares it with \`onDelete: ${policy}\`${outcome}`;
+  const text = `of ${holder} points here, with \`onDelete: ${policy}\`${outcome}`;
   return about(field, text);
 }

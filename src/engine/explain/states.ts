@@ -14,7 +14,7 @@ export function whyNotEditable(entity: Entity, row: Row, byEffect = false): Reas
   let limit = 'where nothing is `editable`';
   if (byEffect) limit = 'which is `final`, and no effect updates a final record';
   else if (Array.isArray(state.editable))
-    limit = `where \`editable\` allows no deletion and lists only ${quoted(state.editable)}`;
+    limit = `where \`editable\` lists only ${quoted(state.editable)} and so allows no deletion`;
   const message = `This \`${entity.name}\` is in the state \`${state.name}\`, ${limit}.`;
   return [{ kind: 'state', message, position: state.position, conditions: [] }];
 }

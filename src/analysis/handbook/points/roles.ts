@@ -1,3 +1,4 @@
+import { isAdoptable, isWritable } from '../../../core/access/editable.ts';
 import { permissionsOf } from '../../../core/access/permissions.ts';
 import type { Block } from '../../../core/api/handbook.ts';
 import { ALWAYS_READABLE } from '../../../core/model/built-in-fields.ts';
@@ -13,16 +14,19 @@ const actionsOf = ({ lifecycle }: Entity) => [
 ];
 
 /** Names the fields that it covers or those that it does not, whichever are fewer. */
-function coverage(book: Book, entity: Entity, { fields }: Grant, action: string): string {
+function coverage(book: Book, entity: Entity, grant: Grant, action: string): string {
   const isAboutFields = ['read', 'create', 'update', 'import', 'adopt'].includes(action);
-  if (!fields || !isAboutFields) return '';
+  if (!isAboutFields) return '';
+  const permissions = permissionsOf(book.model, 'system');
+  const matters = action === 'read' ? () => true : action === 'adopt' ? isAdoptable : isWritable;
   const names = entity.fields
+    .filter(matters)
     .map(({ name }) => name)
     .filter((name) => !ALWAYS_READABLE.includes(name));
   const [covered, others] = [true, false].map((wanted) =>
     book.fieldLabels(
       entity,
-      names.filter((name) => fields.includes(name) === wanted),
+      names.filter((name) => permissions.covers(grant, action, name) === wanted),
     ),
   ) as [string[], string[]];
   if (others.length === 0) return '';
@@ -85,7 +89,7 @@ function roleRow(book: Book, { name, label, help, includes, signUp, external }: 
       (name === 'public' || name === 'admin') && words[name],
       includes.length > 0 && fill(words.includes, book.quoted(book.roleLabels(includes))),
       signUp && (domains ? fill(words.signUpFrom, domains) : words.signUp),
-      external && words.external,
+      external && name !== 'public' && words.external,
     ),
   ];
 }

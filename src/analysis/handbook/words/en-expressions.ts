@@ -28,6 +28,8 @@ const functions = {
   addBusinessTime: '{1} of working time after {0}',
 } satisfies Partial<Record<FunctionName, string>>;
 
+const NO_NOUN = /^(of|from|in|for|to) | (by|on|at|to|for|from|in|since|over)$|^\w+([^e]ed|ining)$/i;
+
 /** A condition, and its negation. */
 type Pair = [string, string];
 
@@ -58,17 +60,22 @@ export const enExpressions = {
     startsWith: ['{0} starts with {1}', '{0} does not start with {1}'],
     endsWith: ['{0} ends with {1}', '{0} does not end with {1}'],
     matches: ['{0} matches the pattern {1}', '{0} does not match the pattern {1}'],
-    exists: ['for at least one of {0}, {1}', 'for none of {0} is it so that {1}'],
+    exists: ['among {0} there is one where {1}', 'among {0} there is none where {1}'],
+    existsAtAll: ['there is at least one {0} where {1}', 'there is no {0} where {1}'],
+    hasRole: ['{1} has the role {0}', '{1} does not have the role {0}'],
+    youHaveRole: ['you have the role {0}', 'you do not have the role {0}'],
     all: ['for each of {0}, {1}', 'not for each of {0} is it so that {1}'],
     can: ['you may do “{1}” on {0}', 'you may not do “{1}” on {0}'],
     whole: ['{0}', 'it is not so that {0}'],
   } satisfies Record<string, Pair>,
   lists: {
-    filter: 'those of {0} for which {1}',
-    find: 'the first of {0} for which {1}',
+    filter: '{0} where {1}',
+    find: 'the first of {0} where {1}',
+    over: '{0}, over {1}',
+    dayOf: '{0} of {1}',
     map: '{1}, for each of {0}',
     sortBy: '{0}, ordered by {1}',
-    size: 'the number of {0}',
+
     first: 'the first of {0}',
     sum: 'the sum of {0}',
     min: 'the least of {0}',
@@ -100,19 +107,21 @@ export const enExpressions = {
   hiddenCondition: 'a condition on data that you cannot see holds',
   hiddenValue: 'a value that you cannot see',
   quote: (text: string) => `“${text}”`,
-  record: (entity: string) => `the ${inSentence(entity)}`,
-  every: (plural: string) => `all ${inSentence(plural)}`,
+  record: (entity: string, isAmongOthers: boolean) =>
+    `${isAmongOthers ? 'this' : 'the'} ${inSentence(entity)}`,
+  noun: inSentence,
+  count: (list: string) => `the number of ${list.replace(/^the /, '')}`,
+  every: (plural: string) => `the ${inSentence(plural)}`,
   entry: (number: number) => `entry ${number}`,
-  field: (label: string) => `the ${inSentence(label)}`,
+  field: (label: string) => (label.startsWith('“') ? label : `the ${inSentence(label)}`),
   /** For a label such as "Approved by", which is no noun. */
-  asNoun: (label: string) =>
-    / (by|on|at|to|for|from|in|since)$/.test(label) ? `“${label}”` : label,
+  asNoun: (label: string) => (NO_NOUN.test(label) ? `“${label}”` : label),
   previous: (label: string) => `the previous ${inSentence(label)}`,
   entered: (label: string) => `the ${inSentence(label)} entered`,
   yours: (label: string) => `your ${inSentence(label)}`,
   its: (label: string) => `its ${inSentence(label)}`,
   of: (owner: string, label: string) =>
-    /[,(]| which /.test(owner)
+    /[,(]| where /.test(owner)
       ? `the ${inSentence(label)} of (${owner})`
       : `${owner}’s ${inSentence(label)}`,
   constant: (value: string, label: string) => `${value} (${inSentence(label)})`,
