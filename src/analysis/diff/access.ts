@@ -39,7 +39,14 @@ export async function accessShifts(comparison: Comparison): Promise<AccessShift[
       const own = [];
       for (const party of parties) own.push(...(await surveyOf(party).of(action)));
       // One role's `read` can serve another's action, and a condition can ask for a second role.
-      shifts.push(...(own.length > 0 ? own : await several.of(action)));
+      const combined = own.length > 0 ? [] : await several.of(action);
+      const isInDoubt = shifts.some(
+        ({ entity, possibility }) => entity === to && possibility === 'undecided',
+      );
+      shifts.push(
+        ...own,
+        ...combined.filter(({ possibility }) => !isInDoubt || possibility !== 'undecided'),
+      );
     }
   }
   return shifts;

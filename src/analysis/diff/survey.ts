@@ -21,6 +21,8 @@ import { isKept, type Kept, type Pair } from './pairs.ts';
 import { Reach } from './reach.ts';
 import { fingerprint } from './translation.ts';
 
+const BY_FIELD = ['read', 'create', 'update'];
+
 /** Compares what one party may do with one entity. */
 export class Survey {
   private readonly before: Reach;
@@ -83,7 +85,7 @@ export class Survey {
   }
 
   private fieldsFor(action: string): Kept<Field>[] {
-    if (!this.entity.from || !['read', 'create', 'update'].includes(action)) return [];
+    if (!this.entity.from || !BY_FIELD.includes(action)) return [];
     const pairs = this.comparison.renames.fields(this.entity.from.name).filter(isKept);
     return pairs.filter(({ from, to }) =>
       action === 'read' ? !ALWAYS_READABLE.includes(to.name) : isWritable(from) && isWritable(to),
@@ -101,7 +103,7 @@ export class Survey {
     );
     const withheld: string[] = [];
     for (const gain of gains) {
-      if (!['read', 'create', 'update'].includes(gain.action)) continue;
+      if (!BY_FIELD.includes(action) || gain.possibility === 'undecided') continue;
       const gained = allOf([after.can(action), negation(before.may(action))]);
       for (const { name } of relevantFields(this.entity.to, action))
         if (await this.comparison.isNever(allOf([gained, after.may(action, name)])))
@@ -117,28 +119,19 @@ export class Survey {
     const shifts = [];
     for (const { from, to } of this.fieldsFor(action)) {
       const [old, next] = [before.may(action, from.name), after.may(action, to.name)];
-      if (this.isUnchanged(old, next)) continue;
+      if (action === 'update')
+        shifts.push(...(await this.ofValues({ from, to }, allOf([old, next]))));
       // Then the field is gained and lost with its record, which is told already.
       const followsRecord =
         fingerprint(old) === fingerprint(mayBefore) && fingerprint(next) === fingerprint(mayAfter);
+      if (followsRecord || this.isUnchanged(old, next)) continue;
       const part = { action, fields: [to.name] };
-      const own = followsRecord
-        ? []
-        : [
-            ...(await this.shift(
-              { ...part, isGain: true },
-              allOf([after.can(action, to.name), mayBefore]),
-              old,
-            )),
-            ...(await this.shift(
-              { ...part, isGain: false },
-              allOf([before.can(action, from.name), mayAfter]),
-              next,
-            )),
-          ];
-      shifts.push(...own);
-      if (action === 'update')
-        shifts.push(...(await this.ofValues({ from, to }, allOf([old, next]))));
+      const [gained, lost] = [
+        allOf([after.can(action, to.name), mayBefore]),
+        allOf([before.can(action, from.name), mayAfter]),
+      ];
+      shifts.push(...(await this.shift({ ...part, isGain: true }, gained, old)));
+      shifts.push(...(await this.shift({ ...part, isGain: false }, lost, next)));
     }
     return shifts;
   }
@@ -158,6 +151,7 @@ export class Survey {
       this.before.mayChange(from.name, value),
       this.after.mayChange(to.name, value),
     ];
+    if (this.isUnchanged(old, next)) return [];
     const isGiven = to.required
       ? negation(isNull(variable(value, typeOfField(to, this.entity.to.name))))
       : ALWAYS;

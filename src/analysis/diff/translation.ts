@@ -2,6 +2,7 @@ import { usesCalendar } from '../../core/expression/functions.ts';
 import { literal } from '../../core/expression/literals.ts';
 import { descendants, type Node, type Type } from '../../core/expression/tree.ts';
 import { itemType, recordType, typeOfField } from '../../core/expression/types.ts';
+import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { type Calendar, findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { equals, rewrite, variable } from '../logic/nodes.ts';
@@ -13,12 +14,12 @@ import type { Renames } from './renames.ts';
 type Owner = Extract<Type, { kind: 'record' | 'line' }>;
 
 /** Equal for two trees that differ at most in labels and in which constant gave a value. */
-export function fingerprint(node: Node): string {
-  return JSON.stringify(node, (key, value) => {
+export const fingerprint = memoize((node: Node): string =>
+  JSON.stringify(node, (key, value) => {
     if (key === 'constant') return undefined;
     return key === 'type' ? value.kind : value;
-  });
-}
+  }),
+);
 
 const calendarText = ({ timezone, workdays, hours, holidays }: Calendar) =>
   JSON.stringify([timezone, workdays, hours, holidays]);

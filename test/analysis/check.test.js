@@ -1,0 +1,439 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { analyse, CHECKS } from '../../src/analysis/analyse.ts';
+import { loadSpecification } from '../../src/spec/load.ts';
+import { modelOf, underlined } from '../spec/support.js';
+import { orders } from './orders.js';
+
+const warningsOf = (changes) => analyse(modelOf(orders(changes)));
+
+/** Each row is a title, changes to the orders, and every warning that follows as "code underlined". */
+function testWarnings(rows) {
+  test.each(rows)('%s', async (_, changes, expected, ...words) => {
+    const found = await warningsOf(changes);
+    const marks = found.map((warning) => `${warning.code} ${underlined(warning)}`);
+    expect(marks.sort(), JSON.stringify(found, null, 1)).toEqual(expected.toSorted());
+    const said = found.map(({ message, help }) => `${message} ${help}`).join('\n');
+    for (const word of words) expect(said).toContain(word);
+  });
+}
+
+const transition = (name, keys) => ({ [`lifecycles.Order.transitions.${name}`]: keys });
+const state = (name, keys) => ({ [`lifecycles.Order.states.${name}`]: keys });
+const rules = (named) => ({ 'rules.Order': named });
+const role = (...grants) => ({
+  'roles.other': { grants: grants.map((grant) => ({ entity: 'Order', ...grant })) },
+});
+const field = (name, keys) => ({ [`entities.Order.fields.${name}`]: keys });
+const screen = (keys) => ({ 'screens./list': keys });
+const branches = (...to) => ({ 'lifecycles.Order.transitions.approve.to': to });
+
+describe('shipped specifications', () => {
+  const shared = ['expenses', 'northwind'].map((name) => `../shared/specs/${name}`);
+  const examples = readdirSync('examples').map((name) => `examples/${name}`);
+  test.each([...examples, ...shared.filter(existsSync)])('%s has no diagnostic', async (path) => {
+    const { model, diagnostics } = loadSpecification(path);
+    expect([...diagnostics, ...(await analyse(model))]).toEqual([]);
+  });
+});
+
+test('every code is documented', () => {
+  const page = readFileSync('docs/diagnostics.md', 'utf8');
+  expect(Object.keys(CHECKS).filter((code) => !page.includes(`\`${code}\``))).toEqual([]);
+});
+
+describe('a lifecycle', () => {
+  const archive = { from: 'sent', to: 'done' };
+  const handled = {
+    on: 'Order.send',
+    http: { url: 'https://example.com' },
+    success: { do: 'archive' },
+  };
+  const effect = { do: 'archive', on: '=record.parent' };
+  testWarnings([
+    ['that works', {}, []],
+    ['before there are roles', { roles: undefined }, []],
+    [
+      'with a state that nothing leads to',
+      state('lost', { final: true }),
+      ['unreachable-state lost'],
+    ],
+    [
+      'with states that only lead to each other',
+      {
+        ...state('a', {}),
+        ...state('b', {}),
+        ...transition('ab', { from: 'a', to: 'b', after: '1d' }),
+        ...transition('ba', { from: 'b', to: 'a', after: '1d' }),
+      },
+      ['unreachable-state a', 'unreachable-state b'],
+    ],
+    ['with an end that is not final', state('done', {}), ['dead-end done']],
+    [
+      'whose only way out stays',
+      { ...state('done', {}), ...transition('again', { from: 'done', to: 'done', after: '1d' }) },
+      ['dead-end done'],
+    ],
+    [
+      'with an ungranted transition',
+      transition('archive', archive),
+      ['unfireable-transition archive'],
+    ],
+    [
+      'whose grant excludes the state',
+      { 'roles.boss.grants.0.where': "record.state == 'draft'" },
+      ['unfireable-transition approve', 'dead-end sent', 'unreachable-state done'],
+      'It is granted',
+    ],
+    ['with a timer', transition('archive', { ...archive, after: '9d' }), []],
+    [
+      'with a timer that needs a user',
+      transition('archive', { ...archive, after: '9d', when: 'record.owner == user' }),
+      ['unfireable-transition archive'],
+    ],
+    ['with a handler', { ...transition('archive', archive), 'calls.tell': handled }, []],
+    [
+      'with an effect',
+      { ...transition('archive', archive), ...transition('send.effects', [effect]) },
+      [],
+    ],
+    [
+      'with an effect that nothing sets off',
+      transition('archive', { ...archive, effects: [effect] }),
+      ['unfireable-transition archive'],
+    ],
+    [
+      'with a hidden branch',
+      branches(
+        { when: 'record.amount > 10', state: 'done' },
+        { when: 'record.amount > 20', state: 'draft' },
+        { state: 'done' },
+      ),
+      ['hidden-branch approve'],
+      'branch to `draft`',
+    ],
+    [
+      'with a last branch that is never left',
+      branches(
+        { when: 'record.amount > 10', state: 'done' },
+        { when: 'record.amount <= 10', state: 'done' },
+        { state: 'draft' },
+      ),
+      ['hidden-branch approve'],
+    ],
+    [
+      'with a last branch for an empty field',
+      branches(
+        { when: 'record.size > 10', state: 'done' },
+        { when: 'record.size <= 10', state: 'done' },
+        { state: 'draft' },
+      ),
+      [],
+    ],
+    [
+      'with a branch that its `when` rules out',
+      transition('back', {
+        from: 'sent',
+        after: '1d',
+        when: 'record.urgent',
+        to: [{ when: '!record.urgent', state: 'draft' }, { state: 'done' }],
+      }),
+      ['never-true back'],
+    ],
+    [
+      'with a branch that `set` makes possible',
+      transition('back', {
+        from: 'sent',
+        after: '1d',
+        when: 'record.urgent',
+        set: { urgent: false },
+        to: [{ when: '!record.urgent', state: 'draft' }, { state: 'done' }],
+      }),
+      [],
+    ],
+  ]);
+});
+
+describe('automatic transitions', () => {
+  const pair = (there, back) => ({
+    ...transition('there', { from: 'draft', to: 'sent', auto: true, ...there }),
+    ...transition('back', { from: 'sent', to: 'draft', auto: true, ...back }),
+  });
+  const stay = (keys) => transition('mark', { from: 'sent', auto: true, ...keys });
+  testWarnings([
+    ['that always return', pair(), ['automatic-loop there'], '`draft` → `sent` → `draft`'],
+    [
+      'whose conditions overlap',
+      pair({ when: 'record.size >= 5' }, { when: 'record.size <= 5' }),
+      ['automatic-loop there'],
+      'size: 5',
+    ],
+    [
+      'whose conditions do not',
+      pair({ when: 'record.size > 5' }, { when: 'record.size <= 5' }),
+      [],
+    ],
+    ['that switch themselves off', pair({ when: 'record.urgent', set: { urgent: false } }), []],
+    [
+      'that switch each other on',
+      pair({ when: 'record.urgent', set: { urgent: false } }, { set: { urgent: true } }),
+      ['automatic-loop there'],
+    ],
+    ['that count', pair({ when: 'record.size < 3', set: { size: '=record.size + 1' } }), []],
+    [
+      'that a rule stops',
+      {
+        ...pair({ when: 'record.urgent' }),
+        ...rules({ calm: { on: 'back', check: '!record.urgent' } }),
+      },
+      [],
+    ],
+    [
+      'that an earlier one overtakes',
+      { ...transition('first', { from: 'sent', to: 'done', auto: true }), ...pair() },
+      [],
+    ],
+    [
+      'that stay and change nothing',
+      stay({ when: 'record.size > 1', set: { urgent: true } }),
+      ['automatic-loop mark'],
+    ],
+    ['that stay and finish', stay({ when: '!record.urgent', set: { urgent: true } }), []],
+  ]);
+});
+
+describe('conditions', () => {
+  const call = (on) => ({
+    'calls.tell': { on, when: "record.state == 'done'", notify: { to: '=user', subject: 'Hi' } },
+  });
+  testWarnings([
+    [
+      'of a transition',
+      transition('skip', { from: 'draft', after: '1d', when: "record.state == 'sent'" }),
+      ['never-true skip'],
+      'in the state `draft`',
+    ],
+    [
+      'of a grant',
+      role({ can: 'read', where: 'record.size > 3 && record.size < 4' }),
+      ['never-true entity'],
+    ],
+    ['of a field', field('why', { type: 'text', when: 'record.amount < 0' }), ['never-true why']],
+    [
+      'of a rule',
+      rules({ odd: { check: 'record.amount > 9 && record.amount < 3' } }),
+      ['never-true odd'],
+    ],
+    [
+      'of a rule that expects the old state',
+      rules({ odd: { on: 'send', check: "record.state == 'draft'" } }),
+      ['never-true odd'],
+    ],
+    [
+      'of a rule that reads the old state',
+      rules({ odd: { on: 'send', check: "before.state == 'draft'" } }),
+      [],
+    ],
+    ['of a rule that forbids', rules({ keep: { on: 'delete', check: 'false' } }), []],
+    ['of a promise', rules({ safe: { never: 'record.amount < 0' } }), []],
+    ['of a call', call(['Order.send']), ['never-true tell']],
+    ['of a call with one event that fits', call(['Order.send', 'Order.approve']), []],
+    ['that the solver cannot decide', rules({ odd: { check: "record.title.lower() == 'A'" } }), []],
+  ]);
+});
+
+describe('rules', () => {
+  const [high, low] = [{ check: 'record.size > 100' }, { check: 'record.size < 50' }];
+  const when = 'record.urgent';
+  testWarnings([
+    [
+      'that contradict',
+      rules({ high, titled: { check: "record.title != 'x'" }, low }),
+      ['contradictory-rules low'],
+      'The rules `high` and `low` of',
+    ],
+    [
+      'that contradict as three',
+      rules({
+        a: { check: 'record.size > record.amount' },
+        b: { check: 'record.amount > 70' },
+        low,
+      }),
+      ['contradictory-rules low'],
+      '`a`, `b` and `low`',
+    ],
+    [
+      'that contradict on a transition',
+      rules({ high: { ...high, on: 'send' }, low }),
+      ['contradictory-rules low'],
+      'every `send`',
+    ],
+    [
+      'that contradict where one applies',
+      rules({ high: { ...high, when }, low: { ...low, when } }),
+      ['contradictory-rules low'],
+      when,
+    ],
+    [
+      'on different events',
+      rules({ high: { ...high, on: 'send' }, low: { ...low, on: 'create' } }),
+      [],
+    ],
+    [
+      'for different cases',
+      rules({ high: { ...high, when }, low: { ...low, when: `!${when}` } }),
+      [],
+    ],
+    [
+      'of which one is not checked again',
+      rules({
+        early: { check: 'record.due > today' },
+        late: { on: 'approve', check: 'record.due < today' },
+      }),
+      [],
+    ],
+  ]);
+});
+
+describe('access', () => {
+  const reading = { can: 'read', where: "record.state == 'draft'" };
+  const doubled = field('twice', { type: 'integer', compute: 'record.size * 2' });
+  testWarnings([
+    [
+      'to act without reading',
+      role({ can: ['update', 'approve'] }),
+      ['acts-without-reading entity'],
+      '`other`',
+      '`update` and `approve`',
+    ],
+    [
+      'to act on other records than it reads',
+      role(reading, { can: 'approve' }),
+      ['acts-without-reading entity'],
+    ],
+    ['to act on more records than it reads', role(reading, { can: 'update' }), []],
+    ['to create without reading', role({ can: 'create' }), []],
+    [
+      'to act through a role that reads',
+      { ...role({ can: 'approve' }), 'roles.boss.includes': 'other' },
+      [],
+    ],
+    [
+      'to create without a required field',
+      role({ can: 'create', fields: ['title'] }),
+      ['unwritable-field amount'],
+      '`other`',
+    ],
+    [
+      'to create with two grants',
+      role({ can: 'create', fields: ['title'] }, { can: 'create', fields: ['amount'] }),
+      [],
+    ],
+    [
+      'to create with a read-only field',
+      field('code', { type: 'text', required: true, readonly: true }),
+      ['unwritable-field code'],
+    ],
+    [
+      'to create with a default',
+      field('code', { type: 'text', required: true, readonly: true, default: 'x' }),
+      [],
+    ],
+    [
+      'to a result but not its input',
+      { ...doubled, ...role({ can: 'read', except: ['size'] }) },
+      ['discloses-input twice'],
+      '`Order.size`',
+    ],
+    [
+      'to a result on more records than its input',
+      { ...doubled, ...role(reading, { can: 'read', except: ['size'] }) },
+      ['discloses-input twice'],
+      'For example: the order (state: ',
+    ],
+    ['to neither', { ...doubled, ...role({ can: 'read', except: ['size', 'twice'] }) }, []],
+    [
+      "to a result of people's names",
+      field('by', { type: 'text', compute: 'record.owner.name' }),
+      [],
+    ],
+  ]);
+});
+
+describe('a screen', () => {
+  const table = (where) => screen({ for: 'other', table: { entity: 'Order', where } });
+  const drafts = role({ can: 'read', where: "record.state == 'draft'", except: ['size'] });
+  const tiles = [
+    { title: 'All', entity: 'Order' },
+    { title: 'Size', entity: 'Order', measure: 'sum(size)' },
+  ];
+  testWarnings([
+    ['for a role that reads nothing', { ...role(), ...table() }, ['empty-screen /list'], '`other`'],
+    [
+      'of other records than its role reads',
+      { ...drafts, ...table("record.state == 'sent'") },
+      ['empty-screen /list'],
+    ],
+    [
+      'that filters on a hidden field',
+      { ...drafts, ...table('record.size > 0') },
+      ['empty-screen /list'],
+    ],
+    [
+      'of what its role cannot do',
+      { ...drafts, ...table("can('approve')") },
+      ['empty-screen /list'],
+    ],
+    [
+      'on which a hidden field is null',
+      { ...role({ can: 'read', except: ['amount'] }), ...table('record.amount == null') },
+      [],
+    ],
+    [
+      'for a role that cannot create',
+      screen({ for: 'boss', form: { entity: 'Order' } }),
+      ['empty-screen /list'],
+    ],
+    [
+      'that no role can fill',
+      screen({ table: { entity: 'Order', where: 'record.amount < 0' } }),
+      ['empty-screen /list'],
+      'any role',
+    ],
+    [
+      'with an empty tile',
+      { ...drafts, ...screen({ for: 'other', dashboard: tiles }) },
+      ['empty-screen /list'],
+      '`Size`',
+    ],
+  ]);
+});
+
+describe('names', () => {
+  testWarnings([
+    [
+      'of an unused error',
+      { 'errors.NOPE': { message: 'No.' }, 'errors.STALE': { message: 'Late.' } },
+      ['unused-error NOPE'],
+    ],
+    [
+      'of an unused constant',
+      { 'constants.CAP': 5, 'constants.MAX_PAGE_SIZE': 5 },
+      ['unused-constant CAP'],
+    ],
+    [
+      'of a constant that is only quoted',
+      { 'constants.CAP': 5, ...rules({ a: { check: "record.title != 'CAP'" } }) },
+      ['unused-constant CAP'],
+    ],
+    [
+      'of constants in a list, a negation and an address',
+      {
+        constants: { SIZES: [1, 2], LOW: 5, SITE: 'https://example.com' },
+        ...rules({ a: { check: 'record.size in SIZES || record.size < -LOW' } }),
+        'calls.tell': { on: 'Order.send', http: { url: '{{ SITE }}/orders' } },
+      },
+      [],
+    ],
+  ]);
+});
