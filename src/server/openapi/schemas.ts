@@ -77,6 +77,18 @@ function itemSchema(field: FieldView, direction: Direction): Schema {
   return { ...TEXT, ...(FORMATS[field.type] && { format: FORMATS[field.type] }) };
 }
 
+/** The author's help, and what a value needs that its schema cannot say. */
+function describe({ help, type, to, scale, currency }: FieldView): string | undefined {
+  const notes = [
+    help,
+    to && `Refers to ${to}.`,
+    currency && `In ${currency}.`,
+    scale !== undefined && `Decimal places: ${scale}.`,
+    type === 'duration' && 'A duration such as `1d2h30m`.',
+  ];
+  return notes.filter(Boolean).join(' ') || undefined;
+}
+
 function propertiesOf(fields: FieldView[], direction: Direction): Record<string, Schema> {
   return Object.fromEntries(
     fields.map((field) => {
@@ -84,7 +96,7 @@ function propertiesOf(fields: FieldView[], direction: Direction): Record<string,
       const isNeverNull =
         field.type === 'boolean' || ['id', 'version', 'state'].includes(field.name);
       const schema = LISTS.includes(field.type) ? arrayOf(item) : isNeverNull ? item : orNull(item);
-      return [field.name, { ...schema, title: field.label, description: field.help }];
+      return [field.name, { ...schema, title: field.label, description: describe(field) }];
     }),
   );
 }
