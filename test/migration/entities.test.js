@@ -3,6 +3,7 @@ import { addComment, readComments } from '../../src/engine/comments.ts';
 import { contextOf, entityNamed } from '../../src/engine/context.ts';
 import { openFile, storeUpload } from '../../src/engine/files/storage.ts';
 import { savedViews, saveView } from '../../src/engine/saved-views.ts';
+import { listTimers } from '../../src/engine/timers/administration.ts';
 import { fireDueTimers } from '../../src/engine/timers/fire.ts';
 import { write } from '../../src/engine/write/write.ts';
 import { loadSources } from '../../src/spec/load.ts';
@@ -112,7 +113,7 @@ describe.each(DATABASES)('on $name', (kind) => {
           `record.claim.state == "checking" || record.claim.reason == 'review'`,
         ],
       ]);
-      const { nf_meta, nf_views, ...rest } = await dump(app.database);
+      const { nf_meta, nf_views, nf_audit, ...rest } = await dump(app.database);
       expect(JSON.stringify(rest)).not.toMatch(
         new RegExp(`\\b(${Object.keys(NAMES).join('|')})\\b`),
       );
@@ -275,6 +276,21 @@ describe.each(DATABASES)('on $name', (kind) => {
       expect(await live.lose(tickets(''))).toContain(
         'notice Ticket.grow: 3 pending timers are cancelled.',
       );
+    });
+
+    test('an automatic transition waits for a write, and its refusals stay in sight', async () => {
+      const closing = (least, days) =>
+        `${tickets(`initial: open, states: { open: {}, done: {} }, transitions: {
+          close: { from: open, to: done, auto: true, when: record.n >= ${least} }, nag: { from: open, after: ${days}d } }`)}
+rules: { Ticket: { notNine: { on: [close], check: record.n != 9 } } }`;
+      const live = await Live.start(kind, closing(9, 1));
+      for (const n of [1, 5, 9]) await live.system.create('Ticket', { n });
+      expect(await live.change(closing(5, 2))).toContain(
+        'notice Ticket.close: Its condition already holds for 2 tickets; it fires with the next write to each.',
+      );
+      expect(await live.column('Ticket', 'state')).toEqual(['open', 'open', 'open']);
+      const { items } = await listTimers(contextOf(live.app, 'system'), 'refused', {});
+      expect(items).toMatchObject([{ kind: 'auto', transition: 'close' }]);
     });
 
     test('a timer moves with its specification, and what has fired stays fired', async () => {

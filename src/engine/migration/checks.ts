@@ -1,21 +1,19 @@
 import { type Fault, Refusal } from '../../core/errors.ts';
 import { mentions } from '../../core/expression/tree.ts';
-import { recordType } from '../../core/expression/types.ts';
 import type { Entity, Rule } from '../../core/model/entity.ts';
 import { own, type Row } from '../../core/values/value.ts';
 import { type FieldMatch, type KeptEntity, withCells } from '../../store/migration/match.ts';
-import { Tally, tallyOf, tallyTwins } from '../../store/migration/tally.ts';
+import { Tally, tallyTwins } from '../../store/migration/tally.ts';
 import { allRows } from '../../store/rows.ts';
 import { unguardedSets } from '../../store/schema/indexes.ts';
 import { checkOf, constraintsOf } from '../../store/schema/layout.ts';
-import { and, not, TRUE } from '../../store/sql/logic.ts';
-import { rowsOf } from '../../store/sql/members.ts';
-import { Query } from '../query.ts';
+import { and, not } from '../../store/sql/logic.ts';
 import { requireValid } from '../write/constraints.ts';
 import { Draft } from '../write/draft.ts';
 import { requireUnique } from '../write/uniqueness.ts';
 import { separately, type Writing } from '../write/writing.ts';
 import { holders, type Plan, verb } from './plan.ts';
+import { tallyWhere } from './tally-where.ts';
 
 // Which existing records would not be accepted today. They stay as they are: constraints and rules
 // are checked on what a write changes. Only uniqueness cannot wait, since an index holds it.
@@ -77,15 +75,7 @@ export async function planConstraints(writing: Writing, plan: Plan, match: KeptE
 }
 
 function tallyBreakers(writing: Writing, entity: Entity, { when, check }: Rule): Promise<Tally> {
-  const query = new Query(writing);
-  const compiler = query.compiler.unrestricted();
-  const { from, item } = rowsOf(compiler, recordType(entity.name));
-  const [applies = TRUE, isMet = TRUE] = [when, check].map(
-    (condition) => condition && compiler.condition(condition.root, { record: item }),
-  );
-  const parameters = query.statement.bind({ now: writing.now, today: writing.today });
-  const source = `${from} WHERE ${and(applies, not(isMet))}`;
-  return tallyOf(writing.transaction, source, `${item.alias}.id`, parameters);
+  return tallyWhere(writing, entity, (holds) => and(holds(when), not(holds(check))));
 }
 
 /** A rule about a particular write, or about who makes it, says nothing of a record at rest. */

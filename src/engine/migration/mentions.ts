@@ -58,14 +58,14 @@ async function rewriteColumn(
   }
 }
 
-async function rewriteValues({ transaction, app }: Writing, { to, fields }: KeptEntity) {
+async function rewriteValues({ transaction, app }: Writing, { from, to, fields }: KeptEntity) {
   const value = (json: unknown, match: KeptField) =>
     rewriteValue(json, match, app.model.purpose.timezone);
   const change = (json: unknown, match: KeptField) => {
-    const [before, after] = [
-      value((json as Written).from, match),
-      value((json as Written).to, match),
-    ];
+    // A record's first entry comes from null, whatever an empty value is for the type.
+    const side = (held: unknown) =>
+      held === null ? { json: null, isExact: true } : value(held, match);
+    const [before, after] = [side((json as Written).from), side((json as Written).to)];
     return {
       json: { from: before.json, to: after.json },
       isExact: before.isExact && after.isExact,
@@ -75,7 +75,7 @@ async function rewriteValues({ transaction, app }: Writing, { to, fields }: Kept
     JSON.parse(JSON.stringify(rewriteFields(record as Written, fields, value)), (key, member) =>
       key.startsWith(RETIRED) ? undefined : member,
     );
-  const ofEntity = { where: 'entity = $1', parameter: to.name };
+  const ofEntity = { where: 'entity = $1', parameter: from.name };
   await rewriteColumn(
     transaction,
     { ...ofEntity, table: 'nf_history', key: ['record', 'version'], column: 'changes' },
@@ -99,18 +99,24 @@ async function rewriteValues({ transaction, app }: Writing, { to, fields }: Kept
   );
 }
 
-export async function followRenames(writing: Writing, matches: EntityMatch[]): Promise<void> {
+async function followFields(writing: Writing, match: KeptEntity): Promise<void> {
   const { transaction } = writing;
+  const { name } = match.from;
+  for (const { from, to } of match.fields)
+    if (from && !to) await releaseFiles(transaction, name, from.name);
+  for (const { from, to } of match.fields.filter(isKeptField).filter(isRenamed)) {
+    const sql = 'UPDATE nf_file_uses SET field = $3 WHERE entity = $1 AND field = $2';
+    await transaction.run(sql, [name, from.name, to.name]);
+  }
+  await rewriteValues(writing, match);
+}
+
+/** The audit log is left as it was written. */
+export async function followRenames(writing: Writing, matches: EntityMatch[]): Promise<void> {
   for (const match of matches.filter(isKeptEntity)) {
-    const { name } = match.to;
-    if (isRenamed(match)) await renameIn(transaction, NAMING_ENTITIES, match.from.name, name);
-    if (!match.fields.some(isReshaped)) continue;
-    for (const { from, to } of match.fields)
-      if (from && !to) await releaseFiles(transaction, name, from.name);
-    for (const { from, to } of match.fields.filter(isKeptField).filter(isRenamed)) {
-      const sql = 'UPDATE nf_file_uses SET field = $3 WHERE entity = $1 AND field = $2';
-      await transaction.run(sql, [name, from.name, to.name]);
-    }
-    await rewriteValues(writing, match);
+    // Fields go first, while the database's statistics still know the entity by its name.
+    if (match.fields.some(isReshaped)) await followFields(writing, match);
+    if (isRenamed(match))
+      await renameIn(writing.transaction, NAMING_ENTITIES, match.from.name, match.to.name);
   }
 }

@@ -1,24 +1,31 @@
+import type { Entity } from '../../core/model/entity.ts';
+import type { Transition } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { own } from '../../core/values/value.ts';
+import { insertRow, type Parameter } from '../../store/database.ts';
 import type { KeptEntity } from '../../store/migration/match.ts';
 import { tallyOf } from '../../store/migration/tally.ts';
 import { allRows } from '../../store/rows.ts';
 import { timersOf } from '../../store/schema/layout.ts';
 import { table } from '../../store/schema/names.ts';
+import { and } from '../../store/sql/logic.ts';
 import { isTimed } from '../timers/due.ts';
 import { scheduleTimers } from '../timers/schedule.ts';
 import type { Writing } from '../write/writing.ts';
 import { counted, holders, type Plan, verb } from './plan.ts';
+import { tallyWhere } from './tally-where.ts';
 
 // What is yet to happen: timers and queued calls.
 
 const TIMERS = 'nf_timers WHERE entity = $1 AND transition = $2';
 
+const listed = (names: string[]) => names.map((name) => `'${name}'`).join(', ');
+
 async function cancelLeftOver({ transaction }: Writing, plan: Plan, match: KeptEntity) {
   const { from, to: entity } = match;
   for (const name of Object.keys(from.timers)) {
     const transition = findNamed(entity.lifecycle?.transitions ?? [], name);
-    const states = transition?.from.map((state) => `'${state}'`).join(', ');
+    const states = listed(transition?.from ?? []);
     const kinds = [transition?.auto && "'auto'", transition && isTimed(transition) && "'timer'"];
     const isWanted = kinds.some(Boolean)
       ? `kind IN (${kinds.filter(Boolean)}) AND EXISTS (SELECT 1 FROM ${table(entity.name)} _held WHERE _held.id = nf_timers.record AND _held.state IN (${states}))`
@@ -29,6 +36,34 @@ async function cancelLeftOver({ transaction }: Writing, plan: Plan, match: KeptE
     const message = `${counted(due.count, 'pending timer')} ${verb(due, 'is', 'are')} cancelled.`;
     if (due.count > 0) plan.add('notice', key, message, due);
   }
+}
+
+/** A migration is no write, so an automatic transition that it makes available has to wait for one. */
+async function planAutomatic(writing: Writing, plan: Plan, { from, to: entity }: KeptEntity) {
+  const timers = timersOf(writing.app.model, entity);
+  for (const { name, auto, when, from: states } of entity.lifecycle?.transitions ?? []) {
+    if (!auto || own(from.timers, name) === own(timers, name)) continue;
+    const ready = await tallyWhere(writing, entity, (holds, row) =>
+      and(`${row}.state IN (${listed(states)})`, holds(when)),
+    );
+    const message = `Its condition already holds for ${holders(entity, ready)}; it fires with the next write to each.`;
+    if (ready.count > 0) plan.add('notice', [entity.name, name], message, ready);
+  }
+}
+
+async function reschedule(writing: Writing, entity: Entity, timed: Transition[]): Promise<void> {
+  const { transaction, app } = writing;
+  // Scheduling forgets refused automatic transitions, as a write goes on to try them again.
+  const refusals = "FROM nf_timers WHERE entity = $1 AND kind = 'auto'";
+  const refused = await transaction.rows<Record<string, Parameter>>(`SELECT * ${refusals}`, [
+    entity.name,
+  ]);
+  await transaction.run(`DELETE ${refusals}`, [entity.name]);
+  for await (const row of allRows(transaction, app.model, entity)) {
+    if (timed.some((transition) => transition.from.includes(row.state as string)))
+      await scheduleTimers(writing, entity, row, 'sameStay');
+  }
+  for (const row of refused) await insertRow(transaction, 'nf_timers', row);
 }
 
 /** What has fired stays fired. With `isRevised`, values that timers read may have changed. */
@@ -43,16 +78,14 @@ export async function migrateTimers(
   const timers = timersOf(app.model, entity);
   if (!isRevised && JSON.stringify(from.timers) === JSON.stringify(timers)) return;
   await cancelLeftOver(writing, plan, match);
+  await planAutomatic(writing, plan, match);
   const timed = entity.lifecycle?.transitions.filter(isTimed) ?? [];
   if (timed.length === 0) return;
   const pending = (name: string, until: string) =>
     tallyOf(transaction, `${TIMERS} AND scheduled_at <= $3`, 'record', [entity.name, name, until]);
   const overdueBefore = new Map<string, number>();
   for (const { name } of timed) overdueBefore.set(name, (await pending(name, now)).count);
-  for await (const row of allRows(transaction, app.model, entity)) {
-    if (timed.some((transition) => transition.from.includes(row.state as string)))
-      await scheduleTimers(writing, entity, row, 'sameStay');
-  }
+  await reschedule(writing, entity, timed);
   for (const { name } of timed) {
     const [all, overdue] = [await pending(name, '~'), await pending(name, now)];
     const path = [entity.name, name];

@@ -15,7 +15,7 @@ import {
 import { Tally } from '../../store/migration/tally.ts';
 import { allRows, saveRow } from '../../store/rows.ts';
 import { formulaOf } from '../../store/schema/layout.ts';
-import { indexRecord, unindexRecord } from '../../store/search.ts';
+import { indexRecord } from '../../store/search.ts';
 import { Draft, type Holder } from '../write/draft.ts';
 import { addHistory } from '../write/history.ts';
 import { continueFrom, nextNumber } from '../write/series.ts';
@@ -140,10 +140,7 @@ export async function reviseRecords(writing: Writing, plan: Plan, match: KeptEnt
     if (before.state && row.state !== before.state)
       await transaction.run('DELETE FROM nf_timers WHERE record = $1', [row.id]);
     await saveRow(transaction, entity, before, row);
-    if (hasStaleTokens) {
-      await unindexRecord(transaction, row.id);
-      await indexRecord(transaction, entity, undefined, row);
-    }
+    if (hasStaleTokens) await indexRecord(transaction, entity, undefined, row);
     await followFiles(writing, match, row);
   }
   for (const [field, tally] of changed) if (tally.count > 0) planField(plan, entity, field, tally);

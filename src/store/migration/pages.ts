@@ -27,8 +27,8 @@ export async function* pagesOf(reader: Reader, scan: Scan): AsyncGenerator<unkno
 }
 
 /**
- * Sets one column in a page of rows with a single statement. Each row is its new value followed by
- * its key, and `typed` gives the value's parameter its type.
+ * Sets one column in a page of rows with a single statement. The rows are in key order, each its
+ * new value followed by its key. `typed` gives the value's parameter its type.
  */
 export async function updatePage(
   transaction: Connection,
@@ -47,8 +47,10 @@ export async function updatePage(
   const isRow = key
     .map((name, index) => `${table}.${name} = _new.column${index + 2}`)
     .join(' AND ');
+  // Without the range, PostgreSQL may read the whole table for each page.
+  const inRange = `${table}.${key[0]} BETWEEN $2 AND $${places - key.length + 1}`;
   await transaction.run(
-    `UPDATE ${table} SET ${column} = _new.column1 FROM (VALUES ${values}) AS _new WHERE ${isRow}`,
+    `UPDATE ${table} SET ${column} = _new.column1 FROM (VALUES ${values}) AS _new WHERE ${isRow} AND ${inRange}`,
     rows.flat(),
   );
 }

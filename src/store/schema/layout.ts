@@ -52,9 +52,13 @@ export const checkOf = (model: Model, { check, when, on }: Rule) =>
 export function timersOf(model: Model, { lifecycle }: Entity): Record<string, string> {
   const timers = (lifecycle?.transitions ?? [])
     .filter(({ at, after, every, auto }) => at || after || every || auto)
-    .map(({ name, at, after, every, auto, from }) => [
+    .map(({ name, at, after, every, auto, from, when }) => [
       name,
-      fingerprint(model, [at, after], [every, auto, from, model.purpose.timezone]),
+      fingerprint(
+        model,
+        [at, after, auto ? when : undefined],
+        [every, auto, from, model.purpose.timezone],
+      ),
     ]);
   return Object.fromEntries(timers);
 }

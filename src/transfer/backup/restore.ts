@@ -141,6 +141,9 @@ export async function restoreBackup(
     for (const statement of createTables(tables, dialect)) await transaction.run(statement);
     await syncIndexes(transaction, stored);
     const counts = await loadRows(transaction, file, layout);
+    // PostgreSQL would plan the first queries as if these tables were still empty.
+    for (const { name } of dialect.name === 'postgres' ? portableTables(layout, dialect) : [])
+      await transaction.run(`ANALYZE "${name}"`);
     for (const entity of stored.entities) {
       for await (const row of allRows(transaction, stored, entity))
         await indexRecord(transaction, entity, undefined, row);
