@@ -244,6 +244,7 @@ roles:
         fields: [contactName, contactEmail, topic, subject, description, attachments]
   customer:
     external: true
+    signUp: true
     grants:
       - entity: Ticket
         can: [read, rate]

@@ -26,7 +26,7 @@ describe('usage', () => {
   test.each([
     [[], 'Usage: ninefold COMMAND'],
     [['chek'], 'Did you mean `ninefold check`?'],
-    [['check'], 'SPEC is missing.\nUsage: ninefold check SPEC [--json]'],
+    [['check'], 'SPEC is missing.\nUsage: ninefold check SPEC [--json] [--strict]'],
     [['check', 'a', 'b'], '`b` is one argument too many.'],
     [['check', 'a', '--jsno'], 'Did you mean --json?'],
     [['check', 'a', '--constructor'], 'There is no option --constructor.'],
@@ -67,11 +67,11 @@ describe('usage', () => {
 
 describe('check', () => {
   test('passes with warnings, and names the unspecified points', async () => {
-    const folder = folderWith({ 'app.yaml': 'roles: { a: { signUp: true } }' });
+    const folder = folderWith({ 'app.yaml': Buffer.from('purpose: { name: Café }', 'latin1') });
     const { status, out } = await ninefold('check', folder);
     expect(status).toBe(0);
-    expect(out).toContain('app.yaml:1:15: warning not-enforced');
-    expect(out).toContain('8 of 9 points are unspecified: 1 purpose,');
+    expect(out).toContain('app.yaml:1:21: warning not-utf8');
+    expect(out).toContain('8 of 9 points are unspecified: 2 screens,');
     expect(out).toContain('Found no errors and 1 warning.');
   });
 

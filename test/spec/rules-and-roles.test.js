@@ -65,7 +65,7 @@ describe('a role', () => {
     ['unknown-role', 'a: { includes: [«membr»] }'],
     ['circular', 'a: { includes: [member, «b»] }\nb: { includes: [a] }'],
     ['circular', 'a: { includes: [«a»] }'],
-    ['not-enforced', 'a: { «signUp»: { domains: [example.com] } }'],
+    ['invalid-value', 'a: { signUp: true, «includes»: [admin] }'],
     ['invalid-value', 'public: { «includes»: [a] }\na: { includes: [admin] }'],
     ['misplaced-key', 'admin: { «signUp»: true }'],
   ]);

@@ -16,7 +16,7 @@ test('schema.json is current (npx tsx scripts/generate-schema.js)', () => {
 
 test.each(examples)('the example %s has no fault and fits the schema', (name) => {
   const { model, diagnostics } = loadSpecification(`examples/${name}`);
-  expect(diagnostics.filter(({ code }) => code !== 'not-enforced')).toEqual([]);
+  expect(diagnostics).toEqual([]);
   for (const { text } of model.sources) {
     validate(parse(text));
     expect(validate.errors).toBeNull();

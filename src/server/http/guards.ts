@@ -23,12 +23,15 @@ export function guard(site: Site, request: FastifyRequest, reply: FastifyReply):
   reply.headers({
     'x-content-type-options': 'nosniff',
     'referrer-policy': 'same-origin',
+    'cross-origin-opener-policy': 'same-origin',
+    'cross-origin-resource-policy': 'same-origin',
     'cache-control': 'no-store',
   });
   if (site.app.origin.startsWith('https:'))
     reply.header('strict-transport-security', 'max-age=31536000');
   // A foreign name that resolves to this machine must not reach the switch between people.
-  if (site.dev && !LOOPBACK.test(request.headers.host ?? ''))
+  const { host = '', origin = `http://${host}` } = request.headers;
+  if (site.dev && (!LOOPBACK.test(host) || origin !== `http://${host}`))
     throw refusal('FORBIDDEN', '`dev` answers on localhost only.');
   if (request.method !== 'GET' && request.method !== 'HEAD' && isCrossSite(request, site)) {
     throw refusal('FORBIDDEN', 'Another site may not make this request.');

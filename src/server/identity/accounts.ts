@@ -1,94 +1,153 @@
-import type { Person } from '../../core/access/actor.ts';
-import { invalid, refusal } from '../../core/errors.ts';
+import type { Actor, Person } from '../../core/access/actor.ts';
+import { refusal } from '../../core/errors.ts';
+import { audit } from '../../engine/audit.ts';
 import { type App, type Context, contextOf, entityNamed } from '../../engine/context.ts';
 import { signOutNews } from '../../engine/news.ts';
-import { peopleWithRole, personByEmail } from '../../engine/people.ts';
+import { peopleWithRole, personByEmail, personById } from '../../engine/people.ts';
 import { transact } from '../../engine/revision.ts';
 import { inWriting, perform } from '../../engine/write/write.ts';
 import type { Writing } from '../../engine/write/writing.ts';
-import { type Credential, holderOf, issue, isValid, revoke, revokeAll } from './credentials.ts';
-import { hashPassword, isPasswordOf, storePassword } from './passwords.ts';
+import {
+  type Credential,
+  findCredential,
+  holderOf,
+  issue,
+  revoke,
+  revokeAll,
+} from './credentials.ts';
+import {
+  hashPassword,
+  matchesPassword,
+  requirePassword,
+  storedPassword,
+  storePassword,
+} from './passwords.ts';
+import { type Admission, admit, endSessions, type Proof } from './sessions.ts';
+import { createToken } from './tokens.ts';
 
-// Whatever signs a person in gives the secret of their new session.
+// Accounts with a password. `from` is the network address of the request.
 
-const spentLink = () =>
+export const spentLink = () =>
   refusal('UNAUTHENTICATED', 'This link has expired or has already been used.');
+
+export const byPassword = (from: string): Proof => ({ method: 'password', factors: 1, from });
 
 export async function needsSetup(context: Context): Promise<boolean> {
   return (await peopleWithRole(context, 'admin')).length === 0;
 }
 
+/** For `dev`, which asks for no proof. */
 export function startSession(app: App, person: string): Promise<string> {
   return transact(app, (transaction) => issue(app, transaction, 'session', person));
 }
 
-export async function signIn(app: App, email: string, password: string): Promise<string> {
-  const person = await personByEmail(contextOf(app, 'system'), email);
-  if ((await isPasswordOf(app, person?.id, password)) && person)
-    return startSession(app, person.id);
+export async function signIn(
+  app: App,
+  email: string,
+  password: string,
+  from: string,
+): Promise<Admission> {
+  const id = (await personByEmail(contextOf(app, 'system'), email))?.id;
+  const stored = await storedPassword(app.database, id);
+  const isRight = await matchesPassword(stored, password);
+  const admission = await inWriting(app, 'visitor', async (writing) => {
+    // Checking took a while, in which the password may have been replaced.
+    const isCurrent = isRight && (await storedPassword(writing.transaction, id)) === stored;
+    const person = isCurrent && id && (await personById(writing, id));
+    if (person) return admit(writing, person, byPassword(from));
+    // An unknown address is recorded too, so that it takes as long.
+    await audit(writing, 'signInFailed', id ?? null, { method: 'password', from });
+    return undefined;
+  });
+  if (admission) return admission;
   throw refusal('UNAUTHENTICATED', 'That email address and password do not match.');
 }
 
-export function signOut(app: App, person: Person, session: Credential): Promise<void> {
-  return inWriting(app, person, async ({ transaction, news }) => {
+export function signOut(app: App, session: Credential): Promise<void> {
+  return inWriting(app, 'system', async ({ transaction, news }) => {
+    const person = (await findCredential(app, transaction, session))?.person;
     await revoke(transaction, session);
-    news.add(signOutNews(person.id));
+    if (person) news.add(signOutNews(person));
   });
 }
 
 /** A new password ends every earlier session and link. */
-async function replacePassword(
-  { app, transaction, news }: Writing,
-  person: string,
+export async function replacePassword(
+  writing: Writing,
+  person: Person,
   hash: string,
-): Promise<string> {
-  await storePassword(transaction, person, hash);
-  await revokeAll(transaction, 'session', person);
-  await revokeAll(transaction, 'password', person);
-  news.add(signOutNews(person));
-  return issue(app, transaction, 'session', person);
+  proof: Proof,
+): Promise<Admission> {
+  await storePassword(writing.transaction, person.id, hash);
+  await endSessions(writing, person.id);
+  await revokeAll(writing.transaction, 'password', person.id);
+  await audit({ ...writing, actor: person }, 'passwordSet', person.id, { from: proof.from });
+  return admit(writing, person, proof);
 }
 
 export async function changePassword(
   app: App,
   person: Person,
-  current: string,
-  password: string,
-): Promise<string> {
-  if (!(await isPasswordOf(app, person.id, current))) {
-    throw invalid([
-      { code: 'INVALID', field: 'current', message: 'This is not your present password.' },
-    ]);
-  }
-  const hash = await hashPassword(password);
-  return inWriting(app, person, (writing) => replacePassword(writing, person.id, hash));
-}
-
-export function passwordLink(app: App, person: string): Promise<string> {
-  return transact(app, async (transaction) => {
-    await revokeAll(transaction, 'password', person);
-    return `${app.origin}/_/password#${await issue(app, transaction, 'password', person)}`;
-  });
-}
-
-export async function resetPassword(app: App, secret: string, password: string): Promise<string> {
-  const link: Credential = { kind: 'password', secret };
-  const person = await holderOf(app, link);
-  if (!person) throw spentLink();
+  { current, password }: { current: string; password: string },
+  proof: Proof,
+): Promise<Admission> {
+  const stored = await storedPassword(app.database, person.id);
+  await requirePassword(stored, current);
   const hash = await hashPassword(password);
   return inWriting(app, person, async (writing) => {
-    if (!(await isValid(app, writing.transaction, link))) throw spentLink();
-    return replacePassword(writing, person.id, hash);
+    if ((await storedPassword(writing.transaction, person.id)) !== stored)
+      throw refusal('UNAUTHENTICATED', 'Your password has just been changed. Sign in again.');
+    return replacePassword(writing, person, hash, proof);
   });
 }
 
-/** Undefined once there is an administrator. The secret is in the fragment, which no server logs. */
+/** The secret is in the fragment, which no server logs. */
+export const linkTo = (app: App, page: string, secret: string) =>
+  `${app.origin}/_/${page}#${secret}`;
+
+/** A link to hand over in person. It takes the place of any earlier one. */
+export function passwordLink(app: App, person: string, by: Actor = 'system'): Promise<string> {
+  return inWriting(app, by, async (writing) => {
+    await revokeAll(writing.transaction, 'password', person);
+    await audit(writing, 'linkIssued', person);
+    return linkTo(app, 'password', await issue(app, writing.transaction, 'password', person));
+  });
+}
+
+export async function resetPassword(
+  app: App,
+  secret: string,
+  password: string,
+  from: string,
+): Promise<Admission> {
+  const link: Credential = { kind: 'password', secret };
+  if (!(await holderOf(app, link))) throw spentLink();
+  const hash = await hashPassword(password);
+  return inWriting(app, 'visitor', async (writing) => {
+    const person = await holderOf(app, link, writing.transaction);
+    if (!person) throw spentLink();
+    return replacePassword(writing, person, hash, byPassword(from));
+  });
+}
+
+/** Undefined once there is an administrator. */
 export function setupLink(app: App): Promise<string | undefined> {
   return inWriting(app, 'system', async (writing) =>
     (await needsSetup(writing))
-      ? `${app.origin}/_/setup#${await issue(app, writing.transaction, 'setup', null)}`
+      ? linkTo(app, 'setup', await issue(app, writing.transaction, 'setup', null))
       : undefined,
   );
+}
+
+/** As the system, but a refusal is worded for a stranger. */
+export async function addPerson(writing: Writing, values: Record<string, unknown>) {
+  const id = await perform(
+    { ...writing, actor: 'system', audience: 'visitor' },
+    { action: 'create', entity: entityNamed(writing.app, 'User'), values },
+  );
+  const person = await personById(writing, id);
+  if (!person) throw refusal('INVALID', 'A new account must be active.', 'active');
+  return person;
 }
 
 export async function setUp(
@@ -96,30 +155,20 @@ export async function setUp(
   secret: string,
   password: string,
   values: Record<string, unknown>,
-): Promise<string> {
+  from: string,
+): Promise<Admission> {
   const link: Credential = { kind: 'setup', secret };
-  if (!(await isValid(app, app.database, link))) throw spentLink();
+  if (!(await findCredential(app, app.database, link))) throw spentLink();
   const hash = await hashPassword(password);
   return inWriting(app, 'system', async (writing) => {
-    if (!(await isValid(app, writing.transaction, link)) || !(await needsSetup(writing)))
+    if (!(await findCredential(app, writing.transaction, link)) || !(await needsSetup(writing)))
       throw spentLink();
     await revokeAll(writing.transaction, 'setup', null);
-    const id = await perform(writing, {
-      action: 'create',
-      entity: entityNamed(app, 'User'),
-      values: { ...values, roles: ['admin'] },
-    });
-    return replacePassword(writing, id, hash);
+    const person = await addPerson(writing, { ...values, roles: ['admin'] });
+    return replacePassword(writing, person, hash, byPassword(from));
   });
 }
 
-export function issueToken(app: App, person: string): Promise<string> {
-  return transact(app, (transaction) => issue(app, transaction, 'token', person));
-}
-
-export function revokeTokens(app: App, person: string): Promise<void> {
-  return inWriting(app, 'system', async ({ transaction, news }) => {
-    await revokeAll(transaction, 'token', person);
-    news.add(signOutNews(person));
-  });
+export async function issueToken(app: App, person: string): Promise<string> {
+  return (await inWriting(app, 'system', (writing) => createToken(writing, person))).token;
 }

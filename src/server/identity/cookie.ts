@@ -3,35 +3,51 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { refusal } from '../../core/errors.ts';
 import { type Credential, LIFETIMES } from './credentials.ts';
 
-/** Browsers share cookies between the ports of a host, so each port has its own name. */
-function cookieName(request: FastifyRequest): string {
-  return request.port ? `ninefold_${request.port}` : 'ninefold';
+const SESSION = 'ninefold';
+
+const isSecure = (request: FastifyRequest, origin: string) =>
+  origin.startsWith('https:') || request.protocol === 'https';
+
+/**
+ * Browsers share cookies between the ports of a host, so each port has its own name. The prefix
+ * keeps a sibling domain or a plain connection from planting one.
+ */
+function cookieName(request: FastifyRequest, origin: string, base: string): string {
+  const prefix = isSecure(request, origin) ? '__Host-' : '';
+  return `${prefix}${base}${request.port ? `_${request.port}` : ''}`;
 }
 
-export function credentialOf(request: FastifyRequest): Credential | undefined {
-  const { authorization, cookie } = request.headers;
+export function readCookie(request: FastifyRequest, origin: string, base = SESSION) {
+  return parse(request.headers.cookie ?? '')[cookieName(request, origin, base)] || undefined;
+}
+
+/** Without a value, it clears the cookie. */
+export function writeCookie(
+  reply: FastifyReply,
+  origin: string,
+  value?: string,
+  { base = SESSION, lifetime = LIFETIMES.session } = {},
+): void {
+  reply.header(
+    'set-cookie',
+    serialize(cookieName(reply.request, origin, base), value ?? '', {
+      httpOnly: true,
+      sameSite: 'lax',
+      path: '/',
+      secure: isSecure(reply.request, origin),
+      maxAge: value ? lifetime / 1000 : 0,
+    }),
+  );
+}
+
+export function credentialOf(request: FastifyRequest, origin: string): Credential | undefined {
+  const { authorization } = request.headers;
   if (authorization !== undefined && !/^Basic /i.test(authorization)) {
     const secret = /^Bearer +(\S+) *$/i.exec(authorization)?.[1];
     if (!secret)
       throw refusal('UNAUTHENTICATED', 'Send the token as `Authorization: Bearer TOKEN`.');
     return { kind: 'token', secret };
   }
-  const secret = cookie && parse(cookie)[cookieName(request)];
+  const secret = readCookie(request, origin);
   return secret ? { kind: 'session', secret } : undefined;
-}
-
-/** Without a secret, it clears the cookie. */
-export function setSessionCookie(reply: FastifyReply, origin: string, secret?: string): void {
-  const secure = origin.startsWith('https:') || reply.request.protocol === 'https';
-  const maxAge = secret ? LIFETIMES.session / 1000 : 0;
-  reply.header(
-    'set-cookie',
-    serialize(cookieName(reply.request), secret ?? '', {
-      httpOnly: true,
-      sameSite: 'lax',
-      path: '/',
-      secure,
-      maxAge,
-    }),
-  );
 }

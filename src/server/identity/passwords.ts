@@ -1,8 +1,7 @@
 import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 import { invalid } from '../../core/errors.ts';
 import { codePointLength } from '../../core/values/text.ts';
-import type { App } from '../../engine/context.ts';
-import type { Connection } from '../../store/database.ts';
+import type { Connection, Reader } from '../../store/database.ts';
 
 const SHORTEST = 8;
 const LONGEST = 256;
@@ -16,6 +15,11 @@ function derive(password: string, salt: string, cost: typeof COST): Promise<Buff
       error ? reject(error) : resolve(key),
     );
   });
+}
+
+async function isCommon(password: string): Promise<boolean> {
+  const { dictionary } = await import('@zxcvbn-ts/language-common');
+  return dictionary['passwords-common'].includes(password.normalize('NFKC').toLowerCase());
 }
 
 export async function hashPassword(password: string): Promise<string> {
@@ -33,6 +37,10 @@ export async function hashPassword(password: string): Promise<string> {
         limit,
       },
     ]);
+  }
+  if (await isCommon(password)) {
+    const message = 'This is one of the most common passwords. Choose another.';
+    throw invalid([{ code: 'COMMON_PASSWORD', field: 'password', message }]);
   }
   const salt = randomBytes(16).toString('base64url');
   return [
@@ -55,17 +63,26 @@ export async function storePassword(
   await transaction.run(sql, [person, hash]);
 }
 
-/** Takes as long for a person who has no password, or does not exist, as for one who does. */
-export async function isPasswordOf(
-  app: App,
+export async function storedPassword(
+  reader: Reader,
   person: string | undefined,
+): Promise<string | undefined> {
+  const sql = 'SELECT hash FROM nf_passwords WHERE person = $1';
+  return (await reader.rows<{ hash: string }>(sql, [person ?? '']))[0]?.hash;
+}
+
+/** Takes as long for a person who has no password, or does not exist, as for one who does. */
+export async function matchesPassword(
+  stored: string | undefined,
   password: string,
 ): Promise<boolean> {
-  const [stored] = await app.database.rows<{ hash: string }>(
-    'SELECT hash FROM nf_passwords WHERE person = $1',
-    [person ?? ''],
-  );
-  const [, N = COST.N, r = COST.r, p = COST.p, salt = '', key] = stored?.hash.split(':') ?? [];
+  const [, N = COST.N, r = COST.r, p = COST.p, salt = '', key] = stored?.split(':') ?? [];
   const derived = await derive(password, salt, { N: Number(N), r: Number(r), p: Number(p) });
   return key !== undefined && timingSafeEqual(derived, Buffer.from(key, 'base64url'));
+}
+
+export async function requirePassword(stored: string | undefined, current: string): Promise<void> {
+  if (await matchesPassword(stored, current)) return;
+  const message = 'This is not your present password.';
+  throw invalid([{ code: 'INVALID', field: 'current', message }]);
 }

@@ -1,89 +1,63 @@
-import type { Me } from '../../core/api/application.ts';
-import { entityNamed } from '../../engine/context.ts';
-import { getRecord } from '../../engine/read/get.ts';
 import type { Call, Route } from '../http/call.ts';
-import { RateLimiter } from '../http/rate-limit.ts';
+import { requestMail } from '../identity/account-mail.ts';
 import * as accounts from '../identity/accounts.ts';
-import { credentialOf, setSessionCookie } from '../identity/cookie.ts';
-import { holderOf } from '../identity/credentials.ts';
+import { answerWith, proofOf, replaceCookie, sessionOf, throttled } from '../identity/entry.ts';
+import { signUp, signUpOffer } from '../identity/sign-up.ts';
+import type { Site } from '../site.ts';
+import { companyRoutes } from './company.ts';
+import { PEOPLE_ROUTES } from './people.ts';
+import { secondFactorRoutes } from './second-factor.ts';
 
-const FAILURES_PER_ACCOUNT = 10;
-const FAILURES_PER_ADDRESS = 60;
+export const enter = (call: Call, secret: string) => answerWith(call, { secret });
 
-export async function enter(call: Call, secret: string): Promise<Me | undefined> {
-  setSessionCookie(call.reply, call.app.origin, secret);
-  return holderOf(call.app, { kind: 'session', secret });
-}
+const post = (path: string, handle: Route['handle']): Route => ({ method: 'POST', path, handle });
 
-async function administered(call: Call): Promise<string> {
-  call.requireAdministrator();
-  return (await getRecord(call.context, entityNamed(call.app, 'User'), call.id)).id;
-}
+const mailing = (path: string, purpose: 'reset' | 'signUp'): Route => ({
+  ...post(path, (call) => requestMail(call.app, purpose, call.text('email'))),
+  stores: true,
+});
 
-export function identityRoutes(): Route[] {
-  const limiter = new RateLimiter();
-  /** Counts an attempt before it is judged, so that a burst cannot outrun the limit, and forgives a good one. */
-  async function attempt(call: Call, account: string, trySecret: () => Promise<string>) {
-    const { reply, request } = call;
-    const counted = [
-      limiter.take(reply, `address ${request.ip}`, FAILURES_PER_ADDRESS),
-      limiter.take(reply, `account ${account.trim().toLowerCase()}`, FAILURES_PER_ACCOUNT),
-    ];
-    const secret = await trySecret();
-    for (const forgive of counted) forgive();
-    return enter(call, secret);
-  }
-  const post = (path: string, handle: Route['handle']): Route => ({ method: 'POST', path, handle });
-  return [
-    { method: 'GET', path: '/api/me', handle: (call) => call.person() },
-    post('/api/session', (call) =>
-      attempt(call, call.text('email'), () =>
-        accounts.signIn(call.app, call.text('email'), call.text('password')),
-      ),
-    ),
-    {
-      method: 'DELETE',
-      path: '/api/session',
-      async handle(call) {
-        const credential = credentialOf(call.request);
-        if (credential?.kind === 'session' && call.context.actor !== 'visitor')
-          await accounts.signOut(call.app, call.person(), credential);
-        setSessionCookie(call.reply, call.app.origin);
-      },
-    },
-    post('/api/setup', async (call) => {
-      const { token: _token, password: _password, ...values } = call.body;
-      return enter(
-        call,
-        await accounts.setUp(call.app, call.text('token'), call.text('password'), values),
-      );
-    }),
-    post('/api/password', (call) =>
-      attempt(call, call.person().email, () =>
-        accounts.changePassword(
-          call.app,
-          call.person(),
-          call.text('current'),
-          call.text('password'),
-        ),
-      ),
-    ),
-    post('/api/password/reset', async (call) =>
-      enter(
-        call,
-        await accounts.resetPassword(call.app, call.text('token'), call.text('password')),
-      ),
-    ),
-    post('/api/people/:id/password-link', async (call) => ({
-      url: await accounts.passwordLink(call.app, await administered(call)),
-    })),
-    post('/api/people/:id/tokens', async (call) => ({
-      token: await accounts.issueToken(call.app, await administered(call)),
-    })),
-    {
-      method: 'DELETE',
-      path: '/api/people/:id/tokens',
-      handle: async (call) => accounts.revokeTokens(call.app, await administered(call)),
-    },
-  ];
+const ACCOUNT_ROUTES: Route[] = [
+  { method: 'GET', path: '/api/me', handle: (call) => call.person() },
+  post('/api/session', async (call) => {
+    const [email, password] = [call.text('email'), call.text('password')];
+    const signIn = () => accounts.signIn(call.app, email, password, call.request.ip);
+    return answerWith(call, await throttled(call, email, signIn));
+  }),
+  { method: 'DELETE', path: '/api/session', handle: (call) => replaceCookie(call) },
+  post('/api/setup', async (call) => {
+    const { token: _token, password: _password, ...values } = call.body;
+    const [token, password] = [call.text('token'), call.text('password')];
+    return answerWith(
+      call,
+      await accounts.setUp(call.app, token, password, values, call.request.ip),
+    );
+  }),
+  post('/api/password', async (call) => {
+    const person = call.person();
+    const passwords = { current: call.text('current'), password: call.text('password') };
+    const proof = proofOf(call, await sessionOf(call));
+    const change = () => accounts.changePassword(call.app, person, passwords, proof);
+    return answerWith(call, await throttled(call, person.email, change));
+  }),
+  mailing('/api/password/forgot', 'reset'),
+  post('/api/password/reset', async (call) => {
+    const [token, password] = [call.text('token'), call.text('password')];
+    return answerWith(
+      call,
+      await accounts.resetPassword(call.app, token, password, call.request.ip),
+    );
+  }),
+  mailing('/api/sign-up', 'signUp'),
+  post('/api/sign-up/offer', (call) => signUpOffer(call.context, call.text('token'))),
+  post('/api/sign-up/complete', async (call) => {
+    const [name, password] = [call.text('name'), call.text('password')];
+    const details = { name, password, role: call.optionalText('role') };
+    return answerWith(call, await signUp(call.app, call.text('token'), details, call.request.ip));
+  }),
+];
+
+/** Checks the site's settings for signing in, too. */
+export function identityRoutes(site: Site): Route[] {
+  return [...ACCOUNT_ROUTES, ...PEOPLE_ROUTES, ...secondFactorRoutes(site), ...companyRoutes(site)];
 }

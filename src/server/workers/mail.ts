@@ -5,15 +5,14 @@ import type { Attempt, DeliveryRow } from '../../engine/calls/delivery.ts';
 import { notificationsIn } from '../../engine/calls/inbox.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { personById } from '../../engine/people.ts';
+import { ACCOUNT_MAIL, composeAccountMail, type Mail } from '../identity/account-mail.ts';
+import { companyName } from '../identity/company-settings.ts';
 import type { Environment } from '../site.ts';
 
 const PATIENCE_MS = 30_000;
 
 /** One notification as it is, or several as a digest. Plain text, so nobody's words become markup. */
-export async function composeMail(
-  app: App,
-  delivery: DeliveryRow,
-): Promise<{ to: string; subject: string; text: string }> {
+async function composeNotifications(app: App, delivery: DeliveryRow): Promise<Mail> {
   const notes = await notificationsIn(app, delivery.id);
   const { locale, name = 'Ninefold' } = app.model.purpose;
   const isDigest = notes.length > 1;
@@ -26,6 +25,17 @@ export async function composeMail(
     ? serverWords(locale).digest(notes.length, name)
     : (notes[0]?.subject ?? '');
   return { to: delivery.recipient ?? '', subject, text: `${sections.join('\n\n')}\n` };
+}
+
+/** Undefined if there is nobody to write to, as when a stranger asks for a new password. */
+export function composeMail(
+  app: App,
+  delivery: DeliveryRow,
+  env: Environment = {},
+): Promise<Mail | undefined> {
+  return delivery.call === ACCOUNT_MAIL
+    ? composeAccountMail(app, delivery, companyName(env))
+    : composeNotifications(app, delivery);
 }
 
 async function transportFor(url: string): Promise<Transporter> {
@@ -47,7 +57,10 @@ export async function sendMail(
   const person = (await notificationsIn(app, delivery.id))[0]?.person;
   if (person && !(await personById(contextOf(app, 'system'), person)))
     return { result: 'failure', reason: 'The person is no longer active.' };
-  const { to, subject, text } = await composeMail(app, delivery);
+  const mail = await composeMail(app, delivery, env);
+  if (!mail)
+    return { result: 'success', reason: 'Nothing was sent: nobody active has the address.' };
+  const { to, subject, text } = mail;
   const { hostname } = new URL(app.origin);
   const domain = /[a-z]$/i.test(hostname) ? hostname : 'localhost';
   const from = env.MAIL_FROM || {

@@ -18,7 +18,6 @@ import {
 import { conditionOf } from './expressions.ts';
 import { isAdminOnly, whyNotWritable } from './field-kinds.ts';
 import { checkFormerNames } from './names.ts';
-import { warnIfNotEnforced } from './not-enforced.ts';
 
 type RoleDraft = ValueOf<typeof role>;
 type GrantDraft = ValueOf<typeof grant>;
@@ -80,7 +79,7 @@ function reachable(role: string, direct: Map<string, string[]>): string[] {
 function checkRole(context: Context, name: string, draft: RoleDraft, includes: string[]): void {
   if (BUILT_IN_ROLES.includes(name)) {
     refuseKeys(context, draft, ['signUp', 'external', 'was'], `on the built-in role ${name}`);
-  } else if (draft.signUp) warnIfNotEnforced(context, 'signUp', draft.keys.signUp);
+  }
   if (includes.includes('admin') && (name === 'public' || draft.signUp)) {
     const message = `Anyone can have ${quote(name)}, so it cannot include \`admin\`.`;
     context.reporter.error(draft.keys.includes ?? draft.span, 'invalid-value', message);

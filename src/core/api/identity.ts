@@ -1,0 +1,118 @@
+import type { Named } from '../model/model.ts';
+
+// The routes of signing in and of managing access are listed in docs/identity.md.
+
+/** The ways in, as `GET /api/app` tells them to anybody. */
+export interface SignInOptions {
+  /** What to call the company's provider, if there is one. */
+  company: string | null;
+  /** Whether invitations and password resets can go by mail. */
+  mail: boolean;
+  signUp: boolean;
+}
+
+export type SignInMethod = 'password' | 'company';
+
+/** Comes with 202, in place of the person, from whatever signs in. */
+export interface SecondStep {
+  step: 'code' | 'enrol';
+}
+
+/** Why a company sign-in came back to `/_/sign-in?fault=`. */
+export type CompanyFault = 'expired' | 'denied' | 'unavailable' | 'unverified' | 'noAccess';
+
+export interface Enrolment {
+  /** In base 32, for typing. */
+  secret: string;
+  /** An `otpauth:` address, for a QR code. */
+  uri: string;
+}
+
+export interface RecoveryCodes {
+  recoveryCodes: string[];
+}
+
+export interface SignUpOffer {
+  email: string;
+  roles: Named[];
+}
+
+/** How one person can sign in. */
+export interface Access {
+  password: boolean;
+  companyAccount: boolean;
+  secondFactor: boolean;
+  secondFactorRequired: boolean;
+  recoveryCodesLeft: number;
+}
+
+export interface ApiToken {
+  id: string;
+  name: string | null;
+  createdAt: string;
+  expiresAt: string | null;
+}
+
+export interface NewApiToken extends ApiToken {
+  /** Shown this once. */
+  token: string;
+}
+
+/** How many unfinished records name a person in one field. */
+export interface HeldWork {
+  entity: string;
+  field: string;
+  entityLabel: string;
+  fieldLabel: string;
+  count: number;
+}
+
+export const SECOND_FACTOR_POLICIES = ['nobody', 'administrators', 'staff', 'everyone'] as const;
+
+export interface SecurityPolicy {
+  /** Who must have a second factor. Staff are those with a role that is not external. */
+  secondFactor: (typeof SECOND_FACTOR_POLICIES)[number];
+}
+
+export type AuditEvent =
+  | 'personAdded'
+  | 'personChanged'
+  | 'signedUp'
+  | 'signedIn'
+  | 'signInFailed'
+  | 'sessionsEnded'
+  | 'invited'
+  | 'linkIssued'
+  | 'passwordSet'
+  | 'companyLinked'
+  | 'companyUnlinked'
+  | 'secondFactorAdded'
+  | 'secondFactorRemoved'
+  | 'recoveryCodesRenewed'
+  | 'recoveryCodeUsed'
+  | 'tokenIssued'
+  | 'tokenRevoked'
+  | 'policyChanged';
+
+export type AuditedValue = string | boolean | string[] | null;
+
+export interface AuditDetail {
+  /** Of User's four own fields, or of the policy. */
+  changes?: Record<string, { from: AuditedValue; to: AuditedValue }>;
+  /** The other fields that changed. Their values are in the person's history. */
+  fields?: string[];
+  method?: SignInMethod | 'code';
+  /** The network address. */
+  from?: string;
+  token?: { id: string; name: string | null };
+}
+
+export interface AuditEntry extends AuditDetail {
+  id: string;
+  at: string;
+  event: AuditEvent;
+  /** Whom it concerns. */
+  person: { id: string; name: string } | null;
+  /** Null for the system, the command line and visitors. */
+  by: { id: string; name: string } | null;
+}

@@ -1,0 +1,99 @@
+import type { Person } from '../../core/access/actor.ts';
+import { invalid, refusal } from '../../core/errors.ts';
+import { isEmailAddress } from '../../core/fields/text.ts';
+import { serverWords } from '../../core/server-words.ts';
+import { audit } from '../../engine/audit.ts';
+import { type DeliveryRow, enqueue } from '../../engine/calls/delivery.ts';
+import type { App } from '../../engine/context.ts';
+import { isKnownAddress, personByEmail } from '../../engine/people.ts';
+import { inWriting } from '../../engine/write/write.ts';
+import type { Writing } from '../../engine/write/writing.ts';
+import { linkTo } from './accounts.ts';
+import { isLinked } from './company-accounts.ts';
+import { HOUR, issue } from './credentials.ts';
+import { storedPassword } from './passwords.ts';
+import { rolesOpenTo } from './sign-up.ts';
+
+// A request only queues its purpose and address, the same whoever has that address or nobody.
+// Who it is, and the link's secret, are worked out when the mail is sent.
+
+/** No author's call can have this name. */
+export const ACCOUNT_MAIL = 'account-mail';
+const MOST_AN_HOUR = 3;
+
+interface Request {
+  purpose: 'invitation' | 'reset' | 'signUp';
+  address: string;
+}
+
+export interface Mail {
+  to: string;
+  subject: string;
+  text: string;
+}
+
+export const normalAddress = (text: string) => text.trim().normalize('NFC').toLowerCase();
+
+/** False if the address has had its share, so that nobody can flood a mailbox through us. */
+async function queue(writing: Writing, { purpose, address }: Request): Promise<boolean> {
+  if (!writing.app.sendsMail)
+    throw refusal('WRONG_STATE', 'This server sends no mail. An administrator can make a link.');
+  const payload = JSON.stringify({ purpose, address });
+  const recent = await writing.transaction.cells(
+    `SELECT 1 FROM nf_outbox WHERE call = '${ACCOUNT_MAIL}' AND payload = $1 AND created_at > $2`,
+    [payload, new Date(Date.parse(writing.now) - HOUR).toISOString()],
+  );
+  if (recent.length >= MOST_AN_HOUR) return false;
+  await enqueue(writing, { call: ACCOUNT_MAIL, kind: 'email', payload });
+  return true;
+}
+
+export async function requestMail(app: App, purpose: 'reset' | 'signUp', email: string) {
+  const address = normalAddress(email);
+  if (!isEmailAddress(address))
+    throw invalid([{ code: 'WRONG_TYPE', field: 'email', message: 'Give an email address.' }]);
+  if (purpose === 'signUp' && rolesOpenTo(app.model, address).length === 0) {
+    const message = 'Signing up is not open to this address.';
+    throw invalid([{ code: 'NOT_AN_OPTION', field: 'email', message }]);
+  }
+  await inWriting(app, 'visitor', (writing) => queue(writing, { purpose, address }));
+}
+
+export async function invite(writing: Writing, person: Person): Promise<void> {
+  if (!(await queue(writing, { purpose: 'invitation', address: person.email })))
+    throw refusal('RATE_LIMITED', `A person gets at most ${MOST_AN_HOUR} invitations an hour.`);
+  await audit(writing, 'invited', person.id);
+}
+
+async function wordsFor(writing: Writing, { purpose, address }: Request, company?: string) {
+  const { app, transaction } = writing;
+  const { locale, name = 'Ninefold' } = app.model.purpose;
+  const words = serverWords(locale);
+  const person = await personByEmail(writing, address);
+  if (!person) {
+    if (purpose !== 'signUp' || (await isKnownAddress(writing, address))) return undefined;
+    const secret = await issue(app, transaction, 'signUp', null, { address });
+    return words.signUp(name, linkTo(app, 'sign-up', secret));
+  }
+  // A password would let someone stay whom the company's provider has since shut out.
+  const isCompanyOnly =
+    (await isLinked(transaction, person.id)) && !(await storedPassword(transaction, person.id));
+  if (company && isCompanyOnly) return words.useCompany(name, company, app.origin);
+  const lifetime = purpose === 'invitation' ? undefined : HOUR;
+  const secret = await issue(app, transaction, 'password', person.id, { lifetime });
+  const kind = purpose === 'signUp' ? 'alreadySignedUp' : purpose;
+  return words[kind](name, linkTo(app, 'password', secret));
+}
+
+/** Makes a new link each time. Undefined if there is nobody to write to. */
+export function composeAccountMail(
+  app: App,
+  delivery: DeliveryRow,
+  company?: string,
+): Promise<Mail | undefined> {
+  const request: Request = JSON.parse(delivery.payload);
+  return inWriting(app, 'system', async (writing) => {
+    const words = await wordsFor(writing, request, company);
+    return words && { to: request.address, ...words };
+  });
+}

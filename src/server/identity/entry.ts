@@ -1,0 +1,60 @@
+import type { Me } from '../../core/api/application.ts';
+import type { SecondStep } from '../../core/api/identity.ts';
+import type { Call } from '../http/call.ts';
+import { takeFromLimit } from '../http/rate-limit.ts';
+import { normalAddress } from './account-mail.ts';
+import { signOut } from './accounts.ts';
+import { credentialOf, readCookie, writeCookie } from './cookie.ts';
+import { type CredentialRow, digest, findCredential, holderOf } from './credentials.ts';
+import type { Admission, Proof } from './sessions.ts';
+
+// What the routes that sign people in have in common.
+
+const FAILURES_PER_ACCOUNT = 10;
+const FAILURES_PER_ADDRESS = 60;
+
+/** Puts a session or a challenge in the cookie, and ends the one that was there. Without one, it signs out. */
+export async function replaceCookie({ app, request, reply }: Call, secret?: string): Promise<void> {
+  const earlier = readCookie(request, app.origin);
+  if (earlier) await signOut(app, { kind: 'session', secret: earlier });
+  writeCookie(reply, app.origin, secret);
+}
+
+export async function answerWith(
+  call: Call,
+  { secret, step }: Admission,
+): Promise<Me | SecondStep | undefined> {
+  await replaceCookie(call, secret);
+  if (!step) return holderOf(call.app, { kind: 'session', secret });
+  call.reply.code(202);
+  return { step };
+}
+
+/** Counts an attempt before it is judged, so that a burst cannot outrun the limit, and forgives a good one. */
+export async function throttled<Result>(
+  call: Call,
+  email: string,
+  attempt: () => Promise<Result>,
+): Promise<Result> {
+  const counted = [
+    await takeFromLimit(call, `address ${call.request.ip}`, FAILURES_PER_ADDRESS),
+    await takeFromLimit(call, `account ${digest(normalAddress(email))}`, FAILURES_PER_ACCOUNT),
+  ];
+  const result = await attempt();
+  for (const forgive of counted) await forgive();
+  return result;
+}
+
+/** Undefined for a caller with a token. */
+export async function sessionOf({ app, request }: Call): Promise<CredentialRow | undefined> {
+  const credential = credentialOf(request, app.origin);
+  return credential?.kind === 'session' ? findCredential(app, app.database, credential) : undefined;
+}
+
+export function proofOf(call: Call, earlier: CredentialRow | undefined, factors?: number): Proof {
+  return {
+    method: earlier?.method ?? 'password',
+    factors: factors ?? earlier?.factors ?? 1,
+    from: call.request.ip,
+  };
+}

@@ -1,0 +1,76 @@
+import type { ApiToken, NewApiToken } from '../../core/api/identity.ts';
+import { invalid, refusal } from '../../core/errors.ts';
+import { DAY } from '../../core/values/duration.ts';
+import { audit } from '../../engine/audit.ts';
+import type { Context } from '../../engine/context.ts';
+import { signOutNews } from '../../engine/news.ts';
+import type { Writing } from '../../engine/write/writing.ts';
+import { type CredentialRow, digest, issue } from './credentials.ts';
+
+const LONGEST_NAME = 100;
+const MOST_DAYS = 3650;
+const MOST_TOKENS = 100;
+/** A token's id is the start of its hash, which tells nothing of the token. */
+const ID_LENGTH = 24;
+
+export interface TokenRequest {
+  name?: string;
+  expiresInDays?: number;
+}
+
+/** Those that have not expired, newest first. */
+export async function tokensOf({ reader, now }: Context, person: string): Promise<ApiToken[]> {
+  const rows = await reader.rows<CredentialRow>(
+    "SELECT * FROM nf_credentials WHERE person = $1 AND kind = 'token' AND (expires_at IS NULL OR expires_at > $2) ORDER BY created_at DESC, hash",
+    [person, now],
+  );
+  return rows.map(({ hash, name, created_at: createdAt, expires_at: expiresAt }) => ({
+    id: hash.slice(0, ID_LENGTH),
+    name,
+    createdAt,
+    expiresAt,
+  }));
+}
+
+function outOfRange(field: string, message: string, kind: 'min' | 'max', bound: number) {
+  return invalid([{ code: 'OUT_OF_RANGE', field, message, limit: { kind, value: String(bound) } }]);
+}
+
+export async function createToken(
+  writing: Writing,
+  person: string,
+  { name: given, expiresInDays: days }: TokenRequest = {},
+): Promise<NewApiToken> {
+  const name = given?.trim() || null;
+  if (name && name.length > LONGEST_NAME)
+    throw outOfRange('name', `A name has at most ${LONGEST_NAME} characters.`, 'max', LONGEST_NAME);
+  if (days !== undefined && (days < 1 || days > MOST_DAYS)) {
+    const bound = days < 1 ? (['min', 1] as const) : (['max', MOST_DAYS] as const);
+    throw outOfRange('expiresInDays', `A token lasts 1 to ${MOST_DAYS} days.`, bound[0], bound[1]);
+  }
+  if ((await tokensOf(writing, person)).length >= MOST_TOKENS)
+    throw refusal('IN_USE', `A person has at most ${MOST_TOKENS} tokens. Revoke one first.`);
+  const lifetime = days && days * DAY;
+  const token = await issue(writing.app, writing.transaction, 'token', person, { name, lifetime });
+  const id = digest(token).slice(0, ID_LENGTH);
+  await audit(writing, 'tokenIssued', person, { token: { id, name } });
+  const stored = (await tokensOf(writing, person)).find((other) => other.id === id) as ApiToken;
+  return { ...stored, token };
+}
+
+/** Without an id, all of the person's. */
+export async function revokeTokens(writing: Writing, person: string, only?: string): Promise<void> {
+  const tokens = (await tokensOf(writing, person)).filter(
+    ({ id }) => only === undefined || id === only,
+  );
+  if (only !== undefined && tokens.length === 0)
+    throw refusal('NOT_FOUND', 'There is no such token.');
+  for (const { id, name } of tokens) {
+    await writing.transaction.run('DELETE FROM nf_credentials WHERE person = $1 AND hash LIKE $2', [
+      person,
+      `${id}%`,
+    ]);
+    await audit(writing, 'tokenRevoked', person, { token: { id, name } });
+  }
+  writing.news.add(signOutNews(person));
+}

@@ -1,0 +1,145 @@
+import type { Person } from '../../core/access/actor.ts';
+import type { RecoveryCodes, SecondStep } from '../../core/api/identity.ts';
+import { Refusal, refusal } from '../../core/errors.ts';
+import { audit } from '../../engine/audit.ts';
+import { inWriting } from '../../engine/write/write.ts';
+import type { Writing } from '../../engine/write/writing.ts';
+import type { Reader } from '../../store/database.ts';
+import type { Call, Route } from '../http/call.ts';
+import { credentialOf } from '../identity/cookie.ts';
+import { type CredentialRow, findCredential, holderOf, revoke } from '../identity/credentials.ts';
+import { answerWith, proofOf, replaceCookie, throttled } from '../identity/entry.ts';
+import { requirePassword, storedPassword } from '../identity/passwords.ts';
+import { needsSecondFactor } from '../identity/policy.ts';
+import * as factors from '../identity/second-factor.ts';
+import { seedKey } from '../identity/seeds.ts';
+import { admit, hasSecondFactor } from '../identity/sessions.ts';
+import type { Site } from '../site.ts';
+
+type Kind = 'session' | 'challenge';
+
+interface Holder {
+  person: Person;
+  kind: Kind;
+  secret: string;
+  row: CredentialRow;
+}
+
+/** Whose cookie this is, if it is of one of these kinds. A token never touches a second factor. */
+async function holderAmong(call: Call, kinds: Kind[], reader: Reader = call.app.database) {
+  const { app } = call;
+  const { kind: sent, secret = '' } = credentialOf(call.request, app.origin) ?? {};
+  if (sent === 'token') throw refusal('FORBIDDEN', 'Sign in to do this: a token may not.');
+  for (const kind of kinds) {
+    const person = await holderOf(app, { kind, secret }, reader);
+    const row = person && (await findCredential(app, reader, { kind, secret }));
+    if (person && row) return { person, kind, secret, row } satisfies Holder;
+  }
+  throw refusal('UNAUTHENTICATED', 'Sign in again to do this.');
+}
+
+export function secondFactorRoutes({ env }: Site): Route[] {
+  const key = seedKey(env);
+
+  /** Runs `work` in the transaction that spends the request's code. */
+  async function withCode<Result>(
+    call: Call,
+    kinds: Kind[],
+    work: (writing: Writing, holder: Holder) => Promise<Result>,
+  ): Promise<Result> {
+    const [{ person }, code] = [await holderAmong(call, kinds), call.text('code')];
+    return throttled(call, person.email, async () => {
+      const result = await inWriting(call.app, person, async (writing) => {
+        const holder = await holderAmong(call, kinds, writing.transaction);
+        const refused = await factors.spendCode(writing, person.id, key, code);
+        if (!refused) return work(writing, holder);
+        const detail = { method: 'code', from: call.request.ip } as const;
+        await audit({ ...writing, actor: 'visitor' }, 'signInFailed', person.id, detail);
+        return refused;
+      });
+      if (result instanceof Refusal) throw result;
+      return result;
+    });
+  }
+
+  async function requireEnrolled({ transaction }: Writing, person: Person): Promise<void> {
+    if (!(await hasSecondFactor(transaction, person.id)))
+      throw refusal('WRONG_STATE', 'You have no second factor.');
+  }
+
+  return [
+    {
+      method: 'GET',
+      path: '/api/session/second-factor',
+      async handle(call): Promise<SecondStep> {
+        const { person } = await holderAmong(call, ['challenge']);
+        return { step: (await hasSecondFactor(call.app.database, person.id)) ? 'code' : 'enrol' };
+      },
+    },
+    {
+      method: 'POST',
+      path: '/api/session/second-factor',
+      async handle(call) {
+        const admission = await withCode(call, ['challenge'], async (writing, holder) => {
+          await requireEnrolled(writing, holder.person);
+          await revoke(writing.transaction, holder);
+          return admit(writing, holder.person, proofOf(call, holder.row, 2));
+        });
+        return answerWith(call, admission);
+      },
+    },
+    {
+      method: 'POST',
+      path: '/api/me/second-factor',
+      async handle(call) {
+        const { person, kind } = await holderAmong(call, ['session', 'challenge']);
+        // A challenge has only just shown its first factor; a session may have been left open.
+        const stored = kind === 'session' && (await storedPassword(call.app.database, person.id));
+        if (stored)
+          await throttled(call, person.email, () => requirePassword(stored, call.text('current')));
+        return inWriting(call.app, person, (writing) =>
+          factors.beginEnrolment(writing, person, key),
+        );
+      },
+    },
+    {
+      method: 'POST',
+      path: '/api/me/second-factor/confirm',
+      async handle(call): Promise<RecoveryCodes> {
+        const { recoveryCodes, secret } = await withCode(
+          call,
+          ['session', 'challenge'],
+          async (writing, { person, row }) => ({
+            recoveryCodes: await factors.confirmSecondFactor(writing, person.id),
+            ...(await admit(writing, person, proofOf(call, row, 2))),
+          }),
+        );
+        await replaceCookie(call, secret);
+        return { recoveryCodes };
+      },
+    },
+    {
+      method: 'POST',
+      path: '/api/me/second-factor/remove',
+      async handle(call) {
+        const { secret } = await withCode(call, ['session'], async (writing, { person, row }) => {
+          if (await needsSecondFactor(writing, person))
+            throw refusal('FORBIDDEN', 'An administrator requires you to have a second factor.');
+          await factors.removeSecondFactor(writing, person.id);
+          return admit(writing, person, proofOf(call, row, 1));
+        });
+        await replaceCookie(call, secret);
+      },
+    },
+    {
+      method: 'POST',
+      path: '/api/me/recovery-codes',
+      handle: (call): Promise<RecoveryCodes> =>
+        withCode(call, ['session'], async (writing, { person }) => {
+          await requireEnrolled(writing, person);
+          await audit(writing, 'recoveryCodesRenewed', person.id);
+          return { recoveryCodes: await factors.newRecoveryCodes(writing, person.id) };
+        }),
+    },
+  ];
+}
