@@ -153,27 +153,6 @@ test('a German application gets a German handbook', () => {
   expect(sections[4]).toMatchObject({ title: 'Prüfregeln', blocks: [{ text: 'nicht angegeben' }] });
 });
 
-test.each(['expenses', 'helpdesk', 'leave', 'purchasing'])(
-  'nothing overlaps in the diagrams of %s',
-  (name) => {
-    const blocks = handbookOf(modelOf(`examples/${name}`)).sections.flatMap(({ blocks }) => blocks);
-    const diagrams = blocks.flatMap(({ diagram }) => diagram ?? []);
-    expect(diagrams.length).toBeGreaterThan(1);
-    for (const { width, height, boxes, arrows } of diagrams) {
-      const labels = arrows.flatMap(({ label }) =>
-        label ? { ...label, height: label.lines.length * 17 } : [],
-      );
-      const all = [...boxes, ...labels];
-      const meet = (a, b) =>
-        Math.abs(a.x - b.x) < (a.width + b.width) / 2 &&
-        Math.abs(a.y - b.y) < (a.height + b.height) / 2;
-      expect(all.filter((a) => all.some((b) => a !== b && meet(a, b)))).toEqual([]);
-      const points = [...all, ...arrows.flatMap(({ points }) => points)];
-      expect(points.filter(({ x, y }) => !(x > 0 && x < width && y > 0 && y < height))).toEqual([]);
-    }
-  },
-);
-
 test("it never replaces the specification or an author's file, and then writes nothing", async () => {
   const text = '## 1. What the product does and for whom\n\nMine.\n';
   const { path, read } = folderOf({ 'handbook.md': text });

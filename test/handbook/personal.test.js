@@ -53,6 +53,31 @@ test("a person's part leaves out what the whole handbook tells", async () => {
   ]);
 });
 
+test("a person's part gives away no code and no threshold", async () => {
+  const site = await startApp(`
+entities:
+  Entry: { fields: { word: text, pin: integer, amount: integer } }
+rules:
+  Entry:
+    byWord: { check: "record.word in ['sesame', 'mellon']" }
+    byStart: { check: "!record.word.startsWith('xyzzy')" }
+    byPin: { check: record.pin == 7531 }
+    byConstant: { check: record.word != PASS_WORD && record.amount < AUDIT_ABOVE && record.amount != 0 }
+roles:
+  guest: { grants: [{ entity: Entry, can: [create], where: "'guest' in user.roles" }] }
+constants: { PASS_WORD: swordfish, AUDIT_ABOVE: 8642 }
+`);
+  const guest = await site.http(await site.person('Gus', ['guest']));
+  const { text, body } = await guest.get('/api/handbook');
+  const secrets = /sesame|xyzzy|7531|swordfish|8642/g;
+  expect(new Set(JSON.stringify(handbookOf(site.app.model)).match(secrets)).size).toBe(5);
+  expect(text).not.toMatch(secrets);
+  expect(rowsOf(body, 5).map(([, condition]) => condition)).toEqual([
+    'The word is not the pass word, and the amount is less than the audit above, and the amount is not 0.',
+  ]);
+  expect(rowsOf(body, 6)).toContainEqual(['Create', 'If you have the role “Guest”.']);
+});
+
 test('not even the whole handbook holds what may be a secret of a call', () => {
   const handbook = handbookOf(modelOf(ORDERS));
   expect(rowsOf(handbook, 7)[0]).toContain('Sends a POST request to broker.example.com.');

@@ -1,8 +1,8 @@
 import type { Person } from '../../core/access/actor.ts';
 import type { EntityView } from '../../core/api/application.ts';
 import type { Block } from '../../core/api/handbook.ts';
-import { descendants, type Node } from '../../core/expression/tree.ts';
-import type { Entity, Field } from '../../core/model/entity.ts';
+import { childrenOf, descendants, type Node } from '../../core/expression/tree.ts';
+import type { Entity, Field, Rule } from '../../core/model/entity.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import type { Screen } from '../../core/model/screen.ts';
@@ -17,11 +17,31 @@ export interface Reader {
   screens: Screen[];
 }
 
+/** What `GET /api/me` tells everyone of themselves. */
+const OWN_DATA = ['name', 'email', 'roles'];
+
+/** Whether it matches against a written text or number, which may be a code that is to be known. */
+function testsForCode(node: Node): boolean {
+  const isMatch =
+    node.kind === 'compare'
+      ? ['==', '!='].includes(node.operator)
+      : node.kind === 'in' ||
+        node.kind === 'same' ||
+        (node.kind === 'call' && node.type.kind === 'boolean');
+  const isCode = (side: Node): boolean => {
+    if (side.kind === 'list') return side.items.some(isCode);
+    if (side.kind !== 'literal' || side.constant) return false;
+    return side.type.kind === 'text'
+      ? !side.type.options
+      : side.type.kind === 'number' && Number(side.value) !== 0;
+  };
+  return isMatch && childrenOf(node).some(isCode);
+}
+
 /** A handbook being written: the whole of it, or the part that one reader may know. */
 export class Book {
   readonly words: Words;
-  /** The constants that the text has named so far. */
-  readonly named = new Set<string>();
+  private shownConstants?: Set<string | undefined>;
 
   constructor(
     readonly model: Model,
@@ -51,13 +71,49 @@ export class Book {
 
   /** Whether it can be put in words without naming anything that the reader may not know. */
   canTell(root: Node): boolean {
+    if (!this.reader) return true;
     return [...descendants(root)].every((node) => {
       if (node.kind === 'entity') return this.knows(node.name);
-      if (node.kind !== 'member') return true;
-      const owner = node.target.type;
+      if (node.kind !== 'member') return !testsForCode(node);
+      const { target } = node;
+      if (target.kind === 'variable' && target.name === 'user' && OWN_DATA.includes(node.name))
+        return true;
+      const owner = target.type;
       if (owner.kind === 'line') return this.knows(owner.entity, owner.field);
       return owner.kind !== 'record' || this.knows(owner.entity, node.name);
     });
+  }
+
+  /** A reader gets those that can refuse them. Even the name of one on hidden data may give it away. */
+  rulesOf(entity: Entity): Rule[] {
+    if (!this.reader) return entity.rules;
+    const transitions = entity.lifecycle?.transitions.map(({ name }) => name) ?? [];
+    return entity.rules.filter(
+      ({ check, when, on = ['create', 'update', ...transitions] }) =>
+        check &&
+        this.canTell(check.root) &&
+        (!when || this.canTell(when.root)) &&
+        on.some((action) => this.may(entity.name, action)),
+    );
+  }
+
+  /** A reader knows the value of one that the application shows them, as a bound or in a message. */
+  knowsConstant(name: string): boolean {
+    this.shownConstants ??= new Set(
+      this.entities.flatMap((entity) => {
+        const bounds = entity.fields
+          .filter((field) => this.knows(entity.name, field.name))
+          .flatMap((field) => [field, ...(field.fields ?? [])])
+          .flatMap(({ min, max }) => [min, max]);
+        const messages = this.rulesOf(entity).flatMap(
+          ({ error }) => findNamed(this.model.errors, error ?? '')?.message ?? [],
+        );
+        return [...bounds, ...messages].map((part) =>
+          typeof part === 'object' && part.root.kind === 'literal' ? part.root.constant : undefined,
+        );
+      }),
+    );
+    return !this.reader || this.shownConstants.has(name);
   }
 
   pluralOf(entity: string): string {

@@ -78,8 +78,10 @@ function literal(node: Of<'literal'>, { book }: Scope): string {
   const value = literalInWords(book, node);
   const constant = findNamed(book.model.constants, node.constant ?? '');
   if (!constant) return value;
-  book.named.add(constant.name);
-  return book.words.expressions.constant(value, constant.label);
+  const words = book.words.expressions;
+  return book.knowsConstant(constant.name)
+    ? words.constant(value, constant.label)
+    : words.field(constant.label);
 }
 
 function variable({ name, type }: Of<'variable'>, { book, addressed, names }: Scope): string {

@@ -65,11 +65,13 @@ export async function whyNotGranted(context: Context, attempt: Attempt): Promise
   const reasons: Reason[] = [];
   for (const grant of among ?? permissions.grantsFor(entity.name, action)) {
     const applies = !row || (await holds(context, grant.where, variables));
-    if (applies && (!field || permissions.covers(grant, action, field))) return [];
-    const obstacle = applies
+    const covers = !field || permissions.covers(grant, action, field);
+    if (applies && covers) return [];
+    const obstacle = !covers
       ? `it does not cover the field \`${field}\``
       : `its \`where\` is false for this record ${subject}`.trim();
-    reasons.push({
+    // One that holds on this record came closest, so it is named first.
+    reasons[applies ? 'unshift' : 'push']({
       kind: 'grant',
       message: `${subjectOf(context, grant)} gives \`${action}\`, but ${obstacle}.`,
       position: grant.position,

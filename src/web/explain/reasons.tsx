@@ -7,26 +7,33 @@ function Message({ text }: { text: string }) {
   ));
 }
 
-function PartItem({ part, label }: { part: Part; label?: string }) {
+/** Parts that lie deeper are folded away. */
+const OPEN_LEVELS = 3;
+
+function PartItem({ part, label, level = 0 }: { part: Part; label?: string; level?: number }) {
   const truth = part.value === 'true' || part.value === 'false' ? part.value : undefined;
+  const line = (
+    <span className="part">
+      <code>
+        {label && <span className="muted">{label}: </span>}
+        {part.source}
+      </code>
+      <code className="part-value" data-color={truth && (truth === 'true' ? 'green' : 'red')}>
+        {part.value}
+      </code>
+    </span>
+  );
+  if (part.parts.length === 0) return <li>{line}</li>;
   return (
     <li>
-      <div className="part">
-        <code>
-          {label && <span className="muted">{label}: </span>}
-          {part.source}
-        </code>
-        <code className="part-value" data-color={truth && (truth === 'true' ? 'green' : 'red')}>
-          {part.value}
-        </code>
-      </div>
-      {part.parts.length > 0 && (
+      <details open={level < OPEN_LEVELS}>
+        <summary>{line}</summary>
         <ul>
           {part.parts.map((inner) => (
-            <PartItem key={inner.source} part={inner} />
+            <PartItem key={inner.source} part={inner} level={level + 1} />
           ))}
         </ul>
-      )}
+      </details>
     </li>
   );
 }

@@ -58,7 +58,7 @@ th p,td p{margin:0}
 th p+p{color:var(--muted);font-weight:400}
 tr,figure{break-inside:avoid}
 .listing{overflow-wrap:anywhere}
-.listing th{min-width:8em}
+.listing th{min-width:min(11em,16vw)}
 .listing th:first-child{width:20%}
 figure{margin:16px 0}
 .diagram{display:block;max-width:100%;margin:auto}

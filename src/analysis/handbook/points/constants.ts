@@ -4,12 +4,11 @@ import { nameInWords } from '../../../core/model/names.ts';
 import { type Book, lines, table } from '../book.ts';
 import { literalInWords } from '../phrases.ts';
 
-/** A reader gets those that their part has named, so this point is written last. */
 export function constantBlocks(book: Book, title: string): Block[] {
   const { constants, limits } = book.model;
   const words = book.words.constants;
   const own = constants
-    .filter(({ name }) => !Object.hasOwn(limits, name) && (!book.reader || book.named.has(name)))
+    .filter(({ name }) => !Object.hasOwn(limits, name) && book.knowsConstant(name))
     .map(({ label, type, value, help }) => [
       [label],
       [literalInWords(book, { ...value.root, type })],

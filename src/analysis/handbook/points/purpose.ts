@@ -16,7 +16,7 @@ export function purposeBlocks(book: Book): Block[] {
   });
   // 1 January 2024 was a Monday.
   const days = workdays.map((day) => weekday.format(Date.UTC(2024, 0, day)));
-  const dates = holidays.map((date) => displayText(date, DATE, purpose));
+  const dates = holidays.map((date) => displayText(date, DATE, purpose).replaceAll(' ', '\u00a0'));
   return paragraphs(
     summary ?? name,
     audience && fill(words.audience, audience),

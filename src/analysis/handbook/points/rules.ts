@@ -4,19 +4,6 @@ import { findNamed } from '../../../core/model/model.ts';
 import { type Book, fill, lines, sentence, table, under } from '../book.ts';
 import { conditionInWords, templateInWords } from '../clauses.ts';
 
-/** A reader gets those that can refuse them. Even the name of one on hidden data may give it away. */
-export function rulesOf(book: Book, entity: Entity): Rule[] {
-  if (!book.reader) return entity.rules;
-  const transitions = entity.lifecycle?.transitions.map(({ name }) => name) ?? [];
-  return entity.rules.filter(
-    ({ check, when, on = ['create', 'update', ...transitions] }) =>
-      check &&
-      book.canTell(check.root) &&
-      (!when || book.canTell(when.root)) &&
-      on.some((action) => book.may(entity.name, action)),
-  );
-}
-
 function ruleRow(book: Book, entity: Entity, rule: Rule): string[][] {
   const words = book.words.rules;
   const { check, never, when, on } = rule;
@@ -38,7 +25,7 @@ function ruleRow(book: Book, entity: Entity, rule: Rule): string[][] {
 
 export function ruleBlocks(book: Book): Block[] {
   return book.entities.flatMap((entity) => {
-    const rows = rulesOf(book, entity).map((rule) => ruleRow(book, entity, rule));
+    const rows = book.rulesOf(entity).map((rule) => ruleRow(book, entity, rule));
     return under(entity.label, table(entity.label, book.words.rules.head, rows));
   });
 }
