@@ -131,6 +131,8 @@ test.each([
   "record.day > today && record.day < today + duration('1d')",
   "record.name.lower() == 'a' && record.name.lower() == 'b'",
   'record.whole / 0 > 0',
+  'record.rows.sortBy(r, r.amount).filter(r, false).first() != null',
+  'record.rows.sortBy(r, r.amount).filter(r, false).map(r, r.note).join() == null',
 ])('proves that %s is never true', async (source) => {
   expect(await reasoner.isImpossible(parse(source))).toBe(true);
   expect(await reasoner.exampleOf(parse(source))).toBeUndefined();

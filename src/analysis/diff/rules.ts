@@ -35,7 +35,7 @@ async function* demandChanges(
   for (const key of ['when', 'check', 'never'] as const)
     if (!(await comparison.isAlike(from[key], to[key])))
       causes.push(`its ${code(key)} ${alteration(comparison, from[key], to[key])}`);
-  const cause = causes.join(', and ') || 'what it reads changes';
+  const cause = causes.join(', and ') || 'the calendar or a field that it reads changes';
   const isBroken = ({ when, never }: Rule) => allOf([conditionOf(when), conditionOf(never)]);
   yield* shiftOf(
     comparison,

@@ -1,12 +1,6 @@
 import { evaluate } from '../../core/expression/evaluate.ts';
-import {
-  type Comparison,
-  descendants,
-  mentions,
-  type Node,
-  type Type,
-} from '../../core/expression/tree.ts';
-import { DATE, itemType, TEXT } from '../../core/expression/types.ts';
+import { descendants, mentions, type Node } from '../../core/expression/tree.ts';
+import { DATE, itemType } from '../../core/expression/types.ts';
 import type { Field } from '../../core/model/entity.ts';
 import {
   businessDays,
@@ -17,13 +11,21 @@ import {
   textHint,
   unknownResult,
 } from './calls.ts';
-import { aggregate, hasItems, joined, restricted, standIn } from './lists.ts';
+import { compare } from './compare.ts';
+import {
+  aggregate,
+  datesBetween,
+  described,
+  hasItems,
+  joined,
+  restricted,
+  standIn,
+} from './lists.ts';
 import { fieldOf, placeOfEntity, placeOfMember, placeOfVariable, type Schema } from './schema.ts';
-import { binderAt, Script, Undecidable } from './script.ts';
-import { and, equal, less, not, or, TRUE } from './smt.ts';
+import { Script, Undecidable } from './script.ts';
+import { and, equal, not, or, TRUE } from './smt.ts';
 import { Storage } from './storage.ts';
 import {
-  aligned,
   booleanTerm,
   choose,
   constantTerm,
@@ -78,7 +80,7 @@ export class Encoder {
   private build(node: Node, scope: Scope): Term {
     const of = (child: Node) => this.term(child, scope);
     const holds = (child: Node) => this.holds(child, scope);
-    const { script } = this;
+    const { script, storage } = this;
     switch (node.kind) {
       case 'literal':
         return this.constant(node) ?? NULL_TERM;
@@ -97,7 +99,7 @@ export class Encoder {
         return booleanTerm(or(holds(node.left), holds(node.right)));
       case 'same': {
         const [left, right] = [of(node.left), of(node.right)];
-        const match = this.compare('==', left, right, node.left.type);
+        const match = compare(storage, '==', left, right, node.left.type);
         return booleanTerm(or(and(left.absent, right.absent), match));
       }
       case 'coalesce': {
@@ -106,11 +108,11 @@ export class Encoder {
       }
       case 'compare':
         return booleanTerm(
-          this.compare(node.operator, of(node.left), of(node.right), node.left.type),
+          compare(storage, node.operator, of(node.left), of(node.right), node.left.type),
         );
       case 'in': {
         const wanted = of(node.item);
-        const matches = ({ item }: Part) => this.compare('==', wanted, item, node.item.type);
+        const matches = ({ item }: Part) => compare(storage, '==', wanted, item, node.item.type);
         return booleanTerm(
           hasItems(script, restricted(script, this.list(node.list, scope), matches)),
         );
@@ -161,24 +163,6 @@ export class Encoder {
     return node.kind === 'variable'
       ? this.variable(node.name, node, scope)
       : this.term(node, scope);
-  }
-
-  private compare(operator: Comparison, left: Term, right: Term, type: Type): string {
-    if (operator === '!=') return not(this.compare('==', left, right, type));
-    if (operator === '>' || operator === '>=')
-      return this.compare(operator === '>' ? '<' : '<=', right, left, type);
-    const both = and(not(left.absent), not(right.absent));
-    const [low, high] = aligned(left, right);
-    if (type.kind === 'line') {
-      const place = placeOfMember(this.schema, type, 'id', TEXT);
-      const idOf = (owner: string) => this.storage.term({ ...place, owner }).value;
-      return and(both, equal(idOf(low), idOf(high)));
-    }
-    if (operator === '==') return and(both, equal(low, high));
-    const rank = (value: string) =>
-      type.kind === 'text' ? this.script.unknown('rank', 'Int', [value]) : value;
-    const [first, second] = [rank(low), rank(high)];
-    return and(both, operator === '<' ? less(first, second) : not(less(second, first)));
   }
 
   private call(call: Call, args: Term[]): Term {
@@ -268,10 +252,14 @@ export class Encoder {
           item: this.term(node.body, this.inside(node, scope, part)),
         }));
         if (node.operation === 'map') return { ...list, parts };
-        return { ...list, order: JSON.stringify([list.order, parts]) };
+        return { ...list, order: described({ ...list, parts }) };
       }
       case 'call':
-        return this.dates(node, scope);
+        return datesBetween(
+          this.storage,
+          node.args.map((arg) => this.term(arg, scope)),
+          scope.depth,
+        );
       default:
         throw new Undecidable();
     }
@@ -285,17 +273,5 @@ export class Encoder {
     const list = this.storage.list(place, itemType(place.type), scope.depth);
     const parts = list.parts.map((part) => ({ ...part, item: { ...part.item, owner: holder } }));
     return field?.fields ? { ...list, parts } : list;
-  }
-
-  private dates({ args }: Call, scope: Scope): List {
-    const [first = NULL_TERM, last = NULL_TERM] = args.map((arg) => this.term(arg, scope));
-    const partAt = (day: string): Part => {
-      const outside = or(first.absent, last.absent, less(day, first.value), less(last.value, day));
-      return { guard: not(outside), item: present(day) };
-    };
-    if (this.storage.isSmall)
-      return { parts: [0, 1, 2, 3].map((days) => partAt(`(+ ${first.value} ${days})`)) };
-    const binder = binderAt(scope.depth);
-    return { parts: [{ ...partAt(binder), binder }] };
   }
 }

@@ -1,6 +1,7 @@
 import type { Aggregate } from '../../core/expression/tree.ts';
-import type { Script } from './script.ts';
+import { binderAt, type Script } from './script.ts';
 import { and, FALSE, ite, less, not, or } from './smt.ts';
+import type { Storage } from './storage.ts';
 import {
   aligned,
   choose,
@@ -26,9 +27,15 @@ export function hasItems(script: Script, { parts }: List): string {
   return or(...parts.map(({ binder, guard }) => script.exists(binder, guard)));
 }
 
+/** Text that determines a list. The variables left in it are those of the quantifiers around. */
+export function described(list: List): string {
+  const binders = list.parts.map(({ binder }) => binder);
+  return JSON.stringify(list).replace(/\bx\d+\b/g, (name) => (binders.includes(name) ? '#' : name));
+}
+
 export function joined(first: List, second: List): List {
   const isPlain = first.order === undefined && second.order === undefined;
-  const order = isPlain ? undefined : JSON.stringify([first, second]);
+  const order = isPlain ? undefined : described(first) + described(second);
   return { parts: [...first.parts, ...second.parts], order };
 }
 
@@ -36,12 +43,11 @@ const scaleOf = ({ parts }: List) => Math.max(0, ...parts.map(({ item }) => item
 
 /** A result that is only known to be the same for the same operation on the same list. */
 export function standIn(script: Script, operation: string, list: List): Term {
-  const description = `${operation} ${JSON.stringify(list)}`;
-  const binders = list.parts.map(({ binder }) => binder);
+  const description = `${operation} ${described(list)}`;
   const mayBeNull = list.parts.some(({ item }) => item.absent !== FALSE);
   return {
-    absent: mayBeNull ? script.standIn(description, 'Bool', binders) : FALSE,
-    value: script.standIn(description, 'Int', binders),
+    absent: mayBeNull ? script.standIn(description, 'Bool') : FALSE,
+    value: script.standIn(description, 'Int'),
     scale: scaleOf(list),
   };
 }
@@ -89,4 +95,19 @@ export function aggregate(script: Script, operation: Aggregate, all: List, isTex
       if (isListed && !isText) return extreme(script, operation, list);
       return { ...standIn(script, operation, unordered), absent: isEmpty() };
   }
+}
+
+export function datesBetween(
+  storage: Storage,
+  [first = NULL_TERM, last = NULL_TERM]: Term[],
+  depth: number,
+): List {
+  const partAt = (day: string): Part => {
+    const outside = or(first.absent, last.absent, less(day, first.value), less(last.value, day));
+    return { guard: not(outside), item: present(day) };
+  };
+  if (storage.isSmall)
+    return { parts: [0, 1, 2, 3].map((days) => partAt(`(+ ${first.value} ${days})`)) };
+  const binder = binderAt(depth);
+  return { parts: [{ ...partAt(binder), binder }] };
 }

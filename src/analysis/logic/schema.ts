@@ -1,6 +1,6 @@
 import { literal } from '../../core/expression/literals.ts';
 import type { Expression, Node, Type } from '../../core/expression/tree.ts';
-import { itemType, listOf, recordType, typeOfField } from '../../core/expression/types.ts';
+import { itemType, listOf, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { type Calendar, findNamed, getNamed, type Model } from '../../core/model/model.ts';
@@ -99,12 +99,16 @@ export function fieldOf(entities: Entity[], owner: Type, name: string): Field | 
   return findNamed(among ?? [], name);
 }
 
+export function placeOfRowId({ entity, field }: Extract<Type, { kind: 'line' }>): Place {
+  return { key: `${entity}.${field}.id`, type: TEXT, field: { required: true } };
+}
+
 export function placeOfMember(schema: Schema, owner: Type, name: string, type: Type): Place {
   if (owner.kind !== 'record' && owner.kind !== 'line') return { key: `input.${name}`, type };
+  if (owner.kind === 'line' && name === 'id') return placeOfRowId(owner);
   const key = [owner.entity, ...(owner.kind === 'line' ? [owner.field] : []), name].join('.');
   const field = fieldOf(schema.entities, owner, name);
-  if (!field) return { key, type, field: { required: true } };
-  return { key, type: typeOfField(field, owner.entity), field };
+  return { key, type: field ? typeOfField(field, owner.entity) : type, field };
 }
 
 export function placeOfVariable(name: string, type: Type): Place {

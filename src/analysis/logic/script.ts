@@ -11,8 +11,8 @@ const MOST_DEFINITIONS = 5000;
 export const binderAt = (depth: number) => `x${depth}`;
 
 /** Every quantifier is given a name when it is made, so a variable in a text is always free. */
-function variablesIn(text: string, except: (string | undefined)[] = []): string[] {
-  return [...new Set(text.match(/\bx\d+\b/g))].filter((name) => !except.includes(name));
+function variablesIn(text: string, except?: string): string[] {
+  return [...new Set(text.match(/\bx\d+\b/g))].filter((name) => name !== except);
 }
 
 /** The declarations of one question. No author's text reaches the solver: names are numbered. */
@@ -43,12 +43,12 @@ export class Script {
   }
 
   /** An unknown that stands for whatever `description` describes. */
-  standIn(description: string, sort: Sort, binders: (string | undefined)[] = []): string {
-    return this.unknown(description, sort, variablesIn(description, binders));
+  standIn(description: string, sort: Sort): string {
+    return this.unknown(description, sort, variablesIn(description));
   }
 
   private define(text: string, sort: Sort, binder?: string): string {
-    const free = variablesIn(text, [binder]);
+    const free = variablesIn(text, binder);
     const parameters = free.map((variable) => `(${variable} Int)`).join(' ');
     const define = (name: string) => `(define-fun ${name} (${parameters}) ${sort} ${text})`;
     return apply(this.named(text, define), free);

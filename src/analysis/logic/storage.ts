@@ -106,7 +106,7 @@ export class Storage {
   }
 
   list(place: Place, item: Type, depth: number): List {
-    const order = this.isSmall ? undefined : place.key;
+    const order = this.isSmall ? undefined : 'as stored';
     if (item.kind === 'text' && item.options) {
       const parts = item.options.map(({ value }) => ({
         guard: this.unknown(place, `has ${value}`, 'Bool'),
