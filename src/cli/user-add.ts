@@ -5,7 +5,7 @@ import { type Context, entityNamed } from '../engine/context.ts';
 import { personByEmail } from '../engine/people.ts';
 import { inWriting, perform } from '../engine/write/write.ts';
 import { passwordLink } from '../server/identity/accounts.ts';
-import { issue } from '../server/identity/credentials.ts';
+import { createToken } from '../server/identity/tokens.ts';
 import { CommandError, defineCommand, UsageError } from './command.ts';
 import { loadOrFail } from './diagnostics.ts';
 import { DATABASE_OPTION, withApp } from './running.ts';
@@ -78,7 +78,7 @@ export const command = defineCommand({
         });
         return {
           id,
-          token: wantsToken ? await issue(app, writing.transaction, 'token', id) : null,
+          token: wantsToken ? (await createToken(writing, id)).token : null,
         };
       });
       if (json) console.log(JSON.stringify(added));

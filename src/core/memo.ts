@@ -21,7 +21,10 @@ export function memoize<Key extends object, Value>(
 ): (key: Key) => Value {
   const derived = new WeakMap<Key, Value>();
   return (key) => {
-    if (!derived.has(key)) derived.set(key, derive(key));
-    return derived.get(key) as Value;
+    const known = derived.get(key);
+    if (known !== undefined || derived.has(key)) return known as Value;
+    const value = derive(key);
+    derived.set(key, value);
+    return value;
   };
 }

@@ -1,5 +1,6 @@
 import type { Actor } from '../core/access/actor.ts';
 import type {
+  Comment,
   HistoryItem,
   Paged,
   RecordList,
@@ -7,6 +8,7 @@ import type {
   UnreadableView,
 } from '../core/api/records.ts';
 import { Refusal } from '../core/errors.ts';
+import { addComment, readComments } from './comments.ts';
 import { type App, type Context, contextOf, entityNamed } from './context.ts';
 import { getRecord } from './read/get.ts';
 import { readHistory } from './read/history.ts';
@@ -43,6 +45,12 @@ export interface Client {
     id: string,
     page?: { limit?: number; after?: string },
   ): Promise<Paged<HistoryItem>>;
+  comments(
+    entity: string,
+    id: string,
+    page?: { limit?: number; after?: string },
+  ): Promise<Paged<Comment>>;
+  comment(entity: string, id: string, text: string): Promise<Comment>;
   create(entity: string, values: Fields, options?: ClientWriteOptions): Written;
   update(entity: string, id: string, values: Fields, options?: ClientWriteOptions): Written;
   delete(entity: string, id: string, options?: ClientWriteOptions): Promise<void>;
@@ -63,6 +71,8 @@ export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>):
       await requireCurrent(app);
       return await work(context);
     } catch (error) {
+      // A migration may have renamed a column under the query.
+      if (!(error instanceof Refusal)) await requireCurrent(app);
       throw error instanceof Refusal ? await reworded(context, error) : error;
     }
   }
@@ -79,6 +89,10 @@ export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>):
     get: (entity, id) => acting((context) => getRecord(context, named(entity), id)),
     history: (entity, id, page) =>
       acting((context) => readHistory(context, named(entity), id, page)),
+    comments: (entity, id, page = {}) =>
+      acting((context) => readComments(context, named(entity), id, page)),
+    comment: (entity, id, text) =>
+      acting(({ actor }) => addComment(app, actor, named(entity), id, text)),
     create: (entity, values, options) =>
       writing(() => ({ action: 'create', entity: named(entity), values }), options),
     update: (entity, id, values, options) =>

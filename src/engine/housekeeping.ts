@@ -3,6 +3,7 @@ import type { App } from './context.ts';
 import { transact } from './revision.ts';
 import { KEYS_KEPT_MS } from './write/idempotency.ts';
 
+const SIGN_INS_KEPT_MS = 90 * DAY;
 const FINISHED_CALLS_KEPT_MS = 30 * DAY;
 /** Long enough for a form that was left open over a weekend. */
 const LOOSE_FILES_KEPT_MS = 7 * DAY;
@@ -15,6 +16,10 @@ export async function tidy(app: App): Promise<void> {
   const chores: [string[], string][] = [
     [['DELETE FROM nf_idempotency WHERE at < $1'], ago(KEYS_KEPT_MS)],
     [['DELETE FROM nf_credentials WHERE expires_at < $1'], ago(0)],
+    [
+      ["DELETE FROM nf_audit WHERE event IN ('signedIn', 'signInFailed') AND at < $1"],
+      ago(SIGN_INS_KEPT_MS),
+    ],
     [
       ["DELETE FROM nf_outbox WHERE status IN ('delivered', 'cancelled') AND created_at < $1"],
       ago(FINISHED_CALLS_KEPT_MS),

@@ -1,5 +1,7 @@
 import { expandRoles, type Person } from '../core/access/actor.ts';
 import { TEXT } from '../core/expression/types.ts';
+import { BoundedCache, memoize } from '../core/memo.ts';
+import type { Model } from '../core/model/model.ts';
 import type { Parameter } from '../store/database.ts';
 import { jsonCell } from '../store/sql/cells.ts';
 import type { App, Context } from './context.ts';
@@ -9,8 +11,13 @@ import type { App, Context } from './context.ts';
 /** The columns of the User table, as `u`, that `toPerson` reads. */
 export const PERSON_COLUMNS = 'u.id, u.name, u.email, u.roles';
 
+const expansions = memoize((_: Model) => new BoundedCache<string, string[]>(1000));
+
 export function toPerson(app: App, [id, name, email, roles]: unknown[]): Person {
-  return { id, name, email, roles: expandRoles(app.model, jsonCell(roles) as string[]) } as Person;
+  const expanded = expansions(app.model).get(String(roles), () =>
+    expandRoles(app.model, jsonCell(roles) as string[]),
+  );
+  return { id, name, email, roles: expanded } as Person;
 }
 
 async function activePeople(

@@ -17,6 +17,7 @@ import { FILE_ROUTES } from './routes/files.ts';
 import { GUIDANCE_ROUTES } from './routes/guidance.ts';
 import { HANDBOOK_ROUTES } from './routes/handbook.ts';
 import { identityRoutes } from './routes/identity.ts';
+import { MCP_ROUTES } from './routes/mcp.ts';
 import { RECORD_ROUTES } from './routes/records.ts';
 import { TRANSFER_ROUTES } from './routes/transfer.ts';
 import { publicOrigin, StartFault } from './settings.ts';
@@ -101,11 +102,12 @@ export async function startServer(
     RECORD_ROUTES,
     GUIDANCE_ROUTES,
     FILE_ROUTES,
+    MCP_ROUTES,
     TRANSFER_ROUTES,
     APPLICATION_ROUTES,
     HANDBOOK_ROUTES,
     DELIVERY_ROUTES,
-    identityRoutes(),
+    identityRoutes(site),
     live.route,
   ];
   registerApi(server, site, [...routes, site.dev ? [...DEV_ROUTES, ...EXPLAIN_ROUTES] : []].flat());

@@ -1,4 +1,5 @@
 import { refusal } from '../core/errors.ts';
+import { BoundedCache } from '../core/memo.ts';
 import type { Dialect } from './dialect.ts';
 import type { Tally } from './tally.ts';
 
@@ -70,14 +71,18 @@ export async function withSavepoint<Result>(
   return result;
 }
 
+const insertions = new BoundedCache<string, string>(1000);
+
 export function insertRow(
   transaction: Connection,
   table: string,
   row: Record<string, Parameter>,
 ): Promise<number> {
   const columns = Object.keys(row);
-  const places = columns.map((_, index) => `$${index + 1}`);
-  const sql = `INSERT INTO ${table} ("${columns.join('", "')}") VALUES (${places.join(', ')})`;
+  const sql = insertions.get(`${table} ${columns}`, () => {
+    const places = columns.map((_, index) => `$${index + 1}`);
+    return `INSERT INTO ${table} ("${columns.join('", "')}") VALUES (${places.join(', ')})`;
+  });
   return transaction.run(sql, Object.values(row));
 }
 

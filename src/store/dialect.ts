@@ -34,8 +34,10 @@ export interface Dialect {
   search: {
     tables: string[];
     /** Statements on `$1`, a record's id, and `$2`, its tokens between spaces. */
-    add: string[];
-    remove: string[];
+    put: string;
+    remove: string;
+    /** Brings into the index what is still waiting. A commit does so by itself. */
+    flush: string[];
     /** The ids of the records that match `query`. */
     matching(query: string): string;
     anyPrefix(tokens: string[]): string;

@@ -21,9 +21,15 @@ const UNSEARCHED = ['id', 'version', 'state'];
 /** PostgreSQL keeps at most a megabyte of tokens for a record. */
 const MOST_BYTES = 800_000;
 
+/** Bounds the memory of a long transaction. */
+const MOST_WAITING = 1000;
+let indexed = 0;
+
 const isSearched = (field: Field) =>
   isStored(field) && SEARCHED.includes(field.type) && !UNSEARCHED.includes(field.name);
-const searchedFields = memoize((entity: Entity) => entity.fields.filter(isSearched));
+const searchedFields = memoize((entity: Entity) =>
+  entity.fields.filter((field) => isSearched(field) && field.type !== 'choice'),
+);
 const token = (entity: Entity, field: Field, word: string) =>
   `${entity.name}.${field.name}:${word}`;
 
@@ -44,7 +50,6 @@ export async function indexRecord(
 ) {
   const fields = searchedFields(entity);
   if (before && fields.every((field) => unchanged(before[field.name], after[field.name]))) return;
-  if (before) await unindexRecord(transaction, after.id);
   const tokens = fields.flatMap((field) => {
     // Each field has its own share, so that a hidden one cannot crowd out a readable one.
     let room = MOST_BYTES / fields.length;
@@ -55,13 +60,14 @@ export async function indexRecord(
         return room >= 0;
       });
   });
-  if (tokens.length === 0) return;
-  for (const sql of transaction.dialect.search.add)
-    await transaction.run(sql, [after.id, tokens.join(' ')]);
+  if (tokens.length === 0) return unindexRecord(transaction, after.id);
+  const { put, flush } = transaction.dialect.search;
+  await transaction.run(put, [after.id, tokens.join(' ')]);
+  if (++indexed % MOST_WAITING === 0) for (const sql of flush) await transaction.run(sql);
 }
 
 export async function unindexRecord(transaction: Connection, id: string): Promise<void> {
-  for (const sql of transaction.dialect.search.remove) await transaction.run(sql, [id]);
+  await transaction.run(transaction.dialect.search.remove, [id]);
 }
 
 /** The ids of an entity's records that meet a condition, whether or not they can be read. */
@@ -135,6 +141,21 @@ function referringToWord(compiler: Compiler, entity: Entity, field: Field, word:
   );
 }
 
+/** A record's own choices are found by their labels, so that changing one costs no indexing. */
+function choosingWord(compiler: Compiler, entity: Entity, field: Field, word: string): string[] {
+  const options = (field.options ?? []).filter(({ value, label }) =>
+    searchWords(`${value} ${label}`).some((own) => own.startsWith(word)),
+  );
+  if (options.length === 0) return [];
+  const values = options.map(({ value }) => compiler.statement.parameter(value, TEXT));
+  return idsWhere(compiler, entity, (row) =>
+    and(
+      `${row.alias}."${field.name}" IN (${values.join(', ')})`,
+      compiler.canReadField(row, field.name),
+    ),
+  );
+}
+
 /** Each word must start a word of a readable field, or of the title of a record referred to. */
 export function matchesSearch(
   compiler: Compiler,
@@ -142,6 +163,7 @@ export function matchesSearch(
   row: TableRow,
   words: string[],
 ): string {
+  const choices = entity.fields.filter((field) => isSearched(field) && field.type === 'choice');
   const references = entity.fields.filter(
     (field) => field.type === 'ref' && hasColumn(field) && !field.builtIn,
   );
@@ -149,6 +171,7 @@ export function matchesSearch(
     ...words.map((word) =>
       amongAny(compiler, `${row.alias}.id`, [
         ...holdingWord(compiler, entity, searchedFields(entity), word),
+        ...choices.flatMap((field) => choosingWord(compiler, entity, field, word)),
         ...references.flatMap((field) => referringToWord(compiler, entity, field, word)),
       ]),
     ),

@@ -9,6 +9,7 @@ const onPath = (name) =>
 
 // Each is undefined where it is missing, and the tests that need it are skipped.
 export const POSTGRES_URL = process.env.TEST_DATABASE_URL || undefined;
+export const POSTGRES_BIN = process.env.POSTGRES_BIN || undefined;
 export const CHROMIUM =
   process.env.CHROMIUM_PATH ||
   ['chromium', 'chromium-browser', 'google-chrome'].flatMap(onPath).find(existsSync);

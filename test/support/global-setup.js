@@ -1,10 +1,14 @@
 import { execSync } from 'node:child_process';
-import { CHROMIUM, POSTGRES_URL, ROOT, SHARED } from './available.js';
+import { CHROMIUM, POSTGRES_BIN, POSTGRES_URL, ROOT, SHARED } from './available.js';
 
 const SKIPPED = [
   [
     POSTGRES_URL,
     'PostgreSQL tests: set TEST_DATABASE_URL to a postgres:// URL where they may create schemas.',
+  ],
+  [
+    POSTGRES_BIN,
+    'The PostgreSQL restart test: set POSTGRES_BIN to the folder of `initdb` and `pg_ctl`.',
   ],
   [CHROMIUM, 'Browser tests: put `chromium` on PATH, or set CHROMIUM_PATH.'],
   [

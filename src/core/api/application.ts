@@ -3,6 +3,7 @@ import type { Field } from '../model/entity.ts';
 import type { State } from '../model/lifecycle.ts';
 import type { Limits, Named, Point, Purpose } from '../model/model.ts';
 import type { Screen } from '../model/screen.ts';
+import type { SignInOptions } from './identity.ts';
 
 /** `GET /api/me`; 401 for a visitor. `roles` holds included ones too. */
 export interface Me {
@@ -32,6 +33,7 @@ export interface Application {
   /** The roles that can be assigned; empty unless this person is an administrator. */
   roles: Named[];
   limits: Limits;
+  signIn: SignInOptions;
   /** True until the first administrator exists. */
   needsSetup: boolean;
   /** Under `ninefold dev` only. */

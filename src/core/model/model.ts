@@ -1,4 +1,5 @@
 import type { Expression, Template, Type } from '../expression/tree.ts';
+import { memoize } from '../memo.ts';
 import type { Call } from './call.ts';
 import type { Entity } from './entity.ts';
 import type { Action } from './names.ts';
@@ -112,11 +113,18 @@ export const DEFAULT_LIMITS = {
 
 export type Limits = typeof DEFAULT_LIMITS;
 
+const byName = memoize(
+  (items: readonly { name: string }[]) =>
+    new Map(items.toReversed().map((item) => [item.name, item])),
+);
+
 export function findNamed<Item extends { name: string }>(
   items: readonly Item[],
   name: string,
 ): Item | undefined {
-  return items.find((item) => item.name === name);
+  // A list that is not frozen may still grow.
+  if (!Object.isFrozen(items)) return items.find((item) => item.name === name);
+  return byName(items).get(name) as Item | undefined;
 }
 
 /** For names that the checker has already resolved. */

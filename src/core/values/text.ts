@@ -19,6 +19,7 @@ const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g
 // Scripts without spaces are searched character by character.
 const UNSPACED = '\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Thai}';
 const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
+const ASCII = /^[\t-~]*$/;
 const LONGEST_WORD = 60;
 
 /** Neither database can keep NUL or half of a surrogate pair. */
@@ -50,6 +51,7 @@ export function trim(text: string): string {
 
 /** Text without case and accents, for sorting and searching. */
 export function fold(text: string): string {
+  if (ASCII.test(text)) return text.toLowerCase();
   return text
     .normalize('NFD')
     .replace(/[\u0300-\u036f]/g, '')
@@ -58,6 +60,8 @@ export function fold(text: string): string {
 }
 
 export function searchWords(text: string): string[] {
-  const words = fold(text).match(WORD) ?? [];
-  return [...new Set(words.map((word) => [...word].slice(0, LONGEST_WORD).join('')))];
+  const words = fold(text).match(ASCII.test(text) ? /[a-z0-9]+/g : WORD) ?? [];
+  const shortened = (word: string) =>
+    word.length > LONGEST_WORD ? [...word].slice(0, LONGEST_WORD).join('') : word;
+  return [...new Set(words.map(shortened))];
 }

@@ -19,8 +19,10 @@ export function dayNumber(date: string): number {
   return Date.parse(date) / DAY;
 }
 
+const dates = new BoundedCache<number, string | null>(20_000);
+
 export function dateAt(day: number): string | null {
-  return timeAt(day * DAY)?.slice(0, 10) ?? null;
+  return dates.get(day, () => timeAt(day * DAY)?.slice(0, 10) ?? null);
 }
 
 /** Monday is 1. */

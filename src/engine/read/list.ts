@@ -1,4 +1,5 @@
 import type { RecordList } from '../../core/api/records.ts';
+import { DURATION } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { and } from '../../store/sql/logic.ts';
 import { Selection } from '../../store/sql/selection.ts';
@@ -6,7 +7,7 @@ import type { Context } from '../context.ts';
 import { planned, Query } from '../query.ts';
 import { afterCursor, type Cursor, cursorBindings, readCursor, writeCursor } from './cursor.ts';
 import { type Filter, filtered, requireReadGrant } from './filter.ts';
-import { pageQuery } from './page-query.ts';
+import { needsGathering, pageQuery } from './page-query.ts';
 import { type PageRequest, pageOf, pageSize } from './paging.ts';
 import { Presenter } from './presenter.ts';
 import { rangesOf } from './ranges.ts';
@@ -26,11 +27,18 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
   const makeView = selectView(query, selection, entity, row);
   const keyGetters = keys.map((key) => selection.value(key.value));
   const remaining = cursor ? and(where, afterCursor(statement, keys, cursor)) : where;
-  // The page is found first, so that only its own records are put together.
   const ranges = request.q?.trim()
     ? []
     : rangesOf(compiler.model, query.permissions, entity, asked, request.sort);
-  const page = pageQuery(query, entity, { row, from, where: remaining, keys }, ranges);
+  // Unless an index gives the order, the page is found first, so that only its records are put together.
+  const isInIndexOrder =
+    !request.q && !needsGathering(ranges) && /^-?(createdAt|updatedAt)?$/.test(request.sort ?? '');
+  const onPage = isInIndexOrder
+    ? remaining
+    : statement.dialect.among(
+        `${row.alias}.id`,
+        pageQuery(query, entity, { row, from, where: remaining, keys }, ranges),
+      );
   return {
     query,
     keys,
@@ -40,7 +48,7 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
         keys,
         keyGetters.map((get) => get(cells)),
       ),
-    pageSql: `SELECT ${selection.sql} FROM ${from} WHERE ${statement.dialect.among(`${row.alias}.id`, page)} ORDER BY ${orderBy(keys)}`,
+    pageSql: `SELECT ${selection.sql} FROM ${from} WHERE ${onPage} ORDER BY ${orderBy(keys)} LIMIT ${statement.slot('limit', DURATION)}`,
     countSql: `SELECT count(*) FROM ${from} WHERE ${where}`,
   };
 }

@@ -41,6 +41,14 @@ function ownersOf(
   return { tables: [from], conditions: [leadsToUser], id: `${item.alias}.id` };
 }
 
+/** One index range, or none at all, a database finds by itself. */
+export function needsGathering(ranges: Range[]): boolean {
+  const isOneSeek = ({ owner, states }: Range) =>
+    !owner?.path.length && (states?.length ?? 1) === 1;
+  const isUnbounded = ranges.some(({ owner, states }) => !owner && !states);
+  return !isUnbounded && (ranges.length > 1 || !ranges.every(isOneSeek));
+}
+
 /** Selects the ids of one page, whose size is bound as `limit`. */
 export function pageQuery(
   query: Query,
@@ -52,10 +60,7 @@ export function pageQuery(
   const limit = `ORDER BY ${orderBy(keys)} LIMIT ${statement.slot('limit', DURATION)}`;
   const page = (condition: string) =>
     `SELECT ${row.alias}.id FROM ${from} WHERE ${condition} ${limit}`;
-  const isOneSeek = ({ owner, states }: Range) =>
-    !owner?.path.length && (states?.length ?? 1) === 1;
-  const isUnbounded = ranges.some(({ owner, states }) => !owner && !states);
-  if (isUnbounded || (ranges.length <= 1 && ranges.every(isOneSeek))) return page(where);
+  if (!needsGathering(ranges)) return page(where);
 
   const gathered = ranges.map(({ owner, states }) => {
     const owners = owner && ownersOf(query, entity, owner);

@@ -1,3 +1,4 @@
+import { type Person, personOf } from '../../core/access/actor.ts';
 import type { FileInfo, JsonValue, LineView, Reference } from '../../core/api/records.ts';
 import type { Template } from '../../core/expression/tree.ts';
 import { itemType, listOf, recordType, TEXT } from '../../core/expression/types.ts';
@@ -43,6 +44,16 @@ export function amongIds(query: Query, entity: string): { row: TableRow; source:
   const ids = elementsOf(statement, statement.slot('ids', listOf(TEXT)), listOf(TEXT));
   const isListed = `${item.alias}.id IN (SELECT ${statement.scalar(ids.item).sql} FROM ${ids.from})`;
   return { row: item, source: `FROM ${from} WHERE ${and(isListed, ...where)}` };
+}
+
+/** The reader's own name came with their identity, unless this very write may have changed it. */
+function selfByName(
+  { actor, reader, app }: Context,
+  { title: [first, second] }: Entity,
+): Person | undefined {
+  const isName =
+    typeof first === 'object' && first.source === 'record.name' && second === undefined;
+  return isName && reader === app.database ? personOf(actor) : undefined;
 }
 
 /** Leaves out of a finished value's lists the records that the reader cannot see, as a read does. */
@@ -120,9 +131,15 @@ export class Presenter {
   }
 
   title(entity: Entity, { parts, number }: TitleValues, deliver: (title: string) => void): void {
-    this.text(entity.title, parts, (text) =>
-      deliver(text.trim() || String(number ?? entity.label)),
-    );
+    const [only] = entity.title;
+    const isPlainText =
+      entity.title.length === 1 &&
+      typeof only === 'object' &&
+      only.root.type.kind === 'text' &&
+      !only.root.type.options;
+    const finish = (text: string) => deliver(text.trim() || String(number ?? entity.label));
+    if (isPlainText) finish(String(parts[0] ?? ''));
+    else this.text(entity.title, parts, finish);
   }
 
   async finish(): Promise<void> {
@@ -136,6 +153,10 @@ export class Presenter {
     const inner = new Presenter(context, this.depth + 1);
     for (const [name, references] of this.references) {
       const entity = getNamed(context.app.model.entities, name);
+      const self = name === 'User' ? selfByName(context, entity) : undefined;
+      const own = self && references.get(self.id);
+      if (own) own.title = self.name.trim();
+      if (own && references.size === 1) continue;
       const { query, sql, id, title } = planned(context, `titles ${name}`, (query) => {
         const [{ row, source }, selection] = [amongIds(query, name), new Selection(query.compiler)];
         const getters = {

@@ -4,6 +4,7 @@ import { recordNews } from '../news.ts';
 import { followInputs, scheduleTimers } from '../timers/schedule.ts';
 import { affectedBy, changedKeys, keysOfReadGrants, watchersOf } from './dependents.ts';
 import { addHistory } from './history.ts';
+import { followPersonChange } from './person-changes.ts';
 import { requireRules } from './rules.ts';
 import type { Step, Writing } from './writing.ts';
 
@@ -18,6 +19,7 @@ export async function conclude(writing: Writing, step: Step): Promise<void> {
     await writing.app.afterStep?.(writing, step);
   }
   await addHistory(writing, step);
+  if (entity.name === 'User') await followPersonChange(writing, step);
   await trackAttachments(writing, step);
   if (stayEnded) await cancelCalls(writing, entity, after.id);
   if (!isGone) await queueCalls(writing, step);

@@ -79,16 +79,26 @@ function changedCells(field: Field, before: Row[], after: Row[]): string[] {
   ];
 }
 
+const keyedFields = memoize((entity: Entity) =>
+  entity.fields.filter(isStored).map((field) => ({ field, key: `${entity.name}.${field.name}` })),
+);
+
 /** What a step changed, in the keys of `Read`. */
 export function changedKeys({ entity, action, before, after }: Step): Set<string> {
   const old = action === 'delete' ? null : before;
-  const names = entity.fields.filter(isStored).flatMap((field) => {
-    if (old && unchanged(old[field.name], after[field.name])) return [];
-    return field.fields
-      ? changedCells(field, asList(old?.[field.name]) as Row[], asList(after[field.name]) as Row[])
-      : field.name;
-  });
-  return new Set(names.map((name) => `${entity.name}.${name}`));
+  const changed = new Set<string>();
+  for (const { field, key } of keyedFields(entity)) {
+    if (old && unchanged(old[field.name], after[field.name])) continue;
+    if (!field.fields) changed.add(key);
+    else
+      for (const name of changedCells(
+        field,
+        asList(old?.[field.name]) as Row[],
+        asList(after[field.name]) as Row[],
+      ))
+        changed.add(`${entity.name}.${name}`);
+  }
+  return changed;
 }
 
 /** The records from which `hop` leads to one of `rows`. */

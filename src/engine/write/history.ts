@@ -1,6 +1,9 @@
 import { personOf } from '../../core/access/actor.ts';
+import type { HistoryItem } from '../../core/api/records.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
+import { memoize } from '../../core/memo.ts';
+import type { Entity } from '../../core/model/entity.ts';
 import { unchanged } from '../../core/values/value.ts';
 import { insertRow } from '../../store/database.ts';
 import { isStored } from '../../store/schema/names.ts';
@@ -9,23 +12,24 @@ import type { Step, Writing } from './writing.ts';
 /** The other built-in fields are the entry's own columns. */
 const KEPT_BUILT_INS = ['number', 'state'];
 
+const keptFields = memoize((entity: Entity) =>
+  entity.fields.filter(
+    (field) =>
+      isStored(field) && (field.builtIn !== 'record' || KEPT_BUILT_INS.includes(field.name)),
+  ),
+);
+
 /** A deleted record's history stays, closed by an entry of its own. */
 export async function addHistory(
   writing: Writing,
   { entity, action, before, after }: Step,
 ): Promise<void> {
-  const changes = entity.fields
-    .filter(
-      (field) =>
-        isStored(field) && (field.builtIn !== 'record' || KEPT_BUILT_INS.includes(field.name)),
-    )
-    .filter(
-      (field) => !unchanged(before ? before[field.name] : emptyValue(field), after[field.name]),
-    )
-    .map((field) => {
-      const [from, to] = [before, after].map((row) => writeValue(row?.[field.name] ?? null, field));
-      return [field.name, { from, to }];
-    });
+  const changes: HistoryItem['changes'] = {};
+  for (const field of keptFields(entity)) {
+    const [from = null, to = null] = [before?.[field.name], after[field.name]];
+    if (unchanged(before ? from : emptyValue(field), to)) continue;
+    changes[field.name] = { from: writeValue(from, field), to: writeValue(to, field) };
+  }
   await insertRow(writing.transaction, 'nf_history', {
     record: after.id,
     version: Number(after.version) + (action === 'delete' ? 1 : 0),
@@ -33,6 +37,6 @@ export async function addHistory(
     at: writing.now,
     person: personOf(writing.actor)?.id ?? null,
     action,
-    changes: JSON.stringify(Object.fromEntries(changes)),
+    changes: JSON.stringify(changes),
   });
 }

@@ -39,19 +39,21 @@ export interface Step {
 }
 
 export function writingOf(app: App, actor: Actor, transaction: Connection): Writing {
-  const shared = {
-    rows: new Map(),
-    unsettled: new Map(),
-    dying: new Set<string>(),
-    news: new Set<string>(),
-  };
+  const { now, today } = contextOf(app, actor);
   return {
-    ...contextOf(app, actor, transaction),
+    app,
+    actor,
+    now,
+    today,
     transaction,
+    reader: transaction,
     audience: actor,
     depth: 0,
     timerDepth: 0,
-    ...shared,
+    rows: new Map(),
+    unsettled: new Map(),
+    dying: new Set(),
+    news: new Set(),
   };
 }
 

@@ -25,7 +25,7 @@ function decode(bytes: Buffer): string {
 
 /** A stale cookie makes a visitor, so that public pages still open; a bad token is an error. */
 export async function authenticate(app: App, request: FastifyRequest): Promise<Actor> {
-  const credential = credentialOf(request);
+  const credential = credentialOf(request, app.origin);
   const person = credential && (await holderOf(app, credential));
   if (person) return person;
   if (credential?.kind === 'token') throw refusal('UNAUTHENTICATED', 'This token is not valid.');
@@ -58,10 +58,12 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
           await takeFromLimit(call, personOf(context.actor)?.id ?? request.ip, REQUESTS_PER_MINUTE);
           if (route.stores && context.actor === 'visitor')
             await takeFromLimit(call, `writes ${request.ip}`, VISITOR_WRITES_PER_MINUTE);
-          call.allowQuery(route.query ?? []);
+          if (!route.anyQuery) call.allowQuery(route.query ?? []);
           const result = await route.handle(call);
           return result === undefined ? reply.code(204).send() : result;
         } catch (error) {
+          // A migration may have renamed a column under the query.
+          if (!(error instanceof Refusal)) await requireCurrent(app);
           throw error instanceof Refusal && error.code !== 'UNAVAILABLE'
             ? await reworded(context, await withReasons(call, route, error))
             : error;

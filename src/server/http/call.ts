@@ -122,6 +122,8 @@ export interface Route {
   method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   path: string;
   query?: readonly string[];
+  /** For an address that another party fills in, and may add to. */
+  anyQuery?: boolean;
   /** Whether a visitor's request counts towards `VISITOR_WRITES_PER_MINUTE`. */
   stores?: boolean;
   /** Gives the JSON to send, or nothing for 204. */

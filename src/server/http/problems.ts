@@ -20,6 +20,8 @@ export function asRefusal(error: unknown, reply: FastifyReply): Refusal {
     code,
     message,
   } = error as { statusCode?: number; code?: string; message: string };
+  if (['ENOSPC', 'EDQUOT', 'EFBIG'].includes(code ?? ''))
+    return refusal('UNAVAILABLE', 'The disk is full, so nothing was saved.');
   if (statusCode === 413)
     return refusal('TOO_LARGE', `A request's body has at most ${LARGEST_BODY / 1024 / 1024} MB.`);
   if (statusCode === 415)

@@ -5,9 +5,11 @@ import { everyone } from '../../engine/people.ts';
 import { deleteView, savedViews, saveView } from '../../engine/saved-views.ts';
 import type { Call, Route } from '../http/call.ts';
 import { needsSetup } from '../identity/accounts.ts';
+import { signInOptions } from '../identity/options.ts';
 import { openApiDocument } from '../openapi/document.ts';
 
-async function describe({ app, context, site: { dev } }: Call): Promise<Application> {
+async function describe({ app, context, site }: Call): Promise<Application> {
+  const { dev } = site;
   const { model } = app;
   const { actor } = context;
   return {
@@ -20,6 +22,7 @@ async function describe({ app, context, site: { dev } }: Call): Promise<Applicat
       ? model.roles.filter((role) => role.name !== 'public').map(namedOnly)
       : [],
     limits: model.limits,
+    signIn: signInOptions(site),
     needsSetup: actor === 'visitor' && !dev && (await needsSetup(context)),
     ...(dev && {
       dev: { points: dev.points, diagnostics: dev.diagnostics, people: await everyone(context) },

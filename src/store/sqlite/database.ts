@@ -2,9 +2,10 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Database, DatabaseFault } from '../database.ts';
 import { talliesInMemory } from '../tally.ts';
-import { connect, errorCode, type SqliteConnection } from './connection.ts';
+import { connect, errorCode, FOR_READING, type SqliteConnection } from './connection.ts';
 import { sqlite } from './dialect.ts';
 import { SqliteReader } from './reader.ts';
+import { WAITING_TABLE } from './search.ts';
 import { WriteQueue } from './write-queue.ts';
 
 function connectBoth(file: string): [SqliteConnection, SqliteConnection] {
@@ -22,8 +23,13 @@ function connectBoth(file: string): [SqliteConnection, SqliteConnection] {
       'synchronous = FULL',
       'foreign_keys = ON',
       'busy_timeout = 0',
+      'temp_store = MEMORY',
+      // A page that many writes touch is copied back once for each 32 MB of log.
+      'wal_autocheckpoint = 8000',
+      'journal_size_limit = 64000000',
     ]);
-    return [writer, inMemory ? writer : connect(file, ['query_only = ON'])];
+    writer.handle.exec(WAITING_TABLE);
+    return [writer, inMemory ? writer : connect(file, FOR_READING)];
   } catch (error) {
     if (error instanceof DatabaseFault) throw error;
     const reason =

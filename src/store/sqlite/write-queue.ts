@@ -1,6 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type Connection, withSavepoint } from '../database.ts';
 import type { SqliteConnection } from './connection.ts';
+import { ANY_WAITING, search } from './search.ts';
 
 interface Job {
   work(transaction: Connection): Promise<unknown>;
@@ -65,6 +66,8 @@ export class WriteQueue {
           answers.push(() => job.reject(error));
         }
       }
+      if ((await connection.cells(ANY_WAITING)).length > 0)
+        for (const sql of search.flush) await connection.run(sql);
       await connection.run('COMMIT');
     } catch (error) {
       if (connection.handle.inTransaction) await connection.run('ROLLBACK').catch(() => undefined);

@@ -31,7 +31,10 @@ export function EditPage({ entity, id }: { entity: EntityView; id: string }) {
         <EditForm
           entity={entity}
           record={record.data}
-          editable={standing.data.editable}
+          // People are deactivated on their own page, which warns of the work they hold.
+          editable={standing.data.editable.filter(
+            (name) => entity.name !== 'User' || name !== 'active',
+          )}
           back={href}
         />
       ) : (

@@ -1,0 +1,102 @@
+import { expect, test } from 'vitest';
+import { startApp } from '../support/app.js';
+import { onEachDatabase } from '../support/databases.js';
+import { randomness } from '../support/random.js';
+
+const SPECIFICATION = `
+entities:
+  User:
+    fields: { manager: { type: ref, to: User } }
+  Job:
+    fields: { owner: { type: ref, to: User }, helper: { type: ref, to: User }, size: integer }
+lifecycles:
+  Job:
+    initial: [{ when: record.size == 1, state: asked }, { when: record.size == 2, state: done }, { state: draft }]
+    states: { draft: {}, asked: {}, done: {} }
+    transitions:
+      ask: { from: draft, to: asked }
+      finish: { from: [asked, draft], to: done }
+roles:
+  worker:
+    grants:
+      - { entity: Job, can: [read, ask], where: record.owner == user || user == record.helper }
+      - { entity: User, can: [read] }
+  manager:
+    grants:
+      - { entity: Job, can: [read, finish], where: "record.owner.manager == user && record.state != 'draft'" }
+      - { entity: Job, can: [read], where: record.helper.manager.manager == user }
+  auditor:
+    grants: [{ entity: Job, can: [read, finish], where: "record.state in ['asked', 'done']" }]
+`;
+
+const PARTS = [
+  ...[
+    "can('ask')",
+    "can('finish')",
+    "record.state == 'asked'",
+    "record.state != 'done'",
+    'record.size > 0',
+  ],
+  ...[
+    'record.owner == user',
+    'record.helper == user',
+    'record.owner.manager == user',
+    'record.owner != user',
+  ],
+];
+
+onEachDatabase((database) => {
+  test('pages gathered from index ranges hold exactly the matching records, in order', async () => {
+    const { pick, orNull, below } = randomness(3);
+    const site = await startApp(SPECIFICATION, database);
+    const people = [];
+    for (const roles of [
+      ['worker', 'manager'],
+      ['manager'],
+      ['worker', 'manager'],
+      ['worker'],
+      ['worker', 'auditor'],
+      ['auditor'],
+    ]) {
+      people.push(
+        await site.person(`P${people.length}`, roles, {
+          manager: people[below(people.length)]?.id,
+        }),
+      );
+    }
+    const ids = people.map(({ id }) => id);
+    await Promise.all(
+      Array.from({ length: 60 }, () =>
+        site.system.create('Job', { owner: orNull(ids), helper: orNull(ids), size: below(3) }),
+      ),
+    );
+    const condition = (depth) =>
+      depth === 0
+        ? pick(PARTS)
+        : `(${condition(depth - 1)} ${pick(['&&', '||', '&& !'])}(${condition(below(depth))}))`;
+    let found = 0;
+    for (let count = 0; count < 80; count++) {
+      const [person, where, sort] = [
+        pick(people),
+        condition(below(3)),
+        pick(['createdAt', '-createdAt', '-size', '']),
+      ];
+      const paged = [];
+      for (let after; after !== null; ) {
+        const page = await person.list('Job', { where, sort, after, limit: 7 });
+        paged.push(...page.items.map(({ id }) => id));
+        after = page.next;
+      }
+      // Counting uses no ranges, and a conditional hides the filter's own from them.
+      const plain = await person.list('Job', {
+        where: `(${where}) ? true : false`,
+        sort,
+        limit: 100,
+        count: true,
+      });
+      expect([paged, paged.length], where).toEqual([plain.items.map(({ id }) => id), plain.count]);
+      found += paged.length;
+    }
+    expect(found).toBeGreaterThan(300);
+  });
+});
