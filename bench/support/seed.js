@@ -1,0 +1,104 @@
+import { searchWords } from '../../dist/core/values/text.js';
+import { clientFor } from '../../dist/engine/client.js';
+import { openStored } from '../../dist/server/application.js';
+import { issueToken } from '../../dist/server/identity/accounts.js';
+import { loadSpecification } from '../../dist/spec/load.js';
+import { dropIndexes, syncIndexes } from '../../dist/store/schema/indexes.js';
+
+const BATCH = 500;
+
+async function insertAll(transaction, table, rows, cast = {}) {
+  const columns = Object.keys(rows[0]);
+  const place = (row, index) => `$${row * columns.length + index + 1}`;
+  const tuples = rows.map(
+    (_, row) =>
+      `(${columns.map((name, index) => cast[name]?.(place(row, index)) ?? place(row, index))})`,
+  );
+  await transaction.run(
+    `INSERT INTO ${table} ("${columns.join('", "')}") VALUES ${tuples}`,
+    rows.flatMap(Object.values),
+  );
+}
+
+/**
+ * Makes people through the engine, and writes `count` records with their history and search words
+ * straight into the tables, as the engine would have left them. `row(index, people)` gives the columns.
+ */
+export async function seed({
+  specification,
+  location,
+  people: describePerson,
+  headcount,
+  entity,
+  count,
+  row,
+  searched,
+}) {
+  const { model } = loadSpecification(specification);
+  const app = await openStored(model, location, {});
+  const people = [];
+  for (let index = 0; index < headcount; index++) {
+    const values = {
+      name: `User ${index}`,
+      email: `user${index}@example.com`,
+      ...describePerson(index, people),
+    };
+    const { id } = await clientFor(app, () => 'system').create('User', values);
+    people.push({ id, token: await issueToken(app, id) });
+  }
+  const wordsOf = (record) =>
+    searched
+      .flatMap((name) =>
+        searchWords(String(record[name])).map((word) => `${entity}.${name}:${word}`),
+      )
+      .join(' ');
+  async function fill(transaction) {
+    await dropIndexes(transaction, entity, () => true);
+    for (let start = 0; start < count; start += BATCH) {
+      const records = Array.from({ length: BATCH }, (_, at) => row(start + at, people));
+      await insertAll(transaction, `"${entity}"`, records);
+      const history = records.map((record) => {
+        const changes = JSON.stringify(
+          Object.fromEntries(searched.map((name) => [name, { from: null, to: record[name] }])),
+        );
+        return {
+          record: record.id,
+          version: 1,
+          entity,
+          at: record.createdAt,
+          person: record.createdBy,
+          action: 'create',
+          changes,
+        };
+      });
+      await insertAll(transaction, 'nf_history', history);
+      if (transaction.dialect.name === 'postgres') {
+        const words = (place) => `array_to_tsvector(string_to_array(${place}, ' '))`;
+        await insertAll(
+          transaction,
+          'nf_search',
+          records.map((record) => ({ record: record.id, words: wordsOf(record) })),
+          { words },
+        );
+      } else {
+        const first = headcount + 1 + start;
+        await insertAll(
+          transaction,
+          'nf_search',
+          records.map((record, at) => ({ id: first + at, record: record.id })),
+        );
+        await insertAll(
+          transaction,
+          'nf_search_words',
+          records.map((record, at) => ({ rowid: first + at, words: wordsOf(record) })),
+        );
+      }
+    }
+    await syncIndexes(transaction, model);
+    // What autovacuum does by itself within a minute.
+    if (transaction.dialect.name === 'postgres') await transaction.run('ANALYZE');
+  }
+  await app.database.transaction(fill, { exclusive: true });
+  await app.database.close();
+  return people;
+}
