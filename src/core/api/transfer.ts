@@ -24,6 +24,8 @@ export interface FileChoices {
 }
 
 export interface ImportColumn {
+  /** Its place in a row, from 0. */
+  index: number;
   /** Its header, made distinct; `column F` if it has none. */
   name: string;
   field: string | null;

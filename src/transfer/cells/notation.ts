@@ -11,6 +11,9 @@ type Kind = 'number' | 'date';
 
 const WAYS = { number: ['point', 'comma'], date: ['dmy', 'mdy'] } as const;
 
+/** Nothing, a whole number or an ISO date. */
+const CERTAIN = /^\d*$|^\d{4}-/;
+
 interface Example {
   text: string;
   line: number;
@@ -28,7 +31,7 @@ export class Evidence {
   ) {}
 
   see(text: Cell | undefined, line: number): void {
-    if (typeof text !== 'string' || text === '') return;
+    if (typeof text !== 'string' || CERTAIN.test(text)) return;
     const written: (Partial<Record<Way, string>> & { isDotted?: boolean }) | undefined =
       this.kind === 'number' ? parseNumber(text) : parseWrittenDate(text, this.thisYear);
     const [one, other] = WAYS[this.kind];

@@ -79,8 +79,9 @@ function readDuration(text: string): string {
   if (hours) return `${sign}${hours}h${minutes}m${seconds}s`;
   return unguardText(text)
     .toLowerCase()
-    .replace(/ ?\b(?:days?|hours?|hrs?|min(?:ute)?s?|sec(?:ond)?s?|ms|[dhms])\b/g, (unit) =>
-      unit.trim() === 'ms' ? 'ms' : unit.trim().charAt(0),
+    .replace(
+      /(?<=\d) ?(?:days?|hours?|hrs?|min(?:ute)?s?|sec(?:ond)?s?|ms|[dhms])(?![a-z])/g,
+      (unit) => (unit.trim() === 'ms' ? 'ms' : unit.trim().charAt(0)),
     );
 }
 
@@ -95,7 +96,7 @@ const spellings = memoize(({ options = [] }: Field) =>
       }
       // Signs matter in `A+` or `<5`, so only spaces, hyphens and underscores between words may differ.
       const applies = (text: string) =>
-        simplify !== nameKey || /^\p{L}+([ _-]\p{L}+)*$/u.test(text);
+        simplify !== nameKey || /^\p{L}+([\s_-]\p{L}+)*$/u.test(text);
       return (text: string) => (applies(text) ? values.get(simplify(text)) : undefined);
     }),
   ),

@@ -17,7 +17,9 @@ export type ExportRow = (string | null)[];
 
 export function columnsOf(entity: Entity, fields: Field[]): ExportColumn[] {
   // The id tells which rows are one record.
-  const id = fields.some((field) => field.fields) ? [getNamed(entity.fields, 'id')] : [];
+  const needsId =
+    fields.some((field) => field.fields) || fields.every(({ type }) => type === 'related');
+  const id = needsId ? [getNamed(entity.fields, 'id')] : [];
   return [...new Set([...id, ...fields])]
     .filter(({ type }) => type !== 'related')
     .flatMap(

@@ -11,6 +11,7 @@ import { type Destination, destinationOf } from './destination.ts';
 import { Gathering, joinOf, textIn } from './gather.ts';
 import { byRow, MOST_REFUSED, Run, type Watching } from './run.ts';
 import { type ImportFile, inFile, openSource, type Source } from './source.ts';
+import { explainFullDisk } from './spool.ts';
 import { RecordWriter } from './writer.ts';
 
 export interface ImportRequest extends Watching {
@@ -125,7 +126,7 @@ export async function importFile(context: Context, request: ImportRequest): Prom
     for (const message of news) app.database.publish(message);
     return { ...report, outcome: 'stored' };
   } catch (error) {
-    if (error !== TAKE_BACK) throw error;
+    if (error !== TAKE_BACK) throw explainFullDisk(error);
     report.refused.sort((a, b) => a.file - b.file || a.line - b.line);
     return { ...report, outcome: report.refused.length > 0 ? 'refused' : 'checked' };
   } finally {

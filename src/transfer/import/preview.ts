@@ -21,11 +21,8 @@ export async function previewImport(
   for await (const batch of source.rows()) {
     if (rows.push(...batch.slice(0, SAMPLE_ROWS - rows.length)) === SAMPLE_ROWS) break;
   }
-  const shown = source.columns.filter((column) =>
-    reading.columns.some(({ name }) => name === column.name),
-  );
   const sample = rows.map(({ cells }) =>
-    shown.map(({ index }) => {
+    reading.columns.map(({ index }) => {
       const text = textOf(cells[index]).slice(0, LONGEST_SHOWN);
       const column = used.find((it) => it.index === index);
       const value = column ? readCell(cells[index], column.target.field, column.reading) : text;

@@ -122,6 +122,7 @@ async function read(context: Context, destination: Destination, file: ImportFile
       used.push({ ...column, target, reading: { way, thisYear, timezone: purpose.timezone } });
     if (!header && !filled[index]) return [];
     return {
+      index,
       name,
       field: target?.name ?? null,
       use: column.use,

@@ -1,4 +1,6 @@
 import type Driver from 'better-sqlite3';
+import { refusal } from '../../core/errors.ts';
+import { errorCode } from '../../store/sqlite/connection.ts';
 import { loadDriver } from '../../store/sqlite/driver.ts';
 import type { SheetRow } from '../sheet/sheet.ts';
 
@@ -13,6 +15,14 @@ const SCHEMA = `
   CREATE TABLE names (name TEXT, record INTEGER, PRIMARY KEY (name, record)) WITHOUT ROWID;
   CREATE TABLE ids (record INTEGER PRIMARY KEY, id TEXT);
   BEGIN`;
+
+export function explainFullDisk(error: unknown): unknown {
+  if (!/^SQLITE_(FULL|IOERR|CANTOPEN)/.test(errorCode(error))) return error;
+  return refusal(
+    'UNAVAILABLE',
+    'The temporary folder is full or cannot be written, so nothing was saved.',
+  );
+}
 
 /**
  * Rows gathered by record, in a temporary database that vanishes with the process, so that files of

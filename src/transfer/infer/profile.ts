@@ -139,8 +139,10 @@ export class Profile {
     if (is('date')) return { type: this.hasTimes ? 'datetime' : 'date' };
     if (is('email') || is('url')) return { type: is('email') ? 'email' : 'url' };
     if (this.isLong) return { type: 'longtext' };
-    const spellings = [...this.values].reverse().map((text) => [text.toLowerCase(), text] as const);
-    const options = [...new Map(spellings).values()].reverse();
+    const firsts = new Map<string, string>();
+    for (const text of this.values)
+      firsts.set(text.toLowerCase(), firsts.get(text.toLowerCase()) ?? text);
+    const options = [...firsts.values()];
     const repeats =
       options.length >= 2 && this.filled >= options.length * 2 && !CODES.test(this.header);
     const isChoice = repeats && this.isComplete && options.length <= MOST_OPTIONS;

@@ -28,7 +28,10 @@ const optionsFor = (delimiter: string): Options => ({
 
 /** `="007"` is how exports keep a spreadsheet from reading text as a number. */
 function tidy(text: string): string {
-  const cell = text.trim();
+  // Fixed-width exports pad with NUL.
+  let end = text.length;
+  while (text[end - 1] === '\0') end--;
+  const cell = text.slice(0, end).trim();
   if (!cell.endsWith('"')) return cell;
   // With a space after its closing quote, the parser leaves a cell its quotes.
   if (cell.length > 1 && cell.startsWith('"') && !text.endsWith('"'))
@@ -44,7 +47,8 @@ class RowCollector {
 
   add(record: string[]): void {
     const cells = record.map(tidy);
-    if (cells.some(isFilled)) this.rows.push({ line: this.line, cells });
+    const isFence = cells.length === 1 && /^```\w*$/.test(cells[0] ?? '');
+    if (cells.some(isFilled) && !isFence) this.rows.push({ line: this.line, cells });
     this.line++;
     for (const text of record) this.line += text.match(/\r\n?|\n/g)?.length ?? 0;
   }
@@ -119,6 +123,22 @@ async function* rowsOf(
   yield await feed((done) => parser.end(done));
 }
 
+/** Counts the lines that end outside quotes and are not empty, many times quicker than parsing. */
+async function hasMoreLines(text: AsyncIterable<string>, most: number): Promise<boolean> {
+  let [count, isQuoted, hasContent] = [0, false, false];
+  for await (const chunk of text) {
+    for (let at = 0; at < chunk.length; at++) {
+      const character = chunk.charAt(at);
+      if (character === '"') isQuoted = !isQuoted;
+      else if (isQuoted || (character !== '\n' && character !== '\r'))
+        hasContent ||= /\w/.test(character);
+      else if (hasContent) [count, hasContent] = [count + 1, false];
+    }
+    if (count > most) return true;
+  }
+  return false;
+}
+
 export async function openCsv(
   path: string,
   head: Buffer,
@@ -134,6 +154,7 @@ export async function openCsv(
     names: [],
     encoding,
     delimiter,
+    hasMoreLines: (most) => hasMoreLines(decode(path, encoding), most),
     rows: () => rowsOf(decode(path, encoding), delimiter, sepLine.length),
   };
 }

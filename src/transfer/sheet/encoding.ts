@@ -34,8 +34,10 @@ async function firstChunkNotUtf8(path: string): Promise<Buffer | undefined> {
 
 async function legacyEncoding(chunk: Buffer): Promise<string> {
   const bytes = chunk.toString('latin1');
-  // Western words have an accent here and there; those of other scripts are nothing but high bytes.
   const high = bytes.match(/[\x80-\xff]/g)?.length ?? 0;
+  const sequences = bytes.match(/[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2,3}/g) ?? [];
+  if (sequences.join('').length > high * 0.7) return 'UTF-8';
+  // Western words have an accent here and there; those of other scripts are nothing but high bytes.
   const inRuns = bytes.match(/[\x80-\xff]{4,}/g)?.join('').length ?? 0;
   if (inRuns > high / 2) {
     const likely = (await import('chardet')).detect(chunk);
@@ -43,7 +45,6 @@ async function legacyEncoding(chunk: Buffer): Promise<string> {
       `The file is neither Unicode nor Windows-1252${likely ? `; it may be ${likely}` : ''}. Save it as "CSV UTF-8", or name its encoding.`,
     );
   }
-  if ((bytes.match(/[\xc2\xc3][\x80-\xbf]/g)?.length ?? 0) * 4 > high) return 'UTF-8';
   return 'Windows-1252';
 }
 

@@ -23,6 +23,8 @@ export interface Sheet {
   /** Of a text file. */
   encoding?: string;
   delimiter?: string;
+  /** A quick test, for refusing a file before it is read in full. */
+  hasMoreLines?(most: number): Promise<boolean>;
   /** The rows that are not empty, from the start, a batch at a time. */
   rows(): AsyncGenerator<SheetRow[]>;
 }

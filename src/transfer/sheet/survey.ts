@@ -47,14 +47,14 @@ export async function survey(
   mostRows: number,
   see: (row: SheetRow) => void,
 ): Promise<Survey> {
+  const tooMany = () =>
+    refusal('TOO_LARGE', `The file has more than ${mostRows} rows (MAX_IMPORT_ROWS). Split it.`);
+  // One more line may be that of the totals.
+  if (await table.sheet.hasMoreLines?.(table.headerLine + mostRows + 1)) throw tooMany();
   const found: Survey = { rows: 0, filled: [] };
   const widths = new Set<number>();
   const take = (row: SheetRow) => {
-    if (++found.rows > mostRows)
-      throw refusal(
-        'TOO_LARGE',
-        `The file has more than ${mostRows} rows (MAX_IMPORT_ROWS). Split it.`,
-      );
+    if (++found.rows > mostRows) throw tooMany();
     widths.add(row.cells.length);
     for (const [index, cell] of row.cells.entries()) if (cell !== '') found.filled[index] = true;
     see(row);

@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { LARGEST_IMPORT_MB } from '../../core/api/transfer.ts';
+import { refusal } from '../../core/errors.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { Archive, type XmlHandlers } from './archive.ts';
 import {
@@ -7,6 +9,7 @@ import {
   MOST_COLUMNS,
   type Sheet,
   type SheetRow,
+  textOf,
   tooManyColumns,
   unreadable,
 } from './sheet.ts';
@@ -101,6 +104,7 @@ async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]>
   const rows: SheetRow[] = [];
   let row: SheetRow = { line: 0, cells: [] };
   let [column, cell, hasResult] = [-1, {} as Record<string, string>, true];
+  let room = LARGEST_IMPORT_MB * 1024 * 1024;
   const handlers: XmlHandlers = {
     open(name, attributes) {
       texts.toggle(name, true);
@@ -125,6 +129,10 @@ async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]>
       }
       const value = cellOf(book, cell, texts.take());
       if (!isFilled(value) || column < 0) return;
+      // Any number of cells can point at one long text.
+      room -= textOf(value).length;
+      if (room < 0)
+        throw refusal('TOO_LARGE', `The cells hold more than ${LARGEST_IMPORT_MB} MB of text.`);
       if (column >= MOST_COLUMNS) throw tooManyColumns(row.line);
       while (row.cells.length < column) row.cells.push('');
       row.cells[column] = value;

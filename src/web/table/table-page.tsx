@@ -9,6 +9,7 @@ import { useRead } from '../api/queries.ts';
 import { pageSize, useApplication } from '../app/application.ts';
 import { useQueryString } from '../app/paths.ts';
 import { t } from '../messages/catalogue.ts';
+import { TransferMenu } from '../transfer/transfer-menu.tsx';
 import { Button } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Pending } from '../ui/states.tsx';
@@ -75,8 +76,15 @@ export function TablePage({ entity, screen }: TablePageProps) {
     );
   }
 
+  const view = { ...selection.query, sort: layout.sort };
+  const actions = (
+    <>
+      <TransferMenu entity={entity} view={view} columns={layout.columns} />
+      <NewLink entity={entity} />
+    </>
+  );
   return (
-    <Page title={title} width="full" actions={<NewLink entity={entity} />}>
+    <Page title={title} width="full" actions={actions}>
       <FilterBar selection={selection} quick={screen?.filters.length ? screen.filters : ['state']}>
         <SaveView />
         <DisplayMenu fields={selection.fields} layout={layout} />

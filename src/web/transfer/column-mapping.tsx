@@ -1,0 +1,79 @@
+import type { ImportColumn, ImportPreview } from '../../core/api/transfer.ts';
+import { t } from '../messages/catalogue.ts';
+import { words } from '../messages/transfer.ts';
+
+interface ColumnMappingProps {
+  preview: ImportPreview;
+  /** What the person chose, which shows before the server has answered. */
+  chosen: Record<string, string | null>;
+  onChoose: (column: string, field: string | null) => void;
+}
+
+const SHOWN_VALUES = 3;
+
+function Sample({ text, value }: ImportPreview['sample'][number][number]) {
+  if (value === undefined) return <li className="unreadable">{words().unreadable(text)}</li>;
+  const shown =
+    typeof value === 'boolean' ? (value ? t.common.yes : t.common.no) : (value ?? words().empty);
+  const isSame = typeof value === 'string' && (text === value || Number(text) === Number(value));
+  return <li>{isSame ? text : `${text} → ${shown}`}</li>;
+}
+
+export function ColumnMapping({ preview, chosen, onChoose }: ColumnMappingProps) {
+  function fieldOf({ name, field, use }: ImportColumn): string {
+    const wanted = Object.hasOwn(chosen, name)
+      ? chosen[name]
+      : use === 'notSettable'
+        ? null
+        : field;
+    return wanted ?? '';
+  }
+  return (
+    <div className="framed">
+      <table className="mapping">
+        <thead>
+          <tr>
+            <th scope="col">{words().column}</th>
+            <th scope="col">{words().field}</th>
+            <th scope="col">{words().values}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {preview.columns.map((column, at) => {
+            const cells = preview.sample.flatMap((row) => (row[at]?.text ? row[at] : []));
+            const samples = [...new Map(cells.map((cell) => [cell.text, cell])).values()];
+            return (
+              <tr key={column.name} className={fieldOf(column) ? undefined : 'muted'}>
+                <th scope="row">{column.name}</th>
+                <td>
+                  <select
+                    className="input"
+                    aria-label={words().fieldFor(column.name)}
+                    value={fieldOf(column)}
+                    onChange={({ target }) => onChoose(column.name, target.value || null)}
+                  >
+                    <option value="">
+                      {column.use === 'notSettable' ? words().notSettable : words().leaveOut}
+                    </option>
+                    {preview.fields.map(({ name, label }) => (
+                      <option key={name} value={name}>
+                        {label}
+                      </option>
+                    ))}
+                  </select>
+                </td>
+                <td>
+                  <ul className="samples">
+                    {samples.slice(0, SHOWN_VALUES).map((cell) => (
+                      <Sample key={cell.text} {...cell} />
+                    ))}
+                  </ul>
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </div>
+  );
+}

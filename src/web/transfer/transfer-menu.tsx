@@ -1,0 +1,72 @@
+import { Download, Upload } from 'lucide-react';
+import { useState } from 'react';
+import { Link } from 'wouter';
+import type { EntityView, FieldView } from '../../core/api/application.ts';
+import { EXPORT_FORMATS } from '../../core/api/transfer.ts';
+import { type Query, withQuery } from '../api/client.ts';
+import { words } from '../messages/transfer.ts';
+import { Popover } from '../ui/popover.tsx';
+
+export const mayCreateByImport = ({ can }: EntityView) =>
+  can.includes('import') && can.includes('create');
+
+export const mayImport = (entity: EntityView) =>
+  mayCreateByImport(entity) || entity.can.includes('adopt');
+
+interface TransferMenuProps {
+  entity: EntityView;
+  /** The table's `where`, `q` and `sort`. */
+  view: Query;
+  columns: FieldView[];
+}
+
+export function TransferMenu({ entity, view, columns }: TransferMenuProps) {
+  const [allFields, setAllFields] = useState(false);
+  const fields = allFields ? undefined : columns.map(({ name }) => name).join();
+  return (
+    <>
+      {mayImport(entity) && (
+        <Link className="button quiet" href={`/_/import/${entity.name}`}>
+          <Upload aria-hidden />
+          <span className="transfer-label">{words().import}</span>
+        </Link>
+      )}
+      {entity.can.includes('export') && (
+        <Popover
+          placement="bottom-end"
+          button={{
+            look: 'quiet',
+            icon: Download,
+            children: <span className="transfer-label">{words().export}</span>,
+          }}
+        >
+          {(close) => (
+            <>
+              <label className="menu-item">
+                <input
+                  type="checkbox"
+                  checked={allFields}
+                  onChange={() => setAllFields(!allFields)}
+                />
+                {words().allFields}
+              </label>
+              <hr />
+              {EXPORT_FORMATS.map((format) => (
+                <a
+                  key={format}
+                  className="menu-item export-link"
+                  href={withQuery(`/api/export/${entity.name}`, { ...view, format, fields })}
+                  download
+                  onClick={close}
+                >
+                  <Download aria-hidden />
+                  {words().formats[format]}
+                </a>
+              ))}
+            </>
+          )}
+        </Popover>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,109 @@
+import { readFileSync } from 'node:fs';
+import { describe, test } from 'vitest';
+import { startApp } from '../support/app.js';
+import { all, imports, items } from '../transfer/support.js';
+import {
+  browserAvailable,
+  browserForAll,
+  expect,
+  expectAccessible,
+  PHONE,
+  press,
+  signedIn,
+} from './support.js';
+
+const choose = (page, content) =>
+  page
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'stock.csv', mimeType: 'text/csv', buffer: Buffer.from(content) });
+
+async function downloaded(page, control) {
+  const [download] = await Promise.all([page.waitForEvent('download'), control.click()]);
+  return readFileSync(await download.path(), 'utf8');
+}
+
+describe.skipIf(!browserAvailable)('import and export', () => {
+  const newPage = browserForAll();
+
+  async function start(locale, options) {
+    const site = await startApp(
+      items(locale, '  reader: { grants: [{ entity: Item, can: [read] }] }'),
+    );
+    const clerk = await site.person('Cleo', ['clerk']);
+    const page = await signedIn((url) => newPage(url, options), site, clerk);
+    return { site, clerk, page };
+  }
+
+  test('a file is mapped, refused with reasons, mended and imported', async () => {
+    const { clerk, page } = await start('en');
+    await page.goto('/_/records/Item');
+    await Promise.all([
+      page.waitForRequest(/import-page/),
+      page.getByRole('link', { name: 'Import' }).click(),
+    ]);
+    const content =
+      'Stock\nArticle;Price each;Due;Created\nPen;1.234,50;01/02/2024;2020-01-01\n=Ink;dear;;\n';
+    await choose(page, content);
+    await expect(page.getByText('Left out, because no field matches: Article.')).toBeVisible();
+    await expect(
+      page.getByText('"01/02/2024" (line 3), which could be read two ways'),
+    ).toBeVisible();
+    await expect(page.getByRole('button', { name: 'Import 2 rows' })).toBeDisabled();
+    await page.getByLabel('Field for Article').selectOption('Name');
+    await page.getByLabel('Dates').selectOption('Day first');
+    await press(page, 'Leave out');
+    await expect(page.getByText('01/02/2024 → 2024-02-01')).toBeVisible();
+    await expect(page.getByText('dear (cannot be read)')).toBeVisible();
+
+    await press(page, 'Import 2 rows');
+    await expect(page.getByRole('alert')).toContainText(
+      '1 row was refused, so nothing was stored.',
+    );
+    await expectAccessible(page);
+    expect(await downloaded(page, page.getByRole('button', { name: /^Download 1 row/ }))).toBe(
+      '\ufeffLine,Reason,Article,Price each,Due,Created\r\n4,"Price each must be a number, not ""dear"".",\'=Ink,dear,,\r\n',
+    );
+
+    await choose(page, content.replace('dear', '2'));
+    await press(page, 'Check only');
+    await expect(page.getByText('2 records can be imported.')).toBeVisible();
+    expect(await all(clerk, 'Item')).toEqual([]);
+    await press(page, 'Import 2 rows');
+    await page.getByRole('link', { name: 'Show the records' }).click();
+    await expect(page.getByRole('table')).toContainText('=Ink');
+    expect(await all(clerk, 'Item')).toMatchObject([
+      { name: 'Pen', unitPrice: '1234.50', due: '2024-02-01' },
+      { name: '=Ink' },
+    ]);
+  });
+
+  test('an import shows its progress and can be cancelled, in German on a phone', async () => {
+    const { clerk, page } = await start('de', PHONE);
+    await page.goto('/_/import/Item');
+    await choose(page, `Name;Due\n${'Stift;1.2.2024\n'.repeat(200_000)}`);
+    await expect(page.getByText('200.000 Zeilen', { exact: true })).toBeVisible();
+    await expectAccessible(page);
+    await press(page, '200.000 Zeilen importieren');
+    await expect(page.getByText(/^[1-9][\d.]* von 200.000 Zeilen$/)).toBeVisible();
+    await press(page, 'Abbrechen');
+    await clerk.create('Item', { name: 'Tinte' });
+    expect(await all(clerk, 'Item')).toHaveLength(1);
+  });
+
+  test('the current view is exported, by those who may', async () => {
+    const { site, clerk, page } = await start('en');
+    await imports(clerk, 'Item', 'name,count,note\nRed pen,1,a\nInk,2,b\nBlue pen,3,c\n');
+    await page.goto('/_/records/Item?q=pen&sort=-count&columns=name,count');
+    const csv = page.getByRole('link', { name: 'CSV' });
+    await press(page, 'Export');
+    expect(await downloaded(page, csv)).toBe('\ufeffname,count\r\nBlue pen,3\r\nRed pen,1\r\n');
+    await press(page, 'Export');
+    await page.getByLabel('Include hidden columns').check();
+    expect(await downloaded(page, csv)).toMatch(/^\ufeffid,.*,note\r\n.*,c\r\n.*,a\r\n$/);
+
+    const reader = await signedIn(newPage, site, await site.person('Rae', ['reader']));
+    await reader.goto('/_/records/Item');
+    await expect(reader.getByRole('table')).toContainText('Ink');
+    await expect(reader.getByText(/^(Import|Export)$/)).toHaveCount(0);
+  });
+});
