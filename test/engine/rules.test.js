@@ -144,4 +144,16 @@ onEachDatabase((database) => {
     );
     await other.close();
   });
+
+  test('reads go on while many writes wait for a long transaction', async () => {
+    const site = await startApp(SPECIFICATION, database);
+    const release = await new Promise((begun) => {
+      site.app.database.transaction(() => new Promise(begun), { exclusive: true });
+    });
+    const waiting = Array.from({ length: 30 }, () => site.system.create('Room', {}));
+    for (let count = 0; count < 5; count++)
+      expect((await site.system.list('Room')).items).toEqual([]);
+    release();
+    expect(await Promise.all(waiting)).toHaveLength(30);
+  });
 });

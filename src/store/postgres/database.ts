@@ -8,6 +8,7 @@ import { sharedTallies, TALLIES_TABLE } from './tallies.ts';
 
 const CONFLICTS = ['40001', '40P01', '23505', '23503'];
 const OPTIMISTIC_ATTEMPTS = 2;
+const CONNECTIONS_PER_POOL = 6;
 const ATTEMPTS = 5;
 const INT8 = 20;
 const OLDEST_VERSION = 140_000;
@@ -89,14 +90,17 @@ export async function openPostgres(url: string, { scratch = false } = {}): Promi
     keepAlive: true,
     application_name: 'ninefold',
   };
-  const pool = new pg.Pool({
-    ...config,
-    onConnect: async (client) => void (await client.query(settings.join('; '))),
-    types: {
-      getTypeParser: (oid: number) => (oid === INT8 ? Number : pg.types.getTypeParser(oid)),
-    },
-  });
-  pool.on('error', ignore);
+  const newPool = () =>
+    new pg.Pool({
+      ...config,
+      onConnect: async (client) => void (await client.query(settings.join('; '))),
+      types: {
+        getTypeParser: (oid: number) => (oid === INT8 ? Number : pg.types.getTypeParser(oid)),
+      },
+      max: CONNECTIONS_PER_POOL,
+    }).on('error', ignore);
+  // Writes that wait for an import or a migration must not take the connections that reads need.
+  const [pool, writers] = [newPool(), newPool()];
   const schema = await prepareSchema(pool, scratchSchema).catch(async (error) => {
     await pool.end();
     throw new DatabaseFault(`Cannot use the PostgreSQL database: ${error.message || error.code}.`);
@@ -107,12 +111,12 @@ export async function openPostgres(url: string, { scratch = false } = {}): Promi
     dialect: postgres,
     cells: (sql, parameters) => reader.cells(sql, parameters),
     rows: (sql, parameters) => reader.rows(sql, parameters),
-    transaction: (work, options) => transact(pool, work, options?.exclusive ?? false),
+    transaction: (work, options) => transact(writers, work, options?.exclusive ?? false),
     publish: (message) => channel.publish(message),
     subscribe: (listener) => channel.subscribe(listener),
     tally: sharedTallies(reader),
     async close() {
-      await channel.close();
+      await Promise.all([channel.close(), writers.end()]);
       if (scratchSchema) await pool.query(`DROP SCHEMA ${scratchSchema} CASCADE`);
       await pool.end();
     },

@@ -11,16 +11,25 @@ import { InboxPage } from '../inbox/inbox-page.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
 import { RecordPage } from '../record/record-page.tsx';
 import { TablePage } from '../table/table-page.tsx';
+import { mayImport } from '../transfer/transfer-menu.tsx';
 import { Page } from '../ui/page.tsx';
 import { isAdministrator, useApplication } from './application.ts';
 import { Missing } from './missing.tsx';
+import { pathAfterSignIn } from './paths.ts';
 
 const BoardPage = lazy(() => import('../board/board-page.tsx'));
 const CalendarPage = lazy(() => import('../calendar/calendar-page.tsx'));
 const DashboardPage = lazy(() => import('../dashboard/dashboard-page.tsx'));
 const DeliveriesPage = lazy(() => import('../admin/deliveries-page.tsx'));
 const TimersPage = lazy(() => import('../admin/timers-page.tsx'));
+const ImportPage = lazy(() => import('../transfer/import-page.tsx'));
 const TokenPage = lazy(() => import('../auth/token-page.tsx'));
+const MailLinkPage = lazy(() => import('../auth/mail-link-page.tsx'));
+const SignUpPage = lazy(() => import('../auth/sign-up-page.tsx'));
+const SecondFactorPage = lazy(() => import('../auth/second-factor-page.tsx'));
+const AccountPage = lazy(() => import('../auth/account-page.tsx'));
+const SecurityPage = lazy(() => import('../admin/security-page.tsx'));
+const AuditPage = lazy(() => import('../admin/audit-page.tsx'));
 const CallsPage = lazy(() => import('../dev/calls-page.tsx'));
 const HandbookPage = lazy(() => import('../handbook/handbook-page.tsx'));
 const PointsPage = lazy(() => import('../dev/points-page.tsx'));
@@ -71,6 +80,8 @@ function startPage({ dev, me }: Application): ReactNode {
   return me ? <HomePage /> : <SignInPage />;
 }
 
+const Onwards = () => <Redirect to={pathAfterSignIn()} replace />;
+
 export function Routes() {
   const app = useApplication();
   // `/claims/new` must be tried before `/claims/:id`.
@@ -85,7 +96,12 @@ export function Routes() {
         </Route>
       ))}
       <Route path="/">{startPage(app)}</Route>
-      <Route path="/_/sign-in">{app.me ? <Redirect to="/" replace /> : <SignInPage />}</Route>
+      <Route path="/_/sign-in">{app.me ? <Onwards /> : <SignInPage />}</Route>
+      <Route path="/_/second-factor">{app.me ? <Onwards /> : <SecondFactorPage />}</Route>
+      <Route path="/_/forgot">
+        <MailLinkPage purpose="reset" />
+      </Route>
+      <Route path="/_/sign-up" component={SignUpPage} />
       <Route path="/_/setup">
         <TokenPage purpose="setup" />
       </Route>
@@ -110,9 +126,22 @@ export function Routes() {
           withEntity(app, name, 'read', (entity) => <EditPage entity={entity} id={id} />)
         }
       </Route>
+      <Route path="/_/import/:name">
+        {({ name }) => {
+          const entity = findNamed(app.entities, name);
+          return entity && mayImport(entity) ? (
+            <ImportPage key={name} entity={entity} />
+          ) : (
+            <Missing />
+          );
+        }}
+      </Route>
       {app.me && <Route path="/_/home" component={HomePage} />}
       {app.me && <Route path="/_/inbox" component={InboxPage} />}
       {app.me && <Route path="/_/handbook" component={HandbookPage} />}
+      {app.me && <Route path="/_/account" component={AccountPage} />}
+      {isAdministrator(app) && <Route path="/_/security" component={SecurityPage} />}
+      {isAdministrator(app) && <Route path="/_/audit" component={AuditPage} />}
       {isAdministrator(app) && <Route path="/_/deliveries" component={DeliveriesPage} />}
       {isAdministrator(app) && <Route path="/_/timers" component={TimersPage} />}
       {app.dev && <Route path="/_/dev/calls" component={CallsPage} />}
