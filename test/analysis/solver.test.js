@@ -172,3 +172,17 @@ test.each([
 ])('gives no example of what %s', async (_, source) => {
   expect(await reasoner.exampleOf(parse(source))).toBeUndefined();
 });
+
+test.each([
+  ['record.rate == 2.5', 'round(record.rate) == 3'],
+  ['record.rate == -0.125', 'round(record.rate, 2) == -0.13'],
+  ['record.whole == -2', 'record.whole / 3 == -0.666666666667'],
+  ['record.whole == -7', 'record.whole % -2.5 == -2'],
+  ['record.parent.rate == 0.0005', 'record.inherited == 0.002'],
+  ["record.span == duration('3ms')", "record.span * 0.5 == duration('2ms')"],
+  ["record.day == '1969-12-28'", 'weekday(record.day) == 7'],
+  ["record.day == '9999-12-31'", 'addDays(record.day, 1) == null'],
+])('agrees with the evaluator that %s gives %s', async (given, result) => {
+  expect(await reasoner.exampleOf(parse(`${given} && ${result}`))).toBeDefined();
+  expect(await reasoner.isImpossible(parse(`${given} && !(${result})`))).toBe(true);
+});
