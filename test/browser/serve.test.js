@@ -101,6 +101,8 @@ describe.skipIf(!browserAvailable)('in production', () => {
     await expect(eve.getByRole('link', { name: 'Pipeline' })).toBeVisible();
 
     await press(ada, 'Create API token');
+    await ada.getByRole('dialog').getByLabel('Name').fill('Reports');
+    await press(ada, 'Create');
     const token = await ada.getByRole('textbox', { name: 'API token' }).inputValue();
     const asEve = () => fetch(`${url}/api/me`, { headers: { authorization: `Bearer ${token}` } });
     expect((await (await asEve()).json()).name).toBe('Eve Example');

@@ -1,83 +1,104 @@
-import { KeyRound, Link2, ShieldOff } from 'lucide-react';
+import { Link2, LogOut, type LucideIcon, Mail, ShieldOff, Unlink } from 'lucide-react';
 import { useState } from 'react';
+import { Link } from 'wouter';
 import type { PasswordLink } from '../../core/api/application.ts';
+import type { Access } from '../../core/api/identity.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import { post, request } from '../api/client.ts';
+import { post, request, withQuery } from '../api/client.ts';
+import { useRead } from '../api/queries.ts';
+import { useApplication } from '../app/application.ts';
+import { SecretDialog } from '../auth/secret-dialog.tsx';
+import { TaskButton } from '../auth/task-button.tsx';
+import { Tokens } from '../auth/tokens.tsx';
 import { t } from '../messages/catalogue.ts';
+import { identityWords } from '../messages/identity.ts';
+import { Badge } from '../ui/badges.tsx';
 import { Button } from '../ui/button.tsx';
-import { CopyButton } from '../ui/copy-button.tsx';
-import { Dialog } from '../ui/dialog.tsx';
-import { TaskForm } from '../ui/task-form.tsx';
 import { toast, toastFailure } from '../ui/toasts.tsx';
+import { Activation } from './activation.tsx';
+
+function WaysIn({ access }: { access: Access }) {
+  const words = identityWords();
+  if (!access.password && !access.companyAccount)
+    return <p className="muted">{words.access.none}</p>;
+  return (
+    <div className="row ways-in">
+      {access.password && <Badge>{t.auth.password}</Badge>}
+      {access.companyAccount && <Badge>{words.access.companyAccount}</Badge>}
+      {access.secondFactor && <Badge color="green">{words.factor.title}</Badge>}
+    </div>
+  );
+}
 
 export default function AccessPanel({ person }: { person: RecordView }) {
-  const [secret, setSecret] = useState<{ kind: 'link' | 'token'; value: string } | null>(null);
-  const [revoking, setRevoking] = useState(false);
+  const { me, signIn } = useApplication();
+  const { access: words, tokens } = identityWords();
   const url = `/people/${person.id}`;
+  const access = useRead<Access>(`${url}/access`).data;
+  const [link, setLink] = useState<string>();
+  const name = person._title;
 
-  async function makeLink() {
-    const link = await post<PasswordLink>(`${url}/password-link`);
-    setSecret({ kind: 'link', value: new URL(link.url, location.href).href });
-  }
-
-  async function makeToken() {
-    setSecret({ kind: 'token', value: (await post<{ token: string }>(`${url}/tokens`)).token });
-  }
-
-  async function revoke() {
-    await request('DELETE', `${url}/tokens`);
-    setRevoking(false);
-    toast(t.admin.revoked);
-  }
+  const invite = () => post(`${url}/invitation`).then(() => toast(words.invited), toastFailure);
+  const makeLink = () =>
+    post<PasswordLink>(`${url}/password-link`).then((made) => setLink(made.url), toastFailure);
+  const ending = (what: string, icon: LucideIcon, title: string, text: string) => (
+    <TaskButton
+      title={title}
+      subtitle={name}
+      button={{ icon }}
+      danger
+      done={words.done}
+      run={() => request('DELETE', `${url}/${what}`)}
+    >
+      <p>{text}</p>
+    </TaskButton>
+  );
 
   return (
-    <section className="no-print">
-      <h2>{t.admin.access}</h2>
-      <p className="muted">{t.admin.accessText}</p>
-      <div className="access-actions">
-        <Button icon={Link2} onClick={() => makeLink().catch(toastFailure)}>
-          {t.admin.makeLink}
-        </Button>
-        <Button icon={KeyRound} onClick={() => makeToken().catch(toastFailure)}>
-          {t.admin.makeToken}
-        </Button>
-        <Button icon={ShieldOff} onClick={() => setRevoking(true)}>
-          {t.admin.revoke}
-        </Button>
-      </div>
-      {secret && (
-        <Dialog
-          title={t.admin.secrets[secret.kind].title}
-          subtitle={person._title}
-          onClose={() => setSecret(null)}
-        >
-          <div className="stack">
-            <p>{t.admin.secrets[secret.kind].text}</p>
-            <div className="row">
-              <input
-                className="input grow"
-                readOnly
-                aria-label={t.admin.secrets[secret.kind].title}
-                value={secret.value}
-                onFocus={({ target }) => target.select()}
-              />
-              <CopyButton text={secret.value} />
-            </div>
-          </div>
-        </Dialog>
-      )}
-      {revoking && (
-        <Dialog title={t.admin.revoke} subtitle={person._title} onClose={() => setRevoking(false)}>
-          <TaskForm
-            submitLabel={t.admin.revoke}
-            danger
-            run={revoke}
-            onCancel={() => setRevoking(false)}
-          >
-            <p>{t.admin.revokeText}</p>
-          </TaskForm>
-        </Dialog>
-      )}
-    </section>
+    <>
+      <section className="no-print">
+        <h2>{words.title}</h2>
+        {person.active ? (
+          access && <WaysIn access={access} />
+        ) : (
+          <p className="muted">{words.inactive}</p>
+        )}
+        <div className="access-actions">
+          {person.active === true && (
+            <>
+              {signIn.mail && (
+                <Button icon={Mail} onClick={invite}>
+                  {words.invite}
+                </Button>
+              )}
+              <Button icon={Link2} onClick={makeLink}>
+                {words.makeLink}
+              </Button>
+              {ending('sessions', LogOut, words.signOut, words.signOutText)}
+            </>
+          )}
+          {access?.secondFactor &&
+            person.id !== me?.id &&
+            ending('second-factor', ShieldOff, words.resetFactor, words.resetFactorText)}
+          {access?.companyAccount &&
+            ending('company-account', Unlink, words.unlink, words.unlinkText)}
+          <Activation person={person} />
+          <Link href={withQuery('/_/audit', { person: person.id })}>{words.activity}</Link>
+        </div>
+        {link && (
+          <SecretDialog
+            title={words.link}
+            subtitle={name}
+            text={words.linkText}
+            secret={link}
+            onClose={() => setLink(undefined)}
+          />
+        )}
+      </section>
+      <section className="no-print">
+        <h2>{tokens.title}</h2>
+        <Tokens path={`${url}/tokens`} holder={name} />
+      </section>
+    </>
   );
 }

@@ -41,3 +41,8 @@ export function refreshInbox(): Promise<void> {
 export function refreshApplication(): Promise<void> {
   return cache.invalidateQueries({ queryKey: ['app'] });
 }
+
+export async function refreshSignIn(): Promise<void> {
+  await refreshApplication();
+  refreshData();
+}

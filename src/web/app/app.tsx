@@ -1,5 +1,6 @@
 import { lazy, Suspense, useLayoutEffect } from 'react';
 import { ExpiredSignIn } from '../auth/expired-sign-in.tsx';
+import { FreshRecoveryCodes } from '../auth/fresh-recovery-codes.tsx';
 import { setRegion } from '../format/region.ts';
 import { chooseLanguage } from '../messages/catalogue.ts';
 import { Shell } from '../shell/shell.tsx';
@@ -41,6 +42,7 @@ export function App() {
       </Shell>
       {expired && <ExpiredSignIn />}
       <Suspense>{application.dev && <DiagnosticsOverlay dev={application.dev} />}</Suspense>
+      <FreshRecoveryCodes />
       <Toasts />
     </ApplicationContext>
   );

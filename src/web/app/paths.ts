@@ -21,6 +21,14 @@ export function editPath(entity: string, id: string): string {
   return `/_/records/${entity}/${encodeURIComponent(id)}/edit`;
 }
 
+/** The address that the visitor came for. It never leads to another site. */
+export function pathAfterSignIn(): string {
+  if (!['/_/sign-in', '/_/second-factor'].includes(location.pathname))
+    return location.pathname + location.search;
+  const next = new URLSearchParams(location.search).get('next') ?? '';
+  return /^\/(?![/\\])[!-~]*$/.test(next) ? next : '/';
+}
+
 /** wouter's own hook decodes the query twice, which damages a `%` or `+` in a filter. */
 export function useQueryString(): URLSearchParams {
   const search = useSearch();

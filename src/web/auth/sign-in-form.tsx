@@ -1,34 +1,58 @@
-import { refreshApplication, refreshData } from '../api/cache.ts';
-import { hasCode, post } from '../api/client.ts';
+import { Building2 } from 'lucide-react';
+import { lazy, Suspense, useState } from 'react';
+import type { SecondStep } from '../../core/api/identity.ts';
+import { refreshSignIn } from '../api/cache.ts';
+import { hasCode, post, withQuery } from '../api/client.ts';
+import { useApplication } from '../app/application.ts';
+import { pathAfterSignIn } from '../app/paths.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText } from '../messages/faults.ts';
+import { Loading } from '../ui/states.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
 import { TextField } from '../ui/text-field.tsx';
 
+const SecondStepForm = lazy(() => import('./second-step-form.tsx'));
+
 export function SignInForm({ email }: { email?: string }) {
+  const { company } = useApplication().signIn;
+  const [step, setStep] = useState<SecondStep['step']>();
+  if (step) {
+    return (
+      <Suspense fallback={<Loading />}>
+        <SecondStepForm step={step} onStartOver={() => setStep(undefined)} />
+      </Suspense>
+    );
+  }
   return (
-    <TaskForm
-      submitLabel={t.auth.signIn}
-      describe={(error) => (hasCode(error, 'UNAUTHENTICATED') ? t.auth.wrong : errorText(error))}
-      run={async (entries) => {
-        await post('/session', entries);
-        await refreshApplication();
-        refreshData();
-      }}
-    >
-      <TextField
-        label={t.auth.email}
-        name="email"
-        type="email"
-        autoComplete="username"
-        defaultValue={email}
-      />
-      <TextField
-        label={t.auth.password}
-        name="password"
-        type="password"
-        autoComplete="current-password"
-      />
-    </TaskForm>
+    <>
+      {company && (
+        <a className="button" href={withQuery('/api/oidc/start', { next: pathAfterSignIn() })}>
+          <Building2 aria-hidden /> {t.auth.withCompany(company)}
+        </a>
+      )}
+      <TaskForm
+        submitLabel={t.auth.signIn}
+        describe={(error) => (hasCode(error, 'UNAUTHENTICATED') ? t.auth.wrong : errorText(error))}
+        run={async (entries) => {
+          const answer = await post<Partial<SecondStep>>('/session', entries);
+          if (answer.step) setStep(answer.step);
+          else await refreshSignIn();
+        }}
+      >
+        <TextField
+          label={t.auth.email}
+          name="email"
+          type="email"
+          autoComplete="username"
+          defaultValue={email}
+        />
+        <TextField
+          label={t.auth.password}
+          name="password"
+          type="password"
+          autoComplete="current-password"
+        />
+      </TaskForm>
+    </>
   );
 }

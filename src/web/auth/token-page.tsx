@@ -1,9 +1,11 @@
+import type { SecondStep } from '../../core/api/identity.ts';
 import { post } from '../api/client.ts';
 import { t } from '../messages/catalogue.ts';
 import { Notice } from '../ui/states.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { AuthCard } from './auth-card.tsx';
+import { goInside, linkErrorText } from './links.ts';
 import { NewPasswordField } from './new-password-field.tsx';
 
 const ENDPOINTS = { setup: '/setup', password: '/password/reset' };
@@ -17,9 +19,9 @@ export default function TokenPage({ purpose }: { purpose: keyof typeof ENDPOINTS
       {token ? (
         <TaskForm
           submitLabel={words.submit}
+          describe={linkErrorText}
           run={async (entries) => {
-            await post(ENDPOINTS[purpose], { ...entries, token });
-            location.replace('/');
+            goInside(await post<Partial<SecondStep>>(ENDPOINTS[purpose], { ...entries, token }));
           }}
         >
           {purpose === 'setup' && (

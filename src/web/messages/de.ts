@@ -75,6 +75,18 @@ export const de: Messages = {
     passwordChanged: 'Ihr Passwort wurde geändert',
     wrong: 'E-Mail und Passwort passen nicht zusammen.',
     forgotten: 'Kein Passwort oder vergessen? Die Verwaltung kann Ihnen einen Link dafür geben.',
+    forgot: 'Passwort vergessen?',
+    signUp: 'Konto anlegen',
+    account: 'Konto',
+    withCompany: (company) => `Mit ${company} anmelden`,
+    companyFaults: {
+      expired: 'Die Anmeldung hat zu lange gedauert oder in einem anderen Browser begonnen.',
+      denied: 'Ihre Firma hat Sie nicht angemeldet.',
+      unavailable:
+        'Die Firmenanmeldung ist gescheitert. Versuchen Sie es erneut oder fragen Sie die Verwaltung.',
+      unverified: 'Ihre Firma hat Ihre E-Mail-Adresse nicht bestätigt.',
+      noAccess: 'Ihr Firmenkonto hat hier keinen Zugang. Fragen Sie die Verwaltung.',
+    },
     needsSetup:
       'Es gibt noch kein Verwaltungskonto. Öffnen Sie den Link, den der Server beim Start ausgegeben hat.',
     expired: 'Erneut anmelden',
@@ -298,23 +310,8 @@ export const de: Messages = {
   },
   dashboard: { empty: 'Noch nichts anzuzeigen' },
   admin: {
-    access: 'Zugang',
-    accessText: 'Neue Personen brauchen einen Passwort-Link, bevor sie sich anmelden können.',
-    makeLink: 'Passwort-Link erstellen',
-    makeToken: 'API-Token erstellen',
-    revoke: 'Alle Token widerrufen',
-    revokeText: 'Programme, die ein Token dieser Person verwenden, verlieren ihren Zugang.',
-    revoked: 'Token widerrufen',
-    secrets: {
-      link: {
-        title: 'Passwort-Link',
-        text: 'Senden Sie der Person diesen Link. Er gilt einmal und wird nicht wieder angezeigt.',
-      },
-      token: {
-        title: 'API-Token',
-        text: 'Es handelt als diese Person. Kopieren Sie es jetzt: Es wird nicht wieder angezeigt.',
-      },
-    },
+    security: 'Sicherheit',
+    audit: 'Protokoll',
     deliveries: 'Zustellungen',
     paused:
       'Es wird nichts gesendet, weil diese Datenbank aus einer Sicherung wiederhergestellt wurde. Das Original hat die ausstehenden Zustellungen vielleicht schon gesendet. Beenden Sie es, bevor Sie fortsetzen.',
@@ -433,6 +430,8 @@ export const de: Messages = {
     UNKNOWN_FIELD: 'Dieses Feld gibt es nicht.',
     READ_ONLY: 'Das lässt sich nicht ändern.',
     UNKNOWN_REFERENCE: 'Das kann nicht gewählt werden.',
+    WRONG_CODE: 'Dieser Code ist falsch oder wurde bereits verwendet.',
+    COMMON_PASSWORD: 'Das ist eines der häufigsten Passwörter. Wählen Sie ein anderes.',
     RATE_LIMITED: 'Zu viele Anfragen. Warten Sie kurz und versuchen Sie es erneut.',
     INTERNAL: 'Bei uns ist etwas schiefgegangen.',
     UNAVAILABLE: 'Der Server ist gerade nicht verfügbar. Versuchen Sie es gleich noch einmal.',

@@ -79,6 +79,17 @@ export const en = {
     passwordChanged: 'Your password is changed',
     wrong: 'That email and password do not match.',
     forgotten: 'No password, or forgotten it? An administrator can give you a link to set one.',
+    forgot: 'Forgot your password?',
+    signUp: 'Create an account',
+    account: 'Account',
+    withCompany: (company: string) => `Sign in with ${company}`,
+    companyFaults: {
+      expired: 'That sign-in took too long, or began in another browser. Try again.',
+      denied: 'Your company did not sign you in.',
+      unavailable: 'Company sign-in did not work. Try again, or ask an administrator.',
+      unverified: 'Your company has not confirmed your email address.',
+      noAccess: 'Your company account has no access here. Ask an administrator.',
+    },
     needsSetup:
       'There is no administrator yet. Open the link that the server printed when it started.',
     expired: 'Sign in again',
@@ -300,23 +311,8 @@ export const en = {
   },
   dashboard: { empty: 'Nothing to show yet' },
   admin: {
-    access: 'Access',
-    accessText: 'A new person needs a password link before they can sign in.',
-    makeLink: 'Create password link',
-    makeToken: 'Create API token',
-    revoke: 'Revoke all tokens',
-    revokeText: 'Every program that uses one of this person’s tokens will stop working.',
-    revoked: 'Tokens revoked',
-    secrets: {
-      link: {
-        title: 'Password link',
-        text: 'Send this to them. It works once, and is not shown again.',
-      },
-      token: {
-        title: 'API token',
-        text: 'It acts as this person. Copy it now: it is not shown again.',
-      },
-    },
+    security: 'Security',
+    audit: 'Audit log',
     deliveries: 'Deliveries',
     paused:
       'Nothing is being sent, because this database was restored from a backup. The original may have sent the pending deliveries already. Stop it before you resume.',
@@ -428,6 +424,8 @@ export const en = {
     UNKNOWN_FIELD: 'This field does not exist.',
     READ_ONLY: 'This cannot be changed.',
     UNKNOWN_REFERENCE: 'This cannot be chosen.',
+    WRONG_CODE: 'This code is wrong, or has been used already.',
+    COMMON_PASSWORD: 'This is one of the most common passwords. Choose another.',
     RATE_LIMITED: 'Too many requests. Wait a moment and try again.',
     INTERNAL: 'Something went wrong on our side.',
     UNAVAILABLE: 'The server is not available just now. Try again in a moment.',

@@ -1,5 +1,6 @@
-import { KeyRound, LogOut } from 'lucide-react';
+import { KeyRound, LogOut, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
+import { navigate } from 'wouter/use-browser-location';
 import { useApplication } from '../app/application.ts';
 import { signOut } from '../app/session.ts';
 import { ChangePassword } from '../auth/change-password.tsx';
@@ -51,6 +52,14 @@ export function AccountMenu() {
           <>
             <p className="menu-title">{me.email}</p>
             <ThemeChoice />
+            <MenuItem
+              label={t.auth.account}
+              icon={ShieldCheck}
+              run={() => {
+                close();
+                navigate('/_/account');
+              }}
+            />
             <MenuItem
               label={t.auth.changePassword}
               icon={KeyRound}

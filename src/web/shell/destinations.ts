@@ -10,7 +10,9 @@ import {
   List,
   type LucideIcon,
   Radio,
+  ScrollText,
   Send,
+  ShieldCheck,
   SquarePen,
   Table2,
   Timer,
@@ -70,6 +72,8 @@ export function destinations(app: Application) {
   ];
   const administration: Destination[] = [
     { label: t.builtIn.user.plural, href: tablePath('User'), icon: Users },
+    { label: t.admin.security, href: '/_/security', icon: ShieldCheck },
+    { label: t.admin.audit, href: '/_/audit', icon: ScrollText },
     { label: t.admin.deliveries, href: '/_/deliveries', icon: Send },
     { label: t.admin.timers, href: '/_/timers', icon: Timer },
   ];

@@ -1,0 +1,98 @@
+import { ScrollText } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { AuditEntry, AuditedValue } from '../../core/api/identity.ts';
+import type { Paged } from '../../core/api/records.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { usePages } from '../api/queries.ts';
+import { useApplication, useEntity } from '../app/application.ts';
+import { changeQueryString, recordPath, useQueryString } from '../app/paths.ts';
+import { formatTime } from '../format/dates.ts';
+import { t } from '../messages/catalogue.ts';
+import { identityWords } from '../messages/identity.ts';
+import { Button } from '../ui/button.tsx';
+import { Page } from '../ui/page.tsx';
+import { Empty, Pending, ShowMore } from '../ui/states.tsx';
+
+function Details({ entry }: { entry: AuditEntry }) {
+  const { roles } = useApplication();
+  const fields = useEntity('User')?.fields ?? [];
+  const { audit, factor, policy, tokens } = identityWords();
+  const choices: Record<string, string> = entry.event === 'policyChanged' ? policy.choices : {};
+  const labelOf = (name: string) =>
+    entry.event === 'policyChanged' ? factor.title : (findNamed(fields, name)?.label ?? name);
+  function shown(value: AuditedValue): string {
+    if (typeof value === 'boolean') return value ? t.common.yes : t.common.no;
+    if (typeof value === 'string')
+      return Object.hasOwn(choices, value) ? `${choices[value]}` : value;
+    return value?.map((role) => findNamed(roles, role)?.label ?? role).join(', ') || '–';
+  }
+  const lines = [
+    ...Object.entries(entry.changes ?? {}).map(
+      ([name, { from, to }]) =>
+        `${labelOf(name)}: ${from === null ? '' : `${shown(from)} → `}${shown(to)}`,
+    ),
+    entry.fields?.map(labelOf).join(', '),
+    entry.token && (entry.token.name ?? tokens.unnamed),
+    [entry.method && audit.methods[entry.method], entry.from].filter(Boolean).join(', '),
+  ].filter(Boolean);
+  if (lines.length === 0) return <span className="nothing" />;
+  return <span className="audit-details">{lines.join('\n')}</span>;
+}
+
+export default function AuditPage() {
+  const app = useApplication();
+  const words = identityWords().audit;
+  const person = useQueryString().get('person');
+  const { pages, items, first } = usePages<Paged<AuditEntry>>('/audit', { person });
+  const named = (who: AuditEntry['by']) =>
+    who ? (
+      <Link href={recordPath(app, 'User', who.id)}>{who.name}</Link>
+    ) : (
+      <span className="nothing" />
+    );
+  const columns: [string, (entry: AuditEntry) => ReactNode][] = [
+    [words.event, ({ event }) => <strong>{words.events[event]}</strong>],
+    [words.person, (entry) => named(entry.person)],
+    [words.details, (entry) => <Details entry={entry} />],
+    [words.by, ({ by }) => named(by)],
+    [words.when, ({ at }) => <time dateTime={at}>{formatTime(at)}</time>],
+  ];
+  const showEveryone = person && (
+    <Button onClick={() => changeQueryString({ person: null })}>{words.everyone}</Button>
+  );
+  return (
+    <Page title={t.admin.audit} width="full" actions={showEveryone}>
+      {!first && <Pending query={pages} />}
+      {first && items.length === 0 && <Empty icon={ScrollText} title={t.table.empty} />}
+      {items.length > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the keyboard
+        <section className="table-scroll" aria-label={t.admin.audit} tabIndex={0}>
+          <table className="grid lines queue">
+            <thead>
+              <tr>
+                {columns.map(([label]) => (
+                  <th key={label} scope="col">
+                    {label}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {items.map((entry) => (
+                <tr key={entry.id}>
+                  {columns.map(([label, cell]) => (
+                    <td key={label} data-label={label}>
+                      {cell(entry)}
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+          <ShowMore pages={pages} />
+        </section>
+      )}
+    </Page>
+  );
+}

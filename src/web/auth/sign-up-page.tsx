@@ -1,0 +1,48 @@
+import { useQuery } from '@tanstack/react-query';
+import { useLocationProperty } from 'wouter/use-browser-location';
+import type { SecondStep, SignUpOffer } from '../../core/api/identity.ts';
+import { post } from '../api/client.ts';
+import { t } from '../messages/catalogue.ts';
+import { identityWords } from '../messages/identity.ts';
+import { Loading, Notice } from '../ui/states.tsx';
+import { TaskForm } from '../ui/task-form.tsx';
+import { TextField } from '../ui/text-field.tsx';
+import { AuthCard } from './auth-card.tsx';
+import { goInside, linkErrorText } from './links.ts';
+import MailLinkPage from './mail-link-page.tsx';
+import { NewPasswordField } from './new-password-field.tsx';
+import { RadioField } from './radio-field.tsx';
+
+export default function SignUpPage() {
+  const token = useLocationProperty(() => location.hash.slice(1));
+  return token ? <Completion token={token} /> : <MailLinkPage purpose="signUp" />;
+}
+
+function Completion({ token }: { token: string }) {
+  const words = identityWords().signUp;
+  const { data: offer, error } = useQuery({
+    queryKey: ['sign-up', token],
+    queryFn: () => post<SignUpOffer>('/sign-up/offer', { token }),
+  });
+  const complete = async (entries: Record<string, string>) =>
+    goInside(await post<Partial<SecondStep>>('/sign-up/complete', { ...entries, token }));
+  return (
+    <AuthCard title={words.title}>
+      {!offer && (error ? <Notice tone="error">{linkErrorText(error)}</Notice> : <Loading />)}
+      {offer && (
+        <TaskForm submitLabel={words.submit} describe={linkErrorText} run={complete}>
+          <TextField label={t.auth.email} value={offer.email} autoComplete="username" readOnly />
+          <TextField label={t.auth.name} name="name" autoComplete="name" />
+          {offer.roles.length > 1 && (
+            <RadioField
+              label={words.role}
+              name="role"
+              options={offer.roles.map(({ name, label }) => [name, label])}
+            />
+          )}
+          <NewPasswordField label={t.auth.password} />
+        </TaskForm>
+      )}
+    </AuthCard>
+  );
+}
