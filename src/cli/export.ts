@@ -23,7 +23,7 @@ export const command = defineCommand({
       throw new UsageError('A workbook is not for a terminal. Add: > FILE.xlsx');
     const { where, sort } = options;
     const fields = options.fields?.split(',').map((name) => name.trim());
-    return actingAs(path, options, async (context) => {
+    return actingAs(path, { ...options, migrates: 'never' }, async (context) => {
       const view = { format, where, sort, fields };
       const content = await exportRecords(context, entityNamed(context.app, entity), view);
       // A reader such as `head` may leave early.

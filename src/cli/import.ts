@@ -77,7 +77,8 @@ export const command = defineCommand({
         }
       : undefined;
     const request = { into, file, lines, adopt: options.adopt, dryRun: options['dry-run'] };
-    return actingAs(path, options, async (context) => {
+    const migrates = request.dryRun ? 'never' : 'idle';
+    return actingAs(path, { ...options, migrates }, async (context) => {
       const report = await withProgress((onProgress) =>
         importFile(context, { ...request, onProgress }),
       );

@@ -225,3 +225,20 @@ b";x
     expect(await (await recordsIn(folder))('Person')).toMatchObject([{ born: '1990-01-02' }]);
   });
 });
+
+test('an export or a dry run never changes the specification of a database', async () => {
+  const site = await startApp(fileWith(items(), 'app.yaml').path);
+  await site.person('Cleo', ['clerk']);
+  const { path: newer } = fileWith(
+    items().replace('note: longtext', 'note: longtext\n      added: text'),
+    'app.yaml',
+  );
+  const common = ['--as', 'cleo@example.com', '--database', site.location];
+  expect((await ninefold('export', newer, 'Item', ...common)).status).toBe(1);
+  expect(
+    (await ninefold('import', newer, 'Item', fileWith('name\na').path, '--dry-run', ...common))
+      .status,
+  ).toBe(1);
+  // Had it changed, this process would be told that it is out of date.
+  expect((await site.system.list('Item')).items).toEqual([]);
+});

@@ -89,6 +89,9 @@ async function withFile<Result>(
   if ((underWay.get(id) ?? 0) >= MOST_AT_ONCE)
     throw refusal('RATE_LIMITED', 'Wait for your other imports to finish.');
   const count = (change: number) => underWay.set(id, (underWay.get(id) ?? 0) + change);
+  const hangUp = new AbortController();
+  const { signal } = hangUp;
+  call.reply.raw.on('close', () => hangUp.abort(refusal('BAD_REQUEST', 'The caller hung up.')));
   let folder: string | undefined;
   try {
     count(1);
@@ -97,7 +100,7 @@ async function withFile<Result>(
     // A refusal must leave the connection open for its answer.
     await pipeline(bounded(raw.iterator({ destroyOnReturn: false })), createWriteStream(path));
     const name = call.query('name')?.slice(0, 200) || 'The file';
-    return await work({ into, adopt, file: { ...choices, path, name } });
+    return await work({ into, adopt, signal, file: { ...choices, path, name, signal } });
   } finally {
     count(-1);
     if (folder) await rm(folder, { recursive: true, force: true });
@@ -109,9 +112,6 @@ async function streamImport(call: Call, request: ImportRequest): Promise<void> {
   const { importFile } = await import('../../transfer/import/import.ts');
   const { reply } = call;
   const response = reply.raw;
-  const hangUp = new AbortController();
-  response.on('close', () => hangUp.abort());
-  if (response.destroyed) hangUp.abort();
   let lastSent = 0;
   function send(event: ImportEvent): void {
     if (!response.headersSent) {
@@ -125,17 +125,13 @@ async function streamImport(call: Call, request: ImportRequest): Promise<void> {
     const report = await importFile(call.context, {
       ...request,
       dryRun: call.flag('dryRun'),
-      signal: hangUp.signal,
       onProgress: (progress) => Date.now() - lastSent > PROGRESS_EVERY_MS && send({ progress }),
     });
     send({ report });
   } catch (error) {
-    if (hangUp.signal.aborted) reply.hijack();
-    else if (!response.headersSent) throw error;
-    else {
-      const { code, message } = asRefusal(error, reply);
-      send({ error: { code, message } });
-    }
+    if (!response.headersSent) throw error;
+    const { code, message } = asRefusal(error, reply);
+    send({ error: { code, message } });
   }
   response.end();
 }

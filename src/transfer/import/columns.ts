@@ -1,5 +1,6 @@
 import type { FileChoices, ImportColumn } from '../../core/api/transfer.ts';
 import type { Fault } from '../../core/errors.ts';
+import { memoize } from '../../core/memo.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { nameKey, type Recogniser } from '../sheet/header.ts';
 import { quoted, unreadable } from '../sheet/sheet.ts';
@@ -13,8 +14,10 @@ export interface Column {
   use: ImportColumn['use'];
 }
 
-const spellingsOf = (target: Target) =>
-  [target.name, ...target.aliases].map(nameKey).filter(Boolean);
+const spellingsOf = memoize((target: Target) =>
+  [target.name, ...target.aliases].map(nameKey).filter(Boolean),
+);
+const keysOf = memoize((column: Column) => headerKeys(column.header));
 
 export function recogniserOf(targets: Target[], choices: FileChoices): Recogniser {
   const known = new Set([
@@ -56,12 +59,12 @@ function applyChoices(columns: Column[], targets: Target[], choices: FileChoices
 }
 
 /** From the strictest match to the loosest. The author's fields come before the built-in ones. */
-const MATCHERS: ((header: string, target: Target) => boolean)[] = [
-  (header, { name, field }) => field.builtIn !== 'record' && header === name,
-  (header, { field, within, by }) =>
+const MATCHERS: ((column: Column, target: Target) => boolean)[] = [
+  ({ header }, { name, field }) => field.builtIn !== 'record' && header === name,
+  ({ header }, { field, within, by }) =>
     field.builtIn !== 'record' && !within && !by && header === field.label,
-  (header, target) => spellingsOf(target).includes(headerKeys(header)[0]),
-  (header, target) => spellingsOf(target).includes(headerKeys(header)[1]),
+  (column, target) => spellingsOf(target).includes(keysOf(column)[0]),
+  (column, target) => spellingsOf(target).includes(keysOf(column)[1]),
 ];
 
 /** Gives each column its target, and the faults of those that compete for one. */
@@ -70,7 +73,7 @@ export function matchColumns(columns: Column[], targets: Target[], choices: File
   const holderOf = ({ field }: Target) => columns.find((column) => column.target?.field === field);
   for (const matches of MATCHERS) {
     for (const column of columns.filter(({ use, header }) => use === 'unmatched' && header)) {
-      column.target = targets.find((target) => matches(column.header, target) && !holderOf(target));
+      column.target = targets.find((target) => matches(column, target) && !holderOf(target));
       if (column.target) column.use = 'imported';
     }
   }
@@ -78,8 +81,8 @@ export function matchColumns(columns: Column[], targets: Target[], choices: File
     const isTwin = (other: Column) =>
       column.use === 'unmatched'
         ? other.use === 'imported' &&
-          nameKey(column.header) !== '' &&
-          nameKey(other.header) === nameKey(column.header)
+          keysOf(column)[0] !== '' &&
+          keysOf(other)[0] === keysOf(column)[0]
         : other.index < column.index &&
           column.target &&
           other.target?.field === column.target.field;

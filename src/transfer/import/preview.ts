@@ -21,10 +21,11 @@ export async function previewImport(
   for await (const batch of source.rows()) {
     if (rows.push(...batch.slice(0, SAMPLE_ROWS - rows.length)) === SAMPLE_ROWS) break;
   }
+  const certain = used.filter(({ name }) => !reading.faults.some(({ field }) => field === name));
   const sample = rows.map(({ cells }) =>
     reading.columns.map(({ index }) => {
       const text = textOf(cells[index]).slice(0, LONGEST_SHOWN);
-      const column = used.find((it) => it.index === index);
+      const column = certain.find((it) => it.index === index);
       const value = column ? readCell(cells[index], column.target.field, column.reading) : text;
       if (isFault(value)) return { text };
       const isPlain = value === null || typeof value === 'boolean';

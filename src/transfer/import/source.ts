@@ -5,7 +5,7 @@ import type { Context } from '../../engine/context.ts';
 import { Evidence, notationOf } from '../cells/notation.ts';
 import type { Reading } from '../cells/read-cell.ts';
 import { nameKey } from '../sheet/header.ts';
-import type { SheetRow } from '../sheet/sheet.ts';
+import { MOST_COLUMNS, type SheetRow } from '../sheet/sheet.ts';
 import { survey } from '../sheet/survey.ts';
 import { columnName, openTables, type Table } from '../sheet/table.ts';
 import { type Column, columnFault, matchColumns, recogniserOf } from './columns.ts';
@@ -15,6 +15,8 @@ export interface ImportFile extends FileChoices {
   path: string;
   /** What messages call it. */
   name: string;
+  /** Stops the reading of it. */
+  signal?: AbortSignal;
 }
 
 export interface UsedColumn extends Column {
@@ -80,7 +82,7 @@ async function read(context: Context, destination: Destination, file: ImportFile
     header: headers[index] ?? '',
     use: 'unmatched',
   });
-  const columns = headers.map((_, index) => columnAt(index));
+  const columns = headers.slice(0, MOST_COLUMNS).map((_, index) => columnAt(index));
   const faults = matchColumns(columns, targets, file);
   const evidence = new Map(
     columns.flatMap(({ index, target }) => {
@@ -92,6 +94,7 @@ async function read(context: Context, destination: Destination, file: ImportFile
     table,
     limits.MAX_IMPORT_ROWS,
     ({ cells, line }) => {
+      file.signal?.throwIfAborted();
       for (const [index, column] of evidence) column.see(cells[index], line);
     },
   );

@@ -4,7 +4,7 @@ import { refusal } from '../../core/errors.ts';
 import { DEFAULT_LIMITS } from '../../core/model/model.ts';
 import { notationOf } from '../cells/notation.ts';
 import { nameKey } from '../sheet/header.ts';
-import { quoted } from '../sheet/sheet.ts';
+import { MOST_COLUMNS, quoted } from '../sheet/sheet.ts';
 import { survey } from '../sheet/survey.ts';
 import { columnName, openTables, type Table } from '../sheet/table.ts';
 import { capitalised, entityNamer, fieldNamer, singular } from './names.ts';
@@ -51,7 +51,7 @@ async function entityOf(
       index === 0 || isKeyHeader(header) || others.includes(nameKey(header)),
     );
   };
-  const profiles = table.headers.map((_, index) => profileAt(index));
+  const profiles = table.headers.slice(0, MOST_COLUMNS).map((_, index) => profileAt(index));
   const { delimiter } = table.sheet;
   const { rows } = await survey(table, DEFAULT_LIMITS.MAX_IMPORT_ROWS, ({ cells, line }) => {
     while (!delimiter && profiles.length < cells.length) profiles.push(profileAt(profiles.length));
