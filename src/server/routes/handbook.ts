@@ -1,7 +1,12 @@
+import type { Handbook } from '../../core/api/handbook.ts';
 import { refusal } from '../../core/errors.ts';
-import { findNamed } from '../../core/model/model.ts';
+import { BoundedCache, memoize } from '../../core/memo.ts';
+import { findNamed, type Model } from '../../core/model/model.ts';
 import { describeEntities, describeScreens } from '../../engine/guidance/describe.ts';
 import type { Route } from '../http/call.ts';
+
+/** A part depends on the roles alone, and laying out a hundred entities takes over a second. */
+const parts = memoize((_: Model) => new BoundedCache<string, Handbook>(100));
 
 /** The handbook is loaded when it is first asked for, so that a server starts without it. */
 export const HANDBOOK_ROUTES: Route[] = [
@@ -10,9 +15,15 @@ export const HANDBOOK_ROUTES: Route[] = [
     path: '/api/handbook',
     async handle(call) {
       const [{ model }, person] = [call.app, call.person()];
-      const [entities, screens] = [describeEntities(model, person), describeScreens(model, person)];
+
       const { handbookOf } = await import('../../analysis/handbook/handbook.ts');
-      return handbookOf(model, { person, entities, screens });
+      return parts(model).get(person.roles.join(), () =>
+        handbookOf(model, {
+          person,
+          entities: describeEntities(model, person),
+          screens: describeScreens(model, person),
+        }),
+      );
     },
   },
   {

@@ -1,4 +1,4 @@
-import { createElement, type ReactNode, useId } from 'react';
+import { type CSSProperties, createElement, type ReactNode, useId } from 'react';
 import { type Diagram, SMALLEST_SCALE } from '../../core/diagrams/diagram.ts';
 import { type Shape, shapesOf } from '../../core/diagrams/drawing.ts';
 
@@ -21,7 +21,7 @@ export function DiagramView({ diagram, current }: { diagram: Diagram; current?: 
         aria-describedby={id}
         viewBox={`0 0 ${width} ${height}`}
         width={width}
-        style={{ minWidth: width * SMALLEST_SCALE }}
+        style={{ '--narrowest': `${width * SMALLEST_SCALE}px` } as CSSProperties}
       >
         <desc id={id}>{description.join(' ')}</desc>
         {shapesOf(diagram, current).map(mounted)}
