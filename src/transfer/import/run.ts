@@ -87,6 +87,9 @@ export class Run {
       if (refused.length > 0) report.refused.push(...byRow(refused));
     }
     this.trimNews();
+    // Words wait in memory until they are indexed.
+    const { transaction } = this.writing;
+    for (const sql of transaction.dialect.search.flush) await transaction.run(sql);
     const total = report.files.reduce((sum, file) => sum + file.rows, 0);
     this.watching.onProgress?.({ done: this.done, total });
   }
