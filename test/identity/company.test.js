@@ -142,6 +142,26 @@ test('a provider that is down, or a token with a wrong signature, signs nobody i
   expect(logged()).toContain('signature verification failed');
 });
 
+test('a token that has expired signs nobody in', async () => {
+  const logged = captureLog();
+  const { signIn } = await startWithCompany(undefined, {
+    provider: { ttl: { IdToken: () => -600 } },
+  });
+  expect((await signIn(account('eve', ['staff']))).fault).toBe('unavailable');
+  expect(logged()).toContain('expiration time');
+});
+
+test('changing the second factor does not renew a company session', async () => {
+  const { site, signIn, codeOf } = await startWithCompany();
+  const { browser } = await signIn(account('eve', ['staff']));
+  await site.wait(11 * HOUR);
+  const { secret } = (await browser.post('/api/me/second-factor')).body;
+  const confirmed = await browser.post('/api/me/second-factor/confirm', { code: codeOf(secret) });
+  expect([confirmed.status, await browser.me()]).toEqual([200, 200]);
+  await site.wait(HOUR);
+  expect(await browser.me()).toBe(401);
+});
+
 test('it is no way around a second factor, nor is mail a way around it', async () => {
   const smtp = await mailReceiver();
   const options = { sendsMail: true, env: { SMTP_URL: smtp.url } };

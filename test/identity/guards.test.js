@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { expect, onTestFinished, test } from 'vitest';
-import { startServer } from '../../src/server/server.ts';
+import { expect, test } from 'vitest';
 import { startApp } from '../support/app.js';
-import { PASSWORD, SPEC, start } from './support.js';
+import { PASSWORD, SPEC, start, underDev } from './support.js';
 
 test('under HTTPS the cookie is secure and prefixed, and no other name is read', async () => {
   const { ada, browserOf } = await start(undefined, {
@@ -95,9 +94,7 @@ test('the switch between people exists under `dev` alone, for its own host and o
   const site = await startApp(SPEC);
   const { id } = await site.person('Eve');
   expect((await (await site.http()).post('/api/dev/session', { id })).status).toBe(404);
-  const dev = { points: [], diagnostics: [], generation: 0, ready: Promise.resolve() };
-  const server = await startServer({ app: site.app, folder: '.', env: {}, dev }, { port: 0 });
-  onTestFinished(() => server.close());
+  const server = await underDev(site);
   async function statusOf(headers) {
     const [response] = await once(request(`${server.url}/api/app`, { headers }).end(), 'response');
     return response.resume().statusCode;

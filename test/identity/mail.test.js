@@ -1,7 +1,18 @@
 import { expect, test } from 'vitest';
+import { startApp } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
 import { eventually, mailReceiver } from '../support/receivers.js';
-import { DAY, drained, HOUR, PASSWORD, secretIn, start } from './support.js';
+import {
+  browserAt,
+  DAY,
+  drained,
+  HOUR,
+  PASSWORD,
+  SPEC,
+  secretIn,
+  start,
+  underDev,
+} from './support.js';
 
 async function startWithMail(database, env) {
   const smtp = await mailReceiver();
@@ -117,6 +128,20 @@ test('mail that the server defers is sent again, and no secret waits in the data
   expect((await stranger().post('/api/password/reset', { token, password: PASSWORD })).status).toBe(
     200,
   );
+});
+
+test('`dev` shows the mail, with one link that works', async () => {
+  const browser = browserAt(
+    (await underDev(await startApp(SPEC, undefined, { sendsMail: true }))).url,
+  );
+  await browser.post('/api/sign-up', { email: 'gus@guests.example' });
+  const shown = async () =>
+    secretIn((await browser.get('/api/dev/calls')).body.items[0].email.text);
+  const token = await shown();
+  expect(await shown()).toBe(token);
+  expect((await browser.post('/api/sign-up/offer', { token })).body.roles).toMatchObject([
+    { name: 'guest' },
+  ]);
 });
 
 test('without a mail server, nothing is offered or queued', async () => {

@@ -37,7 +37,7 @@ export async function companyProvider() {
       OIDC_NAME: 'Example ID',
       OIDC_SCOPES: 'email profile groups',
     },
-    register(origin, options) {
+    register(origin, { ttl, ...options } = {}) {
       const provider = new Provider(issuer, {
         clients: [
           {
@@ -51,7 +51,7 @@ export async function companyProvider() {
         pkce: { required: () => true },
         features: { devInteractions: { enabled: false } },
         claims: { email: ['email', 'email_verified'], profile: ['name'], groups: ['groups'] },
-        ttl: { AccessToken: 60, Grant: 60, IdToken: 60, Interaction: 60, Session: 60 },
+        ttl: { AccessToken: 60, Grant: 60, IdToken: 60, Interaction: 60, Session: 60, ...ttl },
         findAccount: (_, accountId) => ({ accountId, claims: () => company.account }),
         ...options,
       });

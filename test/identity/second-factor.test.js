@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { onEachDatabase } from '../support/databases.js';
 import { browserAt, HOUR, MINUTE, PASSWORD, secretIn, start } from './support.js';
@@ -94,6 +95,15 @@ test('a reset link is no way around it, and a challenge cannot replace it', asyn
   expect((await browser.post(ANSWER, { code: codeOf(seed) })).status).toBe(401);
   const passwords = { current: 'another password', password: PASSWORD };
   expect((await (await site.http(eve)).post('/api/password', passwords)).status).toBe(202);
+});
+
+test("a stranger's guesses do not hold up the owner's code", async () => {
+  const { site, eve, stranger, seed, codeOf, challenged } = await startEnrolled();
+  const answer = await challenged();
+  await site.app.database.tally(`account ${hash('sha256', eve.email)}`, 10);
+  expect([(await stranger().signIn(eve.email)).status, await answer(codeOf(seed))]).toEqual([
+    429, 200,
+  ]);
 });
 
 test('wrong codes bring a growing wait, which a recovery code ends', async () => {

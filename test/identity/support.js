@@ -131,6 +131,13 @@ export async function start(database, { spec = SPEC, ...options } = {}) {
   };
 }
 
+export async function underDev({ app }) {
+  const dev = { points: [], diagnostics: [], generation: 0, ready: Promise.resolve() };
+  const server = await startServer({ app, folder: '.', env: {}, dev }, { port: 0 });
+  onTestFinished(() => server.close());
+  return server;
+}
+
 export const statusWith = async (url, token) =>
   (await httpClient(url, token).get('/api/me')).status;
 

@@ -33,6 +33,7 @@ export interface Credential {
 
 export interface CredentialRow {
   hash: string;
+  kind: CredentialKind;
   person: string | null;
   created_at: string;
   expires_at: string | null;

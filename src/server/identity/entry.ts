@@ -1,3 +1,4 @@
+import type { Person } from '../../core/access/actor.ts';
 import type { Me } from '../../core/api/application.ts';
 import type { SecondStep } from '../../core/api/identity.ts';
 import type { Call } from '../http/call.ts';
@@ -30,15 +31,19 @@ export async function answerWith(
   return { step };
 }
 
-/** Counts an attempt before it is judged, so that a burst cannot outrun the limit, and forgives a good one. */
+/**
+ * Counts an attempt before it is judged, so that a burst cannot outrun the limit, and forgives a good
+ * one. Someone who has shown who they are has a count of their own, which no stranger can use up.
+ */
 export async function throttled<Result>(
   call: Call,
-  email: string,
+  who: string | Person,
   attempt: () => Promise<Result>,
 ): Promise<Result> {
+  const account = typeof who === 'string' ? digest(normalAddress(who)) : who.id;
   const counted = [
     await takeFromLimit(call, `address ${call.request.ip}`, FAILURES_PER_ADDRESS),
-    await takeFromLimit(call, `account ${digest(normalAddress(email))}`, FAILURES_PER_ACCOUNT),
+    await takeFromLimit(call, `account ${account}`, FAILURES_PER_ACCOUNT),
   ];
   const result = await attempt();
   for (const forgive of counted) await forgive();
@@ -52,9 +57,12 @@ export async function sessionOf({ app, request }: Call): Promise<CredentialRow |
 }
 
 export function proofOf(call: Call, earlier: CredentialRow | undefined, factors?: number): Proof {
+  // Only the provider renews a company session.
+  const end = earlier?.kind === 'session' && earlier.method === 'company' && earlier.expires_at;
   return {
     method: earlier?.method ?? 'password',
     factors: factors ?? earlier?.factors ?? 1,
     from: call.request.ip,
+    until: end ? Date.parse(end) : undefined,
   };
 }

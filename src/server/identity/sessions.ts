@@ -15,6 +15,8 @@ export interface Proof {
   method: SignInMethod;
   factors: number;
   from: string;
+  /** When the session ends that this one takes the place of, if it must not outlast it. */
+  until?: number;
 }
 
 /** The secret of a session; with a `step`, of a challenge, which opens nothing but that step. */
@@ -31,7 +33,7 @@ export async function hasSecondFactor(reader: Reader, person: string): Promise<b
 export async function admit(
   writing: Writing,
   person: Person,
-  { method, factors, from }: Proof,
+  { method, factors, from, until = Infinity }: Proof,
 ): Promise<Admission> {
   const { app, transaction } = writing;
   if (factors < 2) {
@@ -42,7 +44,8 @@ export async function admit(
     }
   }
   await audit({ ...writing, actor: person }, 'signedIn', person.id, { method, from });
-  const session = { method, factors, lifetime: SESSION_LIFETIMES[method] };
+  const lifetime = Math.min(SESSION_LIFETIMES[method], until - app.clock());
+  const session = { method, factors, lifetime };
   return { secret: await issue(app, transaction, 'session', person.id, session) };
 }
 

@@ -38,7 +38,7 @@ const ACCOUNT_ROUTES: Route[] = [
     const passwords = { current: call.text('current'), password: call.text('password') };
     const proof = proofOf(call, await sessionOf(call));
     const change = () => accounts.changePassword(call.app, person, passwords, proof);
-    return answerWith(call, await throttled(call, person.email, change));
+    return answerWith(call, await throttled(call, person, change));
   }),
   mailing('/api/password/forgot', 'reset'),
   post('/api/password/reset', async (call) => {

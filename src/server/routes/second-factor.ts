@@ -48,7 +48,7 @@ export function secondFactorRoutes({ env }: Site): Route[] {
     work: (writing: Writing, holder: Holder) => Promise<Result>,
   ): Promise<Result> {
     const [{ person }, code] = [await holderAmong(call, kinds), call.text('code')];
-    return throttled(call, person.email, async () => {
+    return throttled(call, person, async () => {
       const result = await inWriting(call.app, person, async (writing) => {
         const holder = await holderAmong(call, kinds, writing.transaction);
         const refused = await factors.spendCode(writing, person.id, key, code);
@@ -96,7 +96,7 @@ export function secondFactorRoutes({ env }: Site): Route[] {
         // A challenge has only just shown its first factor; a session may have been left open.
         const stored = kind === 'session' && (await storedPassword(call.app.database, person.id));
         if (stored)
-          await throttled(call, person.email, () => requirePassword(stored, call.text('current')));
+          await throttled(call, person, () => requirePassword(stored, call.text('current')));
         return inWriting(call.app, person, (writing) =>
           factors.beginEnrolment(writing, person, key),
         );

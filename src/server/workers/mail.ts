@@ -1,5 +1,6 @@
 import type { Transporter } from 'nodemailer';
 import { recordPath } from '../../core/expression/evaluate.ts';
+import { BoundedCache } from '../../core/memo.ts';
 import { serverWords } from '../../core/server-words.ts';
 import type { Attempt, DeliveryRow } from '../../engine/calls/delivery.ts';
 import { notificationsIn } from '../../engine/calls/inbox.ts';
@@ -27,14 +28,12 @@ async function composeNotifications(app: App, delivery: DeliveryRow): Promise<Ma
   return { to: delivery.recipient ?? '', subject, text: `${sections.join('\n\n')}\n` };
 }
 
-/** Undefined if there is nobody to write to, as when a stranger asks for a new password. */
-export function composeMail(
-  app: App,
-  delivery: DeliveryRow,
-  env: Environment = {},
-): Promise<Mail | undefined> {
+const shown = new BoundedCache<string, Promise<Mail | undefined>>(200);
+
+/** What `dev` shows in place of sending. It is asked again and again, and a link must stay the same. */
+export function composeMail(app: App, delivery: DeliveryRow): Promise<Mail | undefined> {
   return delivery.call === ACCOUNT_MAIL
-    ? composeAccountMail(app, delivery, companyName(env))
+    ? shown.get(delivery.id, () => composeAccountMail(app, delivery))
     : composeNotifications(app, delivery);
 }
 
@@ -57,7 +56,10 @@ export async function sendMail(
   const person = (await notificationsIn(app, delivery.id))[0]?.person;
   if (person && !(await personById(contextOf(app, 'system'), person)))
     return { result: 'failure', reason: 'The person is no longer active.' };
-  const mail = await composeMail(app, delivery, env);
+  const mail =
+    delivery.call === ACCOUNT_MAIL
+      ? await composeAccountMail(app, delivery, companyName(env))
+      : await composeNotifications(app, delivery);
   if (!mail)
     return { result: 'success', reason: 'Nothing was sent: nobody active has the address.' };
   const { to, subject, text } = mail;
