@@ -1,10 +1,10 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Refusal } from '../../core/errors.ts';
 import { tookTooLong } from '../database.ts';
-import { connect, FOR_READING, OutOfTime } from './connection.ts';
+import { connect, OutOfTime } from './connection.ts';
 import type { ReadRequest, ReadResult } from './reader.ts';
 
-const connection = connect(workerData, FOR_READING);
+const connection = connect(workerData, ['query_only = ON']);
 
 function read({ sql, parameters, deadline }: ReadRequest): ReadResult {
   const start = performance.now();

@@ -25,6 +25,8 @@ export function BulkBar({ entity, records, onKeep }: BulkBarProps) {
       field.updatable &&
       isWritable(field) &&
       !field.unique &&
+      // Deactivating has a warning of its own.
+      !(entity.name === 'User' && field.name === 'active') &&
       !['lines', 'file', 'files'].includes(field.type),
   );
   return (

@@ -2,12 +2,14 @@ import { CircleAlert, CircleCheck } from 'lucide-react';
 import { useState } from 'react';
 import type { EntityView, FieldView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
+import type { Fault } from '../../core/errors.ts';
 import { refreshData } from '../api/cache.ts';
 import { deleteRecord, runTransition, updateRecord, type Values } from '../api/writes.ts';
+import { Why } from '../explain/why.tsx';
 import { RecordForm } from '../form/record-form.tsx';
 import { isList } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
-import { errorText } from '../messages/faults.ts';
+import { errorText, faultsOf } from '../messages/faults.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
@@ -20,6 +22,7 @@ export type BulkAction =
 interface Outcome {
   record: RecordView;
   failure: string | null;
+  faults?: Fault[];
 }
 
 interface BulkDialogProps {
@@ -56,8 +59,11 @@ export function BulkDialog({ entity, action, records, onClose, onFinished }: Bul
     const all: Outcome[] = [];
     setOutcomes([]);
     for (const record of records) {
-      const failure = await write(entity.name, action, record, values).then(() => null, errorText);
-      all.push({ record, failure });
+      const outcome = await write(entity.name, action, record, values).then(
+        () => ({ failure: null }),
+        (error) => ({ failure: errorText(error), faults: faultsOf(error) }),
+      );
+      all.push({ record, ...outcome });
       setOutcomes([...all]);
     }
     refreshData();
@@ -129,13 +135,14 @@ function Outcomes(props: { outcomes: Outcome[]; total: number; onClose: () => vo
       <p role="status">{t.bulk.summary(done.length, refused.length)}</p>
       {running && <progress value={outcomes.length} max={total} aria-label={t.bulk.working} />}
       <ul className="outcomes">
-        {[...refused, ...done].map(({ record, failure }) => (
+        {[...refused, ...done].map(({ record, failure, faults = [] }) => (
           <li key={record.id} className={failure === null ? 'done' : 'refused'}>
             {failure === null ? <CircleCheck aria-hidden /> : <CircleAlert aria-hidden />}
             <span className="grow">
               <strong>{record._title}</strong>{' '}
               <span className="muted">{failure ?? t.bulk.done}</span>
             </span>
+            <Why faults={faults} />
           </li>
         ))}
       </ul>

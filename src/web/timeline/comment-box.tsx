@@ -4,11 +4,12 @@ import { flushSync } from 'react-dom';
 import type { Options, Reference } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
 import { post, request, withQuery } from '../api/client.ts';
+import { Why } from '../explain/why.tsx';
 import { useOptions } from '../fields/use-options.ts';
 import { useDraft } from '../form/drafts.ts';
 import { titleOf } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
-import { errorText } from '../messages/faults.ts';
+import { errorText, faultsOf } from '../messages/faults.ts';
 import { Avatar } from '../ui/badges.tsx';
 import { Button } from '../ui/button.tsx';
 import { submitOnControlEnter } from '../ui/keyboard.ts';
@@ -112,7 +113,11 @@ export function CommentBox({ url }: { url: string }) {
           ))}
         </div>
       )}
-      {send.error && <Notice tone="error">{errorText(send.error)}</Notice>}
+      {send.error && (
+        <Notice tone="error">
+          {errorText(send.error)} <Why faults={faultsOf(send.error)} />
+        </Notice>
+      )}
       <div className="row spread">
         <p id={`${id}-help`} className="field-help">
           {t.timeline.help}
