@@ -99,6 +99,7 @@ test('a refusal is a tool error with its code, and changes nothing', async () =>
     ['deleteClaim', { id, version: 7 }, 'STALE', 'changed'],
     ['deleteClaim', { id, dryrun: true }, 'BAD_REQUEST', 'dryRun'],
     ['deleteClaim', { id, dryRun: 'true' }, 'BAD_REQUEST', 'true or false'],
+    ['createClaim', {}, 'INVALID', 'Purpose'],
     ['deleteClaim', {}, 'BAD_REQUEST', '`id` is missing'],
     ['listClaim', { limit: 1.5 }, 'BAD_REQUEST', 'whole number'],
     ['listClaim', { where: 'record.totl > 1' }, 'BAD_REQUEST', 'total'],

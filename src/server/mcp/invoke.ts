@@ -37,7 +37,7 @@ const READERS: Record<string, [(given: Value) => unknown, string]> = {
 };
 
 /** What is inside `values` is left to the engine, which has the codes for it. */
-function readArguments({ accepted, required }: Offer, given: Values): Arguments {
+function readArguments({ accepted }: Offer, given: Values): Arguments {
   const read: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(given)) {
     const reader = READERS[String(own(accepted, name)?.type)];
@@ -54,8 +54,7 @@ function readArguments({ accepted, required }: Offer, given: Values): Arguments 
     if (read[name] === undefined)
       throw refusal('BAD_REQUEST', `\`${name}\` must be ${reader[1]}.`, name);
   }
-  const missing = required.find((name) => read[name] === undefined);
-  if (missing) throw refusal('BAD_REQUEST', `\`${missing}\` is missing.`, missing);
+  if (accepted.id && read.id === undefined) throw refusal('BAD_REQUEST', '`id` is missing.', 'id');
   return read as unknown as Arguments;
 }
 

@@ -7,7 +7,6 @@ export interface Offer {
   operation: RecordOperation;
   /** The schemas of its arguments, by name. */
   accepted: Record<string, Schema>;
-  required: string[];
   tool: Tool;
 }
 
@@ -49,7 +48,7 @@ function offerOf(entity: EntityView, operation: RecordOperation): Offer {
       destructiveHint: ['update', 'delete', 'do'].includes(kind),
     },
   } satisfies Tool;
-  return { operation, accepted, required, tool };
+  return { operation, accepted, tool };
 }
 
 export function offersOf(entities: EntityView[]): Offer[] {
