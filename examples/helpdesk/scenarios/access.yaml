@@ -63,6 +63,7 @@ scenarios:
     - { called: tellCustomer, times: 1 }
     - { as: abe, read: $ticket, expect: { replies: [$note, $answer] } }
     - { as: cal, read: $ticket, expect: { replies: [$answer] } }
+    - { as: cal, read: $answer, expect: { text: We are on it. }, hidden: [internal] }
     - { as: cal, read: $note, error: NOT_FOUND }
     - { as: cal, list: Reply, where: record.text.contains('error'), count: 0 }
     - as: cal

@@ -131,3 +131,21 @@ scenarios:
       cannot: [comment]
     - { as: oli, list: Request, where: record.kind == 'sick', count: 0 }
     - { as: oli, read: $balance, error: NOT_FOUND }
+
+  a manager sees the allowances of their own team:
+    - { as: mia, read: $balance, expect: { remaining: 10 }, cannot: [update] }
+    - { as: hal, update: $eve, values: { manager: $hal } }
+    - { as: mia, read: $balance, error: NOT_FOUND }
+
+  only sick leave takes a doctor's note:
+    - as: eve
+      update: $easter
+      values: { sickNote: { name: note.pdf, text: "%PDF-1.4" } }
+      error: READ_ONLY
+    - as: eve
+      update: $easter
+      values: { kind: sick, sickNote: { name: note.pdf, text: "%PDF-1.4" } }
+
+  sick leave that is known ahead waits for its first day:
+    - { as: eve, update: $easter, values: { kind: sick } }
+    - { as: eve, do: submit, on: $easter, expect: { state: approved } }

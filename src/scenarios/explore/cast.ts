@@ -51,7 +51,7 @@ export async function gatherCast(
   );
   const invent = (name: string, roles: string[]): Persona => {
     const targets = [name, name, hub, hub, random.pick(names)].flatMap((it) => it ?? []);
-    const filler = new Filler(palette, (entity) => (entity === 'User' ? targets : []));
+    const filler = new Filler(palette, ({ to }) => (to === 'User' ? targets : []));
     const held: Entry = { name: 'roles', value: { kind: 'list', items: roles.map(literal) } };
     return { name, values: [held, ...filler.form(added)] };
   };

@@ -11,7 +11,7 @@ import { Filler } from './forms.ts';
 import type { Random, Tally } from './random.ts';
 import type { Sandbox } from './sandbox.ts';
 import type { Palette } from './scalars.ts';
-import { idsWithin, type Offer, type Piece, type Scene, viewOf } from './scene.ts';
+import { idsWithin, isFinal, type Offer, type Piece, type Scene, viewOf } from './scene.ts';
 import { NO_CHECKS, recordName } from './trace.ts';
 
 /** What lasts from one walk to the next. */
@@ -58,8 +58,9 @@ export class Chooser {
     }
     const entity = random.weighted([...new Set(openings.map((it) => it.entity))], (candidate) => {
       const lacks = (field: Field) =>
-        field.required && field.to && !field.default && this.namesOf(field.to).length === 0;
-      const worth = (candidate.lifecycle ? 2 : 1) / (1 + this.namesOf(candidate.name).length) ** 2;
+        field.required && field.to && !field.default && this.namesFor(field).length === 0;
+      const live = this.scene.pieces.filter((it) => it.entity === candidate && !isFinal(it));
+      const worth = (candidate.lifecycle?.states.length ?? 1) / (1 + live.length) ** 2;
       return candidate.fields.some(lacks) ? 0 : worth;
     });
     const opening = random.pick(openings.filter((it) => it.entity === entity));
@@ -75,7 +76,12 @@ export class Chooser {
     };
   }
 
-  async action(piece: Piece, offers: Offer[]): Promise<Choice | undefined> {
+  /** With `aim`, an update keeps to its causes, and draws on the values of its record. */
+  async action(
+    piece: Piece,
+    offers: Offer[],
+    aim?: { causes: Set<string>; piece: Piece },
+  ): Promise<Choice | undefined> {
     const { sandbox, random, tried } = this.guide;
     const view = await viewOf(sandbox, piece);
     const keyed = offers.map((offer) => ({
@@ -91,10 +97,12 @@ export class Chooser {
     const { as, action } = offer;
     const on = { as, entity: piece.entity.name, record: piece.name, checks: NO_CHECKS };
     if (action === 'delete') return { move: { kind: 'delete', ...on } };
-    const filler = await this.filler(as, piece);
+    const filler = await this.filler(as, piece, aim?.piece);
     if (action === 'update') {
       const fields = await this.editable(piece, as);
-      const values = filler.change(fields);
+      const values = filler.change(
+        fields.filter(({ name }) => aim?.causes.has(`${piece.entity.name}.${name}`) ?? true),
+      );
       if (values.length === 0) return undefined;
       return { move: { kind: 'update', ...on, values }, form: { filler, fields } };
     }
@@ -165,13 +173,16 @@ export class Chooser {
     );
   }
 
-  private namesOf(entity: string): string[] {
-    return this.scene.pieces.filter((it) => it.entity.name === entity).map(({ name }) => name);
+  private namesFor(field: Field): string[] {
+    return this.scene.pieces
+      .filter(({ entity, unfitFor }) => entity.name === field.to && !unfitFor.includes(field))
+      .map(({ name }) => name);
   }
 
-  private async filler(as?: string, subject?: Piece): Promise<Filler> {
+  private async filler(as?: string, subject?: Piece, model?: Piece): Promise<Filler> {
     const { sandbox, random } = this.guide;
-    const other = random.pick(this.scene.pieces.filter(({ entity }) => entity.name !== 'User'));
+    const other =
+      model ?? random.pick(this.scene.pieces.filter(({ entity }) => entity.name !== 'User'));
     const seen: Palette['seen'] = [];
     for (const piece of [subject, other].flatMap((it) => it ?? [])) {
       const view = await viewOf(sandbox, piece);
@@ -180,8 +191,8 @@ export class Chooser {
         if (!builtIn && value !== null) seen.push({ type, value });
       }
     }
-    return new Filler(paletteOf(this.guide, seen), (entity) => {
-      const names = this.namesOf(entity);
+    return new Filler(paletteOf(this.guide, seen), (field) => {
+      const names = this.namesFor(field);
       const favoured = names.filter((name) => name === as || name === subject?.name);
       return [...names, ...favoured, ...favoured];
     });

@@ -13,7 +13,7 @@ export type Literal = Extract<Node, { kind: 'literal' }>;
 
 /** Keeps one query per entity within what a database takes. */
 const MOST_ATOMS = 60;
-const BEYOND_THE_RECORD = ['user', 'before', 'input', 'item'];
+const BEYOND_THE_RECORD = ['user', 'before', 'input', 'item', 'line'];
 
 function rootsOf(expressions: (Expression | undefined)[]): Node[] {
   return expressions.flatMap((expression) => expression?.root ?? []);
@@ -51,6 +51,14 @@ function leavesOf(node: Node): Node[] {
 
 function conjunctsOf(node: Node): Node[] {
   return node.kind === 'and' ? [node.left, node.right].flatMap(conjunctsOf) : [node];
+}
+
+/** Says of `record` what a condition says of another variable alone. */
+function aboutRecord(node: Node, variable: string): Node | undefined {
+  if (mentions(node, 'record')) return undefined;
+  return JSON.parse(JSON.stringify(node), (_, part) =>
+    part?.kind === 'variable' && part.name === variable ? { ...part, name: 'record' } : part,
+  );
 }
 
 function usable(nodes: Node[]): Node[] {
@@ -122,7 +130,10 @@ export class Clues {
     }
     for (const name of names) {
       this.relevant.add(name);
-      this.compared.set(name, [...this.comparedWith(name), ...literals]);
+      const all = [...this.comparedWith(name), ...literals];
+      this.compared.set(name, [
+        ...new Map(all.map((it) => [`${it.type.kind} ${it.value}`, it])).values(),
+      ]);
     }
   }
 
@@ -132,13 +143,29 @@ export class Clues {
   }
 
   /**
-   * The simplest parts of an entity's conditions that are true or false of a record by itself.
-   * The first `ofPromises` of them each take a record closer to breaking a promise.
+   * The simplest parts of an entity's conditions that are true or false of a record by itself. With
+   * them come the places of those that make up each promise, and of the `where` of each reference.
    */
   readonly atomsOf = memoize((entity: Entity) => {
-    const promised = rootsOf(promisesOf(entity).flatMap(({ when, never }) => [when, never]));
-    const parts = promised.flatMap(conjunctsOf);
+    // What a promise asks of `before`, a record must have on it ahead of the write.
+    const promised = promisesOf(entity).map(({ when, never }) =>
+      rootsOf([when, never])
+        .flatMap(conjunctsOf)
+        .map((part) => aboutRecord(part, 'before') ?? part),
+    );
     const leaves = conditionsOf(this.model, entity).flatMap(leavesOf);
-    return { atoms: usable([...parts, ...leaves]), ofPromises: usable(parts).length };
+    const pickers = this.model.entities.flatMap(fieldsOf).flatMap((field) => {
+      const test =
+        field.to === entity.name && field.where && aboutRecord(field.where.root, 'target');
+      return test ? { field, test } : [];
+    });
+    const atoms = usable([...promised.flat(), ...pickers.map(({ test }) => test), ...leaves]);
+    const keys = atoms.map((atom) => JSON.stringify(atom));
+    const placeOf = (part: Node) => keys.indexOf(JSON.stringify(part));
+    return {
+      atoms,
+      promises: promised.map((parts) => parts.map(placeOf)),
+      pickers: pickers.map(({ field, test }) => ({ field, at: placeOf(test) })),
+    };
   });
 }

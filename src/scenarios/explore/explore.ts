@@ -12,7 +12,7 @@ import { freshNames, shrinkBreach } from './findings.ts';
 import { Random, Tally } from './random.ts';
 import { Sandbox } from './sandbox.ts';
 import { Search, STUCK_AFTER } from './search.ts';
-import { withoutBystanders } from './shrink.ts';
+import { withoutBystanders } from './simplify.ts';
 import type { Suspect } from './suspects.ts';
 import { renamed, type Trace } from './trace.ts';
 import { traceText } from './write.ts';

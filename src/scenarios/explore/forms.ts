@@ -14,8 +14,8 @@ import { countOf, type Palette, scalarFor } from './scalars.ts';
 export class Filler {
   constructor(
     private readonly palette: Palette,
-    /** The names of an entity's records. A name that is listed twice is twice as likely. */
-    private readonly namesOf: (entity: string) => string[],
+    /** The names of the records that a field may hold. A name that is listed twice is twice as likely. */
+    private readonly namesFor: (field: Field) => string[],
   ) {}
 
   /** Gives what is required, often what conditions depend on, and seldom the rest. */
@@ -81,16 +81,25 @@ export class Filler {
     const least = countOf(palette, field.min) ?? 0;
     const wanted = Math.max(least, palette.random.pick([1, 1, 1, 2, 2, 3]) ?? 1);
     const length = Math.min(wanted, countOf(palette, field.max) ?? wanted);
+    if (field.to) return { kind: 'list', items: this.references(field, length) };
     return { kind: 'list', items: Array.from({ length }).flatMap(() => this.single(item) ?? []) };
+  }
+
+  private references(field: Field, count: number): Given[] {
+    const names = this.namesFor(field);
+    const picked: string[] = [];
+    while (picked.length < count) {
+      const name = this.palette.random.pick(names.filter((it) => !picked.includes(it)));
+      if (name === undefined) break;
+      picked.push(name);
+    }
+    return picked.map((name) => ({ kind: 'name', name }));
   }
 
   private single(field: Field): Given | undefined {
     if (field.fields) return { kind: 'map', entries: this.form(field.fields) };
     if (field.type === 'file') return sampleFile(field);
-    if (field.to) {
-      const name = this.palette.random.pick(this.namesOf(field.to));
-      return name === undefined ? undefined : { kind: 'name', name };
-    }
+    if (field.to) return this.references(field, 1)[0];
     const value = scalarFor(this.palette, field);
     // In a scenario, such text would be an expression.
     return typeof value === 'string' && value.startsWith('=') ? undefined : literal(value);

@@ -63,7 +63,10 @@ function drawn<Drawn extends Value>(
 }
 
 function ofKind(literals: Literal[], kind: string): string[] {
-  return literals.filter(({ type }) => type.kind === kind).map(({ value }) => String(value));
+  // A number with a name is more often a threshold than a 0 or a 1 is.
+  return literals
+    .filter(({ type }) => type.kind === kind)
+    .flatMap(({ value, constant }) => Array<string>(constant ? 3 : 1).fill(String(value)));
 }
 
 function seenAs({ seen }: Palette, types: string[]): string[] {
@@ -75,7 +78,7 @@ function numberFor(palette: Palette, field: Field, literals: Literal[]): Value {
   const least = new Decimal(1n, scale);
   const read = (texts: string[]) => texts.map((text) => Decimal.from(text).round(scale));
   const pools = {
-    plain: read(['1', '1', '1', '2', '3', '10', '100', '100000', '0', '-1']),
+    plain: read(['1', '1', '1', '2', '3', '10', '100', '1000000', '1000000', '0', '-1']),
     compared: read(ofKind(literals, 'number')),
     seen: read(seenAs(palette, field.type === 'money' ? ['money'] : NUMBERS)),
   };
@@ -85,6 +88,7 @@ function numberFor(palette: Palette, field: Field, literals: Literal[]): Value {
     value.minus(least),
     // Two of these cross the boundary together.
     value.times(Decimal.from('0.6')).round(scale),
+    value.times(Decimal.from(10)),
   ]);
 }
 

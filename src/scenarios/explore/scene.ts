@@ -1,7 +1,7 @@
 import { stateOf } from '../../core/access/editable.ts';
 import type { Timer } from '../../core/api/deliveries.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import type { Entity } from '../../core/model/entity.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { deliveriesOf } from '../../engine/calls/administration.ts';
 import type { DeliveryRow } from '../../engine/calls/delivery.ts';
@@ -22,8 +22,10 @@ export interface Piece {
   state: string | null;
   /** The same for two records that the specification's conditions cannot tell apart. */
   situation: string;
-  /** How many parts of promises are true of it. */
+  /** The most parts of one promise that are true of it. */
   heat: number;
+  /** The fields whose `where` rules it out. */
+  unfitFor: Field[];
 }
 
 export interface Offer {
@@ -45,7 +47,7 @@ export async function look(sandbox: Sandbox, clues: Clues, moves: Move[]): Promi
   const { app, stage } = sandbox;
   const pieces: Piece[] = [];
   for (const entity of app.model.entities) {
-    const { atoms, ofPromises } = clues.atomsOf(entity);
+    const { atoms, promises, pickers } = clues.atomsOf(entity);
     for (const { id, state, truths } of await survey(app, entity, 'atoms', atoms)) {
       let name = stage.nameOf(id);
       if (name === undefined) {
@@ -54,8 +56,9 @@ export async function look(sandbox: Sandbox, clues: Clues, moves: Move[]): Promi
         moves.push({ kind: 'find', entity: entity.name, name });
       }
       const situation = `${entity.name} ${state} ${truths.map(Number).join('')}`;
-      const heat = truths.slice(0, ofPromises).filter(Boolean).length;
-      pieces.push({ name, id, entity, state, situation, heat });
+      const heat = Math.max(0, ...promises.map((parts) => parts.filter((at) => truths[at]).length));
+      const unfitFor = pickers.filter(({ at }) => truths[at] === false).map(({ field }) => field);
+      pieces.push({ name, id, entity, state, situation, heat, unfitFor });
     }
   }
   const calls: DeliveryRow[] = [];

@@ -1,17 +1,17 @@
 import type { Mismatch } from '../play/mismatch.ts';
 import type { Breach } from '../promises.ts';
+import type { Move } from '../scenario.ts';
 import { enter, gatherCast } from './cast.ts';
 import { type Guide, paletteOf } from './chooser.ts';
 import { shrinkSuspect } from './findings.ts';
-import { Tally } from './random.ts';
-import { isFinal } from './scene.ts';
+import { Frontier, type Way } from './frontier.ts';
+
 import { type Suspect, Suspects } from './suspects.ts';
-import type { Trace } from './trace.ts';
+import { movesLeadingTo, type Trace } from './trace.ts';
 import { Walk } from './walk.ts';
 
 const FRESH_WALK = 50;
-const FURTHER_WALK = 30;
-const LONGEST_KEPT = 60;
+const FURTHER_WALK = 25;
 
 /** A record counts as stuck after this many steps that were meant to move it on. */
 export const STUCK_AFTER = 900;
@@ -31,9 +31,7 @@ export class Search {
   /** Why no people could be added, for as long as none ever have. */
   refusedCast: Mismatch | undefined;
   found: { breach: Breach; trace: Trace } | undefined;
-  private readonly visits = new Tally();
-  /** The shortest known way into each situation. */
-  private readonly ways = new Map<string, { trace: Trace; worth: number }>();
+  private readonly frontier = new Frontier();
 
   constructor(
     private readonly guide: Guide,
@@ -43,15 +41,18 @@ export class Search {
   async run(): Promise<void> {
     const { sandbox, random } = this.guide;
     for (; !this.isOver() && !this.refusedCast; this.walks++) {
-      const suspect = this.walks % 2 === 1 ? this.suspects.next() : undefined;
-      const way = random.weighted(
-        [...this.ways],
-        ([key, { worth }]) => worth * this.visits.rarity(key),
-      )?.[1].trace;
+      const suspect = this.suspectNow();
+      const way = suspect || random.chance(0.3) ? undefined : this.frontier.pick(random);
       if (suspect) await this.rescue(suspect);
-      else if (way && random.chance(0.5)) await this.walkOn(way);
+      else if (way) await this.walkOn(this.lightened(way), way.record);
       else await sandbox.tentatively(() => this.startAfresh());
     }
+  }
+
+  /** Most suspects are cleared at once, so only one that resists gets as much as half of the walks. */
+  private suspectNow(): Suspect | undefined {
+    const suspect = this.suspects.next();
+    return suspect && this.walks % (suspect.effort > 0 ? 2 : 4) === 1 ? suspect : undefined;
   }
 
   private isOver(): boolean {
@@ -64,12 +65,19 @@ export class Search {
     else if (this.steps === 0) this.refusedCast = people;
   }
 
-  private walkOn({ people, moves }: Trace, suspect?: Suspect): Promise<void> {
+  /** Often without the moves on other records, so that the way is quicker to play. */
+  private lightened({ trace, record }: Way): Trace {
+    if (!record || this.guide.random.chance(0.3)) return trace;
+    return { people: trace.people, moves: movesLeadingTo(trace.moves, [record]) };
+  }
+
+  private walkOn({ people, moves }: Trace, record?: string, suspect?: Suspect): Promise<void> {
     const { sandbox } = this.guide;
     return sandbox.tentatively(async () => {
       await enter(sandbox, people);
-      for (const move of moves) await sandbox.attempt(move);
-      await this.walk({ people, moves: [...moves] }, FURTHER_WALK, suspect);
+      const made: Move[] = [];
+      for (const move of moves) if ((await sandbox.attempt(move)) === true) made.push(move);
+      await this.walk({ people, moves: made }, FURTHER_WALK, record, suspect);
     });
   }
 
@@ -79,45 +87,36 @@ export class Search {
       suspect.isShrunk = true;
     }
     const earlier = this.steps;
-    await this.walkOn(suspect.trace, suspect);
+    await this.walkOn(suspect.trace, suspect.record, suspect);
     suspect.effort += this.steps - earlier;
     if (suspect.effort >= STUCK_AFTER) this.suspects.stuck.push(suspect);
   }
 
-  private async walk(trace: Trace, length: number, suspect?: Suspect): Promise<void> {
+  private async walk(trace: Trace, length: number, record?: string, suspect?: Suspect) {
     const { suspects } = this;
-    const walk: Walk = new Walk(this.guide, trace, (piece, offers) =>
-      suspects.note(trace, walk.scene, piece, offers),
+    const walk = new Walk(
+      this.guide,
+      trace,
+      {
+        onScene: (it) => this.takeStock(it),
+        onOffers: ({ scene }, piece, offers) => suspects.note(trace, scene, piece, offers),
+      },
+      record,
     );
     suspects.startWalk(suspect);
     await walk.look();
-    await this.takeStock(walk);
     for (let left = length; left > 0 && !this.isOver(); left--) {
       this.steps++;
-      if (await walk.step(suspect?.record)) await this.takeStock(walk);
-      if (suspect && suspects.isCleared(suspect)) return;
+      await walk.step(suspect && !suspects.isCleared(suspect) ? record : undefined);
     }
   }
 
   private async takeStock({ scene, trace }: Walk): Promise<void> {
     const { sandbox } = this.guide;
-    this.suspects.update(scene);
     const sofar = { people: trace.people, moves: [...trace.moves] };
-    const crowds = new Map<string, number>();
-    for (const { entity, state } of scene.pieces.filter((piece) => piece.state !== null)) {
-      const key = `${entity.name} ${state}`;
-      this.states.add(key);
-      crowds.set(key, Math.min(3, (crowds.get(key) ?? 0) + 1));
-    }
-    // Two records in one state are news too: many promises are about several.
-    const situations = new Map([...crowds].map((crowd) => [crowd.join(), 1]));
-    for (const piece of scene.pieces)
-      situations.set(piece.situation, isFinal(piece) ? 0.2 : 1 + 3 * piece.heat);
-    for (const [key, worth] of situations) {
-      this.visits.add(key);
-      const known = this.ways.get(key)?.trace.moves.length ?? LONGEST_KEPT;
-      if (sofar.moves.length < known) this.ways.set(key, { trace: sofar, worth });
-    }
+    this.suspects.update(scene);
+    this.frontier.note(scene, sofar);
+    for (const { entity, state } of scene.pieces) this.states.add(`${entity.name} ${state}`);
     const breach = (await sandbox.breaches()).find(({ id }) => sandbox.stage.nameOf(id));
     if (breach) this.found = { breach, trace: sofar };
   }

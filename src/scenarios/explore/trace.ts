@@ -67,3 +67,19 @@ export function recordName(entity: string, taken: { has(name: string): boolean }
   while (taken.has(`${stem}${count}`)) count++;
   return `${stem}${count}`;
 }
+
+/** The record that a move makes, names or acts on. */
+export function recordOf(move: Move): string | undefined {
+  if ('record' in move) return move.record;
+  return 'name' in move ? move.name : undefined;
+}
+
+/** Without the moves on records that `names` do not lead to. */
+export function movesLeadingTo(moves: Move[], names: string[]): Move[] {
+  const needed = new Set<string | undefined>(names);
+  for (const name of needed) {
+    const own = moves.filter((move) => recordOf(move) === name);
+    for (const other of own.flatMap(namesUsedBy)) needed.add(other);
+  }
+  return moves.filter((move) => needed.has(recordOf(move)) || recordOf(move) === undefined);
+}
