@@ -9,6 +9,7 @@ export default defineConfig({
     outDir: '../../dist/web',
     assetsDir: '_/assets',
     emptyOutDir: true,
+    license: { fileName: 'licences.md' },
     // The oldest browsers with popovers, light-dark() and relative colours.
     target: ['chrome123', 'firefox128', 'safari18'],
     // The budget is 230 kB gzipped before the first table; a browser test holds it.

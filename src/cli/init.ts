@@ -8,10 +8,10 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { suggestion } from '../core/suggest.ts';
+import { packagePath } from '../package.ts';
 import { MAIN_FILES } from '../spec/load.ts';
 import { CommandError, defineCommand, UsageError } from './command.ts';
 import { FILE_OPTIONS, fileChoices } from './file-options.ts';
-import { packagePath } from './package.ts';
 import { STARTER } from './starter.ts';
 
 const SCHEMA_FILE = 'ninefold.schema.json';

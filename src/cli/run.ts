@@ -1,8 +1,8 @@
 import { closest } from '../core/suggest.ts';
+import { packageVersion } from '../package.ts';
 import { CommandError, type ExitCode, UsageError } from './command.ts';
 import { COMMANDS } from './commands.ts';
 import { commandHelp, overview, usage } from './help.ts';
-import { packageVersion } from './package.ts';
 
 const HELP = ['help', '--help', '-h'];
 

@@ -154,6 +154,16 @@ onEachDatabase((database) => {
     );
   });
 
+  test('an overlong list is refused before its rows are looked at', async () => {
+    const { site, clerk } = await start();
+    const refusal = await site.refuses('INVALID', () =>
+      clerk.create('Item', { parts: Array(5001).fill({}) }),
+    );
+    expect(refusal.errors).toMatchObject([
+      { field: 'parts', code: 'OUT_OF_RANGE', limit: { value: '5000' } },
+    ]);
+  });
+
   test('a computed value that outgrows its column refuses the write', async () => {
     const { site, clerk } = await start();
     const refusal = await site.refuses('INVALID', () =>

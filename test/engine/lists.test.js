@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { entityNamed } from '../../src/engine/context.ts';
 import { readTotals } from '../../src/engine/read/totals.ts';
 import { startApp } from '../support/app.js';
@@ -105,6 +105,18 @@ onEachDatabase((database) => {
       expect(ids.toSorted()).toEqual(books.map(({ id }) => id));
     },
   );
+
+  test('a page costs the same queries whatever its length', async () => {
+    async function queriesFor(limit) {
+      const spy = vi.spyOn(site.app.database, 'cells');
+      await reader.list('Book', { limit, where: 'record.shelf != null' });
+      const { length } = spy.mock.calls;
+      spy.mockRestore();
+      return length;
+    }
+    // Who is asking, the specification's revision, the page, and the shelves' titles.
+    expect([await queriesFor(1), await queriesFor(30)]).toEqual([4, 4]);
+  });
 
   test('a page holds at most MAX_PAGE_SIZE', async () => {
     expect((await reader.list('Book', { limit: 1000 })).items).toHaveLength(30);

@@ -4,10 +4,8 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { refusal } from '../../core/errors.ts';
+import { packagePath } from '../../package.ts';
 import { PAGE_POLICY } from './guards.ts';
-
-/** Both src/server/http and dist/server/http lie three levels below the package's root. */
-const BUILT = new URL('../../../dist/web/', import.meta.url);
 
 const TYPES = new Map([
   ['.js', 'text/javascript; charset=utf-8'],
@@ -25,7 +23,7 @@ async function sendAsset(reply: FastifyReply, name: string): Promise<FastifyRepl
   if (!type || !/^[\w-][\w.-]*$/.test(name)) throw missing();
   let asset = assets.get(name);
   if (!asset) {
-    const plain = await readFile(new URL(`_/assets/${name}`, BUILT)).catch(() =>
+    const plain = await readFile(packagePath(`dist/web/_/assets/${name}`)).catch(() =>
       Promise.reject(missing()),
     );
     asset = { plain, zipped: await promisify(gzip)(plain, { level: 9 }) };
@@ -47,7 +45,7 @@ export function registerPages(server: FastifyInstance): void {
   );
   server.setNotFoundHandler(async ({ method, url }, reply) => {
     if ((method !== 'GET' && method !== 'HEAD') || /^\/api([/?]|$)/.test(url)) throw missing();
-    const page = await readFile(new URL('index.html', BUILT)).catch(() =>
+    const page = await readFile(packagePath('dist/web/index.html')).catch(() =>
       Promise.reject(refusal('UNAVAILABLE', 'The interface is not built. Run `npm run build`.')),
     );
     const headers = {

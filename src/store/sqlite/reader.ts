@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { Refusal, refusal } from '../../core/errors.ts';
+import { packagePath } from '../../package.ts';
 import { LONGEST_QUERY_MS, type Parameter } from '../database.ts';
 import { OutOfTime, type SqliteConnection } from './connection.ts';
 
@@ -10,8 +11,7 @@ const THREADS = Math.min(4, Math.max(2, availableParallelism() - 1));
 const IDLE_MS = 30_000;
 const MOST_REMEMBERED = 500;
 
-/** A thread runs built code, which both src/store/sqlite and dist/store/sqlite find here. */
-const THREAD_SCRIPT = new URL('../../../dist/store/sqlite/reader-thread.js', import.meta.url);
+const THREAD_SCRIPT = packagePath('dist/bundle/reader-thread.js');
 
 export interface ReadRequest {
   sql: string;
