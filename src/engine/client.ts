@@ -8,14 +8,15 @@ import type {
   UnreadableView,
 } from '../core/api/records.ts';
 import { Refusal } from '../core/errors.ts';
+import type { Entity } from '../core/model/entity.ts';
 import { addComment, readComments } from './comments.ts';
 import { type App, type Context, contextOf, entityNamed } from './context.ts';
 import { getRecord } from './read/get.ts';
 import { readHistory } from './read/history.ts';
 import { listRecords } from './read/list.ts';
 import { requireCurrent } from './revision.ts';
-import { reworded } from './rewording.ts';
-import { type Command, write } from './write/write.ts';
+import { type Attempted, reworded } from './rewording.ts';
+import { type Action, write } from './write/write.ts';
 
 type Fields = Record<string, unknown>;
 type Written = Promise<RecordView | UnreadableView>;
@@ -65,44 +66,47 @@ export interface Client {
 
 /** The actor is looked up for each call, so that a change of roles takes effect at once. */
 export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>): Client {
-  async function acting<Result>(work: (context: Context) => Promise<Result>): Promise<Result> {
+  async function acting<Result>(
+    name: string,
+    work: (context: Context, entity: Entity) => Promise<Result>,
+    needs: Attempted['needs'] = 'read',
+  ): Promise<Result> {
     const context = contextOf(app, await currentActor());
     try {
       await requireCurrent(app);
-      return await work(context);
+      return await work(context, entityNamed(app, name));
     } catch (error) {
       // A migration may have renamed a column under the query.
       if (!(error instanceof Refusal)) await requireCurrent(app);
-      throw error instanceof Refusal ? await reworded(context, error) : error;
+      throw error instanceof Refusal
+        ? await reworded(context, error, { entity: name, needs })
+        : error;
     }
   }
-  const named = (entity: string) => entityNamed(app, entity);
-  const writing = (command: () => Command, { version, dryRun }: ClientWriteOptions = {}) =>
-    acting(({ actor }) =>
-      write(app, actor, command(), {
-        dryRun,
-        versions: version === undefined ? undefined : [version],
-      }),
+  function writing(name: string, action: Action, { version, dryRun }: ClientWriteOptions = {}) {
+    const options = { dryRun, versions: version === undefined ? undefined : [version] };
+    const needs = action.action === 'create' ? 'create' : 'read';
+    return acting(
+      name,
+      ({ actor }, entity) => write(app, actor, { ...action, entity }, options),
+      needs,
     );
+  }
   return {
-    list: (entity, request) => acting((context) => listRecords(context, named(entity), request)),
-    get: (entity, id) => acting((context) => getRecord(context, named(entity), id)),
-    history: (entity, id, page) =>
-      acting((context) => readHistory(context, named(entity), id, page)),
-    comments: (entity, id, page = {}) =>
-      acting((context) => readComments(context, named(entity), id, page)),
-    comment: (entity, id, text) =>
-      acting(({ actor }) => addComment(app, actor, named(entity), id, text)),
-    create: (entity, values, options) =>
-      writing(() => ({ action: 'create', entity: named(entity), values }), options),
-    update: (entity, id, values, options) =>
-      writing(() => ({ action: 'update', entity: named(entity), id, values }), options),
-    delete: async (entity, id, options) =>
-      void (await writing(() => ({ action: 'delete', entity: named(entity), id }), options)),
-    do: (entity, id, transition, values, options) =>
-      writing(
-        () => ({ action: 'transition', entity: named(entity), id, transition, values }),
-        options,
-      ),
+    list: (name, request) =>
+      acting(name, (context, entity) => listRecords(context, entity, request)),
+    get: (name, id) => acting(name, (context, entity) => getRecord(context, entity, id)),
+    history: (name, id, page) =>
+      acting(name, (context, entity) => readHistory(context, entity, id, page)),
+    comments: (name, id, page = {}) =>
+      acting(name, (context, entity) => readComments(context, entity, id, page)),
+    comment: (name, id, text) =>
+      acting(name, ({ actor }, entity) => addComment(app, actor, entity, id, text)),
+    create: (name, values, options) => writing(name, { action: 'create', values }, options),
+    update: (name, id, values, options) => writing(name, { action: 'update', id, values }, options),
+    delete: async (name, id, options) =>
+      void (await writing(name, { action: 'delete', id }, options)),
+    do: (name, id, transition, values, options) =>
+      writing(name, { action: 'transition', id, transition, values }, options),
   };
 }

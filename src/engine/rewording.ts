@@ -1,13 +1,29 @@
+import { permissionsOf } from '../core/access/permissions.ts';
 import { BUILT_IN_ERRORS, type Fault, Refusal } from '../core/errors.ts';
 import { findNamed } from '../core/model/model.ts';
 import type { Context } from './context.ts';
 import { render } from './read/render.ts';
 
+export interface Attempted {
+  entity: string;
+  /** What it needs first: a record is read before anything else is done to it. */
+  needs: 'read' | 'create';
+}
+
+/** Where visitors are welcome, they get the answer that anybody would. */
+function mayNeedSignIn({ app, actor }: Context, { code }: Refusal, attempt?: Attempted): boolean {
+  if (actor !== 'visitor' || (code !== 'FORBIDDEN' && code !== 'NOT_FOUND')) return false;
+  if (!attempt || !permissionsOf(app.model, actor).has(attempt.entity, attempt.needs)) return true;
+  return attempt.needs === 'read' && code === 'FORBIDDEN';
+}
+
 /** Gives built-in codes the author's wording, and tells a visitor that signing in may help. */
-export async function reworded(context: Context, given: Refusal): Promise<Refusal> {
-  const mayNeedSignIn =
-    context.actor === 'visitor' && (given.code === 'FORBIDDEN' || given.code === 'NOT_FOUND');
-  const { code, message, errors, status } = mayNeedSignIn
+export async function reworded(
+  context: Context,
+  given: Refusal,
+  attempt?: Attempted,
+): Promise<Refusal> {
+  const { code, message, errors, status } = mayNeedSignIn(context, given, attempt)
     ? new Refusal('UNAUTHENTICATED', 'Sign in to do this.', given.errors)
     : given;
   async function inOwnWords(fault: Fault): Promise<Fault> {

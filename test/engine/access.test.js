@@ -17,6 +17,8 @@ entities:
       also: { type: refs, to: Note }
   Tip:
     fields: { text: text, owner: { type: ref, to: User } }
+  Poster:
+    fields: { text: text }
 lifecycles:
   Note:
     initial: open
@@ -32,6 +34,7 @@ errors: { OWN: { message: Not your own., status: 403 } }
 roles:
   public:
     grants:
+      - { entity: Poster, can: [read] }
       - { entity: Tip, can: [create], fields: [text] }
       - { entity: Tip, can: [read], where: record.owner != user }
   staff:
@@ -187,6 +190,8 @@ onEachDatabase((database) => {
     const tip = await site.visitor.create('Tip', { text: 'hello' });
     expect(tip).toEqual({ id: tip.id, _can: [] });
     await site.refuses('UNAUTHENTICATED', () => site.visitor.list('Tip'));
+    await site.refuses('FORBIDDEN', () => site.visitor.create('Tip', { owner: ann.id }));
+    await site.refuses('NOT_FOUND', () => site.visitor.get('Poster', tip.id));
     expect((await customer.list('Tip')).items).toMatchObject([{ text: 'hello', createdBy: null }]);
   });
 });

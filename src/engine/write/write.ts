@@ -24,11 +24,13 @@ import { requireGrant } from './permit.ts';
 import { createStep, type Given, transitionStep, updateStep } from './steps.ts';
 import { currentRow, type Writing, writingOf } from './writing.ts';
 
-export type Command = { entity: Entity; values?: unknown } & (
+export type Action = { values?: unknown } & (
   | { action: 'create' }
   | { action: 'update' | 'delete'; id: string }
   | { action: 'transition'; id: string; transition: string }
 );
+
+export type Command = Action & { entity: Entity };
 
 export interface WriteOptions {
   /** The write is `STALE` unless the record has one of these versions. */

@@ -4,7 +4,7 @@ import { Refusal, refusal } from '../../core/errors.ts';
 import { parseJson } from '../../core/values/json.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { requireCurrent } from '../../engine/revision.ts';
-import { reworded } from '../../engine/rewording.ts';
+import { type Attempted, reworded } from '../../engine/rewording.ts';
 import { credentialOf } from '../identity/cookie.ts';
 import { holderOf } from '../identity/credentials.ts';
 import { outcomes } from '../monitoring.ts';
@@ -31,6 +31,12 @@ export async function authenticate(app: App, request: FastifyRequest): Promise<A
   if (credential?.kind === 'token') throw refusal('UNAUTHENTICATED', 'This token is not valid.');
   await requireCurrent(app);
   return 'visitor';
+}
+
+function attemptOf({ request }: Call, { method, path }: Route): Attempted | undefined {
+  const { entity } = request.params as { entity?: string };
+  const needs = method === 'POST' && path === '/api/records/:entity' ? 'create' : 'read';
+  return entity ? { entity, needs } : undefined;
 }
 
 export function registerApi(server: FastifyInstance, site: Site, routes: Route[]): void {
@@ -65,7 +71,7 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
           // A migration may have renamed a column under the query.
           if (!(error instanceof Refusal)) await requireCurrent(app);
           throw error instanceof Refusal && error.code !== 'UNAVAILABLE'
-            ? await reworded(context, await withReasons(call, route, error))
+            ? await reworded(context, await withReasons(call, route, error), attemptOf(call, route))
             : error;
         }
       },
