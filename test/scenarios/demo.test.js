@@ -56,13 +56,16 @@ test.each([undefined, '', '# Nothing yet\n'])(
 
 test.each([
   ['unexpected-error', 1, '  - { as: eve, create: Job, values: { count: 13 } }'],
+  ['invalid-value', 0, '  - { broken: noBargains, on: $job }'],
   ['unknown-entity', 0, '  - { as: eve, create: Jbo }'],
   ['wait-too-long', 0, '  - { wait: 9000000d }'],
   ['unknown-key', 0, 'clock: 2026-01-01T00:00:00Z'],
   ['unknown-key', 0, 'scenarios: {}'],
   ['yaml-syntax', 0, '  - { as: eve'],
 ])('%s is reported, and leaves %i jobs', async (code, kept, rest) => {
-  const { diagnostics, jobs } = await played(`${PEOPLE}  - { as: eve, create: Job }\n${rest}`);
+  const { diagnostics, jobs } = await played(
+    `${PEOPLE}  - { as: eve, create: Job, name: job }\n${rest}`,
+  );
   expect(diagnostics).toMatchObject([{ code, file: 'demo.yaml', line: 4 }]);
   expect(jobs).toHaveLength(kept);
 });

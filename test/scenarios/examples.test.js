@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { clientFor } from '../../src/engine/client.ts';
 import { openApp } from '../../src/engine/open.ts';
+import { Coverage } from '../../src/scenarios/coverage.ts';
 import { playDemo } from '../../src/scenarios/demo.ts';
 import { loadScenarios, runScenario, scenarioFiles } from '../../src/scenarios/run.ts';
 import { loadSpecification } from '../../src/spec/load.ts';
@@ -22,29 +23,34 @@ const PRESENTS = {
   'a Tuesday after the listed holidays end': '2031-10-07T15:00:00Z',
 };
 
-test.each(['leave', 'helpdesk'])('%s checks without a warning', (name) => {
-  expect(EXAMPLES.find((example) => example.name === name).diagnostics).toEqual([]);
-});
-
 test('the examples have no faults, and use every kind of screen', () => {
   const faults = EXAMPLES.flatMap(({ diagnostics }) => diagnostics);
-  expect(faults.filter(({ code }) => code !== 'not-enforced')).toEqual([]);
+  expect(faults).toEqual([]);
   const kinds = EXAMPLES.flatMap(({ model }) => model.screens.map(({ kind }) => kind));
   expect(new Set(kinds).size).toBe(7);
 });
 
 describe.each(DATABASES)('on $name', ({ skip, scratchUrl }) => {
   describe.skipIf(skip).each(EXAMPLES)('$name', ({ model, folder }) => {
+    const coverage = new Coverage(model);
+
     for (const file of scenarioFiles(folder)) {
       const { script, diagnostics } = loadScenarios(model, folder, file);
       test(`${file} has no faults`, () => expect(diagnostics).toEqual([]));
       test.each(script?.scenarios ?? [])('$name', async (scenario) => {
         const database = await openScratchDatabase(scratchUrl);
-        expect(await runScenario(model, script, scenario, database)).toEqual([]);
+        expect(await runScenario(model, script, scenario, database, coverage)).toEqual([]);
       });
     }
 
-    test.each(Object.entries(PRESENTS))('the demo fills every state on %s', async (_, present) => {
+    test('those scenarios exercise every transition, rule and grant', () => {
+      expect(coverage.report().gaps).toEqual([]);
+    });
+
+    // The day matters to a demo's dates, which do not depend on the database.
+    const presents = Object.entries(PRESENTS).slice(0, scratchUrl ? 1 : undefined);
+
+    test.each(presents)('the demo fills every state on %s', async (_, present) => {
       const database = await openScratchDatabase(scratchUrl);
       onTestFinished(() => database.close());
       expect(await playDemo(model, database, folder, Date.parse(present))).toEqual([]);

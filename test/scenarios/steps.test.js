@@ -29,6 +29,21 @@ describe.each(DATABASES)('on $name', ({ skip, scratchUrl }) => {
         update('tags: null, title: "", owner: null', 'tags: [], title: null, owner: ~'),
       ],
       [
+        'records that are found, oldest first',
+        ...['A', 'B', 'C'].map((title) => `{ create: Job, values: { title: ${title} } }`),
+        `{ find: Job, where: "record.title != 'A'", name: b }`,
+        '{ find: Job, name: a }',
+        '{ as: eve, read: $a, expect: { title: A } }',
+        '{ as: eve, read: $b, expect: { title: B } }',
+      ],
+      [
+        'promises that are broken, now or by an earlier write',
+        update('price: 0.99, title: null'),
+        update('title: Gate'),
+        '{ broken: noBargains, on: $job }',
+        '{ broken: ownersKeepOff, on: $job }',
+      ],
+      [
         'text as it is written',
         update('title: 00123.10', 'title: "00123.10"'),
         update('title: true', 'title: "true", _title: "true"'),
@@ -212,6 +227,25 @@ scenarios:
     ])('with the note: %s', async (note, ...steps) => {
       const [failure] = await run(fileWith(...steps, read('expect: { state: done }')), scratchUrl);
       expect(failure.help).toContain(note);
+    });
+
+    test.each([
+      ['none-found', '{ find: Job, name: other }'],
+      [
+        'promise-kept',
+        update('price: 0.5'),
+        update('price: 1'),
+        '{ broken: noBargains, on: $job }',
+      ],
+      [
+        'promise-kept',
+        '{ as: oli, update: $job, values: { title: null } }',
+        '{ broken: ownersKeepOff, on: $job }',
+      ],
+    ])('with %s', async (code, ...steps) => {
+      expect(await run(fileWith(...steps), scratchUrl)).toMatchObject([
+        { code, line: 5 + steps.length },
+      ]);
     });
 
     test('a person who is refused', async () => {

@@ -49,6 +49,8 @@ lifecycles:
 rules:
   Job:
     notThirteen: { check: record.count != 13, error: UNLUCKY }
+    noBargains: { never: record.price < 1 }
+    ownersKeepOff: { never: before.title != null && record.title == null && user == record.owner }
     notTooMany: { check: "!(record.count > 12)", error: TOO_MANY }
 roles:
   public:
@@ -85,23 +87,23 @@ export const fileWith = (...steps) => HEAD + steps.map((step) => `    - ${step}\
 
 export const MODEL = modelOf(APP);
 
-export function load(text) {
+export function load(text, model = MODEL) {
   const folder = folderWith({
     'app/it.yaml': text,
     'app/files/a.txt': 'Plain text',
     'b.txt': 'Outside',
   });
-  return loadScenarios(MODEL, `${folder}/app`, 'it.yaml');
+  return loadScenarios(model, `${folder}/app`, 'it.yaml');
 }
 
 /** The failures of all the scenarios in a file that has no fault. */
-export async function run(text, scratchUrl) {
-  const { script, diagnostics } = load(text);
+export async function run(text, scratchUrl, model = MODEL, coverage = undefined) {
+  const { script, diagnostics } = load(text, model);
   expect(diagnostics).toEqual([]);
   const failures = [];
   for (const scenario of script.scenarios) {
     const database = await openScratchDatabase(scratchUrl);
-    failures.push(...(await runScenario(MODEL, script, scenario, database)));
+    failures.push(...(await runScenario(model, script, scenario, database, coverage)));
   }
   return failures;
 }
