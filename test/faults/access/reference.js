@@ -1,0 +1,150 @@
+import { evaluate } from '../../../src/core/expression/evaluate.ts';
+
+// Who may do what, written down from docs/language.md with loops over rows in memory.
+// Of the product it uses the model and the evaluator, and nothing else.
+
+const named = (items, name) => items.find((item) => item.name === name);
+
+export const isWritable = ({ readonly, compute, type }) =>
+  !readonly && !compute && type !== 'related';
+
+/** `tables` holds the rows of each entity by its name. `person` is a row of User, or null. */
+export class Reference {
+  constructor(model, tables, time, person) {
+    Object.assign(this, { model, tables, time, person });
+    this.world = {
+      calendar: model.purpose,
+      origin: '',
+      records: (entity) => tables[entity].map(({ id }) => id),
+      field: (entity, record, name) => this.#fieldOf(entity, record.id ?? record, name),
+    };
+  }
+
+  #row(entity, id) {
+    return this.tables[entity].find((row) => row.id === id);
+  }
+
+  #withIncluded(roles) {
+    return roles.flatMap((role) => [role, ...named(this.model.roles, role).includes]);
+  }
+
+  #fieldOf(entity, id, name) {
+    const field = named(named(this.model.entities, entity).fields, name);
+    if (field.type === 'related') {
+      const pointing = this.tables[field.to].filter((row) => [row[field.from]].flat().includes(id));
+      return pointing.map((row) => row.id);
+    }
+    if (field.virtual) return this.#value(field.compute, id);
+    const value = this.#row(entity, id)[name];
+    return entity === 'User' && name === 'roles' ? this.#withIncluded(value) : value;
+  }
+
+  #value({ root, source }, record) {
+    const variables = { ...this.time, record, before: null, user: this.person?.id ?? null };
+    const value = evaluate(root, variables, this.world);
+    if (value === undefined) throw new Error(`The reference cannot evaluate ${source}`);
+    return value;
+  }
+
+  #grants() {
+    const { model, person } = this;
+    const own = this.#withIncluded(person?.roles ?? []).map((name) => named(model.roles, name));
+    const open = this.#withIncluded(['public']).map((name) => named(model.roles, name));
+    const grants = [...own, ...open].flatMap((role) => role.grants);
+    if (!person) return grants.filter(({ where }) => !/\buser\b/.test(where?.source ?? ''));
+    const only = own.some((role) => !role.external) ? undefined : person.id;
+    grants.push({ entity: 'User', can: ['read'], fields: ['name'], only });
+    if (own.some((role) => role.name === 'admin')) {
+      const fields = named(model.entities, 'User')
+        .fields.filter((field) => !field.virtual && field.type !== 'related')
+        .map((field) => field.name);
+      const can = ['read', 'create', 'update', 'import'];
+      grants.push({ entity: 'User', can, fields, administers: true });
+    }
+    return grants;
+  }
+
+  /** On some record or other. */
+  has(entity, action) {
+    return this.#grants().some(
+      (grant) => grant.entity === entity.name && grant.can.includes(action),
+    );
+  }
+
+  /** Without a field: on the record at all. */
+  #granted(entity, row, action, field) {
+    const isReading = action === 'read' || action === 'export';
+    const covers = (grant) => {
+      if (!field || (isReading && ['id', 'version', 'state'].includes(field))) return true;
+      if (!isReading && entity.name === 'User' && ['roles', 'email', 'active'].includes(field))
+        return grant.administers;
+      return !grant.fields || grant.fields.includes(field);
+    };
+    return this.#grants().some(
+      (grant) =>
+        grant.entity === entity.name &&
+        grant.can.includes(action) &&
+        covers(grant) &&
+        (!grant.only || grant.only === row.id) &&
+        (!grant.where || this.#value(grant.where, row.isNew ? row : row.id) === true),
+    );
+  }
+
+  /** The fields that are shown by `read` or `export`; none if the record is not. */
+  shown(entity, row, action = 'read') {
+    return entity.fields
+      .map(({ name }) => name)
+      .filter((name) => ['read', action].every((it) => this.#granted(entity, row, it, name)));
+  }
+
+  /** `permitted`, or the code of the refusal. An update is of one field. */
+  verdict(entity, row, action, field) {
+    if (!this.#granted(entity, row, 'read')) return 'NOT_FOUND';
+    if (!this.#granted(entity, row, action, field)) return 'FORBIDDEN';
+    const { states = [], transitions = [] } = entity.lifecycle ?? {};
+    const editable = named(states, row.state)?.editable ?? true;
+    const transition = named(transitions, action);
+    let isOpen = true;
+    if (action === 'delete') isOpen = editable === true;
+    if (action === 'update') isOpen = Array.isArray(editable) ? editable.includes(field) : editable;
+    if (transition) {
+      const { from, when } = transition;
+      isOpen = from.includes(row.state) && (!when || this.#value(when, row.id) === true);
+    }
+    return isOpen ? 'permitted' : 'WRONG_STATE';
+  }
+
+  /** A record's `_can`. */
+  can(entity, row) {
+    const permits = (action, field) => this.verdict(entity, row, action, field) === 'permitted';
+    const transitions = entity.lifecycle?.transitions.map(({ name }) => name) ?? [];
+    return [
+      ...(entity.fields.filter(isWritable).some(({ name }) => permits('update', name))
+        ? ['update']
+        : []),
+      ...['delete', 'comment', ...transitions].filter((action) => permits(action)),
+    ];
+  }
+
+  /** For a new record that takes the fields `given` from `template`. */
+  creation(entity, template, given, actions) {
+    const state = entity.lifecycle?.initial.at(-1).state;
+    const row = { isNew: true, id: 'new', state, createdBy: this.person?.id ?? null };
+    for (const { name, type, to } of entity.fields) {
+      const value = given.includes(name) ? template[name] : null;
+      const isHidden =
+        type === 'ref' &&
+        value &&
+        !this.#granted(named(this.model.entities, to), { id: value }, 'read');
+      row[name] ??= isHidden ? null : value;
+    }
+    for (const field of entity.fields) {
+      if (field.default && !given.includes(field.name))
+        row[field.name] = this.#value(field.default, row);
+    }
+    const isGranted = actions.every((action) =>
+      [undefined, ...given].every((field) => this.#granted(entity, row, action, field)),
+    );
+    return isGranted ? 'permitted' : 'FORBIDDEN';
+  }
+}
