@@ -38,8 +38,11 @@ export function asRefusal(error: unknown, reply: FastifyReply): Refusal {
 export function sendProblem(reply: FastifyReply, refused: Refusal): FastifyReply {
   outcomes.set(reply.request, { ...outcomes.get(reply.request), code: refused.code });
   // Hanging up on a client that is still sending would lose it the answer, so the rest is read and dropped.
-  if (Number(reply.request.headers['content-length']) < LARGEST_DRAINED)
+  const { raw } = reply.request;
+  if (Number(raw.headers['content-length']) < LARGEST_DRAINED) {
     reply.removeHeader('connection');
+    raw.resume();
+  } else if (!raw.complete) reply.header('connection', 'close');
   if (refused.status === 401) reply.header('www-authenticate', 'Bearer');
   return reply
     .code(refused.status)
