@@ -96,9 +96,11 @@ function printFindings(findings: Finding[], folder: string): void {
 
 type Covered = Omit<Exploration, 'findings'>;
 
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
 function coveredInWords({ steps, walks, states, transitions }: Covered, seed: number): string {
   return [
-    `Tried ${steps} steps in ${walks} histories, with seed ${seed}.`,
+    `Tried ${counted(steps, 'step')} in ${counted(walks, 'walk')}, with seed ${seed}.`,
     `Reached ${states.reached} of ${states.total} states, and ran ${transitions.reached} of ${transitions.total} transitions.`,
     ...(states.missed.length > 0 ? [`Not reached: ${states.missed.join(', ')}.`] : []),
     ...(transitions.missed.length > 0 ? [`Not run: ${transitions.missed.join(', ')}.`] : []),
@@ -109,6 +111,6 @@ function verdict({ promises }: Covered): string {
   const outcome =
     promises === 0
       ? 'The specification makes no promise (a rule with `never`).'
-      : `Broke none of ${promises} ${promises === 1 ? 'promise' : 'promises'}.`;
+      : `Broke none of ${counted(promises, 'promise')}.`;
   return `${outcome} Finding nothing is not a proof.`;
 }

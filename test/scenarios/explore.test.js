@@ -50,6 +50,11 @@ describe('a broken promise', () => {
     expect(mended).toMatchObject([{ actual: 'OWN_CLAIM' }]);
   });
 
+  test.each([2, 4, 6])('and so it does within 200 steps with the seed %i', async (seed) => {
+    const { findings } = await explored(without('notOwnClaim', example('expenses')), 200, seed);
+    expect(findings).toMatchObject([{ message: expect.stringContaining('broken in 4 steps') }]);
+  });
+
   test('purchasing without withinBudget overspends, after building what an order needs', async () => {
     const scenario = await breaking(without('withinBudget', example('purchasing')));
     expect(stepsOf(scenario)).toHaveLength(7);
@@ -154,6 +159,17 @@ describe('what is no finding', () => {
   ])('%s, in which it reaches every state', async (name, steps) => {
     const result = await explored(example(name), steps);
     expect(result).toMatchObject({ steps, findings: [], states: { missed: [] } });
+  });
+
+  test('a condition that fails on some values does not end the search', async () => {
+    const { steps, findings, states } = await explored(
+      job({
+        fields: '{ due: { type: date, min: 2026-03-02, max: 9000-01-01 } }',
+        rules: '{ p: { never: "dates(today, record.due).exists(d, d < today)" } }',
+      }),
+      300,
+    );
+    expect([steps, findings, states.missed]).toEqual([300, [], []]);
   });
 
   test('what it could not reach is listed', async () => {

@@ -19,6 +19,9 @@ const MOST_TRIES = 25;
 
 export const personName = (index: number) => NAMES[index] ?? `person${index + 1}`;
 
+/** Holds every role and, where that is allowed, refers only to themselves: the likeliest self-dealer. */
+export const protagonistOf = (people: Persona[]) => people.at(-1)?.name;
+
 export function enter(sandbox: Sandbox, people: Persona[]) {
   return addPeople(sandbox.stage, people.map(withDefaults));
 }
@@ -49,13 +52,20 @@ export async function gatherCast(
   const added = getNamed(model.entities, 'User').fields.filter(
     (field) => !field.builtIn && isWritable(field),
   );
-  const invent = (name: string, roles: string[]): Persona => {
-    const targets = [name, name, hub, hub, random.pick(names)].flatMap((it) => it ?? []);
+  const invent = (name: string, roles: string[], isAlone = false): Persona => {
+    const targets = isAlone
+      ? [name]
+      : [name, hub, hub, random.pick(names)].flatMap((it) => it ?? []);
     const filler = new Filler(palette, ({ to }) => (to === 'User' ? targets : []));
     const held: Entry = { name: 'roles', value: { kind: 'list', items: roles.map(literal) } };
-    return { name, values: [held, ...filler.form(added)] };
+    const fields = added.map((it) =>
+      isAlone && it.to === 'User' ? { ...it, required: true } : it,
+    );
+    return { name, values: [held, ...filler.form(fields)] };
   };
-  let people = sets.map((roles, index) => invent(personName(index), roles));
+  let people = sets.map((roles, index) =>
+    invent(personName(index), roles, index === sets.length - 1),
+  );
   for (let tries = 1; ; tries++) {
     const refused = await sandbox.tentatively(
       () => enter(sandbox, people),

@@ -6,6 +6,7 @@ import { findNamed, getNamed } from '../../core/model/model.ts';
 import { DAY } from '../../core/values/duration.ts';
 import { contextOf, entityNamed } from '../../engine/context.ts';
 import type { Move, Persona } from '../scenario.ts';
+import { protagonistOf } from './cast.ts';
 import type { Clues } from './clues.ts';
 import { Filler } from './forms.ts';
 import type { Random, Tally } from './random.ts';
@@ -63,7 +64,11 @@ export class Chooser {
       const worth = (candidate.lifecycle?.states.length ?? 1) / (1 + live.length) ** 2;
       return candidate.fields.some(lacks) ? 0 : worth;
     });
-    const opening = random.pick(openings.filter((it) => it.entity === entity));
+    const protagonist = protagonistOf(this.people);
+    const opening = random.weighted(
+      openings.filter((it) => it.entity === entity),
+      (it) => (it.as === protagonist ? this.people.length : 1),
+    );
     if (!entity || !opening) return undefined;
     const { as, covered } = opening;
     const fields = entity.fields.filter(({ name }) => covered?.includes(name) ?? true);
@@ -89,7 +94,7 @@ export class Chooser {
       key: `${piece.situation} ${offer.action} ${this.ties(piece, view, offer.as)}`,
     }));
     const offer = random.weighted(keyed, ({ action, key }) => {
-      const worth = action === 'delete' ? 0.1 : action === 'update' ? 0.5 : 1;
+      const worth = action === 'delete' ? 0.1 : action === 'update' ? 0.35 : 1;
       return (worth * Math.sqrt(tried.rarity(key))) / keyed.filter((it) => it.key === key).length;
     });
     if (!offer) return undefined;
@@ -141,7 +146,7 @@ export class Chooser {
     if (!call || !oldest?.entity) return undefined;
     const { triggers } = getNamed(sandbox.app.model.calls, call);
     const trigger = triggers.find((it) => it.entity === oldest.entity && it.event === oldest.event);
-    const status = random.chance(0.65) ? 200 : 400;
+    const status = random.chance(0.75) ? 200 : 400;
     const handler = status === 200 ? trigger?.success : trigger?.failure;
     const transitions = entityNamed(sandbox.app, oldest.entity).lifecycle?.transitions ?? [];
     const input = findNamed(transitions, handler?.transition ?? '')?.input ?? [];

@@ -18,7 +18,7 @@ function replay(
   { people, moves }: Trace,
   judge: (made: Move[]) => Promise<boolean>,
 ): Promise<Trace | undefined> {
-  return sandbox.tentatively(async () => {
+  return sandbox.rehearse(async () => {
     if (await enter(sandbox, people)) return undefined;
     const made: Move[] = [];
     if (await judge(made)) return { people, moves: made };

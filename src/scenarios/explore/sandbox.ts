@@ -84,9 +84,24 @@ export class Sandbox {
     keeps: (result: Result) => boolean = () => false,
   ): Promise<Result> {
     const restore = this.stage.mark();
-    const result = await undoable(this.connection, work, keeps);
-    if (!keeps(result)) restore();
-    return result;
+    let isKept = false;
+    try {
+      const result = await undoable(this.connection, work, keeps);
+      isKept = keeps(result);
+      return result;
+    } finally {
+      if (!isKept) restore();
+    }
+  }
+
+  /** Plays one history and undoes it. It is given up if its data makes a condition fail. */
+  async rehearse<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await this.tentatively(work);
+    } catch (error) {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
   }
 
   /** Gives true if the move was made. Otherwise nothing has changed. */

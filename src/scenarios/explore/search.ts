@@ -41,11 +41,14 @@ export class Search {
   async run(): Promise<void> {
     const { sandbox, random } = this.guide;
     for (; !this.isOver() && !this.refusedCast; this.walks++) {
+      const earlier = this.steps;
       const suspect = this.suspectNow();
       const way = suspect || random.chance(0.3) ? undefined : this.frontier.pick(random);
       if (suspect) await this.rescue(suspect);
       else if (way) await this.walkOn(this.lightened(way), way.record);
-      else await sandbox.tentatively(() => this.startAfresh());
+      else await sandbox.rehearse(() => this.startAfresh());
+      // A walk that could not even start must use up the budget too.
+      if (this.steps === earlier && !this.refusedCast && !this.isOver()) this.steps++;
     }
   }
 
@@ -73,7 +76,7 @@ export class Search {
 
   private walkOn({ people, moves }: Trace, record?: string, suspect?: Suspect): Promise<void> {
     const { sandbox } = this.guide;
-    return sandbox.tentatively(async () => {
+    return sandbox.rehearse(async () => {
       await enter(sandbox, people);
       const made: Move[] = [];
       for (const move of moves) if ((await sandbox.attempt(move)) === true) made.push(move);
