@@ -57,6 +57,7 @@ test('three processes outlast a kill and a restart of PostgreSQL', PATIENCE, asy
     load.aimAt(servers);
     servers.push(await site.serve());
     started.push(servers.at(-1));
+    report('Outages', { 'rounds so far, not yet audited': round + 1 });
   }
 
   load.aimAt(servers);
