@@ -24,9 +24,6 @@ export const command = defineCommand({
     const { where, sort } = options;
     const fields = options.fields?.split(',').map((name) => name.trim());
     return actingAs(path, { ...options, migrates: 'never' }, async (context) => {
-      // One pass gains nothing from a mapped file, all of which would count as this process's memory.
-      if (context.reader.dialect.name === 'sqlite')
-        await context.reader.rows('PRAGMA mmap_size = 0');
       const view = { format, where, sort, fields };
       const content = await exportRecords(context, entityNamed(context.app, entity), view);
       // A reader such as `head` may leave early.

@@ -1,5 +1,4 @@
 import type { RecordList } from '../../core/api/records.ts';
-import { DURATION } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { and } from '../../store/sql/logic.ts';
 import { Selection } from '../../store/sql/selection.ts';
@@ -7,11 +6,11 @@ import type { Context } from '../context.ts';
 import { planned, Query } from '../query.ts';
 import { afterCursor, type Cursor, cursorBindings, readCursor, writeCursor } from './cursor.ts';
 import { type Filter, filtered, requireReadGrant } from './filter.ts';
-import { needsGathering, pageQuery } from './page-query.ts';
+import { needsGathering, orderAndLimit, pageQuery } from './page-query.ts';
 import { type PageRequest, pageOf, pageSize } from './paging.ts';
 import { Presenter } from './presenter.ts';
 import { rangesOf } from './ranges.ts';
-import { orderBy, sortKeys } from './sort.ts';
+import { sortKeys } from './sort.ts';
 import { selectView } from './view.ts';
 
 export interface ListRequest extends Filter, PageRequest {
@@ -48,7 +47,7 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
         keys,
         keyGetters.map((get) => get(cells)),
       ),
-    pageSql: `SELECT ${selection.sql} FROM ${from} WHERE ${onPage} ORDER BY ${orderBy(keys)} LIMIT ${statement.slot('limit', DURATION)}`,
+    pageSql: `SELECT ${selection.sql} FROM ${from} WHERE ${onPage} ${orderAndLimit(query, keys)}`,
     countSql: `SELECT count(*) FROM ${from} WHERE ${where}`,
   };
 }

@@ -41,6 +41,11 @@ function ownersOf(
   return { tables: [from], conditions: [leadsToUser], id: `${item.alias}.id` };
 }
 
+/** With a bare parameter as its limit, SQLite may plan a statement anew for each value bound. */
+export function orderAndLimit({ statement }: Query, keys: SortKey[]): string {
+  return `ORDER BY ${orderBy(keys)} LIMIT ${statement.slot('limit', DURATION)} + 0`;
+}
+
 /** One index range, or none at all, a database finds by itself. */
 export function needsGathering(ranges: Range[]): boolean {
   const isOneSeek = ({ owner, states }: Range) =>
@@ -57,7 +62,7 @@ export function pageQuery(
   ranges: Range[],
 ): string {
   const { statement } = query;
-  const limit = `ORDER BY ${orderBy(keys)} LIMIT ${statement.slot('limit', DURATION)}`;
+  const limit = orderAndLimit(query, keys);
   const page = (condition: string) =>
     `SELECT ${row.alias}.id FROM ${from} WHERE ${condition} ${limit}`;
   if (!needsGathering(ranges)) return page(where);

@@ -108,9 +108,6 @@ export class SqliteConnection implements Connection {
   }
 }
 
-/** Every commit empties a reader's own cache, so it reads from the system's instead. */
-export const FOR_READING = ['query_only = ON', 'mmap_size = 2000000000'];
-
 export function connect(file: string, pragmas: string[]): SqliteConnection {
   const Driver = loadDriver();
   const handle = new Driver(file);

@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Database, DatabaseFault } from '../database.ts';
 import { talliesInMemory } from '../tally.ts';
-import { connect, errorCode, FOR_READING, type SqliteConnection } from './connection.ts';
+import { connect, errorCode, type SqliteConnection } from './connection.ts';
 import { sqlite } from './dialect.ts';
 import { SqliteReader } from './reader.ts';
 import { WAITING_TABLE } from './search.ts';
@@ -29,7 +29,7 @@ function connectBoth(file: string): [SqliteConnection, SqliteConnection] {
       'journal_size_limit = 64000000',
     ]);
     writer.handle.exec(WAITING_TABLE);
-    return [writer, inMemory ? writer : connect(file, FOR_READING)];
+    return [writer, inMemory ? writer : connect(file, ['query_only = ON'])];
   } catch (error) {
     if (error instanceof DatabaseFault) throw error;
     const reason =
