@@ -12,7 +12,10 @@ import { amongIds, Presenter } from './presenter.ts';
 import { selectView } from './view.ts';
 
 /** Selects from the record that is bound as `id`, if it can be read. */
-export function withId(query: Query, entity: Entity): { row: TableRow; source: string } {
+export function withId(
+  query: Query,
+  entity: Pick<Entity, 'name'>,
+): { row: TableRow; source: string } {
   const { from, where, item } = rowsOf(query.compiler, recordType(entity.name));
   const isIt = `${item.alias}.id = ${query.statement.slot('id', item.type)}`;
   return { row: item, source: `FROM ${from} WHERE ${and(isIt, ...where)}` };
@@ -49,10 +52,12 @@ export async function readableIds(
   entity: string,
   ids: string[],
 ): Promise<Set<string>> {
-  const { query, sql } = planned(context, `ids ${entity}`, (query) => {
-    const { row, source } = amongIds(query, entity);
+  const [id = null] = ids;
+  const isSingle = ids.length === 1;
+  const { query, sql } = planned(context, `${isSingle ? 'id' : 'ids'} ${entity}`, (query) => {
+    const { row, source } = isSingle ? withId(query, { name: entity }) : amongIds(query, entity);
     return { query, sql: `SELECT ${row.alias}.id ${source}` };
   });
-  const rows = await query.run(context, sql, { ids: JSON.stringify(ids) });
+  const rows = await query.run(context, sql, isSingle ? { id } : { ids: JSON.stringify(ids) });
   return new Set(rows.map(([id]) => id as string));
 }
