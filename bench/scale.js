@@ -44,7 +44,7 @@ async function start(count) {
           ? 'paid'
           : ['draft', 'submitted', 'approved'][Math.floor(index / HEADCOUNT) % 3];
       const purpose =
-        index % (count / 12) < 1 && index < count * 0.8 ? `${RARE} ride` : textOf(index, 40);
+        index % (count / 20) === 0 && index < count / 2 ? `${RARE} ride` : textOf(index, 40);
       const stamps = {
         createdAt: at,
         updatedAt: at,

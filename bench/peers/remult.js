@@ -1,6 +1,6 @@
 // The workload on Remult. It keeps no history.
 import Fastify from 'fastify';
-import { describeEntity, Fields, remult, SqlDatabase } from 'remult';
+import { describeClass, Entity, Fields, remult, SqlDatabase } from 'remult';
 import { BetterSqlite3DataProvider } from 'remult/remult-better-sqlite3';
 import { remultApi } from 'remult/remult-fastify';
 import { digest, openPeerDatabase } from './database.js';
@@ -10,12 +10,11 @@ const database = openPeerDatabase(file);
 const userOf = database.prepare('SELECT id FROM users WHERE token = ?');
 
 class Ticket {}
-describeEntity(
+describeClass(
   Ticket,
-  'tickets',
-  {
+  Entity('tickets', {
     allowApiCrud: () => remult.authenticated(),
-    apiPrefilter: () => ({ requester: remult.user.id }),
+    apiPrefilter: () => ({ requester: remult.user?.id ?? 0 }),
     saving(ticket, { isNew }) {
       if (isNew)
         Object.assign(ticket, {
@@ -24,7 +23,7 @@ describeEntity(
           createdAt: new Date().toISOString(),
         });
     },
-  },
+  }),
   {
     id: Fields.autoIncrement(),
     title: Fields.string({ required: true, maxLength: 255 }),
