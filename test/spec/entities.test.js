@@ -87,6 +87,7 @@ describe('a field', () => {
     ['duplicate-name', 'a: { type: choice, options: [x, «x»] }'],
     ['empty-value', 'a: { type: choice, options: «[]» }'],
     ['taken-as-text', 'a: { type: text, default: «user.name» }', '`=user.name`'],
+    ['taken-as-text', 'a: { type: text, default: «LIMIT» }', '`=LIMIT`'],
     ['not-in-scope', 'a: { type: text, when: «user» == null }'],
     ['unknown-entity', 'a: { type: ref, to: «Projct» }\nb: { type: text, compute: record.a.name }'],
     ['unknown-field', 'a: { type: ref, to: Project, where: target.«led» == user }'],
@@ -198,7 +199,21 @@ describe('an entity', () => {
     ['unknown-field unsuitable-field', 'unique: [[«titel», «steps»]]'],
     ['not-in-scope', 'title: "{{ «user».name }}"'],
     ['taken-as-text', 'title: «=record.title»'],
+    ['taken-as-text', 'title: «record.title»', '"{{ record.title }}"'],
+    ['taken-as-text', 'title: «notes»', '"{{ record.notes }}"'],
+    ['taken-as-text', 'title: «=LIMIT»', '"{{ LIMIT }}"'],
+    ['taken-as-text', 'title: "{{ record.title }} on «{record.due}»"', '`{{ record.due }}`'],
   ]);
+
+  test.each([
+    { task: 'title: "notes"' },
+    { task: 'title: Task {draft}' },
+    { field: 'a: { type: text, default: "LIMIT" }' },
+    { field: 'a: { type: text, default: today }' },
+    { field: 'a: { type: choice, options: [LIMIT], default: LIMIT }' },
+  ])('keeps text that is meant as text: %j', (more) => {
+    expect(load(tasks(more)).diagnostics).toEqual([]);
+  });
 
   test('is titled by its number, else its first text field, else its label', () => {
     expect(taskWith({ task: 'number: T-{000}' }).title[0].source).toBe('record.number');

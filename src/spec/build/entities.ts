@@ -8,13 +8,14 @@ import type { EntityOutline } from './entity-outline.ts';
 import { templateOf } from './expressions.ts';
 import { addFieldExpressions } from './field-expressions.ts';
 import { whyNotUnique } from './field-kinds.ts';
+import { warnIfMeantAsField } from './taken-as-text.ts';
 
 export function completeEntities(context: Context, outlines: EntityOutline[]): void {
   for (const { entity, draft, fields } of outlines) {
     addFieldExpressions(context, entity, fields);
-    entity.title = draft?.title
-      ? templateOf(scopeOf(context, entity), draft.title)
-      : defaultTitle(entity);
+    const scope = scopeOf(context, entity);
+    entity.title = draft?.title ? templateOf(scope, draft.title) : defaultTitle(entity);
+    if (draft?.title) warnIfMeantAsField(scope, draft.title, entity);
   }
   checkComputedFields(context, outlines);
   for (const { entity, draft } of outlines) {

@@ -5,6 +5,7 @@ import type { Expression, Template, Type } from '../../core/expression/tree.ts';
 import { BOOLEAN } from '../../core/expression/types.ts';
 import { booleanOf, type Scalar, spanWithin } from '../yaml/node.ts';
 import type { Scope } from './context.ts';
+import { warnIfMeantAsTemplate } from './taken-as-text.ts';
 
 const MAX_PROBLEMS = 100;
 
@@ -43,11 +44,7 @@ export function conditionOf(scope: Scope, scalar: Scalar | undefined): Expressio
 export function templateOf(scope: Scope, scalar: Scalar): Template {
   const { template, problems } = checkTemplate(scalar.value, environmentOf(scope));
   reportProblems(scope, scalar, 0, problems);
-  if (scalar.style === 'plain' && /^=[a-z]+\./.test(scalar.value)) {
-    const message = 'This is text, so it is shown as written, `=` and all.';
-    const help = `Write "{{ ${scalar.value.slice(1, 200)} }}".`;
-    scope.context.reporter.warning(scalar.span, 'taken-as-text', message, help);
-  }
+  warnIfMeantAsTemplate(scope, scalar);
   return template ?? [FAULTY];
 }
 

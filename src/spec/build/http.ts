@@ -10,12 +10,8 @@ import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
 import { typeOfLiteral } from './constants.ts';
 import { refuseKeys, type Scope } from './context.ts';
 import { expressionWithin, FAULTY, reportProblems } from './expressions.ts';
-import {
-  expressionAfterEquals,
-  isExpression,
-  literalExpression,
-  warnIfMeantAsExpression,
-} from './values.ts';
+import { warnIfMeantAsExpression, warnIfMeantAsTemplate } from './taken-as-text.ts';
+import { expressionAfterEquals, isExpression, literalExpression } from './values.ts';
 
 const DEFAULT_TIMEOUT = 10_000;
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
@@ -104,7 +100,7 @@ function urlOf(scope: Scope, scalar: Scalar): SecretTemplate {
     reporter.error(scalar.span, 'invalid-url', message, help);
   } else if (!/^https?:\/\/[^/\s]\S*$/i.test(sample) || !URL.canParse(sample)) {
     reporter.error(scalar.span, 'invalid-url', 'This is not an http or https URL.', help);
-  }
+  } else warnIfMeantAsTemplate(scope, scalar, true);
   return template;
 }
 
@@ -122,6 +118,7 @@ function headersOf(scope: Scope, drafts: NamedDraft<Scalar>[]): HttpRequest['hea
     seen.add(name.toLowerCase());
     if (!draft) return [];
     const value = secretTemplateOf(scope, draft);
+    warnIfMeantAsTemplate(scope, draft, true);
     if (value.some((piece) => typeof piece === 'string' && /[^\t -~\u00a0-\u00ff]/.test(piece))) {
       const message = 'A header holds one line of Latin-1 text.';
       reporter.error(draft.span, 'invalid-value', message);

@@ -3,7 +3,6 @@ import type { Expression, Node, Type } from '../../core/expression/tree.ts';
 import { describeType, typeOfField } from '../../core/expression/types.ts';
 import type { Field } from '../../core/model/entity.ts';
 import type { Assignment } from '../../core/model/lifecycle.ts';
-import { findNamed } from '../../core/model/model.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { quote, type Span } from '../reporter.ts';
 import { isNull, type Scalar, type YamlNode } from '../yaml/node.ts';
@@ -12,6 +11,7 @@ import { checkFits } from './bounds.ts';
 import { resolve, type Scope } from './context.ts';
 import { expressionWithin, FAULTY } from './expressions.ts';
 import { whyNotWritable } from './field-kinds.ts';
+import { startsWithName, warnIfMeantAsExpression } from './taken-as-text.ts';
 
 export function isExpression(node: YamlNode): boolean {
   return node.kind === 'scalar' && node.value.startsWith('=');
@@ -48,7 +48,7 @@ export function valueFrom(
   const options = type.kind === 'text' ? type.options : undefined;
   const isOption = options?.some(({ value }) => value === node.value) ?? true;
   if (!root || !isOption) return mismatch(scope, node, type);
-  if (type.kind === 'text') warnIfMeantAsExpression(scope, node);
+  if (type.kind === 'text' && !options) warnIfMeantAsExpression(scope, node);
   return literalExpression(root, node.value);
 }
 
@@ -97,20 +97,6 @@ function mismatch(scope: Scope, node: YamlNode, type: Type): Expression {
     help,
   );
   return FAULTY;
-}
-
-function startsWithName({ context, variables }: Scope, text: string): boolean {
-  const name = /^\w*/.exec(text)?.[0] ?? '';
-  return Object.hasOwn(variables, name) || findNamed(context.constants, name) !== undefined;
-}
-
-export function warnIfMeantAsExpression(scope: Scope, { value, span, style }: Scalar): void {
-  const isPath = style === 'plain' && /^\w+(\.\w+)+$/.test(value) && startsWithName(scope, value);
-  if (!isPath && !/\{\{.*\}\}/.test(value.slice(0, 1000))) return;
-  const help = isPath
-    ? `Write ${quote(`=${value}`)} for its value, or quote it if the text is meant.`
-    : 'A value takes no `{{ }}`. Write `=` and an expression, and join text with `+`.';
-  scope.context.reporter.warning(span, 'taken-as-text', 'This is used as it is written.', help);
 }
 
 /** A value that is to be stored in `field`. */
