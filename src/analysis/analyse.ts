@@ -2,6 +2,7 @@ import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Model } from '../core/model/model.ts';
 import { actsWithoutReading } from './checks/acts-without-reading.ts';
 import { automaticLoop } from './checks/automatic-loop.ts';
+import { blocksNewcomers } from './checks/blocks-newcomers.ts';
 import { contradictoryRules } from './checks/contradictory-rules.ts';
 import { deadEnd } from './checks/dead-end.ts';
 import { disclosesInput } from './checks/discloses-input.ts';
@@ -25,6 +26,7 @@ export const CHECKS: Record<string, Check> = {
   'contradictory-rules': contradictoryRules,
   'acts-without-reading': actsWithoutReading,
   'unwritable-field': unwritableField,
+  'blocks-newcomers': blocksNewcomers,
   'discloses-input': disclosesInput,
   'empty-screen': emptyScreen,
   'unused-error': unusedError,

@@ -52,11 +52,18 @@ export function readsRoles(schema: Schema, condition: Node): boolean {
 }
 
 export function hasExactly(model: Pick<Model, 'entities'>, roles: string[]): Node {
-  const list = givenRoles(model, USER);
+  return allOf([SIGNED_IN, isGivenExactly(model, USER, roles)]);
+}
+
+export function isGivenExactly(
+  model: Pick<Model, 'entities'>,
+  person: Node,
+  roles: string[],
+): Node {
+  const list = givenRoles(model, person);
   const type = itemType(list.type);
   const body = includes(listOfValues(type, roles), variable('given', type));
   return allOf([
-    SIGNED_IN,
     ...roles.map((role) => includes(list, literal(type, role))),
     { kind: 'iterate', type: BOOLEAN, operation: 'all', list, variable: 'given', body },
   ]);

@@ -8,6 +8,7 @@ describe('a lifecycle', () => {
     http: { url: 'https://example.com' },
     success: { do: 'archive' },
   };
+  const coded = { on: 'Order.send', code: { module: 'hooks.js' } };
   const effect = { do: 'archive', on: '=record.parent' };
   testWarnings([
     ['that works', {}, []],
@@ -51,6 +52,16 @@ describe('a lifecycle', () => {
       ['unfireable-transition archive'],
     ],
     ['with a handler', { ...transition('archive', archive), 'calls.tell': handled }, []],
+    ['with code that may fire it', { ...transition('archive', archive), 'calls.run': coded }, []],
+    [
+      'with code, which is no user',
+      {
+        ...transition('archive', { ...archive, when: 'record.owner == user' }),
+        'calls.run': coded,
+      },
+      ['unfireable-transition archive'],
+      '`user` is null',
+    ],
     [
       'with an effect',
       { ...transition('archive', archive), ...transition('send.effects', [effect]) },

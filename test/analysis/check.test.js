@@ -156,6 +156,21 @@ describe('access', () => {
       [],
     ],
     [
+      'to create without lines that need a row',
+      {
+        ...field('rows', { type: 'lines', min: 1, fields: { what: 'text' } }),
+        ...role({ can: 'create', except: ['rows'] }),
+      },
+      ['unwritable-field rows'],
+    ],
+    [
+      'to create through a form that leaves out a required field',
+      screen({ form: { entity: 'Order', fields: ['title'] } }),
+      ['unwritable-field /list'],
+      'the required field `amount`',
+    ],
+    ['to create through a whole form', screen({ form: { entity: 'Order', fields: 'amount' } }), []],
+    [
       'to a result but not its input',
       { ...doubled, ...role({ can: 'read', except: ['size'] }) },
       ['discloses-input twice'],
@@ -251,5 +266,39 @@ describe('names', () => {
       },
       [],
     ],
+  ]);
+});
+
+describe('a required field of User', () => {
+  const desk = (keys, more) => ({
+    'entities.User.fields': { desk: { type: 'text', required: true, ...keys }, remote: 'boolean' },
+    ...more,
+  });
+  const signUp = { 'roles.clerk.signUp': true };
+  const ofClerks = { when: "'clerk' in record.roles" };
+  const blocked = ['blocks-newcomers desk'];
+  testWarnings([
+    ['without a default', desk({}), blocked, 'the first administrator cannot work'],
+    [
+      'with sign-up',
+      desk({}, signUp),
+      blocked,
+      'administrator and signing up for the role `clerk`',
+    ],
+    ['with a default', desk({ default: 'none' }, signUp), []],
+    ['with a default from the address', desk({ default: '=record.email' }, signUp), []],
+    [
+      'with a default from whoever acts',
+      desk({ default: '=user.desk' }),
+      blocked,
+      '`user` is null',
+    ],
+    ['with a fallback', desk({ default: "=coalesce(user.desk, 'none')" }), []],
+    ['for a role that is given', desk(ofClerks), []],
+    ['for a role that is taken', desk(ofClerks, signUp), blocked, 'so signing up for the role'],
+    ['for those who are marked', desk({ when: 'record.remote' }), []],
+    ['for those who are not marked', desk({ when: '!record.remote' }), blocked],
+    ['that is a boolean', desk({ type: 'boolean' }), []],
+    ['that is read-only', desk({ readonly: true }), ['unwritable-field desk']],
   ]);
 });

@@ -63,6 +63,10 @@ const firedIndirectly = memoize((model: Model) => {
   return fired;
 });
 
+/** The author's own function acts as the system, and may fire any transition without a grant. */
+export const runsCode = ({ calls }: Model) =>
+  calls.some(({ triggers }) => triggers.some(({ action }) => action.kind === 'code'));
+
 /** On which records, and for which `user`, anything may set off a transition. */
 export function isSetOff(
   { model, hasRoles }: Inquiry,
@@ -77,7 +81,7 @@ export function isSetOff(
     );
     return allOf(grants.map(anyHolds));
   };
-  const withoutUser = isBySystem(transition) ? ALWAYS : mayAct('visitor');
+  const withoutUser = isBySystem(transition) || runsCode(model) ? ALWAYS : mayAct('visitor');
   const withUser = mayAct(assignableRoles(model));
   if (!transition.when && [withUser, withoutUser].includes(ALWAYS)) return ALWAYS;
   return anyOf([allOf([isNull(USER), withoutUser]), allOf([SIGNED_IN, withUser])]);

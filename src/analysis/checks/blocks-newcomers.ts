@@ -1,0 +1,57 @@
+import { isWritable } from '../../core/access/editable.ts';
+import type { Node } from '../../core/expression/tree.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
+import { getNamed } from '../../core/model/model.ts';
+import { isGivenExactly } from '../audience.ts';
+import { allOf, isNull, memberOf, negation, recordOf, USER } from '../logic/nodes.ts';
+import { code, listed, theNamed } from '../words.ts';
+import type { Finding, Inquiry } from './inquiry.ts';
+import { mustBeGiven, needsValue } from './needed-field.ts';
+
+// The first administrator, and whoever signs up, is created by the system from a name, an address
+// and a role. No page asks them for the fields that a specification adds to User.
+
+/** What is known of a newcomer's record. The solver takes a required field for filled. */
+function newcomerAs({ schema }: Inquiry, users: Entity, role: string): Node {
+  const record = recordOf(users);
+  const untouched = users.fields
+    .filter((field) => !field.builtIn && !field.default && !field.compute && !needsValue(field))
+    .map(({ name }) => memberOf(record, users, name))
+    .filter(({ type }) => type.kind !== 'list')
+    .map((value) => (value.type.kind === 'boolean' ? negation(value) : isNull(value)));
+  const isActive = memberOf(record, users, 'active');
+  return allOf([isNull(USER), isGivenExactly(schema, record, [role]), isActive, ...untouched]);
+}
+
+async function refuses(inquiry: Inquiry, field: Field, newcomer: Node): Promise<boolean> {
+  const { when, default: filler } = field;
+  if (when && !(await inquiry.isNever(negation(when.root), newcomer))) return false;
+  return !filler || inquiry.isNever(negation(isNull(filler.root)), newcomer);
+}
+
+export async function* blocksNewcomers(inquiry: Inquiry): AsyncIterable<Finding> {
+  const { entities, roles } = inquiry.model;
+  const users = getNamed(entities, 'User');
+  const open = roles.filter(({ signUp }) => signUp).map(({ name }) => name);
+  for (const field of users.fields.filter((own) => !own.builtIn && needsValue(own))) {
+    // Nobody at all can give this one, which is reported as an unwritable field.
+    if (mustBeGiven(field) && !isWritable(field)) continue;
+    const blocked = [];
+    for (const role of ['admin', ...open])
+      if (await refuses(inquiry, field, newcomerAs(inquiry, users, role))) blocked.push(role);
+    if (blocked.length === 0) continue;
+    const signUps = blocked.filter((role) => role !== 'admin');
+    const ways = [
+      ...(blocked.includes('admin') ? ['the link that creates the first administrator'] : []),
+      ...(signUps.length > 0 ? [`signing up for ${theNamed('role', signUps)}`] : []),
+    ];
+    const remedy = field.default
+      ? 'Its `default` is empty for them, and `user` is null. Change it'
+      : 'Give it a `default`';
+    yield {
+      at: field.position,
+      message: `The field ${code(field.name)} of User is required, so ${listed(ways)} cannot work.`,
+      help: `A newcomer gives only a name and an address, at a company sign-in too. ${remedy}, or require the field only \`when\` a person has a role that an administrator gives.`,
+    };
+  }
+}
