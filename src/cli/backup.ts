@@ -1,20 +1,17 @@
 import { counted } from '../engine/migration/plan.ts';
-import { databaseLocation } from '../server/application.ts';
 import { loadSpecification } from '../spec/load.ts';
-import { databaseExists, inSnapshot } from '../store/migration/snapshot.ts';
+import { inSnapshot } from '../store/migration/snapshot.ts';
 import { writeBackup } from '../transfer/backup/backup.ts';
-import { CommandError, defineCommand } from './command.ts';
+import { defineCommand } from './command.ts';
 import { loadOrFail } from './diagnostics.ts';
-import { DATABASE_OPTION, explained } from './running.ts';
+import { DATABASE_OPTION, existingLocation, explained } from './running.ts';
 
 /** SPEC only says where the database is, so a specification that is being edited is no obstacle. */
 export function existingDatabase(path: string, given: string | undefined): string {
   const { folder, diagnostics } = loadSpecification(path);
   if (diagnostics.some(({ code, excerpt }) => code === 'file-not-found' && !excerpt))
     loadOrFail(path);
-  const location = databaseLocation(folder, given, process.env);
-  if (!databaseExists(location)) throw new CommandError(`There is no database at ${location}.`);
-  return location;
+  return existingLocation(folder, given);
 }
 
 export const command = defineCommand({

@@ -14,15 +14,18 @@ export interface Option {
   /** What the value is called in the help, as `N` in `--port N`. A flag has none. */
   value?: string;
   multiple?: true;
+  required?: true;
   help: string;
 }
 
-type OptionValues<Options> = {
-  [Name in keyof Options]?: Options[Name] extends { multiple: true }
-    ? string[]
-    : Options[Name] extends { value: string }
-      ? string
-      : boolean;
+type OptionValue<Own> = Own extends { multiple: true }
+  ? string[]
+  : Own extends { value: string }
+    ? string
+    : boolean;
+
+type OptionValues<Options> = { [Name in keyof Options]?: OptionValue<Options[Name]> } & {
+  [Name in keyof Options as Options[Name] extends { required: true } ? Name : never]: string;
 };
 
 /** `SPEC` is required, `[FILE]` is optional, and `[FILE...]` takes the rest. */
@@ -55,6 +58,8 @@ export function defineCommand<
     run(args) {
       const { positionals, values } = parseOptions(args, options);
       checkOperands(positionals, operands);
+      for (const [name, { required }] of Object.entries(options))
+        if (required && values[name] === undefined) throw new UsageError(`--${name} is missing.`);
       return run(positionals as OperandValues<Operands>, values as OptionValues<Options>);
     },
   };

@@ -1,4 +1,4 @@
-import type { Command } from './command.ts';
+import type { Command, Option } from './command.ts';
 import { COMMANDS, type CommandEntry } from './commands.ts';
 
 function columns(rows: [string, string][]): string {
@@ -16,15 +16,16 @@ ${columns(COMMANDS.map(({ name, summary }) => [name, summary]))}
 \`ninefold COMMAND --help\` explains a command, and \`ninefold --version\` names the release.`;
 }
 
+const spelt = (name: string, { value }: Option) => (value ? `--${name} ${value}` : `--${name}`);
+
 function optionRows({ options }: Command): [string, string][] {
-  return Object.entries(options).map(([name, { value, help }]) => [
-    value ? `--${name} ${value}` : `--${name}`,
-    help,
-  ]);
+  return Object.entries(options).map(([name, option]) => [spelt(name, option), option.help]);
 }
 
 export function usage({ name }: CommandEntry, command: Command): string {
-  const options = optionRows(command).map(([option]) => `[${option}]`);
+  const options = Object.entries(command.options).map(([key, option]) =>
+    option.required ? spelt(key, option) : `[${spelt(key, option)}]${option.multiple ? '...' : ''}`,
+  );
   return ['Usage: ninefold', name, ...command.operands, ...options].join(' ');
 }
 

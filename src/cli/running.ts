@@ -5,6 +5,7 @@ import { describeChanges } from '../engine/migration/plan.ts';
 import { databaseLocation, type Opening, openStored } from '../server/application.ts';
 import { StartFault } from '../server/settings.ts';
 import { DatabaseFault } from '../store/database.ts';
+import { databaseExists } from '../store/migration/snapshot.ts';
 import { CommandError, UsageError } from './command.ts';
 
 // What the commands that open a database or a port have in common.
@@ -25,6 +26,15 @@ export function explained(error: unknown): never {
   throw error instanceof DatabaseFault || error instanceof StartFault
     ? new CommandError(error.message)
     : error;
+}
+
+/** Opening a mistyped path would make an empty database there. */
+export function existingLocation(folder: string, given: string | undefined): string {
+  const location = databaseLocation(folder, given, process.env);
+  if (databaseExists(location)) return location;
+  throw new CommandError(
+    `There is no database at ${location}. \`ninefold serve\` or \`ninefold user add\` creates one.`,
+  );
 }
 
 export async function withApp<Result>(

@@ -1,11 +1,24 @@
+import { getNamed, type Model } from '../core/model/model.ts';
 import { areDeliveriesPaused } from '../engine/calls/pause.ts';
 import type { App } from '../engine/context.ts';
 import { setupLink } from '../server/identity/accounts.ts';
 import { DEFAULT_PORT, startServer } from '../server/server.ts';
 import { missingVariables } from '../server/workers/secrets.ts';
+import { mustBeGiven } from '../spec/build/values.ts';
 import { defineCommand } from './command.ts';
 import { loadOrFail, printDiagnostics } from './diagnostics.ts';
 import { DATABASE_OPTION, readPort, untilStopped, withApp } from './running.ts';
+
+/** The link's page asks for no field that the specification adds to User. */
+function firstAdministrator({ entities }: Model, link: string): string {
+  const needed = getNamed(entities, 'User').fields.filter(
+    (field) => !field.builtIn && mustBeGiven(field),
+  );
+  if (needed.length === 0)
+    return `Create the first administrator, once and within a day, at ${link}`;
+  const settings = needed.map(({ name }) => `--set ${name}=VALUE`).join(' ');
+  return `User has required fields, so create the first administrator with: ninefold user add SPEC --email E --name N --role admin ${settings}`;
+}
 
 export const command = defineCommand({
   operands: ['SPEC'],
@@ -36,9 +49,7 @@ export const command = defineCommand({
       const stopped = untilStopped();
       try {
         const link = await setupLink(app);
-        const setup = link
-          ? `\nCreate the first administrator, once and within a day, at ${link}`
-          : '';
+        const setup = link ? `\n${firstAdministrator(model, link)}` : '';
         console.log(
           `${model.purpose.name ?? 'The application'} is running at ${server.url}${setup}`,
         );

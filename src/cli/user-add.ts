@@ -26,8 +26,8 @@ async function fromText(context: Context, field: Field, text: string): Promise<u
 export const command = defineCommand({
   operands: ['SPEC'],
   options: {
-    email: { value: 'E', help: 'Their email address, with which they sign in' },
-    name: { value: 'N', help: 'Their name' },
+    email: { value: 'E', required: true, help: 'Their email address, with which they sign in' },
+    name: { value: 'N', required: true, help: 'Their name' },
     role: { value: 'R', multiple: true, help: 'A role to give them' },
     set: {
       value: 'FIELD=VALUE',
@@ -42,7 +42,6 @@ export const command = defineCommand({
     [path],
     { email, name, role: roles = [], set = [], token: wantsToken, database, json },
   ) {
-    if (!email || !name) throw new UsageError(`${email ? '--name' : '--email'} is missing.`);
     const loaded = loadOrFail(path);
     const fields =
       findNamed(loaded.model.entities, 'User')?.fields.filter(

@@ -1,9 +1,9 @@
 import { contextOf } from '../engine/context.ts';
 import { personByEmail } from '../engine/people.ts';
 import { passwordLink } from '../server/identity/accounts.ts';
-import { CommandError, defineCommand, UsageError } from './command.ts';
+import { CommandError, defineCommand } from './command.ts';
 import { loadOrFail } from './diagnostics.ts';
-import { DATABASE_OPTION, withApp } from './running.ts';
+import { DATABASE_OPTION, existingLocation, withApp } from './running.ts';
 
 /** Without PUBLIC_URL, a command cannot know where the server is. */
 export function describeLink(link: string): string {
@@ -16,10 +16,13 @@ export function describeLink(link: string): string {
 
 export const command = defineCommand({
   operands: ['SPEC'],
-  options: { email: { value: 'E', help: 'Their email address' }, database: DATABASE_OPTION },
+  options: {
+    email: { value: 'E', required: true, help: 'Their email address' },
+    database: DATABASE_OPTION,
+  },
   run([path], { email, database }) {
-    if (!email) throw new UsageError('--email is missing.');
-    return withApp(loadOrFail(path), database, async (app) => {
+    const loaded = loadOrFail(path);
+    return withApp(loaded, existingLocation(loaded.folder, database), async (app) => {
       const person = await personByEmail(contextOf(app, 'system'), email);
       if (!person) throw new CommandError(`No active person has the address ${email}.`);
       console.log(describeLink(await passwordLink(app, person.id)));

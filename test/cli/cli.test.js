@@ -31,6 +31,9 @@ describe('usage', () => {
     [['check', 'a', '--jsno'], 'Did you mean --json?'],
     [['check', 'a', '--constructor'], 'There is no option --constructor.'],
     [['check', 'a', '--json=no'], '--json takes no value.'],
+    [['user', 'add', 'a', '--email', 'e'], '--name is missing.'],
+    [['user', 'add'], 'SPEC --email E --name N [--role R]... [--set FIELD=VALUE]... [--token]'],
+    [['export', 'a', 'Claim'], '--as is missing.'],
     [['init', 'a', '--example'], '--example needs a value'],
     [['init', 'a', '--example', '../src'], 'There is no example `../src`.'],
   ])('%j is wrong', async (args, message) => {

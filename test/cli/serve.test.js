@@ -155,3 +155,27 @@ test('what stops a server from starting is said without a stack', async () => {
   }
   expect(readFileSync(join(folder, 'notes.txt'), 'utf8')).toMatch(/^These are not records/);
 });
+
+test('where the link could not make an administrator, serve names the command that can', async () => {
+  const folder = copyOfExpenses();
+  const entities = 'entities: { User: { fields: { desk: { type: text, required: true } } } }';
+  writeFileSync(join(folder, 'app.yaml'), entities);
+  const server = launch(['serve', folder, '--port', '0']);
+  await server.address();
+  expect(server.out).toContain('--role admin --set desk=VALUE');
+  expect(server.out).not.toContain('/_/setup');
+  const person = ['--email', 'ada@example.com', '--name', 'Ada', '--role', 'admin'];
+  expect((await runCommand(['user', 'add', folder, ...person, '--set', 'desk=4'])).status).toBe(0);
+});
+
+test.each([
+  ['user link', '--email', 'eve@example.com'],
+  ['export', 'Claim', '--as', 'eve@example.com'],
+  ['import', 'Claim', 'claims.csv', '--as', 'eve@example.com'],
+])('%s makes no database at a mistyped path', async (command, ...more) => {
+  const folder = copyOfExpenses();
+  const typo = join(folder, 'dtaa.db');
+  const result = await runCommand([...command.split(' '), folder, ...more, '--database', typo]);
+  expect(result).toMatchObject({ status: 1, err: expect.stringContaining('There is no database') });
+  expect(existsSync(typo)).toBe(false);
+});
