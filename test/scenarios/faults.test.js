@@ -64,6 +64,8 @@ test.each([
   ['invalid-literal', '{ read: $job, expect: { price: «1.005» } }'],
   ['invalid-literal', '{ update: $job, values: { due: «2026-02-30» } }'],
   ['invalid-literal', '{ update: $job, values: { rush: «yes» } }'],
+  ['invalid-literal', '{ update: $job, values: { count: «year(today)» } }', '`=year(today)`'],
+  ['invalid-literal', '{ update: $job, values: { due: «today» } }', '`=today`'],
   ['wrong-shape', '{ update: $job, values: { title: «[a]» } }'],
   ['wrong-shape', '{ update: $job, values: { parts: [«Hinge»] } }'],
   ['type-mismatch', '{ update: $job, values: { owner: «$job» } }'],

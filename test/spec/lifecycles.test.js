@@ -46,6 +46,12 @@ describe('a transition', () => {
     ['missing-value', 'set: { steps: [«{ cost: 1 }»] }'],
   ]);
 
+  test('must give lines that need a row when it creates a record', () => {
+    const entity = 'Log: { fields: { rows: { type: lines, min: 1, fields: { what: text } } } }';
+    const transition = 'go: { from: open, effects: [{ create: «Log» }] }';
+    expectMarked(tasks({ entity, transition }), ['missing-value']);
+  });
+
   test('may leave a final state, and write literals and lists', () => {
     const transition =
       'go: { from: done, to: open, set: { priority: high, due: null, steps: [] } }';

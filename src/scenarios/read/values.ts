@@ -118,10 +118,16 @@ function singleFrom(reading: Reading, node: YamlNode, field: Field, error?: stri
       node.span,
       options ? 'unknown-option' : 'invalid-literal',
       `${quote(field.name)} ${read.complaint}, but this is ${quote(node.value)}.`,
-      options && suggestion(node.value, options),
+      options ? suggestion(node.value, options) : helpForExpression(reading, node.value),
     );
   }
   return literal(value);
+}
+
+function helpForExpression({ constants }: Reading, text: string): string | undefined {
+  const [name = '', opensCall] = /^(\w+)(\()?/.exec(text)?.slice(1) ?? [];
+  const isExpressionLike = opensCall || Object.hasOwn(CLOCK, name) || findNamed(constants, name);
+  return isExpressionLike ? `For an expression, write ${quote(`=${text}`)}.` : undefined;
 }
 
 function referenceFrom(reading: Reading, node: Scalar, field: Field, error?: string): Given {

@@ -147,5 +147,7 @@ export function assignmentsFrom(
 
 export function mustBeGiven(field: Field): boolean {
   const isFilled = field.default || field.compute || field.type === 'boolean';
-  return field.required && !field.when && !isFilled;
+  const least = field.type === 'lines' ? field.min?.root : undefined;
+  const needsRows = least?.kind === 'literal' && Number(least.value) > 0;
+  return (field.required || needsRows) && !field.when && !isFilled;
 }
