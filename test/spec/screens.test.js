@@ -43,6 +43,8 @@ describe('a screen', () => {
       ['unknown-entity', 'table: { entity: «Tsk», columns: [title] }'],
       ['unknown-field', 'table: { entity: Task, columns: [«titel»], filters: [«ownr»] }'],
       ['unknown-field unsuitable-field', 'table: { entity: Task, sort: "due, -«huors»,«steps»" }'],
+      ['too-large', 'table: { entity: Task, «sort»: [due, hours, title, urgent, "owner,cost"] }'],
+      ['too-large', `table: { entity: Task, «totals»: [${Array(50).fill('hours')}] }`],
       ['unsuitable-field', 'table: { entity: Task, totals: [«title», avg(«due»)] }'],
       ['viewer-limit', 'table: { entity: Task, where: «Project.size() > 0» }'],
       ['unsuitable-field', 'board: { entity: Task, by: «owner» }'],

@@ -8,13 +8,26 @@ import { templateOf } from './expressions.ts';
 import { isSingle, TIME_TYPES, whyNotOfType, whyNotWritable } from './field-kinds.ts';
 import { measureOf, selectionOf, viewerScope } from './tiles.ts';
 
+// What one request may ask for. A table asks for its count beside its totals.
+const MOST_SORT_KEYS = 5;
+const MOST_TOTALS = 49;
+
 export function buildTable(context: Context, entity: Entity, draft: ValueOf<typeof table>): Table {
   const cannotFilter = whyNot('filtered', (field) => isSingle(field) || isPicked(field));
+  const sort = draft.sort?.flatMap((keys) => sortKeys(context, entity, keys)) ?? [];
+  if (draft.keys.sort && sort.length > MOST_SORT_KEYS) {
+    const message = `A table is sorted by at most ${MOST_SORT_KEYS} fields.`;
+    context.reporter.error(draft.keys.sort, 'too-large', message);
+  }
+  if (draft.keys.totals && (draft.totals?.length ?? 0) > MOST_TOTALS) {
+    const message = `A table has at most ${MOST_TOTALS} totals.`;
+    context.reporter.error(draft.keys.totals, 'too-large', message);
+  }
   return {
     kind: 'table',
     ...selectionOf(context, entity, draft.where),
     columns: draft.columns && resolveFields(context, draft.columns, entity),
-    sort: draft.sort?.flatMap((keys) => sortKeys(context, entity, keys)).join(',') || undefined,
+    sort: sort.join(',') || undefined,
     filters: resolveFields(context, draft.filters ?? [], entity, cannotFilter),
     totals: (draft.totals ?? []).flatMap((total) => measureOf(context, entity, total, 'sum') ?? []),
   };
