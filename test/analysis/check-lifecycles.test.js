@@ -52,6 +52,22 @@ describe('a lifecycle', () => {
       ['unfireable-transition archive'],
     ],
     ['with a handler', { ...transition('archive', archive), 'calls.tell': handled }, []],
+    [
+      'with a handler that waits in another state',
+      { ...transition('archive', archive), 'calls.tell': { ...handled, on: 'Order.approve' } },
+      ['unfireable-transition archive'],
+      'the state that the event of its call leads to',
+    ],
+    [
+      'with a handler that needs a user',
+      { ...transition('archive', { ...archive, when: 'user != null' }), 'calls.tell': handled },
+      ['unfireable-transition archive'],
+    ],
+    [
+      'with a handler for any state',
+      { ...transition('archive', archive), 'calls.tell': { ...handled, on: 'Order.update' } },
+      [],
+    ],
     ['with code that may fire it', { ...transition('archive', archive), 'calls.run': coded }, []],
     [
       'with code, which is no user',

@@ -50,6 +50,32 @@ describe('conditions', () => {
       rules({ odd: { on: 'send', check: "before.state == 'draft'" } }),
       [],
     ],
+    [
+      'of a rule that reads `before` on create alone',
+      rules({ odd: { on: 'create', check: 'record.size >= before.size' } }),
+      ['never-true odd'],
+      '`before` is null',
+    ],
+    [
+      'of a rule that forgets create',
+      rules({ grows: { check: 'record.size >= before.size' } }),
+      ['never-true grows'],
+      'every `create` is refused',
+    ],
+    [
+      'of a rule that no new record is in the state for',
+      rules({ odd: { on: ['create', 'send'], check: "record.state == 'sent'" } }),
+      ['never-true odd'],
+      'every `create` is refused',
+    ],
+    [
+      'of rules that spare create',
+      rules({
+        a: { on: 'update', check: 'record.size >= before.size' },
+        b: { when: 'before != null', check: 'record.amount >= before.amount' },
+      }),
+      [],
+    ],
     ['of a rule that forbids', rules({ keep: { on: 'delete', check: 'false' } }), []],
     ['of a promise', rules({ safe: { never: 'record.amount < 0' } }), []],
     ['of a call', call(['Order.send']), ['never-true tell']],

@@ -1,4 +1,5 @@
 import type { Node } from '../../core/expression/tree.ts';
+import { recordType } from '../../core/expression/types.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Branch, Transition } from '../../core/model/lifecycle.ts';
@@ -20,6 +21,7 @@ import {
   NEVER,
   negation,
   USER,
+  variable,
 } from '../logic/nodes.ts';
 import { fieldsReadBy } from '../logic/reads.ts';
 import type { Inquiry, Process } from './inquiry.ts';
@@ -31,21 +33,26 @@ export const STAMPED = ['version', 'updatedAt', 'updatedBy'];
 export const isBySystem = ({ auto, after, at, every }: Transition) =>
   auto || !!(after ?? at ?? every);
 
-/** The transitions that a call's handler fires, or an effect of one that anything fires. */
-const firedIndirectly = memoize((model: Model) => {
-  const transitionOf = (entity: string, name: string) =>
-    getNamed(getNamed(model.entities, entity).lifecycle?.transitions ?? [], name);
-  const triggers = model.calls.flatMap((call) => call.triggers);
-  const fired = new Set(
-    triggers.flatMap(({ entity, success, failure }) =>
+const transitionOf = (model: Model, entity: string, name: string) =>
+  getNamed(getNamed(model.entities, entity).lifecycle?.transitions ?? [], name);
+
+/** The transitions that a call's handler fires, each with an event that queues that call. */
+export const handlersOf = memoize((model: Model) =>
+  model.calls
+    .flatMap((call) => call.triggers)
+    .flatMap(({ entity, event, success, failure }) =>
       [success, failure].flatMap((handler) =>
-        handler ? transitionOf(entity, handler.transition) : [],
+        handler ? { event, transition: transitionOf(model, entity, handler.transition) } : [],
       ),
     ),
-  );
+);
+
+/** The transitions that are fired by an effect of one that anything fires. */
+const firedByEffects = memoize((model: Model) => {
+  const fired = new Set<Transition>();
   const everyone = permissionsFor(model, assignableRoles(model));
   const sources = new Set([
-    ...fired,
+    ...handlersOf(model).map(({ transition }) => transition),
     ...model.entities.flatMap(({ name, lifecycle }) =>
       (lifecycle?.transitions ?? []).filter(
         (own) => isBySystem(own) || everyone.has(name, own.name),
@@ -55,7 +62,7 @@ const firedIndirectly = memoize((model: Model) => {
   for (const { effects } of sources) {
     for (const effect of effects) {
       if (effect.kind !== 'do') continue;
-      const target = transitionOf(effect.entity, effect.transition);
+      const target = transitionOf(model, effect.entity, effect.transition);
       fired.add(target);
       sources.add(target);
     }
@@ -73,7 +80,7 @@ export function isSetOff(
   entity: Entity,
   transition: Transition,
 ): Node {
-  if (!hasRoles || firedIndirectly(model).has(transition)) return ALWAYS;
+  if (!hasRoles || firedByEffects(model).has(transition)) return ALWAYS;
   const mayAct = (audience: Audience) => {
     const permissions = permissionsFor(model, audience);
     const grants = [transition.name, 'read'].map((action) =>
@@ -81,7 +88,12 @@ export function isSetOff(
     );
     return allOf(grants.map(anyHolds));
   };
-  const withoutUser = isBySystem(transition) || runsCode(model) ? ALWAYS : mayAct('visitor');
+  // A reply is applied only during the stay that queued its call.
+  const replies = handlersOf(model)
+    .filter((handler) => handler.transition === transition)
+    .map(({ event }) => stateAfter(entity, event));
+  const withoutUser =
+    isBySystem(transition) || runsCode(model) ? ALWAYS : anyOf([mayAct('visitor'), ...replies]);
   const withUser = mayAct(assignableRoles(model));
   if (!transition.when && [withUser, withoutUser].includes(ALWAYS)) return ALWAYS;
   return anyOf([allOf([isNull(USER), withoutUser]), allOf([SIGNED_IN, withUser])]);
@@ -98,13 +110,19 @@ export function beforeBranching({ schema }: Inquiry, entity: Entity, transition:
 }
 
 /** The state of the record once an event has happened to it. */
-export function afterEvent(entity: Entity, event: string): Node {
+function stateAfter(entity: Entity, event: string): Node {
   const { lifecycle } = entity;
   const transition = findNamed(lifecycle?.transitions ?? [], event);
   // A record that is adopted is created in any state, but raises no event and is refused by no rule.
   const branches = event === 'create' ? lifecycle?.initial : transition?.to;
   const states = branches?.map(({ state }) => state) ?? transition?.from;
   return states ? inStates(entity, states) : ALWAYS;
+}
+
+/** What a rule or a call knows of an event. */
+export function afterEvent(entity: Entity, event: string): Node {
+  const before = variable('before', recordType(entity.name));
+  return allOf([stateAfter(entity, event), event === 'create' ? isNull(before) : ALWAYS]);
 }
 
 export function isTaken(branches: Branch[], index: number): Node {

@@ -1,13 +1,14 @@
-import type { Expression, Node } from '../../core/expression/tree.ts';
+import { type Expression, mentions, type Node } from '../../core/expression/tree.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed, type Model, type Position } from '../../core/model/model.ts';
 import { SIGNED_IN } from '../audience.ts';
 import { ALWAYS, allOf, anyOf, conditionOf, inStates } from '../logic/nodes.ts';
+import { fieldsReadBy } from '../logic/reads.ts';
 import { capitalized, code, theNamed } from '../words.ts';
 import { forksOf } from './hidden-branch.ts';
 import type { Finding, Inquiry, Process } from './inquiry.ts';
 import { afterEvent } from './moves.ts';
-import { enforcedRules } from './rules.ts';
+import { enforcedRules, isKept } from './rules.ts';
 
 interface Site {
   subject: string;
@@ -60,7 +61,7 @@ function lifecycleSites(inquiry: Inquiry, entity: Process): Site[] {
 const afterEvents = (entity: Entity, events: string[] | undefined): Site['known'] =>
   events && [
     anyOf(events.map((event) => afterEvent(entity, event))),
-    'It sees the record after the write, in its new state.',
+    `It sees the record after the write, in its new state.${events.includes('create') ? ' On `create`, `before` is null.' : ''}`,
   ];
 
 function ruleSites(entity: Entity): Site[] {
@@ -101,6 +102,29 @@ function callSites({ calls, entities }: Model): Site[][] {
   );
 }
 
+/** Spares the solver a question for most rules. */
+function tellsCreationApart({ schema }: Inquiry, condition: Node): boolean {
+  const reads = fieldsReadBy(schema.entities, condition);
+  return mentions(condition, 'before') || reads.some(({ field }) => field.name === 'state');
+}
+
+/** A rule that suits later writes may still leave no way to make a record. */
+async function* neverOnCreate(inquiry: Inquiry, entity: Entity): AsyncIterable<Finding> {
+  for (const rule of enforcedRules(entity)) {
+    const { name, on, check, position } = rule;
+    const kept = isKept(rule);
+    if ((on && !on.includes('create')) || !tellsCreationApart(inquiry, kept)) continue;
+    if (!(await inquiry.isNever(kept, afterEvent(entity, 'create')))) continue;
+    // That is reported already, or is a way to forbid.
+    if (await inquiry.isNever(conditionOf(check), afterEvents(entity, on)?.[0] ?? ALWAYS)) continue;
+    yield {
+      at: position,
+      message: `The \`check\` of the rule ${code(name)} is never true of a new ${entity.name}, so every \`create\` is refused.`,
+      help: 'A new record is in its initial state, and `before` is null. Say with `on` which writes the rule is for.',
+    };
+  }
+}
+
 export async function* neverTrue(inquiry: Inquiry): AsyncIterable<Finding> {
   const { model, processes } = inquiry;
   const single = [
@@ -111,6 +135,7 @@ export async function* neverTrue(inquiry: Inquiry): AsyncIterable<Finding> {
     ...processes.flatMap((entity) => lifecycleSites(inquiry, entity)),
     ...grantSites(model),
   ];
+  for (const entity of model.entities) yield* neverOnCreate(inquiry, entity);
   for (const sites of [...single.map((site) => [site]), ...callSites(model)]) {
     const [site] = sites;
     if (!site?.condition) continue;
