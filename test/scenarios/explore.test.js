@@ -213,6 +213,28 @@ test('people that User refuses are reported, not passed over', async () => {
   });
 });
 
+test.each([
+  ['desk', `{ type: text, required: true, when: "'worker' in record.roles" }`],
+  ['boss', `{ type: ref, to: User, required: true, when: "'worker' in record.roles" }`],
+  ['bosses', `{ type: refs, to: User, required: true, when: "!('admin' in record.roles)" }`],
+])('people are made up where only some of them need the field %s', async (name, field) => {
+  const rules = `{ p: { never: "record.state == 'done'" } }`;
+  const scenario = await breaking(
+    job({ rules, more: `  User: { fields: { ${name}: ${field} } }` }),
+  );
+  expect(stepsOf(scenario)).toHaveLength(3);
+});
+
+test.each([1, 2, 3])('a visitor gets a turn among many roles, with the seed %i', async (seed) => {
+  const roles = Array.from({ length: 12 }, (_, index) => `  role${index}: { includes: worker }\n`);
+  const text = `${job({ rules: '{ p: { never: record.createdBy == null } }' })}${roles.join('')}`;
+  const open = `${text}  public: { grants: [{ entity: Job, can: create }] }`;
+  const { findings } = await explored(open, 60, seed);
+  expect(findings.map(({ scenario }) => stepsOf(scenario)[0])).toEqual([
+    '{ create: Job, name: job1 }',
+  ]);
+});
+
 test('the seed and the steps decide the result', async () => {
   const text = job({
     fields: '{ code: { type: text, required: true, pattern: "[a-z]{9}" } }',

@@ -1,10 +1,11 @@
 import { isWritable } from '../../core/access/editable.ts';
+import type { Fault } from '../../core/errors.ts';
 import { getNamed, type Model } from '../../core/model/model.ts';
 import type { Mismatch } from '../play/mismatch.ts';
 import { addPeople } from '../play/people.ts';
 import { withDefaults } from '../read/people.ts';
 import { literal } from '../read/values.ts';
-import type { Entry, Persona } from '../scenario.ts';
+import type { Entry, Given, Persona } from '../scenario.ts';
 import { Filler } from './forms.ts';
 import type { Random } from './random.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -34,6 +35,40 @@ function roleSets({ roles }: Model, random: Random): string[][] {
     random.some(names),
     ...Array.from({ length: ALL_ROUNDERS }, () => names),
   ];
+}
+
+const blames = (faults: Fault[], code: string, name: string) =>
+  faults.some((fault) => fault.code === code && fault.field === name);
+
+/** A field whose `when` is false for this person takes no value. */
+function withoutInapplicable(people: Persona[], name: string, faults: Fault[]) {
+  if (!faults.some(({ code }) => code === 'READ_ONLY')) return undefined;
+  const applies = (entry: Entry) => !blames(faults, 'READ_ONLY', entry.name);
+  return people.map((person) =>
+    person.name === name ? { ...person, values: person.values.filter(applies) } : person,
+  );
+}
+
+/** A required reference cannot be given later, so it is pointed at people who need none. */
+async function withoutCircle(sandbox: Sandbox, people: Persona[], faults: Fault[], random: Random) {
+  const field = getNamed(sandbox.app.model.entities, 'User').fields.find(
+    ({ name, to, when }) => to === 'User' && when && blames(faults, 'REQUIRED', name),
+  );
+  if (!field) return undefined;
+  const exempt: string[] = [];
+  for (const person of people) {
+    const values = person.values.filter((entry) => namesAmong([entry]).length === 0);
+    const refused = await sandbox.tentatively(() => enter(sandbox, [{ ...person, values }]));
+    if (!blames(refused?.faults ?? [], 'REQUIRED', field.name)) exempt.push(person.name);
+  }
+  if (exempt.length === 0) return undefined;
+  return people.map((person): Persona => {
+    const values = person.values.filter(({ name }) => name !== field.name);
+    if (exempt.includes(person.name)) return { ...person, values };
+    const target: Given = { kind: 'name', name: random.pick(exempt) ?? '' };
+    const value: Given = field.type === 'refs' ? { kind: 'list', items: [target] } : target;
+    return { ...person, values: [...values, { name: field.name, value }] };
+  });
 }
 
 /**
@@ -74,6 +109,13 @@ export async function gatherCast(
     if (!refused) return people;
     if (tries === MOST_TRIES * names.length) return refused.mismatch;
     const { name } = refused.person;
+    const mended =
+      withoutInapplicable(people, name, refused.faults) ??
+      (await withoutCircle(sandbox, people, refused.faults, random));
+    if (mended) {
+      people = mended;
+      continue;
+    }
     // A rule may forbid this mixture of roles, or a field may forbid this reference.
     people = people.map((person, index) => {
       if (person.name !== name) return person;

@@ -67,7 +67,8 @@ export class Chooser {
     const protagonist = protagonistOf(this.people);
     const opening = random.weighted(
       openings.filter((it) => it.entity === entity),
-      (it) => (it.as === protagonist ? this.people.length : 1),
+      // There is one visitor to many people, and a visitor's record often takes a path of its own.
+      ({ as }) => (as === protagonist || as === undefined ? this.people.length : 1),
     );
     if (!entity || !opening) return undefined;
     const { as, covered } = opening;

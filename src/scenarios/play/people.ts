@@ -1,4 +1,4 @@
-import { Refusal } from '../../core/errors.ts';
+import { type Fault, Refusal } from '../../core/errors.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import { clientFor } from '../../engine/client.ts';
 import type { Entry, Given, Persona } from '../scenario.ts';
@@ -19,7 +19,7 @@ export function namesIn(given: Given): string[] {
 export async function addPeople<Person extends Persona>(
   stage: Stage,
   people: Person[],
-): Promise<{ person: Person; mismatch: Mismatch } | undefined> {
+): Promise<{ person: Person; mismatch: Mismatch; faults: Fault[] } | undefined> {
   const system = clientFor(stage.app, () => 'system');
   const { fields } = getNamed(stage.app.model.entities, 'User');
   const isReady = ({ value }: Entry) => namesIn(value).every((name) => stage.ids.has(name));
@@ -46,7 +46,11 @@ export async function addPeople<Person extends Persona>(
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return { person, mismatch: refusalMismatch(`Adding ${name}`, undefined, error) };
+      return {
+        person,
+        mismatch: refusalMismatch(`Adding ${name}`, undefined, error),
+        faults: error.errors,
+      };
     }
   }
   return undefined;
