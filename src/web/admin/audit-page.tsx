@@ -1,5 +1,4 @@
 import { ScrollText } from 'lucide-react';
-import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { AuditEntry, AuditedValue } from '../../core/api/identity.ts';
 import type { Paged } from '../../core/api/records.ts';
@@ -12,7 +11,7 @@ import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
 import { Button } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
-import { Empty, Pending, ShowMore } from '../ui/states.tsx';
+import { PagedTable, type PagedTableProps } from './paged-table.tsx';
 
 function Details({ entry }: { entry: AuditEntry }) {
   const { roles } = useApplication();
@@ -44,14 +43,10 @@ export default function AuditPage() {
   const app = useApplication();
   const words = identityWords().audit;
   const person = useQueryString().get('person');
-  const { pages, items, first } = usePages<Paged<AuditEntry>>('/audit', { person });
+  const { pages, items } = usePages<Paged<AuditEntry>>('/audit', { person });
   const named = (who: AuditEntry['by']) =>
-    who ? (
-      <Link href={recordPath(app, 'User', who.id)}>{who.name}</Link>
-    ) : (
-      <span className="nothing" />
-    );
-  const columns: [string, (entry: AuditEntry) => ReactNode][] = [
+    who && <Link href={recordPath(app, 'User', who.id)}>{who.name}</Link>;
+  const columns: PagedTableProps<AuditEntry>['columns'] = [
     [words.event, ({ event }) => <strong>{words.events[event]}</strong>],
     [words.person, (entry) => named(entry.person)],
     [words.details, (entry) => <Details entry={entry} />],
@@ -63,36 +58,13 @@ export default function AuditPage() {
   );
   return (
     <Page title={t.admin.audit} width="full" actions={showEveryone}>
-      {!first && <Pending query={pages} />}
-      {first && items.length === 0 && <Empty icon={ScrollText} title={t.table.empty} />}
-      {items.length > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the keyboard
-        <section className="table-scroll" aria-label={t.admin.audit} tabIndex={0}>
-          <table className="grid lines queue">
-            <thead>
-              <tr>
-                {columns.map(([label]) => (
-                  <th key={label} scope="col">
-                    {label}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {items.map((entry) => (
-                <tr key={entry.id}>
-                  {columns.map(([label, cell]) => (
-                    <td key={label} data-label={label}>
-                      {cell(entry)}
-                    </td>
-                  ))}
-                </tr>
-              ))}
-            </tbody>
-          </table>
-          <ShowMore pages={pages} />
-        </section>
-      )}
+      <PagedTable
+        title={t.admin.audit}
+        pages={pages}
+        items={items}
+        empty={{ icon: ScrollText }}
+        columns={columns}
+      />
     </Page>
   );
 }

@@ -1,4 +1,4 @@
-import { type LucideIcon, RotateCw } from 'lucide-react';
+import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Delivery, Timer } from '../../core/api/deliveries.ts';
@@ -13,8 +13,8 @@ import { t } from '../messages/catalogue.ts';
 import { Badge } from '../ui/badges.tsx';
 import { Button } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
-import { Empty, Pending, ShowMore } from '../ui/states.tsx';
 import { toast, toastFailure } from '../ui/toasts.tsx';
+import { PagedTable, type PagedTableProps } from './paged-table.tsx';
 
 type Queued = Delivery | Timer;
 
@@ -44,13 +44,11 @@ export function QueuedRecord({ item }: { item: Queued }) {
   );
 }
 
-interface QueuePageProps<Item, List> {
-  title: string;
+interface QueuePageProps<Item, List>
+  extends Pick<PagedTableProps<Item>, 'title' | 'empty' | 'columns'> {
   path: string;
   /** The first is shown at the start; null stands for all. */
   statuses: (Queued['status'] | null)[];
-  empty: { icon: LucideIcon; text: string };
-  columns: [label: string, cell: (item: Item) => ReactNode][];
   canRetry: (item: Item) => boolean;
   banner?: (list: List) => ReactNode;
 }
@@ -92,46 +90,20 @@ export function QueuePage<Item extends Queued, List extends Paged<Item> = Paged<
           ))}
         </fieldset>
       </div>
-      {!first && <Pending query={pages} />}
-      {first && items.length === 0 && (
-        <Empty icon={empty.icon} title={t.table.empty} text={empty.text} />
-      )}
-      {items.length > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the keyboard
-        <section className="table-scroll" aria-label={title} tabIndex={0}>
-          <table className="grid lines queue">
-            <thead>
-              <tr>
-                {columns.map(([label]) => (
-                  <th key={label} scope="col">
-                    {label}
-                  </th>
-                ))}
-                <td />
-              </tr>
-            </thead>
-            <tbody>
-              {items.map((item) => (
-                <tr key={item.id}>
-                  {columns.map(([label, cell]) => (
-                    <td key={label} data-label={label}>
-                      {cell(item) || <span className="nothing" />}
-                    </td>
-                  ))}
-                  <td className="numeric">
-                    {canRetry(item) && (
-                      <Button icon={RotateCw} onClick={() => retry(item).catch(toastFailure)}>
-                        {t.admin.retry}
-                      </Button>
-                    )}
-                  </td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
-          <ShowMore pages={pages} />
-        </section>
-      )}
+      <PagedTable
+        title={title}
+        pages={pages}
+        items={items}
+        empty={empty}
+        columns={columns}
+        action={(item) =>
+          canRetry(item) && (
+            <Button icon={RotateCw} onClick={() => retry(item).catch(toastFailure)}>
+              {t.admin.retry}
+            </Button>
+          )
+        }
+      />
     </Page>
   );
 }
