@@ -1,24 +1,19 @@
 import type { Delivery, DeliveryStatus } from '../../core/api/deliveries.ts';
 import type { Paged } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
-import { findNamed } from '../../core/model/model.ts';
 import { updateRow } from '../../store/database.ts';
-import { loadRow } from '../../store/rows.ts';
 import type { App, Context } from '../context.ts';
 import { WORK_NEWS } from '../news.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
 import { inWriting } from '../write/write.ts';
 import type { DeliveryRow } from './delivery.ts';
 import { applyReply, loadDelivery } from './outbox.ts';
+import { hasMovedOn } from './stay.ts';
 
 /** A call whose record has moved on is never sent again: its failure may have been made good by hand. */
-async function isRetryable({ app, reader }: Context, row: DeliveryRow): Promise<boolean> {
+async function isRetryable(context: Context, row: DeliveryRow): Promise<boolean> {
   if (row.status === 'delivered' || row.status === 'cancelled' || row.lease !== null) return false;
-  const entity = findNamed(app.model.entities, row.entity ?? '');
-  return (
-    row.stay === null ||
-    (entity && (await loadRow(reader, app.model, entity, row.record ?? '')))?._stay === row.stay
-  );
+  return !(await hasMovedOn(context, row));
 }
 
 export async function describeDelivery(context: Context, row: DeliveryRow): Promise<Delivery> {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { findNamed } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { parseJson } from '../../core/values/json.ts';
-import type { Row, Value } from '../../core/values/value.ts';
+import type { Value } from '../../core/values/value.ts';
 import { updateRow } from '../../store/database.ts';
 import type { App } from '../context.ts';
 import { resolveAll } from '../resolve.ts';
@@ -10,9 +10,10 @@ import { transact } from '../revision.ts';
 import { settle } from '../write/automatic.ts';
 import { transitionStep } from '../write/steps.ts';
 import { inWriting } from '../write/write.ts';
-import { currentRow, reasonOf, separately, type Writing } from '../write/writing.ts';
+import { reasonOf, separately, type Writing } from '../write/writing.ts';
 import type { Attempt, DeliveryRow, HttpPayload } from './delivery.ts';
 import { STAY_ENDED } from './queue.ts';
+import { hasMovedOn, recordInStay } from './stay.ts';
 
 /** A sender renews its leases while it works, so a crashed one's calls are free again this soon. */
 export const LEASE_MS = 10_000;
@@ -38,16 +39,6 @@ export async function pendingCalls(app: App): Promise<{ call: string; dueAt: num
   }
 }
 
-/** The record of a call with a handler, while the stay that queued it lasts. */
-export async function recordInStay(
-  writing: Writing,
-  delivery: DeliveryRow,
-): Promise<Row | undefined> {
-  const entity = findNamed(writing.app.model.entities, delivery.entity ?? '');
-  const row = entity && (await currentRow(writing, entity, delivery.record ?? ''));
-  return row?._stay === delivery.stay ? row : undefined;
-}
-
 /** Leases up to `most` due deliveries of one call. */
 export function claim(app: App, call: string, most: number): Promise<DeliveryRow[]> {
   return inWriting(app, 'system', async (writing) => {
@@ -56,7 +47,7 @@ export function claim(app: App, call: string, most: number): Promise<DeliveryRow
       'SELECT * FROM nf_outbox WHERE call = $1 AND due_at IS NOT NULL AND due_at <= $2 ORDER BY due_at LIMIT $3';
     const claimed: DeliveryRow[] = [];
     for (const row of await transaction.rows<DeliveryRow>(sql, [call, now, most])) {
-      if (row.stay !== null && !(await recordInStay(writing, row))) {
+      if (await hasMovedOn(writing, row)) {
         await updateRow(transaction, 'nf_outbox', row.id, {
           status: 'cancelled',
           due_at: null,
@@ -174,8 +165,7 @@ export function report(
     const backoff =
       (BACKOFF[attempts - 1] ?? LONGEST_WAIT_MS / 1000) * 1000 * (0.85 + Math.random() * 0.3);
     const wait = Math.min(Math.max(backoff, attempt.retryAfterMilliseconds ?? 0), LONGEST_WAIT_MS);
-    const isOver = delivery.stay !== null && !(await recordInStay(writing, delivery));
-    const next = isOver
+    const next = (await hasMovedOn(writing, delivery))
       ? { status: 'cancelled', due_at: null, reason: STAY_ENDED }
       : { status: 'pending', due_at: later(app, wait), reason: attempt.reason ?? null };
     await updateRow(writing.transaction, 'nf_outbox', id, { ...next, lease: null });
