@@ -314,5 +314,25 @@ rules: { Ticket: { notNine: { on: [close], check: record.n != 9 } } }`;
         'notice Ticket.remind: 1 pending timer is cancelled.',
       ]);
     });
+
+    test('a deadline that has fired does not fire again for another zone or formula', async () => {
+      const reminding = (zone, at) => `purpose: { timezone: ${zone} }
+entities: { Ticket: { fields: { due: date } } }
+lifecycles:
+  Ticket: { initial: open, states: { open: {} }, transitions: { remind: { from: open, at: "${at}" } } }`;
+      const live = await Live.start(kind, reminding('UTC', 'record.due'));
+      const { id } = await live.system.create('Ticket', { due: '2026-03-01' });
+      await live.system.create('Ticket', { due: '2026-03-04' });
+      await fireDueTimers(live.app);
+      await live.change(reminding('Europe/Berlin', 'record.due'));
+      await fireDueTimers(live.app);
+      expect(await live.column('Ticket', 'version')).toEqual([2, 1]);
+      await live.change(reminding('Europe/Berlin', 'addDays(record.due, -3)'));
+      await fireDueTimers(live.app);
+      expect(await live.column('Ticket', 'version')).toEqual([2, 2]);
+      await live.system.update('Ticket', id, { due: '2026-02-01' });
+      await fireDueTimers(live.app);
+      expect(await live.column('Ticket', 'version')).toEqual([4, 2]);
+    });
   });
 });

@@ -33,6 +33,7 @@ describe.each(DATABASES)('on $name', (kind) => {
       ['text', 'integer', ['12', '-4'], [12, -4]],
       ['text', 'date', ['2026-01-31'], ['2026-01-31']],
       ['text', 'boolean', ['true'], [true]],
+      ['text', 'datetime', ['2026-01-31T09:00:00.250000Z'], ['2026-01-31T09:00:00.250Z']],
       ['duration', 'text', ['90m'], ['1h30m']],
       ['date', 'datetime', ['2026-07-01'], ['2026-06-30T22:00:00.000Z']],
       ['text', CHOICE('{ a: A, b: { was: [bee] } }'), ['a', 'bee'], ['a', 'b']],
@@ -57,6 +58,7 @@ describe.each(DATABASES)('on $name', (kind) => {
       ['text', 'integer', ['12 High St', null], [null, null]],
       ['text', 'boolean', ['maybe', null], [false, false]],
       ['text', 'email', ['nobody', 'a@example.com'], [null, 'a@example.com']],
+      ['text', 'datetime', ['2026-01-31T09:00:00.2504Z'], ['2026-01-31T09:00:00.250Z']],
       ['datetime', 'date', ['2026-06-30T23:30:00Z'], ['2026-07-01']],
       [CHOICE('[a, b]', 'choices'), CHOICE('[a, b]'), [['b', 'a'], ['a']], ['b', 'a']],
       [CHOICE('[a, b]', 'choices'), CHOICE('[a]', 'choices'), [['b', 'a'], []], [['a'], []]],
@@ -114,6 +116,22 @@ describe.each(DATABASES)('on $name', (kind) => {
       });
     });
 
+    test('takes a default from a field that a later entity gets at the same time', async () => {
+      const shop = (order, customer) => `entities:
+  Order: { fields: { customer: { type: ref, to: Customer }, ${order} } }
+  Customer: { fields: { name: text, ${customer} } }`;
+      const live = await Live.start(kind, shop('', ''));
+      const { id } = await live.system.create('Customer', {});
+      await live.system.create('Order', { customer: id });
+      await live.change(
+        shop(
+          'discount: { type: integer, default: =record.customer.discount }',
+          'discount: { type: integer, default: 5 }',
+        ),
+      );
+      expect(await live.column('Order', 'discount')).toEqual([5]);
+    });
+
     test("does not show a removed namesake's history", async () => {
       const live = await holding(kind, 'n: integer, pay: text', [{ pay: 'secret' }]);
       const [id] = await live.column('Item', 'id');
@@ -165,6 +183,15 @@ describe.each(DATABASES)('on $name', (kind) => {
         'loss Item.tax: Now computed, it overwrites what was entered in 1 item.',
       ]);
       expect(await live.refused(taxed('Item.size()', 2))).toHaveLength(1);
+    });
+
+    test('says how many empty values it fills in', async () => {
+      const live = await holding(kind, 'n: integer, big: boolean', [{ n: 9 }, { n: 1 }]);
+      const computed = items('n: integer, big: { type: boolean, compute: record.n > 3 }');
+      expect(await live.change(computed)).toEqual([
+        'notice Item.big: Now computed, it gets a value in 1 item that had none.',
+      ]);
+      expect(await live.column('Item', 'big')).toEqual([true, false]);
     });
 
     test('that no longer fits its column blocks the change', async () => {

@@ -15,6 +15,7 @@ import { followRenames, forgetEntity } from './mentions.ts';
 import { migrateTimers, planCalls } from './pending.ts';
 import { Plan } from './plan.ts';
 import { needsReindexing, needsValues, reviseRecords } from './records.ts';
+import { inRevisionOrder } from './revision-order.ts';
 import { followInViews } from './saved-views.ts';
 import { planStructure } from './structure.ts';
 import { convertField, needsConversion, planAddedOptions } from './values.ts';
@@ -57,7 +58,8 @@ export async function applyChanges(writing: Writing, layout: Layout): Promise<Pl
   const revised: KeptEntity[] = [];
   for (const match of kept) if (await convertEntity(writing, plan, match)) revised.push(match);
   await syncIndexes(transaction, app.model, { unique: false });
-  for (const match of revised) await reviseRecords(writing, plan, match);
+  for (const match of inRevisionOrder(app.model, revised))
+    await reviseRecords(writing, plan, match);
   for (const match of kept) {
     await planUniqueness(writing, plan, match.to);
     await planConstraints(writing, plan, match);

@@ -1,16 +1,16 @@
 import type { Entity } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
-import { own } from '../../core/values/value.ts';
-import { insertRow, type Parameter } from '../../store/database.ts';
+import { own, type Row } from '../../core/values/value.ts';
+import { insertRow, type Parameter, updateRow } from '../../store/database.ts';
 import type { KeptEntity } from '../../store/migration/match.ts';
 import { tallyOf } from '../../store/migration/tally.ts';
 import { allRows } from '../../store/rows.ts';
 import { timersOf } from '../../store/schema/layout.ts';
 import { table } from '../../store/schema/names.ts';
 import { and } from '../../store/sql/logic.ts';
-import { isTimed } from '../timers/due.ts';
-import { scheduleTimers } from '../timers/schedule.ts';
+import { dueTime, isTimed } from '../timers/due.ts';
+import { scheduleTimers, type TimerRow } from '../timers/schedule.ts';
 import type { Writing } from '../write/writing.ts';
 import { counted, holders, type Plan, verb } from './plan.ts';
 import { tallyWhere } from './tally-where.ts';
@@ -51,6 +51,24 @@ async function planAutomatic(writing: Writing, plan: Plan, { from, to: entity }:
   }
 }
 
+/** `at` fires once for each value, but a past one that only the migration moved is not a new one. */
+async function keepFired(writing: Writing, row: Row, timed: Transition[]): Promise<void> {
+  const { transaction, now } = writing;
+  const byValue = timed.filter(({ at, every }) => at && !every);
+  if (byValue.length === 0) return;
+  const spent =
+    "SELECT * FROM nf_timers WHERE record = $1 AND scheduled_at IS NULL AND fired <> '[]'";
+  for (const timer of await transaction.rows<TimerRow>(spent, [row.id])) {
+    const transition = findNamed(byValue, timer.transition);
+    const fired: string[] = JSON.parse(timer.fired);
+    const due = transition && (await dueTime(writing, transition, row, fired));
+    if (due && due <= now)
+      await updateRow(transaction, 'nf_timers', timer.id, {
+        fired: JSON.stringify([...fired, due]),
+      });
+  }
+}
+
 async function reschedule(writing: Writing, entity: Entity, timed: Transition[]): Promise<void> {
   const { transaction, app } = writing;
   // Scheduling forgets refused automatic transitions, as a write goes on to try them again.
@@ -60,8 +78,9 @@ async function reschedule(writing: Writing, entity: Entity, timed: Transition[])
   ]);
   await transaction.run(`DELETE ${refusals}`, [entity.name]);
   for await (const row of allRows(transaction, app.model, entity)) {
-    if (timed.some((transition) => transition.from.includes(row.state as string)))
-      await scheduleTimers(writing, entity, row, 'sameStay');
+    if (!timed.some((transition) => transition.from.includes(row.state as string))) continue;
+    await keepFired(writing, row, timed);
+    await scheduleTimers(writing, entity, row, 'sameStay');
   }
   for (const row of refused) await insertRow(transaction, 'nf_timers', row);
 }

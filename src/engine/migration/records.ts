@@ -28,19 +28,22 @@ import { holders, type Plan, verb } from './plan.ts';
 // computed values. No rule, call or effect is set off.
 
 /** Who wrote an old record, and when, is not the migration's to make up. */
-function takesDefault({ from, to }: FieldMatch): boolean {
+export function takesDefault({ from, to }: FieldMatch): boolean {
   const root = to?.default?.root;
   if (from || !root) return false;
   return !['user', 'before', 'now', 'today'].some((name) => mentions(root, name));
 }
 
+/** Whether the field's values are yet to be worked out. */
+export function isDue(model: Model, match: FieldMatch): boolean {
+  if (!match.to) return false;
+  if (match.to.compute) return match.from?.formula !== formulaOf(model, match.to);
+  return takesDefault(match) || (!match.from && match.to.builtIn !== undefined);
+}
+
 export function needsValues(model: Model, { from, to, fields }: KeptEntity): boolean {
-  const isDue = (match: FieldMatch) => {
-    if (!match.to) return false;
-    if (match.to.compute) return match.from?.formula !== formulaOf(model, match.to);
-    return takesDefault(match) || (!match.from && match.to.builtIn !== undefined);
-  };
-  return (to.number !== undefined && to.number !== from.number) || withCells(fields).some(isDue);
+  const hasNewSeries = to.number !== undefined && to.number !== from.number;
+  return hasNewSeries || withCells(fields).some((field) => isDue(model, field));
 }
 
 /** Search tokens hold the names of the entity and its fields, and the words of their values. */
@@ -109,6 +112,7 @@ export async function reviseRecords(writing: Writing, plan: Plan, match: KeptEnt
   const matchOf = new Map(fields.map((field) => [field.to, field]));
   const defaulted = new Set(fields.filter(takesDefault).flatMap(({ to }) => to ?? []));
   const changed = new Map(fields.map((field) => [field, new Tally()]));
+  const filled = new Map(fields.map((field) => [field, new Tally()]));
   const failed = new Map<string, Tally>();
   const hasStaleTokens = needsReindexing(match);
 
@@ -123,7 +127,7 @@ export async function reviseRecords(writing: Writing, plan: Plan, match: KeptEnt
         if (unchanged(old[field.name], holder.values[field.name])) continue;
         isOverwritten ||= kept.from !== undefined;
         const wasBlank = !kept.from?.formula && unchanged(old[field.name], emptyValue(field));
-        if (!kept.from || !wasBlank) changed.get(kept)?.add(row.id);
+        (kept.from && wasBlank ? filled : changed).get(kept)?.add(row.id);
       }
     }
     // Filling in a new field is no event in a record's life; changing a value that it had is one.
@@ -144,6 +148,10 @@ export async function reviseRecords(writing: Writing, plan: Plan, match: KeptEnt
     await followFiles(writing, match, row);
   }
   for (const [field, tally] of changed) if (tally.count > 0) planField(plan, entity, field, tally);
+  for (const [{ to, owner }, tally] of filled) {
+    const message = `Now computed, it gets a value in ${holders(entity, tally, owner)} that had none.`;
+    if (to?.compute && tally.count > 0) plan.add('notice', [...owner, to.name], message, tally);
+  }
   for (const [message, tally] of failed) {
     const who = holders(entity, tally);
     plan.add('blocked', [entity.name], `A value cannot be stored for ${who}: ${message}`, tally);

@@ -16,6 +16,7 @@ export interface Converted {
 
 /** `00123` and `1e3` say more as text than the number does. */
 const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
+const FINER_THAN_MILLISECONDS = /\.\d{3}0*[1-9]/;
 
 export const isList = (field: Field) => typeOfField(field, '').kind === 'list';
 
@@ -39,6 +40,7 @@ function convertItem(item: Value, { from, to, mapped }: KeptField, zone: string)
   if (value instanceof FieldFault) return { value: null, isExact: item === false };
   if (value instanceof Decimal)
     return { value, isExact: PLAIN_NUMBER.test(text) && value.compare(Decimal.from(text)) === 0 };
+  if (to.type === 'datetime') return { value, isExact: !FINER_THAN_MILLISECONDS.test(text) };
   const isText = typeOfField(to, '').kind === 'text';
   return { value, isExact: !isText || value === text };
 }
