@@ -63,6 +63,7 @@ export class Directory {
   /** After records were taken back. */
   forget(): void {
     this.found.clear();
+    this.titles = undefined;
   }
 
   /** By a unique field or an id; with `only`, by that field alone. */
@@ -76,7 +77,7 @@ export class Directory {
     if (entity.name === 'User' && self?.email === text.toLowerCase()) ids.add(self.id);
     for (const field of keyFields(entity))
       if (!only || field === only) for (const id of await this.holders(field, text)) ids.add(id);
-    if (this.found.size >= MOST_REMEMBERED) this.forget();
+    if (this.found.size >= MOST_REMEMBERED) this.found.clear();
     if (ids.size > 0) this.found.set(memo, [...ids]);
     return [...ids];
   }

@@ -11,7 +11,7 @@ import { startApp } from '../support/app.js';
 import { ROOT } from '../support/available.js';
 import { DATABASES } from '../support/databases.js';
 import { httpClient } from '../support/http.js';
-import { fileWith, items, ORDERS } from './support.js';
+import { fileWith, items, ORDERS, workbook } from './support.js';
 
 const node = (...args) =>
   spawn(process.execPath, ['--import', 'tsx', ...args], {
@@ -214,6 +214,14 @@ b";x
       { no: 1, company: { title: 'Bolt' }, share: '0.125' },
       { no: 2 },
     ]);
+  });
+
+  test("gives a formula's column the places that the workbook shows", async () => {
+    const rows =
+      '<row><c t="str"><v>Gross</v></c></row><row><c s="0"><f>10/3</f><v>3.3333333333333335</v></c></row>';
+    const styles = '<cellXfs><xf numFmtId="4"/></cellXfs>';
+    const { folder } = await init(await workbook(rows, { styles }), 'prices.xlsx');
+    expect(await (await recordsIn(folder))('Data')).toMatchObject([{ gross: '3.33' }]);
   });
 
   test('asks rather than guesses, and writes nothing until it knows', async () => {

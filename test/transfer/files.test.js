@@ -134,6 +134,7 @@ describe('cells', () => {
     ['tags', 'Red, dark blue', ['red', 'darkBlue']],
     ['note', 'Null', 'Null'],
     ['note', '-', '-'],
+    ['note', '""Yes"" or ""no""\n', '"Yes" or "no"'],
     ['note', "'=1+1", '=1+1'],
     ['note', "'tis 1e5", "'tis 1e5"],
   ])('%s reads %j', async ([field, text, value]) => {
@@ -263,6 +264,41 @@ test('a workbook gives exact numbers, rich text and dates of either epoch', asyn
       code: '12345678901',
     },
   ]);
+});
+
+describe("a formula's result is rounded only as far as the workbook shows it", () => {
+  const FORMATS = { General: 0, '0.00': 1, '0.0%': 2, '#,##0.00 €': 3, 0: 4 };
+  const styles = `<numFmts><numFmt numFmtId="164" formatCode="0.0%"/><numFmt numFmtId="165" formatCode="#,##0.00\\ &quot;€&quot;"/></numFmts>
+    <cellXfs>${[0, 2, 164, 165, 1].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs>`;
+  const book = (field, format, content) =>
+    workbook(
+      `<row><c t="str"><v>${field}</v></c></row><row><c s="${FORMATS[format]}">${content}</c></row>`,
+      { styles },
+    );
+
+  test.for([
+    ['unitPrice', '0.00', '11.8881', '11.89'],
+    ['unitPrice', '#,##0.00 €', '-117.675', '-117.68'],
+    ['unitPrice', '0', '2.456', '2.46'],
+    ['unitPrice', 'General', '9.9999999999994316E-2', '0.10'],
+    ['weight', '0.0%', '0.33333333333333331', '0.333'],
+    ['count', '0', '2.5', 3],
+  ])('%s as %s takes %s', async ([field, format, number, value]) => {
+    const [, clerk] = await start();
+    await imports(clerk, 'Item', await book(field, format, `<f>A1</f><v>${number}</v>`));
+    expect(await all(clerk, 'Item')).toMatchObject([{ [field]: value }]);
+  });
+
+  test.for([
+    ['unitPrice', '0.00', '<v>11.8881</v>'],
+    ['unitPrice', 'General', '<f>A1</f><v>11.8881</v>'],
+    ['unitPrice', '0.0%', '<f>A1</f><v>0.1234</v>'],
+    ['count', '0.00', '<f>A1</f><v>2.5</v>'],
+  ])('%s as %s refuses %s', async ([field, format, content]) => {
+    const [site, clerk] = await start();
+    const { refused } = await isRefused(site, clerk, 'Item', await book(field, format, content));
+    expect(refused).toMatchObject([{ line: 2, errors: [{ field }] }]);
+  });
 });
 
 describe('what cannot be read is refused with its cause', () => {

@@ -183,6 +183,29 @@ describe.for(DATABASES.filter(({ skip }) => !skip))('$name', (database) => {
     ).toEqual(['Eve Mia clerk true', 'Mia Sam chief,clerk true', 'Sam Mia  true', 'Top Top  true']);
   });
 
+  test("a row may be named by the file's own id, unless that is another's key", async () => {
+    const { site, chief } = await start();
+    const header = 'Customer ID,name,account,parent';
+    const clash = `${header}\n1,Top,2,\n2,Mid,1,\n3,Low,3,1\n`;
+    expect(faultsIn(await isRefused(site, chief, 'Customer', clash))).toEqual([
+      '4 parent UNKNOWN_REFERENCE',
+    ]);
+    await imports(chief, 'Customer', `${header}\n3,Low,,2\n2,Mid,,1\n1,Top,1,\n`);
+    const below = await all(chief, 'Customer', { where: 'record.parent != null', sort: 'name' });
+    expect(below.map(({ name, parent }) => `${name} ${parent.title}`)).toEqual([
+      'Low Mid',
+      'Mid Top',
+    ]);
+  });
+
+  test("a row that refers by title is not blamed for another's refusal", async () => {
+    const { site, chief } = await start();
+    const content = 'name,parent,account\nTop,,\nLow,Top,\nTwin,,7\n';
+    expect(faultsIn(await isRefused(site, chief, 'Customer', content))).toEqual([
+      '4 account DUPLICATE',
+    ]);
+  });
+
   test('a row that refers to a refused row is not blamed for it', async () => {
     const { site, chief } = await start();
     const report = await isRefused(
@@ -197,6 +220,10 @@ describe.for(DATABASES.filter(({ skip }) => !skip))('$name', (database) => {
   test.for([
     ['repeated rows', 'reference,margin,product,quantity\nA,x,Pen,2\nB,y,Ink,\nA,x,Pad,3\nC,z,,\n'],
     ['rows that carry on', 'margin,Lines: Product,lines.quantity\nx,Pen,2\n,Pad,3\ny,Ink,\nz,,\n'],
+    [
+      'rows whose unique field is empty, by their id',
+      'Order ID,reference,margin,product,quantity\n1,A,x,Pen,2\n2,,y,Ink,\n3,,z,,\n1,,x,Pad,3\n',
+    ],
     [
       'a second file',
       'reference,margin\nA,x\nB,y\nC,z\n',
@@ -216,6 +243,16 @@ describe.for(DATABASES.filter(({ skip }) => !skip))('$name', (database) => {
         ({ margin, total, lines }) => `${margin} ${total} ${lines.map((it) => it.product)}`,
       ),
     ).toEqual(['x 5 Pen,Pad', 'y 1 Ink', 'z 0 ']);
+  });
+
+  test.for(['Order no.', 'Order #', 'order_id'])('%s keeps like records apart', async (header) => {
+    const { chief } = await start();
+    await imports(chief, 'Order', `${header},customer,product\n1,AC,Pen\n2,AC,Ink\n1,AC,Pad\n`);
+    const orders = await all(chief, 'Order');
+    expect(orders.map(({ lines }) => `${lines.map((it) => it.product)}`)).toEqual([
+      'Pen,Pad',
+      'Ink',
+    ]);
   });
 
   test('lines that contradict their record, have none, or would double are refused', async () => {

@@ -36,9 +36,16 @@ export function parseBoolean(text: string): boolean | undefined {
   return TRUE.test(word) || (FALSE.test(word) ? false : undefined);
 }
 
+/** A formula's result is rounded to fit its field, but never further than the workbook shows it. */
+function fitted(number: string, cell: Cell, { scale = 0 }: Field, morePlaces = 0): string {
+  const shown = typeof cell === 'string' ? undefined : cell.shownPlaces;
+  if (shown === undefined || shown + morePlaces > scale) return number;
+  return Decimal.from(number).round(scale).toString();
+}
+
 function readNumber(cell: Cell, field: Field, { way }: Reading): string | FieldFault {
   const text = textOf(cell);
-  if (typeof cell !== 'string' && !text.endsWith('%')) return cell.number;
+  if (typeof cell !== 'string' && !text.endsWith('%')) return fitted(cell.number, cell, field);
   const written = parseNumber(text);
   const mark = typeof cell !== 'string' ? 'point' : way;
   const number =
@@ -51,8 +58,9 @@ function readNumber(cell: Cell, field: Field, { way }: Reading): string | FieldF
     return wrongType(`in ${field.currency}, not ${quoted(text)}`);
   if (field.type === 'integer' && /E\+(1[1-9]|[2-9]\d)$/.test(text))
     return wrongType(`written in full: a spreadsheet has shortened it to ${quoted(text)}`);
-  if (!written.isPercent || /percent|%/i.test(field.name + field.label)) return number;
-  return Decimal.from(number).times(HUNDREDTH).toString();
+  if (!written.isPercent || /percent|%/i.test(field.name + field.label))
+    return fitted(number, cell, field);
+  return fitted(Decimal.from(number).times(HUNDREDTH).toString(), cell, field, 2);
 }
 
 function readDate(text: string, field: Field, reading: Reading): string | FieldFault {

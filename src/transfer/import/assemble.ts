@@ -8,7 +8,7 @@ import { isFault, readCell, splitList } from '../cells/read-cell.ts';
 import { type Directory, directoriesFor } from '../keys.ts';
 import { quoted } from '../sheet/sheet.ts';
 import type { Destination, Target } from './destination.ts';
-import { type Gathered, nameInFile, textIn } from './gather.ts';
+import { type Gathered, idInFile, recordsNamed, textIn } from './gather.ts';
 import type { Source, UsedColumn } from './source.ts';
 import type { FileRow, Spool } from './spool.ts';
 
@@ -157,11 +157,16 @@ export class Assembler {
     const entity = getNamed(this.context.app.model.entities, field.to ?? '');
     const directory = this.directoryOf(entity);
     const byKey = await directory.byKey(text, by);
-    if (byKey.length > 0) return onlyOf(byKey, text, directory);
-    const inFile =
-      entity === this.destination.entity ? (this.spool?.named(nameInFile(text)) ?? []) : [];
+    const spool = entity === this.destination.entity ? this.spool : undefined;
+    if (byKey.length > 0) {
+      // The file's own ids may be numbers that a unique field of another record has too.
+      const rivals = (by ? undefined : spool?.named(idInFile(text))) ?? [];
+      const others = rivals.filter((record) => !byKey.includes(spool?.idOf(record) ?? ''));
+      return onlyOf([...byKey, ...others.map(String)], text, directory);
+    }
+    const inFile = spool ? recordsNamed(spool, text) : [];
     const stored = by?.unique ? [] : await directory.byTitle(text);
-    const ids = inFile.map((record) => this.spool?.idOf(record));
+    const ids = inFile.map((record) => spool?.idOf(record));
     const [only, ...others] = new Set([...ids, ...stored]);
     if (inFile.length !== 1 || others.length > 0)
       return onlyOf([...inFile.map(String), ...stored], text, directory);

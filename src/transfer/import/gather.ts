@@ -32,10 +32,24 @@ export function textIn({ cells }: SheetRow, column: Column | undefined): string 
 
 export const nameInFile = (text: string) => text.normalize().toLowerCase();
 
-/** A column that tells records apart does so even if it is not imported. */
-function idColumn({ columns }: Source): Column | undefined {
-  return columns.find(({ header, target }) =>
-    target ? target.name === 'id' : nameKey(header) === 'id',
+/** Apart from the other keys and names, none of which starts with a space. */
+export const idInFile = (text: string) => ` ${nameInFile(text)}`;
+
+export const recordsNamed = (spool: Spool, text: string) => [
+  ...new Set([...spool.named(nameInFile(text)), ...spool.named(idInFile(text))]),
+];
+
+const ID_WORDS = ['id', 'no', 'nr', 'number', 'nummer'];
+
+/** A column such as `Order no.` or `id` tells records apart even if it is not imported. */
+function idColumn({ columns }: Source, { name, label }: Entity): Column | undefined {
+  const isNamedForEntity = (header: string) =>
+    [name, label].some((entity) =>
+      ID_WORDS.some((word) => nameKey(header.replace(/#$/, 'no')) === nameKey(entity + word)),
+    );
+  return (
+    columns.find(({ header, target }) => !target && isNamedForEntity(header)) ??
+    columns.find(({ header, target }) => (target ? target.name === 'id' : nameKey(header) === 'id'))
   );
 }
 
@@ -47,7 +61,10 @@ function keyColumn(source: Source, entity: Entity): Column | undefined {
     ({ header }) => entity.number && nameKey(header) === 'number',
   );
   return (
-    source.columns.find((it) => it.use === 'key') ?? keys[0] ?? skippedNumber ?? idColumn(source)
+    source.columns.find((it) => it.use === 'key') ??
+    keys[0] ??
+    skippedNumber ??
+    idColumn(source, entity)
   );
 }
 
@@ -110,26 +127,31 @@ export class Gathering {
     const own = main.columns.filter(
       (column) => column === key || (column.target && !column.target.within),
     );
-    const naming = main.columns.filter(
-      (column) =>
-        column === idColumn(main) ||
-        namingFields(destination.entity).some((it) => it === column.target?.field),
+    const id = idColumn(main, destination.entity);
+    const naming = main.columns.filter((column) =>
+      namingFields(destination.entity).some((it) => it === column.target?.field),
     );
+    // A unique field may be empty, and the id then says which rows belong together.
+    const spareKey = repeats && !this.second && !destination.lines && id !== key ? id : undefined;
     let previous = { record: -1, texts: '' };
     for await (const rows of main.rows()) {
       for (const row of rows) {
-        const keyText = textIn(row, key);
+        const spare = textIn(row, spareKey);
+        const keys = [textIn(row, key), spare && idInFile(spare)].filter(Boolean);
+        const [keyText] = keys;
         const filled = own.map((column) => textIn(row, column));
         const texts = JSON.stringify(filled);
         // A row without a key carries on the one above if it repeats its cells, or leaves them empty.
         const carriesOn =
           repeats && previous.record >= 0 && (texts === previous.texts || !filled.some(Boolean));
         const known = keyText ? spool.recordWith(keyText) : carriesOn ? previous.record : undefined;
-        const record = known ?? spool.addRecord(keyText);
+        const record = known ?? spool.addRecord(keys);
         spool.addRow(record, { ...row, file: 0 });
         if (known === undefined || filled.some(Boolean)) previous = { record, texts };
-        for (const column of this.selfReferences.length > 0 ? naming : [])
+        if (this.selfReferences.length === 0) continue;
+        for (const column of naming)
           if (textIn(row, column)) spool.addName(nameInFile(textIn(row, column)), record);
+        if (textIn(row, id)) spool.addName(idInFile(textIn(row, id)), record);
       }
     }
   }
@@ -172,6 +194,6 @@ export class Gathering {
             return column.target?.field.type === 'refs' ? [text, ...splitList(text, true)] : text;
           }),
       )
-      .flatMap((text) => (text ? spool.named(nameInFile(text)) : []));
+      .flatMap((text) => (text ? recordsNamed(spool, text) : []));
   }
 }

@@ -43,8 +43,9 @@ export class Spool {
     return this.sql('SELECT record FROM keys WHERE key = ?').pluck().get(key) as number | undefined;
   }
 
-  addRecord(key?: string): number {
-    if (key) this.sql('INSERT INTO keys VALUES (?, ?)').run(key, this.records);
+  addRecord(keys: string[]): number {
+    for (const key of keys)
+      this.sql('INSERT OR IGNORE INTO keys VALUES (?, ?)').run(key, this.records);
     return this.records++;
   }
 

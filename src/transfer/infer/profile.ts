@@ -105,11 +105,13 @@ export class Profile {
     const { currency, isPercent } = number;
     if (currency)
       this.currencies.add(isCurrencyCode(currency) ? currency : CURRENCIES.get(currency));
+    // A formula's result needs no more places than the workbook shows, but stays a fraction.
+    const mostShown = Math.max(1, (typeof cell === 'object' ? cell.shownPlaces : null) ?? Infinity);
     for (const mark of ['point', 'comma'] as const) {
       const value =
         typeof cell === 'object' ? number.point : (number[mark] ?? number.point ?? number.comma);
       const [whole = '', places = ''] = value?.replace('-', '').split('.') ?? [];
-      const shown = /[.,]00$/.test(text) ? 2 : places.length;
+      const shown = /[.,]00$/.test(text) ? 2 : Math.min(places.length, mostShown);
       const most = this.digits[mark];
       most.whole = Math.max(most.whole, whole.length);
       most.places = Math.max(most.places, shown + (isPercent ? 2 : 0));

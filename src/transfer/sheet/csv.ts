@@ -34,7 +34,11 @@ function tidy(text: string): string {
   const cell = text.slice(0, end).trim();
   if (!cell.endsWith('"')) return cell;
   // With a space after its closing quote, the parser leaves a cell its quotes.
-  if (cell.length > 1 && cell.startsWith('"') && !text.endsWith('"'))
+  if (
+    cell.length > 1 &&
+    cell.startsWith('"') &&
+    /^[^\S\r\n]+$/.test(text.slice(text.lastIndexOf('"') + 1))
+  )
     return cell.slice(1, -1).trim();
   return /^="([^"]*)"$/.exec(cell)?.[1] ?? cell;
 }

@@ -5,6 +5,8 @@ export interface NumberCell {
   number: string;
   /** With the leading zeros or the percent sign that the workbook shows. */
   text: string;
+  /** Of a formula's result: how many places the workbook shows, if its format says. */
+  shownPlaces?: number;
 }
 
 /** Text is trimmed, and guarded as in CSV. A workbook's dates and times come as ISO text. */

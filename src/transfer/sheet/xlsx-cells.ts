@@ -8,6 +8,8 @@ export interface Style {
   shows: 'number' | 'percent' | 'date' | 'clock';
   /** A format such as `00000` shows leading zeros. */
   digits: number;
+  /** Absent where the format shows as many as there are. */
+  places?: number;
   /** The cell was typed with a leading `'`. */
   isLiteral: boolean;
 }
@@ -17,9 +19,14 @@ export const EPOCH_1900 = 25_569;
 export const EPOCH_1904 = 24_107;
 /** The digits that a spreadsheet keeps; a float is written with up to two more, which are noise. */
 export const KEPT_DIGITS = 15;
+/** Sums of amounts are exact to this many places, however their floats end. */
+const SURE_PLACES = 9;
+const USUAL_PLACES = 6;
 
 function builtInFormat(id: number): string {
-  if (id === 9 || id === 10) return '0%';
+  if (id === 9 || id === 10) return id === 9 ? '0%' : '0.00%';
+  if ([1, 3, 5, 6, 37, 38, 41, 42].includes(id)) return '#,##0';
+  if ([2, 4, 7, 8, 39, 40, 43, 44].includes(id)) return '0.00';
   if ((id >= 18 && id <= 21) || (id >= 45 && id <= 47)) return 'h:mm';
   return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? 'y' : '';
 }
@@ -32,7 +39,9 @@ export function styleOf(id: number, custom: string | undefined, isLiteral: boole
   const style = { digits: /^0+$/.test(code) ? code.length : 0, isLiteral };
   if (/[dy]|mmm/i.test(code)) return { ...style, shows: 'date' };
   if (/[hs]/i.test(code)) return { ...style, shows: 'clock' };
-  return { ...style, shows: code.includes('%') ? 'percent' : 'number' };
+  const fixed = /[e/]/i.test(code) ? null : /[0#][0#,]*(?:\.([0#?]+))?/.exec(code);
+  const places = fixed ? (fixed[1]?.length ?? 0) : undefined;
+  return { ...style, places, shows: code.includes('%') ? 'percent' : 'number' };
 }
 
 /** Workbooks write what XML cannot hold as `_x000D_`. */
@@ -56,15 +65,30 @@ function clockText(serial: number): string {
   return (serial < 0 ? '-' : '') + shown.join(':');
 }
 
-export function numberCell(raw: string, style: Style | undefined, epoch: number): Cell {
+function withoutNoise(written: Decimal, raw: string, isResult: boolean): Decimal {
+  // A difference has its noise among the kept digits: 100.1 - 100 is 0.0999999999999943.
+  const sure = written.round(SURE_PLACES);
+  if (isResult && written.places > SURE_PLACES && sure.places <= USUAL_PLACES) return sure;
+  const { length } = String(written.units).replace(/^-|0+$/g, '');
+  const isNoisy = written.places > 0 && length > KEPT_DIGITS && length <= KEPT_DIGITS + 2;
+  return isNoisy ? Decimal.from(Number(raw).toPrecision(KEPT_DIGITS)) : written;
+}
+
+/** `isResult` says that a formula gave the number. */
+export function numberCell(
+  raw: string,
+  style: Style | undefined,
+  epoch: number,
+  isResult: boolean,
+): Cell {
   const written = Decimal.parse(raw);
   if (!written) return raw;
   if (style?.shows === 'date') return dateText(Number(raw), epoch) ?? raw;
   if (style?.shows === 'clock') return clockText(Number(raw));
-  const { length } = String(written.units).replace(/^-|0+$/g, '');
-  const isNoisy = written.places > 0 && length > KEPT_DIGITS && length <= KEPT_DIGITS + 2;
-  const value = isNoisy ? Decimal.from(Number(raw).toPrecision(KEPT_DIGITS)) : written;
-  const number = value.toString();
-  if (style?.shows === 'percent') return { number, text: `${value.times(Decimal.from(100))}%` };
-  return { number, text: /^\d+$/.test(number) ? number.padStart(style?.digits ?? 0, '0') : number };
+  const value = withoutNoise(written, raw, isResult);
+  const [number, shownPlaces] = [value.toString(), isResult ? style?.places : undefined];
+  if (style?.shows === 'percent')
+    return { number, text: `${value.times(Decimal.from(100))}%`, shownPlaces };
+  const text = /^\d+$/.test(number) ? number.padStart(style?.digits ?? 0, '0') : number;
+  return { number, text, shownPlaces };
 }

@@ -91,12 +91,19 @@ function columnOf(reference: string): number {
   return column - 1;
 }
 
-function cellOf(book: Workbook, { t: type, s = '0' }: Record<string, string>, raw: string): Cell {
+function cellOf(
+  book: Workbook,
+  { t: type, s = '0' }: Record<string, string>,
+  raw: string,
+  isResult: boolean,
+): Cell {
   const style = book.styles[Number(s)];
   if (raw === '') return raw;
   if (type === 's') return textCell(book.strings[Number(raw)] ?? '', style);
   if (type === 'b') return isTrue(raw) ? 'TRUE' : 'FALSE';
-  return !type || type === 'n' ? numberCell(raw.trim(), style, book.epoch) : textCell(raw, style);
+  return !type || type === 'n'
+    ? numberCell(raw.trim(), style, book.epoch, isResult)
+    : textCell(raw, style);
 }
 
 async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]> {
@@ -104,6 +111,7 @@ async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]>
   const rows: SheetRow[] = [];
   let row: SheetRow = { line: 0, cells: [] };
   let [column, cell, hasResult] = [-1, {} as Record<string, string>, true];
+  let isFormula = false;
   let room = LARGEST_IMPORT_MB * 1024 * 1024;
   const handlers: XmlHandlers = {
     open(name, attributes) {
@@ -111,10 +119,10 @@ async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]>
       if (name === 'row')
         [row, column] = [{ line: Number(attributes.r) || row.line + 1, cells: [] }, -1];
       if (name === 'c') {
-        [cell, hasResult] = [attributes, true];
+        [cell, isFormula, hasResult] = [attributes, false, true];
         column = attributes.r ? columnOf(attributes.r) : column + 1;
       }
-      if (name === 'f') hasResult = false;
+      if (name === 'f') [isFormula, hasResult] = [true, false];
       if (name === 'v') hasResult = cell.t === 'str';
     },
     text: texts.add,
@@ -127,7 +135,7 @@ async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]>
           `The formula in ${cell.r ?? `row ${row.line}`} was never calculated. Open the workbook and save it again.`,
         );
       }
-      const value = cellOf(book, cell, texts.take());
+      const value = cellOf(book, cell, texts.take(), isFormula);
       if (!isFilled(value) || column < 0) return;
       // Any number of cells can point at one long text.
       room -= textOf(value).length;
