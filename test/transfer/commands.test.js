@@ -224,6 +224,41 @@ b";x
     expect(await (await recordsIn(folder))('Data')).toMatchObject([{ gross: '3.33' }]);
   });
 
+  test.for([
+    ['an empty row', 'Report,Q1\n\n'],
+    ['its date', 'Exported,2024-03-01,\n'],
+  ])('tells a title from the header of a narrow table by %s', async ([, title]) => {
+    const { folder } = await init(
+      `${title}Name,Count,Price\nPen,1,2.50\nInk,2,3.00\n`,
+      'items.csv',
+    );
+    expect(await (await recordsIn(folder))('Item')).toMatchObject([
+      { name: 'Pen', count: 1, price: '2.50' },
+      { name: 'Ink', count: 2, price: '3.00' },
+    ]);
+  });
+
+  test('does not take a table for one column when it cannot tell the title', async () => {
+    const { status, err } = await init(
+      'Report,Q1\nName,Count,Price\nPen,1,2\nInk,2,3\n',
+      'items.csv',
+    );
+    expect(status).toBe(1);
+    expect(err).toContain('This row has 3 cells, but the header has 2.');
+  });
+
+  test('chooses no type that would lose or refuse a cell', async () => {
+    const content = 'No,Axis,Lot,Tone\n1,x,1e5,é\n2,y,2,e\n3,x,3,É\n-,y,4,e\n';
+    const { status, folder } = await init(content, 'items.csv');
+    expect(status).toBe(0);
+    expect(await (await recordsIn(folder))('Item')).toMatchObject([
+      { no: 1, axis: 'x', lot: '1e5', tone: 'é' },
+      { axis: 'y', tone: 'e' },
+      { tone: 'é' },
+      { no: null },
+    ]);
+  });
+
   test('asks rather than guesses, and writes nothing until it knows', async () => {
     const content = 'Name,Born\nA,01/02/1990\n';
     const doubted = await init(content, 'people.csv');

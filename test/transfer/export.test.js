@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { startApp } from '../support/app.js';
 import { DATABASES } from '../support/databases.js';
 import { randomness } from '../support/random.js';
-import { all, exported, imports, items, ORDERS } from './support.js';
+import { all, exported, imports, items, ORDERS, tryImport } from './support.js';
 
 const TEXTS = [
   '=1+1',
@@ -75,6 +75,29 @@ describe.for(DATABASES.filter(({ skip }) => !skip))('$name', (database) => {
       files[0].columns.filter(({ use }) => use !== 'imported').map(({ name }) => name),
     ).toEqual(['id', 'version', 'updatedAt', 'updatedBy']);
     expect(comparable(await all(to, 'Item'))).toEqual(comparable(await all(from, 'Item')));
+  });
+
+  test('people come back through an ordinary import', async () => {
+    const spec = `${ORDERS}  mover:\n    grants: [{ entity: User, can: [read, export] }]\n`;
+    const [from, to] = [await startApp(spec, database), await startApp(spec, database)];
+    const mover = await from.person('Mo', ['mover']);
+    await from.system.create('User', {
+      name: 'Eve',
+      email: 'eve@example.com',
+      manager: mover.id,
+      active: false,
+    });
+    const [admin, content] = [await to.person('Ada', ['admin']), await exported(mover, 'User')];
+    const { message } = await to.refuses('FORBIDDEN', () =>
+      tryImport(admin, 'User', content, { adopt: true }),
+    );
+    expect(message).toContain('without adopting');
+    await imports(admin, 'User', content);
+    expect(await all(admin, 'User', { sort: 'name' })).toMatchObject([
+      { name: 'Ada' },
+      { name: 'Eve', active: false, manager: { title: 'Mo' } },
+      { name: 'Mo', roles: ['mover'] },
+    ]);
   });
 
   async function orders() {

@@ -95,18 +95,19 @@ function readDuration(text: string): string {
 
 /** Each spelling leads to one option; one that two options share leads nowhere. */
 const spellings = memoize(({ options = [] }: Field) =>
-  [(text: string) => text, fold, nameKey].flatMap((simplify) =>
-    (['value', 'label'] as const).map((key) => {
-      const values = new Map<string, string | undefined>();
-      for (const option of options) {
-        const spelling = simplify(option[key]);
-        values.set(spelling, values.has(spelling) ? undefined : option.value);
-      }
-      // Signs matter in `A+` or `<5`, so only spaces, hyphens and underscores between words may differ.
-      const applies = (text: string) =>
-        simplify !== nameKey || /^\p{L}+([\s_-]\p{L}+)*$/u.test(text);
-      return (text: string) => (applies(text) ? values.get(simplify(text)) : undefined);
-    }),
+  [(text: string) => text, (text: string) => text.toLowerCase(), fold, nameKey].flatMap(
+    (simplify) =>
+      (['value', 'label'] as const).map((key) => {
+        const values = new Map<string, string | undefined>();
+        for (const option of options) {
+          const spelling = simplify(option[key]);
+          values.set(spelling, values.has(spelling) ? undefined : option.value);
+        }
+        // Signs matter in `A+` or `<5`, so only spaces, hyphens and underscores between words may differ.
+        const applies = (text: string) =>
+          simplify !== nameKey || /^\p{L}+([\s_-]\p{L}+)*$/u.test(text);
+        return (text: string) => (applies(text) ? values.get(simplify(text)) : undefined);
+      }),
   ),
 );
 

@@ -46,6 +46,8 @@ export function destinationOf({ app, actor }: Context, path: string, adopt: bool
   const lines = rest.length > 0 ? findNamed(entity.fields, rest.join('.')) : undefined;
   if (rest.length > 0 && !lines?.fields)
     throw refusal('NOT_FOUND', `${name} has no lines called ${rest.join('.')}.`);
+  if (adopt && name === 'User')
+    throw refusal('FORBIDDEN', 'People cannot be adopted. Import them without adopting.');
   const plain = ['import', lines ? 'update' : 'create'];
   const needed = adopt ? ['adopt', ...(lines ? ['update'] : [])] : plain;
   const lacking = needed.find((action) => !permissionsOf(app.model, actor).has(name, action));

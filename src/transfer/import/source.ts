@@ -54,12 +54,18 @@ function bestOf(tables: [Table, ...Table[]], { entity, lines }: Destination): Ta
 }
 
 /** An ordinary import refuses what the API would. Adopting, and for files, the column is left out. */
-function settleUnsettable(column: Column, { adopt }: Destination, isFilled: boolean): Fault[] {
+function settleUnsettable(
+  column: Column,
+  { entity, adopt }: Destination,
+  isFilled: boolean,
+): Fault[] {
   const { target } = column;
   if (!target || target.isSettable) return [];
   column.use = 'notSettable';
-  const { name, type, label } = target.field;
-  if (adopt || !isFilled || type === 'file' || type === 'files') return [];
+  const { name, type, label, builtIn, compute } = target.field;
+  // People cannot be adopted, so this is how their export comes in again.
+  const isDerivedOfPerson = entity.name === 'User' && (builtIn === 'record' || compute);
+  if (adopt || !isFilled || isDerivedOfPerson || type === 'file' || type === 'files') return [];
   const complaint = name === 'state' ? 'changes only through a transition' : 'is read-only';
   return [
     columnFault(

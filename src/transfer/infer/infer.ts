@@ -3,6 +3,7 @@ import type { FileChoices } from '../../core/api/transfer.ts';
 import { refusal } from '../../core/errors.ts';
 import { DEFAULT_LIMITS } from '../../core/model/model.ts';
 import { notationOf } from '../cells/notation.ts';
+import { isNothing } from '../cells/read-cell.ts';
 import { nameKey } from '../sheet/header.ts';
 import { MOST_COLUMNS, quoted } from '../sheet/sheet.ts';
 import { survey } from '../sheet/survey.ts';
@@ -88,7 +89,8 @@ async function entityOf(
         ['text', 'integer', 'email'].includes(keys.type) &&
         rows > 1 &&
         profile.values.size === rows &&
-        profile.isComplete,
+        profile.isComplete &&
+        ![...profile.values].some((text) => isNothing(text, keys.type === 'text')),
     );
   if (key && isKeyHeader(key.column)) Object.assign(key.keys, { required: true, unique: true });
   return { name, title, sheet: table.sheet.name, fields, key };

@@ -42,6 +42,7 @@ export class Profile {
   private readonly possible = new Set(['boolean', 'number', 'date', 'email', 'url']);
   private readonly currencies = new Set<string | undefined>();
   private readonly digits = { point: { whole: 0, places: 0 }, comma: { whole: 0, places: 0 } };
+  private readonly initials = new Map<boolean, string>();
   private isTyped = false;
   private hasTimes = false;
   private isLong = false;
@@ -85,7 +86,7 @@ export class Profile {
   }
 
   private fits(type: string, cell: Cell, text: string, line: number): boolean {
-    if (type === 'boolean') return parseBoolean(text) !== undefined && !/^[tf]$/i.test(text);
+    if (type === 'boolean') return this.fitsBoolean(text);
     if (type === 'email') return isEmailAddress(text);
     if (type === 'url') return !(readUrl(text) instanceof FieldFault);
     if (type === 'number') return this.fitsNumber(cell, text, line);
@@ -98,8 +99,16 @@ export class Profile {
     return date !== undefined;
   }
 
+  /** `x` and `y` both say yes, but a column that has both means two things by them. */
+  private fitsBoolean(text: string): boolean {
+    const [value, initial] = [parseBoolean(text), text.charAt(0).toLowerCase()];
+    if (value === undefined || /^[tf]$/i.test(text)) return false;
+    if (!this.initials.has(value)) this.initials.set(value, initial);
+    return this.initials.get(value) === initial;
+  }
+
   private fitsNumber(cell: Cell, text: string, line: number): boolean {
-    const number = /^0\d|^\+|\dE\+?\d+$/.test(text) ? undefined : parseNumber(text);
+    const number = /^0\d|^\+|\dE\+?\d+$/i.test(text) ? undefined : parseNumber(text);
     if (!number) return false;
     this.numbers.see(cell, line);
     const { currency, isPercent } = number;

@@ -73,7 +73,10 @@ function detectDelimiter(start: string, recognises: Recogniser): string {
     const rows = collector.take();
     const { index, known } = findHeader(rows, recognises);
     const width = rows[index]?.cells.length ?? 0;
-    const share = rows.filter(({ cells }) => cells.length === width).length / (rows.length || 1);
+    const agreeing = (cells: number) => rows.filter((row) => row.cells.length === cells).length;
+    // Were a short title taken for the header, the rows below would still show their separator.
+    const below = Math.max(width, rows.at(-1)?.cells.length ?? 0);
+    const share = Math.max(agreeing(width), width > 1 ? agreeing(below) : 0) / (rows.length || 1);
     // Any file fits one column, so that reading needs a known header or a lack of others.
     return { delimiter, known, fit: width > 1 || known > 0 ? share : 0.5, width };
   });
