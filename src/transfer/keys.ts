@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { personOf } from '../core/access/actor.ts';
 import { permissionsOf } from '../core/access/permissions.ts';
 import { typeOfField } from '../core/expression/types.ts';
@@ -12,7 +13,7 @@ import type { Context } from '../engine/context.ts';
 import { planned } from '../engine/query.ts';
 import { filtered } from '../engine/read/filter.ts';
 import { readableIds } from '../engine/read/get.ts';
-import { amongIds } from '../engine/read/presenter.ts';
+import { amongIds, Presenter } from '../engine/read/presenter.ts';
 import { encodeField } from '../store/rows.ts';
 import { and, FALSE } from '../store/sql/logic.ts';
 import { member, seek } from '../store/sql/members.ts';
@@ -24,6 +25,7 @@ const KEY_TYPES = ['text', 'email', 'url', 'integer'];
 const ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 /** Titles have no index, so they are matched in memory, among at most this many records. */
 const MOST_TITLES = 100_000;
+const TITLES_AT_ONCE = 5000;
 const MOST_REMEMBERED = 50_000;
 
 /** The number, a person's email address, and the author's unique fields. */
@@ -38,6 +40,12 @@ export const titleField = memoize(({ title, fields }: Entity): Field | undefined
   const field = isOwn ? findNamed(fields, root.name) : undefined;
   return field?.type === 'text' ? field : undefined;
 });
+
+/** Such as `{{ record.employee.name }}, {{ string(record.year) }}`. */
+const hasComposedTitle = (entity: Entity) =>
+  !titleField(entity) && entity.title.some((part) => typeof part === 'object');
+
+const titleKey = (title: string) => title.normalize().toLowerCase();
 
 /** What may name a record, the best first. */
 export const namingFields = memoize((entity: Entity) => [
@@ -58,6 +66,12 @@ export class Directory {
     this.fields = namingFields(entity).filter(
       ({ name }) => permissions.covering(entity.name, 'read', name).length > 0,
     );
+  }
+
+  /** What a cell may give, for a message. */
+  get ways(): string[] {
+    const labels = this.fields.map((field) => field.label.toLowerCase());
+    return [...labels, ...(hasComposedTitle(this.entity) ? ['title'] : []), 'id'];
   }
 
   /** After records were taken back. */
@@ -85,7 +99,7 @@ export class Directory {
   /** In any case, among the records that there were at the first such question. */
   async byTitle(text: string): Promise<string[]> {
     this.titles ??= await this.readTitles();
-    return this.titles.get(text.normalize().toLowerCase()) ?? [];
+    return this.titles.get(titleKey(text)) ?? [];
   }
 
   async find(text: string, only?: Field): Promise<string[]> {
@@ -95,7 +109,10 @@ export class Directory {
   }
 
   /** For each record the first name that leads back to it alone, or else its id. */
-  async namesOf(ids: string[]): Promise<Map<string, string>> {
+  async namesOf(
+    ids: string[],
+    { mayCompose }: { mayCompose: boolean },
+  ): Promise<Map<string, string>> {
     const { context, entity, fields } = this;
     const { query, sql, getId, getters } = planned(context, `names ${entity.name}`, (query) => {
       const [{ row, source }, selection] = [
@@ -123,7 +140,27 @@ export class Directory {
         break;
       }
     }
+    const unnamed = ids.filter((id) => names.get(id) === id);
+    if (!mayCompose || !hasComposedTitle(entity)) return names;
+    for (const [id, title] of await this.composeTitles(unnamed))
+      if ((await this.find(title)).join() === id) names.set(id, title);
     return names;
+  }
+
+  /** As the actor is shown them. The bare label, which stands in for an empty title, names nothing. */
+  private async composeTitles(ids: string[]): Promise<[string, string][]> {
+    const titles: [string, string][] = [];
+    for (let at = 0; at < ids.length; at += TITLES_AT_ONCE) {
+      const presenter = new Presenter(this.context);
+      const references = ids
+        .slice(at, at + TITLES_AT_ONCE)
+        .map((id) => presenter.reference(this.entity.name, id));
+      await presenter.finish();
+      for (const { id, title } of references)
+        if (title && title !== this.entity.label) titles.push([id, title]);
+      await setImmediate();
+    }
+    return titles;
   }
 
   private async holders(field: Field, text: string): Promise<string[]> {
@@ -146,19 +183,21 @@ export class Directory {
   private async readTitles(): Promise<Map<string, string[]>> {
     const { context, entity } = this;
     const [titles, field] = [new Map<string, string[]>(), titleField(entity)];
-    if (!field || !this.fields.includes(field)) return titles;
+    if (field ? !this.fields.includes(field) : !hasComposedTitle(entity)) return titles;
     const { query, sql } = planned(context, `all titles ${entity.name}`, (query) => {
       const { row, from, where } = filtered(query, entity, {});
-      const title = member(query.compiler, row, field.name, typeOfField(field, entity.name));
-      const columns = `${row.alias}.id, ${query.statement.scalar(title).sql}`;
+      const title =
+        field && member(query.compiler, row, field.name, typeOfField(field, entity.name));
+      const columns = `${row.alias}.id, ${title ? query.statement.scalar(title).sql : 'NULL'}`;
       return {
         query,
         sql: `SELECT ${columns} FROM ${from} WHERE ${where} LIMIT ${MOST_TITLES + 1}`,
       };
     });
     const rows = (await query.run(context, sql)) as [string, string | null][];
-    for (const [id, title] of rows.length > MOST_TITLES ? [] : rows) {
-      const key = title?.toLowerCase() ?? '';
+    if (rows.length > MOST_TITLES) return titles;
+    for (const [id, title] of field ? rows : await this.composeTitles(rows.map(([id]) => id))) {
+      const key = titleKey(title ?? '');
       // Two are enough to know that a title is ambiguous.
       titles.set(key, [...(titles.get(key) ?? []).slice(0, 1), id]);
     }

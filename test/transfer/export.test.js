@@ -77,6 +77,44 @@ describe.for(DATABASES.filter(({ skip }) => !skip))('$name', (database) => {
     expect(comparable(await all(to, 'Item'))).toEqual(comparable(await all(from, 'Item')));
   });
 
+  test('a record without a key is named by its composed title, as the reader sees it', async () => {
+    const spec = `
+entities:
+  Budget:
+    title: "{{ record.team }}, {{ string(record.year) }}"
+    fields: { team: text, year: integer, follows: { type: ref, to: Budget } }
+  Cost: { fields: { budget: { type: ref, to: Budget } } }
+roles:
+  chief:
+    grants:
+      - { entity: Budget, can: [read, export, adopt] }
+      - { entity: Cost, can: [read, export, adopt] }
+  clerk:
+    grants:
+      - { entity: Budget, can: [read], except: [team] }
+      - { entity: Cost, can: [read, create, import, export] }`;
+    const [from, to] = [await startApp(spec, database), await startApp(spec, database)];
+    const [sender, receiver] = [
+      await from.person('Chi', ['chief']),
+      await to.person('Chi', ['chief']),
+    ];
+    const first = await from.system.create('Budget', { team: 'MARKER', year: 2025 });
+    const second = await from.system.create('Budget', {
+      team: 'MARKER',
+      year: 2026,
+      follows: first.id,
+    });
+    await from.system.create('Cost', { budget: second.id });
+    for (const entity of ['Budget', 'Cost'])
+      await imports(receiver, entity, await exported(sender, entity), { adopt: true });
+    expect(await all(receiver, 'Cost')).toMatchObject([{ budget: { title: 'MARKER, 2026' } }]);
+    expect((await all(receiver, 'Budget'))[1].follows.title).toBe('MARKER, 2025');
+    const clerk = await from.person('Cleo', ['clerk']);
+    expect(await exported(clerk, 'Cost')).not.toContain('MARKER');
+    const { refused } = await tryImport(clerk, 'Cost', 'budget,other\n"MARKER, 2026",\n');
+    expect(refused[0].errors[0].message).toContain('is not the title or id of any budget');
+  });
+
   test('people come back through an ordinary import', async () => {
     const spec = `${ORDERS}  mover:\n    grants: [{ entity: User, can: [read, export] }]\n`;
     const [from, to] = [await startApp(spec, database), await startApp(spec, database)];

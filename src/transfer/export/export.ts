@@ -44,7 +44,7 @@ export async function exportRecords(
   const records = await exportedRecords(context, entity, view, fields);
   if (format === 'json') return Readable.from(json(records), { objectMode: false });
   const columns = columnsOf(entity, fields);
-  const rows = rowsOf(context, records, columns);
+  const rows = rowsOf(context, entity, records, columns);
   if (format === 'csv') return Readable.from(csv(columns, rows, bom), { objectMode: false });
   const { writeXlsx } = await import('./xlsx.ts');
   return writeXlsx(entity.plural, columns, rows, context.app.model.purpose.timezone);

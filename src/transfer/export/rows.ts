@@ -48,6 +48,7 @@ function valuesOf(record: RecordView, columns: ExportColumn[]): unknown[][] {
 
 export async function* rowsOf(
   context: Context,
+  entity: Entity,
   batches: AsyncIterable<RecordView[]>,
   columns: ExportColumn[],
 ): AsyncGenerator<ExportRow[]> {
@@ -61,9 +62,10 @@ export async function* rowsOf(
         continue;
       }
       const ids = new Set(rows.flatMap((row) => listed(row[at]).map((it: Reference) => it.id)));
-      const names = await directoryOf(getNamed(context.app.model.entities, field.to)).namesOf([
-        ...ids,
-      ]);
+      // Another row of the same file is found by its id, but not by a title that is put together.
+      const mayCompose = field.to !== entity.name;
+      const directory = directoryOf(getNamed(context.app.model.entities, field.to));
+      const names = await directory.namesOf([...ids], { mayCompose });
       writers.push((reference) => {
         const { id } = reference as Reference;
         const name = names.get(id) ?? id;

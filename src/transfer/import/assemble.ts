@@ -177,14 +177,12 @@ export class Assembler {
 export function onlyOf(
   ids: string[],
   text: string,
-  { entity, fields }: Directory,
+  { entity, ways }: Directory,
 ): string | FieldFault {
   const [only] = ids;
   if (only !== undefined && ids.length === 1) return only;
   const label = entity.label.toLowerCase();
-  const keys = [...fields.map((field) => field.label.toLowerCase()), 'id']
-    .join(', ')
-    .replace(/, id$/, ' or id');
+  const keys = ways.join(', ').replace(/, id$/, ' or id');
   return new FieldFault(
     'UNKNOWN_REFERENCE',
     only === undefined
