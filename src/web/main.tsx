@@ -3,21 +3,26 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { cache } from './api/cache.ts';
 import { App } from './app/app.tsx';
+import { applicationQuery } from './app/session.ts';
 import { chooseLanguage } from './messages/catalogue.ts';
 import { applyStoredTheme } from './shell/theme.ts';
 import './styles/index.css';
 
+/** An answer that comes this soon needs no loading screen drawn before it. */
+const PROMPT_MS = 200;
+
+const asked = cache.prefetchQuery(applicationQuery);
 applyStoredTheme();
 // Until the application names its locale, the browser's is the best guess.
 chooseLanguage(navigator.language);
 
-const root = document.getElementById('root');
-if (root) {
-  createRoot(root).render(
+const root = createRoot(document.getElementById('root') as HTMLElement);
+Promise.race([asked, new Promise((resolve) => setTimeout(resolve, PROMPT_MS))]).then(() =>
+  root.render(
     <StrictMode>
       <QueryClientProvider client={cache}>
         <App />
       </QueryClientProvider>
     </StrictMode>,
-  );
-}
+  ),
+);

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { queryOptions, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Application } from '../../core/api/application.ts';
 import { cache, refreshApplication } from '../api/cache.ts';
@@ -7,15 +7,17 @@ import { become } from '../dev/people.tsx';
 import { forgetDrafts } from '../form/drafts.ts';
 import { withBuiltInLabels } from '../messages/built-in-labels.ts';
 
+export const applicationQuery = queryOptions({
+  queryKey: ['app'],
+  queryFn: () => request<Application>('GET', '/app').then(withBuiltInLabels),
+});
+
 /**
  * When a sign-in ends by itself, the last application stays on screen, so that nothing typed is
  * lost while the person signs in again.
  */
 export function useSession() {
-  const query = useQuery({
-    queryKey: ['app'],
-    queryFn: () => request<Application>('GET', '/app').then(withBuiltInLabels),
-  });
+  const query = useQuery(applicationQuery);
   const [shown, setShown] = useState<Application>();
   const latest = query.data;
   const ended = Boolean(shown?.me && (!latest?.me || hasCode(query.error, 'UNAUTHENTICATED')));

@@ -29,7 +29,8 @@ export function Popover({ button, placement, children }: PopoverProps) {
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes keys between its items */}
       <div
         id={id}
-        ref={refs.setFloating}
+        // Placing a closed one would lay out the whole page for nothing.
+        ref={open ? refs.setFloating : undefined}
         popover="auto"
         className="popover"
         style={{ ...floatingStyles, opacity: isPositioned ? 1 : 0 }}
