@@ -3,7 +3,7 @@ import { refusal } from '../core/errors.ts';
 import type { Entity, Rule } from '../core/model/entity.ts';
 import type { Transition } from '../core/model/lifecycle.ts';
 import { findNamed, type Grant, type Model } from '../core/model/model.ts';
-import { dateIn } from '../core/values/time.ts';
+import { dateOfInstant, timeText } from '../core/values/time.ts';
 import type { Row } from '../core/values/value.ts';
 import type { Database, Reader } from '../store/database.ts';
 import type { Step, Writing } from './write/writing.ts';
@@ -38,8 +38,9 @@ export interface Context {
 }
 
 export function contextOf(app: App, actor: Actor, reader: Reader = app.database): Context {
-  const now = new Date(app.clock()).toISOString();
-  return { app, actor, reader, now, today: dateIn(now, app.model.purpose.timezone) as string };
+  const instant = app.clock();
+  const today = dateOfInstant(instant, app.model.purpose.timezone) as string;
+  return { app, actor, reader, now: timeText(instant), today };
 }
 
 export function entityNamed({ model }: App, name: string): Entity {

@@ -1,3 +1,5 @@
+import { timeText } from '../core/values/time.ts';
+
 // One JSON object a line, on standard error. Callers pass no secret and no record's values.
 
 const GATHER_MS = 100;
@@ -12,7 +14,7 @@ function flush(): void {
 process.on('exit', flush);
 
 const line = (level: string, message: string, details: object) =>
-  `${JSON.stringify({ level, time: new Date().toISOString(), message, ...details })}\n`;
+  `${JSON.stringify({ level, time: timeText(Date.now()), message, ...details })}\n`;
 
 /** Written a moment later with its neighbours, since a write for each request would slow them all. */
 export function logInfo(message: string, details: object = {}): void {

@@ -6,8 +6,13 @@ import { nextTimerAt } from '../engine/timers/fire.ts';
 import { logInfo } from './log.ts';
 import type { Site } from './site.ts';
 
-/** What a request's log line says beyond HTTP. */
-export const outcomes = new WeakMap<FastifyRequest, { person?: string; code?: string }>();
+declare module 'fastify' {
+  /** What a request's log line says beyond HTTP. */
+  interface FastifyRequest {
+    personId: string | undefined;
+    refusalCode: string | undefined;
+  }
+}
 
 /** The route's pattern, never the address itself: a query may hold what people searched for. */
 const routeOf = (request: FastifyRequest) => request.routeOptions.url ?? '(page)';
@@ -24,7 +29,8 @@ function logRequest(request: FastifyRequest, reply: FastifyReply): void {
     status: reply.statusCode,
     milliseconds,
     address: ip,
-    ...outcomes.get(request),
+    person: request.personId,
+    code: request.refusalCode,
   });
 }
 
@@ -105,6 +111,7 @@ export async function registerMonitoring(
   site: Site,
   liveConnections: () => number,
 ): Promise<void> {
+  server.decorateRequest('personId').decorateRequest('refusalCode');
   if (site.env.LOG_LEVEL === 'info') {
     server.addHook('onResponse', (request, reply, done) => {
       logRequest(request, reply);

@@ -91,11 +91,12 @@ export async function startServer(
 ): Promise<RunningServer> {
   const server = build(site);
   const live = new LiveUpdates(site);
-  server.addHook('onRequest', async (request, reply) => {
+  server.addHook('onRequest', (request, reply, done) => {
     reply.header('x-request-id', request.id);
     guard(site, request, reply);
-    if (site.dev) await site.dev.ready;
+    done();
   });
+  if (site.dev) server.addHook('onRequest', async () => site.dev?.ready);
   server.setErrorHandler((error, _, reply) => sendProblem(reply, asRefusal(error, reply)));
   await registerMonitoring(server, site, () => live.size);
   const routes = [

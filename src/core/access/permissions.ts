@@ -112,7 +112,9 @@ function grantsOf(model: Model, actor: Actor): Grant[] {
 
 const caches = memoize((_: Model) => new BoundedCache<string, Permissions>(1000));
 
+const keyOfRoles = memoize((roles: string[]) => `:${roles.join()}`);
+
 export function permissionsOf(model: Model, actor: Actor): Permissions {
-  const key = typeof actor === 'string' ? actor : `:${actor.roles.join()}`;
+  const key = typeof actor === 'string' ? actor : keyOfRoles(actor.roles);
   return caches(model).get(key, () => new Permissions(model, grantsOf(model, actor)));
 }

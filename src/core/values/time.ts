@@ -10,8 +10,17 @@ const END = Date.parse('9999-12-31T00:00:00Z') + DAY;
 export const FIRST_DAY = FIRST / DAY;
 export const LAST_DAY = END / DAY - 1;
 
+const latest = { milliseconds: Number.NaN, text: '' };
+
+/** A busy server asks for the same instant many times over, and writing one out is slow. */
+export function timeText(milliseconds: number): string {
+  if (milliseconds !== latest.milliseconds)
+    Object.assign(latest, { milliseconds, text: new Date(milliseconds).toISOString() });
+  return latest.text;
+}
+
 export function timeAt(milliseconds: number): string | null {
-  return milliseconds >= FIRST && milliseconds < END ? new Date(milliseconds).toISOString() : null;
+  return milliseconds >= FIRST && milliseconds < END ? timeText(milliseconds) : null;
 }
 
 /** Days since 1970-01-01. */
@@ -79,8 +88,12 @@ export function instantOf(wall: number, zone: string): number {
   return wall - offsetAt(wall - DAY, zone);
 }
 
+export function dateOfInstant(milliseconds: number, zone: string): string | null {
+  return dateAt(Math.floor((milliseconds + offsetAt(milliseconds, zone)) / DAY));
+}
+
 export function dateIn(time: string, zone: string): string | null {
-  return dateAt(Math.floor(wallClock(time, zone) / DAY));
+  return dateOfInstant(Date.parse(time), zone);
 }
 
 export function startOfDay(date: string, zone: string): string | null {

@@ -7,7 +7,6 @@ import { requireCurrent } from '../../engine/revision.ts';
 import { type Attempted, reworded } from '../../engine/rewording.ts';
 import { credentialOf } from '../identity/cookie.ts';
 import { holderOf } from '../identity/credentials.ts';
-import { outcomes } from '../monitoring.ts';
 import { withReasons } from '../routes/explain.ts';
 import type { Site } from '../site.ts';
 import { Call, type Route } from './call.ts';
@@ -58,10 +57,10 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
         const { app } = site;
         const context = contextOf(app, await authenticate(app, request));
         const call = new Call(site, context, request, reply);
-        outcomes.set(request, { person: personOf(context.actor)?.id });
+        request.personId = personOf(context.actor)?.id;
         try {
           const { REQUESTS_PER_MINUTE, VISITOR_WRITES_PER_MINUTE } = app.model.limits;
-          await takeFromLimit(call, personOf(context.actor)?.id ?? request.ip, REQUESTS_PER_MINUTE);
+          await takeFromLimit(call, request.personId ?? request.ip, REQUESTS_PER_MINUTE);
           if (route.stores && context.actor === 'visitor')
             await takeFromLimit(call, `writes ${request.ip}`, VISITOR_WRITES_PER_MINUTE);
           if (!route.anyQuery) call.allowQuery(route.query ?? []);

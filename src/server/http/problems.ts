@@ -3,7 +3,6 @@ import type { FastifyReply } from 'fastify';
 import type { Problem } from '../../core/api/records.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
 import { logError } from '../log.ts';
-import { outcomes } from '../monitoring.ts';
 
 export const LARGEST_BODY = 2 * 1024 * 1024;
 const LARGEST_DRAINED = 256 * 1024 * 1024;
@@ -36,7 +35,7 @@ export function asRefusal(error: unknown, reply: FastifyReply): Refusal {
 }
 
 export function sendProblem(reply: FastifyReply, refused: Refusal): FastifyReply {
-  outcomes.set(reply.request, { ...outcomes.get(reply.request), code: refused.code });
+  reply.request.refusalCode = refused.code;
   // Hanging up on a client that is still sending would lose it the answer, so the rest is read and dropped.
   const { raw } = reply.request;
   if (Number(raw.headers['content-length']) < LARGEST_DRAINED) {

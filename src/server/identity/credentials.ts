@@ -2,6 +2,7 @@ import { hash, randomBytes } from 'node:crypto';
 import type { Person } from '../../core/access/actor.ts';
 import type { SignInMethod } from '../../core/api/identity.ts';
 import { DAY } from '../../core/values/duration.ts';
+import { timeText } from '../../core/values/time.ts';
 import type { App } from '../../engine/context.ts';
 import { PERSON_COLUMNS, toPerson } from '../../engine/people.ts';
 import { requireRevision } from '../../engine/revision.ts';
@@ -56,7 +57,7 @@ const VALID = 'c.hash = $1 AND c.kind = $2 AND (c.expires_at IS NULL OR c.expire
 const keyOf = (app: App, { kind, secret }: Credential) => [
   digest(secret),
   kind,
-  new Date(app.clock()).toISOString(),
+  timeText(app.clock()),
 ];
 
 export async function issue(
