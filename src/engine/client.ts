@@ -9,6 +9,13 @@ import type {
 } from '../core/api/records.ts';
 import { Refusal } from '../core/errors.ts';
 import type { Entity } from '../core/model/entity.ts';
+import {
+  checkedOptions,
+  LIST_OPTIONS,
+  PAGE_OPTIONS,
+  requireTexts,
+  WRITE_OPTIONS,
+} from './client-arguments.ts';
 import { addComment, readComments } from './comments.ts';
 import { type App, type Context, contextOf, entityNamed } from './context.ts';
 import { getRecord } from './read/get.ts';
@@ -71,6 +78,7 @@ export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>):
     work: (context: Context, entity: Entity) => Promise<Result>,
     needs: Attempted['needs'] = 'read',
   ): Promise<Result> {
+    requireTexts({ entity: name });
     const context = contextOf(app, await currentActor());
     try {
       await requireCurrent(app);
@@ -83,25 +91,46 @@ export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>):
         : error;
     }
   }
-  function writing(name: string, action: Action, { version, dryRun }: ClientWriteOptions = {}) {
-    const options = { dryRun, versions: version === undefined ? undefined : [version] };
-    const needs = action.action === 'create' ? 'create' : 'read';
-    return acting(
-      name,
-      ({ actor }, entity) => write(app, actor, { ...action, entity }, options),
-      needs,
-    );
+  function onRecord<Result>(
+    name: string,
+    id: string,
+    work: (context: Context, entity: Entity) => Promise<Result>,
+  ): Promise<Result> {
+    return acting(name, (context, entity) => {
+      requireTexts({ id });
+      return work(context, entity);
+    });
+  }
+  function writing(name: string, action: Action, options?: ClientWriteOptions) {
+    const work = ({ actor }: Context, entity: Entity) => {
+      if (action.action === 'transition') requireTexts({ transition: action.transition });
+      const { version, dryRun } = checkedOptions(options, WRITE_OPTIONS);
+      const versions = version === undefined ? undefined : [version];
+      return write(app, actor, { ...action, entity }, { dryRun, versions });
+    };
+    return action.action === 'create'
+      ? acting(name, work, 'create')
+      : onRecord(name, action.id, work);
   }
   return {
     list: (name, request) =>
-      acting(name, (context, entity) => listRecords(context, entity, request)),
-    get: (name, id) => acting(name, (context, entity) => getRecord(context, entity, id)),
+      acting(name, (context, entity) =>
+        listRecords(context, entity, checkedOptions(request, LIST_OPTIONS)),
+      ),
+    get: (name, id) => onRecord(name, id, (context, entity) => getRecord(context, entity, id)),
     history: (name, id, page) =>
-      acting(name, (context, entity) => readHistory(context, entity, id, page)),
-    comments: (name, id, page = {}) =>
-      acting(name, (context, entity) => readComments(context, entity, id, page)),
+      onRecord(name, id, (context, entity) =>
+        readHistory(context, entity, id, checkedOptions(page, PAGE_OPTIONS)),
+      ),
+    comments: (name, id, page) =>
+      onRecord(name, id, (context, entity) =>
+        readComments(context, entity, id, checkedOptions(page, PAGE_OPTIONS)),
+      ),
     comment: (name, id, text) =>
-      acting(name, ({ actor }, entity) => addComment(app, actor, entity, id, text)),
+      onRecord(name, id, ({ actor }, entity) => {
+        requireTexts({ text });
+        return addComment(app, actor, entity, id, text);
+      }),
     create: (name, values, options) => writing(name, { action: 'create', values }, options),
     update: (name, id, values, options) => writing(name, { action: 'update', id, values }, options),
     delete: async (name, id, options) =>
