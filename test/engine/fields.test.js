@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { faultsOf, startApp } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
+import { randomness } from '../support/random.js';
 
 const SPECIFICATION = `
 purpose: { timezone: Pacific/Auckland }
@@ -248,5 +249,26 @@ onEachDatabase((database) => {
     expect(await next()).toBe('IT-2027-1');
     const { items } = await clerk.list('Item', { sort: '-number', limit: 3 });
     expect(items.map((item) => item.number)).toEqual(['IT-2027-1', 'IT-2026-10', 'IT-2026-9']);
+  });
+
+  test('a unique value is held to what an index can take', async () => {
+    const site = await startApp(
+      `entities:
+  Page:
+    unique: [[site, path]]
+    fields: { site: text, path: { type: text, max: 5000 } }
+`,
+      database,
+    );
+    const { below } = randomness(1);
+    // Random, or PostgreSQL would compress it.
+    const path = Array.from({ length: 833 }, () =>
+      String.fromCodePoint(0x4e00 + below(20_000)),
+    ).join('');
+    await site.system.create('Page', { site: 'a', path });
+    const refused = await site.refuses('INVALID', () =>
+      site.system.create('Page', { site: 'ab', path }),
+    );
+    expect(faultsOf(refused)).toEqual(['path OUT_OF_RANGE']);
   });
 });

@@ -1,4 +1,4 @@
-import { type Fault, Refusal } from '../../core/errors.ts';
+import { type Fault, invalid, Refusal } from '../../core/errors.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
@@ -6,6 +6,9 @@ import { asList, type Row, unchanged } from '../../core/values/value.ts';
 import { hasTwin } from '../../store/rows.ts';
 import { explained } from '../explain/explained.ts';
 import type { Writing } from './writing.ts';
+
+/** An entry of a PostgreSQL index holds 2,704 bytes. SQLite keeps to it too, so that its data can move. */
+const MOST_UNIQUE_BYTES = 2500;
 
 const uniqueSets = memoize((entity: Entity) => [
   ...entity.fields.filter((field) => field.unique).map((field) => [field]),
@@ -30,6 +33,14 @@ function repeatedCells(lines: Field, rows: Row[]): Fault[] {
     });
 }
 
+function requireIndexable(fields: Field[], row: Row): void {
+  const sizes = fields.map((field) => Buffer.byteLength(String(row[field.name])));
+  if (sizes.reduce((sum, size) => sum + size) <= MOST_UNIQUE_BYTES) return;
+  const { name, label } = fields[sizes.indexOf(Math.max(...sizes))] as Field;
+  const message = `${label} is too long: what must be unique can have at most ${MOST_UNIQUE_BYTES} bytes.`;
+  throw invalid([{ code: 'OUT_OF_RANGE', field: name, message }]);
+}
+
 /** Asks before the index does, so that the answer can name the field. */
 export async function requireUnique(
   writing: Writing,
@@ -43,6 +54,7 @@ export async function requireUnique(
     .flatMap((field) => repeatedCells(field, asList(after[field.name]) as Row[]));
   for (const fields of uniqueSets(entity)) {
     if (!fields.some(isChanged) || fields.some((field) => after[field.name] === null)) continue;
+    requireIndexable(fields, after);
     if (!(await hasTwin(writing.transaction, entity, fields, after))) continue;
     const labels = fields.map((field) => field.label.toLowerCase()).join(' and ');
     const message = `Another ${entity.label.toLowerCase()} has this ${labels}.`;
