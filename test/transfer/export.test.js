@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { startApp } from '../support/app.js';
 import { DATABASES } from '../support/databases.js';
 import { randomness } from '../support/random.js';
-import { all, exported, imports, items, ORDERS, tryImport } from './support.js';
+import { all, exported, faultsIn, imports, items, ORDERS, tryImport } from './support.js';
 
 const TEXTS = [
   '=1+1',
@@ -188,6 +188,17 @@ roles:
         );
     },
   );
+
+  test('a value kept from when its field applied is adopted, but not imported', async () => {
+    const [{ chief: from }, { chief: to }] = [await orders(), await orders()];
+    const { id } = await from.create('Order', { urgent: true, reason: 'why' });
+    await from.update('Order', id, { urgent: false });
+    await imports(to, 'Order', await exported(from, 'Order'), { adopt: true });
+    expect(await all(to, 'Order')).toMatchObject([{ urgent: false, reason: 'why' }]);
+    expect(faultsIn(await tryImport(to, 'Order', 'urgent,reason\nno,why\n'))).toEqual([
+      '2 reason READ_ONLY',
+    ]);
+  });
 
   test('an export holds only the records and fields that its grants cover', async () => {
     const { site, clerk } = await filled();

@@ -87,8 +87,8 @@ async function valueFault(
 ): Promise<FieldFault | undefined> {
   const value = holder.values[field.name];
   const outOfBounds =
-    (await boundFault(draft, holder, field, 'min')) ??
-    (await boundFault(draft, holder, field, 'max'));
+    (field.min && (await boundFault(draft, holder, field, 'min'))) ??
+    (field.max && (await boundFault(draft, holder, field, 'max')));
   if (outOfBounds) return outOfBounds;
   if (field.pattern && typeof value === 'string' && !matchesWhole(value, field.pattern)) {
     return new FieldFault('PATTERN', `must match the pattern ${field.pattern}`);
@@ -120,11 +120,12 @@ async function faultOf(
   const mayNowBeRequired = field.required && field.when && isBlank(value);
   if (!isChanged && !mayNowBeRequired) return undefined;
   const isShown =
-    (await draft.isShown(holder, field)) &&
+    (!field.when || (await draft.isShown(holder, field))) &&
     (!holder.within || (await draft.isShown(draft.root, holder.within)));
   if (!isShown) {
     if (!isChanged || unchanged(value, emptyValue(field))) return undefined;
-    if (holder.given.get(field.name) === 'request')
+    // A record from elsewhere may have kept the value from when the field applied.
+    if (holder.given.get(field.name) === 'request' && !draft.isAdopted)
       return new FieldFault('READ_ONLY', 'does not apply here');
   } else if (field.required && isBlank(value)) {
     const wasRequired = !isChanged && (await draft.isShown(holder, field, 'old'));
