@@ -11,6 +11,7 @@ import { withReasons } from '../routes/explain.ts';
 import type { Site } from '../site.ts';
 import { Call, type Route } from './call.ts';
 import { takeFromLimit } from './rate-limit.ts';
+import { nextTurn } from './turn.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -54,6 +55,7 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
       method: route.method,
       url: route.path,
       async handler(request, reply) {
+        await nextTurn();
         const { app } = site;
         const context = contextOf(app, await authenticate(app, request));
         const call = new Call(site, context, request, reply);

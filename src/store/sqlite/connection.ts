@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type Driver from 'better-sqlite3';
 import { refusal } from '../../core/errors.ts';
 import { BoundedCache } from '../../core/memo.ts';

@@ -24,8 +24,6 @@ function connectBoth(file: string): [SqliteConnection, SqliteConnection] {
       'foreign_keys = ON',
       'busy_timeout = 0',
       'temp_store = MEMORY',
-      // In kB. A long transaction spills what does not fit to the log, again and again.
-      'cache_size = -80000',
       // A page that many writes touch is copied back once for each 32 MB of log.
       'wal_autocheckpoint = 8000',
       'journal_size_limit = 64000000',

@@ -12,6 +12,8 @@ interface Job {
 
 const LARGEST_GROUP = 64;
 const LOCK_PATIENCE_MS = 10_000;
+/** The usual size is the driver's default. */
+const [USUAL_CACHE_KB, LONG_CACHE_KB] = [16_000, 80_000];
 
 /**
  * Runs transactions one after another. Those that wait together are committed together, each in
@@ -39,32 +41,32 @@ export class WriteQueue {
 
   private async drain(): Promise<void> {
     do {
-      // Lets the requests that have already arrived join the group.
       await setImmediate();
-      const firstExclusive = this.waiting.findIndex((job) => job.exclusive);
-      const size =
-        firstExclusive < 0 ? LARGEST_GROUP : Math.min(LARGEST_GROUP, Math.max(1, firstExclusive));
-      await this.commit(this.waiting.splice(0, size));
+      const first = this.waiting.shift() as Job;
+      await (first.exclusive ? this.commitLong(first) : this.commit(first));
     } while (this.waiting.length > 0);
     this.draining = undefined;
   }
 
-  private async commit(group: Job[]): Promise<void> {
+  /** What does not fit in the cache spills to the log, again and again. But a large cache slows every commit. */
+  private async commitLong(job: Job): Promise<void> {
+    this.connection.handle.pragma(`cache_size = -${LONG_CACHE_KB}`);
+    await this.commit(job);
+    this.connection.handle.pragma(`cache_size = -${USUAL_CACHE_KB}`);
+  }
+
+  private async commit(first: Job): Promise<void> {
     const { connection } = this;
+    const group = [first];
     const answers: (() => void)[] = [];
     try {
       await this.begin();
-      for (const job of group) {
-        try {
-          // A savepoint journals every page it touches, which a lone job can do without.
-          const result = await (group.length > 1
-            ? withSavepoint(connection, () => job.work(connection))
-            : job.work(connection));
-          answers.push(() => job.resolve(result));
-        } catch (error) {
-          if (group.length === 1 || !connection.handle.inTransaction) throw error;
-          answers.push(() => job.reject(error));
-        }
+      // A savepoint journals every page it touches. If the first job fails, nothing else is lost.
+      const result = await first.work(connection);
+      answers.push(() => first.resolve(result));
+      for (let job = await this.joining(group); job; job = await this.joining(group)) {
+        group.push(job);
+        answers.push(await this.runApart(job));
       }
       if ((await connection.cells(ANY_WAITING)).length > 0)
         for (const sql of search.flush) await connection.run(sql);
@@ -75,6 +77,26 @@ export class WriteQueue {
       return;
     }
     for (const answer of answers) answer();
+  }
+
+  /** The next job that may share the group's commit. */
+  private async joining(group: Job[]): Promise<Job | undefined> {
+    if (group[0]?.exclusive || group.length >= LARGEST_GROUP) return undefined;
+    // A request that arrived meanwhile is read in one turn of the event loop, and handled in the next.
+    for (let turn = 0; turn < 2 && this.waiting.length === 0; turn++) await setImmediate();
+    return this.waiting[0]?.exclusive ? undefined : this.waiting.shift();
+  }
+
+  /** Gives the job's answer. Throws only if the whole transaction is lost. */
+  private async runApart(job: Job): Promise<() => void> {
+    const { connection } = this;
+    try {
+      const result = await withSavepoint(connection, () => job.work(connection));
+      return () => job.resolve(result);
+    } catch (error) {
+      if (!connection.handle.inTransaction) throw error;
+      return () => job.reject(error);
+    }
   }
 
   /** Waits for another process's lock without blocking reads, as the driver's own timeout would. */
