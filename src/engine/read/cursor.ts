@@ -62,6 +62,12 @@ export function cursorBindings(keys: SortKey[], cursor: Cursor): Bindings {
 /** The rows after a cursor. Only which of its values are null shapes the SQL. */
 export function afterCursor(statement: Statement, keys: SortKey[], cursor: Cursor): string {
   const slots = keys.map(({ value }, index) => statement.slot(`after${index}`, value.type));
+  const [first] = keys;
+  // Compared as one row, the keys let an index start amid the many records of an import's one instant.
+  if (keys.every((key) => !key.isNullable && key.isDescending === first?.isDescending)) {
+    const columns = keys.map(({ value }) => value.sql).join(', ');
+    return `(${columns}) ${first?.isDescending ? '<' : '>'} (${slots.join(', ')})`;
+  }
   const beyond = keys.reduceRight((rest, { value: { sql }, isDescending, isNullable }, index) => {
     if (cursor[index] === null) return and(`${sql} IS NULL`, rest);
     const further = `${sql} ${isDescending ? '<' : '>'} ${slots[index]}`;
@@ -72,7 +78,6 @@ export function afterCursor(statement: Statement, keys: SortKey[], cursor: Curso
     );
   }, FALSE);
   // Repeating the first key as a plain range lets an index start at the cursor.
-  const [first] = keys;
   const start =
     first && !first.isNullable
       ? `${first.value.sql} ${first.isDescending ? '<=' : '>='} ${slots[0]}`

@@ -1,25 +1,12 @@
 import type { RecordView } from '../../core/api/records.ts';
-import { recordType } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { isStorable } from '../../core/values/text.ts';
-import { and } from '../../store/sql/logic.ts';
-import { rowsOf } from '../../store/sql/members.ts';
 import { Selection } from '../../store/sql/selection.ts';
-import type { TableRow } from '../../store/sql/term.ts';
 import { type Context, notFound } from '../context.ts';
-import { planned, type Query } from '../query.ts';
-import { amongIds, Presenter } from './presenter.ts';
+import { planned } from '../query.ts';
+import { readByIds, withId } from './by-id.ts';
+import { Presenter } from './presenter.ts';
 import { selectView } from './view.ts';
-
-/** Selects from the record that is bound as `id`, if it can be read. */
-export function withId(
-  query: Query,
-  entity: Pick<Entity, 'name'>,
-): { row: TableRow; source: string } {
-  const { from, where, item } = rowsOf(query.compiler, recordType(entity.name));
-  const isIt = `${item.alias}.id = ${query.statement.slot('id', item.type)}`;
-  return { row: item, source: `FROM ${from} WHERE ${and(isIt, ...where)}` };
-}
 
 export async function findRecord(
   context: Context,
@@ -52,12 +39,8 @@ export async function readableIds(
   entity: string,
   ids: string[],
 ): Promise<Set<string>> {
-  const [id = null] = ids;
-  const isSingle = ids.length === 1;
-  const { query, sql } = planned(context, `${isSingle ? 'id' : 'ids'} ${entity}`, (query) => {
-    const { row, source } = isSingle ? withId(query, { name: entity }) : amongIds(query, entity);
-    return { query, sql: `SELECT ${row.alias}.id ${source}` };
-  });
-  const rows = await query.run(context, sql, isSingle ? { id } : { ids: JSON.stringify(ids) });
+  const { rows } = await readByIds(context, 'ids', entity, ids, (_, row) => ({
+    columns: `${row.alias}.id`,
+  }));
   return new Set(rows.map(([id]) => id as string));
 }

@@ -10,7 +10,7 @@ import { needsGathering, orderAndLimit, pageQuery } from './page-query.ts';
 import { type PageRequest, pageOf, pageSize } from './paging.ts';
 import { Presenter } from './presenter.ts';
 import { rangesOf } from './ranges.ts';
-import { sortKeys } from './sort.ts';
+import { sortKeys, sortOrDefault } from './sort.ts';
 import { selectView } from './view.ts';
 
 export interface ListRequest extends Filter, PageRequest {
@@ -21,17 +21,18 @@ export interface ListRequest extends Filter, PageRequest {
 function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor | undefined) {
   const { compiler, statement } = query;
   const { row, from, where, asked } = filtered(query, entity, request);
-  const keys = sortKeys(compiler, entity, row, request.sort);
+  const sort = sortOrDefault(compiler, row, request.sort);
+  const keys = sortKeys(compiler, entity, row, sort);
   const selection = new Selection(compiler);
   const makeView = selectView(query, selection, entity, row);
   const keyGetters = keys.map((key) => selection.value(key.value));
   const remaining = cursor ? and(where, afterCursor(statement, keys, cursor)) : where;
   const ranges = request.q?.trim()
     ? []
-    : rangesOf(compiler.model, query.permissions, entity, asked, request.sort);
+    : rangesOf(compiler.model, query.permissions, entity, asked, sort);
   // Unless an index gives the order, the page is found first, so that only its records are put together.
   const isInIndexOrder =
-    !request.q && !needsGathering(ranges) && /^-?(createdAt|updatedAt)?$/.test(request.sort ?? '');
+    !request.q && !needsGathering(ranges) && /^-?(createdAt|updatedAt)?$/.test(sort);
   const onPage = isInIndexOrder
     ? remaining
     : statement.dialect.among(

@@ -1,3 +1,4 @@
+import type { Owner } from '../../core/access/ownership.ts';
 import type { Node } from '../../core/expression/tree.ts';
 import { BOOLEAN, DURATION, listOf, recordType, TEXT } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
@@ -18,11 +19,7 @@ export interface PageSource {
 }
 
 /** A table of the ids that a range's owner field may hold, and the column that has them. */
-function ownersOf(
-  { compiler, statement }: Query,
-  entity: Entity,
-  { field, path }: NonNullable<Range['owner']>,
-) {
+function ownersOf({ compiler, statement }: Query, entity: Entity, { field, path }: Owner) {
   const type = recordType(findNamed(entity.fields, field)?.to ?? '');
   const user: Node = { kind: 'variable', name: 'user', type: recordType('User') };
   const all = compiler.unrestricted().scanning();

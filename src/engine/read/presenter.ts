@@ -1,18 +1,17 @@
 import { type Person, personOf } from '../../core/access/actor.ts';
 import type { FileInfo, JsonValue, LineView, Reference } from '../../core/api/records.ts';
 import type { Template } from '../../core/expression/tree.ts';
-import { itemType, listOf, recordType, TEXT } from '../../core/expression/types.ts';
+import { itemType, TEXT } from '../../core/expression/types.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { displayText } from '../../core/values/format.ts';
 import { asList, identity, own, type Value } from '../../core/values/value.ts';
-import { elementsOf } from '../../store/sql/lists.ts';
-import { and } from '../../store/sql/logic.ts';
-import { member, rowsOf } from '../../store/sql/members.ts';
+import { member } from '../../store/sql/members.ts';
 import { type Getter, Selection } from '../../store/sql/selection.ts';
 import type { TableRow } from '../../store/sql/term.ts';
 import type { Context } from '../context.ts';
-import { planned, type Query } from '../query.ts';
+import type { Query } from '../query.ts';
+import { readByIds } from './by-id.ts';
 
 /** A title may show a record, whose title may show another. */
 const DEEPEST_TITLE = 3;
@@ -35,15 +34,6 @@ export function selectTitle(
     ? selection.value(member(compiler, row, 'number', TEXT))
     : () => null;
   return (cells) => ({ parts: parts.map((get) => get(cells)), number: number(cells) });
-}
-
-/** Selects from the readable records among the ids that are bound as `ids`. */
-export function amongIds(query: Query, entity: string): { row: TableRow; source: string } {
-  const { statement } = query;
-  const { from, where, item } = rowsOf(query.compiler, recordType(entity));
-  const ids = elementsOf(statement, statement.slot('ids', listOf(TEXT)), listOf(TEXT));
-  const isListed = `${item.alias}.id IN (SELECT ${statement.scalar(ids.item).sql} FROM ${ids.from})`;
-  return { row: item, source: `FROM ${from} WHERE ${and(isListed, ...where)}` };
 }
 
 /** The reader's own name came with their identity, unless this very write may have changed it. */
@@ -84,9 +74,11 @@ export class Presenter {
   ) {}
 
   reference(entity: string, id: string): Reference {
-    const known = this.references.get(entity) ?? new Map<string, Reference>();
-    const reference = known.get(id) ?? { id, title: null };
-    this.references.set(entity, known.set(id, reference));
+    const known = this.references.get(entity);
+    const seen = known?.get(id);
+    if (seen) return seen;
+    const reference = { id, title: null };
+    this.references.set(entity, (known ?? new Map<string, Reference>()).set(id, reference));
     return reference;
   }
 
@@ -157,19 +149,23 @@ export class Presenter {
       const own = self && references.get(self.id);
       if (own) own.title = self.name.trim();
       if (own && references.size === 1) continue;
-      const { query, sql, id, title } = planned(context, `titles ${name}`, (query) => {
-        const [{ row, source }, selection] = [amongIds(query, name), new Selection(query.compiler)];
-        const getters = {
-          id: selection.raw(`${row.alias}.id`),
-          title: selectTitle(query, selection, entity, row),
-        };
-        return { query, sql: `SELECT ${selection.sql} ${source}`, ...getters };
-      });
-      for (const cells of await query.run(context, sql, {
-        ids: JSON.stringify([...references.keys()]),
-      })) {
-        const reference = references.get(id(cells) as string) as Reference;
-        inner.title(entity, title(cells), (text) => Object.assign(reference, { title: text }));
+      const { plan, rows } = await readByIds(
+        context,
+        'titles',
+        name,
+        [...references.keys()],
+        (query, row) => {
+          const selection = new Selection(query.compiler);
+          const id = selection.raw(`${row.alias}.id`);
+          const title = selectTitle(query, selection, entity, row);
+          return { id, title, columns: selection.sql };
+        },
+      );
+      for (const cells of rows) {
+        const reference = references.get(plan.id(cells) as string) as Reference;
+        inner.title(entity, plan.title(cells), (text) => {
+          reference.title = text;
+        });
       }
     }
     await inner.finish();

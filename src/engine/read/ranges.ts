@@ -1,3 +1,4 @@
+import { isVariable, type Owner, ownerIn } from '../../core/access/ownership.ts';
 import type { Permissions } from '../../core/access/permissions.ts';
 import { evaluate } from '../../core/expression/evaluate.ts';
 import { descendants, type Node } from '../../core/expression/tree.ts';
@@ -10,29 +11,12 @@ import { findNamed, type Grant, type Model } from '../../core/model/model.ts';
 
 /** The records whose `field` leads to the user through `path`, in one of `states`. */
 export interface Range {
-  owner?: { field: string; path: Extract<Node, { kind: 'member' }>[] };
+  owner?: Owner;
   states?: string[];
 }
 
 const ANYWHERE: Range[] = [{}];
 const MOST_RANGES = 12;
-
-const isVariable = (node: Node, name: string) => node.kind === 'variable' && node.name === name;
-
-function ownerIn(node: Node, entity: Entity): Range['owner'] {
-  if (node.kind !== 'compare' || node.operator !== '==') return undefined;
-  const path: Extract<Node, { kind: 'member' }>[] = [];
-  let side = isVariable(node.left, 'user')
-    ? node.right
-    : isVariable(node.right, 'user')
-      ? node.left
-      : undefined;
-  for (; side?.kind === 'member'; side = side.target) path.unshift(side);
-  const field = findNamed(entity.fields, path.shift()?.name ?? '');
-  return side && isVariable(side, 'record') && field && !field.virtual
-    ? { field: field.name, path }
-    : undefined;
-}
 
 /** The states in which a condition holds, if it reads nothing else. */
 function statesIn(node: Node, entity: Entity, { purpose }: Model): string[] | undefined {

@@ -72,6 +72,11 @@ export function titleKeys(compiler: Compiler, entity: Entity, row: TableRow): So
   return [...keys, ...sortKeys(compiler, entity, row)];
 }
 
+/** The sort asked for, or oldest first. Where the time of creation is hidden, ids give that order. */
+export function sortOrDefault(compiler: Compiler, row: TableRow, sort: string | undefined): string {
+  return sort?.trim() || (compiler.canReadField(row, 'createdAt') === TRUE ? 'createdAt' : '');
+}
+
 /** Text sorts without case and accents, a choice in written order, a reference by its title. */
 export function sortKeys(compiler: Compiler, entity: Entity, row: TableRow, sort = ''): SortKey[] {
   const wanted = sort

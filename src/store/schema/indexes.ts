@@ -1,6 +1,7 @@
+import { needsOwner } from '../../core/access/ownership.ts';
 import { descendants, type Expression } from '../../core/expression/tree.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
-import { findNamed, type Model } from '../../core/model/model.ts';
+import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import type { Connection, Reader } from '../database.ts';
 import { digest, hasColumn, isStored, table } from './names.ts';
 
@@ -20,7 +21,16 @@ function structural(path: string[], fields: Field[]): string[] {
     if (field.type === 'refs') return [on(inner, ['_target', '_owner'])];
     if (field.unique && path.length === 1) return [on(path, [field.name], true)];
     // People are never deleted, so nothing has to find what one created or changed.
-    return field.type === 'ref' && !field.builtIn ? [on(path, [field.name, 'id'])] : [];
+    if (field.type !== 'ref' || field.builtIn) return [];
+    return [on(path, path.length === 1 ? [field.name, 'createdAt', 'id'] : [field.name, 'id'])];
+  });
+}
+
+/** A `related` field holds its records in the order of their ids. */
+function forRelated(model: Model, entity: Entity): string[] {
+  return entity.fields.flatMap(({ to = '', from }) => {
+    const back = from && findNamed(getNamed(model.entities, to).fields, from);
+    return back && hasColumn(back) && !back.unique ? on([to], [back.name, 'id']) : [];
   });
 }
 
@@ -36,6 +46,18 @@ function columnsRead(entity: Entity, conditions: (Expression | undefined)[]): Fi
         : [],
     );
   return entity.fields.filter((field) => hasColumn(field) && names.includes(field.name));
+}
+
+/** Whether anybody's list can reach beyond the records of certain owners. Everyone can list people. */
+function isListedWhole({ roles }: Model, entity: Entity): boolean {
+  const reads = roles
+    .flatMap((role) => role.grants)
+    .filter((grant) => grant.entity === entity.name && grant.can.includes('read'));
+  return (
+    entity.name === 'User' ||
+    reads.length === 0 ||
+    !reads.every((grant) => needsOwner(grant.where?.root, entity))
+  );
 }
 
 function forLists(model: Model, entity: Entity): string[] {
@@ -57,7 +79,10 @@ function forLists(model: Model, entity: Entity): string[] {
   const owners = columnsRead(entity, conditions).filter(
     (field) => field.type === 'ref' && !field.unique,
   );
-  const prefixes = [[], ...owners.map((owner) => [owner.name])];
+  const prefixes = [
+    ...(isListedWhole(model, entity) ? [[]] : []),
+    ...owners.map(({ name }) => [name]),
+  ];
   const filtered = screens.flatMap((screen) =>
     screen.kind === 'table' ? screen.filters : screen.kind === 'board' ? screen.by : [],
   );
@@ -69,6 +94,7 @@ function forLists(model: Model, entity: Entity): string[] {
     .map((field) => field.name);
   const path = [entity.name];
   return [
+    on(path, ['createdAt', 'id']),
     ...prefixes.flatMap((prefix) => sorts.map((sort) => on(path, [...prefix, sort, 'id']))),
     ...prefixes.flatMap((prefix) =>
       splits.map((split) => on(path, [...prefix, split, 'createdAt', 'id'])),
@@ -84,6 +110,7 @@ function indexesOf(model: Model): Map<string, string> {
   const definitions = model.entities.flatMap((entity) => [
     ...structural([entity.name], entity.fields),
     ...entity.unique.map((names) => on([entity.name], names, true)),
+    ...forRelated(model, entity),
     ...forLists(model, entity),
   ]);
   return new Map(

@@ -6,6 +6,7 @@ import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Context } from '../../engine/context.ts';
 import { Query } from '../../engine/query.ts';
+import { amongIds } from '../../engine/read/by-id.ts';
 import {
   afterCursor,
   type Cursor,
@@ -14,8 +15,8 @@ import {
   writeCursor,
 } from '../../engine/read/cursor.ts';
 import { type Filter, filtered, requireReadGrant } from '../../engine/read/filter.ts';
-import { amongIds, Presenter } from '../../engine/read/presenter.ts';
-import { orderBy, sortKeys } from '../../engine/read/sort.ts';
+import { Presenter } from '../../engine/read/presenter.ts';
+import { orderBy, sortKeys, sortOrDefault } from '../../engine/read/sort.ts';
 import { selectView } from '../../engine/read/view.ts';
 import { and, TRUE } from '../../store/sql/logic.ts';
 import { Selection } from '../../store/sql/selection.ts';
@@ -59,7 +60,7 @@ async function idsAfter(context: Context, entity: Entity, view: View, cursor?: C
   const query = new Query(context);
   const { compiler, statement, viewer } = query;
   const { row, from, where } = filtered(query, entity, view);
-  const keys = sortKeys(compiler, entity, row, view.sort);
+  const keys = sortKeys(compiler, entity, row, sortOrDefault(compiler, row, view.sort));
   const condition = and(
     where,
     viewer.granted(compiler.scanning(), row, 'export'),
