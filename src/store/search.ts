@@ -4,7 +4,7 @@ import { memoize } from '../core/memo.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
 import { getNamed } from '../core/model/model.ts';
 import { nameInWords } from '../core/model/names.ts';
-import { searchWords } from '../core/values/text.ts';
+import { LONGEST_WORD, searchWords } from '../core/values/text.ts';
 import { asList, type Row, unchanged, type Value } from '../core/values/value.ts';
 import type { Connection } from './database.ts';
 import { hasColumn, isStored } from './schema/names.ts';
@@ -20,6 +20,8 @@ const SEARCHED = ['text', 'longtext', 'email', 'url', 'integer', 'choice', 'choi
 const UNSEARCHED = ['id', 'version', 'state'];
 /** PostgreSQL keeps at most a megabyte of tokens for a record. */
 const MOST_BYTES = 800_000;
+const TOKEN_OVERHEAD = 4;
+const LARGEST_WORD_BYTES = LONGEST_WORD * 4;
 
 /** Bounds the memory of a long transaction. */
 const MOST_WAITING = 1000;
@@ -42,6 +44,21 @@ function textOf(field: Field, value: Value | undefined): string {
   return texts.join(' ');
 }
 
+/** As many of a field's tokens as fit into `room` bytes, between spaces. */
+function tokensOf(entity: Entity, field: Field, value: Value | undefined, room: number): string {
+  const prefix = token(entity, field, '');
+  const words = searchWords(textOf(field, value));
+  let used = 0;
+  const fitting =
+    words.length * (prefix.length + LARGEST_WORD_BYTES + TOKEN_OVERHEAD) <= room
+      ? words
+      : words.filter((word) => {
+          used += Buffer.byteLength(prefix + word) + TOKEN_OVERHEAD;
+          return used <= room;
+        });
+  return fitting.length > 0 ? prefix + fitting.join(` ${prefix}`) : '';
+}
+
 export async function indexRecord(
   transaction: Connection,
   entity: Entity,
@@ -50,16 +67,10 @@ export async function indexRecord(
 ) {
   const fields = searchedFields(entity);
   if (before && fields.every((field) => unchanged(before[field.name], after[field.name]))) return;
-  const tokens = fields.flatMap((field) => {
-    // Each field has its own share, so that a hidden one cannot crowd out a readable one.
-    let room = MOST_BYTES / fields.length;
-    return searchWords(textOf(field, after[field.name]))
-      .map((word) => token(entity, field, word))
-      .filter((text) => {
-        room -= Buffer.byteLength(text) + 4;
-        return room >= 0;
-      });
-  });
+  // Each field has its own share, so that a hidden one cannot crowd out a readable one.
+  const tokens = fields
+    .map((field) => tokensOf(entity, field, after[field.name], MOST_BYTES / fields.length))
+    .filter(Boolean);
   if (tokens.length === 0) return unindexRecord(transaction, after.id);
   const { put, flush } = transaction.dialect.search;
   await transaction.run(put, [after.id, tokens.join(' ')]);

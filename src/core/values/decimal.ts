@@ -4,7 +4,8 @@ const DIVISION_PLACES = 12;
 
 export const STORED_DIGITS = 18;
 
-const tenTo = (exponent: number) => 10n ** BigInt(exponent);
+const POWERS = Array.from({ length: 40 }, (_, exponent) => 10n ** BigInt(exponent));
+const tenTo = (exponent: number) => POWERS[exponent] ?? 10n ** BigInt(exponent);
 const magnitude = (value: bigint) => (value < 0n ? -value : value);
 
 /** Rounds half away from zero. */

@@ -20,11 +20,11 @@ const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g
 const UNSPACED = '\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Thai}';
 const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
 const ASCII = /^[\t-~]*$/;
-const LONGEST_WORD = 60;
+export const LONGEST_WORD = 60;
 
 /** Neither database can keep NUL or half of a surrogate pair. */
 export function isStorable(text: string): boolean {
-  return !text.includes('\0') && !/\p{Surrogate}/u.test(text);
+  return !text.includes('\0') && text.isWellFormed();
 }
 
 export function codePointLength(text: string): number {
@@ -60,7 +60,8 @@ export function fold(text: string): string {
 }
 
 export function searchWords(text: string): string[] {
-  const words = fold(text).match(ASCII.test(text) ? /[a-z0-9]+/g : WORD) ?? [];
+  const words =
+    (ASCII.test(text) ? text.toLowerCase().match(/[a-z0-9]+/g) : fold(text).match(WORD)) ?? [];
   const shortened = (word: string) =>
     word.length > LONGEST_WORD ? [...word].slice(0, LONGEST_WORD).join('') : word;
   return [...new Set(words.map(shortened))];
