@@ -53,6 +53,9 @@ export async function seed({
       )
       .join(' ');
   async function fill(transaction) {
+    // PostgreSQL builds no index on a table whose references are yet to be checked.
+    if (transaction.dialect.name === 'postgres')
+      await transaction.run('SET CONSTRAINTS ALL IMMEDIATE');
     await dropIndexes(transaction, entity, () => true);
     for (let start = 0; start < count; start += BATCH) {
       const records = Array.from({ length: BATCH }, (_, at) => row(start + at, people));
