@@ -29,8 +29,8 @@ export interface Dialect {
   pace(alias: string): string;
   /** Tests an id against a subquery that is to be run first, whatever the planner expects of it. */
   among(id: string, subquery: string): string;
-  /** A table, with the column `value`, of a subquery of ids that reads the tables before it. */
-  forEach(subquery: string, alias: string): string;
+  /** A table of a subquery's rows, where the subquery may read the tables before it, and the cells of its `columns`, of which the last is an id. */
+  forEach(subquery: string, columns: string[], alias: string): { from: string; cells: string[] };
   search: {
     tables: string[];
     /** Statements on `$1`, a record's id, and `$2`, its tokens between spaces. */

@@ -79,7 +79,16 @@ onEachDatabase((database) => {
       const [person, where, sort] = [
         pick(people),
         condition(below(3)),
-        pick(['createdAt', '-createdAt', '-size', '']),
+        pick([
+          'createdAt',
+          '-createdAt',
+          '-size',
+          '',
+          'id',
+          'state,-size',
+          'helper',
+          '-owner,size',
+        ]),
       ];
       const paged = [];
       for (let after; after !== null; ) {

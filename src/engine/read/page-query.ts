@@ -60,10 +60,14 @@ export function pageQuery(
 ): string {
   const { statement } = query;
   const limit = orderAndLimit(query, keys);
-  const page = (condition: string) =>
-    `SELECT ${row.alias}.id FROM ${from} WHERE ${condition} ${limit}`;
-  if (!needsGathering(ranges)) return page(where);
+  const page = (selected: string, condition: string) =>
+    `SELECT ${selected} FROM ${from} WHERE ${condition} ${limit}`;
+  if (!needsGathering(ranges)) return page(`${row.alias}.id`, where);
 
+  // Each range hands on its sort keys, the id last, so that merging them reads no record.
+  const columns = keys.map((_, index) => `k${index}`);
+  const named = (cells: string[]) => cells.map((sql, index) => `${sql} AS k${index}`).join(', ');
+  const ownKeys = named(keys.map(({ value }) => value.sql));
   const gathered = ranges.map(({ owner, states }) => {
     const owners = owner && ownersOf(query, entity, owner);
     const stays =
@@ -78,11 +82,14 @@ export function pageQuery(
       ...(stays ? [`${row.alias}.state = ${statement.scalar(stays.item).sql}`] : []),
     ];
     const tables = [...(owners?.tables ?? []), ...(stays ? [stays.from] : [])];
-    const found = statement.alias();
-    const source = [...tables, statement.dialect.forEach(page(and(...seek, where)), found)].join(
-      ' CROSS JOIN ',
+    const found = statement.dialect.forEach(
+      page(ownKeys, and(...seek, where)),
+      columns,
+      statement.alias(),
     );
-    return `SELECT ${found}.value FROM ${source} WHERE ${and(...(owners?.conditions ?? []))}`;
+    const source = [...tables, found.from].join(' CROSS JOIN ');
+    return `SELECT ${named(found.cells)} FROM ${source} WHERE ${and(...(owners?.conditions ?? []))}`;
   });
-  return page(statement.dialect.among(`${row.alias}.id`, gathered.join(' UNION ALL ')));
+  const merged = keys.map((key, index) => ({ ...key, value: { ...key.value, sql: `k${index}` } }));
+  return `SELECT ${columns.at(-1)} FROM (${gathered.join(' UNION ')}) ${statement.alias()} ${orderAndLimit(query, merged)}`;
 }

@@ -38,7 +38,10 @@ export const postgres: Dialect = {
   pattern: postgresPattern,
   pace: () => 'TRUE',
   among: (id, subquery) => `${id} = ANY(ARRAY(${subquery}))`,
-  forEach: (subquery, alias) => `LATERAL (${subquery}) ${alias}(value)`,
+  forEach: (subquery, columns, alias) => ({
+    from: `LATERAL (${subquery}) ${alias}`,
+    cells: columns.map((column) => `${alias}.${column}`),
+  }),
   search: {
     tables: [
       `CREATE TABLE nf_search (record ${TEXT} PRIMARY KEY, words tsvector NOT NULL)`,

@@ -4,6 +4,22 @@ import { search } from './search.ts';
 
 const INTEGERS = ['integer', 'decimal', 'money', 'boolean', 'duration'];
 
+/** SQLite has no lateral join, so the rows travel as a JSON object by id. A lone cell needs no array to parse. */
+const forEach: Dialect['forEach'] = (subquery, columns, alias) => {
+  const others = columns.slice(0, -1);
+  const [packed, cells] =
+    others.length === 1
+      ? [others[0], [`${alias}.value`]]
+      : [
+          `json_array(${others.join(', ')})`,
+          others.map((_, index) => `${alias}.value ->> ${index}`),
+        ];
+  return {
+    from: `json_each((SELECT json_group_object(${columns.at(-1)}, ${packed}) FROM (${subquery}))) ${alias}`,
+    cells: [...cells, `${alias}.key`],
+  };
+};
+
 export const sqlite: Dialect = {
   name: 'sqlite',
   scalesDecimals: true,
@@ -24,8 +40,7 @@ export const sqlite: Dialect = {
   pattern: (pattern) => pattern,
   pace,
   among: (id, subquery) => `${id} IN (${subquery})`,
-  forEach: (subquery, alias) =>
-    `json_each((SELECT json_group_array(id) FROM (${subquery}))) ${alias}`,
+  forEach,
   search,
   listTables: "SELECT name FROM sqlite_schema WHERE type = 'table'",
   listIndexes: "SELECT name FROM sqlite_schema WHERE type = 'index'",
