@@ -47,7 +47,7 @@ onEachDatabase((database) => {
         name: NAMES[count] ?? orNull(NAMES),
         price: orNull(['-1.50', '2', '10', '4000000000000000.01']),
         size: orNull(['small', 'medium', 'large']),
-        due: orNull(['2026-01-31T14:59:59.999Z', '2026-01-31T15:00:00Z']),
+        due: orNull(['2026-01-31T14:59:59.999Z', '2026-01-31T15:00:00Z', '2026-02-20T00:00:00Z']),
         lent: pick([true, false]),
         takes: orNull(['1h', '2d']),
         shelf: orNull(shelves),
@@ -166,6 +166,20 @@ onEachDatabase((database) => {
       expect([values[0], BigInt(values[1].replace('.', ''))]).toEqual([behind.length, cents]);
     }
   });
+
+  test.for(['week', 'month'])(
+    "a %s's measures are those of its records taken together",
+    async (per) => {
+      const measure = 'count,sum(price),avg(price),min(price),max(due),avg(takes)';
+      const [periods, days] = [
+        await totals({ by: 'due', per, measure }),
+        await totals({ by: 'due', measure }),
+      ];
+      expect(days.length).toBeGreaterThan(periods.length);
+      for (const { where, values } of periods)
+        expect(values, where).toEqual((await totals({ measure, where }))[0].values);
+    },
+  );
 
   test("totals use the application's zone, and skip nulls", async () => {
     expect((await totals({ by: 'due', per: 'month' })).map(({ key }) => key)).toEqual([

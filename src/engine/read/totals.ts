@@ -1,11 +1,11 @@
-import type { JsonValue, Totals } from '../../core/api/records.ts';
+import type { Totals } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
-import { Decimal } from '../../core/values/decimal.ts';
 import { plainText } from '../../core/values/format.ts';
+import { dateAt, dayNumber, weekdayAt } from '../../core/values/time.ts';
 import { compareValues, type Value } from '../../core/values/value.ts';
 import { member } from '../../store/sql/members.ts';
 import { type Getter, Selection } from '../../store/sql/selection.ts';
@@ -13,6 +13,7 @@ import { type Scalar, scalar } from '../../store/sql/term.ts';
 import type { Context } from '../context.ts';
 import { Query } from '../query.ts';
 import { type Filter, filtered, requestExpression, requireReadGrant } from './filter.ts';
+import { readMeasure, selectCount, selectMeasure } from './measures.ts';
 import { Presenter } from './presenter.ts';
 
 export interface TotalsRequest extends Filter {
@@ -23,19 +24,38 @@ export interface TotalsRequest extends Filter {
 
 const MOST_GROUPS = 1000;
 const MOST_MEASURES = 50;
-const AVERAGE_PLACES = 2;
+const LONGEST_PERIOD_DAYS = 31;
 
-const PERIODS = new Map([
-  ['day', (time: string) => `date(${time})`],
-  ['week', (time: string) => `addDays(date(${time}), 1 - weekday(${time}))`],
-  ['month', (time: string) => `date(year(${time}), month(${time}), 1)`],
+/** The first day of a time's period, as a request expression and worked out from its day. */
+const PERIODS = new Map<string, { source(time: string): string; startOf(day: string): Value }>([
+  ['day', { source: (time) => `date(${time})`, startOf: (day) => day }],
+  [
+    'week',
+    {
+      source: (time) => `addDays(date(${time}), 1 - weekday(${time}))`,
+      startOf: (day) => dateAt(dayNumber(day) + 1 - weekdayAt(dayNumber(day))),
+    },
+  ],
+  [
+    'month',
+    {
+      source: (time) => `date(year(${time}), month(${time}), 1)`,
+      startOf: (day) => `${day.slice(0, 8)}01`,
+    },
+  ],
 ]);
 
-/** The request expression that gives a record's group, and the field that describes its values. */
-function grouping(
-  entity: Entity,
-  { by, per }: TotalsRequest,
-): { source: string; field: Field } | undefined {
+interface Grouping {
+  /** Describes the groups' keys. */
+  field: Field;
+  /** The request expression that gives a record's group. */
+  source: string;
+  /** The one that the database groups by. Days are put together here, as that is far quicker than a period for each record. */
+  counted: string;
+  startOf?(day: string): Value;
+}
+
+function grouping(entity: Entity, { by, per }: TotalsRequest): Grouping | undefined {
   if (!by) return undefined;
   const field = findNamed(entity.fields, by);
   const kind = field && typeOfField(field, entity.name).kind;
@@ -49,9 +69,29 @@ function grouping(
   const period = PERIODS.get(per ?? 'day');
   if (!period || (per && !isTime))
     throw refusal('BAD_REQUEST', '`per` is day, week or month, of a date or a time.', 'per');
-  return isTime
-    ? { source: period(`record.${by}`), field: { ...field, type: 'date' } }
-    : { source: `record.${by}`, field };
+  const path = `record.${by}`;
+  if (!isTime) return { field, source: path, counted: path };
+  return {
+    field: { ...field, type: 'date' },
+    source: period.source(path),
+    counted: `date(${path})`,
+    startOf: period.startOf,
+  };
+}
+
+function byGroup(
+  rows: unknown[][],
+  getKey: Getter,
+  group: Grouping | undefined,
+): [Value, unknown[][]][] {
+  if (!group?.startOf) return rows.map((cells) => [getKey(cells), [cells]]);
+  const periods = new Map<Value, unknown[][]>();
+  for (const cells of rows) {
+    const day = getKey(cells) as string | null;
+    const start = day && group.startOf(day);
+    periods.set(start, [...(periods.get(start) ?? []), cells]);
+  }
+  return [...periods];
 }
 
 function conditionFor(source: string, field: Field, key: Value): string {
@@ -60,57 +100,6 @@ function conditionFor(source: string, field: Field, key: Value): string {
   const text = plainText(key, type);
   if (type.kind === 'number' || type.kind === 'boolean') return `${source} == ${text}`;
   return `${source}${field.to ? '.id' : ''} == ${JSON.stringify(text)}`;
-}
-
-function selectMeasure(
-  query: Query,
-  selection: Selection,
-  of: string,
-  field: Field,
-  column: Scalar,
-): Getter<JsonValue> {
-  const { dialect } = query.statement;
-  const { type, sql, scale } = column;
-  if (of === 'min' || of === 'max') {
-    const get = selection.value(scalar(type, `${of}(${sql})`, scale));
-    return (cells) => writeValue(get(cells), field);
-  }
-  const sum = selection.raw(
-    dialect.cell(dialect.sum(sql, type.kind === 'duration' ? 0 : scale), {
-      kind: 'number',
-      scale: 0,
-    }),
-  );
-  const count = selection.raw(`count(${sql})`);
-  const places =
-    type.kind === 'duration' ? 0 : Math.max(field.scale ?? 0, of === 'avg' ? AVERAGE_PLACES : 0);
-  return (cells) => {
-    const total = Decimal.from(sum(cells) as string);
-    const value =
-      of === 'sum' ? total : total.dividedBy(Decimal.from(count(cells) as number), places);
-    if (value === null || type.kind === 'duration')
-      return writeValue(value?.toInteger() ?? null, field);
-    const isWhole =
-      field.type === 'integer' && of === 'sum' && Number.isSafeInteger(value.toInteger());
-    return isWhole ? value.toInteger() : value.toString(places);
-  };
-}
-
-function readMeasure(entity: Entity, text: string): { of: string; field?: Field } {
-  const [, of = text, name = ''] = /^(sum|avg|min|max)\((\w+)\)$/.exec(text) ?? [];
-  const field = findNamed(entity.fields, name);
-  const kinds = [
-    'number',
-    'duration',
-    ...(of === 'min' || of === 'max' ? ['date', 'datetime'] : []),
-  ];
-  if (of === 'count' || (field && kinds.includes(typeOfField(field, entity.name).kind)))
-    return { of, field };
-  throw refusal(
-    'BAD_REQUEST',
-    `\`${text.slice(0, 100)}\` is not count, or sum, avg, min or max of a number of ${entity.name}.`,
-    'measure',
-  );
 }
 
 function inOrder(field: Field | undefined) {
@@ -143,23 +132,25 @@ export async function readTotals(
   const group = grouping(entity, request);
   const keyNode =
     group &&
-    requestExpression(compiler.model, entity, group.source, typeOfField(group.field, entity.name))
+    requestExpression(compiler.model, entity, group.counted, typeOfField(group.field, entity.name))
       .root;
   const key = keyNode && asColumn(statement.scalar(compiler.term(keyNode, { record: row })));
   const getKey = key ? selection.value(key) : () => null;
-  const getters = measures.map(({ of, field }): Getter<JsonValue> => {
-    if (!field) return selection.raw('count(*)') as Getter<number>;
+  const getters = measures.map(({ of, field }) => {
+    if (!field) return selectCount(selection);
     const value = statement.scalar(
       member(compiler, row, field.name, typeOfField(field, entity.name)),
     );
-    return selectMeasure(query, selection, of, field, asColumn(value));
+    return selectMeasure(statement.dialect, selection, of, field, asColumn(value));
   });
-  const grouped = key ? ` GROUP BY ${key.sql} LIMIT ${MOST_GROUPS + 1}` : '';
+  const mostRows = MOST_GROUPS * (group?.startOf ? LONGEST_PERIOD_DAYS : 1);
+  const grouped = key ? ` GROUP BY ${key.sql} LIMIT ${mostRows + 1}` : '';
   const rows = await query.run(
     context,
     `SELECT ${selection.sql} FROM (SELECT ${columns.join(', ')} FROM ${from} WHERE ${where}) found${grouped}`,
   );
-  if (rows.length > MOST_GROUPS)
+  const found = byGroup(rows, getKey, group);
+  if (found.length > MOST_GROUPS)
     throw refusal(
       'BAD_REQUEST',
       `There are more than ${MOST_GROUPS} groups. Narrow the request.`,
@@ -167,8 +158,8 @@ export async function readTotals(
     );
 
   const presenter = new Presenter(context);
-  const groups = rows
-    .map((cells) => ({ key: getKey(cells), values: getters.map((get) => get(cells)) }))
+  const groups = found
+    .map(([key, parts]) => ({ key, values: getters.map((get) => get(parts)) }))
     .sort(inOrder(group?.field))
     .map(({ key, values }) =>
       group
