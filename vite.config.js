@@ -2,9 +2,21 @@ import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 
+/** Chromium then compiles the first script on another thread as it arrives. The hint must be its first line. */
+const compileEagerly = {
+  name: 'compile-eagerly',
+  generateBundle: {
+    order: 'post',
+    handler(_, bundle) {
+      const entry = Object.values(bundle).find(({ isEntry }) => isEntry);
+      entry.code = `//# allFunctionsCalledOnLoad\n${entry.code}`;
+    },
+  },
+};
+
 export default defineConfig({
   root: fileURLToPath(new URL('src/web', import.meta.url)),
-  plugins: [react()],
+  plugins: [react(), compileEagerly],
   build: {
     outDir: '../../dist/web',
     assetsDir: '_/assets',
