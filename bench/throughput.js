@@ -1,5 +1,5 @@
 // Ninefold against a hand-written floor and Remult, interleaved. docs/performance.md has the method.
-import { copyFileSync, existsSync, rmSync } from 'node:fs';
+import { closeSync, copyFileSync, existsSync, fsyncSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -7,6 +7,9 @@ import { floor, ninefold, remult } from './support/contenders.js';
 import { applyLoad } from './support/load.js';
 import { pathTo, percentile, scratch, startServer } from './support/processes.js';
 import { STATUSES, TICKETS, textOf, USERS } from './support/tickets.js';
+
+const OPERATIONS = ['list', 'read', 'create', 'update'];
+const TURN_SECONDS = 0.5;
 
 const { quick, json } = parseArgs({
   options: { quick: { type: 'boolean' }, json: { type: 'boolean' } },
@@ -80,37 +83,59 @@ function workload({ all, list, id, update, items, requester }, people) {
   };
 }
 
-async function runRound(contender, people) {
-  const file = join(scratch, 'round.db');
+async function start(contender, people) {
+  const file = join(scratch, `round-${contender.name}.db`);
   copyFileSync(contender.seeded, file);
+  // Or the server's first sync would pay for writing the copy.
+  const copy = openSync(file, 'r+');
+  fsyncSync(copy);
+  closeSync(copy);
   const server = await startServer(contender.args(file));
   await setTimeout(quick ? 0 : 2000);
   const figures = { startSeconds: server.startSeconds, idleMebibytes: server.mebibytes() };
-  for (const [name, next] of Object.entries(workload(contender, people))) {
-    await applyLoad({ port: server.port, seconds: warmUp, next });
-    const before = server.cpuSeconds();
-    const { perSecond, latencies } = await applyLoad({ port: server.port, seconds, next });
-    Object.assign(figures, {
-      [name]: perSecond,
-      [`${name}CpuMicroseconds`]: ((server.cpuSeconds() - before) * 1e6) / latencies.length,
-    });
+  return { file, server, figures, requests: workload(contender, people) };
+}
+
+/** The servers take turns, so that a machine whose speed drifts treats them alike. */
+async function measure(name, started) {
+  const load = ({ server, requests }, duration) =>
+    applyLoad({ port: server.port, seconds: duration, next: requests[name] });
+  for (const each of started) await load(each, warmUp);
+  const tallies = started.map(({ server }) => ({ answers: 0, taken: 0, cpu: server.cpuSeconds() }));
+  for (let turn = 0; turn < seconds / TURN_SECONDS; turn++) {
+    for (const [index, tally] of tallies.entries()) {
+      const { perSecond, latencies } = await load(started[index], TURN_SECONDS);
+      tally.answers += latencies.length;
+      tally.taken += latencies.length / perSecond;
+    }
   }
-  await server.stop();
-  for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
-  return figures;
+  for (const [index, { answers, taken, cpu }] of tallies.entries()) {
+    const { figures, server } = started[index];
+    figures[name] = answers / taken;
+    figures[`${name}CpuMicroseconds`] = ((server.cpuSeconds() - cpu) * 1e6) / answers;
+  }
 }
 
 const runs = new Map();
 for (const contender of contenders)
   runs.set(contender, { people: await contender.seed(contender.seeded), rounds: [] });
 for (let round = 0; round < rounds; round++) {
-  for (const [contender, run] of runs) run.rounds.push(await runRound(contender, run.people));
+  const started = [];
+  for (const [contender, run] of runs) {
+    started.push(await start(contender, run.people));
+    run.rounds.push(started.at(-1).figures);
+  }
+  for (const name of OPERATIONS) await measure(name, started);
+  for (const { server, file } of started) {
+    await server.stop();
+    for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
+  }
 }
 
 const median = (values) => Number(percentile(values, 0.5).toFixed(2));
 const mapValues = (names, value) => Object.fromEntries(names.map((name) => [name, value(name)]));
 const shareOf = (contender) =>
-  mapValues(['list', 'read', 'create', 'update'], (name) =>
+  mapValues(OPERATIONS, (name) =>
     median(
       runs
         .get(contender)
