@@ -51,6 +51,11 @@ function refuseConnection(error: Error & { code?: string }, socket: Socket): voi
   );
 }
 
+/** No route has a schema. Unless it is given compilers, Fastify loads its own, which is a tenth of a start. */
+function noCompiler(): never {
+  throw new Error('Routes read their input through `Call`, and have no schemas.');
+}
+
 function build(site: Site): FastifyInstance {
   try {
     return Fastify({
@@ -59,6 +64,9 @@ function build(site: Site): FastifyInstance {
       trustProxy: site.env.TRUSTED_PROXIES || false,
       genReqId: () => randomUUID(),
       return503OnClosing: false,
+      schemaController: {
+        compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler },
+      },
       clientErrorHandler: refuseConnection,
       frameworkErrors: (error, _, reply) => void sendProblem(reply, asRefusal(error, reply)),
     });
