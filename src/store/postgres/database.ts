@@ -79,6 +79,8 @@ export async function openPostgres(url: string, { scratch = false } = {}): Promi
   // Compiling a query costs more than our short ones take. Waiting on a lock counts as running.
   const settings = [
     'SET jit = off',
+    // One person's dashboard must not take every core from the others' requests.
+    'SET max_parallel_workers_per_gather = 0',
     `SET statement_timeout = ${LONGEST_QUERY_MS}`,
     'SET standard_conforming_strings = on',
   ];
