@@ -114,6 +114,11 @@ describe('the checker underlines', () => {
     ['record.children.maq(c, c.empty)', 'unknown-function', 'maq', '`map`'],
     ['record.children.exists(record, true)', 'shadowed-name', 'record', 'another name'],
     ['record.empty = 1', 'expression-syntax', '=', '`==`'],
+    ['{{ record.empty }}', 'expression-syntax', '}', 'leave out `{{`'],
+    ['record.children.length > 0', 'unknown-field', 'length', '`size()`'],
+    ['record.name.length > 0', 'unknown-field', 'length', '`size()`'],
+    ['has(record.empty)', 'unknown-function', 'has', '`!= null`'],
+    ['len(record.name) > 0', 'unknown-function', 'len', '`size`'],
     ['input.reason', 'not-in-scope', 'input', 'record, now, today'],
   ])('%s', ([source, code, underlined, help]) => {
     const { problems } = check(source);

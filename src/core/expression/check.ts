@@ -30,6 +30,8 @@ function syntaxHelp(source: string): string | undefined {
   const bare = source.replace(/'[^']*'|"[^"]*"/g, "''");
   if (/^\s*=/.test(bare))
     return 'This position always holds an expression; leave out the leading `=`.';
+  if (/^\s*\{\{/.test(bare))
+    return 'This position always holds an expression; leave out `{{` and `}}`.';
   if (/[^=!<>]=[^=]/.test(bare)) return 'Compare with `==`.';
   if (/\b(and|or|not)\b/i.test(bare)) return 'Write `&&` for and, `||` for or, and `!` for not.';
   if (/\d(ms|s|m|h|d)\b/.test(bare)) return "Write a duration as `duration('3d')`.";

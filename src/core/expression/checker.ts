@@ -265,13 +265,10 @@ export class Checker {
     if (found) return { kind: 'member', type: found.type, target, name };
     const isFunction = target.type.kind === 'list' && AGGREGATES.includes(name);
     const forLists = isFunction ? `Did you mean \`${name}()\`?` : `Use \`.map(x, x.${name})\`.`;
-    const help =
-      target.type.kind === 'list'
-        ? forLists
-        : suggestion(
-            name,
-            members.map((member) => member.name),
-          );
+    const names = members.map((member) => member.name);
+    let help = target.type.kind === 'list' ? forLists : suggestion(name, names);
+    if (name === 'length' && ['list', 'text'].includes(target.type.kind))
+      help = 'Did you mean `size()`?';
     throw new Mistake(
       'unknown-field',
       `There is no field \`${name}\` in ${describeType(target.type)}.`,

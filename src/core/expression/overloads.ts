@@ -150,6 +150,13 @@ function convert(name: string, arg: Node): Node | undefined {
     : undefined;
 }
 
+const FROM_OTHER_LANGUAGES = new Map([
+  ['has', 'Test for a value with `!= null`.'],
+  ['len', 'Did you mean `size`?'],
+  ['length', 'Did you mean `size`?'],
+  ['count', 'Did you mean `size`?'],
+]);
+
 /** Resolves an operator or a function on scalars. */
 export function applyFunction(name: string, args: Node[]): Node {
   const candidates = OVERLOADS.get(name);
@@ -160,7 +167,7 @@ export function applyFunction(name: string, args: Node[]): Node {
     throw new Mistake(
       'unknown-function',
       `There is no function \`${name}\`.`,
-      suggestion(name, known),
+      FROM_OTHER_LANGUAGES.get(name) ?? suggestion(name, known),
     );
   }
   if (name === 'round') return round(args);
