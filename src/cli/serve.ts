@@ -1,10 +1,10 @@
+import { mustBeGiven } from '../core/fields/needed.ts';
 import { getNamed, type Model } from '../core/model/model.ts';
 import { areDeliveriesPaused } from '../engine/calls/pause.ts';
 import type { App } from '../engine/context.ts';
 import { setupLink } from '../server/identity/accounts.ts';
 import { DEFAULT_PORT, startServer } from '../server/server.ts';
 import { missingVariables } from '../server/workers/secrets.ts';
-import { mustBeGiven } from '../spec/build/values.ts';
 import { defineCommand } from './command.ts';
 import { loadOrFail, printDiagnostics } from './diagnostics.ts';
 import { DATABASE_OPTION, readPort, untilStopped, withApp } from './running.ts';

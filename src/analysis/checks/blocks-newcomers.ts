@@ -1,12 +1,12 @@
 import { isWritable } from '../../core/access/editable.ts';
 import type { Node } from '../../core/expression/tree.ts';
+import { mustBeGiven, needsValue } from '../../core/fields/needed.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { isGivenExactly } from '../audience.ts';
 import { allOf, isNull, memberOf, negation, recordOf, USER } from '../logic/nodes.ts';
 import { code, listed, theNamed } from '../words.ts';
 import type { Finding, Inquiry } from './inquiry.ts';
-import { mustBeGiven, needsValue } from './needed-field.ts';
 
 // The first administrator, and whoever signs up, is created by the system from a name, an address
 // and a role. No page asks them for the fields that a specification adds to User.

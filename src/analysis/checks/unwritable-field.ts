@@ -1,10 +1,10 @@
 import { isWritable } from '../../core/access/editable.ts';
+import { mustBeGiven } from '../../core/fields/needed.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed, type Model } from '../../core/model/model.ts';
 import { permissionsFor } from '../audience.ts';
 import { code, theNamed } from '../words.ts';
 import type { Finding, Inquiry } from './inquiry.ts';
-import { mustBeGiven } from './needed-field.ts';
 
 /** The roles that are themselves granted `create`, not just through another. */
 function creatorsOf({ roles }: Model, entity: Entity): string[] {

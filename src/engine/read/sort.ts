@@ -1,3 +1,4 @@
+import { MOST_SORT_FIELDS } from '../../core/api/request-limits.ts';
 import { refusal } from '../../core/errors.ts';
 import { DURATION, TEXT, typeOfField } from '../../core/expression/types.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
@@ -13,7 +14,6 @@ export interface SortKey {
   isNullable: boolean;
 }
 
-const MOST_FIELDS = 5;
 /** Keeps cursors short. */
 const SORTED_CHARACTERS = 200;
 const NEVER_NULL = ['id', 'version', 'createdAt', 'updatedAt', 'stateSince', 'state', 'number'];
@@ -83,8 +83,8 @@ export function sortKeys(compiler: Compiler, entity: Entity, row: TableRow, sort
     .split(',')
     .map((part) => part.trim())
     .filter(Boolean);
-  if (wanted.length > MOST_FIELDS)
-    throw refusal('BAD_REQUEST', `Sort by at most ${MOST_FIELDS} fields.`, 'sort');
+  if (wanted.length > MOST_SORT_FIELDS)
+    throw refusal('BAD_REQUEST', `Sort by at most ${MOST_SORT_FIELDS} fields.`, 'sort');
   const keys = wanted.flatMap((part) => {
     const field = findNamed(entity.fields, part.replace(/^[-+]/, ''));
     if (!field || ['list', 'file'].includes(typeOfField(field, entity.name).kind)) {

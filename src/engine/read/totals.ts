@@ -1,4 +1,5 @@
 import type { Totals } from '../../core/api/records.ts';
+import { MOST_MEASURES } from '../../core/api/request-limits.ts';
 import { refusal } from '../../core/errors.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
@@ -23,7 +24,6 @@ export interface TotalsRequest extends Filter {
 }
 
 const MOST_GROUPS = 1000;
-const MOST_MEASURES = 50;
 const LONGEST_PERIOD_DAYS = 31;
 
 /** The first day of a time's period, as a request expression and worked out from its day. */

@@ -1,5 +1,6 @@
 import { type Expression, mentions } from '../../core/expression/tree.ts';
 import { DATETIME, DURATION, describeType } from '../../core/expression/types.ts';
+import { mustBeGiven } from '../../core/fields/needed.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Period } from '../../core/model/lifecycle.ts';
 import { parseDuration } from '../../core/values/duration.ts';
@@ -9,7 +10,7 @@ import { fieldsReadBy } from './computed.ts';
 import { type Context, refuseKeys, requireKey, type Scope, scopeOf } from './context.ts';
 import { expressionOf, FAULTY } from './expressions.ts';
 import type { TransitionOutline } from './lifecycle-outline.ts';
-import { mustBeGiven, valueFrom } from './values.ts';
+import { valueFrom } from './values.ts';
 
 /** The keys by which the system fires a transition. */
 export function addTiming(context: Context, entity: Entity, outline: TransitionOutline): void {

@@ -1,6 +1,7 @@
 import { literal, parseLiteral } from '../../core/expression/literals.ts';
 import type { Expression, Node, Type } from '../../core/expression/tree.ts';
 import { describeType, typeOfField } from '../../core/expression/types.ts';
+import { mustBeGiven } from '../../core/fields/needed.ts';
 import type { Field } from '../../core/model/entity.ts';
 import type { Assignment } from '../../core/model/lifecycle.ts';
 import { suggestion } from '../../core/suggest.ts';
@@ -143,11 +144,4 @@ export function assignmentsFrom(
     context.reporter.error(whole, 'missing-value', message, 'Give a value here, or a `default`.');
   }
   return assignments;
-}
-
-export function mustBeGiven(field: Field): boolean {
-  const isFilled = field.default || field.compute || field.type === 'boolean';
-  const least = field.type === 'lines' ? field.min?.root : undefined;
-  const needsRows = least?.kind === 'literal' && Number(least.value) > 0;
-  return (field.required || needsRows) && !field.when && !isFilled;
 }

@@ -1,3 +1,4 @@
+import { MOST_MEASURES, MOST_SORT_FIELDS } from '../../core/api/request-limits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Board, CalendarView, Form, RecordPage, Table } from '../../core/model/screen.ts';
 import type { board, calendar, form, recordPage, table } from '../keys/screens.ts';
@@ -8,15 +9,14 @@ import { templateOf } from './expressions.ts';
 import { isSingle, TIME_TYPES, whyNotOfType, whyNotWritable } from './field-kinds.ts';
 import { measureOf, selectionOf, viewerScope } from './tiles.ts';
 
-// What one request may ask for. A table asks for its count beside its totals.
-const MOST_SORT_KEYS = 5;
-const MOST_TOTALS = 49;
+/** A table asks for its count beside its totals. */
+const MOST_TOTALS = MOST_MEASURES - 1;
 
 export function buildTable(context: Context, entity: Entity, draft: ValueOf<typeof table>): Table {
   const cannotFilter = whyNot('filtered', (field) => isSingle(field) || isPicked(field));
   const sort = draft.sort?.flatMap((keys) => sortKeys(context, entity, keys)) ?? [];
-  if (draft.keys.sort && sort.length > MOST_SORT_KEYS) {
-    const message = `A table is sorted by at most ${MOST_SORT_KEYS} fields.`;
+  if (draft.keys.sort && sort.length > MOST_SORT_FIELDS) {
+    const message = `A table is sorted by at most ${MOST_SORT_FIELDS} fields.`;
     context.reporter.error(draft.keys.sort, 'too-large', message);
   }
   if (draft.keys.totals && (draft.totals?.length ?? 0) > MOST_TOTALS) {

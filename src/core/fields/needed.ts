@@ -1,4 +1,4 @@
-import type { Field } from '../../core/model/entity.ts';
+import type { Field } from '../model/entity.ts';
 
 /** Whether it refuses to be empty where it applies. A boolean is never empty. */
 export function needsValue({ required, type, compute, min }: Field): boolean {
