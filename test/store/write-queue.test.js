@@ -67,3 +67,10 @@ test('an exclusive write shares no commit, and a group has at most 64 writes', a
   const seen = await Promise.all(Array.from({ length: 66 }, (_, n) => add(n)));
   expect(seen.slice(62).map(({ length }) => length)).toEqual([3, 3, 67, 67]);
 });
+
+test('once the database is closed, every kind of write is refused', async () => {
+  const { database, add } = await start();
+  await database.close();
+  for (const exclusive of [true, false])
+    await expect(add(1, { exclusive })).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+});

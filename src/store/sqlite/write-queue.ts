@@ -50,9 +50,17 @@ export class WriteQueue {
 
   /** What does not fit in the cache spills to the log, again and again. But a large cache slows every commit. */
   private async commitLong(job: Job): Promise<void> {
-    this.connection.handle.pragma(`cache_size = -${LONG_CACHE_KB}`);
+    this.resizeCache(LONG_CACHE_KB);
     await this.commit(job);
-    this.connection.handle.pragma(`cache_size = -${USUAL_CACHE_KB}`);
+    this.resizeCache(USUAL_CACHE_KB);
+  }
+
+  private resizeCache(kilobytes: number): void {
+    try {
+      this.connection.handle.pragma(`cache_size = -${kilobytes}`);
+    } catch {
+      // Only speed depends on it. If the database is closed or busy, the transaction says so.
+    }
   }
 
   private async commit(first: Job): Promise<void> {
