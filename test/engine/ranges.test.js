@@ -108,4 +108,40 @@ onEachDatabase((database) => {
     }
     expect(found).toBeGreaterThan(300);
   });
+
+  test('ranges are merged in the order of every kind of value', async () => {
+    const VALUES = {
+      amount: ['9007199254740993.01', '9007199254740993.02', '-0.01', '9.00', '10.00'],
+      words: ['10', '9', '[1]', '"a"', 'null', 'É\\', '😀', '\uffee'],
+      flag: [true, false],
+      day: ['0999-01-01', '2026-01-01'],
+      time: ['2026-01-01T00:00:00.001Z', '2026-01-01T00:00:00Z'],
+      span: ['9m', '10h'],
+    };
+    const fields = `size: integer, amount: { type: money, currency: EUR }, words: text, flag: boolean,
+      day: date, time: datetime, span: duration, third: { type: decimal, compute: record.amount / 3 }`;
+    const site = await startApp(SPECIFICATION.replace('size: integer', fields), database);
+    const worker = await site.person('Wes', ['worker']);
+    const { pick, orNull } = randomness(5);
+    await Promise.all(
+      Array.from({ length: 30 }, () =>
+        site.system.create('Job', {
+          [pick(['owner', 'helper'])]: worker.id,
+          ...Object.fromEntries(Object.entries(VALUES).map(([name, all]) => [name, orNull(all)])),
+        }),
+      ),
+    );
+    for (const name of [...Object.keys(VALUES), 'third']) {
+      for (const sort of [name, `-${name}`, `flag,-${name}`]) {
+        const paged = [];
+        for (let after; after !== null; ) {
+          const page = await worker.list('Job', { sort, after, limit: 4 });
+          paged.push(...page.items.map(({ id }) => id));
+          after = page.next;
+        }
+        const { items } = await site.system.list('Job', { sort });
+        expect(paged, sort).toEqual(items.map(({ id }) => id));
+      }
+    }
+  });
 });
