@@ -275,6 +275,22 @@ onEachDatabase((database) => {
     expect((await (await site.http(stranger)).get('/api/inbox')).body.unread).toBe(0);
   });
 
+  test('mail that is sent again goes to the address that its person has by then', async () => {
+    const { site, smtp, admin, act, newest } = await start();
+    const owner = await site.person('Bea', ['buyer']);
+    smtp.answer = (done) => done(Object.assign(new Error('Unknown'), { responseCode: 550 }));
+    await act('tell', { item: 'tea', owner: owner.id });
+    const { id } = await newest({ status: 'failed' });
+    smtp.answer = (done) => done();
+    await site.system.update('User', owner.id, { email: 'mended@example.com' });
+    await admin.post(`/api/deliveries/${id}/retry`);
+    await newest({ status: 'delivered' });
+    expect(smtp.mails.flatMap((mail) => mail.recipients)).toEqual([
+      owner.email,
+      'mended@example.com',
+    ]);
+  });
+
   test("the author's code gets the record and a client that the engine binds", async () => {
     const { act, reaches, newest } = await start((_, response) => response.end('{"id": "packed"}'));
     await reaches(await act('pack'), { margin: 'Order.pack 2.50', receipt: 'packed' });

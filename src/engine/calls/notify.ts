@@ -35,6 +35,14 @@ async function openMail(writing: Writing, address: string): Promise<string> {
   return open.id;
 }
 
+/** Unsent mail follows its person: the old address may be mistyped, or become someone else's. */
+export async function redirectMail({ transaction }: Writing, from: string, to: string) {
+  await transaction.run(
+    "UPDATE nf_outbox SET recipient = $2 WHERE recipient = $1 AND status IN ('pending', 'failed')",
+    [from, to],
+  );
+}
+
 /** `to` is a person, or an address that is nobody's here. */
 export async function notify(
   writing: Writing,

@@ -3,6 +3,7 @@ import { emptyValue } from '../../core/fields/read-value.ts';
 import { unchanged } from '../../core/values/value.ts';
 import { isStored } from '../../store/schema/names.ts';
 import { audit } from '../audit.ts';
+import { redirectMail } from '../calls/notify.ts';
 import type { Step, Writing } from './writing.ts';
 
 /** Every write to a person passes here, whether a request, an import or an effect made it. */
@@ -29,6 +30,7 @@ export async function followPersonChange(
     fields: changed.filter((field) => !own.includes(field)).map(({ name }) => name),
   });
   if (!before) return;
+  if (changes.email) await redirectMail(writing, before.email as string, after.email as string);
   // Reactivating must not revive a stolen session, nor a link outlive the address that it went to.
   const ended = after.active ? changes.email && "'password'" : "'password', 'session', 'challenge'";
   if (!ended) return;
