@@ -7,7 +7,7 @@ import { Refusal } from '../../core/errors.ts';
 import type { Attempt, CodePayload, DeliveryRow } from '../../engine/calls/delivery.ts';
 import { type Client, clientFor } from '../../engine/client.ts';
 import type { Site } from '../site.ts';
-import { redact } from './secrets.ts';
+import { redact } from './redact.ts';
 
 /** What a `code` call's module exports. `call.id` is the same on every attempt. */
 export type CallFunction = (
@@ -40,15 +40,10 @@ export async function runCode(
     throw new Error(`no result within ${PATIENCE_MS / 1000} seconds`);
   };
   try {
-    const run = await load(site, payload);
     const call = { id: delivery.id, event: `${delivery.entity}.${delivery.event}` };
+    const client = clientFor(site.app, () => 'system');
     const result = await Promise.race([
-      (async () =>
-        run(
-          payload.record,
-          clientFor(site.app, () => 'system'),
-          call,
-        ))(),
+      load(site, payload).then((run) => run(payload.record, client, call)),
       tooLate(),
     ]);
     return { result: 'success', status: 200, body: JSON.stringify(result) };

@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { unescape as percentDecoded } from 'node:querystring';
 import {
   type Attempt,
   attemptFor,
@@ -7,18 +8,18 @@ import {
   type Unsent,
 } from '../../engine/calls/delivery.ts';
 import type { Environment } from '../site.ts';
-import { redact, variablesIn } from './secrets.ts';
+import { redact } from './redact.ts';
+import { variablesIn } from './secrets.ts';
 
 const LARGEST_REPLY = 1024 * 1024;
 const BASE64 = /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/;
+/** The prefix says that it is base64, so it may do without padding. */
+const PREFIXED = /^whsec_([\w+/-]{2,}={0,2})$/;
 
 /** Standard Webhooks: the secret is base64, perhaps after `whsec_`. Any other text is the key as it is. */
 function signature(secret: string, content: string): string {
-  const encoded = secret.replace(/^whsec_/, '');
-  const key =
-    encoded !== secret || BASE64.test(encoded)
-      ? Buffer.from(encoded, 'base64')
-      : Buffer.from(secret);
+  const encoded = BASE64.test(secret) ? secret : PREFIXED.exec(secret.trim())?.[1];
+  const key = encoded ? Buffer.from(encoded, 'base64') : Buffer.from(secret);
   return `v1,${createHmac('sha256', key).update(content).digest('base64')}`;
 }
 
@@ -43,6 +44,12 @@ function headersFor(
       'webhook-signature': signature(secret, `${id}.${timestamp}.${payload.body ?? ''}`),
     }),
   };
+}
+
+/** The HTTP client would drop a name and password in the URL without a word. */
+function basicCredentials({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined;
+  return Buffer.from(percentDecoded(`${username}:${password}`)).toString('base64');
 }
 
 function retryAfter(header: unknown): number | undefined {
@@ -83,6 +90,9 @@ export async function sendHttp(
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     return { result: 'retry', reason: 'The URL is not a valid http or https address.' };
 
+  const credentials = basicCredentials(new URL(url));
+  const secrets = [...names.map((name) => env[name]), credentials];
+
   const { request } = await import('undici');
   const timeout = AbortSignal.timeout(payload.timeoutMilliseconds);
   try {
@@ -90,20 +100,16 @@ export async function sendHttp(
     const options = {
       method,
       body,
-      headers: headersFor(delivery.id, payload, env, fill),
+      headers: {
+        ...(credentials && { authorization: `Basic ${credentials}` }),
+        ...headersFor(delivery.id, payload, env, fill),
+      },
       headersTimeout: 0,
       bodyTimeout: 0,
     };
     const response = await request(url, { ...options, signal: AbortSignal.any([timeout, stop]) });
     const text = await readCapped(response.body);
-    const attempt = attemptFor(
-      response.statusCode,
-      text &&
-        redact(
-          text,
-          names.map((name) => env[name]),
-        ),
-    );
+    const attempt = attemptFor(response.statusCode, text && redact(text, secrets));
     const reason =
       text === undefined
         ? `${attempt.reason ?? ''} The reply was over 1 MB, and was not read.`.trim()

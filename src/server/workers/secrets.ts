@@ -1,9 +1,6 @@
 import type { Model } from '../../core/model/model.ts';
 import type { Environment } from '../site.ts';
 
-/** A shorter value, such as a region's code, would be found in innocent text. */
-const SHORTEST_SECRET = 8;
-
 export function variablesIn(request: {
   url: readonly unknown[];
   headers: readonly { value: readonly unknown[] }[];
@@ -27,19 +24,4 @@ export function missingVariables({ calls }: Model, env: Environment): Map<string
       if (!env[name]) missing.set(name, [...(missing.get(name) ?? []), call.name]);
   }
   return missing;
-}
-
-/** Receivers and errors may echo what they were sent. */
-export function redact(text: string, secrets: (string | undefined)[]): string {
-  const spellings = secrets
-    .filter((secret): secret is string => secret !== undefined && secret.length >= SHORTEST_SECRET)
-    .flatMap((secret) => [
-      secret,
-      encodeURIComponent(secret),
-      JSON.stringify(secret).slice(1, -1),
-      secret.replaceAll('/', '\\/'),
-    ]);
-  return spellings
-    .sort((a, b) => b.length - a.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
 }
