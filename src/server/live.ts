@@ -12,6 +12,7 @@ import { rowBefore } from '../engine/read/earlier-row.ts';
 import { findRecord, readableIds } from '../engine/read/get.ts';
 import { authenticate } from './http/api.ts';
 import type { Call, Route } from './http/call.ts';
+import { startStream } from './http/stream.ts';
 import { logError } from './log.ts';
 import type { Site } from './site.ts';
 
@@ -81,18 +82,13 @@ export class LiveUpdates {
         `At most ${STREAMS_PER_CALLER} live connections can be open at once.`,
       );
     }
-    const response = reply.hijack().raw;
+    const response = startStream(reply, 'text/event-stream');
     const stream = {
       caller,
       actor,
       response,
       identify: () => authenticate(this.site.app, request),
     };
-    response.writeHead(200, {
-      'content-type': 'text/event-stream',
-      'cache-control': 'no-store',
-      'x-accel-buffering': 'no',
-    });
     response.write('retry: 2000\n\n');
     if (request.method === 'HEAD') response.end();
     else if (!response.destroyed) this.streams.add(stream);

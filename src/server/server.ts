@@ -4,7 +4,7 @@ import Fastify, { type FastifyInstance } from 'fastify';
 import { refusal } from '../core/errors.ts';
 import type { App } from '../engine/context.ts';
 import { registerApi } from './http/api.ts';
-import { guard } from './http/guards.ts';
+import { addCommonHeaders, guard } from './http/guards.ts';
 import { registerPages } from './http/pages.ts';
 import { asRefusal, LARGEST_BODY, PROBLEM_TYPE, problemOf, sendProblem } from './http/problems.ts';
 import { LiveUpdates } from './live.ts';
@@ -47,7 +47,7 @@ function refuseConnection(error: Error & { code?: string }, socket: Socket): voi
   const body = JSON.stringify(problemOf(refused));
   if (!socket.writable) return void socket.destroy();
   socket.end(
-    `HTTP/1.1 400 Bad Request\r\nConnection: close\r\nContent-Type: ${PROBLEM_TYPE}\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
+    `HTTP/1.1 400 Bad Request\r\nConnection: close\r\nX-Content-Type-Options: nosniff\r\nContent-Type: ${PROBLEM_TYPE}\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
   );
 }
 
@@ -68,7 +68,11 @@ function build(site: Site): FastifyInstance {
         compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler },
       },
       clientErrorHandler: refuseConnection,
-      frameworkErrors: (error, _, reply) => void sendProblem(reply, asRefusal(error, reply)),
+      // An address that cannot be routed passes no hook.
+      frameworkErrors(error, _, reply) {
+        addCommonHeaders(site, reply);
+        sendProblem(reply, asRefusal(error, reply));
+      },
     });
   } catch (error) {
     throw new StartFault(
@@ -100,8 +104,8 @@ export async function startServer(
   const server = build(site);
   const live = new LiveUpdates(site);
   server.addHook('onRequest', (request, reply, done) => {
-    reply.header('x-request-id', request.id);
-    guard(site, request, reply);
+    addCommonHeaders(site, reply);
+    guard(site, request);
     done();
   });
   if (site.dev) server.addHook('onRequest', async () => site.dev?.ready);

@@ -27,6 +27,37 @@ test('under HTTPS the cookie is secure and prefixed, and no other name is read',
   }
 });
 
+test('streams and unreadable addresses are answered with the same headers', async () => {
+  const { url, admin } = await start(undefined, { env: { PUBLIC_URL: 'https://tasks.example' } });
+  const headers = {
+    authorization: `Bearer ${admin.token}`,
+    accept: 'application/json, text/event-stream',
+  };
+  const sending = (type, body) => ({
+    method: 'POST',
+    headers: { ...headers, 'content-type': type },
+    body,
+  });
+  for (const [path, status, options = { headers }] of [
+    ['/api/events', 200],
+    ['/api/records/%zz', 400],
+    ['/api/mcp', 200, sending('application/json', '{"jsonrpc":"2.0","id":1,"method":"ping"}')],
+    ['/api/import/User', 200, sending('application/octet-stream', 'name,email\nEve,e@example.com')],
+  ]) {
+    const answer = await fetch(url + path, options);
+    await answer.body.cancel();
+    expect
+      .soft({ status: answer.status, ...Object.fromEntries(answer.headers) }, path)
+      .toMatchObject({
+        status,
+        'strict-transport-security': 'max-age=31536000',
+        'x-content-type-options': 'nosniff',
+        'x-request-id': expect.any(String),
+        'content-type': expect.stringMatching(/; charset=utf-8$/),
+      });
+  }
+});
+
 test('signing in again ends the session that the browser had', async () => {
   const { ada, browserOf } = await start();
   const browser = await browserOf(ada);

@@ -19,8 +19,9 @@ function isCrossSite({ headers, host }: FastifyRequest, site: Site): boolean {
   );
 }
 
-export function guard(site: Site, request: FastifyRequest, reply: FastifyReply): void {
+export function addCommonHeaders(site: Site, reply: FastifyReply): void {
   reply.headers({
+    'x-request-id': reply.request.id,
     'x-content-type-options': 'nosniff',
     'referrer-policy': 'same-origin',
     'cross-origin-opener-policy': 'same-origin',
@@ -29,6 +30,9 @@ export function guard(site: Site, request: FastifyRequest, reply: FastifyReply):
   });
   if (site.app.origin.startsWith('https:'))
     reply.header('strict-transport-security', 'max-age=31536000');
+}
+
+export function guard(site: Site, request: FastifyRequest): void {
   // A foreign name that resolves to this machine must not reach the switch between people.
   const { host = '', origin = `http://${host}` } = request.headers;
   if (site.dev && (!LOOPBACK.test(host) || origin !== `http://${host}`))

@@ -88,7 +88,8 @@ export async function exchange(call: Call, person: Person): Promise<string> {
       new Request(`${app.origin}/api/mcp`, { method: 'POST', headers }),
       { parsedBody: withFloats(body) },
     );
-    reply.code(response.status).type(response.headers.get('content-type') ?? 'text/plain');
+    const [type] = (response.headers.get('content-type') ?? 'text/plain').split(';');
+    reply.code(response.status).type(`${type}; charset=utf-8`);
     return await response.text();
   } finally {
     await handler.close();

@@ -20,6 +20,7 @@ import type { ImportRequest } from '../../transfer/import/import.ts';
 import { tooLarge } from '../../transfer/sheet/table.ts';
 import type { Call, Route } from '../http/call.ts';
 import { asRefusal } from '../http/problems.ts';
+import { startStream } from '../http/stream.ts';
 
 const FILE_QUERY = ['name', 'adopt', 'sheet', 'encoding', 'dates', 'decimal', 'columns'];
 const LARGEST_FILE = LARGEST_IMPORT_MB * 1024 * 1024;
@@ -114,10 +115,7 @@ async function streamImport(call: Call, request: ImportRequest): Promise<void> {
   const response = reply.raw;
   let lastSent = 0;
   function send(event: ImportEvent): void {
-    if (!response.headersSent) {
-      reply.hijack().headers({ 'content-type': 'application/x-ndjson', 'x-accel-buffering': 'no' });
-      response.writeHead(200, reply.getHeaders() as Record<string, string>);
-    }
+    if (!response.headersSent) startStream(reply, 'application/x-ndjson');
     lastSent = Date.now();
     response.write(`${JSON.stringify(event)}\n`);
   }
