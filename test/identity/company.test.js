@@ -4,7 +4,7 @@ import { modelOf } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
 import { mailReceiver } from '../support/receivers.js';
 import { companyProvider } from './provider.js';
-import { browserAt, drained, HOUR, SPEC, start } from './support.js';
+import { browserAt, drained, HOUR, PASSWORD, SPEC, secretIn, start } from './support.js';
 
 const OIDC_ROLES = 'member=staff; lead=CN=Leads,DC=example; admin=it';
 const account = (sub, groups, more) => ({
@@ -173,6 +173,18 @@ test('it is no way around a second factor, nor is mail a way around it', async (
   await drained(site);
   expect(smtp.mails[0].text).toContain('Sign in with Example ID');
   expect(smtp.mails[0].text).not.toContain('#');
+});
+
+test('an invitation that was overtaken by a company sign-in sets no password', async () => {
+  const smtp = await mailReceiver();
+  const options = { sendsMail: true, env: { SMTP_URL: smtp.url } };
+  const { site, admin, signIn, stranger } = await startWithCompany(undefined, options);
+  const { id } = await site.person('Eve', ['member']);
+  await admin.post(`/api/people/${id}/invitation`);
+  await drained(site);
+  expect((await signIn(account('eve', ['staff']))).me.id).toBe(id);
+  const link = { token: secretIn(smtp.mails[0].text), password: PASSWORD };
+  expect((await stranger().post('/api/password/reset', link)).status).toBe(401);
 });
 
 test.each([

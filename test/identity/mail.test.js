@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { appOptions } from '../../src/server/settings.ts';
 import { startApp } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
 import { eventually, mailReceiver } from '../support/receivers.js';
@@ -114,6 +115,18 @@ test('nobody can flood a mailbox', async () => {
   expect(await mails()).toHaveLength(3);
 });
 
+test('signing in does not lift the limit on asking for mail', async () => {
+  const { site, browserOf, mails } = await startWithMail();
+  const browser = await browserOf(await site.person('Eve', ['guest']));
+  const statuses = [];
+  for (let times = 0; times < 12; times++) {
+    const path = times % 2 ? '/api/password/forgot' : '/api/sign-up';
+    statuses.push((await browser.post(path, { email: `n${times}@guests.example` })).status);
+  }
+  expect(statuses).toEqual([...Array(10).fill(204), 429, 429]);
+  expect(await mails()).toHaveLength(5);
+});
+
 test('mail that the server defers is sent again, and no secret waits in the database', async () => {
   const { site, admin, stranger, smtp, mails, stored } = await startWithMail();
   const { email } = await site.person('Eve');
@@ -159,3 +172,22 @@ test('without a mail server, nothing is offered or queued', async () => {
   expect(answers.map(({ status }) => status)).toEqual([409, 409, 409]);
   expect(await site.app.database.cells('SELECT id FROM nf_outbox')).toEqual([]);
 });
+
+test.for([
+  [{ MAIL_FROM: 'Tasks' }, 'MAIL_FROM must be'],
+  [{ MAIL_FROM: 'Tasks <tasks.example>' }, 'MAIL_FROM must be'],
+  [{ SMTP_URL: 'smtp:mail.example' }, 'SMTP_URL must be'],
+  [{ SMTP_URL: 'smtp://' }, 'SMTP_URL must be'],
+])('the setting %j stops the start', ([env, message]) => {
+  expect(() => appOptions(env)).toThrow(message);
+});
+
+test.for(['no-reply@tasks.example', '"Tasks, Inc." <no-reply@tasks.example>'])(
+  'mail comes from %s',
+  async (MAIL_FROM) => {
+    expect(appOptions({ MAIL_FROM })).toEqual({ sendsMail: false });
+    const { ada, stranger, mails } = await startWithMail(undefined, { MAIL_FROM });
+    await stranger().post('/api/password/forgot', { email: ada.email });
+    expect((await mails())[0].from.value).toMatchObject([{ address: 'no-reply@tasks.example' }]);
+  },
+);

@@ -10,7 +10,7 @@ import { holderOf } from '../identity/credentials.ts';
 import { withReasons } from '../routes/explain.ts';
 import type { Site } from '../site.ts';
 import { Call, type Route } from './call.ts';
-import { takeFromLimit } from './rate-limit.ts';
+import { takeFromLimit, takeFromVisitorWrites } from './rate-limit.ts';
 import { nextTurn } from './turn.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -61,10 +61,9 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
         const call = new Call(site, context, request, reply);
         request.personId = personOf(context.actor)?.id;
         try {
-          const { REQUESTS_PER_MINUTE, VISITOR_WRITES_PER_MINUTE } = app.model.limits;
+          const { REQUESTS_PER_MINUTE } = app.model.limits;
           await takeFromLimit(call, request.personId ?? request.ip, REQUESTS_PER_MINUTE);
-          if (route.stores && context.actor === 'visitor')
-            await takeFromLimit(call, `writes ${request.ip}`, VISITOR_WRITES_PER_MINUTE);
+          if (route.stores && context.actor === 'visitor') await takeFromVisitorWrites(call);
           if (!route.anyQuery) call.allowQuery(route.query ?? []);
           const result = await route.handle(call);
           return result === undefined ? reply.code(204).send() : result;

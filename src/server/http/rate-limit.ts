@@ -14,3 +14,8 @@ export async function takeFromLimit(
   reply.header('retry-after', seconds);
   throw refusal('RATE_LIMITED', `Too many requests. Try again in ${seconds} seconds.`);
 }
+
+export async function takeFromVisitorWrites(call: Call): Promise<void> {
+  const { VISITOR_WRITES_PER_MINUTE } = call.app.model.limits;
+  await takeFromLimit(call, `writes ${call.request.ip}`, VISITOR_WRITES_PER_MINUTE);
+}

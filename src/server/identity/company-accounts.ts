@@ -9,6 +9,7 @@ import { insertRow, type Reader } from '../../store/database.ts';
 import { addPerson } from './accounts.ts';
 import type { CompanyIdentity } from './company-provider.ts';
 import type { CompanySettings } from './company-settings.ts';
+import { revokeAll } from './credentials.ts';
 import { type Admission, admit, endSessions } from './sessions.ts';
 import { rolesOpenTo } from './sign-up.ts';
 
@@ -52,6 +53,8 @@ async function personFor(
     (await newcomer(writing, email, name?.trim() || email, given));
   if (!person || (await isLinked(transaction, person.id, issuer))) return 'noAccess';
   await insertRow(transaction, 'nf_identities', { issuer, subject, person: person.id });
+  // An earlier invitation would still give a password, which outlasts the provider's say.
+  await revokeAll(transaction, 'password', person.id);
   await audit(writing, 'companyLinked', person.id);
   return person;
 }

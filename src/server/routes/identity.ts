@@ -1,4 +1,5 @@
 import type { Call, Route } from '../http/call.ts';
+import { takeFromVisitorWrites } from '../http/rate-limit.ts';
 import { requestMail } from '../identity/account-mail.ts';
 import * as accounts from '../identity/accounts.ts';
 import { answerWith, proofOf, replaceCookie, sessionOf, throttled } from '../identity/entry.ts';
@@ -12,10 +13,12 @@ export const enter = (call: Call, secret: string) => answerWith(call, { secret }
 
 const post = (path: string, handle: Route['handle']): Route => ({ method: 'POST', path, handle });
 
-const mailing = (path: string, purpose: 'reset' | 'signUp'): Route => ({
-  ...post(path, (call) => requestMail(call.app, purpose, call.text('email'))),
-  stores: true,
-});
+/** Anyone may get an account by signing up, so being signed in lifts no limit here. */
+const mailing = (path: string, purpose: 'reset' | 'signUp'): Route =>
+  post(path, async (call) => {
+    await takeFromVisitorWrites(call);
+    await requestMail(call.app, purpose, call.text('email'));
+  });
 
 const ACCOUNT_ROUTES: Route[] = [
   { method: 'GET', path: '/api/me', handle: (call) => call.person() },
