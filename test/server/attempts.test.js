@@ -37,6 +37,19 @@ test.for([
 });
 
 test.for([
+  [
+    '{"id": "r\\"1", "shop": 12345678, "n": [1.5]}',
+    '{"id": "r\\"1", "shop": "[secret]", "n": [1.5]}',
+  ],
+  ['["of 12345678", -912345678.5]', '["of [secret]", "-9[secret].5"]'],
+  ['Shop 12345678 is closed', 'Shop [secret] is closed'],
+])('blanking a number out of %s leaves the rest readable', async ([reply, blanked]) => {
+  const { url } = await httpReceiver((_, response) => response.end(reply));
+  const headers = [{ name: 'X-Shop', value: [{ env: 'SHOP' }] }];
+  expect((await send({ URL: url, SHOP: '12345678' }, { headers })).body).toBe(blanked);
+});
+
+test.for([
   ['whsec_c2VjcmV0cw==', 'secrets'],
   ['whsec_c2VjcmV0cw', 'secrets'],
   ['c2VjcmV0cw==', 'secrets'],
