@@ -125,8 +125,10 @@ export class LiveUpdates {
     if (isHeartbeat || news.some(isAboutThem)) {
       const actor = await stream.identify();
       if (JSON.stringify(actor) !== JSON.stringify(stream.actor)) send(stream, { kind: 'reload' });
+      const held = personOf(actor)?.roles;
+      const keepsRoles = personOf(stream.actor)?.roles.every((role) => held?.includes(role));
       stream.actor = actor;
-      if (actor === 'visitor') return void stream.response.end();
+      if (!held || !keepsRoles) return void stream.response.end();
     }
     if (news.some((item) => item.kind === 'inbox' && item.person === id))
       send(stream, { kind: 'inbox' });

@@ -136,10 +136,12 @@ test.skipIf(DATABASES[1].skip)(
       });
       return { id, http: httpClient(url, token), ended: stream.text() };
     }
-    const [first, second] = [await connect(), await connect()];
-    expect((await first.http.get('/api/records/Task')).status).toBe(200);
+    const withRole = await connect();
+    expect((await withRole.http.get('/api/records/Task')).status).toBe(200);
     await admin.patch(`/api/records/User/${eve.id}`, { roles: [] });
-    expect((await first.http.get('/api/records/Task')).status).toBe(403);
+    expect((await withRole.http.get('/api/records/Task')).status).toBe(403);
+    expect(await withRole.ended).toContain('"reload"');
+    const [first, second] = [await connect(), await connect()];
     const task = await site.system.create('Task', {});
     await admin.delete(`/api/people/${eve.id}/tokens/${first.id}`);
     await first.ended;
