@@ -128,6 +128,11 @@ onEachDatabase((database) => {
     expect(() => new Webhook(SECRET).verify(`${body} `, headers)).toThrow();
   });
 
+  test('of two values for a key in a reply, the last counts', async () => {
+    const { act, reaches } = await start((_, response) => response.end('{"id": "a", "id": "b"}'));
+    await reaches(await act('charge'), { state: 'paid', receipt: 'b' });
+  });
+
   test('a write that rolls back or is a dry run sends nothing', async () => {
     const { site, bank, act, newest } = await start();
     const { id } = await site.system.create('Order', { item: 'never', contact: 'out@example.com' });

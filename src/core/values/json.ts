@@ -1,4 +1,4 @@
-import { parse, stringify } from 'lossless-json';
+import { type DuplicateKeyInfo, parse, stringify } from 'lossless-json';
 import { refusal } from '../errors.ts';
 import { Decimal } from './decimal.ts';
 import type { Value } from './value.ts';
@@ -18,8 +18,8 @@ function depthOf(text: string): number {
   return deepest;
 }
 
-/** Reads JSON with every number exact, as a `Decimal`. */
-export function parseJson(text: string): Value {
+/** Reads JSON with every number exact, as a `Decimal`. Two values for a key are refused, unless `lastWins`. */
+export function parseJson(text: string, { lastWins = false } = {}): Value {
   if (depthOf(text) > DEEPEST)
     throw refusal('BAD_REQUEST', `The JSON is nested more than ${DEEPEST} deep.`);
   try {
@@ -31,7 +31,8 @@ export function parseJson(text: string): Value {
         return value;
       });
     }
-    return parse(unmarked, null, Decimal.from) as Value;
+    const onDuplicateKey = lastWins ? ({ newValue }: DuplicateKeyInfo) => newValue : undefined;
+    return parse(unmarked, null, { parseNumber: Decimal.from, onDuplicateKey }) as Value;
   } catch (error) {
     throw refusal(
       'BAD_REQUEST',

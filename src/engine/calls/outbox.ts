@@ -82,7 +82,7 @@ export function renewLeases(app: App, deliveries: DeliveryRow[]): Promise<void> 
 
 function bodyOf(text: string | undefined): Value {
   try {
-    return text ? parseJson(text) : null;
+    return text ? parseJson(text, { lastWins: true }) : null;
   } catch {
     return text ?? null;
   }
