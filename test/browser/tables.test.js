@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, test } from 'vitest';
-import { browserAvailable, expect, jobNamed, servedForAll, WORKSHOP } from './support.js';
+import { browserAvailable, expect, jobNamed, PHONE, servedForAll, WORKSHOP } from './support.js';
 
 const numbers = (page) => page.getByRole('table').getByRole('link');
 
@@ -68,6 +68,51 @@ describe.skipIf(!browserAvailable)('tables', () => {
     await page.getByLabel('Search this list').fill('zebra 100%25');
     await page.getByRole('button', { name: 'Clear filters' }).click();
     await expect(numbers(page)).toHaveCount(3);
+  });
+
+  test('on a phone, the lines of a row without a checkbox start at the same edge', async () => {
+    const page = await site.open('Max', null, PHONE);
+    const data = { name: 'Vera', question: 'Kites?' };
+    const visitor = await site.open(null);
+    await visitor.request.post('/api/records/Enquiry', { data, failOnStatusCode: true });
+    await page.goto('/_/records/Enquiry');
+    const title = await page.getByRole('link', { name: 'Vera' }).boundingBox();
+    const next = await page.locator('tbody td[data-label]').first().boundingBox();
+    expect(title.x).toBe(next.x);
+  });
+
+  test('a menu opens beside its button each time, and hands the focus back', async () => {
+    const page = await site.open('Max', '/jobs');
+    const button = page.getByRole('button', { name: 'Display' });
+    for (const width of [1280, 900]) {
+      await page.setViewportSize({ width, height: 800 });
+      await button.press('Enter');
+      await expect(page.getByLabel('Sort by')).toBeFocused();
+      const anchor = await button.boundingBox();
+      const menu = await page.locator(':popover-open').boundingBox();
+      expect(menu.x + menu.width).toBeCloseTo(anchor.x + anchor.width, 0);
+      expect(menu.y).toBeCloseTo(anchor.y + anchor.height + 4, 0);
+      await page.keyboard.press('Escape');
+      await expect(button).toBeFocused();
+      await expect(button).toHaveAttribute('aria-expanded', 'false');
+    }
+  });
+
+  test('the list of a picker opens below its input each time', async () => {
+    const page = await site.open('Max', '/_/records/Job/new');
+    const input = page.getByRole('combobox', { name: 'Customer' });
+    const list = page.locator(':popover-open');
+    for (const width of [1280, 900]) {
+      await page.setViewportSize({ width, height: 800 });
+      await input.press('ArrowDown');
+      await expect(list.getByRole('option')).toHaveCount(2);
+      const anchor = await input.locator('..').boundingBox();
+      const { x, y } = await list.boundingBox();
+      expect(x).toBeCloseTo(anchor.x, 0);
+      expect(y).toBeCloseTo(anchor.y + anchor.height + 4, 0);
+      await page.keyboard.press('Escape');
+      await expect(list).toHaveCount(0);
+    }
   });
 
   test('a tile opens the records behind it', async () => {

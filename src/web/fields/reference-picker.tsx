@@ -1,6 +1,6 @@
 import { useCombobox } from 'downshift';
 import { ChevronsUpDown, X } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import type { Reference } from '../../core/api/records.ts';
 import { asList, titleOf } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
@@ -16,12 +16,17 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
   const chosen = asList<Reference>(value);
   const [search, setSearch] = useState<string | null>(null);
   const [open, setOpen] = useState(false);
-  const found = useOptions(options, search ?? '', open);
+  // A search that Tab or Enter accepted before its answer came.
+  const [accepted, setAccepted] = useState<string | null>(null);
+  const found = useOptions(options, accepted ?? search ?? '', open || accepted !== null);
   const items = found.items.filter((item) => !many || !chosen.some(({ id }) => id === item.id));
-  const { refs, floatingStyles } = useAnchored(open);
-  const shown = search ?? (many || !chosen[0] ? '' : titleOf(chosen[0]));
+  const { refs, popover, setPopover, floatingStyles } = useAnchored(open);
+  const shown = search ?? accepted ?? (many || !chosen[0] ? '' : titleOf(chosen[0]));
 
-  const pick = (item: Reference) => onChange(many ? [...chosen, item] : item);
+  function pick(item: Reference) {
+    setAccepted(null);
+    onChange(many ? [...chosen, item] : item);
+  }
 
   const box = useCombobox({
     items,
@@ -46,8 +51,19 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
   });
 
   useEffect(() => {
-    refs.floating.current?.togglePopover(open);
-  }, [open, refs]);
+    popover?.togglePopover(open);
+  }, [open, popover]);
+
+  const answered = accepted !== null && (found.current || found.error !== null);
+  const settle = useEffectEvent(() => {
+    setAccepted(null);
+    if (!found.current || !items[0]) return;
+    pick(items[0]);
+    box.closeMenu();
+  });
+  useEffect(() => {
+    if (answered) settle();
+  }, [answered]);
 
   const input = box.getInputProps({
     ...attributes,
@@ -56,11 +72,14 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
     onFocus: (event) => event.currentTarget.select(),
     onChange: ({ currentTarget }) => {
       setSearch(currentTarget.value);
+      setAccepted(null);
       if (!many && !currentTarget.value) onChange(null);
     },
     onKeyDown: (event) => {
       const highlighted = items[box.highlightedIndex];
       if (event.key === 'Tab' && search && found.current && highlighted) pick(highlighted);
+      if (event.key === 'Escape') setAccepted(null);
+      if (['Tab', 'Enter'].includes(event.key) && search && !found.current) setAccepted(search);
       // Enter must not take an answer to an earlier search, and a closed list leaves Escape alone.
       const early = event.key === 'Enter' && open && !found.current;
       if (early) event.preventDefault();
@@ -96,12 +115,7 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
       ) : (
         <ChevronsUpDown className="input-suffix" aria-hidden />
       )}
-      <div
-        ref={refs.setFloating}
-        popover="manual"
-        className="popover options"
-        style={floatingStyles}
-      >
+      <div ref={setPopover} popover="manual" className="popover options" style={floatingStyles}>
         <ul {...box.getMenuProps({ 'aria-label': t.form.suggestions })}>
           {open &&
             items.map((item, index) => (

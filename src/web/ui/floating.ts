@@ -7,16 +7,20 @@ import {
   size,
   useFloating,
 } from '@floating-ui/react-dom';
+import { useState } from 'react';
 
-/** Places a popover beside its anchor and inside the window. */
+/** Places a popover beside its anchor and inside the window. Its element takes `setPopover`. */
 export function useAnchored(open: boolean, placement: Placement = 'bottom-start') {
   const padding = 8;
-  return useFloating<HTMLElement>({
+  const [popover, setPopover] = useState<HTMLElement | null>(null);
+  const anchored = useFloating<HTMLElement>({
     open,
+    // Placing a closed one would lay out the whole page for nothing.
+    elements: { floating: open ? popover : null },
     placement,
     strategy: 'fixed',
     transform: false,
-    whileElementsMounted: open ? autoUpdate : undefined,
+    whileElementsMounted: autoUpdate,
     middleware: [
       offset(4),
       flip({ padding }),
@@ -30,4 +34,5 @@ export function useAnchored(open: boolean, placement: Placement = 'bottom-start'
       }),
     ],
   });
+  return { ...anchored, popover, setPopover };
 }

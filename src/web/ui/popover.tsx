@@ -15,13 +15,13 @@ interface PopoverProps {
 export function Popover({ button, placement, children }: PopoverProps) {
   const id = useId();
   const [open, setOpen] = useState(false);
-  const { refs, floatingStyles, isPositioned } = useAnchored(open, placement);
+  const { refs, popover, setPopover, floatingStyles, isPositioned } = useAnchored(open, placement);
 
   useEffect(() => {
     if (!isPositioned) return;
-    const find = (selector: string) => refs.floating.current?.querySelector<HTMLElement>(selector);
+    const find = (selector: string) => popover?.querySelector<HTMLElement>(selector);
     (find('form input') ?? find('input, select, button'))?.focus({ preventScroll: true });
-  }, [isPositioned, refs]);
+  }, [isPositioned, popover]);
 
   return (
     <>
@@ -29,8 +29,7 @@ export function Popover({ button, placement, children }: PopoverProps) {
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes keys between its items */}
       <div
         id={id}
-        // Placing a closed one would lay out the whole page for nothing.
-        ref={open ? refs.setFloating : undefined}
+        ref={setPopover}
         popover="auto"
         className="popover"
         style={{ ...floatingStyles, opacity: isPositioned ? 1 : 0 }}
@@ -39,7 +38,7 @@ export function Popover({ button, placement, children }: PopoverProps) {
         }}
         onKeyDown={(event) => moveFocusWithArrows(event, '.menu-item, [type=search]')}
       >
-        {open && children(() => refs.floating.current?.hidePopover())}
+        {open && children(() => popover?.hidePopover())}
       </div>
     </>
   );
