@@ -23,6 +23,11 @@ test('only touched fields are sent, and references as ids', () => {
   expect(payloadOf(fields, edits, none, stored)).toEqual({ owner: 'u1', count: 12 });
 });
 
+test('the outlook does not repeat what was typed, which may be discarded before the next answer', () => {
+  const preview = { values: { note: 'typed', count: 3 }, hidden: [], errors: [] };
+  expect([...outlookOf(preview, fields, { note: 'typed' }).values]).toEqual([['count', 3]]);
+});
+
 test('an integer that JavaScript cannot hold goes as text, for the server to judge', () => {
   expect(payloadOf(fields, { count: '9007199254740993' }, none)).toEqual({
     count: '9007199254740993',

@@ -38,6 +38,10 @@ export function refreshInbox(): Promise<void> {
   return refreshAfterEvent((path) => path === '/inbox');
 }
 
+export function refreshPreviews(): Promise<void> {
+  return cache.invalidateQueries({ queryKey: ['preview'] });
+}
+
 export function refreshApplication(): Promise<void> {
   return cache.invalidateQueries({ queryKey: ['app'] });
 }

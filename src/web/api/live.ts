@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { LiveEvent } from '../../core/api/application.ts';
-import { refreshApplication, refreshInbox, refreshRecords } from './cache.ts';
+import { refreshApplication, refreshInbox, refreshPreviews, refreshRecords } from './cache.ts';
 import { paced } from './paced.ts';
 
 const LONGEST_RETRY_MS = 15_000;
@@ -10,6 +10,7 @@ const refreshInboxSoon = paced(refreshInbox);
 
 function catchUp(): void {
   refreshApplication();
+  refreshPreviews();
   refreshInboxSoon();
   refreshRecordsSoon();
 }

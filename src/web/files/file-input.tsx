@@ -18,6 +18,7 @@ export function FileInput(props: ControlProps & { upload: UploadTarget }) {
   const [sending, setSending] = useState<{ name: string; fraction: number } | null>(null);
   const [failures, setFailures] = useState<string[]>([]);
   const cancel = useRef<AbortController>(null);
+  const queue = useRef<File[]>([]);
   // An upload outlives the render that started it.
   const latest = useRef(props);
   useEffect(() => {
@@ -26,13 +27,17 @@ export function FileInput(props: ControlProps & { upload: UploadTarget }) {
   useEffect(() => () => cancel.current?.abort(), []);
 
   async function send(picked: File[]) {
+    // Files that are picked during an upload join it.
+    const underWay = queue.current.length > 0;
+    queue.current.push(...picked);
+    if (underWay) return;
     cancel.current = new AbortController();
     const { signal } = cancel.current;
     const failed: string[] = [];
     const sent: FileInfo[] = [];
     setFailures([]);
     upload.onBusy(1);
-    for (const file of picked) {
+    for (const file of queue.current) {
       const { name } = file;
       if (signal.aborted) break;
       if (file.size > maxMb * 2 ** 20) {
@@ -48,8 +53,9 @@ export function FileInput(props: ControlProps & { upload: UploadTarget }) {
         if (!signal.aborted) failed.push(`${name}: ${errorText(error)}`);
       }
     }
+    queue.current = [];
     if (sent.length > 0) {
-      latest.current.onChange(many ? [...asList(latest.current.value), ...sent] : sent[0]);
+      latest.current.onChange(many ? [...asList(latest.current.value), ...sent] : sent.at(-1));
     }
     upload.onBusy(-1);
     setSending(null);
@@ -90,7 +96,7 @@ export function FileInput(props: ControlProps & { upload: UploadTarget }) {
           multiple={many}
           accept={field.accept?.join(',')}
           onChange={({ target }) => {
-            if (!sending) send([...(target.files ?? [])]);
+            send([...(target.files ?? [])]);
             target.value = '';
           }}
         />

@@ -1,8 +1,6 @@
-import { useRef } from 'react';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import { refreshData } from '../api/cache.ts';
-import { randomKey } from '../api/client.ts';
-import { createRecord, type Values, type Written } from '../api/writes.ts';
+import { createRecord, type Written } from '../api/writes.ts';
 import { fieldsNamed } from '../app/application.ts';
 import { t } from '../messages/catalogue.ts';
 import { type Edits, isWritable } from './edits.ts';
@@ -21,18 +19,10 @@ export function isDerived(field: FieldView): boolean {
 }
 
 export function CreateForm({ entity, screen, preset, onCreated, onCancel }: CreateFormProps) {
-  // The same values keep their key, so sending them again after a lost answer makes one record.
-  const attempt = useRef({ body: '', key: '' });
   const fields = (screen?.fields ? fieldsNamed(entity, screen.fields) : entity.fields).filter(
     (field) =>
       isWritable(field) ? field.creatable : isDerived(field) && (screen?.fields || !field.virtual),
   );
-
-  function save(values: Values) {
-    const body = JSON.stringify(values);
-    if (attempt.current.body !== body) attempt.current = { body, key: randomKey() };
-    return createRecord(entity.name, values, attempt.current.key, screen?.route);
-  }
 
   return (
     <RecordForm
@@ -42,7 +32,7 @@ export function CreateForm({ entity, screen, preset, onCreated, onCancel }: Crea
       preset={preset}
       takesFocus={!screen}
       submitLabel={screen ? t.form.send : t.form.create}
-      save={save}
+      save={(values, _, key) => createRecord(entity.name, values, key, screen?.route)}
       onCancel={onCancel}
       onSaved={(written) => {
         refreshData();

@@ -109,7 +109,9 @@ export function keyedFaults(faults: Fault[], edits: Edits, stored: Values = {}):
 }
 
 export function outlookOf(preview: Preview, fields: FieldView[], edits: Edits): Outlook {
-  const values = new Map<string, unknown>(Object.entries(preview.values));
+  // An echo of what was typed would outlast its being discarded.
+  const untouched = Object.entries(preview.values).filter(([name]) => !Object.hasOwn(edits, name));
+  const values = new Map<string, unknown>(untouched);
   for (const { name } of fields.filter((field) => field.type === 'lines')) {
     asList<LineView>(preview.values[name]).forEach((line, index) => {
       for (const [cell, value] of Object.entries(line)) {

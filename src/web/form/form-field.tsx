@@ -21,7 +21,11 @@ export function FormField({ form, field }: { form: Form; field: FieldView }) {
       <div className="field derived">
         <label htmlFor={id}>{label}</label>
         <output id={id}>
-          <Value field={field} value={form.valueFor(name)} brief />
+          <Value
+            field={field}
+            value={field.computed && form.unforeseen ? null : form.valueFor(name)}
+            brief
+          />
         </output>
         {faults}
       </div>

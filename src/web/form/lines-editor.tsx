@@ -35,6 +35,7 @@ export function LinesEditor({ form, field }: { form: Form; field: FieldView }) {
     const held = row.cells[column.name];
     const known = form.outlook?.values.has(path);
     if (form.outlook?.hidden.has(path) || (column.conditional && !known && !held)) return null;
+    if (column.computed && form.unforeseen) return <Value field={column} value={null} brief />;
     if (!isWritable(column)) return <Value field={column} value={known ? foreseen : held} brief />;
     return (
       <FormControl

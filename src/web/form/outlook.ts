@@ -1,4 +1,5 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { Preview, RecordView } from '../../core/api/records.ts';
 import { request } from '../api/client.ts';
@@ -55,13 +56,18 @@ export function useOutlook(subject: Subject, edits: Edits) {
   const query = useQuery({
     queryKey: ['preview', entity.name, record?.id, record?.version, transition, settled],
     queryFn: ({ signal }) => fetchOutlook(subject, JSON.parse(settled) as Edits, signal),
-    placeholderData: keepPreviousData,
     gcTime: 0,
     staleTime: 0,
   });
+  // The last answer stays, also when the next one fails, or conditional fields would vanish.
+  const [last, setLast] = useState(query.data);
+  if (query.data && query.data !== last) setLast(query.data);
+  const [failed, setFailed] = useState(false);
+  if (!query.isPending && query.isError !== failed) setFailed(query.isError);
   return {
-    outlook: query.data,
+    outlook: last,
+    failed,
     /** Whether the outlook answers what is typed now. */
-    current: settled === typed && query.isSuccess && !query.isPlaceholderData,
+    current: settled === typed && query.isSuccess,
   };
 }

@@ -3,11 +3,12 @@ import type { RecordView } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { refreshData } from '../api/cache.ts';
-import { hasCode, recordUrl, request } from '../api/client.ts';
+import { hasCode, randomKey, recordUrl, request } from '../api/client.ts';
 import type { Values } from '../api/writes.ts';
 import { faultsOf } from '../messages/faults.ts';
 import { useDraft } from './drafts.ts';
 import { type Edits, keyedFaults, payloadOf, unparsedFaults } from './edits.ts';
+import { mergeEdits } from './merge.ts';
 import {
   fetchOutlook,
   hasConditions,
@@ -24,8 +25,8 @@ export interface FormSetup<Result> extends Subject {
   preset?: Edits;
   /** `record` is only a sample of many, so neither its values nor its broken rules are shown. */
   forMany?: boolean;
-  /** `base` is the version of the record that the person has seen. */
-  save: (values: Values, base: RecordView | undefined) => Promise<Result>;
+  /** `base` is the version of the record that the person has seen; `key` is for idempotency. */
+  save: (values: Values, base: RecordView | undefined, key: string) => Promise<Result>;
   onSaved: (result: Result) => void;
 }
 
@@ -33,6 +34,8 @@ interface Draft {
   edits: Edits;
   /** The record when typing began. Live updates must not move it, or a conflict would go unseen. */
   base?: RecordView;
+  /** The same values keep their key, so sending them again after a lost answer makes one record. */
+  sent?: { body: string; key: string };
 }
 
 export interface Conflict {
@@ -57,12 +60,13 @@ export function useForm<Result>(setup: FormSetup<Result>) {
   const subject: Subject = { entity, fields, transition: setup.transition, record: base };
   const stored = storedValues(subject);
   const edits = { ...draft?.edits, ...preset };
-  const { outlook, current } = useOutlook(subject, edits);
-  const hidden = outlook?.hidden ?? NOTHING_HIDDEN;
+  const { outlook, current, failed } = useOutlook(subject, edits);
+  // A field that does not apply to the sample of a bulk edit may well apply to the other records.
+  const hidden = (hasConditions(fields) && outlook?.hidden) || NOTHING_HIDDEN;
 
   function change(update: (edits: Edits) => Edits) {
     setRefused([]);
-    setDraft((old) => ({ base: old?.base ?? base, edits: update(old?.edits ?? {}) }));
+    setDraft((old) => ({ ...old, base: old?.base ?? base, edits: update(old?.edits ?? {}) }));
   }
 
   /** Nobody is told off for a field they have not reached, or are still typing in. */
@@ -74,7 +78,7 @@ export function useForm<Result>(setup: FormSetup<Result>) {
   }
 
   const mistyped = unparsedFaults(fields, edits).filter(({ field }) => !hidden.has(field ?? ''));
-  const foreseen = (outlook?.faults ?? []).filter(
+  const foreseen = ((!failed && outlook?.faults) || []).filter(
     (fault) =>
       (!setup.forMany || fields.some(({ name }) => name === fault.field)) &&
       // An answer to earlier typing may call a field empty that no longer is.
@@ -91,9 +95,17 @@ export function useForm<Result>(setup: FormSetup<Result>) {
   async function rebase(before: RecordView) {
     const after = await request<RecordView>('GET', recordUrl(entity.name, before.id));
     setConflict({ before, after });
-    setDraft((old) => ({ base: after, edits: old?.edits ?? {} }));
+    const lists = stored ? fields : [];
+    setDraft((old) => ({ base: after, edits: mergeEdits(lists, old?.edits ?? {}, before, after) }));
     refreshData();
     refuse([]);
+  }
+
+  function keyFor(values: Values): string {
+    const body = JSON.stringify(values);
+    const sent = draft?.sent?.body === body ? draft.sent : { body, key: randomKey() };
+    if (!base) setDraft((old) => ({ edits: {}, ...old, sent }));
+    return sent.key;
   }
 
   async function attempt() {
@@ -109,8 +121,9 @@ export function useForm<Result>(setup: FormSetup<Result>) {
       );
       if (missing.length > 0) return refuse(missing);
     }
+    const values = payloadOf(fields, edits, absent, stored);
     try {
-      const result = await setup.save(payloadOf(fields, edits, absent, stored), base);
+      const result = await setup.save(values, base, keyFor(values));
       discard();
       setup.onSaved(result);
     } catch (error) {
@@ -134,6 +147,8 @@ export function useForm<Result>(setup: FormSetup<Result>) {
     edits,
     preset,
     outlook,
+    /** The server could not be asked about what is typed now, so computed values are unknown. */
+    unforeseen: failed,
     faults,
     /** Counts refused saves, so that each one can move the focus to its cause. */
     refusals,

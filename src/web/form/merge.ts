@@ -1,0 +1,56 @@
+import type { FieldView } from '../../core/api/application.ts';
+import type { Values } from '../api/writes.ts';
+import { asList, isList } from '../format/values.ts';
+import { type Edits, isWritable, type Row, rowsOf } from './edits.ts';
+
+type Item = string | { id: string };
+
+const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+const keyOf = (item: Item) => (typeof item === 'string' ? item : item.id);
+
+function mergeItems(mine: Item[], before: Item[], after: Item[]): Item[] {
+  const has = (items: Item[], item: Item) => items.some((each) => keyOf(each) === keyOf(item));
+  return [
+    ...mine.filter((item) => has(after, item) || !has(before, item)),
+    ...after.filter((item) => !has(before, item) && !has(mine, item)),
+  ];
+}
+
+/** A line that they removed stays only if this person typed in it, and is then saved as a new one. */
+function mergeRows(columns: FieldView[], mine: Row[], before: Row[], after: Row[]): Row[] {
+  const cellsIn = (rows: Row[], key: string) => rows.find((row) => row.key === key)?.cells;
+  const kept = mine.flatMap((row) => {
+    const old = cellsIn(before, row.key);
+    if (!old) return row;
+    const theirs = cellsIn(after, row.key);
+    const typed = columns
+      .filter((cell) => isWritable(cell) && !same(row.cells[cell.name], old[cell.name]))
+      .map(({ name }) => [name, row.cells[name]]);
+    if (!theirs) return typed.length > 0 ? row : [];
+    const cells = mergeEdits(columns, Object.fromEntries(typed), old, theirs);
+    return { key: row.key, cells: { ...theirs, ...cells } };
+  });
+  return [...kept, ...after.filter(({ key }) => !cellsIn(before, key) && !cellsIn(mine, key))];
+}
+
+/**
+ * Carries edits of `before` over to `after`, which someone else saved. A list is saved whole, so it
+ * must take in their changes, or touching one line would undo their work on all the others.
+ */
+export function mergeEdits(
+  fields: FieldView[],
+  edits: Edits,
+  before: Values,
+  after: Values,
+): Edits {
+  const merged = { ...edits };
+  for (const field of fields) {
+    const { name, type, fields: columns = [] } = field;
+    if (!isList(field) || !Object.hasOwn(edits, name) || !Object.hasOwn(after, name)) continue;
+    merged[name] =
+      type === 'lines'
+        ? mergeRows(columns, asList(edits[name]), rowsOf(before[name]), rowsOf(after[name]))
+        : mergeItems(asList(edits[name]), asList(before[name]), asList(after[name]));
+  }
+  return merged;
+}
