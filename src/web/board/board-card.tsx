@@ -29,7 +29,10 @@ export function BoardCard({ board, record, column }: BoardCardProps) {
   useEffect(() => {
     if (followed.current?.id !== record.id || followed.current.version === record.version) return;
     followed.current = null;
-    link.current?.focus();
+    // Whoever has gone on to something else, or cancelled the move, keeps their place.
+    const focused = document.activeElement;
+    const onCard = focused?.closest<HTMLElement>('.card')?.dataset.record === record.id;
+    if (onCard || focused === document.body) link.current?.focus();
   }, [followed, record.id, record.version]);
 
   function onKeyDown(event: KeyboardEvent) {
@@ -48,6 +51,7 @@ export function BoardCard({ board, record, column }: BoardCardProps) {
 
   return (
     <li
+      data-record={record.id}
       className="card"
       data-held={held !== null}
       draggable={movable}

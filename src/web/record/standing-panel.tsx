@@ -3,10 +3,11 @@ import type { Standing } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { useStanding } from '../api/queries.ts';
-import { formatRelative, formatTime } from '../format/dates.ts';
+import { formatTime } from '../format/dates.ts';
 import { formatList, titleOf } from '../format/values.ts';
 import { StatePlace } from '../handbook/state-place.tsx';
 import { t } from '../messages/catalogue.ts';
+import { Relative } from '../ui/badges.tsx';
 import { Pending } from '../ui/states.tsx';
 import type { RecordProps } from './record-actions.tsx';
 
@@ -41,7 +42,11 @@ export function StandingPanel({ entity, record }: RecordProps) {
       <h2>{t.standing.title}</h2>
       <p>
         <strong>{state?.label}</strong>{' '}
-        {since && <span className="muted no-print">· {formatRelative(since)}</span>}
+        {since && (
+          <span className="muted no-print">
+            · <Relative time={since} />
+          </span>
+        )}
       </p>
       {since && <p className="muted">{t.standing.since(formatTime(since))}</p>}
       {state?.help && <p className="muted">{state.help}</p>}

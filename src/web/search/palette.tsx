@@ -1,6 +1,6 @@
 import { useCombobox } from 'downshift';
 import { FileText, Plus, Search } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import type { SearchResults } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
@@ -55,6 +55,22 @@ export function Palette({ onClose }: { onClose: () => void }) {
   const [search, setSearch] = useState('');
   const [active, setActive] = useState(0);
   const { commands, error, searching } = useCommands(search);
+  // Enter was pressed before there was anything to open.
+  const [accepted, setAccepted] = useState(false);
+
+  function open({ href }: Command) {
+    onClose();
+    navigate(href);
+  }
+
+  const settle = useEffectEvent(() => {
+    setAccepted(false);
+    if (commands[0]) open(commands[0]);
+  });
+  useEffect(() => {
+    if (accepted && !searching) settle();
+  }, [accepted, searching]);
+
   const box = useCombobox({
     items: commands,
     isOpen: true,
@@ -64,9 +80,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
     itemToString: (command) => command?.label ?? '',
     onHighlightedIndexChange: ({ highlightedIndex }) => setActive(Math.max(highlightedIndex, 0)),
     onSelectedItemChange: ({ selectedItem, type }) => {
-      if (!selectedItem || type === useCombobox.stateChangeTypes.InputBlur) return;
-      onClose();
-      navigate(selectedItem.href);
+      if (selectedItem && type !== useCombobox.stateChangeTypes.InputBlur) open(selectedItem);
     },
   });
   return (
@@ -80,8 +94,12 @@ export function Palette({ onClose }: { onClose: () => void }) {
             onChange: ({ currentTarget }) => {
               setSearch(currentTarget.value);
               setActive(0);
+              setAccepted(false);
             },
-            onKeyDown: ({ key }) => key === 'Escape' && onClose(),
+            onKeyDown: ({ key }) => {
+              if (key === 'Escape') onClose();
+              if (key === 'Enter' && commands.length === 0) setAccepted(true);
+            },
           })}
         />
       </div>

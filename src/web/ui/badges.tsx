@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { EntityView } from '../../core/api/application.ts';
 import type { State } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
@@ -42,11 +42,23 @@ export function Avatar({ name }: { name: string }) {
   );
 }
 
+/** Such as "5 minutes ago", kept true on a page that stays open. */
+export function Relative({ time }: { time: string }) {
+  const [, setShown] = useState('');
+  useEffect(() => {
+    const timer = setInterval(() => setShown(formatRelative(time)), 30_000);
+    return () => clearInterval(timer);
+  }, [time]);
+  return formatRelative(time);
+}
+
 /** Paper gets the exact time, because "2 days ago" goes out of date. */
 export function Moment({ time }: { time: string }) {
   return (
     <time dateTime={time} title={formatTime(time)}>
-      <span className="no-print">{formatRelative(time)}</span>
+      <span className="no-print">
+        <Relative time={time} />
+      </span>
       <span className="print-only">{formatTime(time)}</span>
     </time>
   );
