@@ -146,6 +146,20 @@ describe.skipIf(!browserAvailable)('slow answers, lost answers and other people'
     expect((await jobNamed(page, `Quick ${key}`)).customer.title).toBe('Birch & Co');
   });
 
+  test('Enter in a picker does not save the form before the list has opened', async () => {
+    const page = await site.open('Max', '/_/records/Job/new');
+    const customer = page.getByRole('combobox', { name: 'Customer' });
+    await customer.focus();
+    // In one task, as from a barcode scanner.
+    const wouldSubmit = await customer.evaluate((input) => {
+      document.execCommand('insertText', false, 'bir');
+      const enter = new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true });
+      return Promise.resolve().then(() => input.dispatchEvent(enter));
+    });
+    expect(wouldSubmit).toBe(false);
+    await expect(customer).toHaveValue('Birch & Co');
+  });
+
   test('Enter in the palette waits for the search it follows', async () => {
     const page = await site.open('Max', '/guide');
     const release = await holdBack(page, '**/api/search?*');

@@ -81,7 +81,7 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
       if (event.key === 'Escape') setAccepted(null);
       if (['Tab', 'Enter'].includes(event.key) && search && !found.current) setAccepted(search);
       // Enter must not take an answer to an earlier search, and a closed list leaves Escape alone.
-      const early = event.key === 'Enter' && open && !found.current;
+      const early = event.key === 'Enter' && (open || search !== null) && !found.current;
       if (early) event.preventDefault();
       if (early || (event.key === 'Escape' && !open)) {
         Object.assign(event.nativeEvent, { preventDownshiftDefault: true });
