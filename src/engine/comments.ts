@@ -16,6 +16,7 @@ import { findRecord, getRecord } from './read/get.ts';
 import { listRecords } from './read/list.ts';
 import { type PageRequest, pageOf, pageSize } from './read/paging.ts';
 import { Presenter } from './read/presenter.ts';
+import { earlierResult, fingerprint, type Idempotency, keepResult } from './write/idempotency.ts';
 import { requireGrant } from './write/permit.ts';
 import { findAsActor, inWriting } from './write/write.ts';
 import type { Writing } from './write/writing.ts';
@@ -147,10 +148,16 @@ export function addComment(
   entity: Entity,
   id: string,
   given: unknown,
+  idempotency?: Idempotency,
 ): Promise<Comment> {
+  const request = idempotency
+    ? fingerprint({ action: 'comment', entity: entity.name, id, given })
+    : '';
   return inWriting(app, actor, async (writing) => {
     const row = await findAsActor(writing, entity, id);
     await requireGrant(writing, entity, row, 'comment');
+    const earlier = idempotency && (await earlierResult<CommentRow>(writing, idempotency, request));
+    if (earlier) return (await present(writing, [earlier]))[0] as Comment;
     const comment = {
       id: app.newId(),
       at: writing.now,
@@ -164,6 +171,7 @@ export function addComment(
     });
     await notifyMentioned(writing, entity, id, comment.text);
     await queueCalls(writing, { entity, action: 'comment', before: row, after: row, input: null });
+    if (idempotency) await keepResult(writing, idempotency, request, comment);
     writing.news.add(commentNews(entity.name, id));
     return (await present(writing, [comment]))[0] as Comment;
   });

@@ -97,6 +97,26 @@ describe.skipIf(!browserAvailable)('slow answers, lost answers and other people'
     expect(page.url()).toContain(id);
   });
 
+  test('a comment whose answer was lost is added once', async () => {
+    const page = await site.open('Max');
+    const { id } = await createJob(page, { summary: 'Discussed' });
+    await page.goto(`/_/records/Job/${id}`);
+    const box = page.getByRole('textbox', { name: 'Comment' });
+    await box.fill('Once only');
+    await page.route('**/comments', (route) =>
+      route.request().method() === 'POST'
+        ? route.fetch().then(() => route.abort())
+        : route.continue(),
+    );
+    await box.press('Control+Enter');
+    await expect(page.getByRole('alert')).toContainText('cannot be reached');
+    await page.unrouteAll();
+    await box.press('Control+Enter');
+    await expect(box).toHaveValue('');
+    const { items } = await (await page.request.get(`/api/records/Job/${id}/comments`)).json();
+    expect(items.map(({ text }) => text)).toEqual(['Once only']);
+  });
+
   test('after a conflict, the lines and list items of both people are saved', async () => {
     const page = await site.open('Max');
     const parts = [{ part: 'Hinge', cost: '1' }];

@@ -102,6 +102,16 @@ onEachDatabase((database) => {
     expect((await eve.post(CLAIMS, trip(), key)).body.number).toBe('EXP-2026-0003');
   });
 
+  test('a comment repeated under its key is stored once', async () => {
+    const { eve } = await start();
+    const path = `${CLAIMS}/${(await eve.post(CLAIMS, trip())).body.id}/comments`;
+    const send = (text) => eve.post(path, { text }, { 'idempotency-key': 'one' });
+    const [first, repeat] = await Promise.all([send('Hello'), send('Hello')]);
+    expect([repeat.status, repeat.body]).toEqual([201, first.body]);
+    expect((await send('Other')).body.code).toBe('KEY_REUSED');
+    expect((await eve.get(path)).body.items).toEqual([first.body]);
+  });
+
   test('bad input gets a problem that names its cause, and changes nothing', async () => {
     const { site, eve } = await start();
     const { id } = (await eve.post(CLAIMS, trip())).body;

@@ -60,12 +60,12 @@ async function underCurrentAccess(
   return result;
 }
 
-export async function earlierOutcome(
+/** What was kept for this key, as it was then. */
+export async function earlierResult<Result>(
   writing: Writing,
-  entity: Entity,
   { caller, key }: Idempotency,
   request: string,
-): Promise<Outcome | undefined> {
+): Promise<Result | undefined> {
   const [earlier] = await writing.transaction.rows<{ request: string; result: string }>(
     'SELECT request, result FROM nf_idempotency WHERE caller = $1 AND key = $2 AND at > $3',
     [caller, key, new Date(Date.parse(writing.now) - KEYS_KEPT_MS).toISOString()],
@@ -73,22 +73,33 @@ export async function earlierOutcome(
   if (!earlier) return undefined;
   if (earlier.request !== request)
     throw refusal('KEY_REUSED', 'This Idempotency-Key was used for another request.');
-  const { _done, ...first } = JSON.parse(earlier.result);
+  return JSON.parse(earlier.result);
+}
+
+export async function earlierOutcome(
+  writing: Writing,
+  entity: Entity,
+  idempotency: Idempotency,
+  request: string,
+): Promise<Outcome | undefined> {
+  const earlier = await earlierResult<Outcome & { _done?: string }>(writing, idempotency, request);
+  if (!earlier) return undefined;
+  const { _done, ...first } = earlier;
   return {
     ...(await underCurrentAccess(writing, entity, first)),
     ...(_done !== undefined && { _done }),
   };
 }
 
-export async function keepOutcome(
+export async function keepResult(
   writing: Writing,
   { caller, key }: Idempotency,
   request: string,
-  outcome: Outcome,
+  result: object,
 ): Promise<void> {
   await writing.transaction.run(
     `INSERT INTO nf_idempotency (caller, key, request, result, at) VALUES ($1, $2, $3, $4, $5)
      ON CONFLICT (caller, key) DO UPDATE SET request = $3, result = $4, at = $5`,
-    [caller, key, request, JSON.stringify(outcome), writing.now],
+    [caller, key, request, JSON.stringify(result), writing.now],
   );
 }

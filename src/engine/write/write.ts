@@ -17,7 +17,7 @@ import {
   earlierOutcome,
   fingerprint,
   type Idempotency,
-  keepOutcome,
+  keepResult,
   type Outcome,
 } from './idempotency.ts';
 import { requireGrant } from './permit.ts';
@@ -124,7 +124,7 @@ export function write(
       const outcome = (await findRecord(writing, entity, id)) ?? { id, _can: [] as [] };
       if (options.done)
         Object.assign(outcome, { _done: await render(writing, options.done, { record: id }) });
-      if (idempotency) await keepOutcome(writing, idempotency, request, outcome);
+      if (idempotency) await keepResult(writing, idempotency, request, outcome);
       return outcome;
     },
     !dryRun,

@@ -66,10 +66,12 @@ const PAGING = [
   parameter('query', 'after', 'The `next` of the page before'),
 ];
 const COUNT = parameter('query', 'count', 'Also count all matching records', FLAG);
-const CREATING = [
-  DRY_RUN,
-  parameter('header', 'Idempotency-Key', 'A repeat within 24 hours gets the first result'),
-];
+const KEY = parameter(
+  'header',
+  'Idempotency-Key',
+  'A repeat within 24 hours gets the first result',
+);
+const CREATING = [DRY_RUN, KEY];
 const CHANGING = [
   ID,
   ...CREATING,
@@ -131,7 +133,7 @@ function comments({ name, label }: EntityView, all: string): Outline[] {
       id: `addComment_${name}`,
       method: 'post',
       summary: `Comment on: ${label}`,
-      parameters: [ID],
+      parameters: [ID, KEY],
       body: object({ text: TEXT }),
       status: 201,
       result: named('_Comment'),

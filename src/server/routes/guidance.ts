@@ -5,6 +5,7 @@ import { readStanding } from '../../engine/guidance/standing.ts';
 import { readHome, searchEverywhere } from '../../engine/read/overview.ts';
 import { readTotals } from '../../engine/read/totals.ts';
 import { type Call, PAGE_QUERY, type Route } from '../http/call.ts';
+import { idempotencyOf } from '../http/idempotency.ts';
 
 const ONE = '/api/records/:entity/:id';
 
@@ -37,6 +38,7 @@ export const GUIDANCE_ROUTES: Route[] = [
         call.entity,
         call.id,
         call.body.text,
+        idempotencyOf(call),
       );
       call.reply.code(201);
       return comment;

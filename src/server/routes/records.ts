@@ -1,4 +1,3 @@
-import { personOf } from '../../core/access/actor.ts';
 import { refusal } from '../../core/errors.ts';
 import { getRecord } from '../../engine/read/get.ts';
 import { readHistory } from '../../engine/read/history.ts';
@@ -6,8 +5,7 @@ import { listRecords } from '../../engine/read/list.ts';
 import type { Outcome } from '../../engine/write/idempotency.ts';
 import { type Command, type WriteOptions, write } from '../../engine/write/write.ts';
 import { type Call, PAGE_QUERY, type Route } from '../http/call.ts';
-
-const LONGEST_KEY = 255;
+import { idempotencyOf } from '../http/idempotency.ts';
 
 function versionsOf(header: string | undefined): number[] | undefined {
   if (header === undefined || header.trim() === '*') return undefined;
@@ -19,16 +17,10 @@ function versionsOf(header: string | undefined): number[] | undefined {
 }
 
 function optionsOf(call: Call): WriteOptions {
-  const { headers, ip } = call.request;
-  const key = headers['idempotency-key'];
-  if (key !== undefined && (key.length === 0 || key.length > LONGEST_KEY)) {
-    throw refusal('BAD_REQUEST', `An Idempotency-Key has 1 to ${LONGEST_KEY} characters.`);
-  }
-  const caller = personOf(call.context.actor)?.id ?? `visitor ${ip}`;
   return {
-    versions: versionsOf(headers['if-match']),
+    versions: versionsOf(call.request.headers['if-match']),
     dryRun: call.flag('dryRun'),
-    idempotency: key ? { caller, key: String(key) } : undefined,
+    idempotency: idempotencyOf(call),
   };
 }
 

@@ -3,7 +3,7 @@ import { type KeyboardEvent, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Options, Reference } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
-import { post, request, withQuery } from '../api/client.ts';
+import { randomKey, request, withQuery } from '../api/client.ts';
 import { Why } from '../explain/why.tsx';
 import { useOptions } from '../fields/use-options.ts';
 import { useDraft } from '../form/drafts.ts';
@@ -19,9 +19,11 @@ import { encodeMentions, mentionAt } from './mentions.ts';
 export function CommentBox({ url }: { url: string }) {
   const id = useId();
   const box = useRef<HTMLTextAreaElement>(null);
-  const { draft, setDraft, discard } = useDraft<{ text: string; people: Reference[] }>(
-    `comment ${url}`,
-  );
+  const { draft, setDraft, discard } = useDraft<{
+    text: string;
+    people: Reference[];
+    sentAs?: string;
+  }>(`comment ${url}`);
   const { text, people } = draft ?? { text: '', people: [] };
   const [mention, setMention] = useState<ReturnType<typeof mentionAt>>(null);
   const [active, setActive] = useState(0);
@@ -36,7 +38,15 @@ export function CommentBox({ url }: { url: string }) {
   );
   const offered = mention && readers.current ? readers.items.slice(0, 6) : [];
   const send = useMutation({
-    mutationFn: () => post(`${url}/comments`, { text: encodeMentions(text, people) }),
+    mutationFn() {
+      // If the answer is lost, sending the same text again must not add it twice.
+      const sentAs = draft?.sentAs ?? randomKey();
+      setDraft({ text, people, sentAs });
+      return request('POST', `${url}/comments`, {
+        body: { text: encodeMentions(text, people) },
+        idempotencyKey: sentAs,
+      });
+    },
     onSuccess: () => {
       discard();
       refreshData();
