@@ -46,7 +46,8 @@ export const titleField = memoize(({ title, fields }: Entity): Field | undefined
 const hasComposedTitle = (entity: Entity) =>
   !titleField(entity) && entity.title.some((part) => typeof part === 'object');
 
-const titleKey = (title: string) => title.normalize().toLowerCase();
+/** Names and titles match in any case. */
+export const caseless = (text: string) => text.normalize().toLowerCase();
 
 /** What may name a record, the best first. */
 export const namingFields = memoize((entity: Entity) => [
@@ -100,7 +101,7 @@ export class Directory {
   /** In any case, among the records that there were at the first such question. */
   async byTitle(text: string): Promise<string[]> {
     this.titles ??= await this.readTitles();
-    return this.titles.get(titleKey(text)) ?? [];
+    return this.titles.get(caseless(text)) ?? [];
   }
 
   async find(text: string, only?: Field): Promise<string[]> {
@@ -141,8 +142,8 @@ export class Directory {
         break;
       }
     }
-    const unnamed = ids.filter((id) => names.get(id) === id);
     if (!mayCompose || !hasComposedTitle(entity)) return names;
+    const unnamed = ids.filter((id) => names.get(id) === id);
     for (const [id, title] of await this.composeTitles(unnamed))
       if ((await this.find(title)).join() === id) names.set(id, title);
     return names;
@@ -198,7 +199,7 @@ export class Directory {
     const rows = (await query.run(context, sql)) as [string, string | null][];
     if (rows.length > MOST_TITLES) return titles;
     for (const [id, title] of field ? rows : await this.composeTitles(rows.map(([id]) => id))) {
-      const key = titleKey(title ?? '');
+      const key = caseless(title ?? '');
       // Two are enough to know that a title is ambiguous.
       titles.set(key, [...(titles.get(key) ?? []).slice(0, 1), id]);
     }

@@ -1,8 +1,12 @@
-import type { Expression, Node, Template } from '../../core/expression/tree.ts';
+import {
+  type Expression,
+  isVariable,
+  type Node,
+  type Template,
+} from '../../core/expression/tree.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { type Book, fill } from './book.ts';
 import {
-  isVariable,
   labelOf,
   literalInWords,
   operand,

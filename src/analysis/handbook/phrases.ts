@@ -1,6 +1,6 @@
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
 import type { FunctionName } from '../../core/expression/functions.ts';
-import { childrenOf, descendants, type Node } from '../../core/expression/tree.ts';
+import { childrenOf, descendants, isVariable, type Node } from '../../core/expression/tree.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
@@ -46,9 +46,6 @@ const SHIFTS: Partial<Record<FunctionName, 'days' | 'months' | 'workdays'>> = {
 };
 
 const UNITS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000, millisecond: 1 };
-
-export const isVariable = (node: Node, name: string) =>
-  node.kind === 'variable' && node.name === name;
 
 export function amountInWords({ words }: Book, count: number, unit: string): string {
   const options = { style: 'unit', unit, unitDisplay: 'long' } as const;

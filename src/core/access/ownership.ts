@@ -1,4 +1,4 @@
-import type { Node } from '../expression/tree.ts';
+import { isVariable, type Node } from '../expression/tree.ts';
 import type { Entity } from '../model/entity.ts';
 import { findNamed } from '../model/model.ts';
 
@@ -7,9 +7,6 @@ export interface Owner {
   field: string;
   path: Extract<Node, { kind: 'member' }>[];
 }
-
-export const isVariable = (node: Node, name: string) =>
-  node.kind === 'variable' && node.name === name;
 
 /** Recognises a comparison such as `record.claimant.manager == user`. */
 export function ownerIn(node: Node, entity: Entity): Owner | undefined {

@@ -105,3 +105,6 @@ export function mentions(node: Node, variable: string): boolean {
   if (node.kind === 'variable') return node.name === variable;
   return childrenOf(node).some((child) => mentions(child, variable));
 }
+
+export const isVariable = (node: Node, name: string) =>
+  node.kind === 'variable' && node.name === name;

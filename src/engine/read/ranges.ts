@@ -1,7 +1,7 @@
-import { isVariable, type Owner, ownerIn } from '../../core/access/ownership.ts';
+import { type Owner, ownerIn } from '../../core/access/ownership.ts';
 import type { Permissions } from '../../core/access/permissions.ts';
 import { evaluate } from '../../core/expression/evaluate.ts';
-import { descendants, type Node } from '../../core/expression/tree.ts';
+import { descendants, isVariable, type Node } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed, type Grant, type Model } from '../../core/model/model.ts';
 

@@ -16,8 +16,8 @@ const LOCK_PATIENCE_MS = 10_000;
 const [USUAL_CACHE_KB, LONG_CACHE_KB] = [16_000, 80_000];
 
 /**
- * Runs transactions one after another. Those that wait together are committed together, each in
- * its own savepoint, so that they share one sync; none is answered before that commit.
+ * Runs transactions one after another. Those that arrive before a commit join it, each in its own
+ * savepoint, so that they share one sync; none is acknowledged before that commit.
  */
 export class WriteQueue {
   private readonly waiting: Job[] = [];

@@ -3,7 +3,7 @@ import { unguardText } from '../../core/api/transfer.ts';
 import { LONGEST_LIST } from '../../core/fields/read-value.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { isNothing, splitList } from '../cells/read-cell.ts';
-import { keyFields, namingFields } from '../keys.ts';
+import { caseless, keyFields, namingFields } from '../keys.ts';
 import { nameKey } from '../sheet/header.ts';
 import { type SheetRow, textOf } from '../sheet/sheet.ts';
 import type { Column } from './columns.ts';
@@ -30,13 +30,11 @@ export function textIn({ cells }: SheetRow, column: Column | undefined): string 
   return isNothing(text, true) ? '' : unguardText(text);
 }
 
-export const nameInFile = (text: string) => text.normalize().toLowerCase();
-
 /** Apart from the other keys and names, none of which starts with a space. */
-export const idInFile = (text: string) => ` ${nameInFile(text)}`;
+export const idInFile = (text: string) => ` ${caseless(text)}`;
 
 export const recordsNamed = (spool: Spool, text: string) => [
-  ...new Set([...spool.named(nameInFile(text)), ...spool.named(idInFile(text))]),
+  ...new Set([...spool.named(caseless(text)), ...spool.named(idInFile(text))]),
 ];
 
 const ID_WORDS = ['id', 'no', 'nr', 'number', 'nummer'];
@@ -150,7 +148,7 @@ export class Gathering {
         if (known === undefined || filled.some(Boolean)) previous = { record, texts };
         if (this.selfReferences.length === 0) continue;
         for (const column of naming)
-          if (textIn(row, column)) spool.addName(nameInFile(textIn(row, column)), record);
+          if (textIn(row, column)) spool.addName(caseless(textIn(row, column)), record);
         if (textIn(row, id)) spool.addName(idInFile(textIn(row, id)), record);
       }
     }
