@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { outlookOf, payloadOf, rowsOf, unparsedFaults } from '../../src/web/form/edits.ts';
+import { payloadOf, rowsOf, toFormPreview, unparsedFaults } from '../../src/web/form/edits.ts';
 
 const fields = [
   { name: 'owner', type: 'ref' },
@@ -23,9 +23,9 @@ test('only touched fields are sent, and references as ids', () => {
   expect(payloadOf(fields, edits, none, stored)).toEqual({ owner: 'u1', count: 12 });
 });
 
-test('the outlook does not repeat what was typed, which may be discarded before the next answer', () => {
+test('the preview does not repeat what was typed, which may be discarded before the next answer', () => {
   const preview = { values: { note: 'typed', count: 3 }, hidden: [], errors: [] };
-  expect([...outlookOf(preview, fields, { note: 'typed' }).values]).toEqual([['count', 3]]);
+  expect([...toFormPreview(preview, fields, { note: 'typed' }).values]).toEqual([['count', 3]]);
 });
 
 test('an integer that JavaScript cannot hold goes as text, for the server to judge', () => {
@@ -64,8 +64,8 @@ test('answers about a row follow its key, not its place', () => {
     hidden: ['lines[0].reason'],
     errors: [{ code: 'REQUIRED', field: 'lines[1].price', message: '' }],
   };
-  const outlook = outlookOf(preview, fields, { lines });
-  expect(outlook.values.get('lines[second].amount')).toBe('2.00');
-  expect([...outlook.hidden]).toEqual(['lines[first].reason']);
-  expect(outlook.faults[0].field).toBe('lines[second].price');
+  const shown = toFormPreview(preview, fields, { lines });
+  expect(shown.values.get('lines[second].amount')).toBe('2.00');
+  expect([...shown.hidden]).toEqual(['lines[first].reason']);
+  expect(shown.faults[0].field).toBe('lines[second].price');
 });

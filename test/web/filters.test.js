@@ -3,13 +3,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkExpression } from '../../src/core/expression/check.ts';
 import { loadSpecification } from '../../src/spec/load.ts';
-import { allOf } from '../../src/web/table/conditions.ts';
+import { allOf } from '../../src/web/list/conditions.ts';
 import {
   decodeFilter,
   encodeFilter,
   filterCondition,
   operatorsFor,
-} from '../../src/web/table/filters.ts';
+} from '../../src/web/list/filters.ts';
 
 const { model } = loadSpecification(fileURLToPath(new URL('../browser/workshop', import.meta.url)));
 const { fields } = model.entities.find(({ name }) => name === 'Job');

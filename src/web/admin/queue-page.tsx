@@ -1,48 +1,16 @@
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
-import type { Delivery, Timer } from '../../core/api/deliveries.ts';
 import type { Paged } from '../../core/api/records.ts';
-import { nameInWords } from '../../core/model/names.ts';
 import { refreshData } from '../api/cache.ts';
 import { post } from '../api/client.ts';
 import { usePages } from '../api/queries.ts';
-import { useApplication, useEntity } from '../app/application.ts';
-import { changeQueryString, recordPath, useQueryString } from '../app/paths.ts';
 import { t } from '../messages/catalogue.ts';
-import { Badge } from '../ui/badges.tsx';
+import { changeQueryString, useQueryString } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
+import { type Queued, QueuedRecord, StatusBadge } from '../ui/queued.tsx';
 import { toast, toastFailure } from '../ui/toasts.tsx';
 import { PagedTable, type PagedTableProps } from './paged-table.tsx';
-
-type Queued = Delivery | Timer;
-
-const STATUS_COLORS = {
-  pending: 'blue',
-  delivered: 'green',
-  failed: 'red',
-  unapplied: 'orange',
-  cancelled: 'gray',
-  refused: 'red',
-} as const;
-
-export function StatusBadge({ status }: Pick<Queued, 'status'>) {
-  return <Badge color={STATUS_COLORS[status]}>{t.admin.statuses[status]}</Badge>;
-}
-
-/** An administrator may have no right to read the record, and then sees only which one it is. */
-export function QueuedRecord({ item }: { item: Queued }) {
-  const app = useApplication();
-  const entity = useEntity(item.entity ?? undefined);
-  if (!item.entity || !item.record) return <span className="nothing" />;
-  const name = `${entity?.label ?? nameInWords(item.entity)} …${item.record.slice(-6)}`;
-  return entity?.can.includes('read') ? (
-    <Link href={recordPath(app, item.entity, item.record)}>{name}</Link>
-  ) : (
-    <span title={item.record}>{name}</span>
-  );
-}
 
 interface QueuePageProps<Item, List>
   extends Pick<PagedTableProps<Item>, 'title' | 'empty' | 'columns'> {

@@ -2,11 +2,11 @@ import { SECOND_FACTOR_POLICIES, type SecurityPolicy } from '../../core/api/iden
 import { refreshData } from '../api/cache.ts';
 import { hasCode, request } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
-import { RadioField } from '../auth/radio-field.tsx';
 import { t } from '../messages/catalogue.ts';
 import { errorText } from '../messages/faults.ts';
 import { identityWords } from '../messages/identity.ts';
 import { Page } from '../ui/page.tsx';
+import { RadioField } from '../ui/radio-field.tsx';
 import { Pending } from '../ui/states.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
 import { toast } from '../ui/toasts.tsx';

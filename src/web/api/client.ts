@@ -32,11 +32,11 @@ export function errorFrom(status: number, text: string): ApiError {
   return plainError(status, status === 413 ? 'TOO_LARGE' : 'UNAVAILABLE');
 }
 
-/** Fires `doubt` when an answer suggests that the sign-in may have ended. */
-export const identity = new EventTarget();
+/** Fires `recheck` when an answer suggests that the sign-in may have ended. */
+export const signInEvents = new EventTarget();
 
-export function doubtIdentity(status: number): void {
-  if ([401, 403, 404].includes(status)) identity.dispatchEvent(new Event('doubt'));
+export function recheckSignIn(status: number): void {
+  if ([401, 403, 404].includes(status)) signInEvents.dispatchEvent(new Event('recheck'));
 }
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
@@ -74,7 +74,7 @@ export async function request<Result>(
     throw signal?.aborted ? error : plainError(0, 'OFFLINE');
   }
   if (response.ok) return (text ? JSON.parse(text) : null) as Result;
-  if (path !== '/app') doubtIdentity(response.status);
+  if (path !== '/app') recheckSignIn(response.status);
   throw errorFrom(response.status, text);
 }
 

@@ -1,12 +1,12 @@
 import { useEffect, useState } from 'react';
 import type { LiveEvent } from '../../core/api/application.ts';
 import { refreshApplication, refreshInbox, refreshPreviews, refreshRecords } from './cache.ts';
-import { paced } from './paced.ts';
+import { throttle } from './throttle.ts';
 
 const LONGEST_RETRY_MS = 15_000;
 
-const refreshRecordsSoon = paced(refreshRecords);
-const refreshInboxSoon = paced(refreshInbox);
+const refreshRecordsSoon = throttle(refreshRecords);
+const refreshInboxSoon = throttle(refreshInbox);
 
 function catchUp(): void {
   refreshApplication();

@@ -59,6 +59,6 @@ export function useRecord(entity: string, id: string) {
   return useRead<RecordView>(recordUrl(entity, id));
 }
 
-export function useStanding(entity: string, id: string) {
+export function useAvailableActions(entity: string, id: string) {
   return useRead<Standing>(`${recordUrl(entity, id)}/standing`);
 }

@@ -1,15 +1,13 @@
 import { lazy, Suspense, useLayoutEffect } from 'react';
-import { ExpiredSignIn } from '../auth/expired-sign-in.tsx';
 import { FreshRecoveryCodes } from '../auth/fresh-recovery-codes.tsx';
-import { setRegion } from '../format/region.ts';
-import { chooseLanguage } from '../messages/catalogue.ts';
+import { ApplicationContext } from '../model/application.ts';
 import { Shell } from '../shell/shell.tsx';
 import { applyBrand } from '../shell/theme.ts';
 import { Failure, Loading } from '../ui/states.tsx';
 import { Toasts } from '../ui/toasts.tsx';
-import { ApplicationContext } from './application.ts';
 import { Routes } from './routes.tsx';
 import { useSession } from './session.ts';
+import { SignInScreen } from './sign-in-screen.tsx';
 
 const DiagnosticsOverlay = lazy(() => import('../dev/diagnostics-overlay.tsx'));
 
@@ -32,15 +30,13 @@ export function App() {
   }
 
   const { locale, timezone } = application.purpose;
-  setRegion(locale, timezone);
-  chooseLanguage(locale);
 
   return (
     <ApplicationContext value={application}>
       <Shell key={`${application.me?.id} ${locale} ${timezone}`} expired={expired}>
         <Routes />
       </Shell>
-      {expired && <ExpiredSignIn />}
+      {expired && <SignInScreen expired />}
       <Suspense>{application.dev && <DiagnosticsOverlay dev={application.dev} />}</Suspense>
       <FreshRecoveryCodes />
       <Toasts />

@@ -3,19 +3,19 @@ import { Redirect, Route, Switch } from 'wouter';
 import type { Application, EntityView } from '../../core/api/application.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
-import { SignInPage } from '../auth/sign-in-page.tsx';
-import { CreatePage } from '../form/create-page.tsx';
-import { EditPage } from '../form/edit-page.tsx';
 import { HomePage } from '../home/home-page.tsx';
 import { InboxPage } from '../inbox/inbox-page.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
-import { RecordPage } from '../record/record-page.tsx';
+import { isAdministrator, useApplication } from '../model/application.ts';
+import { pathAfterSignIn } from '../navigation/paths.ts';
+import { CreatePage } from '../record/create-page.tsx';
+import { EditPage } from '../record/edit-page.tsx';
 import { TablePage } from '../table/table-page.tsx';
-import { mayImport } from '../transfer/transfer-menu.tsx';
+import { mayImport, TransferMenu } from '../transfer/transfer-menu.tsx';
 import { Page } from '../ui/page.tsx';
-import { isAdministrator, useApplication } from './application.ts';
 import { Missing } from './missing.tsx';
-import { pathAfterSignIn } from './paths.ts';
+import { RecordScreen } from './record-screen.tsx';
+import { SignInScreen } from './sign-in-screen.tsx';
 
 const BoardPage = lazy(() => import('../board/board-page.tsx'));
 const CalendarPage = lazy(() => import('../calendar/calendar-page.tsx'));
@@ -56,15 +56,15 @@ function declaredScreen(app: Application, screen: Screen, id = ''): ReactNode {
   return withEntity(app, screen.entity, screen.kind === 'form' ? 'create' : 'read', (entity) => {
     switch (screen.kind) {
       case 'table':
-        return <TablePage entity={entity} screen={screen} />;
+        return <TablePage Tools={TransferMenu} entity={entity} screen={screen} />;
       case 'board':
-        return <BoardPage entity={entity} screen={screen} />;
+        return <BoardPage entity={entity} screen={screen} missing={<Missing />} />;
       case 'calendar':
-        return <CalendarPage entity={entity} screen={screen} />;
+        return <CalendarPage entity={entity} screen={screen} missing={<Missing />} />;
       case 'form':
         return <CreatePage entity={entity} screen={screen} />;
       case 'record':
-        return <RecordPage entity={entity} id={id} sections={screen.sections} />;
+        return <RecordScreen entity={entity} id={id} sections={screen.sections} />;
     }
   });
 }
@@ -77,7 +77,7 @@ function declaredSections({ screens }: Application, entity: string) {
 function startPage({ dev, me }: Application): ReactNode {
   const hasEntities = dev?.points.some((point) => point.number === 3 && point.specified);
   if (dev && (!hasEntities || (!me && dev.people.length === 0))) return <PointsPage dev={dev} />;
-  return me ? <HomePage /> : <SignInPage />;
+  return me ? <HomePage /> : <SignInScreen />;
 }
 
 const Onwards = () => <Redirect to={pathAfterSignIn()} replace />;
@@ -96,7 +96,7 @@ export function Routes() {
         </Route>
       ))}
       <Route path="/">{startPage(app)}</Route>
-      <Route path="/_/sign-in">{app.me ? <Onwards /> : <SignInPage />}</Route>
+      <Route path="/_/sign-in">{app.me ? <Onwards /> : <SignInScreen />}</Route>
       <Route path="/_/second-factor">{app.me ? <Onwards /> : <SecondFactorPage />}</Route>
       <Route path="/_/forgot">
         <MailLinkPage purpose="reset" />
@@ -109,7 +109,11 @@ export function Routes() {
         <TokenPage purpose="password" />
       </Route>
       <Route path="/_/records/:name">
-        {({ name }) => withEntity(app, name, 'read', (entity) => <TablePage entity={entity} />)}
+        {({ name }) =>
+          withEntity(app, name, 'read', (entity) => (
+            <TablePage Tools={TransferMenu} entity={entity} />
+          ))
+        }
       </Route>
       <Route path="/_/records/:name/new">
         {({ name }) => withEntity(app, name, 'create', (entity) => <CreatePage entity={entity} />)}
@@ -117,13 +121,15 @@ export function Routes() {
       <Route path="/_/records/:name/:id">
         {({ name, id }) =>
           withEntity(app, name, 'read', (entity) => (
-            <RecordPage entity={entity} id={id} sections={declaredSections(app, name)} />
+            <RecordScreen entity={entity} id={id} sections={declaredSections(app, name)} />
           ))
         }
       </Route>
       <Route path="/_/records/:name/:id/edit">
         {({ name, id }) =>
-          withEntity(app, name, 'read', (entity) => <EditPage entity={entity} id={id} />)
+          withEntity(app, name, 'read', (entity) => (
+            <EditPage entity={entity} id={id} missing={<Missing />} />
+          ))
         }
       </Route>
       <Route path="/_/import/:name">

@@ -2,15 +2,22 @@ import { queryOptions, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Application } from '../../core/api/application.ts';
 import { cache, refreshApplication } from '../api/cache.ts';
-import { hasCode, identity, request } from '../api/client.ts';
+import { hasCode, request, signInEvents } from '../api/client.ts';
 import { become } from '../dev/people.tsx';
-import { forgetDrafts } from '../form/drafts.ts';
+import { setRegion } from '../format/region.ts';
 import { withBuiltInLabels } from '../messages/built-in-labels.ts';
+import { chooseLanguage } from '../messages/catalogue.ts';
 
-export const applicationQuery = queryOptions({
-  queryKey: ['app'],
-  queryFn: () => request<Application>('GET', '/app').then(withBuiltInLabels),
-});
+/** Sets the language and region before React gets the answer, so that rendering only reads them. */
+async function loadApplication({ signal }: { signal: AbortSignal }): Promise<Application> {
+  const application = await request<Application>('GET', '/app', { signal });
+  const { locale, timezone } = application.purpose;
+  setRegion(locale, timezone);
+  chooseLanguage(locale);
+  return withBuiltInLabels(application);
+}
+
+export const applicationQuery = queryOptions({ queryKey: ['app'], queryFn: loadApplication });
 
 /**
  * When a sign-in ends by itself, the last application stays on screen, so that nothing typed is
@@ -40,17 +47,9 @@ export function useSession() {
   }, [replaced, successor, latest]);
 
   useEffect(() => {
-    identity.addEventListener('doubt', refreshApplication);
-    return () => identity.removeEventListener('doubt', refreshApplication);
+    signInEvents.addEventListener('recheck', refreshApplication);
+    return () => signInEvents.removeEventListener('recheck', refreshApplication);
   }, []);
 
   return { application: shown, expired, query };
-}
-
-export async function signOut(): Promise<void> {
-  await request('DELETE', '/session').catch((error: unknown) => {
-    if (!hasCode(error, 'UNAUTHENTICATED')) throw error;
-  });
-  forgetDrafts();
-  location.assign('/');
 }

@@ -11,11 +11,11 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Page } from '../ui/page.tsx';
 import { Pending } from '../ui/states.tsx';
+import { TaskButton } from '../ui/task-button.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { CodeField } from './code-field.tsx';
 import { EnrolmentForm } from './enrolment-form.tsx';
 import { showRecoveryCodes } from './fresh-recovery-codes.tsx';
-import { TaskButton } from './task-button.tsx';
 import { Tokens } from './tokens.tsx';
 
 function SetUp({ hasPassword }: { hasPassword: boolean }) {

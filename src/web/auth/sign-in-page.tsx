@@ -1,19 +1,19 @@
+import type { PropsWithChildren } from 'react';
 import { Link } from 'wouter';
-import { useApplication } from '../app/application.ts';
-import { useQueryString } from '../app/paths.ts';
-import { DemoPeople } from '../dev/people.tsx';
 import { t } from '../messages/catalogue.ts';
+import { useApplication } from '../model/application.ts';
+import { useQueryString } from '../navigation/paths.ts';
 import { Notice } from '../ui/states.tsx';
 import { AuthCard } from './auth-card.tsx';
 import { SignInForm } from './sign-in-form.tsx';
 
-export function SignInPage() {
+export function SignInPage({ children }: PropsWithChildren) {
   const { purpose, needsSetup, dev, signIn } = useApplication();
   const code = useQueryString().get('fault');
   const [, fault] = Object.entries(t.auth.companyFaults).find(([name]) => name === code) ?? [];
   return (
     <AuthCard title={t.auth.signIn} text={purpose.summary}>
-      {dev && <DemoPeople people={dev.people} />}
+      {children}
       {needsSetup && !dev && <Notice tone="info">{t.auth.needsSetup}</Notice>}
       {fault && <Notice tone="error">{fault}</Notice>}
       <SignInForm />

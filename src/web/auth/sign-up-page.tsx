@@ -4,6 +4,7 @@ import type { SecondStep, SignUpOffer } from '../../core/api/identity.ts';
 import { post } from '../api/client.ts';
 import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
+import { RadioField } from '../ui/radio-field.tsx';
 import { Loading, Notice } from '../ui/states.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
 import { TextField } from '../ui/text-field.tsx';
@@ -11,7 +12,6 @@ import { AuthCard } from './auth-card.tsx';
 import { goInside, linkErrorText } from './links.ts';
 import MailLinkPage from './mail-link-page.tsx';
 import { NewPasswordField } from './new-password-field.tsx';
-import { RadioField } from './radio-field.tsx';
 
 export default function SignUpPage() {
   const token = useLocationProperty(() => location.hash.slice(1));

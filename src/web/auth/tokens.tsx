@@ -6,11 +6,11 @@ import { useRead } from '../api/queries.ts';
 import { formatTime } from '../format/dates.ts';
 import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
+import { RadioField } from '../ui/radio-field.tsx';
+import { SecretDialog } from '../ui/secret-dialog.tsx';
 import { Pending } from '../ui/states.tsx';
+import { TaskButton } from '../ui/task-button.tsx';
 import { TextField } from '../ui/text-field.tsx';
-import { RadioField } from './radio-field.tsx';
-import { SecretDialog } from './secret-dialog.tsx';
-import { TaskButton } from './task-button.tsx';
 
 const DAYS = [7, 30, 90, 365];
 

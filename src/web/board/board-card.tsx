@@ -2,11 +2,11 @@ import { ArrowRightLeft } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import type { RecordView } from '../../core/api/records.ts';
-import { useApplication } from '../app/application.ts';
-import { recordPath } from '../app/paths.ts';
 import { Value } from '../fields/value.tsx';
 import { formatList, isEmpty } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
+import { useApplication } from '../model/application.ts';
+import { recordPath } from '../navigation/paths.ts';
 import { Menu } from '../ui/popover.tsx';
 import type { Board } from './moves.ts';
 

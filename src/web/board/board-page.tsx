@@ -1,19 +1,18 @@
 import { useMutation } from '@tanstack/react-query';
-import { useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
-import { useTransitions } from '../actions/use-transitions.tsx';
 import { refreshData } from '../api/cache.ts';
 import { updateRecord } from '../api/writes.ts';
-import { fieldsNamed } from '../app/application.ts';
-import { Missing } from '../app/missing.tsx';
+import { useTransitions } from '../form/use-transitions.tsx';
+import { FilterBar } from '../list/filter-bar.tsx';
+import { NewLink } from '../list/new-link.tsx';
+import { SaveView } from '../list/saved-views.tsx';
+import { useListQuery } from '../list/use-list-query.ts';
 import { t } from '../messages/catalogue.ts';
-import { FilterBar } from '../table/filter-bar.tsx';
-import { NewLink } from '../table/new-link.tsx';
-import { SaveView } from '../table/saved-views.tsx';
-import { useSelection } from '../table/use-selection.ts';
+import { fieldsNamed } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Page } from '../ui/page.tsx';
@@ -26,13 +25,17 @@ interface BoardPageProps {
   screen: Screen & { kind: 'board' };
 }
 
-export default function BoardPage({ entity, screen }: BoardPageProps) {
+export default function BoardPage({
+  entity,
+  screen,
+  missing,
+}: BoardPageProps & { missing: ReactNode }) {
   const by = findNamed(entity.fields, screen.by);
-  return by ? <BoardOf entity={entity} screen={screen} by={by} /> : <Missing />;
+  return by ? <BoardOf entity={entity} screen={screen} by={by} /> : missing;
 }
 
 function BoardOf({ entity, screen, by }: BoardPageProps & { by: FieldView }) {
-  const selection = useSelection(entity, screen);
+  const listQuery = useListQuery(entity, screen);
   const [held, setHeld] = useState<Board['held']>(null);
   const [choice, setChoice] = useState<{ record: RecordView; moves: Move[] } | null>(null);
   const followed = useRef<Board['followed']['current']>(null);
@@ -64,7 +67,7 @@ function BoardOf({ entity, screen, by }: BoardPageProps & { by: FieldView }) {
     by,
     columns,
     shown: fieldsNamed(entity, screen.show),
-    query: selection.query,
+    query: listQuery.params,
     held,
     hold: setHeld,
     followed,
@@ -82,7 +85,7 @@ function BoardOf({ entity, screen, by }: BoardPageProps & { by: FieldView }) {
 
   return (
     <Page title={screen.title} width="full" actions={<NewLink entity={entity} />}>
-      <FilterBar selection={selection}>
+      <FilterBar listQuery={listQuery}>
         <SaveView />
       </FilterBar>
       <p id="board-help" className="visually-hidden">

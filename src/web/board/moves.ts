@@ -1,9 +1,9 @@
 import type { RefObject } from 'react';
 import type { EntityView, FieldView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import { transitionsOpenTo } from '../actions/use-transitions.tsx';
 import type { Query } from '../api/client.ts';
 import { isWritable } from '../form/edits.ts';
+import { transitionsOpenTo } from '../form/use-transitions.tsx';
 
 export interface Column {
   value: string | null;

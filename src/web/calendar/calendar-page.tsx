@@ -1,19 +1,19 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
 import { recordUrl } from '../api/client.ts';
 import { useAllPages } from '../api/queries.ts';
-import { pageSize, useApplication } from '../app/application.ts';
-import { Missing } from '../app/missing.tsx';
-import { changeQueryString, recordPath, useQueryString } from '../app/paths.ts';
 import { addToDay, dayOf, daysBetween, formatDate, today } from '../format/dates.ts';
+import { allOf, dayExpression } from '../list/conditions.ts';
+import { FilterBar } from '../list/filter-bar.tsx';
+import { NewLink } from '../list/new-link.tsx';
+import { useListQuery } from '../list/use-list-query.ts';
 import { t } from '../messages/catalogue.ts';
-import { allOf, dayExpression } from '../table/conditions.ts';
-import { FilterBar } from '../table/filter-bar.tsx';
-import { NewLink } from '../table/new-link.tsx';
-import { useSelection } from '../table/use-selection.ts';
+import { pageSize, useApplication } from '../model/application.ts';
+import { changeQueryString, recordPath, useQueryString } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
 import { useIsPhone } from '../ui/hooks.ts';
 import { Page } from '../ui/page.tsx';
@@ -36,15 +36,19 @@ function overlaps({ first, last }: Span, start: FieldView, end?: FieldView): str
   );
 }
 
-export default function CalendarPage({ entity, screen }: CalendarPageProps) {
+export default function CalendarPage({
+  entity,
+  screen,
+  missing,
+}: CalendarPageProps & { missing: ReactNode }) {
   const start = findNamed(entity.fields, screen.start);
-  return start ? <Calendar entity={entity} screen={screen} start={start} /> : <Missing />;
+  return start ? <Calendar entity={entity} screen={screen} start={start} /> : missing;
 }
 
 function Calendar({ entity, screen, start }: CalendarPageProps & { start: FieldView }) {
   const app = useApplication();
   const isPhone = useIsPhone();
-  const selection = useSelection(entity, screen);
+  const listQuery = useListQuery(entity, screen);
   const asked = useQueryString().get('month') ?? '';
   const month = /^[1-9]\d{3}-(0[1-9]|1[0-2])$/.test(asked) ? asked : today().slice(0, 7);
   const first = `${month}-01`;
@@ -56,8 +60,8 @@ function Calendar({ entity, screen, start }: CalendarPageProps & { start: FieldV
   const records = useAllPages<RecordView>(
     recordUrl(entity.name),
     {
-      q: selection.query.q,
-      where: allOf(selection.query.where, overlaps(shown, start, end)),
+      q: listQuery.params.q,
+      where: allOf(listQuery.params.where, overlaps(shown, start, end)),
       sort: start.name,
       limit: pageSize(app, 200),
     },
@@ -78,7 +82,7 @@ function Calendar({ entity, screen, start }: CalendarPageProps & { start: FieldV
 
   return (
     <Page title={screen.title} width="full" actions={<NewLink entity={entity} />}>
-      <FilterBar selection={selection}>
+      <FilterBar listQuery={listQuery}>
         <Button onClick={() => changeQueryString({ month: null })}>{t.calendar.today}</Button>
         <Button icon={ChevronLeft} label={t.calendar.previous} onClick={() => turn(-1)} />
         <Button icon={ChevronRight} label={t.calendar.next} onClick={() => turn(1)} />

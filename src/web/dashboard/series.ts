@@ -3,13 +3,13 @@ import type { Totals } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Tile } from '../../core/model/screen.ts';
 import { withQuery } from '../api/client.ts';
-import { tablePath } from '../app/paths.ts';
 import { addToDay, formatDate } from '../format/dates.ts';
 import { durationInMs } from '../format/durations.ts';
 import { formatValue } from '../format/values.ts';
+import { allOf } from '../list/conditions.ts';
+import { formatMeasure } from '../list/layout.ts';
 import { t } from '../messages/catalogue.ts';
-import { allOf } from '../table/conditions.ts';
-import { formatMeasure } from '../table/layout.ts';
+import { tablePath } from '../navigation/paths.ts';
 
 export interface Point {
   key: string;

@@ -2,7 +2,7 @@ import { useLocation } from 'wouter';
 import type { PageExplanation } from '../../core/api/explanation.ts';
 import { useRead } from '../api/queries.ts';
 import { t } from '../messages/catalogue.ts';
-import { Why } from './why.tsx';
+import { Why } from '../ui/why.tsx';
 
 export default function WhyMissing() {
   const [path] = useLocation();

@@ -3,11 +3,11 @@ import { useState } from 'react';
 import type { RecordExplanation, Withheld } from '../../core/api/explanation.ts';
 import { useRead } from '../api/queries.ts';
 import { t } from '../messages/catalogue.ts';
-import type { RecordProps } from '../record/record-actions.tsx';
+import type { RecordProps } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { Reasons } from '../ui/reasons.tsx';
 import { Pending } from '../ui/states.tsx';
-import { Reasons } from './reasons.tsx';
 
 const KINDS = ['hidden', 'actions', 'locked'] as const;
 

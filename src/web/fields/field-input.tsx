@@ -1,6 +1,6 @@
-import { FileInput } from '../files/file-input.tsx';
 import { asList } from '../format/values.ts';
 import type { ControlProps, OptionSource, UploadTarget } from './control.ts';
+import { FileInput } from './file-input.tsx';
 import { ReferencePicker } from './reference-picker.tsx';
 import { TypedInput } from './typed-input.tsx';
 

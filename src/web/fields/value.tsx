@@ -2,14 +2,14 @@ import { Check } from 'lucide-react';
 import { Link } from 'wouter';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { FileInfo, Reference } from '../../core/api/records.ts';
-import { canBrowse, useApplication, useEntity } from '../app/application.ts';
-import { recordPath } from '../app/paths.ts';
-import { FileLink } from '../files/file-link.tsx';
 import { asList, formatScalar, formatValue, isEmpty, titleOf } from '../format/values.ts';
 import { safeHref } from '../markdown/links.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 import { t } from '../messages/catalogue.ts';
+import { canBrowse, useApplication, useEntity } from '../model/application.ts';
+import { recordPath } from '../navigation/paths.ts';
 import { Avatar, Badge, StateBadge } from '../ui/badges.tsx';
+import { FileLink } from './file-link.tsx';
 
 interface ValueProps {
   field: FieldView;

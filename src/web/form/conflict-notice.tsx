@@ -1,14 +1,14 @@
 import type { Reference } from '../../core/api/records.ts';
-import { readableFields } from '../app/application.ts';
 import { Change } from '../fields/change.tsx';
 import { t } from '../messages/catalogue.ts';
+import { readableFields } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/states.tsx';
 import type { Conflict, Form } from './use-form.ts';
 
 export function ConflictNotice({ form, conflict }: { form: Form; conflict: Conflict }) {
   const { before, after } = conflict;
-  const { entity, transition } = form.subject;
+  const { entity, transition } = form.target;
   const changed = readableFields(entity).filter(
     ({ name, builtIn }) =>
       (builtIn !== 'record' || name === 'state') &&

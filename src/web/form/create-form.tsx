@@ -1,8 +1,8 @@
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import { refreshData } from '../api/cache.ts';
-import { createRecord, type Written } from '../api/writes.ts';
-import { fieldsNamed } from '../app/application.ts';
+import { createRecord, type WriteResult } from '../api/writes.ts';
 import { t } from '../messages/catalogue.ts';
+import { fieldsNamed } from '../model/application.ts';
 import { type Edits, isWritable } from './edits.ts';
 import { RecordForm } from './record-form.tsx';
 
@@ -10,7 +10,7 @@ interface CreateFormProps {
   entity: EntityView;
   screen?: { route: string; fields?: string[] };
   preset?: Edits;
-  onCreated: (written: Written) => void;
+  onCreated: (written: WriteResult) => void;
   onCancel?: () => void;
 }
 

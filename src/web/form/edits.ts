@@ -18,7 +18,7 @@ export interface Row {
 }
 
 /** What the server expects to come of the edits, by path. */
-export interface Outlook {
+export interface FormPreview {
   values: Map<string, unknown>;
   hidden: Set<string>;
   faults: Fault[];
@@ -108,7 +108,7 @@ export function keyedFaults(faults: Fault[], edits: Edits, stored: Values = {}):
   }));
 }
 
-export function outlookOf(preview: Preview, fields: FieldView[], edits: Edits): Outlook {
+export function toFormPreview(preview: Preview, fields: FieldView[], edits: Edits): FormPreview {
   // An echo of what was typed would outlast its being discarded.
   const untouched = Object.entries(preview.values).filter(([name]) => !Object.hasOwn(edits, name));
   const values = new Map<string, unknown>(untouched);

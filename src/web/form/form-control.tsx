@@ -45,7 +45,7 @@ export function FormControl({
   line,
   children,
 }: FormControlProps) {
-  const { entity, record, transition } = form.subject;
+  const { entity, record, transition } = form.target;
   const name = line ? `${line.of}.${field.name}` : field.name;
   const asked = {
     field: name,

@@ -23,7 +23,7 @@ export function FormField({ form, field }: { form: Form; field: FieldView }) {
         <output id={id}>
           <Value
             field={field}
-            value={field.computed && form.unforeseen ? null : form.valueFor(name)}
+            value={field.computed && form.previewFailed ? null : form.valueFor(name)}
             brief
           />
         </output>

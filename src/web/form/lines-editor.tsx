@@ -31,12 +31,12 @@ export function LinesEditor({ form, field }: { form: Form; field: FieldView }) {
 
   function cell(row: Row, index: number, column: FieldView) {
     const path = cellPath(name, row.key, column.name);
-    const foreseen = form.outlook?.values.get(path);
+    const previewed = form.preview?.values.get(path);
     const held = row.cells[column.name];
-    const known = form.outlook?.values.has(path);
-    if (form.outlook?.hidden.has(path) || (column.conditional && !known && !held)) return null;
-    if (column.computed && form.unforeseen) return <Value field={column} value={null} brief />;
-    if (!isWritable(column)) return <Value field={column} value={known ? foreseen : held} brief />;
+    const known = form.preview?.values.has(path);
+    if (form.preview?.hidden.has(path) || (column.conditional && !known && !held)) return null;
+    if (column.computed && form.previewFailed) return <Value field={column} value={null} brief />;
+    if (!isWritable(column)) return <Value field={column} value={known ? previewed : held} brief />;
     return (
       <FormControl
         form={form}
@@ -44,7 +44,7 @@ export function LinesEditor({ form, field }: { form: Form; field: FieldView }) {
         id={`${id}-${row.key}-${column.name}`}
         path={path}
         line={{ of: name, index, label: t.form.cell(column.label, index + 1) }}
-        value={Object.hasOwn(row.cells, column.name) ? held : foreseen}
+        value={Object.hasOwn(row.cells, column.name) ? held : previewed}
         onChange={(value) =>
           changeRows((old) =>
             old.map((each) =>

@@ -2,12 +2,12 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { FieldView } from '../../core/api/application.ts';
 import type { Fault } from '../../core/errors.ts';
 import { findNamed } from '../../core/model/model.ts';
-import { Why } from '../explain/why.tsx';
 import { t } from '../messages/catalogue.ts';
 import { faultText } from '../messages/faults.ts';
 import { Button } from '../ui/button.tsx';
 import { submitOnControlEnter } from '../ui/keyboard.ts';
 import { Notice } from '../ui/states.tsx';
+import { Why } from '../ui/why.tsx';
 import { ConflictNotice } from './conflict-notice.tsx';
 import { isWritable } from './edits.ts';
 import { FormField } from './form-field.tsx';
@@ -22,9 +22,9 @@ interface RecordFormProps<Result> extends FormSetup<Result> {
   children?: ReactNode;
 }
 
-function isShown({ outlook, preset }: Form, field: FieldView): boolean {
+function isShown({ preview, preset }: Form, field: FieldView): boolean {
   if (Object.hasOwn(preset, field.name)) return false;
-  return !field.conditional || (outlook !== undefined && !outlook.hidden.has(field.name));
+  return !field.conditional || (preview !== undefined && !preview.hidden.has(field.name));
 }
 
 /** Whether an input on the form shows this fault. */

@@ -6,19 +6,19 @@ import { refreshData } from '../api/cache.ts';
 import { hasCode, randomKey, recordUrl, request } from '../api/client.ts';
 import type { Values } from '../api/writes.ts';
 import { faultsOf } from '../messages/faults.ts';
-import { useDraft } from './drafts.ts';
+import { useDraft } from '../ui/drafts.ts';
 import { type Edits, keyedFaults, payloadOf, unparsedFaults } from './edits.ts';
 import { mergeEdits } from './merge.ts';
 import {
-  fetchOutlook,
+  type FormTarget,
+  fetchPreview,
   hasConditions,
   NOTHING_HIDDEN,
-  type Subject,
   storedValues,
-  useOutlook,
-} from './outlook.ts';
+  usePreview,
+} from './preview.ts';
 
-export interface FormSetup<Result> extends Subject {
+export interface FormSetup<Result> extends FormTarget {
   /** Names the draft. */
   name: string;
   /** Sent with the edits, and not shown. */
@@ -57,12 +57,12 @@ export function useForm<Result>(setup: FormSetup<Result>) {
   const underWay = useRef(false);
 
   const base = setup.forMany ? setup.record : (draft?.base ?? setup.record);
-  const subject: Subject = { entity, fields, transition: setup.transition, record: base };
-  const stored = storedValues(subject);
+  const target: FormTarget = { entity, fields, transition: setup.transition, record: base };
+  const stored = storedValues(target);
   const edits = { ...draft?.edits, ...preset };
-  const { outlook, current, failed } = useOutlook(subject, edits);
+  const { preview, current, failed } = usePreview(target, edits);
   // A field that does not apply to the sample of a bulk edit may well apply to the other records.
-  const hidden = (hasConditions(fields) && outlook?.hidden) || NOTHING_HIDDEN;
+  const hidden = (hasConditions(fields) && preview?.hidden) || NOTHING_HIDDEN;
 
   function change(update: (edits: Edits) => Edits) {
     setRefused([]);
@@ -78,14 +78,14 @@ export function useForm<Result>(setup: FormSetup<Result>) {
   }
 
   const mistyped = unparsedFaults(fields, edits).filter(({ field }) => !hidden.has(field ?? ''));
-  const foreseen = ((!failed && outlook?.faults) || []).filter(
+  const previewed = ((!failed && preview?.faults) || []).filter(
     (fault) =>
       (!setup.forMany || fields.some(({ name }) => name === fault.field)) &&
       // An answer to earlier typing may call a field empty that no longer is.
       (current || fault.code !== 'REQUIRED' || refusals > 0) &&
       !mistyped.some(({ field }) => field === fault.field),
   );
-  const faults = refused.length > 0 ? refused : [...mistyped, ...foreseen].filter(isDue);
+  const faults = refused.length > 0 ? refused : [...mistyped, ...previewed].filter(isDue);
 
   function refuse(reasons: Fault[]) {
     setRefused(reasons);
@@ -109,13 +109,13 @@ export function useForm<Result>(setup: FormSetup<Result>) {
   }
 
   async function attempt() {
-    const absent = hasConditions(fields) ? (await fetchOutlook(subject, edits)).hidden : hidden;
+    const absent = hasConditions(fields) ? (await fetchPreview(target, edits)).hidden : hidden;
     const unreadable = unparsedFaults(fields, edits).filter(
       ({ field }) => !absent.has(field ?? ''),
     );
     if (unreadable.length > 0) return refuse([]);
     if (setup.forMany) {
-      const { faults: all } = await fetchOutlook(subject, edits);
+      const { faults: all } = await fetchPreview(target, edits);
       const missing = all.filter(
         ({ code, field }) => code === 'REQUIRED' && findNamed(fields, field ?? ''),
       );
@@ -143,12 +143,12 @@ export function useForm<Result>(setup: FormSetup<Result>) {
   }
 
   return {
-    subject,
+    target,
     edits,
     preset,
-    outlook,
+    preview,
     /** The server could not be asked about what is typed now, so computed values are unknown. */
-    unforeseen: failed,
+    previewFailed: failed,
     faults,
     /** Counts refused saves, so that each one can move the focus to its cause. */
     refusals,
@@ -160,7 +160,7 @@ export function useForm<Result>(setup: FormSetup<Result>) {
     valueFor(name: string): unknown {
       if (Object.hasOwn(edits, name)) return edits[name];
       if (setup.forMany && !setup.transition) return null;
-      return outlook?.values.has(name) ? outlook.values.get(name) : stored?.[name];
+      return preview?.values.has(name) ? preview.values.get(name) : stored?.[name];
     },
     payload: () => payloadOf(fields, edits, hidden, stored),
     set: (name: string, value: unknown) => change((old) => ({ ...old, [name]: value })),

@@ -2,7 +2,7 @@ import type { Diagram } from '../../core/diagrams/diagram.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { useRead } from '../api/queries.ts';
 import { t } from '../messages/catalogue.ts';
-import type { RecordProps } from '../record/record-actions.tsx';
+import type { RecordProps } from '../model/application.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { Pending } from '../ui/states.tsx';
 import { DiagramView } from './diagram-view.tsx';
@@ -18,7 +18,7 @@ export default function StateDialog(props: RecordProps & { onClose: () => void }
   const state = findNamed(entity.states ?? [], String(record.state));
   const subtitle = t.handbook.place(record._title, state?.label ?? '');
   return (
-    <Dialog title={t.standing.title} subtitle={subtitle} kind="wide" onClose={onClose}>
+    <Dialog title={t.availableActions.title} subtitle={subtitle} kind="wide" onClose={onClose}>
       {query.data ? (
         <div ref={revealCurrent}>
           <DiagramView diagram={query.data} current={state?.name} />

@@ -264,7 +264,7 @@ export const de: Messages = {
     locked: 'Nicht änderbare Felder',
     nothing: 'Hier ist dieser Person nichts verborgen oder verwehrt.',
   },
-  standing: {
+  availableActions: {
     title: 'Stand',
     since: (time) => `Seit ${time}`,
     final: 'Der Vorgang ist abgeschlossen.',

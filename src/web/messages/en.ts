@@ -266,7 +266,7 @@ export const en = {
     locked: 'Fields that cannot be changed',
     nothing: 'Nothing here is hidden from this person, or closed to them.',
   },
-  standing: {
+  availableActions: {
     title: 'Where it stands',
     since: (time: string) => `Since ${time}`,
     final: 'Nothing more will happen to it.',

@@ -4,22 +4,18 @@ import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import type { EntityView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import { transitionsOpenTo, useTransitions } from '../actions/use-transitions.tsx';
 import { refreshData } from '../api/cache.ts';
 import { deleteRecord, isReadable } from '../api/writes.ts';
-import { wayBack } from '../app/last-list.ts';
-import { editPath } from '../app/paths.ts';
+import { transitionsOpenTo, useTransitions } from '../form/use-transitions.tsx';
 import { t } from '../messages/catalogue.ts';
+import type { RecordProps } from '../model/application.ts';
+import { wayBack } from '../navigation/last-list.ts';
+import { editPath } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Menu, type MenuAction } from '../ui/popover.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
 import { toast } from '../ui/toasts.tsx';
-
-export interface RecordProps {
-  entity: EntityView;
-  record: RecordView;
-}
 
 /** A step back, or one that needs a warning, is not put forward as the obvious thing to do. */
 function leadsOn({ states = [] }: EntityView, record: RecordView, { to, confirm }: TransitionView) {

@@ -1,11 +1,11 @@
 import type { FieldView } from '../../core/api/application.ts';
 import type { RecordPage } from '../../core/model/screen.ts';
-import { fieldsNamed } from '../app/application.ts';
 import { LinesTable } from '../fields/lines-table.tsx';
 import { Value } from '../fields/value.tsx';
 import { isEmpty } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
-import type { RecordProps } from './record-actions.tsx';
+import type { RecordProps } from '../model/application.ts';
+import { fieldsNamed } from '../model/application.ts';
 import { RelatedList } from './related-list.tsx';
 
 /** A field that is absent may not be read. An empty conditional one most likely does not apply. */

@@ -1,35 +1,33 @@
-import { lazy } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import type { EntityView } from '../../core/api/application.ts';
 import type { RecordPage as Declared } from '../../core/model/screen.ts';
 import { hasCode } from '../api/client.ts';
 import { useRecord } from '../api/queries.ts';
-import { isAdministrator, useApplication } from '../app/application.ts';
-import { wayBack } from '../app/last-list.ts';
-import { Missing } from '../app/missing.tsx';
 import { t } from '../messages/catalogue.ts';
-import { Timeline } from '../timeline/timeline.tsx';
+import type { RecordProps } from '../model/application.ts';
+import { wayBack } from '../navigation/last-list.ts';
 import { StateBadge } from '../ui/badges.tsx';
 import { Page } from '../ui/page.tsx';
 import { Pending } from '../ui/states.tsx';
+import { AvailableActionsPanel } from './available-actions-panel.tsx';
 import { RecordActions, RecordTools } from './record-actions.tsx';
 import { FieldList, RecordFields } from './record-fields.tsx';
-import { StandingPanel } from './standing-panel.tsx';
-
-const WithheldPanel = lazy(() => import('../explain/withheld-panel.tsx'));
-const AccessPanel = lazy(() => import('../admin/access-panel.tsx'));
 
 interface RecordPageProps {
   entity: EntityView;
   id: string;
   sections?: Declared['sections'];
+  /** Shown if this person may not read what the page is about. */
+  missing: ReactNode;
+  /** The parts of the page that other features contribute. */
+  slots: Record<'StateDiagram' | 'Access' | 'Withheld' | 'Timeline', ComponentType<RecordProps>>;
 }
 
-export function RecordPage({ entity, id, sections }: RecordPageProps) {
-  const app = useApplication();
+export function RecordPage({ entity, id, sections, missing, slots }: RecordPageProps) {
   const query = useRecord(entity.name, id);
   const record = query.data;
   const parent = wayBack(entity);
-  if (hasCode(query.error, 'NOT_FOUND')) return <Missing />;
+  if (hasCode(query.error, 'NOT_FOUND')) return missing;
   if (!record) {
     return (
       <Page title={entity.label} parent={parent}>
@@ -57,15 +55,19 @@ export function RecordPage({ entity, id, sections }: RecordPageProps) {
           <RecordFields entity={entity} record={record} sections={sections} />
         </div>
         <div className="record-side">
-          {entity.states && <StandingPanel entity={entity} record={record} />}
-          {entity.name === 'User' && isAdministrator(app) && <AccessPanel person={record} />}
+          {entity.states && (
+            <AvailableActionsPanel entity={entity} record={record}>
+              <slots.StateDiagram entity={entity} record={record} />
+            </AvailableActionsPanel>
+          )}
+          <slots.Access entity={entity} record={record} />
           <section>
             <h2>{t.record.about}</h2>
             <FieldList entity={entity} record={record} names={stamps} />
           </section>
-          {app.dev && <WithheldPanel entity={entity} record={record} />}
+          <slots.Withheld entity={entity} record={record} />
         </div>
-        <Timeline entity={entity} record={record} />
+        <slots.Timeline entity={entity} record={record} />
       </article>
     </Page>
   );

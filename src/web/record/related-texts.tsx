@@ -1,11 +1,11 @@
 import { Link } from 'wouter';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { RecordView, Reference } from '../../core/api/records.ts';
-import { useApplication } from '../app/application.ts';
-import { recordPath } from '../app/paths.ts';
 import { Value } from '../fields/value.tsx';
 import { formatValue, isEmpty } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
+import { useApplication } from '../model/application.ts';
+import { recordPath } from '../navigation/paths.ts';
 import { Avatar, Badge, Moment } from '../ui/badges.tsx';
 
 interface RelatedTextsProps {

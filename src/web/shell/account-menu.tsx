@@ -1,10 +1,10 @@
 import { KeyRound, LogOut, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import { useApplication } from '../app/application.ts';
-import { signOut } from '../app/session.ts';
 import { ChangePassword } from '../auth/change-password.tsx';
+import { signOut } from '../auth/sign-out.ts';
 import { t } from '../messages/catalogue.ts';
+import { useApplication } from '../model/application.ts';
 import { Avatar } from '../ui/badges.tsx';
 import { Button } from '../ui/button.tsx';
 import { MenuItem, Popover } from '../ui/popover.tsx';

@@ -1,5 +1,5 @@
 import { Link } from 'wouter';
-import { applicationName, useApplication } from '../app/application.ts';
+import { applicationName, useApplication } from '../model/application.ts';
 
 export function Brand() {
   const name = applicationName(useApplication());

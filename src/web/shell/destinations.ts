@@ -19,9 +19,9 @@ import {
   Users,
 } from 'lucide-react';
 import type { Application } from '../../core/api/application.ts';
-import { canBrowse, isAdministrator } from '../app/application.ts';
-import { newPath, tablePath } from '../app/paths.ts';
 import { t } from '../messages/catalogue.ts';
+import { canBrowse, isAdministrator } from '../model/application.ts';
+import { newPath, tablePath } from '../navigation/paths.ts';
 
 export interface Destination {
   label: string;

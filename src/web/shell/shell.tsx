@@ -2,14 +2,14 @@ import { CloudOff, Menu, Search } from 'lucide-react';
 import { type ReactNode, Suspense, useEffect, useRef, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useLiveUpdates } from '../api/live.ts';
-import { useApplication } from '../app/application.ts';
 import { t } from '../messages/catalogue.ts';
-import { Palette } from '../search/palette.tsx';
+import { useApplication } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
 import { Loading } from '../ui/states.tsx';
 import { Brand } from './brand.tsx';
+import { Palette } from './palette.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { VisitorBar } from './visitor-bar.tsx';
 

@@ -1,6 +1,6 @@
 import { Link, useLocation } from 'wouter';
-import { useApplication } from '../app/application.ts';
 import { t } from '../messages/catalogue.ts';
+import { useApplication } from '../model/application.ts';
 import { Brand } from './brand.tsx';
 import { destinations } from './destinations.ts';
 

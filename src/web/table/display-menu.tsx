@@ -1,11 +1,11 @@
 import { ArrowDownWideNarrow, ArrowUpNarrowWide, Sigma, SlidersHorizontal } from 'lucide-react';
 import type { FieldView } from '../../core/api/application.ts';
-import { changeQueryString } from '../app/paths.ts';
+import { canSort, canSum, type Layout, measureText } from '../list/layout.ts';
+import { FIRST_PAGE } from '../list/use-list-query.ts';
 import { t } from '../messages/catalogue.ts';
+import { changeQueryString } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
 import { MenuItem, Popover } from '../ui/popover.tsx';
-import { canSort, canSum, type Layout, measureText } from './layout.ts';
-import { FIRST_PAGE } from './use-selection.ts';
 
 export function sortBy(sort: string): void {
   changeQueryString({ sort, ...FIRST_PAGE });

@@ -3,34 +3,34 @@ import type { EntityView } from '../../core/api/application.ts';
 import type { RecordList, Totals } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { useRead } from '../api/queries.ts';
-import { changeQueryString, useQueryString } from '../app/paths.ts';
 import { formatNumber } from '../format/numbers.ts';
+import { type FieldMeasure, formatMeasure, measureText } from '../list/layout.ts';
+import { FIRST_PAGE, type ListQuery } from '../list/use-list-query.ts';
 import { t } from '../messages/catalogue.ts';
+import { changeQueryString, useQueryString } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
-import { type FieldMeasure, formatMeasure, measureText } from './layout.ts';
-import { FIRST_PAGE, type Selection } from './use-selection.ts';
 
 /** Cursors only lead forwards, so the way back is remembered. A shared link goes back to the start. */
 const pageBefore = new Map<string, { after: string | null; start: string | null }>();
 
 interface TableFootProps {
   entity: EntityView;
-  selection: Selection;
+  listQuery: ListQuery;
   totals: FieldMeasure[];
   page: RecordList;
 }
 
-export function TableFoot({ entity, selection, totals, page }: TableFootProps) {
+export function TableFoot({ entity, listQuery, totals, page }: TableFootProps) {
   const query = useQueryString();
   const after = query.get('after');
   const start = Number(query.get('start')) || 0;
   const end = start + page.items.length;
   const measure = ['count', ...totals.map(measureText)].join(',');
-  const answer = useRead<Totals>(`/totals/${entity.name}`, { ...selection.query, measure });
+  const answer = useRead<Totals>(`/totals/${entity.name}`, { ...listQuery.params, measure });
   const [count, ...values] = answer.data?.groups[0]?.values ?? [];
   const whole = (value: unknown) => formatNumber(String(value), { scale: 0 });
 
-  function turn(to: { after: string | null; start: string | null }) {
+  function goToPage(to: { after: string | null; start: string | null }) {
     changeQueryString(to);
     document.querySelector('.table-scroll')?.scrollTo(0, 0);
     window.scrollTo(0, 0);
@@ -39,7 +39,7 @@ export function TableFoot({ entity, selection, totals, page }: TableFootProps) {
   function forward() {
     if (!page.next) return;
     pageBefore.set(page.next, { after, start: query.get('start') });
-    turn({ after: page.next, start: String(end) });
+    goToPage({ after: page.next, start: String(end) });
   }
 
   return (
@@ -66,7 +66,7 @@ export function TableFoot({ entity, selection, totals, page }: TableFootProps) {
             icon={ChevronLeft}
             label={t.table.previous}
             busy={!after}
-            onClick={() => turn(pageBefore.get(after ?? '') ?? FIRST_PAGE)}
+            onClick={() => goToPage(pageBefore.get(after ?? '') ?? FIRST_PAGE)}
           />
           <Button icon={ChevronRight} label={t.table.next} busy={!page.next} onClick={forward} />
         </div>

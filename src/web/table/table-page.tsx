@@ -1,41 +1,42 @@
 import { Layers, SearchX } from 'lucide-react';
-import { useState } from 'react';
-import type { EntityView } from '../../core/api/application.ts';
+import { type ComponentType, useState } from 'react';
+import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { RecordList } from '../../core/api/records.ts';
 import type { Screen } from '../../core/model/screen.ts';
-import { BulkBar } from '../actions/bulk-bar.tsx';
-import { hasCode, recordUrl } from '../api/client.ts';
+import { hasCode, type Query, recordUrl } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
-import { pageSize, useApplication } from '../app/application.ts';
-import { useQueryString } from '../app/paths.ts';
+import { FilterBar } from '../list/filter-bar.tsx';
+import { layoutOf } from '../list/layout.ts';
+import { NewLink } from '../list/new-link.tsx';
+import { RecordTable } from '../list/record-table.tsx';
+import { SaveView } from '../list/saved-views.tsx';
+import { useListQuery } from '../list/use-list-query.ts';
 import { t } from '../messages/catalogue.ts';
-import { TransferMenu } from '../transfer/transfer-menu.tsx';
+import { pageSize, useApplication } from '../model/application.ts';
+import { useQueryString } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Pending } from '../ui/states.tsx';
+import { BulkBar } from './bulk-bar.tsx';
 import { DisplayMenu, sortBy } from './display-menu.tsx';
-import { FilterBar } from './filter-bar.tsx';
-import { layoutOf } from './layout.ts';
-import { NewLink } from './new-link.tsx';
-import { RecordTable } from './record-table.tsx';
-import { SaveView } from './saved-views.tsx';
 import { TableFoot } from './table-foot.tsx';
-import { useSelection } from './use-selection.ts';
 
 interface TablePageProps {
   entity: EntityView;
   screen?: Screen & { kind: 'table' };
+  /** More buttons for the page's bar. `view` is the table's `where`, `q` and `sort`. */
+  Tools: ComponentType<{ entity: EntityView; view: Query; columns: FieldView[] }>;
 }
 
-export function TablePage({ entity, screen }: TablePageProps) {
+export function TablePage({ entity, screen, Tools }: TablePageProps) {
   const app = useApplication();
   const query = useQueryString();
-  const selection = useSelection(entity, screen);
+  const listQuery = useListQuery(entity, screen);
   const layout = layoutOf(entity, screen, query);
   const after = query.get('after');
   const list = useRead<RecordList>(
     recordUrl(entity.name),
-    { ...selection.query, sort: layout.sort, after, limit: pageSize(app, 50) },
+    { ...listQuery.params, sort: layout.sort, after, limit: pageSize(app, 50) },
     { keep: true },
   );
   const [picked, setPicked] = useState<ReadonlySet<string>>(new Set());
@@ -63,31 +64,31 @@ export function TablePage({ entity, screen }: TablePageProps) {
               picking={canAct ? { picked, onPick } : undefined}
             />
           </div>
-          <TableFoot entity={entity} selection={selection} totals={layout.totals} page={page} />
+          <TableFoot entity={entity} listQuery={listQuery} totals={layout.totals} page={page} />
         </>
       );
     }
-    return selection.narrowed || after ? (
+    return listQuery.narrowed || after ? (
       <Empty icon={SearchX} title={t.table.noMatches} text={t.table.noMatchesText}>
-        <Button onClick={selection.clear}>{t.table.clearFilters}</Button>
+        <Button onClick={listQuery.clear}>{t.table.clearFilters}</Button>
       </Empty>
     ) : (
       <Empty icon={Layers} title={t.table.empty} text={entity.help ?? t.table.emptyText} />
     );
   }
 
-  const view = { ...selection.query, sort: layout.sort };
+  const view = { ...listQuery.params, sort: layout.sort };
   const actions = (
     <>
-      <TransferMenu entity={entity} view={view} columns={layout.columns} />
+      <Tools entity={entity} view={view} columns={layout.columns} />
       <NewLink entity={entity} />
     </>
   );
   return (
     <Page title={title} width="full" actions={actions}>
-      <FilterBar selection={selection} quick={screen?.filters.length ? screen.filters : ['state']}>
+      <FilterBar listQuery={listQuery} quick={screen?.filters.length ? screen.filters : ['state']}>
         <SaveView />
-        <DisplayMenu fields={selection.fields} layout={layout} />
+        <DisplayMenu fields={listQuery.fields} layout={layout} />
       </FilterBar>
       <BulkBar
         entity={entity}

@@ -4,16 +4,16 @@ import { flushSync } from 'react-dom';
 import type { Options, Reference } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
 import { randomKey, request, withQuery } from '../api/client.ts';
-import { Why } from '../explain/why.tsx';
 import { useOptions } from '../fields/use-options.ts';
-import { useDraft } from '../form/drafts.ts';
 import { titleOf } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText, faultsOf } from '../messages/faults.ts';
 import { Avatar } from '../ui/badges.tsx';
 import { Button } from '../ui/button.tsx';
+import { useDraft } from '../ui/drafts.ts';
 import { submitOnControlEnter } from '../ui/keyboard.ts';
 import { Notice } from '../ui/states.tsx';
+import { Why } from '../ui/why.tsx';
 import { encodeMentions, mentionAt } from './mentions.ts';
 
 export function CommentBox({ url }: { url: string }) {

@@ -1,9 +1,9 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { EntityView } from '../../core/api/application.ts';
-import { tablePath } from '../app/paths.ts';
 import { t } from '../messages/catalogue.ts';
 import { words } from '../messages/transfer.ts';
+import { tablePath } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
 import { Loading, Notice } from '../ui/states.tsx';

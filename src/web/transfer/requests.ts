@@ -5,7 +5,7 @@ import type {
   ImportProgress,
   ImportReport,
 } from '../../core/api/transfer.ts';
-import { doubtIdentity, errorFrom, plainError, withQuery } from '../api/client.ts';
+import { errorFrom, plainError, recheckSignIn, withQuery } from '../api/client.ts';
 
 export interface Upload extends FileChoices {
   file: File;
@@ -38,7 +38,7 @@ async function send(
     },
   );
   if (response.ok) return response;
-  doubtIdentity(response.status);
+  recheckSignIn(response.status);
   throw errorFrom(response.status, await response.text());
 }
 

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { Link } from 'wouter';
-import { applicationName, useApplication } from '../app/application.ts';
+import { applicationName, useApplication } from '../model/application.ts';
 
 export function useDocumentTitle(title: string): void {
   const name = applicationName(useApplication());

@@ -2,10 +2,10 @@ import type { UseInfiniteQueryResult } from '@tanstack/react-query';
 import { CircleAlert, CloudOff, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hasCode } from '../api/client.ts';
-import { Why } from '../explain/why.tsx';
 import { t } from '../messages/catalogue.ts';
 import { errorText, faultsOf } from '../messages/faults.ts';
 import { Button } from './button.tsx';
+import { Why } from './why.tsx';
 
 interface EmptyProps {
   icon: LucideIcon;

@@ -1,10 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Why } from '../explain/why.tsx';
 import { t } from '../messages/catalogue.ts';
 import { errorText, faultsOf } from '../messages/faults.ts';
 import { Button } from './button.tsx';
 import { Notice } from './states.tsx';
+import { Why } from './why.tsx';
 
 interface TaskFormProps {
   submitLabel: string;

@@ -1,10 +1,10 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { useSyncExternalStore } from 'react';
 import type { Fault } from '../../core/errors.ts';
-import { Why } from '../explain/why.tsx';
 import { t } from '../messages/catalogue.ts';
 import { errorText, faultsOf } from '../messages/faults.ts';
 import { Button } from './button.tsx';
+import { Why } from './why.tsx';
 
 const SHOWN_MS = 5000;
 

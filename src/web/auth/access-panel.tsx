@@ -1,0 +1,104 @@
+import { Link2, LogOut, type LucideIcon, Mail, ShieldOff, Unlink } from 'lucide-react';
+import { useState } from 'react';
+import { Link } from 'wouter';
+import type { PasswordLink } from '../../core/api/application.ts';
+import type { Access } from '../../core/api/identity.ts';
+import type { RecordView } from '../../core/api/records.ts';
+import { post, request, withQuery } from '../api/client.ts';
+import { useRead } from '../api/queries.ts';
+import { t } from '../messages/catalogue.ts';
+import { identityWords } from '../messages/identity.ts';
+import { useApplication } from '../model/application.ts';
+import { Badge } from '../ui/badges.tsx';
+import { Button } from '../ui/button.tsx';
+import { SecretDialog } from '../ui/secret-dialog.tsx';
+import { TaskButton } from '../ui/task-button.tsx';
+import { toast, toastFailure } from '../ui/toasts.tsx';
+import { Activation } from './activation.tsx';
+import { Tokens } from './tokens.tsx';
+
+function WaysIn({ access }: { access: Access }) {
+  const words = identityWords();
+  if (!access.password && !access.companyAccount)
+    return <p className="muted">{words.access.none}</p>;
+  return (
+    <div className="row ways-in">
+      {access.password && <Badge>{t.auth.password}</Badge>}
+      {access.companyAccount && <Badge>{words.access.companyAccount}</Badge>}
+      {access.secondFactor && <Badge color="green">{words.factor.title}</Badge>}
+    </div>
+  );
+}
+
+export default function AccessPanel({ person }: { person: RecordView }) {
+  const { me, signIn } = useApplication();
+  const { access: words, tokens } = identityWords();
+  const url = `/people/${person.id}`;
+  const access = useRead<Access>(`${url}/access`).data;
+  const [link, setLink] = useState<string>();
+  const name = person._title;
+
+  const invite = () => post(`${url}/invitation`).then(() => toast(words.invited), toastFailure);
+  const makeLink = () =>
+    post<PasswordLink>(`${url}/password-link`).then((made) => setLink(made.url), toastFailure);
+  const ending = (what: string, icon: LucideIcon, title: string, text: string) => (
+    <TaskButton
+      title={title}
+      subtitle={name}
+      button={{ icon }}
+      danger
+      done={words.done}
+      run={() => request('DELETE', `${url}/${what}`)}
+    >
+      <p>{text}</p>
+    </TaskButton>
+  );
+
+  return (
+    <>
+      <section className="no-print">
+        <h2>{words.title}</h2>
+        {person.active ? (
+          access && <WaysIn access={access} />
+        ) : (
+          <p className="muted">{words.inactive}</p>
+        )}
+        <div className="access-actions">
+          {person.active === true && (
+            <>
+              {signIn.mail && (
+                <Button icon={Mail} onClick={invite}>
+                  {words.invite}
+                </Button>
+              )}
+              <Button icon={Link2} onClick={makeLink}>
+                {words.makeLink}
+              </Button>
+              {ending('sessions', LogOut, words.signOut, words.signOutText)}
+            </>
+          )}
+          {access?.secondFactor &&
+            person.id !== me?.id &&
+            ending('second-factor', ShieldOff, words.resetFactor, words.resetFactorText)}
+          {access?.companyAccount &&
+            ending('company-account', Unlink, words.unlink, words.unlinkText)}
+          <Activation person={person} />
+          <Link href={withQuery('/_/audit', { person: person.id })}>{words.activity}</Link>
+        </div>
+        {link && (
+          <SecretDialog
+            title={words.link}
+            subtitle={name}
+            text={words.linkText}
+            secret={link}
+            onClose={() => setLink(undefined)}
+          />
+        )}
+      </section>
+      <section className="no-print">
+        <h2>{tokens.title}</h2>
+        <Tokens path={`${url}/tokens`} holder={name} />
+      </section>
+    </>
+  );
+}

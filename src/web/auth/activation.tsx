@@ -1,0 +1,48 @@
+import { UserCheck, UserX } from 'lucide-react';
+import type { HeldWork } from '../../core/api/identity.ts';
+import type { RecordView } from '../../core/api/records.ts';
+import { hasCode } from '../api/client.ts';
+import { useRead } from '../api/queries.ts';
+import { updateRecord } from '../api/writes.ts';
+import { formatNumber } from '../format/numbers.ts';
+import { errorText } from '../messages/faults.ts';
+import { identityWords } from '../messages/identity.ts';
+import { Notice, Pending } from '../ui/states.tsx';
+import { TaskButton } from '../ui/task-button.tsx';
+
+function HeldWorkNotice({ id }: { id: string }) {
+  const words = identityWords().access;
+  const query = useRead<{ items: HeldWork[] }>(`/people/${id}/work`);
+  if (!query.data) return <Pending query={query} />;
+  if (query.data.items.length === 0) return <p className="muted">{words.holdsNothing}</p>;
+  return (
+    <Notice tone="warning">
+      <p>{words.holds}</p>
+      <ul>
+        {query.data.items.map(({ entity, field, entityLabel, fieldLabel, count }) => (
+          <li key={`${entity}.${field}`}>
+            {entityLabel} ({fieldLabel}): <strong>{formatNumber(count, { scale: 0 })}</strong>
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+export function Activation({ person }: { person: RecordView }) {
+  const words = identityWords().access;
+  const { active } = person;
+  return (
+    <TaskButton
+      title={active ? words.deactivate : words.reactivate}
+      subtitle={person._title}
+      button={{ icon: active ? UserX : UserCheck }}
+      danger={Boolean(active)}
+      describe={(error) => (hasCode(error, 'IN_USE') ? words.lastAdministrator : errorText(error))}
+      run={() => updateRecord('User', person, { active: !active })}
+    >
+      <p>{active ? words.deactivateText : words.reactivateText}</p>
+      {active === true && <HeldWorkNotice id={person.id} />}
+    </TaskButton>
+  );
+}

@@ -1,0 +1,79 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { EntityView, TransitionView } from '../../core/api/application.ts';
+import type { RecordView } from '../../core/api/records.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { refreshData } from '../api/cache.ts';
+import { isReadable, runTransition, type WriteResult } from '../api/writes.ts';
+import { t } from '../messages/catalogue.ts';
+import { Dialog } from '../ui/dialog.tsx';
+import { toast, toastFailure } from '../ui/toasts.tsx';
+import { RecordForm } from './record-form.tsx';
+
+interface Step {
+  record: RecordView;
+  transition: TransitionView;
+}
+
+export function transitionsOpenTo(entity: EntityView, record: RecordView): TransitionView[] {
+  return (entity.transitions ?? []).filter(({ name }) => record._can.includes(name));
+}
+
+/** Runs a transition at once, or after a dialog if it has input or a question. Render `dialog`. */
+export function useTransitions(entity: EntityView, onDone?: (written: WriteResult) => void) {
+  const [asking, setAsking] = useState<Step | null>(null);
+
+  function finish(written: WriteResult, { record, transition }: Step) {
+    const moved = isReadable(written) && written.state !== record.state;
+    const state = moved ? findNamed(entity.states ?? [], String(written.state)) : undefined;
+    toast(state ? t.record.moved(record._title, state.label) : t.record.done(transition.label));
+    setAsking(null);
+    onDone?.(written);
+  }
+
+  const direct = useMutation({
+    mutationFn: ({ record, transition }: Step) =>
+      runTransition(entity.name, record, transition.name, {}),
+    onSuccess: finish,
+    onError: (error) => toastFailure(error),
+    onSettled: () => refreshData(),
+  });
+
+  const dialog = asking && (
+    <Dialog
+      title={asking.transition.label}
+      subtitle={asking.record._title}
+      kind={asking.transition.input.some((field) => field.type === 'lines') ? 'wide' : undefined}
+      onClose={() => setAsking(null)}
+    >
+      <RecordForm
+        name={`${asking.transition.name} ${entity.name} ${asking.record.id}`}
+        entity={entity}
+        record={asking.record}
+        transition={asking.transition.name}
+        fields={asking.transition.input}
+        submitLabel={asking.transition.label}
+        save={(values, base) =>
+          runTransition(entity.name, base ?? asking.record, asking.transition.name, values)
+        }
+        onCancel={() => setAsking(null)}
+        onSaved={(written) => {
+          finish(written, asking);
+          refreshData();
+        }}
+      >
+        {asking.transition.help && <p className="muted">{asking.transition.help}</p>}
+        {asking.transition.confirm && <p>{asking.transition.confirm}</p>}
+      </RecordForm>
+    </Dialog>
+  );
+
+  return {
+    dialog,
+    busy: direct.isPending,
+    start(record: RecordView, transition: TransitionView) {
+      if (transition.input.length > 0 || transition.confirm) setAsking({ record, transition });
+      else direct.mutate({ record, transition });
+    },
+  };
+}

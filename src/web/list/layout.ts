@@ -1,0 +1,86 @@
+import type { EntityView, FieldView } from '../../core/api/application.ts';
+import { findNamed } from '../../core/model/model.ts';
+import type { Measure, Table } from '../../core/model/screen.ts';
+import { formatNumber } from '../format/numbers.ts';
+import { formatValue, isList, isNumeric } from '../format/values.ts';
+import { fieldsNamed, readableFields } from '../model/application.ts';
+
+const DEFAULT_COLUMN_COUNT = 6;
+
+export function defaultColumns(entity: EntityView, without?: string): FieldView[] {
+  const own = readableFields(entity).filter(
+    (field) =>
+      field.builtIn !== 'record' &&
+      field.name !== without &&
+      !['longtext', 'lines', 'related', 'file', 'files'].includes(field.type),
+  );
+  // What every record has says more in a list than what a later step fills in.
+  const weight = (field: FieldView) =>
+    field.required || field.computed || field.hasDefault
+      ? 0
+      : field.readonly || field.conditional
+        ? 2
+        : 1;
+  const kept = own
+    .filter((field) => weight(field) < 2 || own.length <= 3)
+    .toSorted((a, b) => weight(a) - weight(b))
+    .slice(0, DEFAULT_COLUMN_COUNT);
+  const names = own.filter((field) => kept.includes(field)).map((field) => field.name);
+  const last = names.length < 5 ? ['state', 'updatedAt'] : ['state'];
+  return fieldsNamed(entity, ['number', ...names, ...last]).filter((field) => field.readable);
+}
+
+export function newestFirst(entity: EntityView): string | undefined {
+  return findNamed(entity.fields, 'createdAt')?.readable ? '-createdAt' : undefined;
+}
+
+export function canSort(field: FieldView): boolean {
+  return !isList(field) && field.type !== 'file';
+}
+
+export function canSum(field: FieldView): boolean {
+  return (isNumeric(field) && !field.unique) || field.type === 'duration';
+}
+
+export function measureText(measure: Measure): string {
+  return measure.of === 'count' ? 'count' : `${measure.of}(${measure.field})`;
+}
+
+export function formatMeasure(entity: EntityView, measure: Measure, value: unknown): string {
+  if (value === null || value === undefined) return '–';
+  const field = measure.of === 'count' ? undefined : findNamed(entity.fields, measure.field);
+  return field ? formatValue(field, value) : formatNumber(String(value), { scale: 0 });
+}
+
+export type FieldMeasure = Exclude<Measure, { of: 'count' }>;
+
+export interface Layout {
+  columns: FieldView[];
+  sort: string | undefined;
+  totals: FieldMeasure[];
+}
+
+function parseMeasure(text: string): FieldMeasure[] {
+  const [, of, field] = /^(sum|avg|min|max)\((\w+)\)$/.exec(text) ?? [];
+  return field ? [{ of: of as FieldMeasure['of'], field }] : [];
+}
+
+/** The address wins over the screen, and the screen over the defaults. */
+export function layoutOf(
+  entity: EntityView,
+  screen: Table | undefined,
+  query: URLSearchParams,
+): Layout {
+  const names = query.get('columns')?.split(',') ?? screen?.columns ?? [];
+  const chosen = fieldsNamed(entity, names).filter((field) => field.readable);
+  const totals =
+    query.get('totals')?.split(',').flatMap(parseMeasure) ??
+    screen?.totals.filter((measure) => measure.of !== 'count') ??
+    [];
+  return {
+    columns: chosen.length > 0 ? chosen : defaultColumns(entity),
+    sort:
+      query.get('sort') ?? screen?.sort ?? (entity.name === 'User' ? 'name' : newestFirst(entity)),
+    totals: totals.filter(({ field }) => findNamed(entity.fields, field)?.readable),
+  };
+}

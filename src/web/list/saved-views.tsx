@@ -1,0 +1,60 @@
+import { BookmarkMinus, BookmarkPlus } from 'lucide-react';
+import { usePathname, useSearch } from 'wouter/use-browser-location';
+import type { SavedView } from '../../core/api/application.ts';
+import { refreshData } from '../api/cache.ts';
+import { post, request } from '../api/client.ts';
+import { useRead } from '../api/queries.ts';
+import { t } from '../messages/catalogue.ts';
+import { useApplication } from '../model/application.ts';
+import { Button } from '../ui/button.tsx';
+import { Popover } from '../ui/popover.tsx';
+import { TaskForm } from '../ui/task-form.tsx';
+import { TextField } from '../ui/text-field.tsx';
+import { toast, toastFailure } from '../ui/toasts.tsx';
+
+export function useSavedViews(): SavedView[] {
+  const enabled = useApplication().me !== null;
+  return useRead<{ items: SavedView[] }>('/views', {}, { enabled }).data?.items ?? [];
+}
+
+/** Saves the present address under a name, or forgets it if it is saved already. */
+export function SaveView() {
+  const { me } = useApplication();
+  const query = new URLSearchParams(useSearch());
+  query.delete('after');
+  query.delete('start');
+  const url = `${usePathname()}?${query}`;
+  const saved = useSavedViews().find((view) => view.url === url);
+  if (!me || query.size === 0) return null;
+
+  if (saved) {
+    const forget = () => request('DELETE', `/views/${saved.id}`).then(refreshData, toastFailure);
+    return (
+      <Button look="quiet" icon={BookmarkMinus} onClick={forget}>
+        {t.table.forgetView}
+      </Button>
+    );
+  }
+  return (
+    <Popover
+      placement="bottom-end"
+      button={{ look: 'quiet', icon: BookmarkPlus, children: t.table.saveView }}
+    >
+      {(close) => (
+        <div className="filter-editor">
+          <TaskForm
+            submitLabel={t.common.save}
+            run={async ({ name }) => {
+              await post('/views', { name, url });
+              close();
+              toast(t.table.viewSaved);
+              refreshData();
+            }}
+          >
+            <TextField label={t.table.viewName} name="name" maxLength={80} autoComplete="off" />
+          </TaskForm>
+        </div>
+      )}
+    </Popover>
+  );
+}

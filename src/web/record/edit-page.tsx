@@ -1,0 +1,88 @@
+import { type ReactNode, useState } from 'react';
+import { navigate } from 'wouter/use-browser-location';
+import type { EntityView } from '../../core/api/application.ts';
+import type { RecordView } from '../../core/api/records.ts';
+import { cache, refreshData } from '../api/cache.ts';
+import { hasCode, recordUrl } from '../api/client.ts';
+import { useAvailableActions, useRecord } from '../api/queries.ts';
+import { isReadable, updateRecord } from '../api/writes.ts';
+import { isDerived } from '../form/create-form.tsx';
+import { RecordForm } from '../form/record-form.tsx';
+import { t } from '../messages/catalogue.ts';
+import { useApplication } from '../model/application.ts';
+import { recordPath } from '../navigation/paths.ts';
+import { Page } from '../ui/page.tsx';
+import { Notice, Pending } from '../ui/states.tsx';
+import { toast } from '../ui/toasts.tsx';
+
+interface EditPageProps {
+  entity: EntityView;
+  id: string;
+  /** Shown if this person may not read what the page is about. */
+  missing: ReactNode;
+}
+
+export function EditPage({ entity, id, missing }: EditPageProps) {
+  const href = recordPath(useApplication(), entity.name, id);
+  const record = useRecord(entity.name, id);
+  const available = useAvailableActions(entity.name, id);
+  if (!record.data && hasCode(record.error, 'NOT_FOUND')) return missing;
+  return (
+    <Page
+      title={t.common.edit}
+      parent={{ label: record.data?._title ?? entity.label, href }}
+      width="narrow"
+    >
+      {record.data && available.data ? (
+        <EditForm
+          entity={entity}
+          record={record.data}
+          // People are deactivated on their own page, which warns of the work they hold.
+          editable={available.data.editable.filter(
+            (name) => entity.name !== 'User' || name !== 'active',
+          )}
+          back={href}
+        />
+      ) : (
+        <Pending query={record.data ? available : record} />
+      )}
+    </Page>
+  );
+}
+
+interface EditFormProps {
+  entity: EntityView;
+  record: RecordView;
+  editable: string[];
+  back: string;
+}
+
+function EditForm({ entity, record, editable, back }: EditFormProps) {
+  // A field that someone else locks meanwhile stays on the form, with whatever was typed in it.
+  const [offered, setOffered] = useState(editable);
+  const more = editable.filter((name) => !offered.includes(name));
+  if (more.length > 0) setOffered([...offered, ...more]);
+  if (offered.length === 0) return <Notice tone="info">{t.form.locked}</Notice>;
+
+  return (
+    <RecordForm
+      name={`edit ${entity.name} ${record.id}`}
+      entity={entity}
+      record={record}
+      fields={entity.fields.filter(
+        (field) => offered.includes(field.name) || (isDerived(field) && field.name in record),
+      )}
+      submitLabel={t.common.save}
+      save={(values, base) => updateRecord(entity.name, base ?? record, values)}
+      onCancel={() => navigate(back)}
+      onSaved={(written) => {
+        if (isReadable(written)) {
+          cache.setQueryData(['data', recordUrl(entity.name, record.id), {}], written);
+        }
+        refreshData();
+        toast(t.form.saved);
+        navigate(isReadable(written) ? back : '/', { replace: true });
+      }}
+    />
+  );
+}

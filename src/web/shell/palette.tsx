@@ -1,0 +1,131 @@
+import { useCombobox } from 'downshift';
+import { FileText, Plus, Search } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { navigate } from 'wouter/use-browser-location';
+import type { SearchResults } from '../../core/api/records.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { useRead } from '../api/queries.ts';
+import { t } from '../messages/catalogue.ts';
+import { errorText } from '../messages/faults.ts';
+import { useApplication } from '../model/application.ts';
+import { newPath, recordPath } from '../navigation/paths.ts';
+import { StateBadge } from '../ui/badges.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { useDebounced } from '../ui/hooks.ts';
+import { matchesSearch } from '../ui/matching.ts';
+import { type Destination, destinations } from './destinations.ts';
+
+type Command = Destination & { detail?: ReactNode };
+
+function useCommands(search: string) {
+  const app = useApplication();
+  const q = useDebounced(search.trim(), 120);
+  const found = useRead<SearchResults>('/search', { q }, { enabled: q !== '' });
+  const current = q === search.trim();
+  const creations = app.entities
+    .filter((entity) => entity.can.includes('create'))
+    .map(({ name, label }) => ({
+      label: t.form.newRecord(label),
+      href: newPath(name),
+      icon: Plus,
+    }));
+  const places = [...Object.values(destinations(app)).flat(), ...creations].filter(
+    ({ label, href }, index, all) =>
+      matchesSearch(label, search) && all.findIndex((other) => other.href === href) === index,
+  );
+  const records = ((current && found.data?.items) || []).map((item): Command => {
+    const entity = findNamed(app.entities, item.entity);
+    return {
+      label: item.title,
+      href: recordPath(app, item.entity, item.id),
+      icon: FileText,
+      detail: (
+        <>
+          <span className="record-number">{item.number ?? entity?.label}</span>
+          <StateBadge entity={entity} state={item.state} />
+        </>
+      ),
+    };
+  });
+  const commands: Command[] = [...places, ...records];
+  return { commands, error: found.error, searching: !current || found.isLoading };
+}
+
+export function Palette({ onClose }: { onClose: () => void }) {
+  const [search, setSearch] = useState('');
+  const [active, setActive] = useState(0);
+  const { commands, error, searching } = useCommands(search);
+  // Enter was pressed before there was anything to open.
+  const [accepted, setAccepted] = useState(false);
+
+  function open({ href }: Command) {
+    onClose();
+    navigate(href);
+  }
+
+  const settle = useEffectEvent(() => {
+    setAccepted(false);
+    if (commands[0]) open(commands[0]);
+  });
+  useEffect(() => {
+    if (accepted && !searching) settle();
+  }, [accepted, searching]);
+
+  const box = useCombobox({
+    items: commands,
+    isOpen: true,
+    inputValue: search,
+    selectedItem: null,
+    highlightedIndex: Math.min(active, commands.length - 1),
+    itemToString: (command) => command?.label ?? '',
+    onHighlightedIndexChange: ({ highlightedIndex }) => setActive(Math.max(highlightedIndex, 0)),
+    onSelectedItemChange: ({ selectedItem, type }) => {
+      if (selectedItem && type !== useCombobox.stateChangeTypes.InputBlur) open(selectedItem);
+    },
+  });
+  return (
+    <Dialog kind="palette" title={t.search.title} onClose={onClose}>
+      <div className="palette-input">
+        <Search aria-hidden />
+        <input
+          {...box.getInputProps({
+            'aria-label': t.search.title,
+            placeholder: t.search.placeholder,
+            onChange: ({ currentTarget }) => {
+              setSearch(currentTarget.value);
+              setActive(0);
+              setAccepted(false);
+            },
+            onKeyDown: ({ key }) => {
+              if (key === 'Escape') onClose();
+              if (key === 'Enter' && commands.length === 0) setAccepted(true);
+            },
+          })}
+        />
+      </div>
+      <ul className="palette-list" {...box.getMenuProps({ 'aria-label': t.form.suggestions })}>
+        {commands.map((item, index) => (
+          <li
+            key={item.href}
+            className="menu-item"
+            data-active={index === box.highlightedIndex}
+            {...box.getItemProps({ item, index })}
+          >
+            <item.icon aria-hidden />
+            <span className="truncate grow">{item.label}</span>
+            {item.detail}
+          </li>
+        ))}
+      </ul>
+      <p className="palette-foot" role="status">
+        {error
+          ? errorText(error)
+          : searching
+            ? t.search.searching
+            : commands.length === 0
+              ? t.common.noMatches
+              : t.search.hint}
+      </p>
+    </Dialog>
+  );
+}
