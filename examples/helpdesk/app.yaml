@@ -263,10 +263,13 @@ roles:
             createdAt,
             updatedAt,
           ]
+        # It would show the team's own steps, such as escalating, and whatever they edited out.
+        history: false
       - entity: Reply
         can: [read]
         where: record.ticket.customer == user && !record.internal
         except: [internal, fromCustomer]
+        history: false
       - entity: Reply
         can: [create]
         where: record.ticket.customer == user
@@ -276,6 +279,7 @@ roles:
         can: [read]
         where: "'agent' in record.roles"
         fields: [name]
+        history: false
   agent:
     grants:
       - entity: Ticket

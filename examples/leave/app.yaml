@@ -221,9 +221,7 @@ lifecycles:
     transitions:
       submit:
         from: draft
-        to:
-          - { when: record.kind == 'sick', state: approved }
-          - { state: pending }
+        to: pending
         set:
           allowance: >-
             =Allowance.find(a, record.kind == 'annual' && a.state == 'open'
@@ -239,6 +237,13 @@ lifecycles:
         from: pending
         to: approved
         set: { decidedBy: =user, overdue: false }
+      # A step of its own, like an approval. Everyone who reads a record sees its version, so sick
+      # leave that skipped a step could be told by that.
+      recordSickness:
+        from: pending
+        to: approved
+        auto: true
+        when: record.kind == 'sick'
       reject:
         from: pending
         to: rejected
@@ -342,11 +347,12 @@ roles:
       - entity: Request
         can: [cancel]
         where: record.employee == user && record.state == 'approved'
-      # Everyone sees who is away, but not why.
+      # Everyone sees who is away, but not why. The history would show who was approved by nobody.
       - entity: Request
         can: [read]
         where: record.state in ['approved', 'onLeave', 'taken']
         fields: [employee, firstDay, startsAtNoon, lastDay, endsAtNoon]
+        history: false
       - entity: Allowance
         can: [read]
         where: record.employee == user
@@ -357,7 +363,7 @@ roles:
         can: [read, comment, approve, reject]
         where: record.state != 'draft' && (record.employee.manager == user || record.decidedBy == user)
         except: [sickNote]
-      # As a stand-in.
+      # As a stand-in, who needs the request as it is and not its drafts.
       - entity: Request
         can: [read, comment, approve, reject]
         where: >
@@ -365,6 +371,7 @@ roles:
           && (record.overdue
           || Request.exists(r, r.employee == record.employee.manager && r.state == 'onLeave'))
         except: [sickNote]
+        history: false
       - entity: Allowance
         can: [read]
         where: record.employee.manager == user
@@ -388,7 +395,7 @@ roles:
 calls:
   askForDecision:
     on: [Request.submit, Request.chase]
-    when: record.state == 'pending'
+    when: record.kind != 'sick'
     notify:
       # The stand-in is told only while they may read the request.
       to: [=record.employee.manager, =record.employee.manager.standIn]
@@ -401,8 +408,7 @@ calls:
       subject: "Your leave from {{ record.firstDay }}: {{ record.state }}"
       text: "{{ record.decidedBy.name }} decided. {{ record.reason }}"
   tellManager:
-    on: [Request.submit, Request.cancel]
-    when: record.state != 'pending'
+    on: [Request.recordSickness, Request.cancel]
     notify:
       to: =record.employee.manager
       subject: "{{ record.employee.name }}'s leave from {{ record.firstDay }}: {{ record.state }}"

@@ -332,7 +332,7 @@ roles:
         can: [read, create, update, delete, comment, submit, withdraw, receive]
         where: record.requester == user
       # Enough to pick a budget, without its figures.
-      - { entity: Budget, can: [read], fields: [costCentre, year] }
+      - { entity: Budget, can: [read], fields: [costCentre, year], history: false }
       - { entity: CostCentre, can: [read] }
       - { entity: Supplier, can: [read] }
   approver:

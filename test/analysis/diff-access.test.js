@@ -21,6 +21,18 @@ describe('access', () => {
       '6 access-narrowed The role `other` can no longer read some orders. For example: the order (size: 2).',
     ],
     [
+      'loses history',
+      grants({ can: 'read' }),
+      grants({ can: 'read', history: false }),
+      '6 access-narrowed The role `other` can no longer read the history of orders.',
+    ],
+    [
+      'gains the history of a field',
+      grants({ can: 'read', history: false }, { can: 'read', fields: ['size'] }),
+      grants({ can: 'read', history: false }, { can: 'read', fields: ['size', 'kind'] }),
+      '6 access-widened The role `other` can now read the history of `kind` of orders.',
+    ],
+    [
       'is both',
       reading('record.urgent'),
       reading('!record.urgent'),

@@ -1,3 +1,4 @@
+import { READ_HISTORY } from '../../core/access/permissions.ts';
 import { ACTIONS } from '../../core/model/names.ts';
 import { capitalized, code, codes, listed, theNamed, uncapitalized } from '../words.ts';
 import { type AccessShift, ROLELESS, relevantFields, VISITORS } from './access-shift.ts';
@@ -42,6 +43,7 @@ function subjectOf(who: string[]): string {
 }
 
 function verbOf(action: string, isOfFields: boolean): string {
+  if (action === READ_HISTORY) return 'read the history of';
   if (isOfFields && action !== 'read') return action === 'create' ? 'fill in' : 'change';
   if (action === 'comment') return 'comment on';
   return ACTIONS.some((own) => own === action) ? action : code(action);

@@ -1,3 +1,4 @@
+import { READ_HISTORY } from '../../core/access/permissions.ts';
 import { ACTIONS } from '../../core/model/names.ts';
 import { hasExactly, SIGNED_IN } from '../audience.ts';
 import { isNull, USER } from '../logic/nodes.ts';
@@ -35,7 +36,8 @@ export async function accessShifts(comparison: Comparison): Promise<AccessShift[
     const transitions = [to, from].flatMap((entity) => entity?.lifecycle?.transitions ?? []);
     const surveyOf = (party: Party) => new Survey(comparison, party, { from, to });
     const several = surveyOf({ who: SEVERAL, holders: ['several', 'several'], exactly: SIGNED_IN });
-    for (const action of new Set([...ACTIONS, ...transitions.map(({ name }) => name)])) {
+    const actions = [...ACTIONS, READ_HISTORY, ...transitions.map(({ name }) => name)];
+    for (const action of new Set(actions)) {
       const own = [];
       for (const party of parties) own.push(...(await surveyOf(party).of(action)));
       // One role's `read` can serve another's action, and a condition can ask for a second role.

@@ -1,4 +1,5 @@
 import { isWritable } from '../../core/access/editable.ts';
+import { READ_HISTORY } from '../../core/access/permissions.ts';
 import { descendants, type Node } from '../../core/expression/tree.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
@@ -163,7 +164,32 @@ export class Survey {
     ];
   }
 
+  /** History that comes or goes with what is read is told already; this is about what stays readable. */
+  private async ofHistory(): Promise<AccessShift[]> {
+    const { before, after } = this;
+    const action = READ_HISTORY;
+    const hasAll = (reach: Reach) => reach.grants(action).length === reach.grants('read').length;
+    if (hasAll(before) && hasAll(after)) return [];
+    const compare = async (kept: Node[], from?: string, to?: string) => {
+      const [old, next] = [before.may(action, from), after.may(action, to)];
+      if (kept.includes(NEVER) || this.isUnchanged(old, next)) return [];
+      const part = { action, fields: to === undefined ? undefined : [to] };
+      return [
+        ...(await this.shift({ ...part, isGain: true }, allOf([...kept, next]), old)),
+        ...(await this.shift({ ...part, isGain: false }, allOf([...kept, old]), next)),
+      ];
+    };
+    const shifts = await compare([before.may('read'), after.may('read')]);
+    for (const { from, to } of this.fieldsFor('read')) {
+      const isRead = [before.may('read', from.name), after.may('read', to.name)];
+      const kept = [...isRead, before.may(action), after.may(action)];
+      shifts.push(...(await compare(kept, from.name, to.name)));
+    }
+    return shifts;
+  }
+
   async of(action: string): Promise<AccessShift[]> {
+    if (action === READ_HISTORY) return this.ofHistory();
     return [...(await this.ofRecords(action)), ...(await this.ofFields(action))];
   }
 }

@@ -8,6 +8,14 @@ import type { Actor } from './actor.ts';
 
 const ADMINISTERED = ['roles', 'email', 'active'];
 
+/**
+ * Reading a record's past. It is asked for like any action, but comes with `read` and the key
+ * `history`. The space keeps it apart from every transition's name.
+ */
+export const READ_HISTORY = 'read history';
+
+export const isReading = (action: string) => action === 'read' || action === READ_HISTORY;
+
 /** The grants that the language gives by itself, all of them on User. */
 const implicitGrants = memoize((model: Model) => {
   const { entities } = model;
@@ -38,10 +46,12 @@ export class Permissions {
 
   constructor(
     private readonly model: Model,
-    grants: Grant[],
+    own: Grant[],
+    forEveryone: Grant[] = [],
   ) {
-    for (const grant of grants) {
-      for (const action of grant.can) {
+    for (const grant of new Set([...forEveryone, ...own])) {
+      const hasHistory = grant.can.includes('read') && (grant.history ?? own.includes(grant));
+      for (const action of hasHistory ? [...grant.can, READ_HISTORY] : grant.can) {
         this.byAction.set(`${grant.entity}.${action}`, [
           ...this.grantsFor(grant.entity, action),
           grant,
@@ -59,8 +69,8 @@ export class Permissions {
   }
 
   covers(grant: Grant, action: string, field: string): boolean {
-    if (action === 'read' && ALWAYS_READABLE.includes(field)) return true;
-    if (action !== 'read' && grant.entity === 'User' && ADMINISTERED.includes(field)) {
+    if (isReading(action) && ALWAYS_READABLE.includes(field)) return true;
+    if (!isReading(action) && grant.entity === 'User' && ADMINISTERED.includes(field)) {
       return grant === implicitGrants(this.model).administration;
     }
     return grant.fields?.includes(field) ?? true;
@@ -78,7 +88,7 @@ export class Permissions {
   }
 }
 
-function grantsOf(model: Model, actor: Actor): Grant[] {
+function permissionsFor(model: Model, actor: Actor): Permissions {
   if (actor === 'system') {
     const everything = model.entities.map(({ name, lifecycle }) => {
       const transitions = lifecycle?.transitions.map((transition) => transition.name) ?? [];
@@ -94,20 +104,23 @@ function grantsOf(model: Model, actor: Actor): Grant[] {
         ],
       };
     });
-    return [...everything, implicitGrants(model).administration];
+    return new Permissions(model, [...everything, implicitGrants(model).administration]);
   }
   const open = getNamed(model.roles, 'public');
   const included = model.roles.filter((role) => role === open || open.includes.includes(role.name));
   const forEveryone = included.flatMap((role) => role.grants);
-  if (actor === 'visitor')
-    return forEveryone.filter((grant) => !grant.where || !mentions(grant.where.root, 'user'));
+  if (actor === 'visitor') {
+    const needsNobody = ({ where }: Grant) => !where || !mentions(where.root, 'user');
+    return new Permissions(model, [], forEveryone.filter(needsNobody));
+  }
   const roles = model.roles.filter((role) => actor.roles.includes(role.name));
   const { administration, everyName, ownName } = implicitGrants(model);
-  return [
-    ...new Set([...forEveryone, ...roles.flatMap((role) => role.grants)]),
+  const own = [
+    ...roles.flatMap((role) => role.grants),
     roles.some((role) => !role.external) ? everyName : ownName,
     ...(actor.roles.includes('admin') ? [administration] : []),
   ];
+  return new Permissions(model, own, forEveryone);
 }
 
 const caches = memoize((_: Model) => new BoundedCache<string, Permissions>(1000));
@@ -116,5 +129,5 @@ const keyOfRoles = memoize((roles: string[]) => `:${roles.join()}`);
 
 export function permissionsOf(model: Model, actor: Actor): Permissions {
   const key = typeof actor === 'string' ? actor : keyOfRoles(actor.roles);
-  return caches(model).get(key, () => new Permissions(model, grantsOf(model, actor)));
+  return caches(model).get(key, () => permissionsFor(model, actor));
 }

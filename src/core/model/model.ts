@@ -89,6 +89,8 @@ export interface Grant {
   where?: Expression;
   /** The fields it covers, built-in ones too, with `except` resolved. Absent for all. */
   fields?: string[];
+  /** Whether `read` includes the record's past. If absent it does, unless held through `public`. */
+  history?: boolean;
   position?: Position;
 }
 

@@ -67,10 +67,15 @@ export class SqlViewer implements Viewer {
       : this.holds(compiler, row, covering);
   }
 
+  /** Whether a grant for the action holds and covers the field. */
+  grantedField(compiler: Compiler, row: TableRow, action: string, field: string): string {
+    const covering = this.permissions.covering(entityOf(compiler, row).name, action, field);
+    return this.holds(compiler, row, covering);
+  }
+
   canEdit(compiler: Compiler, row: TableRow, field: string): string {
-    const covering = this.permissions.covering(entityOf(compiler, row).name, 'update', field);
     return and(
-      this.holds(compiler, row, covering),
+      this.grantedField(compiler, row, 'update', field),
       inStates(compiler, row, (state) => isEditable(state, field)),
     );
   }

@@ -1,9 +1,10 @@
-import type { HistoryItem, Paged, RecordView } from '../../core/api/records.ts';
+import { READ_HISTORY } from '../../core/access/permissions.ts';
+import type { HistoryItem, Paged } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
-import type { Entity } from '../../core/model/entity.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
 import { own } from '../../core/values/value.ts';
-import type { Context } from '../context.ts';
-import { getRecord } from './get.ts';
+import { type Context, notFound } from '../context.ts';
+import { grantedFields } from './granted-fields.ts';
 import { type PageRequest, pageOf, pageSize } from './paging.ts';
 import { Presenter, withoutUnreadable } from './presenter.ts';
 
@@ -15,20 +16,18 @@ interface Entry {
   changes: string;
 }
 
-/** What the reader of `view` may know of these entries. An update that shows them nothing is left out. */
+/** What these entries say about the `readable` fields. An update that shows nothing is left out. */
 async function present(
   context: Context,
-  entity: Entity,
-  view: RecordView,
+  readable: Field[],
   entries: Entry[],
 ): Promise<HistoryItem[]> {
   const presenter = new Presenter(context);
-  const readable = entity.fields.filter((field) => Object.hasOwn(view, field.name));
+  const shows = (name: string) => readable.some((field) => field.name === name);
   const drafts = entries.map(({ version, at, person, action, changes }) => {
     const stored: HistoryItem['changes'] = JSON.parse(changes);
     const stamp = action === 'create' ? 'created' : 'updated';
-    const by =
-      person && Object.hasOwn(view, `${stamp}By`) ? presenter.reference('User', person) : null;
+    const by = person && shows(`${stamp}By`) ? presenter.reference('User', person) : null;
     const shown = readable.flatMap((field) => {
       const change = own(stored, field.name);
       return change
@@ -40,7 +39,7 @@ async function present(
         : [];
     });
     return {
-      item: { at: Object.hasOwn(view, `${stamp}At`) ? at : null, by, action, version },
+      item: { at: shows(`${stamp}At`) ? at : null, by, action, version },
       shown,
     };
   });
@@ -69,18 +68,20 @@ export async function readHistory(
   id: string,
   request: PageRequest = {},
 ): Promise<Paged<HistoryItem>> {
-  const view = await getRecord(context, entity, id);
+  const readable = await grantedFields(context, entity, id, READ_HISTORY);
+  if (!readable) throw notFound(entity);
   const size = pageSize(context, request);
   if (!/^\d{0,15}$/.test(request.after ?? ''))
     throw refusal('BAD_REQUEST', '`after` must be the `next` of a page.', 'after');
   const items: HistoryItem[] = [];
+  if (readable.length === 0) return { items, next: null };
   for (
     let last: number | undefined = Number(request.after ?? 0);
     last !== undefined && items.length <= size;
   ) {
     const sql = `${ENTRIES} AND version > $2 ORDER BY version LIMIT $3`;
     const entries: Entry[] = await context.reader.rows<Entry>(sql, [id, last, size + 1]);
-    items.push(...(await present(context, entity, view, entries)));
+    items.push(...(await present(context, readable, entries)));
     last = entries[size]?.version;
   }
   return pageOf(items, size, (item) => String(item.version));
@@ -90,10 +91,12 @@ export async function readHistory(
 export async function latestHistory(
   context: Context,
   entity: Entity,
-  view: RecordView,
+  { id }: { id: string },
 ): Promise<HistoryItem | undefined> {
+  const readable = await grantedFields(context, entity, id, READ_HISTORY);
+  if (!readable?.length) return undefined;
   const entries = await context.reader.rows<Entry>(`${ENTRIES} ORDER BY version DESC LIMIT 5`, [
-    view.id,
+    id,
   ]);
-  return (await present(context, entity, view, entries))[0];
+  return (await present(context, readable, entries))[0];
 }

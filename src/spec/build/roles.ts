@@ -98,11 +98,14 @@ function buildGrant(context: Context, draft: GrantDraft): Grant | undefined {
     }
     return resolve(context, name, actions, 'action', entity.name);
   });
+  if (!draft.can?.some(({ value }) => value === 'read'))
+    refuseKeys(context, draft, ['history'], 'on a grant without `read`');
   return {
     entity: entity.name,
     can: distinct(can),
     where: conditionOf(scopeOf(context, entity, 'user'), draft.where),
     fields: coveredFields(context, entity, draft, distinct(can)),
+    history: draft.history,
     position: positionOf(draft.span),
   };
 }

@@ -26,6 +26,10 @@ export const grant = record({
   where: optional(expression, 'Which records. The default is all.'),
   fields: optional(references, 'Which fields it reads or writes. The default is all.'),
   except: optional(references, 'In place of fields: the fields that it leaves out.'),
+  history: optional(
+    boolean,
+    "Whether `read` includes the record's history. The default is true, but false on `public`.",
+  ),
 });
 
 export const role = record({

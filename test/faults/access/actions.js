@@ -74,12 +74,9 @@ export async function compareActions(table, { tables, views }, actor, entity) {
       if (label === 'read' && body.id) table.compare('API', cell, fieldsOf(body), shown);
       if (label === 'history' && body.items) {
         const changed = body.items.flatMap(({ changes }) => Object.keys(changes));
-        table.compare(
-          'API',
-          cell,
-          changed.filter((name) => !shown.includes(name)),
-          [],
-        );
+        const past = actor.reference.shown(entity, row, 'history');
+        const beyond = changed.filter((name) => !past.includes(name));
+        table.compare('API', cell, [body.items.length > 0, beyond], [past.length > 0, []]);
       }
     }
   }

@@ -50,7 +50,11 @@ export class Reference {
     const { model, person } = this;
     const own = this.#withIncluded(person?.roles ?? []).map((name) => named(model.roles, name));
     const open = this.#withIncluded(['public']).map((name) => named(model.roles, name));
-    const grants = [...own, ...open].flatMap((role) => role.grants);
+    const held = (roles, byDefault) =>
+      roles.flatMap((role) =>
+        role.grants.map((grant) => ({ ...grant, hasNoPast: !(grant.history ?? byDefault) })),
+      );
+    const grants = [...held(own, true), ...held(open, false)];
     if (!person) return grants.filter(({ where }) => !/\buser\b/.test(where?.source ?? ''));
     const only = own.some((role) => !role.external) ? undefined : person.id;
     grants.push({ entity: 'User', can: ['read'], fields: ['name'], only });
@@ -73,7 +77,7 @@ export class Reference {
 
   /** Without a field: on the record at all. */
   #granted(entity, row, action, field) {
-    const isReading = action === 'read' || action === 'export';
+    const isReading = ['read', 'export', 'history'].includes(action);
     const covers = (grant) => {
       if (!field || (isReading && ['id', 'version', 'state'].includes(field))) return true;
       if (!isReading && entity.name === 'User' && ['roles', 'email', 'active'].includes(field))
@@ -83,14 +87,15 @@ export class Reference {
     return this.#grants().some(
       (grant) =>
         grant.entity === entity.name &&
-        grant.can.includes(action) &&
+        grant.can.includes(action === 'history' ? 'read' : action) &&
+        !(action === 'history' && grant.hasNoPast) &&
         covers(grant) &&
         (!grant.only || grant.only === row.id) &&
         (!grant.where || this.#value(grant.where, row.isNew ? row : row.id) === true),
     );
   }
 
-  /** The fields that are shown by `read` or `export`; none if the record is not. */
+  /** The fields that are shown by `read`, `export` or `history`; none if the record is not. */
   shown(entity, row, action = 'read') {
     return entity.fields
       .map(({ name }) => name)

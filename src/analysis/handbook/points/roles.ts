@@ -1,5 +1,5 @@
 import { isAdoptable, isWritable } from '../../../core/access/editable.ts';
-import { permissionsOf } from '../../../core/access/permissions.ts';
+import { type Permissions, permissionsOf, READ_HISTORY } from '../../../core/access/permissions.ts';
 import type { Block } from '../../../core/api/handbook.ts';
 import { ALWAYS_READABLE } from '../../../core/model/built-in-fields.ts';
 import type { Entity } from '../../../core/model/entity.ts';
@@ -38,20 +38,23 @@ function coverage(book: Book, entity: Entity, grant: Grant, action: string): str
 }
 
 /** When an action is allowed, one case for each grant; `['']` if it is without any limit. */
-function casesOf(book: Book, entity: Entity, grants: Grant[], action: string): string[] {
-  const cases = grants.map((grant) => {
+function casesOf(book: Book, entity: Entity, permissions: Permissions, action: string): string[] {
+  const withHistory = permissions.grantsFor(entity.name, READ_HISTORY);
+  const cases = permissions.grantsFor(entity.name, action).map((grant) => {
     const where = grant.where && conditionInWords(book, grant.where, { addressed: true });
     const limits = [where && fill(book.words.roles.where, where)];
-    return lines(limits, coverage(book, entity, grant, action)).join(' ');
+    const noHistory =
+      action === 'read' && !withHistory.includes(grant) && book.words.roles.noHistory;
+    return lines(limits, coverage(book, entity, grant, action), noHistory).join(' ');
   });
   return cases.includes('') ? [''] : [...new Set(cases)];
 }
 
 /** What the engine would go by for somebody who holds just this role. */
-function grantsOf({ model }: Book, role: Role, entity: Entity, action: string): Grant[] {
+function permissionsOfRole({ model }: Book, role: Role): Permissions {
   const roles = role.name === 'public' ? [] : [role.name, ...role.includes];
   const holder = { id: '', name: '', email: '', roles };
-  return permissionsOf(model, holder).grantsFor(entity.name, action);
+  return permissionsOf(model, holder);
 }
 
 function whoCanDoWhat(book: Book, entity: Entity, roles: Role[]): Block[] {
@@ -60,9 +63,7 @@ function whoCanDoWhat(book: Book, entity: Entity, roles: Role[]): Block[] {
   const numberOf = (text: string) =>
     cases.includes(text) ? cases.indexOf(text) + 1 : cases.push(text);
   const rows = actionsOf(entity).flatMap((action) => {
-    const found = roles.map((role) =>
-      casesOf(book, entity, grantsOf(book, role, entity, action), action),
-    );
+    const found = roles.map((role) => casesOf(book, entity, permissionsOfRole(book, role), action));
     if (found.every(({ length }) => length === 0)) return [];
     const cells = found.map((texts) => {
       if (texts[0] === undefined) return words.no;
@@ -100,7 +101,7 @@ function whatYouMay(book: Book, { person }: Reader, entity: Entity): Block[] {
   const permissions = permissionsOf(book.model, person);
   const rows = new Map<string, { actions: string[]; cases: string[] }>();
   for (const action of actionsOf(entity)) {
-    const cases = casesOf(book, entity, permissions.grantsFor(entity.name, action), action);
+    const cases = casesOf(book, entity, permissions, action);
     if (cases.length === 0) continue;
     const row = rows.get(cases.join()) ?? { actions: [], cases };
     row.actions.push(book.actionLabel(entity, action));

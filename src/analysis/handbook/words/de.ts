@@ -164,6 +164,7 @@ export const de: Words = {
     where: 'Bedingung: {0}.',
     only: 'Felder: nur {0}.',
     except: 'Felder: alle außer {0}.',
+    noHistory: 'Ohne den Verlauf.',
     includes: 'Darf auch alles, was {0} darf.',
     signUp: 'Wer eine bestätigte E-Mail-Adresse hat, kann diese Rolle annehmen.',
     signUpFrom: 'Wer eine bestätigte E-Mail-Adresse bei {0} hat, kann diese Rolle annehmen.',

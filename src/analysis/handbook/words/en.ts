@@ -155,6 +155,7 @@ export const en = {
     where: 'If {0}.',
     only: 'Fields: only {0}.',
     except: 'Fields: all but {0}.',
+    noHistory: 'Without its history.',
     includes: 'Can also do all that {0} can.',
     signUp: 'Anyone with a verified email address may take this role.',
     signUpFrom: 'Anyone with a verified email address at {0} may take this role.',
