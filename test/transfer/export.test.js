@@ -1,6 +1,9 @@
+import { text as readText } from 'node:stream/consumers';
 import { parse } from 'csv-parse/sync';
 import { readSheet } from 'read-excel-file/node';
 import { describe, expect, test } from 'vitest';
+import { entityNamed } from '../../src/engine/context.ts';
+import { exportRecords } from '../../src/transfer/export/export.ts';
 import { startApp } from '../support/app.js';
 import { DATABASES } from '../support/databases.js';
 import { randomness } from '../support/random.js';
@@ -251,15 +254,30 @@ roles:
   });
 });
 
-test('an export of several pages has each record once, in order', async () => {
-  const site = await startApp(items());
-  const clerk = await site.person('Cleo', ['clerk']);
-  const counts = Array.from({ length: 25_010 }, (_, index) => index % 7);
-  await imports(clerk, 'Item', `count\n${counts.join('\n')}`);
-  const rows = parse(
-    await exported(clerk, 'Item', 'csv', { sort: '-count', fields: ['id', 'count'] }),
-    { from: 2 },
-  );
-  expect(new Set(rows.map(([id]) => id)).size).toBe(counts.length);
-  expect(rows.map(([, count]) => count).join()).toBe(counts.sort().reverse().join());
+describe.for(DATABASES.filter(({ skip }) => !skip))('$name', (database) => {
+  test('an export of several pages has each record once, whatever is edited meanwhile', async () => {
+    const site = await startApp(
+      items('en-GB', '  editor: { grants: [{ entity: Item, can: [read, update] }] }'),
+      database,
+    );
+    const clerk = await site.person('Cleo', ['clerk', 'editor']);
+    const counts = Array.from({ length: 25_010 }, (_, index) => index % 7);
+    await imports(clerk, 'Item', `count\n${counts.join('\n')}`);
+    const rowsIn = (csv) => parse(csv, { from: 2 });
+    const view = { sort: '-count', fields: ['id', 'count'] };
+    const quiet = rowsIn(await exported(clerk, 'Item', 'csv', view));
+    expect(quiet.map(([, count]) => count).join()).toBe(counts.sort().reverse().join());
+    const ids = quiet.map(([id]) => id);
+    expect(new Set(ids).size).toBe(counts.length);
+
+    // The first page has been read by now. One record leaves it for the second, and one the reverse.
+    const context = clerk.context();
+    const download = await exportRecords(context, entityNamed(context.app, 'Item'), {
+      ...view,
+      format: 'csv',
+    });
+    await clerk.update('Item', ids[0], { count: -1 });
+    await clerk.update('Item', ids.at(-1), { count: 7 });
+    expect(rowsIn(await readText(download)).map(([id]) => id)).toEqual(ids);
+  }, 120_000);
 });

@@ -7,28 +7,18 @@ import { findNamed } from '../../core/model/model.ts';
 import type { Context } from '../../engine/context.ts';
 import { Query } from '../../engine/query.ts';
 import { amongIds } from '../../engine/read/by-id.ts';
-import {
-  afterCursor,
-  type Cursor,
-  cursorBindings,
-  readCursor,
-  writeCursor,
-} from '../../engine/read/cursor.ts';
-import { type Filter, filtered, requireReadGrant } from '../../engine/read/filter.ts';
+import { requireReadGrant } from '../../engine/read/filter.ts';
 import { Presenter } from '../../engine/read/presenter.ts';
-import { orderBy, sortKeys, sortOrDefault } from '../../engine/read/sort.ts';
 import { selectView } from '../../engine/read/view.ts';
-import { and, TRUE } from '../../store/sql/logic.ts';
+import { TRUE } from '../../store/sql/logic.ts';
 import { Selection } from '../../store/sql/selection.ts';
+import { exportedIds, type SortedFilter } from './ids.ts';
 
-export interface View extends Filter {
-  sort?: string;
+export interface View extends SortedFilter {
   /** By default, all. */
   fields?: string[];
 }
 
-/** An order without an index costs a scan for each query, so ids are taken many at a time. */
-const IDS_AT_ONCE = 25_000;
 const RECORDS_AT_ONCE = 250;
 
 /** The fields that this actor can export from at least some records. */
@@ -54,35 +44,6 @@ export function exportedFields(context: Context, entity: Entity, wanted?: string
   );
   if (fields.length === 0) throw refusal('FORBIDDEN', 'You may not export any of these fields.');
   return fields;
-}
-
-async function idsAfter(context: Context, entity: Entity, view: View, cursor?: Cursor) {
-  const query = new Query(context);
-  const { compiler, statement, viewer } = query;
-  const { row, from, where } = filtered(query, entity, view);
-  const keys = sortKeys(compiler, entity, row, sortOrDefault(compiler, row, view.sort));
-  const condition = and(
-    where,
-    viewer.granted(compiler.scanning(), row, 'export'),
-    cursor ? afterCursor(statement, keys, cursor) : TRUE,
-  );
-  const selection = new Selection(compiler);
-  const getters = keys.map((key) => selection.value(key.value));
-  const sql = `SELECT ${selection.sql} FROM ${from} WHERE ${condition} ORDER BY ${orderBy(keys)} LIMIT ${IDS_AT_ONCE}`;
-  const rows = await query.run(context, sql, cursor && cursorBindings(keys, cursor));
-  const last = rows[IDS_AT_ONCE - 1];
-  return {
-    // The last key is always the id.
-    ids: rows.map((cells) => getters.at(-1)?.(cells) as string),
-    next:
-      last &&
-      readCursor(
-        writeCursor(
-          keys,
-          getters.map((get) => get(last)),
-        ),
-      ),
-  };
 }
 
 /** Reads records as the API shows them, less the fields that no export grant covers on each. */
@@ -134,15 +95,14 @@ export async function exportedRecords(
   fields: Field[],
 ): Promise<AsyncGenerator<RecordView[]>> {
   const read = readerOf(context, entity, fields);
-  let page = await idsAfter(context, entity, view);
+  const batches = await exportedIds(context, entity, view);
   return (async function* () {
-    for (;;) {
-      for (let at = 0; at < page.ids.length; at += RECORDS_AT_ONCE) {
-        yield await read(page.ids.slice(at, at + RECORDS_AT_ONCE));
+    for await (const ids of batches) {
+      for (let at = 0; at < ids.length; at += RECORDS_AT_ONCE) {
         await setImmediate();
+        yield await read(ids.slice(at, at + RECORDS_AT_ONCE));
       }
-      if (!page.next) return;
-      page = await idsAfter(context, entity, view, page.next);
+      await setImmediate();
     }
   })();
 }
