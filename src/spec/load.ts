@@ -5,9 +5,9 @@ import { POINTS } from '../core/model/names.ts';
 import { buildModel } from './build/model.ts';
 import { points } from './keys/specification.ts';
 import { quote, Reporter, type Span, startOf } from './reporter.ts';
+import { cleanSource } from './source/clean.ts';
 import { kindOfPath, linksOutside, readSource } from './source/disk.ts';
 import { gather, keyNode, type OpenFile } from './source/gather.ts';
-import { cleanSource } from './source/text.ts';
 
 export interface LoadResult {
   /** Present only if no diagnostic is an error. */

@@ -4,6 +4,7 @@ import iconv from 'iconv-lite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import writeExcelFile from 'write-excel-file/node';
 import { importFile } from '../../src/transfer/import/import.ts';
+import { inferFrom } from '../../src/transfer/infer/infer.ts';
 import { startApp } from '../support/app.js';
 import { SHARED } from '../support/available.js';
 import {
@@ -50,6 +51,8 @@ describe('a file as people save it gives the same records', () => {
     ['UTF-8 with a mark', `\ufeff${CLEAN}`],
     ['UTF-16 with a mark', iconv.encode(separated('\t'), 'utf16le', { addBOM: true })],
     ['big-endian UTF-16 without one', iconv.encode(CLEAN, 'utf16be')],
+    ['UTF-32', iconv.encode(CLEAN, 'utf32le', { addBOM: true })],
+    ['big-endian UTF-16', iconv.encode(CLEAN, 'utf16be', { addBOM: true })],
     ['Windows-1252', iconv.encode(CLEAN, 'win1252')],
     ['separate accents', CLEAN.normalize('NFD')],
     ['mixed line ends', CLEAN.replace('\n', '\r\n').replace('true\n', 'true\r')],
@@ -301,6 +304,87 @@ describe("a formula's result is rounded only as far as the workbook shows it", (
   });
 });
 
+describe('a cell without a value', () => {
+  const AWAITS = '<calcPr fullCalcOnLoad="1"/>';
+  const header = `<row>${['name', 'count', 'Remark'].map((it) => `<c t="str"><v>${it}</v></c>`).join('')}</row>`;
+  const pen = '<c t="str"><v>Pen</v></c>';
+  const book = (calculation, ...rows) =>
+    workbook(header + rows.map((row) => `<row>${row}</row>`).join(''), { book: calculation });
+  const faulty = () =>
+    book(
+      AWAITS,
+      `${pen}<c><f>1+1</f><v>0</v></c>`,
+      '<c t="e"><f>NA()</f><v>#N/A</v></c><c><f>1+1</f><v/></c>',
+      `${pen}<c><f t="array" ref="B4:B5">X1:X2</f><v>0</v></c>`,
+      `${pen}<c><v>0</v></c>`,
+      `${pen}<c><v>0</v></c>`,
+    );
+
+  test('is refused by its address', async () => {
+    const [site, clerk] = await start();
+    const report = await isRefused(site, clerk, 'Item', await faulty());
+    expect(faultsIn(report)).toEqual([
+      '2 count NOT_CALCULATED',
+      '3 name CELL_ERROR',
+      '3 count NOT_CALCULATED',
+      '4 count NOT_CALCULATED',
+      '5 count NOT_CALCULATED',
+    ]);
+    expect(report.refused[1].errors[0].message).toContain('Cell A3 holds the error "#N/A"');
+  });
+
+  test('stops a specification from being inferred', async () => {
+    await expect(inferFrom(fileWith(await faulty()).path, {})).rejects.toThrow(
+      /"Data".*\n.* B2 .*\n.* A3 .*\n.* B3 .*\n.* B4 .*\n.* B5 .*$/,
+    );
+  });
+
+  test.for([
+    ['a calculated 0', '', `${pen}<c><f>1-1</f><v>0</v></c>`, { count: 0 }],
+    ['a result that was given', AWAITS, `${pen}<c><f>1+1</f><v>2</v></c>`, { count: 2 }],
+    ['typed text', '', '<c t="inlineStr"><is><t>#N/A</t></is></c>', { name: '#N/A' }],
+    ['a column that is left out', '', `${pen}<c/><c t="e"><v>#REF!</v></c>`, { name: 'Pen' }],
+  ])('is not %s', async ([, calculation, row, record]) => {
+    const [, clerk] = await start();
+    await imports(clerk, 'Item', await book(calculation, row));
+    expect(await all(clerk, 'Item')).toMatchObject([record]);
+  });
+});
+
+describe('encodings', () => {
+  const filler = `${'x'.repeat(999)}\n`.repeat(300);
+  test.for([
+    ['win1252', '', 'Hélène'],
+    ['win1252', '', '£5 for 2 m³'],
+    ['win1252', '', 'Crème brûlée – “œuf”'],
+    ['win1252', '', 'Café'],
+    ['win1252', filler, 'Müller'],
+    ['utf8', filler, 'Łódź'],
+  ])('%s is read unasked (%#)', async ([encoding, before, note]) => {
+    const [, clerk] = await start();
+    await imports(clerk, 'Item', iconv.encode(`note\r\n${before}${note}`, encoding));
+    expect((await all(clerk, 'Item')).at(-1).note).toBe(note);
+  });
+
+  test('a header that starts like a bitmap is text', async () => {
+    const [, clerk] = await start();
+    await imports(clerk, 'Item', 'BMI,name\n20,Zoë\n');
+    expect(await all(clerk, 'Item')).toMatchObject([{ name: 'Zoë' }]);
+  });
+
+  test('Windows-1250 stops the import until it is named', async () => {
+    const [site, clerk] = await start();
+    const text = 'nazwisko;miasto\nKatarzyna Żółć;Gdańsk\nŁucja Świątek;Łódź\n';
+    const [content, columns] = [iconv.encode(text, 'win1250'), { nazwisko: 'name' }];
+    const { message } = await site.refuses('BAD_REQUEST', () =>
+      tryImport(clerk, 'Item', content, { choices: { columns } }),
+    );
+    expect(message).toContain('it may be Windows-1250');
+    await imports(clerk, 'Item', content, { choices: { columns, encoding: 'Windows-1250' } });
+    expect((await all(clerk, 'Item'))[1].name).toBe('Łucja Świątek');
+  });
+});
+
 describe('what cannot be read is refused with its cause', () => {
   const bomb = () => workbook('<row/>'.repeat(3_000_000));
   /** The sheet is the last entry, and claims to be small. */
@@ -329,11 +413,6 @@ describe('what cannot be read is refused with its cause', () => {
       Buffer.concat([Buffer.from('name\näöü\n'), Buffer.from([0xe4, 10])]),
     ],
     ['BAD_REQUEST', 'workbook is damaged', async () => (await workbook('')).subarray(0, 200)],
-    [
-      'BAD_REQUEST',
-      'formula in A1 was never calculated',
-      () => workbook('<row><c r="A1"><f>1+1</f><v/></c></row>'),
-    ],
     ['BAD_REQUEST', 'too many bytes', lyingBomb],
     ['TOO_LARGE', 'unpacks to 18 MB', bomb],
     ['TOO_LARGE', 'more than 512 MB of text', repeatedText],

@@ -12,7 +12,22 @@ import { formatDuration, parseDuration } from '../../src/web/format/durations.ts
 import { formatNumber, numberForTyping, parseNumber } from '../../src/web/format/numbers.ts';
 import { setRegion } from '../../src/web/format/region.ts';
 
-const LOCALES = ['en-GB', 'en-US', 'en-IN', 'de', 'de-CH', 'fr', 'sv', 'es', 'ja', 'ko', 'th'];
+const LOCALES = [
+  'en-GB',
+  'en-US',
+  'en-IN',
+  'de',
+  'de-CH',
+  'fr',
+  'sv',
+  'es',
+  'ja',
+  'ko',
+  'th',
+  'ar',
+  'bg',
+  'hu',
+];
 
 describe('numbers', () => {
   test.each([
@@ -76,7 +91,15 @@ describe('dates', () => {
     ['en-US', '2026-04-03', '2026-04-03'],
     ['en-GB', '31/02/2026', null],
     ['en-GB', '3/4/202', null],
-    ['en-GB', '3 May 12', null],
+    ['en-GB', '3 May 12', '2012-05-03'],
+    ['en-GB', '3 Mud 12', null],
+    ['en-GB', ' 3/4 ', `${new Date().getUTCFullYear()}-04-03`],
+    ['ja', '3/4', `${new Date().getUTCFullYear()}-03-04`],
+    ['ja', '26/3/4', '2026-03-04'],
+    ['bg', '3.04.2026 г.', '2026-04-03'],
+    ['en-US', '13/4/2026', null],
+    ['en-GB', '2026-04', null],
+    ['en-GB', '3/4/2026 10:30', null],
     ['en-GB', '3', null],
   ])('in %s, %j is %j', (locale, typed, expected) => {
     setRegion(locale, 'UTC');

@@ -1,8 +1,20 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { SourceFile } from '../../core/model/model.ts';
+import { encodingOf, iconv, WESTERN } from '../../encoding.ts';
 import { quote, type Reporter, type Span, startOf } from '../reporter.ts';
-import { cleanSource, decode, MAX_FILE_BYTES } from './text.ts';
+import { cleanSource } from './clean.ts';
+
+const MAX_FILE_BYTES = 2 * 1024 * 1024;
+
+function decode(bytes: Buffer): { text: string; guessed: boolean } {
+  // The library would say the same, but loading it adds 60 MB and a third to every start.
+  if (isUtf8(bytes) && !bytes.includes(0)) return { text: bytes.toString(), guessed: false };
+  const encoding = encodingOf(bytes);
+  const text = iconv().decode(bytes, encoding);
+  return { text, guessed: encoding === WESTERN };
+}
 
 /** Reads `path`, given from `folder`. A file that cannot be read is reported at `blame`. */
 export function readSource(
@@ -31,6 +43,13 @@ export function readSource(
   }
   const { text, guessed } = decode(bytes);
   const file = cleanSource({ path, text }, reporter);
+  // A byte that fits no character, as in a file that was cut off, has become U+FFFD.
+  const lost = isUtf8(bytes) ? -1 : (file?.text.indexOf('\uFFFD') ?? -1);
+  if (file && lost >= 0 && !guessed) {
+    const message = 'This file is not UTF-8 throughout, and this character could not be read.';
+    const help = 'Type it again, and save the file as UTF-8.';
+    reporter.warning({ file, start: lost, end: lost + 1 }, 'not-utf8', message, help);
+  }
   if (file && guessed) {
     const start = Math.max(0, file.text.search(/\P{ASCII}/u));
     const message = 'This file is not UTF-8, and was read as Windows-1252.';

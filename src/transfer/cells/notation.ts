@@ -1,6 +1,6 @@
 import type { DateOrder, DecimalMark, FileChoices } from '../../core/api/transfer.ts';
+import { dateOrderOf, parseWrittenDate } from '../../core/values/written-date.ts';
 import { type Cell, quoted } from '../sheet/sheet.ts';
-import { dateOrderOf, parseWrittenDate } from './dates.ts';
 import { decimalMarkOf, parseNumber } from './numbers.ts';
 
 // Which way a column writes its numbers or dates: by its own cells, then by the file's other

@@ -5,9 +5,9 @@ import type { Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { fold } from '../../core/values/text.ts';
 import { instantOf, timeAt } from '../../core/values/time.ts';
+import { hasTimeOfDay, parseWrittenDate } from '../../core/values/written-date.ts';
 import { nameKey } from '../sheet/header.ts';
 import { type Cell, quoted, textOf } from '../sheet/sheet.ts';
-import { hasTimeOfDay, parseWrittenDate } from './dates.ts';
 import type { Notation } from './notation.ts';
 import { isSignOf, parseNumber } from './numbers.ts';
 
@@ -45,7 +45,8 @@ function fitted(number: string, cell: Cell, { scale = 0 }: Field, morePlaces = 0
 
 function readNumber(cell: Cell, field: Field, { way }: Reading): string | FieldFault {
   const text = textOf(cell);
-  if (typeof cell !== 'string' && !text.endsWith('%')) return fitted(cell.number, cell, field);
+  if (typeof cell !== 'string' && cell.number && !text.endsWith('%'))
+    return fitted(cell.number, cell, field);
   const written = parseNumber(text);
   const mark = typeof cell !== 'string' ? 'point' : way;
   const number =

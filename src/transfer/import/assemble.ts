@@ -6,7 +6,8 @@ import { getNamed } from '../../core/model/model.ts';
 import type { Context } from '../../engine/context.ts';
 import { isFault, readCell, splitList } from '../cells/read-cell.ts';
 import { type Directory, directoriesFor } from '../keys.ts';
-import { quoted } from '../sheet/sheet.ts';
+import { describeFaulty, isFaulty, quoted } from '../sheet/sheet.ts';
+import type { Column } from './columns.ts';
 import type { Destination, Target } from './destination.ts';
 import { type Gathered, idInFile, recordsNamed, textIn } from './gather.ts';
 import type { Source, UsedColumn } from './source.ts';
@@ -45,6 +46,16 @@ export const faultAt = (
   fault: { code, field, message },
 });
 
+/** In a column that is left out, a cell without a value does no harm. */
+function faultyCellsIn(row: FileRow, columns: Column[]): RowFault[] {
+  if (!row.cells.some(isFaulty)) return [];
+  return columns.flatMap(({ index, use, identifies, target }) => {
+    const cell = row.cells[index];
+    if (!isFaulty(cell) || !(use === 'imported' || use === 'key' || identifies)) return [];
+    return faultAt(row, cell.fault, target?.name ?? null, describeFaulty(cell));
+  });
+}
+
 export class Assembler {
   readonly directoryOf: (entity: Entity) => Directory;
 
@@ -73,13 +84,16 @@ export class Assembler {
       return made;
     }
     for (const row of rows) {
-      const { used, width } = this.sources[row.file] as Source;
+      const { columns, used, width } = this.sources[row.file] as Source;
       if (width !== undefined && row.cells.length !== width) {
         const { length } = row.cells;
         const message = `This row has ${length} cell${length === 1 ? '' : 's'}, but the header has ${width}.`;
         made.faults.push(faultAt(row, 'BAD_REQUEST', null, message));
         continue;
       }
+      const faulty = faultyCellsIn(row, columns);
+      made.faults.push(...faulty);
+      if (faulty.length > 0) continue;
       if (row !== first && row.file === 0 && !used.some(({ target }) => target.within)) {
         made.faults.push(
           faultAt(row, 'DUPLICATE', null, `This row has the same key as line ${first.line}.`),

@@ -12,6 +12,8 @@ export interface Column {
   header: string;
   target?: Target;
   use: ImportColumn['use'];
+  /** Rows are grouped or named by it, even if it is not imported. */
+  identifies?: boolean;
 }
 
 const spellingsOf = memoize((target: Target) =>

@@ -126,6 +126,7 @@ export class Gathering {
       (column) => column === key || (column.target && !column.target.within),
     );
     const id = idColumn(main, destination.entity);
+    for (const column of [key, id]) if (column) column.identifies = true;
     const naming = main.columns.filter((column) =>
       namingFields(destination.entity).some((it) => it === column.target?.field),
     );

@@ -2,7 +2,7 @@ import { permissionsOf } from '../../core/access/permissions.ts';
 import type { ImportPreview } from '../../core/api/transfer.ts';
 import type { Context } from '../../engine/context.ts';
 import { isFault, readCell } from '../cells/read-cell.ts';
-import { type SheetRow, textOf } from '../sheet/sheet.ts';
+import { isFaulty, type SheetRow, textOf } from '../sheet/sheet.ts';
 import { destinationOf } from './destination.ts';
 import { type ImportRequest, openMain } from './import.ts';
 
@@ -27,7 +27,7 @@ export async function previewImport(
       const text = textOf(cells[index]).slice(0, LONGEST_SHOWN);
       const column = certain.find((it) => it.index === index);
       const value = column ? readCell(cells[index], column.target.field, column.reading) : text;
-      if (isFault(value)) return { text };
+      if (isFault(value) || (column && isFaulty(cells[index]))) return { text };
       const isPlain = value === null || typeof value === 'boolean';
       return { text, value: isPlain ? value : [value].flat().join('; ').slice(0, LONGEST_SHOWN) };
     }),

@@ -172,7 +172,10 @@ async function read(context: Context, destination: Destination, file: ImportFile
 /** Says which file a refusal is about. */
 export function inFile(name: string): (error: unknown) => never {
   return (error) => {
-    throw error instanceof Refusal ? new Refusal(error.code, `${name}: ${error.message}`) : error;
+    if (!(error instanceof Refusal)) throw error;
+    const { code, errors } = error;
+    const message = `${name}: ${error.message}`;
+    throw new Refusal(code, message, [{ code, field: errors[0]?.field ?? null, message }]);
   };
 }
 

@@ -5,7 +5,14 @@ import { DEFAULT_LIMITS } from '../../core/model/model.ts';
 import { notationOf } from '../cells/notation.ts';
 import { isNothing } from '../cells/read-cell.ts';
 import { nameKey } from '../sheet/header.ts';
-import { MOST_COLUMNS, quoted } from '../sheet/sheet.ts';
+import {
+  type Cell,
+  describeFaulty,
+  isFaulty,
+  MOST_COLUMNS,
+  quoted,
+  unreadable,
+} from '../sheet/sheet.ts';
 import { survey } from '../sheet/survey.ts';
 import { columnName, openTables, type Table } from '../sheet/table.ts';
 import { capitalised, entityNamer, fieldNamer, singular } from './names.ts';
@@ -36,6 +43,26 @@ export interface Inferred {
 const KEY_HEADER = /(^|[^a-z])(id|code|no|nr|number|nummer|key|sku|ref|e-?mail)\.?$|#$/i;
 const isKeyHeader = (header: string) => KEY_HEADER.test(header.replace(/([a-z])([A-Z])/g, '$1 $2'));
 
+const MOST_CELLS_NAMED = 50;
+
+/** Notes the cells that have no value, from which no type may be inferred. */
+class FaultyCells {
+  private readonly first: string[] = [];
+  private count = 0;
+
+  see(cells: Cell[]): void {
+    for (const cell of cells.filter(isFaulty))
+      if (++this.count <= MOST_CELLS_NAMED) this.first.push(describeFaulty(cell));
+  }
+
+  refuseAny(sheet = ''): void {
+    if (this.count === 0) return;
+    const lead = `The sheet ${quoted(sheet)} has cells without a value.`;
+    const more = this.count - this.first.length;
+    throw unreadable([lead, ...this.first, ...(more ? [`… and ${more} more.`] : [])].join('\n'));
+  }
+}
+
 async function entityOf(
   table: Table,
   name: string,
@@ -54,10 +81,14 @@ async function entityOf(
   };
   const profiles = table.headers.slice(0, MOST_COLUMNS).map((_, index) => profileAt(index));
   const { delimiter } = table.sheet;
+  const faulty = new FaultyCells();
+  faulty.see(table.headerCells);
   const { rows } = await survey(table, DEFAULT_LIMITS.MAX_IMPORT_ROWS, ({ cells, line }) => {
+    faulty.see(cells);
     while (!delimiter && profiles.length < cells.length) profiles.push(profileAt(profiles.length));
     for (const [index, profile] of profiles.entries()) profile.see(cells[index], line);
   });
+  faulty.refuseAny(table.sheet.name);
   const around = {
     locale: 'en',
     choices,

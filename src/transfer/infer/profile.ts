@@ -2,7 +2,7 @@ import { unguardText } from '../../core/api/transfer.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { isEmailAddress, readUrl } from '../../core/fields/text.ts';
 import { STORED_DIGITS } from '../../core/values/decimal.ts';
-import { hasTimeOfDay, parseWrittenDate } from '../cells/dates.ts';
+import { hasTimeOfDay, parseWrittenDate } from '../../core/values/written-date.ts';
 import { Evidence } from '../cells/notation.ts';
 import { isCurrencyCode, parseNumber } from '../cells/numbers.ts';
 import { isNothing, parseBoolean } from '../cells/read-cell.ts';

@@ -1,7 +1,6 @@
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
 import { refusal } from '../../core/errors.ts';
-import { decode, detectEncoding } from './encoding.ts';
 import { findHeader, type Recogniser } from './header.ts';
 import {
   isFilled,
@@ -11,6 +10,7 @@ import {
   tooManyColumns,
   unreadable,
 } from './sheet.ts';
+import { encodingOfFile, textOfFile } from './text-file.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const LONGEST_ROW_MB = 2;
@@ -148,20 +148,19 @@ async function hasMoreLines(text: AsyncIterable<string>, most: number): Promise<
 
 export async function openCsv(
   path: string,
-  head: Buffer,
   recognises: Recogniser,
   named?: string,
 ): Promise<Sheet> {
-  const encoding = named ?? (await detectEncoding(path, head));
+  const encoding = named ?? (await encodingOfFile(path));
   let start = '';
-  for await (start of decode(path, encoding)) break;
+  for await (start of textOfFile(path, encoding)) break;
   const [sepLine = '', declared] = SEP_LINE.exec(start) ?? [];
   const delimiter = declared ?? detectDelimiter(start, recognises);
   return {
     names: [],
     encoding,
     delimiter,
-    hasMoreLines: (most) => hasMoreLines(decode(path, encoding), most),
-    rows: () => rowsOf(decode(path, encoding), delimiter, sepLine.length),
+    hasMoreLines: (most) => hasMoreLines(textOfFile(path, encoding), most),
+    rows: () => rowsOf(textOfFile(path, encoding), delimiter, sepLine.length),
   };
 }

@@ -9,8 +9,19 @@ export interface NumberCell {
   shownPlaces?: number;
 }
 
+/** A workbook's cell whose value is unknown. It is never taken for text or for a number. */
+export interface FaultyCell {
+  number?: undefined;
+  shownPlaces?: undefined;
+  /** The error, such as `#N/A`, or the formula. */
+  text: string;
+  fault: 'CELL_ERROR' | 'NOT_CALCULATED';
+  /** Such as `C7`. */
+  address: string;
+}
+
 /** Text is trimmed, and guarded as in CSV. A workbook's dates and times come as ISO text. */
-export type Cell = string | NumberCell;
+export type Cell = string | NumberCell | FaultyCell;
 
 export interface SheetRow {
   /** Where it starts, from 1. */
@@ -37,6 +48,15 @@ export const textOf = (cell: Cell | undefined = '') =>
   typeof cell === 'string' ? cell : cell.text;
 
 export const isFilled = (cell: Cell | undefined) => cell !== undefined && cell !== '';
+
+export const isFaulty = (cell: Cell | undefined): cell is FaultyCell =>
+  typeof cell === 'object' && 'fault' in cell;
+
+export function describeFaulty({ fault, address, text }: FaultyCell): string {
+  return fault === 'CELL_ERROR'
+    ? `Cell ${address} holds the error ${quoted(text)}. Correct its formula, or empty it.`
+    : `The formula in ${address} was never calculated. Open the workbook, recalculate it and save it again.`;
+}
 
 export const unreadable = (message: string) => refusal('BAD_REQUEST', message);
 

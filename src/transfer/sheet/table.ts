@@ -2,12 +2,20 @@ import { open } from 'node:fs/promises';
 import { type FileChoices, LARGEST_IMPORT_MB, unguardText } from '../../core/api/transfer.ts';
 import { refusal } from '../../core/errors.ts';
 import { findHeader, MOST_TITLE_ROWS, type Recogniser } from './header.ts';
-import { columnLetters, type Sheet, type SheetRow, textOf, unreadable } from './sheet.ts';
+import {
+  type Cell,
+  columnLetters,
+  type Sheet,
+  type SheetRow,
+  textOf,
+  unreadable,
+} from './sheet.ts';
 
 /** A sheet whose header has been found. */
 export interface Table {
   sheet: Sheet;
   headerLine: number;
+  headerCells: Cell[];
   /** Empty where a column has none. */
   headers: string[];
   /** How many of them were recognised. */
@@ -51,7 +59,7 @@ async function sheetsOf(path: string, recognises: Recogniser, choices: FileChoic
     return (await import('./xlsx.ts')).openXlsx(path, choices.sheet);
   const kind = OTHER_KINDS.find(([start]) => start.test(head.toString('latin1')))?.[1];
   if (kind) throw unreadable(`This file is ${kind}. Save it as plain XLSX or CSV.`);
-  return [await (await import('./csv.ts')).openCsv(path, head, recognises, choices.encoding)];
+  return [await (await import('./csv.ts')).openCsv(path, recognises, choices.encoding)];
 }
 
 async function tableOf(sheet: Sheet, recognises: Recogniser): Promise<Table | undefined> {
@@ -69,6 +77,7 @@ async function tableOf(sheet: Sheet, recognises: Recogniser): Promise<Table | un
     sheet,
     known,
     headerLine: header.line,
+    headerCells: header.cells,
     headers: header.cells.map((cell) => unguardText(textOf(cell)).replace(/\s+/g, ' ').normalize()),
     async *rows() {
       for await (const rows of sheet.rows())

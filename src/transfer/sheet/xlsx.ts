@@ -5,6 +5,8 @@ import { suggestion } from '../../core/suggest.ts';
 import { Archive, type XmlHandlers } from './archive.ts';
 import {
   type Cell,
+  columnLetters,
+  type FaultyCell,
   isFilled,
   MOST_COLUMNS,
   type Sheet,
@@ -25,6 +27,15 @@ interface Workbook {
   strings: string[];
   styles: Style[];
   epoch: number;
+  /** The program that wrote it cannot calculate, and leaves that to whoever opens it. */
+  awaitsCalculation: boolean;
+}
+
+/** The cells that one array formula fills. Only the first of them has the formula. */
+interface Area {
+  lastLine: number;
+  firstColumn: number;
+  lastColumn: number;
 }
 
 /** Gathers the text of values, leaving out formulas and phonetic guides. */
@@ -84,11 +95,17 @@ async function readStyles(archive: Archive, part: string | undefined): Promise<S
 
 const isTrue = (text: string | undefined) => text === '1' || text === 'true';
 
-function columnOf(reference: string): number {
+export function columnOf(reference: string): number {
   let column = 0;
   for (let at = 0; reference.charCodeAt(at) >= 65; at++)
     column = column * 26 + (reference.charCodeAt(at) & 31);
   return column - 1;
+}
+
+function areaOf(range: string): Area {
+  const [first = '', last = first] = range.split(':');
+  const lastLine = Number(last.replace(/\D/g, ''));
+  return { lastLine, firstColumn: columnOf(first), lastColumn: columnOf(last) };
 }
 
 function cellOf(
@@ -112,6 +129,8 @@ async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]>
   let row: SheetRow = { line: 0, cells: [] };
   let [column, cell, hasResult] = [-1, {} as Record<string, string>, true];
   let isFormula = false;
+  /** By column: the last line that an array formula fills. */
+  const filledUntil: number[] = [];
   let room = LARGEST_IMPORT_MB * 1024 * 1024;
   const handlers: XmlHandlers = {
     open(name, attributes) {
@@ -123,6 +142,11 @@ async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]>
         column = attributes.r ? columnOf(attributes.r) : column + 1;
       }
       if (name === 'f') [isFormula, hasResult] = [true, false];
+      if (name === 'f' && attributes.t === 'array' && attributes.ref) {
+        const { lastLine, firstColumn, lastColumn } = areaOf(attributes.ref);
+        for (let at = firstColumn; at <= Math.min(lastColumn, MOST_COLUMNS); at++)
+          filledUntil[at] = lastLine;
+      }
       if (name === 'v') hasResult = cell.t === 'str';
     },
     text: texts.add,
@@ -130,12 +154,22 @@ async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]>
       texts.toggle(name, false);
       if (name === 'row' && row.cells.length > 0) rows.push(row);
       if (name !== 'c') return;
-      if (!hasResult && texts.value === '') {
-        throw unreadable(
-          `The formula in ${cell.r ?? `row ${row.line}`} was never calculated. Open the workbook and save it again.`,
-        );
-      }
-      const value = cellOf(book, cell, texts.take(), isFormula);
+      const raw = texts.take();
+      // A program that cannot calculate writes 0 or nothing. Any other result was given on purpose.
+      const isPlaceholder =
+        book.awaitsCalculation &&
+        (isFormula || row.line <= (filledUntil[column] ?? 0)) &&
+        cell.t !== 's' &&
+        /^(0(\.0+)?)?$/.test(raw.trim());
+      const faulty = (fault: FaultyCell['fault'], text: string): Cell => ({
+        fault,
+        text,
+        address: `${columnLetters(column)}${row.line}`,
+      });
+      let value: Cell;
+      if (isPlaceholder || (!hasResult && raw === '')) value = faulty('NOT_CALCULATED', '=…');
+      else if (cell.t === 'e') value = faulty('CELL_ERROR', raw);
+      else value = cellOf(book, cell, raw, isFormula);
       if (!isFilled(value) || column < 0) return;
       // Any number of cells can point at one long text.
       room -= textOf(value).length;
@@ -162,10 +196,11 @@ export async function openXlsx(path: string, wanted?: string): Promise<Sheet[]> 
     },
   });
   const listed: { name: string; part: string; isHidden: boolean }[] = [];
-  let epoch = EPOCH_1900;
+  let [epoch, awaitsCalculation] = [EPOCH_1900, false];
   await archive.read(WORKBOOK, LARGEST_MB.index, {
     open(tag, { name = '', state = 'visible', date1904, ...others }) {
       if (tag === 'workbookPr' && isTrue(date1904)) epoch = EPOCH_1904;
+      if (tag === 'calcPr') awaitsCalculation = isTrue(others.fullCalcOnLoad);
       const id = Object.entries(others).find(([key]) => key.endsWith(':id'))?.[1] ?? '';
       if (tag === 'sheet')
         listed.push({ name, part: parts.get(id) ?? name, isHidden: state !== 'visible' });
@@ -178,6 +213,7 @@ export async function openXlsx(path: string, wanted?: string): Promise<Sheet[]> 
   if (wanted !== undefined && chosen.length === 0)
     throw unreadable(`There is no sheet \`${wanted}\`. ${suggestion(wanted, names) ?? ''}`.trim());
   const strings = await readStrings(archive, parts.get('sharedStrings'));
-  const book = { archive, strings, styles: await readStyles(archive, parts.get('styles')), epoch };
+  const styles = await readStyles(archive, parts.get('styles'));
+  const book = { archive, strings, styles, epoch, awaitsCalculation };
   return chosen.map(({ name, part }) => ({ name, names, rows: () => rowsOf(book, part) }));
 }

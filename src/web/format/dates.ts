@@ -1,4 +1,6 @@
 import { Temporal } from 'temporal-polyfill';
+import { parseTime as parseInstant } from '../../core/values/time.ts';
+import { hasTimeOfDay, parseWrittenDate } from '../../core/values/written-date.ts';
 import { dateFormat, region } from './region.ts';
 
 const NUMERIC_DATE = { year: 'numeric', month: '2-digit', day: '2-digit' } as const;
@@ -80,40 +82,24 @@ export function timeForTyping(time: string): string {
 }
 
 /** Reads the locale's order, or `YYYY-MM-DD`. A missing year is this one. */
+function readTyped(typed: string) {
+  const first = typedParts().find(({ type }) => type in NUMERIC_DATE)?.type;
+  const order = first === 'day' ? 'dmy' : first === 'month' ? 'mdy' : 'ymd';
+  const written = parseWrittenDate(typed, Number(today().slice(0, 4)), order);
+  const day = order === 'dmy' ? written?.dmy : written?.mdy;
+  return written && day ? { ...written, day } : undefined;
+}
+
 export function parseDate(typed: string): string | null {
-  if (/\p{L}{2}/u.test(typed)) return null;
-  const numbers = typed.match(/\d+/g) ?? [];
-  if (numbers.length < 2 || numbers.length > 3) return null;
-  const order: string[] =
-    numbers[0]?.length === 4
-      ? ['year', 'month', 'day']
-      : typedParts()
-          .map((part) => part.type)
-          .filter((type) => type in NUMERIC_DATE && (numbers.length === 3 || type !== 'year'));
-  const part = (type: string) => numbers[order.indexOf(type)];
-  const thisYear = Number(today().slice(0, 4));
-  const typedYear = part('year') ?? String(thisYear);
-  if (typedYear.length !== 2 && typedYear.length !== 4) return null;
-  let year = Number(typedYear);
-  // Two digits mean the nearest such year, looking at most twenty years ahead.
-  if (typedYear.length === 2) year += 2000 + year > thisYear + 20 ? 1900 : 2000;
-  try {
-    const fields = { year, month: Number(part('month')), day: Number(part('day')) };
-    return Temporal.PlainDate.from(fields, { overflow: 'reject' }).toString();
-  } catch {
-    return null;
-  }
+  const read = readTyped(typed);
+  return read && !hasTimeOfDay(read) ? read.day : null;
 }
 
 export function parseTime(typed: string): string | null {
-  const match = /^(.+?)[\s,T]+(\d{1,2}):(\d{2})\s*(?:([ap])\.?m\.?)?$/i.exec(typed.trim());
-  const day = match && parseDate(match[1] ?? '');
-  if (!match || !day) return null;
-  const half = match[4]?.toLowerCase();
-  const typedHour = Number(match[2]);
-  if (typedHour > (half ? 12 : 23) || Number(match[3]) > 59) return null;
-  const hour = half ? (typedHour % 12) + (half === 'p' ? 12 : 0) : typedHour;
-  return fromWallClock(`${day}T${String(hour).padStart(2, '0')}:${match[3]}`);
+  const read = readTyped(typed);
+  if (!read?.time) return null;
+  const local = `${read.day}T${read.time}`;
+  return read.offset ? (parseInstant(local + read.offset) ?? null) : fromWallClock(local);
 }
 
 export function addToDay(day: string, amount: { days?: number; months?: number }): string {

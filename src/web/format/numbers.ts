@@ -36,7 +36,7 @@ export function numberForTyping(value: string, scale = 0): string {
 export function parseNumber(typed: string): string | null {
   const { group, decimal } = separators();
   const text = typed
-    .replace(/\p{Sc}/gu, '')
+    .replace(/[\p{Sc}\p{Cf}]/gu, '')
     .replace('−', '-')
     .trim();
   const sign = text.startsWith('-') ? '-' : '';

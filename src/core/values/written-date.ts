@@ -1,6 +1,8 @@
-import type { DateOrder } from '../../core/api/transfer.ts';
-import { fold } from '../../core/values/text.ts';
-import { parseDate } from '../../core/values/time.ts';
+import type { DateOrder } from '../api/transfer.ts';
+import { fold } from './text.ts';
+import { parseDate } from './time.ts';
+
+// Dates as people write them, in a file's cell or in a form.
 
 /** A date as someone wrote it, before it is known whether the day or the month comes first. */
 export interface WrittenDate {
@@ -13,6 +15,9 @@ export interface WrittenDate {
   time?: string;
   offset?: string;
 }
+
+/** The order in which a locale writes the parts of a date. */
+export type PartOrder = DateOrder | 'ymd';
 
 const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'nl', 'pt', 'sv'];
 const TIME =
@@ -42,23 +47,34 @@ function dateOf(year: string, month: string, day: string, thisYear: number): str
   return parseDate(`${full}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`);
 }
 
-function readDay(text: string, thisYear: number): Pick<WrittenDate, 'dmy' | 'mdy'> {
+function readDay(
+  text: string,
+  thisYear: number,
+  typedIn?: PartOrder,
+): Pick<WrittenDate, 'dmy' | 'mdy'> {
   const certain = (year = '', month = '', day = '') => {
     const date = dateOf(year, month, day, thisYear);
     return { dmy: date, mdy: date };
   };
   const compact = /^(\d{4})(\d\d)(\d\d)$/.exec(text);
   if (compact) return certain(compact[1], compact[2], compact[3]);
-  const parts = text
-    .replace(WEEKDAY, '')
-    .replace(/(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b/g, '')
-    .split(/[-/., 年月日]+|(?<=\d)(?=[a-z])|(?<=[a-z])(?=\d)/)
-    .filter(Boolean);
+  // In a form, anything may stand between the figures, as in `2026년 2월 3일` or `3.2.2026 г.`.
+  const figures = typedIn && !/\p{L}{2}/u.test(text) ? text.match(/\d+/g) : null;
+  const parts =
+    figures ??
+    text
+      .replace(WEEKDAY, '')
+      .replace(/(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b/g, '')
+      .split(/[-/., 年月日]+|(?<=\d)(?=[a-z])|(?<=[a-z])(?=\d)/)
+      .filter(Boolean);
+  const isYearFirst = typedIn === 'ymd' && figures !== null;
+  // `May 26` in a form is a day of this year. In a file it is as likely a month of 2026.
+  if (typedIn && parts.length === 2) parts.splice(isYearFirst ? 0 : 2, 0, String(thisYear));
   const [first = '', second = '', third = ''] = parts;
   if (parts.length !== 3) return {};
   if (/^\D/.test(first)) return certain(third, monthOf(first), second);
   const month = /^\D/.test(second) ? (monthOf(second) ?? '') : undefined;
-  if (first.length === 4) return certain(first, month ?? second, third);
+  if (first.length === 4 || isYearFirst) return certain(first, month ?? second, third);
   if (month !== undefined) return certain(third, month, first);
   return {
     dmy: dateOf(third, second, first, thisYear),
@@ -66,13 +82,18 @@ function readDay(text: string, thisYear: number): Pick<WrittenDate, 'dmy' | 'mdy
   };
 }
 
-export function parseWrittenDate(text: string, thisYear: number): WrittenDate | undefined {
+/** `typedIn` is for a form, whose order is known, and where the year may be left out. */
+export function parseWrittenDate(
+  text: string,
+  thisYear: number,
+  typedIn?: PartOrder,
+): WrittenDate | undefined {
   if (parseDate(text)) return { dmy: text, mdy: text, isDotted: false };
   if (text.length > 80) return undefined;
-  const plain = fold(text.normalize('NFKC')).replace(/\s+/g, ' ');
+  const plain = fold(text.normalize('NFKC')).replace(/\s+/g, ' ').trim();
   const clock = TIME.exec(plain);
   const dayText = plain.slice(0, clock?.index);
-  const day = { ...readDay(dayText, thisYear), isDotted: /^\d+\./.test(dayText) };
+  const day = { ...readDay(dayText, thisYear, typedIn), isDotted: /^\d+\./.test(dayText) };
   if (!day.dmy && !day.mdy) return undefined;
   if (!clock) return day;
   const [, hours, minutes, seconds = '00', fraction = '', half, utc, shift, shiftMinutes] = clock;

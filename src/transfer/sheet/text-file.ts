@@ -1,0 +1,62 @@
+import { isAscii } from 'node:buffer';
+import { createReadStream } from 'node:fs';
+import { refusal } from '../../core/errors.ts';
+import { encodingOf, iconv, likelierThanWestern, WESTERN } from '../../encoding.ts';
+
+// A file's text, as a stream.
+
+const SAMPLE_CHUNKS = 3;
+
+const chunksOf = (path: string): AsyncIterable<Buffer> => createReadStream(path);
+
+const wrongEncoding = (message: string) => refusal('BAD_REQUEST', message, 'encoding');
+
+/** A file may not fit in memory. Its start stands for it, less any long run of plain ASCII. */
+async function sampleOf(path: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of chunksOf(path)) {
+    if (chunks.length === 1 && [...chunks, chunk].every(isAscii)) continue;
+    if (chunks.push(chunk) === SAMPLE_CHUNKS) break;
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Refuses a file that would probably be garbled, since only its owner knows what it should say. */
+export async function encodingOfFile(path: string): Promise<string> {
+  const sample = await sampleOf(path);
+  const encoding = encodingOf(sample);
+  const likelier = encoding === WESTERN && likelierThanWestern(sample);
+  if (!likelier) return encoding;
+  throw wrongEncoding(
+    `The file seems to be neither Unicode nor Windows-1252; it may be ${likelier}. Save it as "CSV UTF-8", or name its encoding.`,
+  );
+}
+
+/** With `keepsMark`, the text starts with the file's byte-order mark, if it has one. */
+export async function* textOfFile(
+  path: string,
+  encoding: string,
+  keepsMark = false,
+): AsyncGenerator<string> {
+  if (/^utf-?8$/i.test(encoding)) return yield* strictUtf8(path, keepsMark);
+  const codecs = iconv();
+  if (!codecs.encodingExists(encoding))
+    throw wrongEncoding(`There is no encoding \`${encoding}\`. Examples: UTF-8, Windows-1250.`);
+  const decoder = codecs.getDecoder(encoding, { stripBOM: !keepsMark });
+  for await (const chunk of chunksOf(path)) yield decoder.write(chunk);
+  yield decoder.end() ?? '';
+}
+
+/** Node's decoder refuses bytes that are not UTF-8, where iconv-lite would replace them. */
+async function* strictUtf8(path: string, ignoreBOM: boolean): AsyncGenerator<string> {
+  const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM });
+  try {
+    for await (const chunk of chunksOf(path)) yield decoder.decode(chunk, { stream: true });
+    yield decoder.decode();
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    throw wrongEncoding(
+      'The file is UTF-8, but not throughout: it may have been cut off or joined from several. Save it again as "CSV UTF-8", or name its encoding.',
+    );
+  }
+}
