@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { describeChanges } from '../engine/migration/plan.ts';
 import { type DevReport, startDev } from '../server/dev.ts';
 import { DEFAULT_PORT } from '../server/server.ts';
 import { loadSpecification } from '../spec/load.ts';
@@ -6,16 +7,24 @@ import { defineCommand } from './command.ts';
 import { loadOrFail, printDiagnostics } from './diagnostics.ts';
 import { explained, readPort, untilStopped } from './running.ts';
 
-const OUTCOMES = {
+const OUTCOMES: Record<DevReport['outcome'], string> = {
   loaded: 'Loaded the specification, and kept the data.',
-  reset: 'Loaded the specification into a new database.',
+  created: 'Loaded the specification into a new database.',
   kept: 'The specification has errors, so the last good version keeps running.',
+  refused:
+    'The specification does not fit the data, so the last good version keeps running. Change it, or choose in the browser what becomes of the data.',
 };
 
 function report(found: DevReport): void {
+  const { refused, changes, backups, changedDemo, outcome } = found;
   printDiagnostics(found);
-  if (found.plan) console.log(`${found.plan}\n`);
-  console.log(OUTCOMES[found.outcome]);
+  const paragraphs = [
+    refused?.fault ?? describeChanges(refused?.changes ?? changes),
+    ...backups.map((file) => `The data as it was is in ${file}.`),
+    changedDemo && 'demo.yaml has changed. To play it again, start over in the browser.',
+    OUTCOMES[outcome],
+  ];
+  console.log(paragraphs.filter(Boolean).join('\n\n'));
 }
 
 function openBrowser(url: string): void {
@@ -45,13 +54,8 @@ export const command = defineCommand({
       )
     )
       loadOrFail(path);
-    const server = await startDev(path, wanted, report)
-      .catch((error) =>
-        port === undefined && error.code === 'EADDRINUSE'
-          ? startDev(path, 0, report)
-          : Promise.reject(error),
-      )
-      .catch(explained);
+    const orAnyPort = port === undefined;
+    const server = await startDev(path, wanted, report, { orAnyPort }).catch(explained);
     const stopped = untilStopped();
     console.log(`Running at ${server.url}`);
     if (open) openBrowser(server.url);

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import type { FileChoices } from '../core/api/transfer.ts';
 import { contextOf } from '../engine/context.ts';
 import { personByEmail } from '../engine/people.ts';
-import { openForDev } from '../server/dev.ts';
+import { DevData } from '../server/dev-data.ts';
 import { importFile } from '../transfer/import/import.ts';
 import { inFile } from '../transfer/import/source.ts';
 import { counted, notesOn, refusalInWords } from '../transfer/import/words.ts';
@@ -16,9 +16,15 @@ import { explained } from './running.ts';
 /** Puts the rows into the database of `ninefold dev`, and gives what there is to say about it. */
 async function load(folder: string, path: string, choices: FileChoices, { entities }: Inferred) {
   const loaded = loadOrFail(folder);
-  const { app } = await openForDev(loaded.model, loaded.folder);
+  const data = new DevData(loaded.folder);
   const notes: string[] = [];
   try {
+    const { app, outcome } = await data.open(loaded.model);
+    if (!app || outcome === 'refused') {
+      throw new CommandError(
+        `The specification is written, but ${data.home} holds other data, which was left as it is. Run \`ninefold dev\`, start over, and import the file in the browser.`,
+      );
+    }
     const context = contextOf(
       app,
       (await personByEmail(contextOf(app, 'system'), OWNER_EMAIL)) ?? 'visitor',
@@ -41,7 +47,7 @@ async function load(folder: string, path: string, choices: FileChoices, { entiti
     }
     return notes;
   } finally {
-    await app.database.close();
+    await data.close();
   }
 }
 

@@ -1,4 +1,4 @@
-import type { DevState } from '../core/api/application.ts';
+import type { DevBackup, DevStatus } from '../core/api/dev.ts';
 import type { App } from '../engine/context.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -10,10 +10,20 @@ export interface Site {
   readonly folder: string;
   readonly env: Environment;
   /** Present under `dev` alone. */
-  readonly dev?: Omit<DevState, 'people'> & {
-    /** Counts the saves, so that browsers know to reload. */
-    generation: number;
-    /** Settles once a save has been taken up. */
-    ready: Promise<void>;
-  };
+  readonly dev?: DevSite;
+}
+
+export interface DevSite {
+  status: DevStatus;
+  /** Counts the changes of `app`, so that browsers know to reload. */
+  generation: number;
+  /** Settles once a save has been taken up. */
+  ready: Promise<void>;
+  backups(): Promise<DevBackup[]>;
+  /** Takes up the files. It may lose data, after a backup, only if `losing` is their revision. */
+  migrate(losing?: string): Promise<void>;
+  /** Backs the data up, and plays the demo into a new database. */
+  startOver(): Promise<void>;
+  /** Backs the data up, and puts the backup of this name in its place. */
+  restore(name: string): Promise<void>;
 }

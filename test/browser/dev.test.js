@@ -4,11 +4,13 @@ import { describe, onTestFinished, test } from 'vitest';
 import { startDev } from '../../src/server/dev.ts';
 import { SHARED } from '../support/available.js';
 import { temporaryFolder } from '../support/databases.js';
+import { notes, notesFolder } from '../support/notes.js';
 import {
   browserAvailable,
   browserForAll,
   expect,
   expectAccessible,
+  press,
   servedForAll,
   WORKSHOP,
 } from './support.js';
@@ -16,14 +18,74 @@ import {
 describe.skipIf(!browserAvailable)('an application under dev', () => {
   const site = servedForAll(WORKSHOP);
 
-  test('a save that plays the demo anew leaves the author where and who they were', async () => {
+  const edit = (name, change) => {
+    const file = join(site.folder(), name);
+    writeFileSync(file, change(readFileSync(file, 'utf8')));
+  };
+  async function confirm(page, scope, name) {
+    await press(scope, name);
+    await press(page.getByRole('dialog', { name, exact: true }), name);
+  }
+
+  test('an edited demo is played on request, and the data before it can be restored', async () => {
     const page = await site.open('Una', '/jobs');
     await expect(page.getByRole('link', { name: 'J-001' })).toBeVisible();
-    const demo = join(site.folder(), 'demo.yaml');
-    writeFileSync(demo, readFileSync(demo, 'utf8').replace('Mend the gate', 'Mend the fence'));
+    edit('demo.yaml', (text) => text.replace('Mend the gate', 'Mend the fence'));
+    await expect(page.getByText('demo.yaml has changed')).toBeVisible();
+    await expect(page.getByRole('row', { name: 'Mend the gate' })).toBeVisible();
+    await expectAccessible(page);
+    await confirm(page, page, 'Start over');
+    // The author stays where and who they were.
     await expect(page.getByRole('row', { name: 'Mend the fence' })).toBeVisible();
     await expect(page.getByRole('button', { name: 'Una Sample' })).toBeVisible();
     await expect(page.getByRole('dialog')).toBeHidden();
+
+    await page.getByRole('link', { name: 'Backups' }).click();
+    await expect(page.locator('.backup')).toHaveCount(1);
+    await expectAccessible(page);
+    await confirm(page, page, 'Restore');
+    await expect(page.locator('.backup')).toHaveCount(2);
+    await expect(page.getByRole('dialog')).toBeHidden();
+    await press(page, 'Dismiss');
+    await page.goto('/jobs');
+    await expect(page.getByRole('row', { name: 'Mend the gate' })).toBeVisible();
+    await expect(page.getByText('demo.yaml has changed')).toBeHidden();
+  });
+});
+
+describe.skipIf(!browserAvailable)('a save that would lose data', () => {
+  const newPage = browserForAll();
+
+  test('shows its plan, and leaves the choice to the author', async () => {
+    const folder = notesFolder();
+    const server = await startDev(folder.path, 0, () => {});
+    onTestFinished(() => server.close().then(folder.remove));
+    const page = await newPage(server.url);
+    await page.goto('/');
+    await page.getByRole('button', { name: 'Una' }).click();
+    await page.getByRole('link', { name: 'Notes' }).first().click();
+    await expect(page.getByRole('row', { name: 'From the demo' })).toBeVisible();
+
+    folder.write('app.yaml', notes('body: text'));
+    const plan = page.getByRole('dialog', { name: 'The specification does not fit the data' });
+    await expect(plan).toContainText('write `was: text` under its new name');
+    await expect(plan.getByRole('button', { name: 'Start over' })).toBeVisible();
+    await expectAccessible(page);
+    const name = 'Apply and lose these values';
+    await press(plan, name);
+    await press(page.getByRole('dialog', { name }), name);
+    await expect(page.getByRole('columnheader', { name: 'Body' })).toBeVisible();
+    await expect(page.getByRole('dialog')).toBeHidden();
+
+    await page.getByRole('link', { name: 'Backups' }).click();
+    await press(page, 'Restore');
+    await press(page.getByRole('dialog', { name: 'Restore' }), 'Restore');
+    await expect(plan).toContainText('The backup is older than the specification');
+    folder.write('app.yaml', notes('body: { type: text, was: text }'));
+    await expect(page.getByRole('dialog')).toBeHidden();
+    await page.getByRole('link', { name: 'Notes' }).first().click();
+    await expect(page.getByRole('columnheader', { name: 'Body' })).toBeVisible();
+    await expect(page.getByRole('row', { name: 'From the demo' })).toBeVisible();
   });
 });
 

@@ -1,10 +1,9 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { clientFor } from '../../src/engine/client.ts';
 import { openApp } from '../../src/engine/open.ts';
 import { openStored } from '../../src/server/application.ts';
-import { openForDev } from '../../src/server/dev.ts';
 import { startServer } from '../../src/server/server.ts';
 import { inSnapshot, isInUse } from '../../src/store/migration/snapshot.ts';
 import { openDatabase } from '../../src/store/open.ts';
@@ -157,18 +156,4 @@ test('a dry run creates no database', async () => {
   const database = join(path, 'data.db');
   expect((await ninefold('migrate', path, '--dry-run', '--database', database)).status).toBe(0);
   expect(readdirSync(path)).toEqual(['app.yaml']);
-});
-
-test('dev keeps its data through a lossless change, and otherwise starts over', async () => {
-  const path = folder();
-  const system = ({ app }) => clientFor(app, () => 'system');
-  const first = await openForDev(modelOf(FIRST), path);
-  await system(first).create('Note', { text: 'Keep me' });
-  const second = await openForDev(modelOf(RENAMED), path, first.app.database);
-  expect((await system(second).list('Note')).items).toMatchObject([{ body: 'Keep me' }]);
-  const third = await openForDev(modelOf(FIRST), path, second.app.database);
-  onTestFinished(() => third.app.database.close());
-  expect(third).toMatchObject({ outcome: 'reset', plan: expect.stringContaining('1 note loses') });
-  expect((await system(third).list('Note')).items).toEqual([]);
-  expect(existsSync(join(path, '.ninefold', 'before-reset.backup'))).toBe(true);
 });

@@ -1,8 +1,8 @@
-import type { Diagnostic } from '../diagnostic.ts';
 import type { Field } from '../model/entity.ts';
 import type { State } from '../model/lifecycle.ts';
-import type { Limits, Named, Point, Purpose } from '../model/model.ts';
+import type { Limits, Named, Purpose } from '../model/model.ts';
 import type { Screen } from '../model/screen.ts';
+import type { DevStatus } from './dev.ts';
 import type { SignInOptions } from './identity.ts';
 
 /** `GET /api/me`; 401 for a visitor. `roles` holds included ones too. */
@@ -76,11 +76,8 @@ export interface TransitionView extends Named {
 }
 
 /** `POST /api/dev/session` with `{ id }` becomes one of `people`. */
-export interface DevState {
-  points: Point[];
+export interface DevState extends DevStatus {
   people: Me[];
-  /** Of the last save. If any is an error, the last good version is what runs. */
-  diagnostics: Diagnostic[];
 }
 
 /**

@@ -1,22 +1,9 @@
+import type { Change } from '../../core/api/dev.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { DatabaseFault } from '../../store/database.ts';
 import type { Tally } from '../../store/migration/tally.ts';
 
-export interface Change {
-  /**
-   * `safe` keeps every value. `notice` does too, but its author should know. `loss` needs their
-   * consent, and `blocked` cannot be applied until the records are mended.
-   */
-  effect: 'safe' | 'notice' | 'loss' | 'blocked';
-  /** Such as `Claim`, `Claim.lines.amount` or a call's name. */
-  subject: string;
-  message: string;
-  help?: string;
-  /** How many records, rows of lines, timers or deliveries it touches. */
-  count: number;
-  /** The ids of the first few records. */
-  records: string[];
-}
+export type { Change };
 
 export class Plan {
   readonly changes: Change[] = [];

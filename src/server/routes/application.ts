@@ -25,7 +25,7 @@ async function describe({ app, context, site }: Call): Promise<Application> {
     signIn: signInOptions(site),
     needsSetup: actor === 'visitor' && !dev && (await needsSetup(context)),
     ...(dev && {
-      dev: { points: dev.points, diagnostics: dev.diagnostics, people: await everyone(context) },
+      dev: { ...dev.status, people: await everyone(context) },
     }),
   };
 }

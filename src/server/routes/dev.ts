@@ -66,4 +66,20 @@ export const DEV_ROUTES: Route[] = [
         throw refusal('WRONG_STATE', 'This call is not pending.');
     },
   },
+  {
+    method: 'POST',
+    path: '/api/dev/migrate',
+    handle: (call) => call.site.dev?.migrate(call.optionalText('allowLossFor')),
+  },
+  { method: 'POST', path: '/api/dev/start-over', handle: ({ site }) => site.dev?.startOver() },
+  {
+    method: 'GET',
+    path: '/api/dev/backups',
+    handle: async ({ site }) => ({ items: await site.dev?.backups() }),
+  },
+  {
+    method: 'POST',
+    path: '/api/dev/restore',
+    handle: (call) => call.site.dev?.restore(call.text('name')),
+  },
 ];

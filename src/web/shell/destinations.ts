@@ -1,4 +1,5 @@
 import {
+  Archive,
   BookOpen,
   BookText,
   CalendarDays,
@@ -80,6 +81,7 @@ export function destinations(app: Application) {
   const development: Destination[] = [
     { label: t.dev.specification, href: '/_/dev/specification', icon: FileCode },
     { label: t.dev.calls, href: '/_/dev/calls', icon: Radio },
+    { label: t.dev.data, href: '/_/dev/data', icon: Archive },
   ];
   return {
     own: app.me ? own : [],

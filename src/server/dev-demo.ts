@@ -1,0 +1,42 @@
+import { readFile } from 'node:fs/promises';
+import type { DevStatus } from '../core/api/dev.ts';
+import type { App } from '../engine/context.ts';
+import { addDemoPeople, demoFile, type PlayedDemo, startDemo } from '../scenarios/demo.ts';
+import { readMeta, writeMeta } from '../store/schema/install.ts';
+import { digest, table } from '../store/schema/names.ts';
+
+// `dev` keeps two entries in nf_meta, so that they travel with the data into backups and back:
+// `demo`, a digest of the demo.yaml that was last read without errors, and `demoPlayed`.
+
+async function hasRecords({ model, database }: App): Promise<boolean> {
+  for (const { name } of model.entities)
+    if ((await database.cells(`SELECT 1 FROM ${table(name)} LIMIT 1`)).length > 0) return true;
+  return false;
+}
+
+/**
+ * Follows an edit of `demo.yaml`. A database without records gets the whole demo, unless
+ * `peopleOnly` is set. Any other only gets the people who are new.
+ */
+export async function followDemo(
+  app: App,
+  folder: string,
+  peopleOnly: boolean,
+): Promise<Pick<DevStatus, 'diagnostics' | 'changedDemo'>> {
+  const { model, database } = app;
+  const demo = digest(await readFile(demoFile(folder), 'utf8').catch(() => ''));
+  const meta = await readMeta(database);
+  const before: PlayedDemo = JSON.parse(meta?.demoPlayed ?? '{ "people": {} }');
+  const changedDemo = ({ isOutdated }: PlayedDemo) => (isOutdated ? demo : undefined);
+  if (meta?.demo === demo) return { diagnostics: [], changedDemo: changedDemo(before) };
+
+  const isEmpty = !(await hasRecords(app));
+  if (isEmpty && peopleOnly) return { diagnostics: [] };
+  const { diagnostics, played } = isEmpty
+    ? await startDemo(model, database, folder)
+    : await addDemoPeople(model, database, folder, before);
+  const isSound = diagnostics.every(({ severity }) => severity !== 'error');
+  const entries = { demo: isSound ? demo : '', demoPlayed: JSON.stringify(played) };
+  await database.transaction((transaction) => writeMeta(transaction, entries));
+  return { diagnostics, changedDemo: isSound ? changedDemo(played) : undefined };
+}
