@@ -72,14 +72,18 @@ export interface Client {
 }
 
 /** The actor is looked up for each call, so that a change of roles takes effect at once. */
-export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>): Client {
+export function clientFor(
+  app: App,
+  currentActor: () => Actor | Promise<Actor>,
+  reader?: Context['reader'],
+): Client {
   async function acting<Result>(
     name: string,
     work: (context: Context, entity: Entity) => Promise<Result>,
     needs: Attempted['needs'] = 'read',
   ): Promise<Result> {
     requireTexts({ entity: name });
-    const context = contextOf(app, await currentActor());
+    const context = contextOf(app, await currentActor(), reader);
     try {
       await requireCurrent(app);
       return await work(context, entityNamed(app, name));

@@ -1,4 +1,5 @@
 import { type Actor, expandRoles } from '../core/access/actor.ts';
+import type { Budget } from '../core/budget.ts';
 import { refusal } from '../core/errors.ts';
 import type { Entity, Rule } from '../core/model/entity.ts';
 import type { Transition } from '../core/model/lifecycle.ts';
@@ -35,6 +36,8 @@ export interface Context {
   readonly reader: Reader;
   readonly now: string;
   readonly today: string;
+  /** What all expressions of a write may spend together. Without it, each has a budget of its own. */
+  readonly budget?: Budget;
 }
 
 export function contextOf(app: App, actor: Actor, reader: Reader = app.database): Context {

@@ -1,13 +1,18 @@
 import { personOf } from '../core/access/actor.ts';
 import { type Permissions, permissionsOf } from '../core/access/permissions.ts';
+import { refusal } from '../core/errors.ts';
 import type { World } from '../core/expression/evaluate.ts';
 import { DATE, DATETIME, listOf, recordType, TEXT } from '../core/expression/types.ts';
 import { BoundedCache, memoize } from '../core/memo.ts';
+import type { FirstRows } from '../store/row-collector.ts';
 import { Compiler } from '../store/sql/compiler.ts';
 import { type Bindings, Statement } from '../store/sql/statement.ts';
 import { known, scalar, type Term } from '../store/sql/term.ts';
 import { SqlViewer } from './access/viewer.ts';
 import type { App, Context } from './context.ts';
+
+const LARGEST_RESULT = 16_000_000;
+const [PLANNED_CHARACTERS, PLAN_OVERHEAD] = [4_000_000, 10_000];
 
 export const worldOf = (app: App): World => ({ calendar: app.model.purpose, origin: app.origin });
 
@@ -48,22 +53,53 @@ export class Query {
     });
   }
 
-  run(
-    { reader, actor, now, today }: Context,
+  /** For a query whose result is small by its nature, such as one record or a list of ids. */
+  run(context: Context, sql: string, bindings?: Bindings): Promise<unknown[][]> {
+    return context.reader.cells(sql, this.parameters(context, bindings));
+  }
+
+  /** Stops reading once the rows hold `mostCharacters`. */
+  runUpTo(
+    mostCharacters: number,
+    context: Context,
     sql: string,
     bindings?: Bindings,
-  ): Promise<unknown[][]> {
+  ): Promise<FirstRows> {
+    return context.reader.firstRows(sql, this.parameters(context, bindings), mostCharacters);
+  }
+
+  /** For a result that is of no use in part, and is refused if it is too large. */
+  async runWhole(context: Context, sql: string, bindings?: Bindings): Promise<unknown[][]> {
+    const { rows, isCut } = await this.runUpTo(LARGEST_RESULT, context, sql, bindings);
+    if (isCut) throw refusal('TOO_LARGE', 'The answer would be too large. Ask for less at once.');
+    return rows;
+  }
+
+  private parameters({ actor, now, today }: Context, bindings?: Bindings) {
     const { id: user = null, name = null, email = null } = personOf(actor) ?? {};
-    return reader.cells(sql, this.statement.bind({ user, name, email, now, today, ...bindings }));
+    return this.statement.bind({ user, name, email, now, today, ...bindings });
   }
 }
 
+/** A plan is as large as its statement's parameters and the SQL that it holds. */
+function sizeOf(key: string, { plan, query }: { plan: object; query: Query }): number {
+  const texts = [key, ...Object.values(plan)].filter((part) => typeof part === 'string');
+  return texts.reduce((sum, text) => sum + text.length, PLAN_OVERHEAD + query.statement.characters);
+}
+
 const plans = memoize((_: App) =>
-  memoize((_: Permissions) => new BoundedCache<string, unknown>(300)),
+  memoize((_: Permissions) => new BoundedCache(PLANNED_CHARACTERS, sizeOf)),
 );
 
 /** Keeps what is compiled for one set of roles. */
-export function planned<Plan>(context: Context, key: string, make: (query: Query) => Plan): Plan {
+export function planned<Plan extends object>(
+  context: Context,
+  key: string,
+  make: (query: Query) => Plan,
+): Plan {
   const cache = plans(context.app)(permissionsOf(context.app.model, context.actor));
-  return cache.get(key, () => make(new Query(context))) as Plan;
+  return cache.get(key, () => {
+    const query = new Query(context);
+    return { plan: make(query), query };
+  }).plan as Plan;
 }

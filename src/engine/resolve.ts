@@ -1,4 +1,5 @@
 import { personOf } from '../core/access/actor.ts';
+import { Budget, metered } from '../core/budget.ts';
 import { evaluate } from '../core/expression/evaluate.ts';
 import type { Expression } from '../core/expression/tree.ts';
 import { NULL } from '../core/expression/types.ts';
@@ -32,12 +33,13 @@ export async function resolve(
     today: context.today,
     ...variables,
   };
-  const value = evaluate(expression.root, all, worldOf(context.app));
+  const { budget = new Budget() } = context;
+  const value = metered(budget, () => evaluate(expression.root, all, worldOf(context.app)));
   if (value !== undefined) return value;
   const query = new Query(context);
   const compiler = asActor ? query.compiler : query.compiler.unrestricted();
   const selection = new Selection(compiler, true);
-  const term = compiler.term(expression.root, knownScope(all));
+  const term = metered(budget, () => compiler.term(expression.root, knownScope(all)));
   if (term.kind === 'known') return term.value;
   const get = selection.value(term);
   const [cells = []] = await query.run(context, `SELECT ${selection.sql}`);

@@ -1,6 +1,7 @@
 import { refusal } from '../core/errors.ts';
 import { BoundedCache } from '../core/memo.ts';
 import type { Dialect } from './dialect.ts';
+import type { FirstRows } from './row-collector.ts';
 import type { Tally } from './tally.ts';
 
 export const LONGEST_QUERY_MS = 30_000;
@@ -11,6 +12,22 @@ export const tookTooLong = () =>
     `The database took more than ${LONGEST_QUERY_MS / 1000} seconds. Narrow the request.`,
   );
 
+/** Whoever a read is for. */
+export interface Caller {
+  /** The same for all requests of one person, or of one visitor's address. */
+  readonly key: string;
+  /** True once nobody waits for the answer. */
+  hasLeft(): boolean;
+}
+
+/** For reads that serve no request, such as those of timers and commands. */
+export const BACKGROUND: Caller = { key: 'background', hasLeft: () => false };
+
+/** How often work that waits or runs long asks whether its caller has left. */
+export const CHECK_EVERY_MS = 100;
+
+export const callerLeft = () => refusal('BAD_REQUEST', 'The caller hung up.');
+
 export type Parameter = string | number | bigint | boolean | Uint8Array | null;
 
 /** SQL names its parameters `$1`, `$2`, … in both databases, and may leave some unused. */
@@ -18,6 +35,12 @@ export interface Connection {
   readonly dialect: Dialect;
   /** Rows as arrays of cells. */
   cells(sql: string, parameters?: readonly Parameter[]): Promise<unknown[][]>;
+  /** Like `cells`, but stops reading once the rows hold `mostCharacters`. */
+  firstRows(
+    sql: string,
+    parameters: readonly Parameter[],
+    mostCharacters: number,
+  ): Promise<FirstRows>;
   /** Rows as objects, by column name. */
   rows<Shape>(sql: string, parameters?: readonly Parameter[]): Promise<Shape[]>;
   /** Gives the number of rows changed. */
@@ -33,6 +56,8 @@ export interface Database extends Omit<Connection, 'run'> {
     work: (transaction: Connection) => Promise<Result>,
     options?: { exclusive?: boolean },
   ): Promise<Result>;
+  /** Reads within the caller's share of the readers. A read is cancelled when its caller leaves. */
+  readerFor(caller: Caller): Reader;
   /** Tells every process on this database, this one too. A message may be lost in a crash. */
   publish(message: string): void;
   subscribe(listener: (message: string) => void): () => void;

@@ -25,8 +25,11 @@ export interface Dialect {
   sum(sql: string, scale: number | undefined): string;
   /** Rewrites a pattern for `nf_matches`. */
   pattern(pattern: string): string;
-  /** A condition that always holds, and lets a long scan of a table be stopped. */
-  pace(alias: string): string;
+  /**
+   * A condition that always holds, and lets a long query be stopped. It is tested on each row, or
+   * with `counter`, a whole number that differs from row to row, on some of them.
+   */
+  deadlineCheck(counter?: string): string;
   /** Tests an id against a subquery that is to be run first, whatever the planner expects of it. */
   among(id: string, subquery: string): string;
   /** A table of a subquery's rows, where the subquery may read the tables before it, and the cells of its `columns`, of which the last is an id. */

@@ -10,7 +10,7 @@ import type { Connection } from './database.ts';
 import { hasColumn, isStored } from './schema/names.ts';
 import type { Compiler } from './sql/compiler.ts';
 import { and, FALSE, TRUE } from './sql/logic.ts';
-import { rowsOf } from './sql/members.ts';
+import { deadlineCheckOn, rowsOf } from './sql/members.ts';
 import type { TableRow } from './sql/term.ts';
 
 // The index holds one token `entity.field:word` for each word, so that a search can name exactly
@@ -91,9 +91,7 @@ function idsWhere(
   const met = condition(item);
   return met === FALSE
     ? []
-    : [
-        `SELECT ${item.alias}.id FROM ${from} WHERE ${and(compiler.statement.dialect.pace(item.alias), met)}`,
-      ];
+    : [`SELECT ${item.alias}.id FROM ${from} WHERE ${and(deadlineCheckOn(compiler, item), met)}`];
 }
 
 /** Queries for the ids of the records that have the word in a field that the viewer reads there. */

@@ -108,10 +108,10 @@ onEachDatabase((database) => {
 
   test('a page costs the same queries whatever its length', async () => {
     async function queriesFor(limit) {
-      const spy = vi.spyOn(site.app.database, 'cells');
+      const spies = ['cells', 'firstRows'].map((read) => vi.spyOn(site.app.database, read));
       await reader.list('Book', { limit, where: 'record.shelf != null' });
-      const { length } = spy.mock.calls;
-      spy.mockRestore();
+      const { length } = spies.flatMap((spy) => spy.mock.calls);
+      for (const spy of spies) spy.mockRestore();
       return length;
     }
     // Who is asking, the specification's revision, the page, and the shelves' titles.

@@ -29,7 +29,7 @@ const AUDITOR = `  auditor:
 async function planOf(site, client, request) {
   const { database } = site.app;
   const { next: after } = await client.list('Job', { ...request, limit: 1 });
-  const spy = vi.spyOn(database, 'cells');
+  const spy = vi.spyOn(database, 'firstRows');
   onTestFinished(() => spy.mockRestore());
   await client.list('Job', { ...request, after });
   const [sql, parameters] = spy.mock.calls.findLast(([text]) => text.includes('FROM "Job"'));

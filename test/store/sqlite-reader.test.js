@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openDatabase } from '../../src/store/open.ts';
-import { connect, OutOfTime } from '../../src/store/sqlite/connection.ts';
+import { connect } from '../../src/store/sqlite/connection.ts';
 import { temporaryFolder } from '../support/databases.js';
 
-const pairs = ({ pace }) =>
-  `SELECT count(*), nf_fold('É') FROM numbers a, numbers b WHERE ${pace('a')} AND ${pace('b')} AND a.n + b.n >= $1`;
+const pairs = ({ deadlineCheck }) =>
+  `SELECT count(*), nf_fold('É') FROM numbers a, numbers b WHERE ${deadlineCheck('a._rowid_')} AND ${deadlineCheck('b._rowid_')} AND a.n + b.n >= $1`;
 
 async function start() {
   const folder = temporaryFolder();
@@ -28,10 +28,11 @@ test('a slow read leaves the main thread, so that a later quick one is answered 
   expect(answers).toEqual([[[1]], ...Array(6).fill([[4_000_000, 'e']])]);
 });
 
-test('a read stops at its deadline, and the connection goes on', async () => {
+test('a read stops when its watch throws, and the connection goes on', async () => {
   const { database, file } = await start();
   const connection = connect(file, []);
-  expect(() => connection.cellsWithin(0, pairs(database.dialect), [0])).toThrow(OutOfTime);
+  const request = { sql: pairs(database.dialect), parameters: [0] };
+  expect(() => connection.watched(request, () => expect.fail('Stop'))).toThrow('Stop');
   expect(await connection.cells(pairs(database.dialect), [3999])).toEqual([[3, 'e']]);
   connection.handle.close();
 });

@@ -1,3 +1,4 @@
+import { budgeted, spend, spendOnText } from '../budget.ts';
 import { refusal } from '../errors.ts';
 import type { Calendar } from '../model/model.ts';
 import { Decimal } from '../values/decimal.ts';
@@ -10,7 +11,7 @@ import {
   type Value,
   type Values,
 } from '../values/value.ts';
-import { callFunction } from './functions.ts';
+import { callFunction, requireShortText } from './functions.ts';
 import { parseLiteral } from './literals.ts';
 import type { Aggregate, Comparison, Node, Type } from './tree.ts';
 import { describeType, itemType } from './types.ts';
@@ -35,7 +36,7 @@ function outOfReach(): never {
 /** The value of an expression, or undefined if it needs a variable or data that is not at hand. */
 export function evaluate(node: Node, variables: Values, world: World): Value | undefined {
   try {
-    return run(node, variables, world);
+    return budgeted(() => run(node, variables, world));
   } catch (error) {
     if (error === OUT_OF_REACH) return undefined;
     throw error;
@@ -66,11 +67,18 @@ const HOLDS: Record<Comparison, (order: number) => boolean> = {
 
 export function compare(operator: Comparison, left: Value, right: Value): boolean {
   if (left === null || right === null) return operator === '!=';
-  return HOLDS[operator](compareValues(left, right));
+  return HOLDS[operator](order(left, right));
+}
+
+function order(...[left, right]: Parameters<typeof compareValues>): number {
+  const areTexts = typeof left === 'string' && typeof right === 'string';
+  spendOnText(areTexts ? Math.min(left.length, right.length) : 1);
+  return compareValues(left, right);
 }
 
 function run(node: Node, variables: Values, world: World): Value {
   const of = (child: Node) => run(child, variables, world);
+  spend(1);
   switch (node.kind) {
     case 'literal':
       return node.type.kind === 'number' && node.value !== null
@@ -101,12 +109,12 @@ function run(node: Node, variables: Values, world: World): Value {
     case 'coalesce':
       return of(node.left) ?? of(node.right);
     case 'append':
-      return [...asList(of(node.left)), ...asList(of(node.right))];
+      return [...itemsOf(of(node.left)), ...itemsOf(of(node.right))];
     case 'compare':
       return compare(node.operator, of(node.left), of(node.right));
     case 'in': {
       const item = of(node.item);
-      return asList(of(node.list)).some((candidate) => compare('==', item, candidate));
+      return itemsOf(of(node.list)).some((candidate) => compare('==', item, candidate));
     }
     case 'conditional':
       return of(of(node.condition) === true ? node.ifTrue : node.ifFalse);
@@ -119,8 +127,8 @@ function run(node: Node, variables: Values, world: World): Value {
     case 'aggregate':
       return aggregate(node.operation, asList(of(node.list)), node.type);
     case 'join': {
-      const texts = asList(of(node.list)).filter((text) => text !== null);
-      return texts.join((of(node.separator) as string | null) ?? '').normalize('NFC');
+      const texts = itemsOf(of(node.list)).filter((text) => text !== null) as string[];
+      return join(texts, (of(node.separator) as string | null) ?? '');
     }
     case 'cast':
       return cast(of(node.operand), node.type);
@@ -132,6 +140,20 @@ function run(node: Node, variables: Values, world: World): Value {
     case 'can':
       return outOfReach();
   }
+}
+
+/** The items of a list that is about to be walked or copied. */
+function itemsOf(list: Value): Value[] {
+  const items = asList(list);
+  spend(items.length);
+  return items;
+}
+
+function join(texts: string[], separator: string): string {
+  const length = texts.reduce((sum, text) => sum + text.length + separator.length, 0);
+  spendOnText(length);
+  requireShortText(length);
+  return texts.join(separator).normalize('NFC');
 }
 
 function member(target: Value, node: Extract<Node, { kind: 'member' }>, world: World): Value {
@@ -167,7 +189,7 @@ function iterate(
         .sort(({ key: left }, { key: right }) =>
           left === null || right === null
             ? Number(left === null) - Number(right === null)
-            : compareValues(left, right),
+            : order(left, right),
         )
         .map(({ item }) => item);
   }
@@ -176,7 +198,7 @@ function iterate(
 function aggregate(operation: Aggregate, items: Value[], type: Type): Value {
   if (operation === 'size') return Decimal.from(items.length);
   if (operation === 'first') return items[0] ?? null;
-  const present = items.filter((item) => item !== null);
+  const present = itemsOf(items).filter((item) => item !== null);
   if (operation === 'sum') {
     if (type.kind === 'duration') return (present as number[]).reduce((sum, item) => sum + item, 0);
     return (present as Decimal[]).reduce((sum, item) => sum.plus(item), Decimal.ZERO);

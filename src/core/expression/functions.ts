@@ -1,3 +1,4 @@
+import { spend, spendOnText } from '../budget.ts';
 import { refusal } from '../errors.ts';
 import type { Calendar } from '../model/model.ts';
 import {
@@ -55,9 +56,25 @@ function define<const Parameters extends readonly ValueKind[], Result extends Va
 export const MOST_DATES = 36_600;
 export const TOO_MANY_DATES = `dates() spans at most ${MOST_DATES} days.`;
 
+/** The longest text that `+` or `join` may build. The databases count its bytes. */
+export const LONGEST_BUILT_TEXT = 8_000_000;
+export const TEXT_TOO_LONG = 'An expression builds a text of more than 8 MB.';
+
+export function requireShortText(length: number): void {
+  if (length > LONGEST_BUILT_TEXT) throw refusal('TOO_LARGE', TEXT_TOO_LONG);
+}
+
+function concat(left: string, right: string): string {
+  requireShortText(left.length + right.length);
+  return (left + right).normalize('NFC');
+}
+
+const STEPS_PER_DATE = 3;
+
 function datesBetween(first: string, last: string): string[] {
   const length = dayNumber(last) - dayNumber(first) + 1;
   if (length > MOST_DATES) throw refusal('INVALID', TOO_MANY_DATES);
+  spend(Math.max(0, length) * STEPS_PER_DATE);
   return Array.from({ length }, (_, index) => dateAt(dayNumber(first) + index) as string);
 }
 
@@ -82,7 +99,7 @@ export const FUNCTIONS = {
   negate: define(['number'], 'number', (a) => a.negated()),
   round: define(['number', 'number'], 'number', (a, places) => a.round(places.toInteger())),
 
-  concat: define(['text', 'text'], 'text', (a, b) => (a + b).normalize('NFC')),
+  concat: define(['text', 'text'], 'text', (a, b) => concat(a, b)),
   length: define(['text'], 'number', (text) => Decimal.from(codePointLength(text))),
   contains: define(['text', 'text'], 'boolean', (text, part) => text.includes(part)),
   startsWith: define(['text', 'text'], 'boolean', (text, part) => text.startsWith(part)),
@@ -167,8 +184,18 @@ export function usesCalendar(name: FunctionName): boolean {
   return FUNCTIONS[name].run.length > FUNCTIONS[name].parameters.length;
 }
 
+/** What a call costs apart from its loops and the size of its values. Calendar arithmetic is slow. */
+export function stepsOfCall(name: FunctionName): number {
+  return usesCalendar(name) || name === 'addMonths' ? 50 : 2;
+}
+
 export function callFunction(name: FunctionName, args: Value[], calendar: Calendar): Value {
   const { run, result } = FUNCTIONS[name];
   if (args.includes(null)) return result === 'dates' ? [] : null;
-  return run(...args, calendar);
+  spend(stepsOfCall(name));
+  for (const arg of args) if (typeof arg === 'string') spendOnText(arg.length);
+  const value = run(...args, calendar);
+  if (value instanceof Decimal && value.isTooLong)
+    throw refusal('TOO_LARGE', 'An expression computes a number with too many digits.');
+  return value;
 }

@@ -1,3 +1,5 @@
+import { FILTER_STEPS } from '../budget.ts';
+import { type FunctionName, stepsOfCall } from './functions.ts';
 import { childrenOf, descendants, type Node } from './tree.ts';
 
 export const VIEWER_LIMITS = { characters: 2000, hops: 3 };
@@ -33,4 +35,36 @@ export function viewerFault(root: Node): string | undefined {
     }
   }
   return undefined;
+}
+
+/** These go day by day, and how many days is only known when they run. */
+const DAY_BY_DAY: FunctionName[] = ['dates', 'addBusinessTime', 'businessTimeBetween'];
+const ASSUMED_LOOP_STEPS = 200;
+
+function stepsOf(node: Node): number {
+  if (node.kind !== 'call') return 1;
+  return stepsOfCall(node.name) + (DAY_BY_DAY.includes(node.name) ? ASSUMED_LOOP_STEPS : 0);
+}
+
+/**
+ * How many dates a filter may go through for one record: the more its list functions do with each
+ * item, the fewer. It is worked out beforehand, since PostgreSQL cannot count steps as it goes.
+ */
+export function mostDatesIn(filter: Node): number {
+  const bodies = [...descendants(filter)].flatMap((node) =>
+    node.kind === 'iterate' ? [...descendants(node.body)] : [],
+  );
+  return Math.floor(FILTER_STEPS / bodies.reduce((sum, node) => sum + stepsOf(node), 0));
+}
+
+/** These are refused when their values are too large. */
+const FALLIBLE: FunctionName[] = ['dates', 'concat', 'multiply', 'divide', 'matches'];
+
+/** Whether an expression may be refused for what a record holds. */
+export function canFail(root: Node): boolean {
+  return [...descendants(root)].some(
+    (node) =>
+      (node.kind === 'join' || (node.kind === 'call' && FALLIBLE.includes(node.name))) &&
+      [...descendants(node)].some((part) => part.kind === 'variable'),
+  );
 }

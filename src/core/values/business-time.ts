@@ -1,3 +1,4 @@
+import { spend } from '../budget.ts';
 import { memoize } from '../memo.ts';
 import type { Calendar } from '../model/model.ts';
 import { DAY } from './duration.ts';
@@ -14,6 +15,9 @@ import {
 
 /** Business time is added up day by day; over more days than this it is null. */
 export const LONGEST_BUSINESS_SPAN = 3660;
+
+/** Each day's opening hours are looked up in the time zone. */
+const STEPS_PER_DAY = 50;
 
 /** Holidays that fall on a workday, as day numbers. */
 const daysOff = memoize(
@@ -53,6 +57,7 @@ export function addBusinessDays(date: string, days: number, calendar: Calendar):
 
 /** The instants at which a business day opens and closes. */
 function openingHours(day: number, calendar: Calendar): [number, number] | undefined {
+  spend(STEPS_PER_DAY);
   if (!calendar.workdays.includes(weekdayAt(day)) || daysOff(calendar).has(day)) return undefined;
   const at = (minutes: number) => instantOf(day * DAY + minutes * 60_000, calendar.timezone);
   return [at(calendar.hours.open), at(calendar.hours.close)];

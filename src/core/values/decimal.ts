@@ -1,3 +1,5 @@
+import { spend } from '../budget.ts';
+
 const NOTATION = /^([+-]?)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,3}))?$/;
 const LONGEST_NOTATION = 2000;
 const DIVISION_PLACES = 12;
@@ -5,6 +7,13 @@ const DIVISION_PLACES = 12;
 export const STORED_DIGITS = 18;
 
 const POWERS = Array.from({ length: 40 }, (_, exponent) => 10n ** BigInt(exponent));
+const [LOWEST_SHORT, HIGHEST_SHORT] = [-(10n ** 100n), 10n ** 100n];
+/** With sign and point, a number within this many digits is never too long to be read back. */
+const MOST_DIGITS = LONGEST_NOTATION - 10;
+const TOO_MANY_UNITS = 10n ** BigInt(MOST_DIGITS);
+/** Arithmetic on hundreds of digits is that much slower than on an ordinary number. */
+const STEPS_PER_LONG_NUMBER = 100;
+
 const tenTo = (exponent: number) => POWERS[exponent] ?? 10n ** BigInt(exponent);
 const magnitude = (value: bigint) => (value < 0n ? -value : value);
 
@@ -21,7 +30,10 @@ export class Decimal {
   constructor(
     readonly units: bigint,
     readonly scale: number,
-  ) {}
+  ) {
+    if (scale > 100 || units > HIGHEST_SHORT || units < LOWEST_SHORT)
+      spend(STEPS_PER_LONG_NUMBER + scale);
+  }
 
   static parse(text: string): Decimal | undefined {
     const match = text.length <= LONGEST_NOTATION ? NOTATION.exec(text) : null;
@@ -91,6 +103,11 @@ export class Decimal {
     let places = this.scale;
     for (let units = this.units; places > 0 && units % 10n === 0n; units /= 10n) places--;
     return places;
+  }
+
+  /** Repeated multiplication doubles the digits each time, so arithmetic has to stop somewhere. */
+  get isTooLong(): boolean {
+    return this.scale > MOST_DIGITS || magnitude(this.units) >= TOO_MANY_UNITS;
   }
 
   /** Whether a column of this scale holds the number without loss. */

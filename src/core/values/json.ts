@@ -1,9 +1,12 @@
-import { type DuplicateKeyInfo, parse, stringify } from 'lossless-json';
-import { refusal } from '../errors.ts';
+import { type DuplicateKeyInfo, type ParseOptions, parse, stringify } from 'lossless-json';
+import { spend } from '../budget.ts';
+import { Refusal, refusal } from '../errors.ts';
 import { Decimal } from './decimal.ts';
 import type { Value } from './value.ts';
 
 const DEEPEST = 32;
+const LONG_TEXT = 50_000;
+const STRING_OR_KEY = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
 
 function depthOf(text: string): number {
   let [depth, deepest, quoted] = [0, 0, false];
@@ -16,6 +19,32 @@ function depthOf(text: string): number {
     else if (!quoted && (character === ']' || character === '}')) depth--;
   }
   return deepest;
+}
+
+function parseNumber(text: string): Decimal {
+  spend(1);
+  return Decimal.from(text);
+}
+
+/**
+ * The exact parser builds a string one character at a time, which takes 30 bytes for each. So in a
+ * long text the native parser reads the strings, and the exact one sees their indexes in their place.
+ */
+function parseLong(text: string, options: ParseOptions): unknown {
+  // The pattern below takes linear time only on valid JSON.
+  JSON.parse(text);
+  const indexes = new Map<string, number>();
+  const outline = text.replace(STRING_OR_KEY, (literal, colon) => {
+    if (colon) return literal;
+    if (!indexes.has(literal)) indexes.set(literal, indexes.size);
+    return `"${indexes.get(literal)}"`;
+  });
+  const strings = [...indexes.keys()].map((literal) => JSON.parse(literal));
+  return parse(
+    outline,
+    (_, value) => (typeof value === 'string' ? strings[Number(value)] : value),
+    options,
+  );
 }
 
 /** Reads JSON with every number exact, as a `Decimal`. Two values for a key are refused, unless `lastWins`. */
@@ -32,8 +61,12 @@ export function parseJson(text: string, { lastWins = false } = {}): Value {
       });
     }
     const onDuplicateKey = lastWins ? ({ newValue }: DuplicateKeyInfo) => newValue : undefined;
-    return parse(unmarked, null, { parseNumber: Decimal.from, onDuplicateKey }) as Value;
+    const options = { parseNumber, onDuplicateKey };
+    return (
+      text.length > LONG_TEXT ? parseLong(unmarked, options) : parse(unmarked, null, options)
+    ) as Value;
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw refusal(
       'BAD_REQUEST',
       `This is not valid JSON: ${(error as Error).message.slice(0, 200)}.`,

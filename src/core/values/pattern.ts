@@ -1,4 +1,6 @@
 import { RE2JS } from 're2js';
+import { spend } from '../budget.ts';
+import { Refusal } from '../errors.ts';
 import { BoundedCache } from '../memo.ts';
 
 const LONGEST_PATTERN = 1000;
@@ -90,7 +92,39 @@ export function readPattern(pattern: string): { ignoreCase: boolean; tokens: Pat
   return { ignoreCase, tokens };
 }
 
-const compiled = new BoundedCache<string, RE2JS>(500);
+/** No character above this one has another case. */
+const LAST_CASED = 0x1e943;
+const STEPS_PER_STATE = 5;
+/** Matching may try every state of a pattern at every character, and does this many in a step. */
+const TRIES_PER_STEP = 16;
+
+/** What compiling a pattern costs: repeats are written out, and `(?i)` visits each character of a set. */
+function stepsToCompile({ ignoreCase, tokens }: ReturnType<typeof readPattern>): number {
+  const outer: number[] = [];
+  let [states, latest, cased] = [0, 0, 0];
+  for (const token of tokens) {
+    const text = token.kind === 'syntax' ? token.text : '';
+    if (text.startsWith('(')) {
+      outer.push(states);
+    } else if (text === ')') {
+      latest = states - (outer.pop() ?? 0);
+    } else if (text.startsWith('{')) {
+      states += latest * Math.max(...(text.match(/\d+/g) ?? []).map(Number));
+    } else {
+      latest = 1;
+      states++;
+    }
+    if (ignoreCase && token.kind === 'set')
+      for (const [first, last] of token.ranges)
+        cased += Math.max(0, Math.min(last, LAST_CASED) - first);
+  }
+  return states * STEPS_PER_STATE + cased / 8;
+}
+
+const compiled = new BoundedCache<string, RE2JS>(
+  50_000,
+  (pattern, program) => 100 + pattern.length + program.programSize(),
+);
 const compile = (pattern: string) => compiled.get(pattern, () => RE2JS.compile(pattern));
 
 /** Says why a pattern cannot be used. */
@@ -101,24 +135,31 @@ export function patternFault(pattern: string): string | undefined {
     return 'Patterns cannot use look-around or back-references.';
   }
   try {
+    const parts = readPattern(pattern);
+    spend(stepsToCompile(parts));
     compile(pattern);
-    const syntax = readPattern(pattern).tokens.map((token) =>
-      token.kind === 'syntax' ? token.text : ' ',
-    );
+    const syntax = parts.tokens.map((token) => (token.kind === 'syntax' ? token.text : ' '));
     const repeatsAnchor = syntax.some(
       (text, at) => /^[\^$\\]/.test(text) && /^[*+?{]/.test(syntax[at + 1] ?? ''),
     );
     return repeatsAnchor ? 'An anchor cannot be repeated.' : undefined;
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     if (error instanceof Unsupported) return `Patterns cannot use \`${error.message}\`.`;
     return `This is not a valid pattern: ${(error as Error).message.replace(/^error parsing regexp: /, '')}.`;
   }
 }
 
+function matcherOf(text: string, pattern: string) {
+  const program = compile(pattern);
+  spend((text.length * program.programSize()) / TRIES_PER_STEP);
+  return program.matcher(text);
+}
+
 export function containsMatch(text: string, pattern: string): boolean {
-  return compile(pattern).matcher(text).find();
+  return matcherOf(text, pattern).find();
 }
 
 export function matchesWhole(text: string, pattern: string): boolean {
-  return compile(pattern).matcher(text).matches();
+  return matcherOf(text, pattern).matches();
 }

@@ -1,12 +1,15 @@
 import { permissionsOf } from '../../core/access/permissions.ts';
+import { Budget, FILTER_STEPS, metered } from '../../core/budget.ts';
 import { refusal } from '../../core/errors.ts';
 import { checkExpression } from '../../core/expression/check.ts';
-import { descendants, type Expression, type Node } from '../../core/expression/tree.ts';
+import type { Expression, Node } from '../../core/expression/tree.ts';
 import { BOOLEAN, DATE, DATETIME, recordType } from '../../core/expression/types.ts';
+import { mostDatesIn } from '../../core/expression/viewer-limits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
 import { searchWords } from '../../core/values/text.ts';
 import { matchesSearch } from '../../store/search.ts';
+import type { Compiler } from '../../store/sql/compiler.ts';
 import { and, FALSE } from '../../store/sql/logic.ts';
 import { rowsOf } from '../../store/sql/members.ts';
 import type { TableRow } from '../../store/sql/term.ts';
@@ -61,6 +64,32 @@ export function requestExpression(
   );
 }
 
+const tooMuchWork = () =>
+  refusal(
+    'TOO_LARGE',
+    'This filter takes too much work. Use shorter lists, texts or spans of time.',
+    'where',
+  );
+
+/** Checks, folds and compiles a request's condition, all of which holds up other requests. */
+function compileWhere(
+  compiler: Compiler,
+  entity: Entity,
+  row: TableRow,
+  readable: string,
+  { where = '', records = {} }: Filter,
+): { root: Node; sql: string } {
+  return metered(new Budget(FILTER_STEPS, tooMuchWork), () => {
+    const { root } = requestExpression(compiler.model, entity, where, BOOLEAN, records);
+    const ids = Object.entries(records).map(([name, { id }]) => [name, id]);
+    const scope = { ...knownScope(Object.fromEntries(ids)), record: row };
+    return {
+      root,
+      sql: compiler.limitedTo(mostDatesIn(root)).conditionAfter(readable, root, scope),
+    };
+  });
+}
+
 /** The readable records that a request asks for. */
 export function filtered(
   query: Query,
@@ -73,24 +102,9 @@ export function filtered(
   const { from, where, item: row } = rowsOf(compiler, recordType(entity.name));
   let condition = and(...where);
   if (filter.where?.trim()) {
-    const { root } = requestExpression(
-      compiler.model,
-      entity,
-      filter.where,
-      BOOLEAN,
-      filter.records,
-    );
-    asked = root;
-    const ids = Object.entries(filter.records ?? {}).map(([name, { id }]) => [name, id]);
-    const wanted = compiler.condition(root, {
-      ...knownScope(Object.fromEntries(ids)),
-      record: row,
-    });
-    // `dates` can fail, and a failure on a hidden row would show that the row is there.
-    const canFail = [...descendants(root)].some(
-      (node) => node.kind === 'call' && node.name === 'dates',
-    );
-    condition = canFail ? `CASE WHEN ${condition} THEN ${wanted} END` : and(condition, wanted);
+    const wanted = compileWhere(compiler, entity, row, condition, filter);
+    asked = wanted.root;
+    condition = and(condition, wanted.sql);
   }
   if (filter.q?.trim()) {
     const words = searchWords(filter.q);

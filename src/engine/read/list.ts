@@ -7,7 +7,7 @@ import { planned, Query } from '../query.ts';
 import { afterCursor, type Cursor, cursorBindings, readCursor, writeCursor } from './cursor.ts';
 import { type Filter, filtered, requireReadGrant } from './filter.ts';
 import { needsGathering, orderAndLimit, pageQuery } from './page-query.ts';
-import { type PageRequest, pageOf, pageSize } from './paging.ts';
+import { LARGEST_PAGE, type PageRequest, pageOf, pageSize } from './paging.ts';
 import { Presenter } from './presenter.ts';
 import { rangesOf } from './ranges.ts';
 import { sortKeys, sortOrDefault } from './sort.ts';
@@ -18,6 +18,9 @@ export interface ListRequest extends Filter, PageRequest {
   count?: boolean;
 }
 
+/** Titles are fetched after the page and add to its size, so a page ends early once it needs this many. */
+const MOST_MENTIONS = 10_000;
+
 function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor | undefined) {
   const { compiler, statement } = query;
   const { row, from, where, asked } = filtered(query, entity, request);
@@ -25,6 +28,8 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
   const keys = sortKeys(compiler, entity, row, sort);
   const selection = new Selection(compiler);
   const makeView = selectView(query, selection, entity, row);
+  // A few large records are enough to make sorting a page slow.
+  selection.flag(statement.dialect.deadlineCheck());
   const keyGetters = keys.map((key) => selection.value(key.value));
   const remaining = cursor ? and(where, afterCursor(statement, keys, cursor)) : where;
   const ranges = request.q?.trim()
@@ -72,13 +77,17 @@ export async function listRecords(
   // Searches seldom repeat, and would push out the plans that do.
   const { query, keys, makeView, cursorOf, pageSql, countSql } =
     request.q || request.records ? make(new Query(context)) : planned(context, key, make);
-  const rows = await query.run(context, pageSql, {
+  const { rows, isCut } = await query.runUpTo(LARGEST_PAGE, context, pageSql, {
     limit: size + 1,
     ...(cursor && cursorBindings(keys, cursor)),
   });
   const presenter = new Presenter(context);
-  const { items, next } = pageOf(rows, size, cursorOf);
-  const list = { items: items.map((cells) => makeView(cells, presenter)), next };
+  const items: RecordList['items'] = [];
+  for (const cells of rows) {
+    if (items.length === size || presenter.mentions > MOST_MENTIONS) break;
+    items.push(makeView(cells, presenter));
+  }
+  const list = { items, next: pageOf(rows, items.length, cursorOf, isCut).next };
   await presenter.finish();
   return request.count
     ? { ...list, count: Number((await query.run(context, countSql))[0]?.[0]) }

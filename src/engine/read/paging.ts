@@ -9,6 +9,8 @@ export interface PageRequest {
 }
 
 const DEFAULT_PAGE_SIZE = 50;
+/** A page ends early once its items hold this many characters. It always has its first item. */
+export const LARGEST_PAGE = 4_000_000;
 
 /** A limit above `MAX_PAGE_SIZE` is lowered to it. */
 export function pageSize(
@@ -22,12 +24,13 @@ export function pageSize(
   return Math.min(limit, app.model.limits.MAX_PAGE_SIZE);
 }
 
-/** `fetched` holds one item more than the page if there is a next one. */
+/** `fetched` holds one item more than the page if there is a next one, unless it was cut short by size. */
 export function pageOf<Item>(
   fetched: Item[],
   size: number,
   cursorOf: (last: Item) => string,
+  isCut = false,
 ): Paged<Item> {
   const items = fetched.slice(0, size);
-  return { items, next: fetched.length > size ? cursorOf(items.at(-1) as Item) : null };
+  return { items, next: isCut || fetched.length > size ? cursorOf(items.at(-1) as Item) : null };
 }

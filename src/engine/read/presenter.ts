@@ -8,27 +8,47 @@ import { displayText } from '../../core/values/format.ts';
 import { asList, identity, own, type Value } from '../../core/values/value.ts';
 import { member } from '../../store/sql/members.ts';
 import { type Getter, Selection } from '../../store/sql/selection.ts';
-import type { TableRow } from '../../store/sql/term.ts';
+import { scalar, type TableRow, type Term } from '../../store/sql/term.ts';
 import type { Context } from '../context.ts';
 import type { Query } from '../query.ts';
 import { readByIds } from './by-id.ts';
 
 /** A title may show a record, whose title may show another. */
 const DEEPEST_TITLE = 3;
+/** A title is repeated wherever its record is mentioned, so a longer one is cut. */
+const LONGEST_TITLE = 500;
+
+function shortened(title: string): string {
+  if (title.length <= LONGEST_TITLE) return title;
+  // The cut must not leave half of a surrogate pair.
+  return `${title.slice(0, LONGEST_TITLE - 1).replace(/\p{Cs}$/u, '')}…`;
+}
+
+/** As much of a part of a title as can be shown. */
+function selectPart({ statement }: Query, selection: Selection, part: Term): Getter {
+  if (part.type.kind !== 'text' || part.kind === 'known')
+    return selection.value(part, LONGEST_TITLE);
+  const { sql } = statement.scalar(part);
+  const isSelected = selection.has(statement.dialect.cell(sql, part.type));
+  return selection.value(
+    scalar(part.type, isSelected ? sql : `substr(${sql}, 1, ${LONGEST_TITLE + 1})`),
+  );
+}
 
 /** The values of a title's parts, and the record's number to fall back on. */
 export type TitleValues = { parts: Value[]; number: Value };
 
 export function selectTitle(
-  { compiler }: Query,
+  query: Query,
   selection: Selection,
   entity: Entity,
   row: TableRow,
 ): Getter<TitleValues> {
+  const { compiler } = query;
   const parts = entity.title.map((part) =>
     typeof part === 'string'
       ? () => null
-      : selection.value(compiler.term(part.root, { record: row })),
+      : selectPart(query, selection, compiler.term(part.root, { record: row })),
   );
   const number = entity.number
     ? selection.value(member(compiler, row, 'number', TEXT))
@@ -38,12 +58,12 @@ export function selectTitle(
 
 /** The reader's own name came with their identity, unless this very write may have changed it. */
 function selfByName(
-  { actor, reader, app }: Context,
+  { actor, reader }: Context,
   { title: [first, second] }: Entity,
 ): Person | undefined {
   const isName =
     typeof first === 'object' && first.source === 'record.name' && second === undefined;
-  return isName && reader === app.database ? personOf(actor) : undefined;
+  return isName && !('run' in reader) ? personOf(actor) : undefined;
 }
 
 /** Leaves out of a finished value's lists the records that the reader cannot see, as a read does. */
@@ -67,6 +87,8 @@ export class Presenter {
   private readonly references = new Map<string, Map<string, Reference>>();
   private readonly files = new Map<string, FileInfo>();
   private readonly afterwards: (() => void)[] = [];
+  /** How many titles and file names are to be filled in, counting repeats. */
+  mentions = 0;
 
   constructor(
     private readonly context: Context,
@@ -74,6 +96,7 @@ export class Presenter {
   ) {}
 
   reference(entity: string, id: string): Reference {
+    this.mentions++;
     const known = this.references.get(entity);
     const seen = known?.get(id);
     if (seen) return seen;
@@ -83,6 +106,7 @@ export class Presenter {
   }
 
   file(id: string): FileInfo {
+    this.mentions++;
     const file = this.files.get(id) ?? { id, name: '', size: 0, type: '' };
     this.files.set(id, file);
     return file;
@@ -129,7 +153,8 @@ export class Presenter {
       typeof only === 'object' &&
       only.root.type.kind === 'text' &&
       !only.root.type.options;
-    const finish = (text: string) => deliver(text.trim() || String(number ?? entity.label));
+    const finish = (text: string) =>
+      deliver(shortened(text.trim()) || String(number ?? entity.label));
     if (isPlainText) finish(String(parts[0] ?? ''));
     else this.text(entity.title, parts, finish);
   }
@@ -147,7 +172,7 @@ export class Presenter {
       const entity = getNamed(context.app.model.entities, name);
       const self = name === 'User' ? selfByName(context, entity) : undefined;
       const own = self && references.get(self.id);
-      if (own) own.title = self.name.trim();
+      if (own) own.title = shortened(self.name.trim());
       if (own && references.size === 1) continue;
       const { plan, rows } = await readByIds(
         context,

@@ -145,7 +145,7 @@ export async function readTotals(
   });
   const mostRows = MOST_GROUPS * (group?.startOf ? LONGEST_PERIOD_DAYS : 1);
   const grouped = key ? ` GROUP BY ${key.sql} LIMIT ${mostRows + 1}` : '';
-  const rows = await query.run(
+  const rows = await query.runWhole(
     context,
     `SELECT ${selection.sql} FROM (SELECT ${columns.join(', ')} FROM ${from} WHERE ${where}) found${grouped}`,
   );

@@ -14,6 +14,7 @@ import { conclude } from './consequences.ts';
 import { requireValid } from './constraints.ts';
 import { Draft } from './draft.ts';
 import { forbidden, requireEditable, requireGrant, writableAmong } from './permit.ts';
+import { requireBearableSize } from './record-size.ts';
 import { settleReferences } from './references.ts';
 import { nextNumber } from './series.ts';
 import { requireUnique } from './uniqueness.ts';
@@ -64,6 +65,7 @@ export async function enter(draft: Draft, branches: Branch[], variables: Values)
 export async function store(draft: Draft, stored: Row | null): Promise<Row> {
   const { writing, entity, row } = draft;
   await requireValid(draft);
+  requireBearableSize(entity, stored, row);
   await requireUnique(writing, entity, stored, row);
   await saveRow(writing.transaction, entity, stored ?? undefined, row);
   remember(writing, entity, row.id, row);

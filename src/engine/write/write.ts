@@ -1,4 +1,5 @@
 import type { Actor } from '../../core/access/actor.ts';
+import { Budget } from '../../core/budget.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Template } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
@@ -51,7 +52,7 @@ export async function inWriting<Result>(
 ): Promise<Result> {
   let news = new Set<string>();
   const result = await transact(app, (transaction) => {
-    const writing = writingOf(app, actor, transaction);
+    const writing = { ...writingOf(app, actor, transaction), budget: new Budget() };
     ({ news } = writing);
     return keep ? work(writing) : withSavepoint(transaction, () => work(writing), false);
   });

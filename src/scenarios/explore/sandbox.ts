@@ -55,6 +55,7 @@ export class Sandbox {
       const nested: Database = {
         ...database,
         cells: (sql, parameters) => connection.cells(sql, parameters),
+        firstRows: (...query) => connection.firstRows(...query),
         rows: (sql, parameters) => connection.rows(sql, parameters),
         transaction: (inner) =>
           undoable(

@@ -1,27 +1,20 @@
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { type Actor, personOf } from '../../core/access/actor.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
-import { parseJson } from '../../core/values/json.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { requireCurrent } from '../../engine/revision.ts';
 import { type Attempted, reworded } from '../../engine/rewording.ts';
+import { callerLeft } from '../../store/database.ts';
 import { credentialOf } from '../identity/cookie.ts';
 import { holderOf } from '../identity/credentials.ts';
 import { withReasons } from '../routes/explain.ts';
 import type { Site } from '../site.ts';
+import { ByteAllowance, MEGABYTE } from './byte-allowance.ts';
 import { Call, type Route } from './call.ts';
+import { callerOf } from './caller.ts';
+import { acceptBodies, parseBody } from './json-body.ts';
 import { takeFromLimit, takeFromVisitorWrites } from './rate-limit.ts';
-import { nextTurn } from './turn.ts';
-
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-
-function decode(bytes: Buffer): string {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    throw refusal('BAD_REQUEST', 'The body is not valid UTF-8.');
-  }
-}
+import { BatchPlaces, nextBatch } from './request-batch.ts';
 
 /** A stale cookie makes a visitor, so that public pages still open; a bad token is an error. */
 export async function authenticate(app: App, request: FastifyRequest): Promise<Actor> {
@@ -39,31 +32,45 @@ function attemptOf({ request }: Call, { method, path }: Route): Attempted | unde
   return entity ? { entity, needs } : undefined;
 }
 
+/** A request with a bad token counts against its address, as a visitor's does. */
+async function identify(app: App, reply: FastifyReply): Promise<Actor> {
+  try {
+    return await authenticate(app, reply.request);
+  } catch (error) {
+    if (error instanceof Refusal && error.code === 'UNAUTHENTICATED')
+      await takeFromLimit({ app, reply }, reply.request.ip, app.model.limits.REQUESTS_PER_MINUTE);
+    throw error;
+  }
+}
+
 export function registerApi(server: FastifyInstance, site: Site, routes: Route[]): void {
-  server.removeAllContentTypeParsers();
-  server.addContentTypeParser(
-    ['application/json', 'application/merge-patch+json'],
-    { parseAs: 'buffer' },
-    async (_: unknown, bytes: Buffer) =>
-      bytes.length === 0 ? undefined : parseJson(decode(bytes)),
+  const places = new BatchPlaces();
+  const answers = new ByteAllowance(
+    32 * MEGABYTE,
+    'You have not read the answers to your other requests yet.',
   );
-  // Left unread: only an upload takes it, once the sender and the size are checked.
-  server.addContentTypeParser('application/octet-stream', (_, stream, done) => done(null, stream));
+  acceptBodies(server);
 
   for (const route of routes) {
     server.route({
       method: route.method,
       url: route.path,
       async handler(request, reply) {
-        await nextTurn();
+        await nextBatch();
         const { app } = site;
-        const context = contextOf(app, await authenticate(app, request));
+        const actor = await identify(app, reply);
+        request.personId = personOf(actor)?.id;
+        const caller = callerOf(request);
+        const context = contextOf(app, actor, app.database.readerFor(caller));
         const call = new Call(site, context, request, reply);
-        request.personId = personOf(context.actor)?.id;
         try {
-          const { REQUESTS_PER_MINUTE } = app.model.limits;
-          await takeFromLimit(call, request.personId ?? request.ip, REQUESTS_PER_MINUTE);
-          if (route.stores && context.actor === 'visitor') await takeFromVisitorWrites(call);
+          await takeFromLimit(call, caller.key, app.model.limits.REQUESTS_PER_MINUTE);
+          if (route.stores && actor === 'visitor') await takeFromVisitorWrites(call);
+          await places.take(caller.key);
+          // A write is carried out even if its caller has left, since they may count on it.
+          if (route.method === 'GET' && caller.hasLeft()) throw callerLeft();
+          answers.require(caller.key);
+          if (Buffer.isBuffer(request.body)) request.body = parseBody(request.body);
           if (!route.anyQuery) call.allowQuery(route.query ?? []);
           const result = await route.handle(call);
           return result === undefined ? reply.code(204).send() : result;
@@ -74,6 +81,14 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
             ? await reworded(context, await withReasons(call, route, error), attemptOf(call, route))
             : error;
         }
+      },
+      onSend(request, reply, payload, done) {
+        if (typeof payload === 'string') {
+          // Only the answer to a read can be withheld: a write has happened by now.
+          const count = request.method === 'GET' && reply.statusCode < 400 ? 'take' : 'hold';
+          answers[count](callerOf(request).key, payload.length, reply);
+        }
+        done(null, payload);
       },
     });
   }

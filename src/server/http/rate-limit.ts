@@ -3,7 +3,7 @@ import type { Call } from './call.ts';
 
 /** Counts against a limit per minute that all processes share; 0 is none. Gives a way to take it back. */
 export async function takeFromLimit(
-  { app, reply }: Call,
+  { app, reply }: Pick<Call, 'app' | 'reply'>,
   key: string,
   limit: number,
 ): Promise<() => Promise<unknown>> {

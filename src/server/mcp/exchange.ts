@@ -45,7 +45,7 @@ const resultOf = (content: object, isError: boolean): CallToolResult => ({
 });
 
 /** The low-level server, since the engine and not the SDK is the judge of a tool's values. */
-function serverFor({ app, body, reply }: Call, person: Person): Server {
+function serverFor({ app, body, reply, context }: Call, person: Person): Server {
   const { name = 'Ninefold', summary } = app.model.purpose;
   const instructions = [summary, `You act as ${person.name}.`, ...GUIDE].filter(Boolean).join('\n');
   const server = new Server(
@@ -62,7 +62,7 @@ function serverFor({ app, body, reply }: Call, person: Person): Server {
     }
     // The SDK's copy of the arguments holds floats; ours has every digit.
     const given = member(member(body, 'params'), 'arguments');
-    const client = clientFor(app, () => person);
+    const client = clientFor(app, () => person, context.reader);
     return invoke(client, offer, given).then(
       (result) => resultOf(result, false),
       (error) => resultOf(problemOf(asRefusal(error, reply)), true),

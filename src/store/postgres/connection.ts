@@ -2,29 +2,37 @@ import pg from 'pg';
 import { refusal } from '../../core/errors.ts';
 import { BoundedCache } from '../../core/memo.ts';
 import { type Connection, type Parameter, tookTooLong } from '../database.ts';
+import { type FirstRows, RowCollector } from '../row-collector.ts';
 import { postgres } from './dialect.ts';
-import { REFUSAL_STATE } from './functions.ts';
+import { REFUSAL_STATE, TOO_LARGE_STATE } from './functions.ts';
 
 /** The server keeps a named statement for as long as the connection lasts. */
-const MOST_NAMED = 500;
+const [MOST_NAMED, LONGEST_NAMED] = [500, 50_000];
+const [KEPT_CHARACTERS, STATEMENT_OVERHEAD] = [8_000_000, 1000];
 
-const statements = new BoundedCache<string, { text: string; order: number[]; name?: string }>(2000);
+const statements = new BoundedCache<string, { text: string; order: number[]; name?: string }>(
+  KEPT_CHARACTERS,
+  (sql) => STATEMENT_OVERHEAD + sql.length,
+);
 let named = 0;
 
 /** PostgreSQL cannot type a parameter that is not used, so those are left out. */
 function prepare(sql: string) {
   return statements.get(sql, () => {
-    const order: number[] = [];
+    const places = new Map<number, number>();
     const text = sql.replace(/\$(\d+)/g, (_, place) => {
-      const known = order.indexOf(Number(place) - 1);
-      return `$${known < 0 ? order.push(Number(place) - 1) : known + 1}`;
+      const index = Number(place) - 1;
+      if (!places.has(index)) places.set(index, places.size + 1);
+      return `$${places.get(index)}`;
     });
-    return {
-      text,
-      order,
-      name: order.length > 0 && named < MOST_NAMED ? `nf${++named}` : undefined,
-    };
+    const isNamed = places.size > 0 && named < MOST_NAMED && sql.length <= LONGEST_NAMED;
+    return { text, order: [...places.keys()], name: isNamed ? `nf${++named}` : undefined };
   });
+}
+
+function configOf(sql: string, parameters: readonly Parameter[], rowMode?: 'array') {
+  const { text, order, name } = prepare(sql);
+  return { text, name, values: order.map((index) => parameters[index]), rowMode } as pg.QueryConfig;
 }
 
 export function explain(error: unknown): unknown {
@@ -35,6 +43,7 @@ export function explain(error: unknown): unknown {
     );
   }
   if (error.code === REFUSAL_STATE) return refusal('INVALID', error.message);
+  if (error.code === TOO_LARGE_STATE) return refusal('TOO_LARGE', error.message);
   if (error.code === '53100')
     return refusal('UNAVAILABLE', 'The disk is full, so nothing was saved.');
   if (error.code === '57014') return tookTooLong();
@@ -47,7 +56,29 @@ export function explain(error: unknown): unknown {
 export class PostgresConnection implements Connection {
   readonly dialect = postgres;
 
-  constructor(private readonly client: pg.Pool | pg.PoolClient) {}
+  /** With `cancel`, a query whose remaining rows are not wanted is stopped. Without, they are read and dropped. */
+  constructor(
+    private readonly client: pg.Pool | pg.PoolClient,
+    private readonly cancel?: () => void,
+  ) {}
+
+  firstRows(
+    sql: string,
+    parameters: readonly Parameter[],
+    mostCharacters: number,
+  ): Promise<FirstRows> {
+    const collector = new RowCollector(mostCharacters);
+    return new Promise((resolve, reject) => {
+      const query = new pg.Query(configOf(sql, parameters, 'array'));
+      query.on('row', (cells) => {
+        if (collector.isCut || collector.add(cells as unknown[]) || !this.cancel) return;
+        this.cancel();
+        resolve(collector);
+      });
+      query.on('end', () => resolve(collector)).on('error', (error) => reject(explain(error)));
+      this.client.query(query);
+    });
+  }
 
   async cells(sql: string, parameters?: readonly Parameter[]): Promise<unknown[][]> {
     return (await this.query(sql, parameters, 'array')).rows;
@@ -62,10 +93,8 @@ export class PostgresConnection implements Connection {
   }
 
   private async query(sql: string, parameters: readonly Parameter[] = [], rowMode?: 'array') {
-    const { text, order, name } = prepare(sql);
-    const config = { text, name, values: order.map((index) => parameters[index]), rowMode };
     try {
-      return await this.client.query(config as pg.QueryConfig);
+      return await this.client.query(configOf(sql, parameters, rowMode));
     } catch (error) {
       throw explain(error);
     }

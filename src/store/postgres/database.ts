@@ -1,14 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
-import { type Connection, type Database, DatabaseFault, LONGEST_QUERY_MS } from '../database.ts';
+import {
+  BACKGROUND,
+  type Connection,
+  type Database,
+  DatabaseFault,
+  LONGEST_QUERY_MS,
+} from '../database.ts';
 import { Channel } from './channel.ts';
 import { explain, PostgresConnection } from './connection.ts';
 import { postgres } from './dialect.ts';
+import { PostgresReaders, READ_CONNECTIONS } from './reader.ts';
 import { sharedTallies, TALLIES_TABLE } from './tallies.ts';
 
 const CONFLICTS = ['40001', '40P01', '23505', '23503'];
 const OPTIMISTIC_ATTEMPTS = 2;
-const CONNECTIONS_PER_POOL = 6;
+const WRITE_CONNECTIONS = 6;
 const ATTEMPTS = 5;
 const INT8 = 20;
 const OLDEST_VERSION = 140_000;
@@ -92,27 +99,30 @@ export async function openPostgres(url: string, { scratch = false } = {}): Promi
     keepAlive: true,
     application_name: 'ninefold',
   };
-  const newPool = () =>
+  const newPool = (max: number) =>
     new pg.Pool({
       ...config,
       onConnect: async (client) => void (await client.query(settings.join('; '))),
       types: {
         getTypeParser: (oid: number) => (oid === INT8 ? Number : pg.types.getTypeParser(oid)),
       },
-      max: CONNECTIONS_PER_POOL,
+      max,
     }).on('error', ignore);
   // Writes that wait for an import or a migration must not take the connections that reads need.
-  const [pool, writers] = [newPool(), newPool()];
+  const [pool, writers] = [newPool(READ_CONNECTIONS), newPool(WRITE_CONNECTIONS)];
   const schema = await prepareSchema(pool, scratchSchema).catch(async (error) => {
     await pool.end();
     throw new DatabaseFault(`Cannot use the PostgreSQL database: ${error.message || error.code}.`);
   });
   const reader = new PostgresConnection(pool);
+  const readers = new PostgresReaders(pool);
   const channel = new Channel(pool, config, `nf_${schema}`.slice(0, 60));
   return {
     dialect: postgres,
     cells: (sql, parameters) => reader.cells(sql, parameters),
     rows: (sql, parameters) => reader.rows(sql, parameters),
+    firstRows: readers.for(BACKGROUND).firstRows,
+    readerFor: (caller) => readers.for(caller),
     transaction: (work, options) => transact(writers, work, options?.exclusive ?? false),
     publish: (message) => channel.publish(message),
     subscribe: (listener) => channel.subscribe(listener),

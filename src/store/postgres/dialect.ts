@@ -36,7 +36,7 @@ export const postgres: Dialect = {
   jsonList: (cell, order) => `coalesce(json_agg(${cell} ORDER BY ${order})::text, '[]')`,
   sum: (sql) => `coalesce(sum(${sql}), 0)::numeric`,
   pattern: postgresPattern,
-  pace: () => 'TRUE',
+  deadlineCheck: () => 'TRUE',
   among: (id, subquery) => `${id} = ANY(ARRAY(${subquery}))`,
   forEach: (subquery, columns, alias) => ({
     from: `LATERAL (${subquery}) ${alias}`,

@@ -1,7 +1,9 @@
 import {
   FUNCTIONS,
   type FunctionName,
+  LONGEST_BUILT_TEXT,
   MOST_DATES,
+  TEXT_TOO_LONG,
   TOO_MANY_DATES,
   usesCalendar,
   type ValueKind,
@@ -16,6 +18,7 @@ import { SQL_TYPES } from './dialect.ts';
 // A body is an expression, or a PL/pgSQL block.
 
 export const REFUSAL_STATE = 'NF001';
+export const TOO_LARGE_STATE = 'NF002';
 
 const UNICODE = 'COLLATE "und-x-icu"';
 const ZONE = "(cal->>'timezone')";
@@ -29,6 +32,14 @@ const durationPart = (length: number, modulus: string, unit: string) =>
   `coalesce(nullif(abs(a)${modulus} / ${length}, 0) || '${unit}', '')`;
 
 const HELPERS: [signature: string, result: string, body: string][] = [
+  [
+    'atMost(a numeric, b numeric, c text)',
+    'boolean',
+    `BEGIN
+      IF a > b THEN RAISE EXCEPTION '%', c USING ERRCODE = '${TOO_LARGE_STATE}'; END IF;
+      RETURN TRUE;
+    END`,
+  ],
   ['fold(a text)', 'text', folded],
   [
     'fit(a numeric, b integer)',
@@ -87,7 +98,9 @@ const TWINS: Record<FunctionName, string> = {
   negate: '-a',
   round: 'round(a, b::integer)',
 
-  concat: 'normalize(a || b, NFC)',
+  concat: `CASE WHEN octet_length(a) + octet_length(b) <= ${LONGEST_BUILT_TEXT}
+    OR nf_atMost(octet_length(a) + octet_length(b), ${LONGEST_BUILT_TEXT}, '${TEXT_TOO_LONG}')
+    THEN normalize(a || b, NFC) END`,
   length: 'char_length(a)::numeric',
   contains: 'strpos(a COLLATE "C", b) > 0',
   startsWith: 'starts_with(a COLLATE "C", b)',

@@ -1,12 +1,15 @@
+import { spendOnText } from '../../core/budget.ts';
+import { refusal } from '../../core/errors.ts';
 import { compare, evaluate, recordPath, type World } from '../../core/expression/evaluate.ts';
-import { callFunction, usesCalendar } from '../../core/expression/functions.ts';
+import { callFunction, MOST_DATES, usesCalendar } from '../../core/expression/functions.ts';
 import type { Comparison, Node } from '../../core/expression/tree.ts';
 import { itemType, TEXT } from '../../core/expression/types.ts';
+import { canFail } from '../../core/expression/viewer-limits.ts';
 import type { Model } from '../../core/model/model.ts';
 import { asList, type Values } from '../../core/values/value.ts';
 import * as lists from './lists.ts';
 import { and, FALSE, not, or, TRUE } from './logic.ts';
-import { member, rowsOf, seek, withIncludedRoles } from './members.ts';
+import { mask, member, rowsOf, seek, withIncludedRoles } from './members.ts';
 import type { Statement } from './statement.ts';
 import { known, type List, type Scope, scalar, type TableRow, type Term } from './term.ts';
 
@@ -28,11 +31,16 @@ export interface CompilerOptions {
   viewer?: Viewer;
   /** Set where a condition picks rows from a whole table, not where it tests one row. */
   scanning?: boolean;
+  /** For a request's filter: the longest list of dates that it may go through for one record. */
+  mostDates?: number;
 }
 
 type Of<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
 
 const MIRRORED = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
+
+const tooManyDates = (most: number) =>
+  `This filter can go through at most ${most} dates for each record. Give it fewer, or do less with each.`;
 
 /** Compiles checked expressions to SQL that gives the evaluator's answers. */
 export class Compiler {
@@ -46,7 +54,13 @@ export class Compiler {
 
   /** For the specification's own conditions, which see all data. */
   unrestricted(): Compiler {
-    return this.viewer ? new Compiler({ ...this.options, viewer: undefined }) : this;
+    return this.viewer
+      ? new Compiler({ ...this.options, viewer: undefined, mostDates: undefined })
+      : this;
+  }
+
+  limitedTo(mostDates: number): Compiler {
+    return mostDates < MOST_DATES ? new Compiler({ ...this.options, mostDates }) : this;
   }
 
   get isScanning(): boolean {
@@ -68,7 +82,9 @@ export class Compiler {
   condition(node: Node, scope: Scope): string {
     const folded = this.fold(node, scope);
     if (folded) return folded.value === true ? TRUE : FALSE;
-    return this.test(node, scope) ?? this.truthOf(this.value(node, scope));
+    const sql = this.test(node, scope) ?? this.truthOf(this.value(node, scope));
+    spendOnText(sql.length);
+    return sql;
   }
 
   term(node: Node, scope: Scope): Term {
@@ -99,7 +115,27 @@ export class Compiler {
   }
 
   private list(node: Node, scope: Scope): List {
-    return lists.toList(this.statement, this.term(node, scope));
+    const term = this.term(node, scope);
+    const { mostDates = Infinity } = this.options;
+    if (term.kind === 'known' && asList(term.value).length > mostDates)
+      throw refusal('TOO_LARGE', tooManyDates(mostDates), 'where');
+    return lists.toList(this.statement, term);
+  }
+
+  /**
+   * A database tests conditions in any order, so a refusal could come from a row that the viewer may
+   * not read, and tell of it. What can be refused is therefore tested after `readable`.
+   */
+  conditionAfter(readable: string, node: Node, scope: Scope): string {
+    if (!this.viewer || !canFail(node)) return this.condition(node, scope);
+    if (node.kind === 'and')
+      return and(...[node.left, node.right].map((it) => this.conditionAfter(readable, it, scope)));
+    return `(CASE WHEN ${readable} THEN ${this.condition(node, scope)} END)`;
+  }
+
+  private conditionOnItem(node: Of<'iterate'>, list: List, scope: Scope): string {
+    const inner = { ...scope, [node.variable]: list.item };
+    return this.scanning(false).conditionAfter(and(...list.where), node.body, inner);
   }
 
   /** The condition, for the kinds of node that are never null. */
@@ -134,10 +170,7 @@ export class Compiler {
       case 'iterate': {
         if (node.operation !== 'exists' && node.operation !== 'all') return undefined;
         const list = this.list(node.list, scope);
-        const holds = this.scanning(false).condition(node.body, {
-          ...scope,
-          [node.variable]: list.item,
-        });
+        const holds = this.conditionOnItem(node, list, scope);
         if (node.operation === 'exists') return lists.exists(lists.filtered(list, holds));
         return `NOT ${lists.exists(lists.filtered(list, not(holds)))}`;
       }
@@ -279,22 +312,34 @@ export class Compiler {
         : statement.exact(arg),
     );
     if (usesCalendar(name)) sqls.push(statement.calendar(options.world.calendar));
-    const sql = `nf_${name}(${sqls.join(', ')})`;
+    let sql = `nf_${name}(${sqls.join(', ')})`;
+    if (name === 'dates' && options.mostDates !== undefined) {
+      const days = `nf_daysBetween(${sqls.join(', ')})`;
+      const fits = statement.atMost(days, options.mostDates - 1, tooManyDates(options.mostDates));
+      sql = `(CASE WHEN ${fits} THEN ${sql} END)`;
+    }
     return type.kind === 'list' ? lists.elementsOf(statement, sql, type) : scalar(type, sql);
   }
 
   private iteration(node: Of<'iterate'>, scope: Scope): Term {
     const list = this.list(node.list, scope);
     const [inner, perItem] = [{ ...scope, [node.variable]: list.item }, this.scanning(false)];
-    if (node.operation === 'map')
-      return { ...list, type: node.type, item: perItem.term(node.body, inner) };
+    if (node.operation === 'map') {
+      const item = perItem.term(node.body, inner);
+      const isRisky = this.viewer && item.kind !== 'known' && canFail(node.body);
+      return {
+        ...list,
+        type: node.type,
+        item: isRisky ? mask(this, item, and(...list.where)) : item,
+      };
+    }
     if (node.operation === 'sortBy') {
       return {
         ...list,
         order: [this.statement.sortKey(perItem.term(node.body, inner)), ...list.order],
       };
     }
-    const matching = lists.filtered(list, perItem.condition(node.body, inner));
+    const matching = lists.filtered(list, this.conditionOnItem(node, list, scope));
     return node.operation === 'find' ? lists.first(this.statement, matching) : matching;
   }
 }

@@ -1,3 +1,5 @@
+import { spendOnText } from '../../core/budget.ts';
+import { LONGEST_BUILT_TEXT, TEXT_TOO_LONG } from '../../core/expression/functions.ts';
 import type { Aggregate, Type } from '../../core/expression/tree.ts';
 import { INTEGER, itemType, listOf, TEXT } from '../../core/expression/types.ts';
 import { asList, isValues } from '../../core/values/value.ts';
@@ -13,7 +15,7 @@ export function elementsOf(statement: Statement, json: string, type: Type): List
     kind: 'list',
     type,
     from: statement.dialect.elements(json, alias),
-    where: [],
+    where: [statement.dialect.deadlineCheck(`${alias}.key`)],
     order: [`${alias}.key`],
     item,
   };
@@ -56,6 +58,7 @@ export function toList(statement: Statement, term: Term): List {
 }
 
 export function filtered(list: List, condition: string): List {
+  spendOnText(condition.length);
   return { ...list, where: [...list.where, condition] };
 }
 
@@ -74,6 +77,7 @@ export function tabulate(
 ): { from: string; order: string } {
   const keys = list.order.map((key, index) => `${key} AS k${index}`);
   const select = `SELECT ${[`${value} AS v`, ...keys].join(', ')} FROM ${list.from} WHERE ${and(...list.where)}`;
+  spendOnText(select.length);
   return {
     from: `(${select}) ${statement.alias()}`,
     order: keys.map((_, index) => `k${index} NULLS LAST`).join(', '),
@@ -91,7 +95,8 @@ export function concatenation(statement: Statement, parts: List[], type: Type): 
     `(${selects.join(' UNION ALL ')}) ${alias}`,
     [`${alias}.part`, `${alias}.place`],
   ];
-  return { kind: 'list', type, from, where: [], order, item: scalar(itemType(type), `${alias}.v`) };
+  const where = [statement.dialect.deadlineCheck(`${alias}.place`)];
+  return { kind: 'list', type, from, where, order, item: scalar(itemType(type), `${alias}.v`) };
 }
 
 export function first(statement: Statement, list: List): Term {
@@ -136,9 +141,9 @@ export function aggregate(
 export function join(statement: Statement, list: List, separator: Term): Term {
   const { from, order } = tabulate(statement, list, statement.exact(list.item));
   const between = `coalesce(${statement.exact(separator)}, '')`;
+  const bytes = `(SELECT coalesce(sum(octet_length(v) + octet_length(${between})), 0) FROM ${from})`;
+  const fits = statement.atMost(bytes, LONGEST_BUILT_TEXT, TEXT_TOO_LONG);
+  const joined = `coalesce((SELECT string_agg(v, ${between} ORDER BY ${order}) FROM ${from}), '')`;
   // Joining to nothing normalizes the result.
-  return scalar(
-    TEXT,
-    `nf_concat(coalesce((SELECT string_agg(v, ${between} ORDER BY ${order}) FROM ${from}), ''), '')`,
-  );
+  return scalar(TEXT, `(CASE WHEN ${fits} THEN nf_concat(${joined}, '') END)`);
 }

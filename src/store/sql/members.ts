@@ -1,3 +1,4 @@
+import { spend } from '../../core/budget.ts';
 import type { Type } from '../../core/expression/tree.ts';
 import { listOf, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
 import type { Field } from '../../core/model/entity.ts';
@@ -23,18 +24,22 @@ export function fieldsOf(model: Model, owner: Type): Field[] {
   return owner.kind === 'line' ? (getNamed(fields, owner.field).fields ?? []) : fields;
 }
 
+export const deadlineCheckOn = ({ statement }: Compiler, row: TableRow) =>
+  statement.dialect.deadlineCheck(`${row.alias}._rowid_`);
+
 /** Every row of a table that the viewer may read. */
 export function rowsOf(compiler: Compiler, type: Type): List & { item: TableRow } {
   const alias = compiler.statement.alias();
   const item: TableRow = { kind: 'row', type, alias };
   const from = `${table(...pathOf(type as Owner))} ${alias}`;
-  const where =
-    type.kind === 'record' ? [compiler.statement.dialect.pace(alias), compiler.canRead(item)] : [];
+  const where = [deadlineCheckOn(compiler, item)];
+  if (type.kind === 'record') where.push(compiler.canRead(item));
   return { kind: 'list', type: listOf(type), from, where, order: [`${alias}.id`], item };
 }
 
 export function member(compiler: Compiler, target: Term, name: string, type: Type): Term {
   const { statement } = compiler;
+  spend(1);
   if (target.kind === 'pick') {
     return {
       ...target,
@@ -117,7 +122,7 @@ function stored(compiler: Compiler, row: TableRow, field: Field): Term {
     const { alias } = lines.item;
     return {
       ...lines,
-      where: [`${alias}._owner = ${row.alias}.id`],
+      where: [`${alias}._owner = ${row.alias}.id`, ...lines.where],
       order: [`${alias}._position`],
     };
   }

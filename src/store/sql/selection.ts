@@ -43,6 +43,11 @@ export class Selection {
     return (cells) => isTrue(cell(cells));
   }
 
+  has(sql: string): boolean {
+    return this.columns.has(sql);
+  }
+
+  /** With `limit`, a list gives only that many of its items. */
   value(term: Term, limit?: number): Getter {
     if (term.kind === 'known') return () => term.value;
     const { sql, decode } = this.output(term, limit);

@@ -1,8 +1,9 @@
+import { spend, spendOnText } from '../../core/budget.ts';
 import type { Type } from '../../core/expression/tree.ts';
-import { listOf, NULL } from '../../core/expression/types.ts';
+import { listOf, NULL, TEXT } from '../../core/expression/types.ts';
 import type { Calendar } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
-import { own } from '../../core/values/value.ts';
+import { own, type Value } from '../../core/values/value.ts';
 import type { Parameter } from '../database.ts';
 import type { Dialect } from '../dialect.ts';
 import { encodeCell } from './cells.ts';
@@ -10,18 +11,32 @@ import { type Scalar, scalar, type Term } from './term.ts';
 
 export type Bindings = Readonly<Record<string, Parameter>>;
 
+/** A list may hold one long text many times over, which only takes room once it is written out. */
+const charactersIn = (items: Value[]) =>
+  items.reduce<number>((sum, item) => sum + (typeof item === 'string' ? item.length : 1), 0);
+
+/** A parameter or a table costs the database far more to plan than it costs us to write. */
+const STEPS_TO_PLAN = 20;
+
 /** The parameters and aliases of one SQL statement, and how terms become values in it. */
 export class Statement {
   private readonly parameters: (Parameter | { slot: string })[] = [];
   private aliases = 0;
+  /** How much text the parameters hold. */
+  characters = 0;
 
   constructor(readonly dialect: Dialect) {}
 
   alias(): string {
+    spend(STEPS_TO_PLAN);
     return `t${++this.aliases}`;
   }
 
   parameter(value: Parameter, type: Type): string {
+    const length = typeof value === 'string' ? value.length : 1;
+    this.characters += length;
+    spend(STEPS_TO_PLAN);
+    spendOnText(length);
     return this.dialect.typed(`$${this.parameters.push(value)}`, type);
   }
 
@@ -47,6 +62,7 @@ export class Statement {
       case 'scalar':
         return term;
       case 'known':
+        if (Array.isArray(term.value)) spendOnText(charactersIn(term.value));
         return scalar(term.type, this.parameter(encodeCell(term.value), term.type));
       case 'row':
         return scalar(term.type, `${term.alias}.id`);
@@ -93,6 +109,11 @@ export class Statement {
     if (type.kind === 'text') return sqls.map((sql) => this.dialect.byCodePoint(sql));
     const isText = type.kind === 'number' && this.dialect.scalesDecimals && scale === undefined;
     return isText ? sqls.map((sql) => `nf_key(${sql})`) : sqls;
+  }
+
+  /** A condition that holds if `amount` is at most `most`, and otherwise refuses the request. */
+  atMost(amount: string, most: number, message: string): string {
+    return `nf_atMost(${amount}, ${most}, ${this.parameter(message, TEXT)})`;
   }
 
   sortKey(term: Term): string {

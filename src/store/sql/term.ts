@@ -1,3 +1,4 @@
+import { spendOnText } from '../../core/budget.ts';
 import type { Type } from '../../core/expression/tree.ts';
 import type { Value } from '../../core/values/value.ts';
 
@@ -51,11 +52,10 @@ export type Scope = Readonly<Record<string, Term>>;
 
 export const known = (type: Type, value: Value): Known => ({ kind: 'known', type, value });
 
-export const scalar = (type: Type, sql: string, scale?: number): Scalar => ({
-  kind: 'scalar',
-  type,
-  sql,
-  scale,
-});
+/** SQL repeats a term wherever it is used, so it can grow far faster than its expression. */
+export function scalar(type: Type, sql: string, scale?: number): Scalar {
+  spendOnText(sql.length);
+  return { kind: 'scalar', type, sql, scale };
+}
 
 export const empty = (type: Type): Known => known(type, type.kind === 'list' ? [] : null);

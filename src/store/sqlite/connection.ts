@@ -1,13 +1,34 @@
 import { performance } from 'node:perf_hooks';
 import type Driver from 'better-sqlite3';
+import { metered } from '../../core/budget.ts';
 import { refusal } from '../../core/errors.ts';
 import { BoundedCache } from '../../core/memo.ts';
-import type { Connection, Parameter } from '../database.ts';
+import { type Connection, LONGEST_QUERY_MS, type Parameter, tookTooLong } from '../database.ts';
+import { type FirstRows, RowCollector } from '../row-collector.ts';
+import { DEADLINE_FUNCTION } from './deadline-check.ts';
 import { sqlite } from './dialect.ts';
 import { loadDriver } from './driver.ts';
 import { registerFunctions } from './functions.ts';
 
-export class OutOfTime extends Error {}
+const PREPARED_CHARACTERS = 2_000_000;
+const STATEMENT_OVERHEAD = 1000;
+const STEPS_BETWEEN_CHECKS = 200;
+
+export interface ReadRequest {
+  sql: string;
+  parameters: readonly Parameter[];
+  mostCharacters?: number;
+}
+
+/** Is called often while a query runs, with the steps that it is about to take at once. Throws to stop it. */
+type Watch = (steps: number) => void;
+
+function timeLimit(): Watch {
+  const deadline = performance.now() + LONGEST_QUERY_MS;
+  return () => {
+    if (performance.now() > deadline) throw tookTooLong();
+  };
+}
 
 export function errorCode(error: unknown): string {
   return String((error as { code?: unknown }).code);
@@ -23,6 +44,8 @@ function explain(error: unknown): unknown {
       'The database file cannot be written or read, so nothing was saved.',
     );
   }
+  if (code === 'SQLITE_TOOBIG')
+    return refusal('TOO_LARGE', 'This request needs a value that is too large for the database.');
   if (code.startsWith('SQLITE_BUSY')) {
     return Object.assign(refusal('UNAVAILABLE', 'The database is busy. Try again shortly.'), {
       busy: true,
@@ -49,31 +72,64 @@ export class SqliteConnection implements Connection {
   private readonly prepared = new BoundedCache<
     string,
     { statement: Driver.Statement; order: number[] }
-  >(1000);
+  >(PREPARED_CHARACTERS, (sql) => STATEMENT_OVERHEAD + sql.length);
 
-  private deadline = Infinity;
+  private watch: Watch | undefined;
+  /** Only a migration, an import or a backup may run a query for longer than `LONGEST_QUERY_MS`. */
+  isPatient = true;
 
   constructor(readonly handle: Driver.Database) {
     registerFunctions(handle);
-    handle.function('nf_pace', () => {
-      if (performance.now() > this.deadline) throw new OutOfTime();
+    handle.function(DEADLINE_FUNCTION, () => {
+      this.watch?.(0);
       return 1;
     });
   }
 
-  cellsWithin(milliseconds: number, sql: string, parameters: readonly Parameter[]): unknown[][] {
-    try {
-      return this.execute(sql, parameters, (statement, bound) => {
-        this.deadline = performance.now() + milliseconds;
-        return statement.raw(true).all(bound) as unknown[][];
-      });
-    } finally {
-      this.deadline = Infinity;
-    }
+  /** Runs a query that `watch` may stop, both between rows and inside a function that loops. */
+  watched(request: ReadRequest, watch: Watch): FirstRows {
+    let unreported = 0;
+    const meter = {
+      spend(steps: number) {
+        unreported += steps;
+        if (unreported < STEPS_BETWEEN_CHECKS) return;
+        unreported = 0;
+        watch(steps);
+      },
+    };
+    return metered(meter, () => this.read(request, watch));
+  }
+
+  async firstRows(
+    sql: string,
+    parameters: readonly Parameter[],
+    mostCharacters: number,
+  ): Promise<FirstRows> {
+    return this.inTime({ sql, parameters, mostCharacters });
   }
 
   async cells(sql: string, parameters: readonly Parameter[] = []): Promise<unknown[][]> {
-    return this.cellsWithin(Infinity, sql, parameters);
+    return this.inTime({ sql, parameters }).rows;
+  }
+
+  private inTime(request: ReadRequest): FirstRows {
+    return this.isPatient ? this.read(request) : this.watched(request, timeLimit());
+  }
+
+  private read({ sql, parameters, mostCharacters }: ReadRequest, watch?: Watch): FirstRows {
+    this.watch = watch;
+    try {
+      return this.execute(sql, parameters, (statement, bound) => {
+        statement.raw(true);
+        if (mostCharacters === undefined)
+          return { rows: statement.all(bound) as unknown[][], isCut: false };
+        const collector = new RowCollector(mostCharacters);
+        for (const cells of statement.iterate(bound)) if (!collector.add(cells as unknown[])) break;
+        return collector;
+      });
+    } finally {
+      this.watch = undefined;
+    }
   }
 
   async rows<Shape>(sql: string, parameters: readonly Parameter[] = []): Promise<Shape[]> {

@@ -1,9 +1,8 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { type Database, DatabaseFault } from '../database.ts';
+import { BACKGROUND, type Database, DatabaseFault } from '../database.ts';
 import { talliesInMemory } from '../tally.ts';
 import { connect, errorCode, type SqliteConnection } from './connection.ts';
-import { sqlite } from './dialect.ts';
 import { SqliteReader } from './reader.ts';
 import { WAITING_TABLE } from './search.ts';
 import { WriteQueue } from './write-queue.ts';
@@ -55,9 +54,8 @@ export function openSqlite(file: string): Database {
   const reads = new SqliteReader(reader, reader === writer ? undefined : resolve(file));
   const listeners = new Set<(message: string) => void>();
   return {
-    dialect: sqlite,
-    cells: (sql, parameters) => reads.cells(sql, parameters),
-    rows: (sql, parameters) => reader.rows(sql, parameters),
+    ...reads.for(BACKGROUND),
+    readerFor: (caller) => reads.for(caller),
     transaction: (work, options) => queue.add(work, options?.exclusive ?? false),
     publish(message) {
       for (const listener of listeners) listener(message);

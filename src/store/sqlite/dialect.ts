@@ -1,5 +1,5 @@
 import type { Dialect } from '../dialect.ts';
-import { pace } from './pace.ts';
+import { deadlineCheck } from './deadline-check.ts';
 import { search } from './search.ts';
 
 const INTEGERS = ['integer', 'decimal', 'money', 'boolean', 'duration'];
@@ -38,7 +38,7 @@ export const sqlite: Dialect = {
       ? `nf_sum(${sql})`
       : `nf_halves(coalesce(sum(${sql} / 1000000000), 0), coalesce(sum(${sql} % 1000000000), 0), ${scale})`,
   pattern: (pattern) => pattern,
-  pace,
+  deadlineCheck,
   among: (id, subquery) => `${id} IN (${subquery})`,
   forEach,
   search,

@@ -1,4 +1,6 @@
 import type Driver from 'better-sqlite3';
+import { spend } from '../../core/budget.ts';
+import { refusal } from '../../core/errors.ts';
 import {
   callFunction,
   FUNCTIONS,
@@ -12,6 +14,9 @@ import { fold } from '../../core/values/text.ts';
 import type { Value } from '../../core/values/value.ts';
 
 type Cell = string | bigint | null;
+
+/** For passing values between SQLite and JavaScript. */
+const STEPS_PER_CALL = 2;
 
 const calendars = new BoundedCache<string, Calendar>(20);
 
@@ -41,9 +46,10 @@ function sortKey(number: Decimal): string {
 export function registerFunctions(connection: Driver.Database): void {
   const options = { deterministic: true, safeIntegers: true, varargs: true };
   const register = (name: string, run: (...cells: never[]) => Cell) =>
-    connection.function(`nf_${name}`, options, (...cells) =>
-      cells.includes(null) ? null : run(...(cells as never[])),
-    );
+    connection.function(`nf_${name}`, options, (...cells) => {
+      spend(STEPS_PER_CALL);
+      return cells.includes(null) ? null : run(...(cells as never[]));
+    });
 
   for (const [name, { parameters }] of Object.entries(FUNCTIONS)) {
     register(name, (...cells: Cell[]) => {
@@ -53,6 +59,10 @@ export function registerFunctions(connection: Driver.Database): void {
       return toCell(callFunction(name as FunctionName, args, calendar as Calendar));
     });
   }
+  register('atMost', (amount: string | bigint, most: bigint, message: string) => {
+    if (Number(amount) > most) throw refusal('TOO_LARGE', message);
+    return 1n;
+  });
   register('fold', (text: string) => fold(text));
   register('key', (number: string) => sortKey(Decimal.from(number)));
   register('decimal', (units: bigint, scale: bigint) =>

@@ -1,25 +1,29 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import { EVALUATION_STEPS, tooMuchWork } from '../../core/budget.ts';
 import { Refusal } from '../../core/errors.ts';
-import { tookTooLong } from '../database.ts';
-import { connect, OutOfTime } from './connection.ts';
-import type { ReadRequest, ReadResult } from './reader.ts';
+import { callerLeft, LONGEST_QUERY_MS, tookTooLong } from '../database.ts';
+import { connect } from './connection.ts';
+import type { ReadResult, ThreadRequest } from './reader.ts';
 
 const connection = connect(workerData, ['query_only = ON']);
 
-function read({ sql, parameters, deadline }: ReadRequest): ReadResult {
+function read({ cancelled, ...request }: ThreadRequest): ReadResult {
   const start = performance.now();
   try {
-    const cells = connection.cellsWithin(deadline - Date.now(), sql, parameters);
-    return { cells, milliseconds: performance.now() - start };
-  } catch (thrown) {
-    const error = thrown instanceof OutOfTime ? tookTooLong() : (thrown as Error);
+    const { rows, isCut } = connection.watched(request, (steps) => {
+      if (steps > EVALUATION_STEPS) throw tooMuchWork();
+      if (Atomics.load(cancelled, 0)) throw callerLeft();
+      if (performance.now() - start > LONGEST_QUERY_MS) throw tookTooLong();
+    });
+    return { rows, isCut, milliseconds: performance.now() - start };
+  } catch (error) {
     return {
       failure: {
-        message: error.message,
+        message: (error as Error).message,
         refusal: error instanceof Refusal ? error.code : undefined,
       },
     };
   }
 }
 
-parentPort?.on('message', (request: ReadRequest) => parentPort?.postMessage(read(request)));
+parentPort?.on('message', (request: ThreadRequest) => parentPort?.postMessage(read(request)));

@@ -1,5 +1,5 @@
 import type { Dialect } from '../dialect.ts';
-import { pace } from './pace.ts';
+import { deadlineCheck } from './deadline-check.ts';
 
 // The full-text index writes a segment at every savepoint, which would mean one for each write of
 // a group. So changes wait in a temporary table, which follows rollbacks, until just before the commit.
@@ -24,6 +24,6 @@ export const search: Dialect['search'] = {
     'DELETE FROM nf_unindexed',
   ],
   matching: (query) =>
-    `SELECT record FROM nf_search WHERE id IN (SELECT rowid FROM nf_search_words WHERE nf_search_words MATCH ${query} AND ${pace('nf_search_words')})`,
+    `SELECT record FROM nf_search WHERE id IN (SELECT rowid FROM nf_search_words WHERE nf_search_words MATCH ${query} AND ${deadlineCheck('nf_search_words._rowid_')})`,
   anyPrefix: (tokens) => tokens.map((token) => `"${token}"*`).join(' OR '),
 };

@@ -43,6 +43,7 @@ export class WriteQueue {
     do {
       await setImmediate();
       const first = this.waiting.shift() as Job;
+      this.connection.isPatient = first.exclusive;
       await (first.exclusive ? this.commitLong(first) : this.commit(first));
     } while (this.waiting.length > 0);
     this.draining = undefined;

@@ -1,0 +1,23 @@
+import { refusal } from '../../core/errors.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { isValues, type Row, type Value } from '../../core/values/value.ts';
+
+/** A record is always read whole, with its lines. Without a bound, repeated edits could make one too large to read. */
+const LARGEST_RECORD = 8_000_000;
+
+function charactersIn(value: Value | undefined): number {
+  if (typeof value === 'string') return value.length;
+  const parts = Array.isArray(value) ? value : isValues(value) ? Object.values(value) : [];
+  return parts.reduce<number>((sum, part) => sum + charactersIn(part), 0);
+}
+
+/** A record that is beyond the limit already may still be changed, as long as it does not grow. */
+export function requireBearableSize(entity: Entity, before: Row | null, after: Row): void {
+  const size = (row: Row | null) =>
+    entity.fields.reduce(
+      (sum, { name, builtIn }) => sum + (builtIn ? 0 : charactersIn(row?.[name])),
+      0,
+    );
+  if (size(after) <= LARGEST_RECORD || size(after) <= size(before)) return;
+  throw refusal('TOO_LARGE', 'A record holds at most 8 million characters, its lines included.');
+}
