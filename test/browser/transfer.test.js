@@ -12,15 +12,17 @@ import {
   signedIn,
 } from './support.js';
 
-const choose = (page, content) =>
+const choose = (page, content, name = 'stock.csv') =>
   page
     .locator('input[type=file]')
-    .setInputFiles({ name: 'stock.csv', mimeType: 'text/csv', buffer: Buffer.from(content) });
+    .setInputFiles({ name, mimeType: 'text/csv', buffer: Buffer.from(content) });
 
-async function downloaded(page, control) {
+async function downloaded(page, control, encoding = 'utf8') {
   const [download] = await Promise.all([page.waitForEvent('download'), control.click()]);
-  return readFileSync(await download.path(), 'utf8');
+  return readFileSync(await download.path(), encoding);
 }
+
+const markedCopy = (page) => page.getByRole('button', { name: /faults marked$/ });
 
 describe.skipIf(!browserAvailable)('import and export', () => {
   const newPage = browserForAll();
@@ -60,11 +62,11 @@ describe.skipIf(!browserAvailable)('import and export', () => {
       '1 row was refused, so nothing was stored.',
     );
     await expectAccessible(page);
-    expect(await downloaded(page, page.getByRole('button', { name: /^Download 1 row/ }))).toBe(
-      '\ufeffLine,Reason,Article,Price each,Due,Created\r\n4,"Price each must be a number, not ""dear"".",\'=Ink,dear,,\r\n',
-    );
+    const copy = await downloaded(page, markedCopy(page));
+    expect(copy).toContain('\n"! Price each must be a number, not ""dear"".";=Ink;dear;;\n');
 
-    await choose(page, content.replace('dear', '2'));
+    // What was chosen for the file holds for its copy.
+    await choose(page, copy.replace(';dear', ';2'), 'stock (marked).csv');
     await press(page, 'Check only');
     await expect(page.getByText('2 records can be imported.')).toBeVisible();
     expect(await all(clerk, 'Item')).toEqual([]);
@@ -74,6 +76,50 @@ describe.skipIf(!browserAvailable)('import and export', () => {
     expect(await all(clerk, 'Item')).toMatchObject([
       { name: 'Pen', unitPrice: '1234.50', due: '2024-02-01' },
       { name: '=Ink' },
+    ]);
+  });
+
+  test('the marked copy of a refused file is mended and imported whole', async () => {
+    const site = await startApp(`
+purpose: { locale: en-GB }
+entities:
+  Return:
+    fields:
+      item: text
+      amount: { type: money, currency: EUR }
+      weight: { type: decimal, scale: 3 }
+      received: date
+      kind: { type: choice, options: [broken, wrong] }
+      reason: text
+roles:
+  clerk: { grants: [{ entity: Return, can: [read, create, import] }] }`);
+    const clerk = await site.person('Cleo', ['clerk']);
+    const page = await signedIn(newPage, site, clerk);
+    const original = readFileSync(new URL('../fixtures/bad-rows.csv', import.meta.url));
+    await page.goto('/_/import/Return');
+    await choose(page, original);
+    await press(page, 'Import 6 rows');
+    await expect(page.getByRole('alert')).toContainText('2 rows were refused');
+    const copy = await downloaded(page, markedCopy(page), 'latin1');
+    expect(copy.replace(/^("([^"]|"")*")?;/gm, '')).toBe(original.toString('latin1'));
+    expect(copy.match(/^"! ([^"]|"")*";.{4}/gm).map((line) => line.slice(-4))).toEqual([
+      'Lamp',
+      '"Des',
+    ]);
+
+    const mended = copy.replace(';smashed', ';broken').replace(';abc;3;31/', ';80;3;28/');
+    await page.reload();
+    await choose(page, Buffer.from(mended, 'latin1'), 'mended.csv');
+    await press(page, 'Import 6 rows');
+    await expect(page.getByText('6 records were imported.')).toBeVisible();
+    const records = await all(clerk, 'Return');
+    expect(records.map(({ item, weight, reason }) => [item, weight, reason])).toEqual([
+      ['Kettle', '0.750', null],
+      ['Café set', '2.500', null],
+      ['Anvil', '1.250', null],
+      ['Lamp', '2.125', null],
+      ['Desk; oak', '3.000', null],
+      ['Chair', '1.000', null],
     ]);
   });
 

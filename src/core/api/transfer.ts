@@ -97,6 +97,23 @@ export type ImportEvent =
   | { report: ImportReport }
   | { error: { code: string; message: string } };
 
+/** Heads the column of marks. An import leaves out a column with one of these headers. */
+export const MARK_HEADERS = {
+  en: 'Import faults (not imported)',
+  de: 'Importfehler (wird nicht importiert)',
+};
+
+export const LONGEST_MARK = 500;
+
+/**
+ * `POST /api/import/{Entity}/marked` answers with a copy of a file that has these in a column. It
+ * takes the same as a preview, but the body ends with this as JSON, of `marksLength` bytes.
+ */
+export interface Marks {
+  language: keyof typeof MARK_HEADERS;
+  rows: { line: number; text: string }[];
+}
+
 // A spreadsheet runs what starts like a formula, and an import reads NULL as nothing.
 const NEEDS_GUARD = /^'*(?:\s*[=+\-@＝＋－＠]|[\t\r]|NULL$)/;
 

@@ -146,6 +146,23 @@ export const TRANSFER_ROUTES: Route[] = [
   },
   {
     method: 'POST',
+    path: '/api/import/:entity/marked',
+    query: [...FILE_QUERY, 'marksLength'],
+    async handle(call) {
+      const { detachMarks, markedCopy } = await import('../../transfer/marks/marks.ts');
+      await withFile(call, async (request) => {
+        const marks = await detachMarks(request.file.path, Number(call.query('marksLength')));
+        const copy = await markedCopy(call.context, request, marks);
+        // The upload is deleted when this ends, so the answer is sent from here. Once it has begun,
+        // a failure can only break the connection, which `pipeline` does.
+        const response = startStream(call.reply, 'application/octet-stream');
+        await pipeline(copy, response).catch(() => undefined);
+      });
+      return call.reply;
+    },
+  },
+  {
+    method: 'POST',
     path: '/api/import/:entity',
     query: [...FILE_QUERY, 'dryRun'],
     async handle(call) {

@@ -53,6 +53,15 @@ function bestOf(tables: [Table, ...Table[]], { entity, lines }: Destination): Ta
   return tables.reduce((best, table) => (score(table) > score(best) ? table : best));
 }
 
+export async function openTable(
+  context: Context,
+  destination: Destination,
+  file: ImportFile,
+): Promise<Table> {
+  const recognises = recogniserOf(targetsOf(context, destination), file);
+  return bestOf(await openTables(file.path, recognises, file), destination);
+}
+
 /** An ordinary import refuses what the API would. Adopting, and for files, the column is left out. */
 function settleUnsettable(
   column: Column,
@@ -80,7 +89,7 @@ async function read(context: Context, destination: Destination, file: ImportFile
   const { purpose, limits } = context.app.model;
   const thisYear = Number(context.today.slice(0, 4));
   const targets = targetsOf(context, destination);
-  const table = bestOf(await openTables(file.path, recogniserOf(targets, file), file), destination);
+  const table = await openTable(context, destination, file);
   const { sheet, headers, headerLine } = table;
   const columnAt = (index: number): Column => ({
     index,

@@ -13,10 +13,10 @@ const LONGEST_TOKEN = 2 * MEGABYTE;
 const DEEPEST = 100;
 
 export interface XmlHandlers {
-  /** Names come without their namespace prefix. */
-  open?(name: string, attributes: Record<string, string>): void;
+  /** `name` is the `tag` without its namespace prefix. */
+  open?(name: string, attributes: Record<string, string>, tag: string): void;
   text?(text: string): void;
-  close?(name: string): void;
+  close?(name: string, tag: string): void;
 }
 
 const local = (name: string) => name.slice(name.indexOf(':') + 1);
@@ -51,8 +51,14 @@ export class Archive {
     return this.entries.has(name.toLowerCase());
   }
 
-  /** Pauses after each piece, so that what the handlers gathered can be taken. */
-  async *scan(name: string, largestMb: number, handlers: XmlHandlers): AsyncGenerator<void> {
+  /** As the archive spells them, without its folders. */
+  get fileNames(): string[] {
+    return [...this.entries.values()]
+      .map(({ fileName }) => fileName)
+      .filter((it) => !it.endsWith('/'));
+  }
+
+  async *bytesOf(name: string, largestMb: number): AsyncGenerator<Buffer> {
     const entry = this.entries.get(name.toLowerCase());
     if (!entry) throw damaged(new Error(`it lacks ${name}`));
     const { uncompressedSize: size, compressedSize } = entry;
@@ -62,22 +68,33 @@ export class Archive {
         `A part of the workbook unpacks to ${Math.ceil(size / MEGABYTE)} MB, which is too much. Save the sheet as CSV.`,
       );
     }
+    const zip = await openPromise(this.path, { autoClose: false });
+    try {
+      yield* await zip.openReadStreamPromise(entry);
+    } catch (error) {
+      throw damaged(error);
+    } finally {
+      zip.close();
+    }
+  }
+
+  /** Pauses after each piece, so that what the handlers gathered can be taken. */
+  async *scan(name: string, largestMb: number, handlers: XmlHandlers): AsyncGenerator<void> {
     let [sinceTag, depth] = [0, 0];
     const parser = new SaxesParser({ position: false, xmlns: false });
     parser.on('opentag', (tag) => {
       sinceTag = 0;
       if (++depth > DEEPEST) throw new Error('it is nested too deeply');
-      handlers.open?.(local(tag.name), tag.attributes);
+      handlers.open?.(local(tag.name), tag.attributes, tag.name);
     });
     parser.on('closetag', (tag) => {
       depth--;
-      handlers.close?.(local(tag.name));
+      handlers.close?.(local(tag.name), tag.name);
     });
     for (const event of ['text', 'cdata'] as const) parser.on(event, (it) => handlers.text?.(it));
-    const zip = await openPromise(this.path, { autoClose: false });
     try {
       const decoder = new TextDecoder();
-      for await (const chunk of await zip.openReadStreamPromise(entry)) {
+      for await (const chunk of this.bytesOf(name, largestMb)) {
         sinceTag += chunk.length;
         if (sinceTag > LONGEST_TOKEN) throw refusal('TOO_LARGE', 'A cell is longer than 2 MB.');
         parser.write(decoder.decode(chunk, { stream: true }));
@@ -86,8 +103,6 @@ export class Archive {
       parser.close();
     } catch (error) {
       throw damaged(error);
-    } finally {
-      zip.close();
     }
   }
 

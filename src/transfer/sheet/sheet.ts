@@ -33,6 +33,8 @@ export interface Sheet {
   /** Of a workbook: this sheet's name, and those of all. */
   name?: string;
   names: string[];
+  /** Of a workbook: the path of this sheet in its archive. */
+  part?: string;
   /** Of a text file. */
   encoding?: string;
   delimiter?: string;

@@ -1,10 +1,16 @@
 import { open } from 'node:fs/promises';
-import { type FileChoices, LARGEST_IMPORT_MB, unguardText } from '../../core/api/transfer.ts';
+import {
+  type FileChoices,
+  LARGEST_IMPORT_MB,
+  MARK_HEADERS,
+  unguardText,
+} from '../../core/api/transfer.ts';
 import { refusal } from '../../core/errors.ts';
-import { findHeader, MOST_TITLE_ROWS, type Recogniser } from './header.ts';
+import { findHeader, MOST_TITLE_ROWS, nameKey, type Recogniser } from './header.ts';
 import {
   type Cell,
   columnLetters,
+  isFilled,
   type Sheet,
   type SheetRow,
   textOf,
@@ -15,6 +21,8 @@ import {
 export interface Table {
   sheet: Sheet;
   headerLine: number;
+  /** Where the sheet has the marks of an earlier import. They are no part of the table. */
+  markColumns: number[];
   headerCells: Cell[];
   /** Empty where a column has none. */
   headers: string[];
@@ -32,6 +40,8 @@ const OTHER_KINDS: [RegExp, string][] = [
   [/^(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)/i, 'XML or HTML'],
   [/^(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"/, 'JSON'],
 ];
+
+const MARK_KEYS = Object.values(MARK_HEADERS).map(nameKey);
 
 export const tooLarge = () =>
   refusal('TOO_LARGE', `A file to import has at most ${LARGEST_IMPORT_MB} MB. Split it.`);
@@ -69,19 +79,33 @@ async function tableOf(sheet: Sheet, recognises: Recogniser): Promise<Table | un
     if (start.length >= MOST_TITLE_ROWS) break;
   }
   const { index, known } = findHeader(start, recognises);
-  const header = start[index];
-  if (!header) return undefined;
+  const found = start[index];
+  if (!found) return undefined;
+  const markColumns = found.cells.flatMap((cell, at) =>
+    MARK_KEYS.includes(nameKey(textOf(cell))) ? at : [],
+  );
+  const unmarked = ({ line, cells }: SheetRow) => ({
+    line,
+    cells: cells.filter((_, at) => !markColumns.includes(at)),
+  });
+  const header = unmarked(found);
   const isRepeat = ({ cells }: SheetRow) =>
     cells.length > 1 && header.cells.every((cell, at) => cell === cells[at]);
   return {
     sheet,
     known,
     headerLine: header.line,
+    markColumns,
     headerCells: header.cells,
     headers: header.cells.map((cell) => unguardText(textOf(cell)).replace(/\s+/g, ' ').normalize()),
     async *rows() {
-      for await (const rows of sheet.rows())
-        yield rows.filter((row) => row.line > header.line && !isRepeat(row));
+      for await (const rows of sheet.rows()) {
+        const own =
+          markColumns.length > 0
+            ? rows.map(unmarked).filter(({ cells }) => cells.some(isFilled))
+            : rows;
+        yield own.filter((row) => row.line > header.line && !isRepeat(row));
+      }
     },
   };
 }

@@ -20,7 +20,7 @@ import { EPOCH_1900, EPOCH_1904, numberCell, type Style, styleOf, textCell } fro
 // Workbooks are read as streams, since the libraries for it unpack a whole file into memory.
 
 const WORKBOOK = 'xl/workbook.xml';
-const LARGEST_MB = { index: 20, strings: 128, sheet: 2048 };
+export const LARGEST_MB = { index: 20, strings: 128, sheet: 2048 };
 
 interface Workbook {
   archive: Archive;
@@ -215,5 +215,5 @@ export async function openXlsx(path: string, wanted?: string): Promise<Sheet[]> 
   const strings = await readStrings(archive, parts.get('sharedStrings'));
   const styles = await readStyles(archive, parts.get('styles'));
   const book = { archive, strings, styles, epoch, awaitsCalculation };
-  return chosen.map(({ name, part }) => ({ name, names, rows: () => rowsOf(book, part) }));
+  return chosen.map(({ name, part }) => ({ name, names, part, rows: () => rowsOf(book, part) }));
 }

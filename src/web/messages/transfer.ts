@@ -36,7 +36,14 @@ const en = {
   totalsLine: (line: number) => `Line ${line} adds up the others, and is left out.`,
   unmatched: (columns: string) => `Left out, because no field matches: ${columns}.`,
   assumed: (column: string, way: string) => `Assumed for ${column}: ${way.toLowerCase()}.`,
-  ambiguous: 'This could be read two ways. Choose how dates or numbers are written.',
+  faults: {
+    AMBIGUOUS: 'This could be read two ways. Choose how dates or numbers are written.',
+    CELL_ERROR: 'The cell holds an error. Correct its formula, or empty it.',
+    NOT_CALCULATED:
+      'The formula was never calculated. Open the workbook, recalculate it and save it again.',
+  },
+  wrongEncoding:
+    'The encoding of this file is unclear. Choose it under Encoding, or save the file as "CSV UTF-8".',
   readOnly: (columns: string) => `An import cannot set ${columns}.`,
   missing: (fields: string) => `Required, but in no column: ${fields}.`,
   check: 'Check only',
@@ -54,8 +61,8 @@ const en = {
   refusedRows: 'Refused rows',
   brokenRows: 'Broken rules',
   line: 'Line',
-  reason: 'Reason',
-  downloadRows: (count: number) => `Download ${counted(count, 'row', 'rows')} with reasons`,
+  downloadMarked: 'Download the file with faults marked',
+  marked: 'marked',
   importAnother: 'Import another file',
   show: 'Show the records',
   fileChanged: 'The file has changed since you chose it. Choose it again.',
@@ -96,7 +103,15 @@ const de: typeof en = {
   totalsLine: (line) => `Zeile ${line} summiert die übrigen und wird ausgelassen.`,
   unmatched: (columns) => `Ausgelassen, weil kein Feld passt: ${columns}.`,
   assumed: (column, way) => `Für ${column} angenommen: ${way}.`,
-  ambiguous: 'Das ist mehrdeutig. Wählen Sie, wie Datumsangaben oder Zahlen geschrieben sind.',
+  faults: {
+    AMBIGUOUS: 'Das ist mehrdeutig. Wählen Sie, wie Datumsangaben oder Zahlen geschrieben sind.',
+    CELL_ERROR:
+      'Die Zelle enthält einen Fehlerwert. Korrigieren Sie die Formel oder leeren Sie die Zelle.',
+    NOT_CALCULATED:
+      'Die Formel wurde nie berechnet. Öffnen Sie die Arbeitsmappe, berechnen Sie sie neu und speichern Sie sie.',
+  },
+  wrongEncoding:
+    'Der Zeichensatz dieser Datei ist unklar. Wählen Sie ihn unter „Zeichensatz“ oder speichern Sie die Datei als „CSV UTF-8“.',
   readOnly: (columns) => `Ein Import kann ${columns} nicht setzen.`,
   missing: (fields) => `Erforderlich, aber in keiner Spalte: ${fields}.`,
   check: 'Nur prüfen',
@@ -114,8 +129,8 @@ const de: typeof en = {
   refusedRows: 'Abgelehnte Zeilen',
   brokenRows: 'Verletzte Regeln',
   line: 'Zeile',
-  reason: 'Grund',
-  downloadRows: (count) => `${counted(count, 'Zeile', 'Zeilen')} mit Gründen herunterladen`,
+  downloadMarked: 'Markierte Datei herunterladen',
+  marked: 'markiert',
   importAnother: 'Weitere Datei importieren',
   show: 'Datensätze anzeigen',
   fileChanged: 'Die Datei wurde seit der Auswahl geändert. Wählen Sie sie erneut.',

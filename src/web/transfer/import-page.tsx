@@ -11,6 +11,7 @@ import { ColumnMapping } from './column-mapping.tsx';
 import { FileNotes } from './file-notes.tsx';
 import { FilePicker } from './file-picker.tsx';
 import { ImportResult } from './import-result.tsx';
+import { unmarkedName } from './marked-download.tsx';
 import { failureText } from './reasons.ts';
 import type { Upload } from './requests.ts';
 import { Settings } from './settings.tsx';
@@ -28,18 +29,18 @@ export default function ImportPage({ entity }: { entity: EntityView }) {
   // A file that was mended keeps what was chosen for it.
   const pick = (file: File) =>
     setUpload(
-      file.name === upload?.file.name && !error
+      upload && unmarkedName(file.name) === unmarkedName(upload.file.name) && !error
         ? { ...upload, file }
         : { file, into: entity.name, adopt: !mayCreateByImport(entity) },
     );
   const failure = error ?? run.error;
   const isBlocked = !preview || preview.faults.length > 0 || preview.rows === 0;
 
-  if (run.report?.outcome === 'stored') {
+  if (upload && run.report?.outcome === 'stored') {
     return (
       <Page title={words().import} parent={parent} width="narrow">
         <div className="stack">
-          <ImportResult report={run.report} />
+          <ImportResult report={run.report} upload={upload} />
           <div className="form-actions">
             <Button onClick={() => setUpload(undefined)}>{words().importAnother}</Button>
             <Link className="button primary" href={parent.href}>
@@ -76,7 +77,7 @@ export default function ImportPage({ entity }: { entity: EntityView }) {
           )}
         </fieldset>
         {failure !== undefined && <Notice tone="error">{failureText(failure)}</Notice>}
-        {run.report && <ImportResult report={run.report} />}
+        {upload && run.report && <ImportResult report={run.report} upload={upload} />}
         {run.progress && (
           <div className="row">
             <progress

@@ -1,21 +1,21 @@
-import { Download } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import type { FileReading, ImportReport, RowFaults } from '../../core/api/transfer.ts';
 import { words } from '../messages/transfer.ts';
-import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/states.tsx';
-import { reasonFor, reasonsFor, rowsAsCsv } from './reasons.ts';
+import { MarkedDownload } from './marked-download.tsx';
+import { reasonFor, reasonsFor } from './reasons.ts';
+import type { Upload } from './requests.ts';
 
 const MOST_SHOWN = 20;
-const KEPT_MS = 60_000;
 
-function Rows({ rows, file, label }: { rows: RowFaults[]; file: FileReading; label: string }) {
-  function download() {
-    const href = URL.createObjectURL(rowsAsCsv(rows, file));
-    const name = `${file.name.replace(/\.\w+$/, '')} (${label}).csv`;
-    Object.assign(document.createElement('a'), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
-  }
+interface RowsProps {
+  rows: RowFaults[];
+  file: FileReading;
+  upload: Upload;
+  label: string;
+}
+
+function Rows({ rows, file, upload, label }: RowsProps) {
   return (
     <>
       <ul className="framed refused-rows" aria-label={label}>
@@ -27,15 +27,13 @@ function Rows({ rows, file, label }: { rows: RowFaults[]; file: FileReading; lab
         ))}
       </ul>
       <div className="row">
-        <Button icon={Download} onClick={download}>
-          {words().downloadRows(rows.length)}
-        </Button>
+        <MarkedDownload rows={rows} file={file} upload={upload} />
       </div>
     </>
   );
 }
 
-export function ImportResult({ report }: { report: ImportReport }) {
+export function ImportResult({ report, upload }: { report: ImportReport; upload: Upload }) {
   const {
     outcome,
     records,
@@ -61,11 +59,13 @@ export function ImportResult({ report }: { report: ImportReport }) {
       ) : (
         <Notice tone="info">{words()[outcome](records)}</Notice>
       )}
-      {refused.length > 0 && <Rows rows={refused} file={file} label={words().refusedRows} />}
+      {refused.length > 0 && (
+        <Rows rows={refused} file={file} upload={upload} label={words().refusedRows} />
+      )}
       {brokenCount > 0 && outcome !== 'refused' && (
         <>
           <Notice tone="warning">{words().broken(brokenCount)}</Notice>
-          <Rows rows={broken} file={file} label={words().brokenRows} />
+          <Rows rows={broken} file={file} upload={upload} label={words().brokenRows} />
         </>
       )}
     </div>

@@ -4,6 +4,7 @@ import type {
   ImportPreview,
   ImportProgress,
   ImportReport,
+  Marks,
 } from '../../core/api/transfer.ts';
 import { errorFrom, plainError, recheckSignIn, withQuery } from '../api/client.ts';
 
@@ -16,16 +17,22 @@ export interface Upload extends FileChoices {
 async function send(
   path: string,
   upload: Upload,
-  signal: AbortSignal,
-  dryRun?: boolean,
+  { signal, dryRun, marks }: { signal?: AbortSignal; dryRun?: boolean; marks?: Blob },
 ): Promise<Response> {
   const { file, into, columns, ...others } = upload;
-  const query = { ...others, dryRun, name: file.name, columns: columns && JSON.stringify(columns) };
+  const query = {
+    ...others,
+    dryRun,
+    marksLength: marks?.size,
+    name: file.name,
+    columns: columns && JSON.stringify(columns),
+  };
   const headers = { 'content-type': 'application/octet-stream' };
   const url = withQuery(`/api/import/${into}${path}`, query);
-  const response = await fetch(url, { method: 'POST', headers, body: file, signal }).catch(
+  const body = marks ? new Blob([file, marks]) : file;
+  const response = await fetch(url, { method: 'POST', headers, body, signal }).catch(
     async (error) => {
-      if (signal.aborted) throw error;
+      if (signal?.aborted) throw error;
       // A browser will not read a file that was saved again after it was chosen.
       const isReadable = await file
         .slice(0, 1)
@@ -43,7 +50,11 @@ async function send(
 }
 
 export async function previewFile(upload: Upload, signal: AbortSignal): Promise<ImportPreview> {
-  return (await send('/preview', upload, signal)).json();
+  return (await send('/preview', upload, { signal })).json();
+}
+
+export async function markFile(upload: Upload, marks: Marks): Promise<Blob> {
+  return (await send('/marked', upload, { marks: new Blob([JSON.stringify(marks)]) })).blob();
 }
 
 export async function importFile(
@@ -52,7 +63,7 @@ export async function importFile(
   signal: AbortSignal,
   onProgress: (progress: ImportProgress) => void,
 ): Promise<ImportReport> {
-  const { body } = await send('', upload, signal, dryRun);
+  const { body } = await send('', upload, { signal, dryRun });
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = '';
   for (;;) {

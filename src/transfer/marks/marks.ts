@@ -1,0 +1,69 @@
+import { open } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { LONGEST_MARK, MARK_HEADERS, type Marks } from '../../core/api/transfer.ts';
+import { refusal } from '../../core/errors.ts';
+import type { Context } from '../../engine/context.ts';
+import { destinationOf } from '../import/destination.ts';
+import type { ImportRequest } from '../import/import.ts';
+import { inFile, openTable } from '../import/source.ts';
+import { MARK_SIGN, markedCsv } from './csv.ts';
+
+// A copy of a person's file with one more column, which says what is wrong with each row. All else
+// stays as they wrote it, so the mended copy is read as the original would have been.
+
+const LARGEST_MARKS = 16 * 1024 * 1024;
+
+function parseMarks(json: string): Marks | undefined {
+  try {
+    const { language, rows } = JSON.parse(json) as Marks;
+    const isRow = ({ line, text }: Marks['rows'][number]) =>
+      Number.isInteger(line) && typeof text === 'string';
+    return Object.hasOwn(MARK_HEADERS, language) && rows.every(isRow)
+      ? { language, rows }
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Takes the marks off the end of an upload, which leaves the person's file. */
+export async function detachMarks(path: string, length: number): Promise<Marks> {
+  if (length > LARGEST_MARKS) throw refusal('TOO_LARGE', 'The marks have more than 16 MB.');
+  const file = await open(path, 'r+');
+  try {
+    const start = (await file.stat()).size - length;
+    if (Number.isInteger(length) && length > 0 && start >= 0) {
+      const { buffer } = await file.read(Buffer.alloc(length), 0, length, start);
+      await file.truncate(start);
+      const marks = parseMarks(buffer.toString());
+      if (marks) return marks;
+    }
+    const message =
+      'The last `marksLength` bytes of the body must be JSON with `language` and `rows`.';
+    throw refusal('BAD_REQUEST', message, 'marksLength');
+  } finally {
+    await file.close();
+  }
+}
+
+export async function markedCopy(
+  context: Context,
+  { into, file, adopt = false }: ImportRequest,
+  { language, rows }: Marks,
+): Promise<Readable> {
+  const destination = destinationOf(context, into, adopt);
+  const table = await openTable(context, destination, file).catch(inFile(file.name));
+  const byLine = new Map(
+    rows.map(({ line, text }) => [
+      line,
+      MARK_SIGN + text.slice(0, LONGEST_MARK).replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' '),
+    ]),
+  );
+  byLine.set(table.headerLine, MARK_HEADERS[language]);
+  const { encoding, delimiter, part } = table.sheet;
+  if (encoding && delimiter) {
+    const bytes = markedCsv(file.path, { encoding, delimiter }, table, byLine);
+    return Readable.from(bytes, { objectMode: false });
+  }
+  return (await import('./xlsx.ts')).markedXlsx(file.path, part ?? '', table, byLine);
+}

@@ -1,0 +1,51 @@
+import { Download } from 'lucide-react';
+import { useState } from 'react';
+import { type FileReading, LONGEST_MARK, type RowFaults } from '../../core/api/transfer.ts';
+import { t } from '../messages/catalogue.ts';
+import { words } from '../messages/transfer.ts';
+import { Button } from '../ui/button.tsx';
+import { toastFailure } from '../ui/toasts.tsx';
+import { failureText, reasonsFor } from './reasons.ts';
+import { markFile, type Upload } from './requests.ts';
+
+const KEPT_MS = 60_000;
+const EXTENSION = /(\.\w+)?$/;
+
+/** A file's name without what this download adds to it, and what a browser adds to a second one. */
+export const unmarkedName = (name: string) =>
+  name.replace(new RegExp(String.raw` \(${words().marked}\)( ?\(\d+\))?`), '');
+
+interface MarkedDownloadProps {
+  rows: RowFaults[];
+  file: FileReading;
+  upload: Upload;
+}
+
+/** The server makes the copy, and the reasons are worded here, in the reader's language. */
+export function MarkedDownload({ rows, file, upload }: MarkedDownloadProps) {
+  const [isBusy, setBusy] = useState(false);
+  async function download() {
+    setBusy(true);
+    try {
+      const copy = await markFile(upload, {
+        language: t.language === 'de' ? 'de' : 'en',
+        rows: rows.map((row) => ({
+          line: row.line,
+          text: reasonsFor(row, file).slice(0, LONGEST_MARK),
+        })),
+      });
+      const href = URL.createObjectURL(copy);
+      const name = unmarkedName(upload.file.name).replace(EXTENSION, ` (${words().marked})$&`);
+      Object.assign(document.createElement('a'), { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+    } catch (error) {
+      toastFailure(failureText(error));
+    }
+    setBusy(false);
+  }
+  return (
+    <Button icon={Download} busy={isBusy} onClick={download}>
+      {words().downloadMarked}
+    </Button>
+  );
+}
