@@ -1,7 +1,7 @@
 import { personOf } from '../core/access/actor.ts';
 import type { AuditDetail, AuditEntry, AuditEvent } from '../core/api/identity.ts';
 import type { Paged } from '../core/api/records.ts';
-import { insertRow } from '../store/database.ts';
+import { auditTable } from '../store/tables/audit.ts';
 import type { Context } from './context.ts';
 import { type PageRequest, pageOf, pageSize } from './read/paging.ts';
 import type { Writing } from './write/writing.ts';
@@ -13,7 +13,7 @@ export async function audit(
   person: string | null,
   detail: AuditDetail = {},
 ): Promise<void> {
-  await insertRow(transaction, 'nf_audit', {
+  await auditTable.insert(transaction, {
     id: app.newId(),
     at: now,
     event,
@@ -30,21 +30,16 @@ export async function readAudit(
   request: PageRequest,
 ): Promise<Paged<AuditEntry>> {
   const size = pageSize(context, request);
-  const rows = await context.reader.cells(
-    `SELECT a.id, a.at, a.event, a.detail, p.id, p.name, b.id, b.name FROM nf_audit a
-     LEFT JOIN "User" p ON p.id = a.person LEFT JOIN "User" b ON b.id = a.actor
-     WHERE a.id < $1${person ? ' AND a.person = $3' : ''} ORDER BY a.id DESC LIMIT $2`,
-    [request.after || '~', size + 1, person ?? null],
-  );
-  const named = ([id, name]: unknown[]) => (id === null ? null : { id, name });
+  const rows = await auditTable.page(context.reader, person, request.after || '~', size + 1);
+  const named = (id: string | null, name: string) => (id === null ? null : { id, name });
   const entries = rows.map(
-    ([id, at, event, detail, ...people]): AuditEntry => ({
-      id,
-      at,
-      event,
-      person: named(people),
-      by: named(people.slice(2)),
-      ...JSON.parse(detail as string),
+    (row): AuditEntry => ({
+      id: row.id,
+      at: row.at,
+      event: row.event,
+      person: named(row.person, row.person_name),
+      by: named(row.actor, row.actor_name),
+      ...JSON.parse(row.detail),
     }),
   );
   return pageOf(entries, size, (last) => last.id);

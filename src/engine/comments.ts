@@ -6,7 +6,7 @@ import { readText } from '../core/fields/text.ts';
 import type { Entity } from '../core/model/entity.ts';
 import { serverWords } from '../core/server-words.ts';
 import { codePointLength, trim } from '../core/values/text.ts';
-import { insertRow } from '../store/database.ts';
+import { type CommentRow, commentsTable } from '../store/tables/comments.ts';
 import { notify } from './calls/notify.ts';
 import { queueCalls } from './calls/queue.ts';
 import { type App, type Context, entityNamed } from './context.ts';
@@ -25,13 +25,6 @@ const LONGEST_COMMENT = 20_000;
 const MENTION = /@\[((?:\\.|[^\]\\\n]){0,300})\]\(user:([\w-]{1,64})\)/g;
 const MOST_MENTIONS = 50;
 const SUGGESTIONS = 8;
-
-interface CommentRow {
-  id: string;
-  at: string;
-  person: string | null;
-  text: string;
-}
 
 async function present(context: Context, rows: CommentRow[]): Promise<Comment[]> {
   const presenter = new Presenter(context);
@@ -61,9 +54,7 @@ export async function readComments(
 ): Promise<Paged<Comment>> {
   await requireCommenter(context, entity, id);
   const size = pageSize(context, request);
-  const sql =
-    'SELECT id, at, person, text FROM nf_comments WHERE record = $1 AND id > $2 ORDER BY id LIMIT $3';
-  const rows = await context.reader.rows<CommentRow>(sql, [id, request.after ?? '', size + 1]);
+  const rows = await commentsTable.after(context.reader, id, request.after ?? '', size + 1);
   return pageOf(await present(context, rows), size, (last) => last.id);
 }
 
@@ -126,6 +117,7 @@ async function notifyMentioned(
       text: text.replace(MENTION, '@$1'),
       entity: entity.name,
       record: id,
+      sources: [{ entity: entity.name, id, fields: [], isComment: true }],
     });
   }
 }
@@ -164,7 +156,7 @@ export function addComment(
       person: personOf(actor)?.id ?? null,
       text: readComment(given),
     };
-    await insertRow(writing.transaction, 'nf_comments', {
+    await commentsTable.insert(writing.transaction, {
       ...comment,
       entity: entity.name,
       record: id,

@@ -1,6 +1,6 @@
 import { refusal } from '../core/errors.ts';
 import type { Connection, Reader } from '../store/database.ts';
-import { ACTIVE_REVISION } from '../store/schema/install.ts';
+import { ACTIVE_REVISION } from '../store/tables/meta.ts';
 import type { App } from './context.ts';
 
 export function requireRevision(app: App, active: unknown): void {

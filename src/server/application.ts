@@ -6,7 +6,7 @@ import { openApp } from '../engine/open.ts';
 import { DatabaseFault } from '../store/database.ts';
 import { databaseExists, inSnapshot, isInUse } from '../store/migration/snapshot.ts';
 import { openDatabase } from '../store/open.ts';
-import { readMeta, revisionOf } from '../store/schema/install.ts';
+import { holdsSpecification, readMeta, revisionOf } from '../store/schema/install.ts';
 import { appOptions } from './settings.ts';
 import type { Environment } from './site.ts';
 
@@ -30,12 +30,15 @@ export function databaseLocation(
 async function requireLeave(model: Model, location: string, migrates: Opening['migrates']) {
   const meta = databaseExists(location) ? await inSnapshot(location, readMeta) : undefined;
   if (!meta || meta.revision === revisionOf(model)) return;
-  const differs = 'The specification is not the one that this database holds';
-  if (migrates === 'never')
+  const isUpgrade = holdsSpecification(meta, model);
+  const differs = isUpgrade
+    ? 'This database was last opened by another version of Ninefold'
+    : 'The specification is not the one that this database holds';
+  if (migrates === 'never' && !isUpgrade)
     throw new DatabaseFault(`${differs}. Apply it first, with \`ninefold migrate\`.`);
   if (await isInUse(location)) {
     throw new DatabaseFault(
-      `${differs}, and a server is running on it. Restart the server with this specification first.`,
+      `${differs}, and a server is running on it. Restart the server with this ${isUpgrade ? 'version' : 'specification'} first.`,
     );
   }
 }

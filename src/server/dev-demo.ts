@@ -2,8 +2,9 @@ import { readFile } from 'node:fs/promises';
 import type { DevStatus } from '../core/api/dev.ts';
 import type { App } from '../engine/context.ts';
 import { addDemoPeople, demoFile, type PlayedDemo, startDemo } from '../scenarios/demo.ts';
-import { readMeta, writeMeta } from '../store/schema/install.ts';
+import { readMeta } from '../store/schema/install.ts';
 import { digest, table } from '../store/schema/names.ts';
+import { metaTable } from '../store/tables/meta.ts';
 
 // `dev` keeps two entries in nf_meta, so that they travel with the data into backups and back:
 // `demo`, a digest of the demo.yaml that was last read without errors, and `demoPlayed`.
@@ -37,6 +38,6 @@ export async function followDemo(
     : await addDemoPeople(model, database, folder, before);
   const isSound = diagnostics.every(({ severity }) => severity !== 'error');
   const entries = { demo: isSound ? demo : '', demoPlayed: JSON.stringify(played) };
-  await database.transaction((transaction) => writeMeta(transaction, entries));
+  await database.transaction((transaction) => metaTable.put(transaction, entries));
   return { diagnostics, changedDemo: isSound ? changedDemo(played) : undefined };
 }

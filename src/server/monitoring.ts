@@ -1,8 +1,10 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { DeliveryStatus } from '../core/api/deliveries.ts';
 import { refusal } from '../core/errors.ts';
 import { requireCurrent } from '../engine/revision.ts';
 import { nextTimerAt } from '../engine/timers/fire.ts';
+import { outboxTable } from '../store/tables/outbox.ts';
 import { logInfo } from './log.ts';
 import type { Site } from './site.ts';
 
@@ -50,12 +52,7 @@ async function registerMetrics(
     buckets: [0.005, 0.025, 0.1, 0.5, 2, 10],
     registers,
   });
-  const deliveries = async (status: string) =>
-    Number(
-      (
-        await site.app.database.cells('SELECT count(*) FROM nf_outbox WHERE status = $1', [status])
-      )[0]?.[0],
-    );
+  const deliveries = (status: DeliveryStatus) => outboxTable.count(site.app.database, status);
   const gauges: [string, string, () => number | Promise<number>][] = [
     [
       'ninefold_deliveries_pending',

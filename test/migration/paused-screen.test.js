@@ -3,7 +3,7 @@ import { describe, test } from 'vitest';
 import { areDeliveriesPaused, PAUSED } from '../../src/engine/calls/pause.ts';
 import { inSnapshot } from '../../src/store/migration/snapshot.ts';
 import { openDatabase } from '../../src/store/open.ts';
-import { writeMeta } from '../../src/store/schema/install.ts';
+import { metaTable } from '../../src/store/tables/meta.ts';
 import {
   browserAvailable,
   expect,
@@ -18,7 +18,9 @@ describe.skipIf(!browserAvailable)('the deliveries screen', () => {
   test('says that they are paused, and resumes them', async () => {
     const file = join(site.folder(), '.ninefold', 'dev.db');
     const database = await openDatabase(file);
-    await database.transaction((transaction) => writeMeta(transaction, { [PAUSED]: '2026-01-01' }));
+    await database.transaction((transaction) =>
+      metaTable.put(transaction, { [PAUSED]: '2026-01-01' }),
+    );
     await database.close();
     const page = await site.open('Max', '/_/deliveries');
     const banner = page.getByText('restored from a backup');

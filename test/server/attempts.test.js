@@ -45,8 +45,42 @@ test.for([
   ['Shop 12345678 is closed', 'Shop [secret] is closed'],
 ])('blanking a number out of %s leaves the rest readable', async ([reply, blanked]) => {
   const { url } = await httpReceiver((_, response) => response.end(reply));
-  const headers = [{ name: 'X-Shop', value: [{ env: 'SHOP' }] }];
+  const headers = [{ name: 'X-Shop-Pin', value: [{ env: 'SHOP' }] }];
   expect((await send({ URL: url, SHOP: '12345678' }, { headers })).body).toBe(blanked);
+});
+
+test('a reply keeps every variable that is no credential', async () => {
+  const receiver = await httpReceiver((_, response) => response.end(reply));
+  const reply = JSON.stringify({
+    link: `${receiver.url}/v1/tenants/acme-limited/receipts/7`,
+    account: 'acct_12345678',
+    key: 'order-12345678',
+  });
+  const env = { TOKEN_URL: `${receiver.url}/v1`, TENANT: 'acme-limited', ACCOUNT: 'acct_12345678' };
+  const request = {
+    url: [{ env: 'TOKEN_URL' }, '/tenants/', { env: 'TENANT' }, '?key=', 'order-12345678'],
+    headers: [{ name: 'Pay-Account', value: [{ env: 'ACCOUNT' }] }],
+  };
+  expect((await send(env, request)).body).toBe(reply);
+});
+
+test.for([
+  [
+    'a header',
+    { headers: [{ name: 'Authorization', value: [{ env: 'X' }] }] },
+    { X: 'Bearer hush+hush' },
+  ],
+  [
+    'a named variable',
+    { headers: [{ name: 'X-Shop', value: [{ env: 'SHOP_APIKEY' }] }] },
+    { SHOP_APIKEY: 'hush+hush' },
+  ],
+  ['the path', { url: [{ env: 'URL' }, '/bot', { env: 'BOT_TOKEN' }] }, { BOT_TOKEN: 'hush+hush' }],
+  ['the query', { url: [{ env: 'URL' }, '/?a=1&api_key=', { env: 'X' }] }, { X: 'hush%2Bhush' }],
+  ['the signing secret', { sign: 'X' }, { X: 'hush+hush' }],
+])('a credential in %s is blanked out', async ([, request, env]) => {
+  const { url } = await httpReceiver((_, response) => response.end(`${url}/7 for hush+hush`));
+  expect((await send({ URL: url, ...env }, request)).body).toBe(`${url}/7 for [secret]`);
 });
 
 test.for([

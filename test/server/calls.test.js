@@ -251,8 +251,8 @@ onEachDatabase((database) => {
     const item = 'tea\r\nBcc: thief@example.com <b>';
     const ids = await Promise.all([
       act('tell', { item, owner: owner.id, margin: 'hidden', contact: 'out@example.com' }),
-      act('tell', { item: 'jam', owner: owner.id, contact: stranger.email }),
-      act('tell', { item: 'oil', owner: gone.id, contact: gone.email }),
+      act('tell', { item: 'jam', owner: owner.id }),
+      act('tell', { item: 'oil', owner: gone.id }),
     ]);
     await eventually(async () =>
       expect((await admin.get('/api/deliveries', { status: 'delivered' })).body.items).toHaveLength(

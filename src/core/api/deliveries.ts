@@ -1,4 +1,4 @@
-import type { Paged } from './records.ts';
+import type { Paged, Reference } from './records.ts';
 
 /** `GET /api/inbox?after=`, newest first. `POST /api/inbox/read` takes `{ ids }`, or `{}` for all. */
 export interface Inbox extends Paged<Notification> {
@@ -22,6 +22,7 @@ export const DELIVERY_STATUSES = [
   'failed',
   'unapplied',
   'cancelled',
+  'skipped',
 ] as const;
 
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
@@ -43,6 +44,8 @@ export interface Delivery {
   createdAt: string;
   dueAt: string | null;
   reason: string | null;
+  /** Whom a mail is for, or who was skipped. An address that is no account's is not shown. */
+  people: Reference[];
   retryable: boolean;
 }
 

@@ -1,18 +1,21 @@
 import type { Delivery, DeliveryStatus } from '../../core/api/deliveries.ts';
 import type { Paged } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
-import { updateRow } from '../../store/database.ts';
+import { type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
 import type { App, Context } from '../context.ts';
 import { WORK_NEWS } from '../news.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
+import { Presenter } from '../read/presenter.ts';
 import { inWriting } from '../write/write.ts';
-import type { DeliveryRow } from './delivery.ts';
-import { applyReply, loadDelivery } from './outbox.ts';
+import { applyReply } from './outbox.ts';
+import { skippedPeople } from './skipped.ts';
 import { hasMovedOn } from './stay.ts';
 
 /** A call whose record has moved on is never sent again: its failure may have been made good by hand. */
 async function isRetryable(context: Context, row: DeliveryRow): Promise<boolean> {
   if (row.status === 'delivered' || row.status === 'cancelled' || row.lease !== null) return false;
+  // For those who were skipped at the event no text was written, so there is none to send.
+  if (skippedPeople(row)) return false;
   return !(await hasMovedOn(context, row));
 }
 
@@ -29,6 +32,10 @@ export async function describeDelivery(context: Context, row: DeliveryRow): Prom
     reason,
   } = row;
   const kind = row.kind as Delivery['kind'];
+  const presenter = new Presenter(context);
+  const ids = skippedPeople(row) ?? (row.person ? [row.person] : []);
+  const people = ids.map((person) => presenter.reference('User', person));
+  await presenter.finish();
   return {
     id,
     call,
@@ -40,6 +47,7 @@ export async function describeDelivery(context: Context, row: DeliveryRow): Prom
     createdAt,
     dueAt,
     reason,
+    people,
     retryable: await isRetryable(context, row),
   };
 }
@@ -51,24 +59,18 @@ export async function deliveryRows(
   request: PageRequest,
 ): Promise<Paged<DeliveryRow>> {
   const size = pageSize(context, request);
-  const rows = await context.reader.rows<DeliveryRow>(
-    `SELECT * FROM nf_outbox WHERE kind <> 'notify' AND id < $1${status ? ' AND status = $3' : ''} ORDER BY id DESC LIMIT $2`,
-    [request.after || '~', size + 1, status ?? null],
-  );
+  const rows = await outboxTable.page(context.reader, status, request.after || '~', size + 1);
   return pageOf(rows, size, (last) => last.id);
 }
 
 /** Every time that a call was queued, oldest first. */
 export function deliveriesOf(app: App, call: string): Promise<DeliveryRow[]> {
-  return app.database.rows(
-    "SELECT * FROM nf_outbox WHERE call = $1 AND kind <> 'email' ORDER BY id",
-    [call],
-  );
+  return outboxTable.ofCall(app.database, call);
 }
 
 export function retryDelivery(app: App, id: string): Promise<Delivery> {
   return inWriting(app, 'system', async (writing) => {
-    const row = await loadDelivery(writing, id);
+    const row = await outboxTable.byId(writing.transaction, id);
     if (!row) throw refusal('NOT_FOUND', 'There is no such delivery.');
     if (!(await isRetryable(writing, row))) {
       throw refusal(
@@ -78,11 +80,11 @@ export function retryDelivery(app: App, id: string): Promise<Delivery> {
     }
     if (row.reply) await applyReply(writing, row, JSON.parse(row.reply));
     else
-      await updateRow(writing.transaction, 'nf_outbox', id, {
+      await outboxTable.update(writing.transaction, id, {
         status: 'pending',
         due_at: writing.now,
       });
     writing.news.add(WORK_NEWS);
-    return describeDelivery(writing, (await loadDelivery(writing, id)) ?? row);
+    return describeDelivery(writing, (await outboxTable.byId(writing.transaction, id)) ?? row);
   });
 }

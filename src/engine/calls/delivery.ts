@@ -1,31 +1,10 @@
-import type { DeliveryStatus } from '../../core/api/deliveries.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import { insertRow } from '../../store/database.ts';
+import { type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
 import { WORK_NEWS } from '../news.ts';
 import type { Writing } from '../write/writing.ts';
 
-/** A row of the outbox. While it is being sent it has a `lease`, which expires at `due_at`. */
-export interface DeliveryRow {
-  id: string;
-  call: string;
-  /** A `notify` row only records that the call was made; its mail is an `email` row. */
-  kind: 'http' | 'code' | 'email' | 'notify';
-  entity: string | null;
-  record: string | null;
-  event: string | null;
-  /** The stay that a call with a handler belongs to. */
-  stay: number | null;
-  recipient: string | null;
-  payload: string;
-  status: DeliveryStatus;
-  attempts: number;
-  created_at: string;
-  due_at: string | null;
-  lease: string | null;
-  reason: string | null;
-  /** A reply that could not be applied. */
-  reply: string | null;
-}
+// For the scenario runner, which may not import the store.
+export type { DeliveryRow };
 
 /** Text in which variables are yet to be filled in. */
 export type Unsent = (string | { env: string })[];
@@ -50,7 +29,8 @@ export interface CodePayload {
 
 /** What came of one attempt. `body` is text, read as JSON where it is JSON. */
 export interface Attempt {
-  result: 'success' | 'retry' | 'failure';
+  /** A mail is `skipped` when there is nobody to send it to, or nothing that they may be told. */
+  result: 'success' | 'retry' | 'failure' | 'skipped';
   status?: number;
   body?: string;
   reason?: string;
@@ -74,7 +54,7 @@ export async function enqueue(
 ): Promise<string> {
   const { now, app, transaction } = writing;
   const id = app.newId();
-  await insertRow(transaction, 'nf_outbox', {
+  await outboxTable.insert(transaction, {
     id,
     payload: '{}',
     status: 'pending',
@@ -83,6 +63,6 @@ export async function enqueue(
     due_at: now,
     ...row,
   });
-  if (row.kind !== 'notify') writing.news.add(WORK_NEWS);
+  if (row.due_at !== null) writing.news.add(WORK_NEWS);
   return id;
 }

@@ -3,7 +3,7 @@ import { findNamed } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { parseJson } from '../../core/values/json.ts';
 import type { Value } from '../../core/values/value.ts';
-import { updateRow } from '../../store/database.ts';
+import { type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
 import type { App } from '../context.ts';
 import { resolveAll } from '../resolve.ts';
 import { transact } from '../revision.ts';
@@ -11,7 +11,7 @@ import { settle } from '../write/automatic.ts';
 import { transitionStep } from '../write/steps.ts';
 import { inWriting } from '../write/write.ts';
 import { reasonOf, separately, type Writing } from '../write/writing.ts';
-import type { Attempt, DeliveryRow, HttpPayload } from './delivery.ts';
+import type { Attempt, HttpPayload } from './delivery.ts';
 import { STAY_ENDED } from './queue.ts';
 import { hasMovedOn, recordInStay } from './stay.ts';
 
@@ -22,18 +22,21 @@ export const LEASE_MS = 10_000;
 const BACKOFF = [5, 15, 60, 300, 1800, 7200, 18_000, 36_000, 50_400, 64_800, 86_400];
 const LONGEST_WAIT_MS = 86_400_000;
 
+const ENDINGS = {
+  success: 'delivered',
+  retry: 'failed',
+  failure: 'failed',
+  skipped: 'skipped',
+} as const;
+
 const later = (app: App, milliseconds: number) =>
   new Date(app.clock() + milliseconds).toISOString();
 
-/** For each call with deliveries pending, when the first is due. It costs one index lookup a call. */
+/** For each call with deliveries pending, when the first is due. */
 export async function pendingCalls(app: App): Promise<{ call: string; dueAt: number }[]> {
-  const sql =
-    'SELECT call, due_at FROM nf_outbox WHERE due_at IS NOT NULL AND call > $1 ORDER BY call, due_at LIMIT 1';
   const calls: { call: string; dueAt: number }[] = [];
   for (;;) {
-    const [next] = await app.database.rows<{ call: string; due_at: string }>(sql, [
-      calls.at(-1)?.call ?? '',
-    ]);
+    const next = await outboxTable.nextPendingCall(app.database, calls.at(-1)?.call ?? '');
     if (!next) return calls;
     calls.push({ call: next.call, dueAt: Date.parse(next.due_at) });
   }
@@ -43,12 +46,10 @@ export async function pendingCalls(app: App): Promise<{ call: string; dueAt: num
 export function claim(app: App, call: string, most: number): Promise<DeliveryRow[]> {
   return inWriting(app, 'system', async (writing) => {
     const { transaction, now } = writing;
-    const sql =
-      'SELECT * FROM nf_outbox WHERE call = $1 AND due_at IS NOT NULL AND due_at <= $2 ORDER BY due_at LIMIT $3';
     const claimed: DeliveryRow[] = [];
-    for (const row of await transaction.rows<DeliveryRow>(sql, [call, now, most])) {
+    for (const row of await outboxTable.due(transaction, call, now, most)) {
       if (await hasMovedOn(writing, row)) {
-        await updateRow(transaction, 'nf_outbox', row.id, {
+        await outboxTable.update(transaction, row.id, {
           status: 'cancelled',
           due_at: null,
           lease: null,
@@ -61,7 +62,7 @@ export function claim(app: App, call: string, most: number): Promise<DeliveryRow
         due_at: later(app, LEASE_MS),
         attempts: row.attempts + 1,
       };
-      await updateRow(transaction, 'nf_outbox', row.id, lease);
+      await outboxTable.update(transaction, row.id, lease);
       claimed.push({ ...row, ...lease });
     }
     return claimed;
@@ -70,13 +71,8 @@ export function claim(app: App, call: string, most: number): Promise<DeliveryRow
 
 export function renewLeases(app: App, deliveries: DeliveryRow[]): Promise<void> {
   return transact(app, async (transaction) => {
-    for (const { id, lease } of deliveries) {
-      await transaction.run('UPDATE nf_outbox SET due_at = $3 WHERE id = $1 AND lease = $2', [
-        id,
-        lease,
-        later(app, LEASE_MS),
-      ]);
-    }
+    for (const delivery of deliveries)
+      await outboxTable.renewLease(transaction, delivery, later(app, LEASE_MS));
   });
 }
 
@@ -123,21 +119,13 @@ export async function applyReply(
       obstacle = refused && reasonOf(refused);
     }
   }
-  const ending = attempt.result === 'success' ? 'delivered' : 'failed';
-  await updateRow(writing.transaction, 'nf_outbox', delivery.id, {
-    status: obstacle ? 'unapplied' : ending,
+  await outboxTable.update(writing.transaction, delivery.id, {
+    status: obstacle ? 'unapplied' : ENDINGS[attempt.result],
     reason: [attempt.reason, obstacle].filter(Boolean).join(' ') || null,
     reply: obstacle ? JSON.stringify(attempt) : null,
     due_at: null,
     lease: null,
   });
-}
-
-export async function loadDelivery(
-  { transaction }: Writing,
-  id: string,
-): Promise<DeliveryRow | undefined> {
-  return (await transaction.rows<DeliveryRow>('SELECT * FROM nf_outbox WHERE id = $1', [id]))[0];
 }
 
 /**
@@ -151,10 +139,10 @@ export function report(
   attempt: Attempt,
 ): Promise<boolean> {
   return inWriting(app, 'system', async (writing) => {
-    const delivery = await loadDelivery(writing, id);
+    const delivery = await outboxTable.byId(writing.transaction, id);
     if (delivery?.status !== 'pending') return false;
     const attempts = delivery.attempts + (lease ? 0 : 1);
-    if (!lease) await updateRow(writing.transaction, 'nf_outbox', id, { attempts });
+    if (!lease) await outboxTable.update(writing.transaction, id, { attempts });
     const allowed =
       (JSON.parse(delivery.payload) as Partial<HttpPayload>).attempts ?? BACKOFF.length + 1;
     if (attempt.result === 'retry' && lease && lease !== delivery.lease) return false;
@@ -165,10 +153,10 @@ export function report(
     const backoff =
       (BACKOFF[attempts - 1] ?? LONGEST_WAIT_MS / 1000) * 1000 * (0.85 + Math.random() * 0.3);
     const wait = Math.min(Math.max(backoff, attempt.retryAfterMilliseconds ?? 0), LONGEST_WAIT_MS);
-    const next = (await hasMovedOn(writing, delivery))
+    const next: Partial<DeliveryRow> = (await hasMovedOn(writing, delivery))
       ? { status: 'cancelled', due_at: null, reason: STAY_ENDED }
       : { status: 'pending', due_at: later(app, wait), reason: attempt.reason ?? null };
-    await updateRow(writing.transaction, 'nf_outbox', id, { ...next, lease: null });
+    await outboxTable.update(writing.transaction, id, { ...next, lease: null });
     return true;
   });
 }

@@ -1,4 +1,5 @@
 import type { Database, Reader } from '../../store/database.ts';
+import { metaTable } from '../../store/tables/meta.ts';
 import { WORK_NEWS } from '../news.ts';
 
 // A restored database may hold calls that its original has sent since, or is sending now.
@@ -6,14 +7,14 @@ import { WORK_NEWS } from '../news.ts';
 /** The entry of nf_meta that holds back every delivery. Its value is the time of the restore. */
 export const PAUSED = 'paused';
 
-export async function areDeliveriesPaused(reader: Reader): Promise<boolean> {
-  return (await reader.cells('SELECT 1 FROM nf_meta WHERE name = $1', [PAUSED])).length > 0;
+export function areDeliveriesPaused(reader: Reader): Promise<boolean> {
+  return metaTable.has(reader, PAUSED);
 }
 
 /** Says whether they were paused. */
 export async function resumeDeliveries(database: Database): Promise<boolean> {
   const changed = await database.transaction((transaction) =>
-    transaction.run('DELETE FROM nf_meta WHERE name = $1', [PAUSED]),
+    metaTable.remove(transaction, PAUSED),
   );
   database.publish(WORK_NEWS);
   return changed > 0;

@@ -2,6 +2,7 @@ import { memoize } from '../../core/memo.ts';
 import type { Call, Trigger } from '../../core/model/call.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
+import { outboxTable } from '../../store/tables/outbox.ts';
 import { getRecord } from '../read/get.ts';
 import { holds } from '../resolve.ts';
 import { type Step, variablesOf, type Writing } from '../write/writing.ts';
@@ -31,7 +32,7 @@ export async function queueCalls(writing: Writing, step: Step): Promise<void> {
       event: step.action,
     };
     if (action.kind === 'notify') {
-      await notifyAll(writing, step, action);
+      await notifyAll(writing, step, call.name, action);
       await enqueue(writing, { ...row, status: 'delivered', due_at: null });
       continue;
     }
@@ -61,9 +62,5 @@ export async function cancelCalls(writing: Writing, entity: Entity, id: string):
     )
   )
     return;
-  await writing.transaction.run(
-    `UPDATE nf_outbox SET status = 'cancelled', due_at = NULL, reason = $2
-     WHERE record = $1 AND stay IS NOT NULL AND status = 'pending' AND lease IS NULL`,
-    [id, STAY_ENDED],
-  );
+  await outboxTable.cancelForRecord(writing.transaction, id, STAY_ENDED);
 }

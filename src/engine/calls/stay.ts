@@ -1,8 +1,8 @@
 import { findNamed } from '../../core/model/model.ts';
 import type { Row } from '../../core/values/value.ts';
 import { loadRow } from '../../store/rows.ts';
+import type { DeliveryRow } from '../../store/tables/outbox.ts';
 import type { Context } from '../context.ts';
-import type { DeliveryRow } from './delivery.ts';
 
 /** The record of a call with a handler, while the stay that queued it lasts. */
 export async function recordInStay(

@@ -2,6 +2,7 @@ import { personOf } from '../../core/access/actor.ts';
 import type { Reason } from '../../core/api/explanation.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
+import { fileUsesTable } from '../../store/tables/files.ts';
 import type { Context } from '../context.ts';
 import { whoIs, whyNotGranted, whyNotGrantedOn } from './grants.ts';
 import { quoted } from './shown.ts';
@@ -55,9 +56,8 @@ export async function whyNoPage(context: Context, path: string): Promise<Reason[
 }
 
 export async function whyNoFile(context: Context, id: string): Promise<Reason[]> {
-  const uses = await context.reader.rows<{ entity: string; record: string; field: string }>(
-    'SELECT entity, record, field FROM nf_file_uses WHERE file = $1 AND removed_at IS NULL',
-    [id],
+  const uses = (await fileUsesTable.of(context.reader, id)).filter(
+    (use) => use.removed_at === null,
   );
   const reasons: Reason[] = [];
   for (const { entity, record, field } of uses)

@@ -4,18 +4,8 @@ import { FieldFault } from '../../core/fields/field-fault.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { asList, type Row, type Values } from '../../core/values/value.ts';
-import type { Connection } from '../../store/database.ts';
+import { filesTable, fileUsesTable } from '../../store/tables/files.ts';
 import type { Step, Writing } from '../write/writing.ts';
-
-export interface FileRow {
-  id: string;
-  name: string;
-  type: string;
-  /** The extensions that fit its content, between spaces. */
-  extensions: string;
-  size: number;
-  person: string | null;
-}
 
 const isFileField = (field: Field) => field.type === 'file' || field.type === 'files';
 const fileFields = memoize((entity: Entity) =>
@@ -41,11 +31,8 @@ export async function attachmentFault(
   place?: { record: string; field: string },
 ): Promise<FieldFault | undefined> {
   for (const id of ids) {
-    const [file] = await transaction.rows<FileRow>('SELECT * FROM nf_files WHERE id = $1', [id]);
-    const uses = await transaction.rows<NonNullable<typeof place>>(
-      'SELECT record, field FROM nf_file_uses WHERE file = $1',
-      [id],
-    );
+    const file = await filesTable.byId(transaction, id);
+    const uses = await fileUsesTable.of(transaction, id);
     const isOwnUpload = uses.length === 0 && file?.person === (personOf(actor)?.id ?? null);
     const wasHere = uses.some((use) => use.record === place?.record && use.field === place.field);
     if (!file || (place && actor !== 'system' && !isOwnUpload && !wasHere)) {
@@ -60,28 +47,23 @@ export async function attachmentFault(
   return undefined;
 }
 
-/** Without an uploader, a file that no record holds is nobody's to see, and is soon cleared away. */
-async function releaseFiles(transaction: Connection, record: string): Promise<void> {
-  const held = 'SELECT file FROM nf_file_uses WHERE record = $1';
-  await transaction.run(`UPDATE nf_files SET person = '' WHERE id IN (${held})`, [record]);
-  await transaction.run('DELETE FROM nf_file_uses WHERE record = $1', [record]);
-}
-
 /** Notes where each file is, which decides who may download it. A removed one is kept while its record is. */
 export async function trackAttachments(
   { transaction, now }: Writing,
   { entity, action, before, after }: Step,
 ): Promise<void> {
   for (const field of fileFields(entity)) {
-    if (action === 'delete') return releaseFiles(transaction, after.id);
+    if (action === 'delete') return fileUsesTable.releaseRecord(transaction, after.id);
     const [old, current] = [new Set(filesIn(field, before)), new Set(filesIn(field, after))];
     for (const id of new Set([...old, ...current])) {
       if (old.has(id) === current.has(id)) continue;
-      await transaction.run(
-        `INSERT INTO nf_file_uses (file, record, field, entity, removed_at) VALUES ($1, $2, $3, $4, $5)
-         ON CONFLICT (file, record, field) DO UPDATE SET removed_at = $5`,
-        [id, after.id, field.name, entity.name, current.has(id) ? null : now],
-      );
+      await fileUsesTable.put(transaction, {
+        file: id,
+        record: after.id,
+        field: field.name,
+        entity: entity.name,
+        removed_at: current.has(id) ? null : now,
+      });
     }
   }
 }

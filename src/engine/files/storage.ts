@@ -6,12 +6,16 @@ import { acceptFault, describeSize, largestUpload } from '../../core/fields/acce
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { isStorable } from '../../core/values/text.ts';
-import { insertRow } from '../../store/database.ts';
+import {
+  type FileRow,
+  fileChunksTable,
+  filesTable,
+  fileUsesTable,
+} from '../../store/tables/files.ts';
 import type { App, Context } from '../context.ts';
 import { writableFieldAt } from '../field-path.ts';
 import { findRecord } from '../read/get.ts';
 import { transact } from '../revision.ts';
-import type { FileRow } from './attachments.ts';
 import { identify } from './content.ts';
 
 // Bytes live in the database, in chunks, so that every process sees them and one backup holds all.
@@ -77,7 +81,7 @@ export async function storeUpload(context: Context, upload: Upload): Promise<Fil
   const file = { id: randomUUID(), name, size: bytes.length, type };
   await transact(app, async (transaction) => {
     const person = personOf(context.actor)?.id ?? null;
-    await insertRow(transaction, 'nf_files', {
+    await filesTable.insert(transaction, {
       ...file,
       extensions: extensions.join(' '),
       person,
@@ -85,7 +89,7 @@ export async function storeUpload(context: Context, upload: Upload): Promise<Fil
     });
     for (let position = 0; position * CHUNK_BYTES < bytes.length; position++) {
       const chunk = bytes.subarray(position * CHUNK_BYTES, (position + 1) * CHUNK_BYTES);
-      await insertRow(transaction, 'nf_file_chunks', { file: file.id, position, bytes: chunk });
+      await fileChunksTable.insert(transaction, { file: file.id, position, bytes: chunk });
     }
   });
   return file;
@@ -93,13 +97,7 @@ export async function storeUpload(context: Context, upload: Upload): Promise<Fil
 
 /** A file follows the fields that hold it. Until one does, only the person who uploaded it sees it. */
 async function mayDownload(context: Context, file: FileRow): Promise<boolean> {
-  const sql = 'SELECT entity, record, field, removed_at FROM nf_file_uses WHERE file = $1';
-  const uses = await context.reader.rows<{
-    entity: string;
-    record: string;
-    field: string;
-    removed_at: string | null;
-  }>(sql, [file.id]);
+  const uses = await fileUsesTable.of(context.reader, file.id);
   if (uses.length === 0) return file.person === personOf(context.actor)?.id;
   for (const use of uses.filter(({ removed_at }) => removed_at === null)) {
     const entity = findNamed(context.app.model.entities, use.entity);
@@ -111,12 +109,9 @@ async function mayDownload(context: Context, file: FileRow): Promise<boolean> {
 
 async function* chunksOf(app: App, file: FileRow): AsyncGenerator<Buffer> {
   for (let position = 0; position * CHUNK_BYTES < file.size; position++) {
-    const [cells] = await app.database.cells(
-      'SELECT bytes FROM nf_file_chunks WHERE file = $1 AND position = $2',
-      [file.id, position],
-    );
-    if (!cells) throw refusal('NOT_FOUND', 'This file was deleted while it was being read.');
-    yield cells[0] as Buffer;
+    const bytes = await fileChunksTable.bytesAt(app.database, file.id, position);
+    if (!bytes) throw refusal('NOT_FOUND', 'This file was deleted while it was being read.');
+    yield bytes;
   }
 }
 
@@ -124,9 +119,7 @@ export async function openFile(
   context: Context,
   id: string,
 ): Promise<{ file: FileInfo; content: AsyncIterable<Buffer> }> {
-  const [file] = isStorable(id)
-    ? await context.reader.rows<FileRow>('SELECT * FROM nf_files WHERE id = $1', [id])
-    : [];
+  const file = isStorable(id) && (await filesTable.byId(context.reader, id));
   if (!file || !(await mayDownload(context, file)))
     throw refusal('NOT_FOUND', 'This file does not exist, or you cannot see it.');
   return { file, content: chunksOf(context.app, file) };

@@ -7,6 +7,7 @@ import type { Transition } from '../../core/model/lifecycle.ts';
 import type { Model } from '../../core/model/model.ts';
 import { asList, identity, unchanged } from '../../core/values/value.ts';
 import { Selection } from '../../store/sql/selection.ts';
+import { timersTable } from '../../store/tables/timers.ts';
 import { type Context, notFound } from '../context.ts';
 import { planned } from '../query.ts';
 import { withId } from '../read/by-id.ts';
@@ -74,12 +75,9 @@ async function dueAt(
     !unchanged(await resolve(context, timing, scope), await resolve(context, timing, scope, true))
   )
     return null;
-  const sql =
-    "SELECT scheduled_at FROM nf_timers WHERE record = $1 AND transition = $2 AND kind = 'timer'";
-  return (
-    ((await context.reader.cells(sql, [view.id, transition.name]))[0]?.[0] as string | undefined) ??
-    null
-  );
+  const timers = await timersTable.ofRecord(context.reader, view.id);
+  const timer = timers.find((row) => row.kind === 'timer' && row.transition === transition.name);
+  return timer?.scheduled_at ?? null;
 }
 
 /** Tries the transition without storing it, if a rule names it and it asks for nothing. */

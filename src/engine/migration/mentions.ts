@@ -1,4 +1,4 @@
-import type { Connection, Parameter } from '../../store/database.ts';
+import type { Connection } from '../../store/database.ts';
 import {
   type EntityMatch,
   isKeptEntity,
@@ -8,54 +8,40 @@ import {
   type KeptEntity,
   type KeptField,
 } from '../../store/migration/match.ts';
-import { pagesOf, type Scan, updatePage } from '../../store/migration/pages.ts';
+import { pagesOf } from '../../store/migration/pages.ts';
 import { table } from '../../store/schema/names.ts';
 import { unindexRecord } from '../../store/search.ts';
+import { commentsTable } from '../../store/tables/comments.ts';
+import { fileUsesTable } from '../../store/tables/files.ts';
+import { historyTable } from '../../store/tables/history.ts';
+import { idempotencyTable } from '../../store/tables/idempotency.ts';
+import { notificationsTable } from '../../store/tables/notifications.ts';
+import { outboxTable } from '../../store/tables/outbox.ts';
+import { seriesTable } from '../../store/tables/series.ts';
+import { timersTable } from '../../store/tables/timers.ts';
+import type { Source } from '../calls/sources.ts';
 import type { Writing } from '../write/writing.ts';
-import { releaseFiles } from './files.ts';
 import { RETIRED, rewriteFields, rewriteValue, type Written } from './written-values.ts';
 
 // Every place outside an entity's own tables that spells out its name, its fields or their values.
 
-const KEPT_FOR_EVER = ['nf_history', 'nf_comments'];
+const KEPT_FOR_EVER = [historyTable, commentsTable];
 const NAMING_ENTITIES = [
   ...KEPT_FOR_EVER,
-  'nf_series',
-  'nf_file_uses',
-  'nf_timers',
-  'nf_outbox',
-  'nf_notifications',
+  seriesTable,
+  fileUsesTable,
+  timersTable,
+  outboxTable,
+  notificationsTable,
 ];
-
-async function renameIn(transaction: Connection, tables: string[], former: string, name: string) {
-  for (const own of tables)
-    await transaction.run(`UPDATE ${own} SET entity = $2 WHERE entity = $1`, [former, name]);
-}
 
 /** Before its tables are dropped. As with a deleted record, its history and comments stay. */
 export async function forgetEntity(transaction: Connection, name: string): Promise<void> {
   for await (const page of pagesOf(transaction, { table: table(name), key: ['id'], columns: [] }))
     for (const [id] of page) await unindexRecord(transaction, String(id));
-  await releaseFiles(transaction, name);
-  await renameIn(transaction, KEPT_FOR_EVER, name, RETIRED + name);
-  for (const own of ['nf_timers', 'nf_series'])
-    await transaction.run(`DELETE FROM ${own} WHERE entity = $1`, [name]);
-}
-
-/** Rewrites the JSON in a column. `rewrite` gives undefined for a row that is none of its business. */
-async function rewriteColumn(
-  transaction: Connection,
-  { column, ...scan }: Omit<Scan, 'columns'> & { column: string },
-  rewrite: (json: Written) => Promise<Written | undefined> | Written,
-): Promise<void> {
-  for await (const page of pagesOf(transaction, { ...scan, columns: [column], size: 200 })) {
-    const updates: Parameter[][] = [];
-    for (const [text, ...key] of page as [string, ...Parameter[]][]) {
-      const rewritten = JSON.stringify(await rewrite(JSON.parse(text))) ?? text;
-      if (rewritten !== text) updates.push([rewritten, ...key]);
-    }
-    await updatePage(transaction, scan, column, updates);
-  }
+  await fileUsesTable.releaseEntity(transaction, name);
+  for (const own of KEPT_FOR_EVER) await own.renameEntity(transaction, name, RETIRED + name);
+  for (const own of [timersTable, seriesTable]) await own.removeEntity(transaction, name);
 }
 
 async function rewriteValues({ transaction, app }: Writing, { from, to, fields }: KeptEntity) {
@@ -75,27 +61,35 @@ async function rewriteValues({ transaction, app }: Writing, { from, to, fields }
     JSON.parse(JSON.stringify(rewriteFields(record as Written, fields, value)), (key, member) =>
       key.startsWith(RETIRED) ? undefined : member,
     );
-  const ofEntity = { where: 'entity = $1', parameter: from.name };
-  await rewriteColumn(
-    transaction,
-    { ...ofEntity, table: 'nf_history', key: ['record', 'version'], column: 'changes' },
-    (changes) => rewriteFields(changes, fields, change),
+  await historyTable.rewriteChanges(transaction, from.name, (changes) =>
+    rewriteFields(changes, fields, change),
   );
   // The author's function is deployed with the specification, and so reads the new names.
-  const where = "entity = $1 AND kind = 'code'";
-  await rewriteColumn(
-    transaction,
-    { ...ofEntity, where, table: 'nf_outbox', key: ['id'], column: 'payload' },
-    (payload) => ({ ...payload, record: view(payload.record) }),
-  );
-  await rewriteColumn(
-    transaction,
-    { table: 'nf_idempotency', key: ['caller', 'key'], column: 'result' },
-    async (result) => {
-      const sql = `SELECT 1 FROM ${table(to.name)} WHERE id = $1`;
-      const found = await transaction.cells(sql, [String(result.id)]);
-      return found.length > 0 ? view(result) : undefined;
-    },
+  await outboxTable.rewriteCodePayloads(transaction, from.name, (payload) => ({
+    ...payload,
+    record: view(payload.record),
+  }));
+  await idempotencyTable.rewriteResults(transaction, async (result) => {
+    const sql = `SELECT 1 FROM ${table(to.name)} WHERE id = $1`;
+    const found = await transaction.cells(sql, [String(result.id)]);
+    return found.length > 0 ? view(result) : undefined;
+  });
+}
+
+/** What unsent mail shows is checked under its new names. What was removed keeps its old one, which nobody reads. */
+function followInMail({ transaction }: Writing, matches: KeptEntity[]): Promise<void> {
+  const renamed = (source: Source): Source => {
+    const match = matches.find(({ from }) => from.name === source.entity);
+    const nameNow = (name: string) =>
+      match?.fields.find(({ from }) => from?.name === name)?.to?.name ?? name;
+    return {
+      ...source,
+      entity: match?.to.name ?? source.entity,
+      fields: source.fields.map(nameNow),
+    };
+  };
+  return notificationsTable.rewriteSources<Source[]>(transaction, (sources) =>
+    sources.map(renamed),
   );
 }
 
@@ -103,11 +97,9 @@ async function followFields(writing: Writing, match: KeptEntity): Promise<void> 
   const { transaction } = writing;
   const { name } = match.from;
   for (const { from, to } of match.fields)
-    if (from && !to) await releaseFiles(transaction, name, from.name);
-  for (const { from, to } of match.fields.filter(isKeptField).filter(isRenamed)) {
-    const sql = 'UPDATE nf_file_uses SET field = $3 WHERE entity = $1 AND field = $2';
-    await transaction.run(sql, [name, from.name, to.name]);
-  }
+    if (from && !to) await fileUsesTable.releaseEntity(transaction, name, from.name);
+  for (const { from, to } of match.fields.filter(isKeptField).filter(isRenamed))
+    await fileUsesTable.renameField(transaction, name, from.name, to.name);
   await rewriteValues(writing, match);
 }
 
@@ -116,7 +108,11 @@ export async function followRenames(writing: Writing, matches: EntityMatch[]): P
   for (const match of matches.filter(isKeptEntity)) {
     // Fields go first, while the database's statistics still know the entity by its name.
     if (match.fields.some(isReshaped)) await followFields(writing, match);
-    if (isRenamed(match))
-      await renameIn(writing.transaction, NAMING_ENTITIES, match.from.name, match.to.name);
+    for (const own of isRenamed(match) ? NAMING_ENTITIES : [])
+      await own.renameEntity(writing.transaction, match.from.name, match.to.name);
   }
+  const renames = matches
+    .filter(isKeptEntity)
+    .filter((match) => isRenamed(match) || match.fields.filter(isKeptField).some(isRenamed));
+  if (renames.length > 0) await followInMail(writing, renames);
 }

@@ -1,16 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Connection, Reader } from '../../store/database.ts';
+import { STORAGE_FORMAT } from '../../store/formats/formats.ts';
 import { excludeSnapshots } from '../../store/migration/snapshot.ts';
 import { syncIndexes } from '../../store/schema/indexes.ts';
 import {
   explainedAs,
   installOwn,
-  type Meta,
   metaOf,
   readMeta,
   storedLayout,
-  writeMeta,
 } from '../../store/schema/install.ts';
+import { type Meta, metaTable } from '../../store/tables/meta.ts';
 import type { App } from '../context.ts';
 import { writingOf } from '../write/writing.ts';
 import { applyChanges } from './apply.ts';
@@ -44,15 +44,20 @@ const isActive = (meta: Meta | undefined, wanted: Meta) =>
 
 async function activate(app: App, transaction: Connection, options: MigrationOptions) {
   const [meta, wanted] = [await readMeta(transaction), metaOf(app.model)];
+  const isCurrent = isActive(meta, wanted);
+  if (!isCurrent && !(await excludeSnapshots(transaction))) throw new Undo();
+  const mayLose = options.beforeLoss !== undefined;
   await installOwn(transaction, meta);
-  if (isActive(meta, wanted)) {
+  // A backup that is taken before a loss holds the tables as they are by then.
+  await metaTable.put(transaction, { format: String(STORAGE_FORMAT) });
+  if (isCurrent) {
+    // Its comments may have changed, and backups are to hold them as they are.
+    await metaTable.put(transaction, wanted);
     await syncIndexes(transaction, app.model);
     return { outcome: 'current', changes: [] } satisfies Migration;
   }
-  if (!(await excludeSnapshots(transaction))) throw new Undo();
   const apply = () =>
     applyChanges(writingOf(app, 'system', transaction), meta ? storedLayout(meta) : []);
-  const mayLose = options.beforeLoss !== undefined;
   if (mayLose) await transaction.run('SAVEPOINT untouched');
   const plan = await apply();
   const { changes } = plan;
@@ -64,7 +69,7 @@ async function activate(app: App, transaction: Connection, options: MigrationOpt
     await options.beforeLoss?.(transaction);
     await apply();
   }
-  await writeMeta(transaction, wanted);
+  await metaTable.put(transaction, wanted);
   return { outcome: meta ? 'applied' : 'created', changes } satisfies Migration;
 }
 

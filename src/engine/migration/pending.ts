@@ -2,22 +2,19 @@ import type { Entity } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { own, type Row } from '../../core/values/value.ts';
-import { insertRow, type Parameter, updateRow } from '../../store/database.ts';
 import type { KeptEntity } from '../../store/migration/match.ts';
-import { tallyOf } from '../../store/migration/tally.ts';
 import { allRows } from '../../store/rows.ts';
 import { timersOf } from '../../store/schema/layout.ts';
-import { table } from '../../store/schema/names.ts';
 import { and } from '../../store/sql/logic.ts';
+import { outboxTable } from '../../store/tables/outbox.ts';
+import { type TimerRow, timersTable } from '../../store/tables/timers.ts';
 import { dueTime, isTimed } from '../timers/due.ts';
-import { scheduleTimers, type TimerRow } from '../timers/schedule.ts';
+import { scheduleTimers } from '../timers/schedule.ts';
 import type { Writing } from '../write/writing.ts';
 import { counted, holders, type Plan, verb } from './plan.ts';
 import { tallyWhere } from './tally-where.ts';
 
 // What is yet to happen: timers and queued calls.
-
-const TIMERS = 'nf_timers WHERE entity = $1 AND transition = $2';
 
 const listed = (names: string[]) => names.map((name) => `'${name}'`).join(', ');
 
@@ -25,14 +22,14 @@ async function cancelLeftOver({ transaction }: Writing, plan: Plan, match: KeptE
   const { from, to: entity } = match;
   for (const name of Object.keys(from.timers)) {
     const transition = findNamed(entity.lifecycle?.transitions ?? [], name);
-    const states = listed(transition?.from ?? []);
-    const kinds = [transition?.auto && "'auto'", transition && isTimed(transition) && "'timer'"];
-    const isWanted = kinds.some(Boolean)
-      ? `kind IN (${kinds.filter(Boolean)}) AND EXISTS (SELECT 1 FROM ${table(entity.name)} _held WHERE _held.id = nf_timers.record AND _held.state IN (${states}))`
-      : 'FALSE';
-    const [leftOver, key] = [`${TIMERS} AND NOT (${isWanted})`, [entity.name, name]];
-    const due = await tallyOf(transaction, `${leftOver} AND due_at IS NOT NULL`, 'record', key);
-    await transaction.run(`DELETE FROM ${leftOver}`, key);
+    const kinds: TimerRow['kind'][] = [];
+    if (transition?.auto) kinds.push('auto');
+    if (transition && isTimed(transition)) kinds.push('timer');
+    const key: [string, string] = [entity.name, name];
+    const due = await timersTable.keepOnly(transaction, key, {
+      kinds,
+      states: transition?.from ?? [],
+    });
     const message = `${counted(due.count, 'pending timer')} ${verb(due, 'is', 'are')} cancelled.`;
     if (due.count > 0) plan.add('notice', key, message, due);
   }
@@ -56,14 +53,13 @@ async function keepFired(writing: Writing, row: Row, timed: Transition[]): Promi
   const { transaction, now } = writing;
   const byValue = timed.filter(({ at, every }) => at && !every);
   if (byValue.length === 0) return;
-  const spent =
-    "SELECT * FROM nf_timers WHERE record = $1 AND scheduled_at IS NULL AND fired <> '[]'";
-  for (const timer of await transaction.rows<TimerRow>(spent, [row.id])) {
+  for (const timer of await timersTable.ofRecord(transaction, row.id)) {
+    if (timer.scheduled_at !== null || timer.fired === '[]') continue;
     const transition = findNamed(byValue, timer.transition);
     const fired: string[] = JSON.parse(timer.fired);
     const due = transition && (await dueTime(writing, transition, row, fired));
     if (due && due <= now)
-      await updateRow(transaction, 'nf_timers', timer.id, {
+      await timersTable.update(transaction, timer.id, {
         fired: JSON.stringify([...fired, due]),
       });
   }
@@ -72,17 +68,13 @@ async function keepFired(writing: Writing, row: Row, timed: Transition[]): Promi
 async function reschedule(writing: Writing, entity: Entity, timed: Transition[]): Promise<void> {
   const { transaction, app } = writing;
   // Scheduling forgets refused automatic transitions, as a write goes on to try them again.
-  const refusals = "FROM nf_timers WHERE entity = $1 AND kind = 'auto'";
-  const refused = await transaction.rows<Record<string, Parameter>>(`SELECT * ${refusals}`, [
-    entity.name,
-  ]);
-  await transaction.run(`DELETE ${refusals}`, [entity.name]);
+  const refused = await timersTable.takeRefusedAutomatic(transaction, entity.name);
   for await (const row of allRows(transaction, app.model, entity)) {
     if (!timed.some((transition) => transition.from.includes(row.state as string))) continue;
     await keepFired(writing, row, timed);
     await scheduleTimers(writing, entity, row, 'sameStay');
   }
-  for (const row of refused) await insertRow(transaction, 'nf_timers', row);
+  for (const row of refused) await timersTable.insert(transaction, row);
 }
 
 /** What has fired stays fired. With `isRevised`, values that timers read may have changed. */
@@ -101,7 +93,7 @@ export async function migrateTimers(
   const timed = entity.lifecycle?.transitions.filter(isTimed) ?? [];
   if (timed.length === 0) return;
   const pending = (name: string, until: string) =>
-    tallyOf(transaction, `${TIMERS} AND scheduled_at <= $3`, 'record', [entity.name, name, until]);
+    timersTable.scheduledBy(transaction, entity.name, name, until);
   const overdueBefore = new Map<string, number>();
   for (const { name } of timed) overdueBefore.set(name, (await pending(name, now)).count);
   await reschedule(writing, entity, timed);
@@ -117,17 +109,15 @@ export async function migrateTimers(
 
 /** A queued call was promised, and is sent as it was queued, whatever the specification says now. */
 export async function planCalls({ transaction, app }: Writing, plan: Plan): Promise<void> {
-  const groups = await transaction.cells(
-    `SELECT call, entity, event, count(*), count(stay) FROM nf_outbox
-     WHERE status = 'pending' AND kind IN ('http', 'code') GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`,
-  );
-  for (const [call, entity, event, count, handled] of groups) {
-    const trigger = findNamed(app.model.calls, String(call))?.triggers.find(
+  for (const { call, entity, event, count, handled } of await outboxTable.pendingByEvent(
+    transaction,
+  )) {
+    const trigger = findNamed(app.model.calls, call)?.triggers.find(
       (candidate) => candidate.entity === entity && candidate.event === event,
     );
     const tally = { count: Number(count), records: [] };
     const queued = `${counted(tally.count, 'pending delivery', 'pending deliveries')} for ${entity}.${event}`;
-    const [path, sent] = [[String(call)], `${queued} will be sent as queued`];
+    const [path, sent] = [[call], `${queued} will be sent as queued`];
     if (!trigger) {
       const replies = handled ? ' Replies are kept as unapplied.' : '';
       plan.add('notice', path, `The call is no longer made, but ${sent}.${replies}`, tally);

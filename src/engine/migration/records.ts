@@ -16,6 +16,7 @@ import { Tally } from '../../store/migration/tally.ts';
 import { allRows, saveRow } from '../../store/rows.ts';
 import { formulaOf } from '../../store/schema/layout.ts';
 import { indexRecord } from '../../store/search.ts';
+import { timersTable } from '../../store/tables/timers.ts';
 import { Draft, type Holder } from '../write/draft.ts';
 import { addHistory } from '../write/history.ts';
 import { continueFrom, nextNumber } from '../write/series.ts';
@@ -142,7 +143,7 @@ export async function reviseRecords(writing: Writing, plan: Plan, match: KeptEnt
       failed.get(message)?.add(row.id);
     }
     if (before.state && row.state !== before.state)
-      await transaction.run('DELETE FROM nf_timers WHERE record = $1', [row.id]);
+      await timersTable.removeRecord(transaction, row.id);
     await saveRow(transaction, entity, before, row);
     if (hasStaleTokens) await indexRecord(transaction, entity, undefined, row);
     await followFiles(writing, match, row);

@@ -1,11 +1,11 @@
 import type { Model } from '../../core/model/model.ts';
-import { updateRow } from '../../store/database.ts';
 import {
   type EntityMatch,
   type FieldMatch,
   isKeptEntity,
   type KeptEntity,
 } from '../../store/migration/match.ts';
+import { savedViewsTable } from '../../store/tables/saved-views.ts';
 import type { Writing } from '../write/writing.ts';
 
 // A saved view is a table's address, which names its entity, fields and options.
@@ -67,9 +67,9 @@ function rewriteAddress(url: string, model: Model, entities: KeptEntity[]): stri
 }
 
 export async function followInViews({ transaction, app }: Writing, matches: EntityMatch[]) {
-  const views = await transaction.rows<{ id: string; url: string }>('SELECT id, url FROM nf_views');
+  const views = await savedViewsTable.all(transaction);
   for (const view of views) {
     const url = rewriteAddress(view.url, app.model, matches.filter(isKeptEntity));
-    if (url !== view.url) await updateRow(transaction, 'nf_views', view.id, { url });
+    if (url !== view.url) await savedViewsTable.update(transaction, view.id, { url });
   }
 }

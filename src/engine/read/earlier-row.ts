@@ -5,6 +5,7 @@ import type { Entity, Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { own, type Row, type Value } from '../../core/values/value.ts';
 import { isStored } from '../../store/schema/names.ts';
+import { historyTable } from '../../store/tables/history.ts';
 import type { App } from '../context.ts';
 
 function revive(json: unknown, field: Field): Value {
@@ -26,10 +27,7 @@ export async function rowBefore(
   id: string,
   version: number,
 ): Promise<Row> {
-  const entries = await app.database.rows<{ at: string; person: string | null; changes: string }>(
-    'SELECT at, person, changes FROM nf_history WHERE record = $1 AND version < $2 ORDER BY version',
-    [id, version],
-  );
+  const entries = await historyTable.before(app.database, id, version);
   const latest: HistoryItem['changes'] = Object.assign(
     {},
     ...entries.map(({ changes }) => JSON.parse(changes)),

@@ -3,24 +3,17 @@ import type { HistoryItem, Paged } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { own } from '../../core/values/value.ts';
+import { type HistoryRow, historyTable } from '../../store/tables/history.ts';
 import { type Context, notFound } from '../context.ts';
 import { grantedFields } from './granted-fields.ts';
 import { type PageRequest, pageOf, pageSize } from './paging.ts';
 import { Presenter, withoutUnreadable } from './presenter.ts';
 
-interface Entry {
-  version: number;
-  at: string;
-  person: string | null;
-  action: string;
-  changes: string;
-}
-
 /** What these entries say about the `readable` fields. An update that shows nothing is left out. */
 async function present(
   context: Context,
   readable: Field[],
-  entries: Entry[],
+  entries: HistoryRow[],
 ): Promise<HistoryItem[]> {
   const presenter = new Presenter(context);
   const shows = (name: string) => readable.some((field) => field.name === name);
@@ -60,8 +53,6 @@ async function present(
   });
 }
 
-const ENTRIES = 'SELECT version, at, person, action, changes FROM nf_history WHERE record = $1';
-
 export async function readHistory(
   context: Context,
   entity: Entity,
@@ -79,8 +70,7 @@ export async function readHistory(
     let last: number | undefined = Number(request.after ?? 0);
     last !== undefined && items.length <= size;
   ) {
-    const sql = `${ENTRIES} AND version > $2 ORDER BY version LIMIT $3`;
-    const entries: Entry[] = await context.reader.rows<Entry>(sql, [id, last, size + 1]);
+    const entries: HistoryRow[] = await historyTable.after(context.reader, id, last, size + 1);
     items.push(...(await present(context, readable, entries)));
     last = entries[size]?.version;
   }
@@ -95,8 +85,6 @@ export async function latestHistory(
 ): Promise<HistoryItem | undefined> {
   const readable = await grantedFields(context, entity, id, READ_HISTORY);
   if (!readable?.length) return undefined;
-  const entries = await context.reader.rows<Entry>(`${ENTRIES} ORDER BY version DESC LIMIT 5`, [
-    id,
-  ]);
+  const entries = await historyTable.latest(context.reader, id, 5);
   return (await present(context, readable, entries))[0];
 }

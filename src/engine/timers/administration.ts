@@ -1,17 +1,11 @@
 import type { Timer } from '../../core/api/deliveries.ts';
 import type { Paged } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
+import { timersTable } from '../../store/tables/timers.ts';
 import type { App, Context } from '../context.ts';
 import { WORK_NEWS } from '../news.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
 import { inWriting } from '../write/write.ts';
-import type { TimerRow } from './schedule.ts';
-
-const KEYS = { pending: 'due_at', refused: 'id' };
-const CONDITIONS = {
-  pending: 'due_at IS NOT NULL AND reason IS NULL',
-  refused: 'reason IS NOT NULL',
-};
 
 export async function listTimers(
   context: Context,
@@ -19,11 +13,8 @@ export async function listTimers(
   request: PageRequest,
 ): Promise<Paged<Timer>> {
   const size = pageSize(context, request);
-  const [key, [value = '', id = '']] = [KEYS[status], (request.after ?? '').split(' ')];
-  const rows = await context.reader.rows<TimerRow>(
-    `SELECT * FROM nf_timers WHERE ${CONDITIONS[status]} AND (${key}, id) > ($1, $2) ORDER BY ${key}, id LIMIT $3`,
-    [value, id, size + 1],
-  );
+  const [value = '', id = ''] = (request.after ?? '').split(' ');
+  const rows = await timersTable.page(context.reader, status, [value, id], size + 1);
   const { items, next } = pageOf(
     rows,
     size,
@@ -44,10 +35,7 @@ export async function listTimers(
 
 export function retryTimer(app: App, id: string): Promise<void> {
   return inWriting(app, 'system', async ({ transaction, now, news }) => {
-    const changed = await transaction.run(
-      'UPDATE nf_timers SET due_at = $2, depth = 0 WHERE id = $1 AND reason IS NOT NULL',
-      [id, now],
-    );
+    const changed = await timersTable.retryRefused(transaction, id, now);
     if (changed === 0) throw refusal('NOT_FOUND', 'There is no such refused timer.');
     news.add(WORK_NEWS);
   });

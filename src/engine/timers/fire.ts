@@ -1,13 +1,12 @@
 import { Refusal, refusal } from '../../core/errors.ts';
 import { findNamed } from '../../core/model/model.ts';
-import { updateRow } from '../../store/database.ts';
+import { timersTable } from '../../store/tables/timers.ts';
 import type { App } from '../context.ts';
 import { settle } from '../write/automatic.ts';
 import { isAvailable, transitionStep } from '../write/steps.ts';
 import { inWriting } from '../write/write.ts';
 import { currentRow, DEEPEST_WRITE, reasonOf, separately, type Writing } from '../write/writing.ts';
 import { isTimed } from './due.ts';
-import type { TimerRow } from './schedule.ts';
 
 const FIRST_RETRY_MS = 15_000;
 const LONGEST_RETRY_MS = 3_600_000;
@@ -16,10 +15,7 @@ const BATCH = 50;
 /** Reading the row and firing are one serializable transaction, so a timer fires once, whoever tries. */
 async function fire(outer: Writing, id: string): Promise<void> {
   const { transaction, now, app } = outer;
-  const [timer] = await transaction.rows<TimerRow>(
-    'SELECT * FROM nf_timers WHERE id = $1 AND due_at <= $2',
-    [id, now],
-  );
+  const timer = await timersTable.ifDue(transaction, id, now);
   if (!timer) return;
   const writing: Writing = { ...outer, audience: 'visitor', timerDepth: timer.depth + 1 };
   const entity = findNamed(app.model.entities, timer.entity);
@@ -29,11 +25,10 @@ async function fire(outer: Writing, id: string): Promise<void> {
     !row ||
     !transition?.from.includes(row.state as string) ||
     (timer.kind === 'timer' && !isTimed(transition));
-  if (isLeftOver || !entity || !transition)
-    return void (await transaction.run('DELETE FROM nf_timers WHERE id = $1', [id]));
+  if (isLeftOver || !entity || !transition) return void (await timersTable.remove(transaction, id));
   const refused = await separately(writing, async () => {
     if (timer.kind === 'auto') {
-      await transaction.run('DELETE FROM nf_timers WHERE id = $1', [id]);
+      await timersTable.remove(transaction, id);
       writing.unsettled.set(row.id, entity);
       return settle(writing);
     }
@@ -44,7 +39,7 @@ async function fire(outer: Writing, id: string): Promise<void> {
     const fired = JSON.stringify(
       transition.every ? [now] : [...JSON.parse(timer.fired), timer.scheduled_at],
     );
-    await updateRow(transaction, 'nf_timers', id, {
+    await timersTable.update(transaction, id, {
       fired,
       scheduled_at: null,
       due_at: null,
@@ -59,15 +54,13 @@ async function fire(outer: Writing, id: string): Promise<void> {
     Date.parse(now) + Math.min(FIRST_RETRY_MS * 2 ** timer.attempts, LONGEST_RETRY_MS),
   ).toISOString();
   const retry = { due_at: timer.kind === 'timer' ? retryAt : null, attempts: timer.attempts + 1 };
-  await updateRow(transaction, 'nf_timers', id, { ...retry, reason: reasonOf(refused) });
+  await timersTable.update(transaction, id, { ...retry, reason: reasonOf(refused) });
 }
 
 /** When the next timer is due, in milliseconds. */
 export async function nextTimerAt(app: App): Promise<number | undefined> {
-  const [cells] = await app.database.cells(
-    'SELECT due_at FROM nf_timers WHERE due_at IS NOT NULL ORDER BY due_at, id LIMIT 1',
-  );
-  return cells && Date.parse(cells[0] as string);
+  const [next] = await timersTable.dueBy(app.database, '~', 1);
+  return next && Date.parse(next.due_at);
 }
 
 /**
@@ -79,8 +72,7 @@ export async function fireDueTimers(
   onFailure?: (error: unknown) => void,
 ): Promise<boolean> {
   const now = new Date(app.clock()).toISOString();
-  const sql = `SELECT id FROM nf_timers WHERE due_at IS NOT NULL AND due_at <= $1 ORDER BY due_at, id LIMIT ${BATCH}`;
-  const due = await app.database.rows<{ id: string }>(sql, [now]);
+  const due = await timersTable.dueBy(app.database, now, BATCH);
   for (const { id } of due) {
     try {
       await inWriting(app, 'system', (writing) => fire(writing, id));
@@ -92,7 +84,7 @@ export async function fireDueTimers(
         reason: 'INTERNAL: See the log.',
       };
       await app.database.transaction((transaction) =>
-        updateRow(transaction, 'nf_timers', id, postponed),
+        timersTable.update(transaction, id, postponed),
       );
     }
   }

@@ -1,26 +1,11 @@
 import type { Entity } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
 import type { Row } from '../../core/values/value.ts';
-import { insertRow, updateRow } from '../../store/database.ts';
+import { type TimerRow, timersTable } from '../../store/tables/timers.ts';
 import { WORK_NEWS } from '../news.ts';
 import { affectedBy, watchersOf } from '../write/dependents.ts';
 import type { Step, Writing } from '../write/writing.ts';
 import { dueTime, isTimed } from './due.ts';
-
-/** A row lasts for its stay. `scheduled_at` is when it is meant to fire, `due_at` when it is next tried. */
-export interface TimerRow {
-  id: string;
-  entity: string;
-  record: string;
-  transition: string;
-  kind: 'timer' | 'auto';
-  depth: number;
-  scheduled_at: string | null;
-  due_at: string | null;
-  fired: string;
-  attempts: number;
-  reason: string | null;
-}
 
 function newTimer(entity: Entity, record: string, { name }: Transition, kind: TimerRow['kind']) {
   const unscheduled = {
@@ -54,14 +39,11 @@ export async function scheduleTimers(
     [];
   if (transitions.length === 0) return;
   if (moment === 'newStay' || moment === 'gone')
-    await transaction.run('DELETE FROM nf_timers WHERE record = $1', [row.id]);
+    await timersTable.removeRecord(transaction, row.id);
   if (moment === 'gone') return;
-  const existing =
-    moment === 'sameStay'
-      ? await transaction.rows<TimerRow>('SELECT * FROM nf_timers WHERE record = $1', [row.id])
-      : [];
+  const existing = moment === 'sameStay' ? await timersTable.ofRecord(transaction, row.id) : [];
   for (const { id, kind } of existing)
-    if (kind === 'auto') await transaction.run('DELETE FROM nf_timers WHERE id = $1', [id]);
+    if (kind === 'auto') await timersTable.remove(transaction, id);
   for (const transition of transitions.filter(
     (candidate) => isTimed(candidate) && candidate.from.includes(row.state as string),
   )) {
@@ -76,8 +58,8 @@ export async function scheduleTimers(
     }
     const depth = due !== null && due <= writing.now ? writing.timerDepth : 0;
     const schedule = { scheduled_at: due, due_at: due, attempts: 0, reason: null, depth };
-    if (timer) await updateRow(transaction, 'nf_timers', timer.id, schedule);
-    else await insertRow(transaction, 'nf_timers', { ...fresh, ...schedule });
+    if (timer) await timersTable.update(transaction, timer.id, schedule);
+    else await timersTable.insert(transaction, { ...fresh, ...schedule });
     if (due !== null && due <= writing.now) writing.news.add(WORK_NEWS);
   }
 }
@@ -103,6 +85,6 @@ export async function noteRefusedAuto(
   reason: string,
 ): Promise<void> {
   const timer = { ...newTimer(entity, id, transition, 'auto'), reason };
-  await writing.transaction.run('DELETE FROM nf_timers WHERE id = $1', [timer.id]);
-  await insertRow(writing.transaction, 'nf_timers', timer);
+  await timersTable.remove(writing.transaction, timer.id);
+  await timersTable.insert(writing.transaction, timer);
 }

@@ -5,8 +5,8 @@ import { writeValue } from '../../core/fields/write-value.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { unchanged } from '../../core/values/value.ts';
-import { insertRow } from '../../store/database.ts';
 import { isStored } from '../../store/schema/names.ts';
+import { historyTable } from '../../store/tables/history.ts';
 import type { Step, Writing } from './writing.ts';
 
 /** The other built-in fields are the entry's own columns. */
@@ -30,7 +30,7 @@ export async function addHistory(
     if (unchanged(before ? from : emptyValue(field), to)) continue;
     changes[field.name] = { from: writeValue(from, field), to: writeValue(to, field) };
   }
-  await insertRow(writing.transaction, 'nf_history', {
+  await historyTable.insert(writing.transaction, {
     record: after.id,
     version: Number(after.version) + (action === 'delete' ? 1 : 0),
     entity: entity.name,

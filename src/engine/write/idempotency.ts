@@ -4,6 +4,7 @@ import { refusal } from '../../core/errors.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { DAY } from '../../core/values/duration.ts';
 import { isValues, type Value } from '../../core/values/value.ts';
+import { idempotencyTable } from '../../store/tables/idempotency.ts';
 import { findRecord } from '../read/get.ts';
 import { Presenter, withoutUnreadable } from '../read/presenter.ts';
 import type { Writing } from './writing.ts';
@@ -66,10 +67,8 @@ export async function earlierResult<Result>(
   { caller, key }: Idempotency,
   request: string,
 ): Promise<Result | undefined> {
-  const [earlier] = await writing.transaction.rows<{ request: string; result: string }>(
-    'SELECT request, result FROM nf_idempotency WHERE caller = $1 AND key = $2 AND at > $3',
-    [caller, key, new Date(Date.parse(writing.now) - KEYS_KEPT_MS).toISOString()],
-  );
+  const since = new Date(Date.parse(writing.now) - KEYS_KEPT_MS).toISOString();
+  const earlier = await idempotencyTable.find(writing.transaction, caller, key, since);
   if (!earlier) return undefined;
   if (earlier.request !== request)
     throw refusal('KEY_REUSED', 'This Idempotency-Key was used for another request.');
@@ -97,9 +96,11 @@ export async function keepResult(
   request: string,
   result: object,
 ): Promise<void> {
-  await writing.transaction.run(
-    `INSERT INTO nf_idempotency (caller, key, request, result, at) VALUES ($1, $2, $3, $4, $5)
-     ON CONFLICT (caller, key) DO UPDATE SET request = $3, result = $4, at = $5`,
-    [caller, key, request, JSON.stringify(result), writing.now],
-  );
+  await idempotencyTable.put(writing.transaction, {
+    caller,
+    key,
+    request,
+    result: JSON.stringify(result),
+    at: writing.now,
+  });
 }

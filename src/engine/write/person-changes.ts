@@ -2,8 +2,9 @@ import type { AuditedValue } from '../../core/api/identity.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
 import { unchanged } from '../../core/values/value.ts';
 import { isStored } from '../../store/schema/names.ts';
+import { type CredentialKind, credentialsTable } from '../../store/tables/credentials.ts';
+import { outboxTable } from '../../store/tables/outbox.ts';
 import { audit } from '../audit.ts';
-import { redirectMail } from '../calls/notify.ts';
 import type { Step, Writing } from './writing.ts';
 
 /** Every write to a person passes here, whether a request, an import or an effect made it. */
@@ -30,12 +31,11 @@ export async function followPersonChange(
     fields: changed.filter((field) => !own.includes(field)).map(({ name }) => name),
   });
   if (!before) return;
-  if (changes.email) await redirectMail(writing, before.email as string, after.email as string);
+  // Unsent mail follows its person: the old address may be mistyped, or become someone else's.
+  if (changes.email)
+    await outboxTable.readdressUnsent(writing.transaction, after.id, after.email as string);
   // Reactivating must not revive a stolen session, nor a link outlive the address that it went to.
-  const ended = after.active ? changes.email && "'password'" : "'password', 'session', 'challenge'";
-  if (!ended) return;
-  await writing.transaction.run(
-    `DELETE FROM nf_credentials WHERE person = $1 AND kind IN (${ended})`,
-    [after.id],
-  );
+  const ended: CredentialKind[] = after.active ? [] : ['session', 'challenge'];
+  if (changes.email || !after.active) ended.push('password');
+  for (const kind of ended) await credentialsTable.removeAll(writing.transaction, kind, after.id);
 }

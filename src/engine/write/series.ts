@@ -1,4 +1,5 @@
 import type { Entity } from '../../core/model/entity.ts';
+import { seriesTable } from '../../store/tables/series.ts';
 import type { Writing } from './writing.ts';
 
 /** `_serial` is the year times this, plus the counter. */
@@ -12,11 +13,7 @@ export async function nextNumber(
 ): Promise<{ number: string; _serial: number }> {
   const yearText = writing.today.slice(0, 4);
   const year = series.includes('{year}') ? Number(yearText) : 0;
-  const [{ last } = { last: 0 }] = await writing.transaction.rows<{ last: number }>(
-    `INSERT INTO nf_series (entity, year, last) VALUES ($1, $2, 1)
-     ON CONFLICT (entity, year) DO UPDATE SET last = nf_series.last + 1 RETURNING last`,
-    [entity.name, year],
-  );
+  const last = await seriesTable.next(writing.transaction, entity.name, year);
   const number = series.replace(/\{(year|0+)\}/g, (_, part) =>
     part === 'year' ? yearText : String(last).padStart(part.length, '0'),
   );
@@ -44,10 +41,6 @@ export async function continueFrom(
   const found = new RegExp(`^${pattern}$`).exec(number)?.groups;
   if (!found) return 0;
   const [year, count] = [Number(found.year ?? 0), Number(found.count)];
-  await writing.transaction.run(
-    `INSERT INTO nf_series (entity, year, last) VALUES ($1, $2, $3)
-     ON CONFLICT (entity, year) DO UPDATE SET last = $3 WHERE nf_series.last < $3`,
-    [entity.name, year, count],
-  );
+  await seriesTable.raiseTo(writing.transaction, entity.name, year, count);
   return year * PER_YEAR + count;
 }

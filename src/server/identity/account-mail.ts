@@ -3,11 +3,12 @@ import { invalid, refusal } from '../../core/errors.ts';
 import { isEmailAddress } from '../../core/fields/text.ts';
 import { serverWords } from '../../core/server-words.ts';
 import { audit } from '../../engine/audit.ts';
-import { type DeliveryRow, enqueue } from '../../engine/calls/delivery.ts';
+import { enqueue } from '../../engine/calls/delivery.ts';
 import type { App } from '../../engine/context.ts';
-import { isKnownAddress, personByEmail } from '../../engine/people.ts';
+import { isKnownAddress, personByEmail, personById } from '../../engine/people.ts';
 import { inWriting } from '../../engine/write/write.ts';
 import type { Writing } from '../../engine/write/writing.ts';
+import { ACCOUNT_MAIL, type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
 import { linkTo } from './accounts.ts';
 import { isLinked } from './company-accounts.ts';
 import { HOUR, issue } from './credentials.ts';
@@ -17,8 +18,6 @@ import { rolesOpenTo } from './sign-up.ts';
 // A request only queues its purpose and address, the same whoever has that address or nobody.
 // Who it is, and the link's secret, are worked out when the mail is sent.
 
-/** No author's call can have this name. */
-export const ACCOUNT_MAIL = 'account-mail';
 const MOST_AN_HOUR = 3;
 
 interface Request {
@@ -35,16 +34,18 @@ export interface Mail {
 export const normalAddress = (text: string) => text.trim().normalize('NFC').toLowerCase();
 
 /** False if the address has had its share, so that nobody can flood a mailbox through us. */
-async function queue(writing: Writing, { purpose, address }: Request): Promise<boolean> {
+async function queue(
+  writing: Writing,
+  { purpose, address }: Request,
+  person?: string,
+): Promise<boolean> {
   if (!writing.app.sendsMail)
     throw refusal('WRONG_STATE', 'This server sends no mail. An administrator can make a link.');
   const payload = JSON.stringify({ purpose, address });
-  const recent = await writing.transaction.cells(
-    `SELECT 1 FROM nf_outbox WHERE call = '${ACCOUNT_MAIL}' AND payload = $1 AND created_at > $2`,
-    [payload, new Date(Date.parse(writing.now) - HOUR).toISOString()],
-  );
-  if (recent.length >= MOST_AN_HOUR) return false;
-  await enqueue(writing, { call: ACCOUNT_MAIL, kind: 'email', payload });
+  const since = new Date(Date.parse(writing.now) - HOUR).toISOString();
+  const recent = await outboxTable.countAccountMails(writing.transaction, payload, since);
+  if (recent >= MOST_AN_HOUR) return false;
+  await enqueue(writing, { call: ACCOUNT_MAIL, kind: 'email', payload, person: person ?? null });
   return true;
 }
 
@@ -60,7 +61,7 @@ export async function requestMail(app: App, purpose: 'reset' | 'signUp', email: 
 }
 
 export async function invite(writing: Writing, person: Person): Promise<void> {
-  if (!(await queue(writing, { purpose: 'invitation', address: person.email })))
+  if (!(await queue(writing, { purpose: 'invitation', address: person.email }, person.id)))
     throw refusal('RATE_LIMITED', `A person gets at most ${MOST_AN_HOUR} invitations an hour.`);
   await audit(writing, 'invited', person.id);
 }
@@ -93,7 +94,11 @@ export function composeAccountMail(
 ): Promise<Mail | undefined> {
   const request: Request = JSON.parse(delivery.payload);
   return inWriting(app, 'system', async (writing) => {
-    const words = await wordsFor(writing, request, company);
-    return words && { to: request.address, ...words };
+    // An invitation is for a person, whose address may have been corrected since.
+    const address = delivery.person
+      ? (await personById(writing, delivery.person))?.email
+      : request.address;
+    const words = address && (await wordsFor(writing, { ...request, address }, company));
+    return words ? { to: address, ...words } : undefined;
   });
 }

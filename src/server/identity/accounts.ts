@@ -7,14 +7,8 @@ import { peopleWithRole, personByEmail, personById } from '../../engine/people.t
 import { transact } from '../../engine/revision.ts';
 import { inWriting, perform } from '../../engine/write/write.ts';
 import type { Writing } from '../../engine/write/writing.ts';
-import {
-  type Credential,
-  findCredential,
-  holderOf,
-  issue,
-  revoke,
-  revokeAll,
-} from './credentials.ts';
+import { credentialsTable } from '../../store/tables/credentials.ts';
+import { type Credential, findCredential, holderOf, issue, revoke } from './credentials.ts';
 import {
   hashPassword,
   matchesPassword,
@@ -80,7 +74,7 @@ export async function replacePassword(
 ): Promise<Admission> {
   await storePassword(writing.transaction, person.id, hash);
   await endSessions(writing, person.id);
-  await revokeAll(writing.transaction, 'password', person.id);
+  await credentialsTable.removeAll(writing.transaction, 'password', person.id);
   await audit({ ...writing, actor: person }, 'passwordSet', person.id, { from: proof.from });
   return admit(writing, person, proof);
 }
@@ -108,7 +102,7 @@ export const linkTo = (app: App, page: string, secret: string) =>
 /** A link to hand over in person. It takes the place of any earlier one. */
 export function passwordLink(app: App, person: string, by: Actor = 'system'): Promise<string> {
   return inWriting(app, by, async (writing) => {
-    await revokeAll(writing.transaction, 'password', person);
+    await credentialsTable.removeAll(writing.transaction, 'password', person);
     await audit(writing, 'linkIssued', person);
     return linkTo(app, 'password', await issue(app, writing.transaction, 'password', person));
   });
@@ -163,7 +157,7 @@ export async function setUp(
   return inWriting(app, 'system', async (writing) => {
     if (!(await findCredential(app, writing.transaction, link)) || !(await needsSetup(writing)))
       throw spentLink();
-    await revokeAll(writing.transaction, 'setup', null);
+    await credentialsTable.removeAll(writing.transaction, 'setup', null);
     const person = await addPerson(writing, { ...values, roles: ['admin'] });
     return replacePassword(writing, person, hash, byPassword(from));
   });

@@ -5,23 +5,23 @@ import { type App, entityNamed } from '../../engine/context.ts';
 import { isKnownAddress, peopleWithRole, personByEmail, personById } from '../../engine/people.ts';
 import { inWriting, perform } from '../../engine/write/write.ts';
 import { currentRow, type Writing } from '../../engine/write/writing.ts';
-import { insertRow, type Reader } from '../../store/database.ts';
+import type { Reader } from '../../store/database.ts';
+import { credentialsTable } from '../../store/tables/credentials.ts';
+import { identitiesTable } from '../../store/tables/identities.ts';
 import { addPerson } from './accounts.ts';
 import type { CompanyIdentity } from './company-provider.ts';
 import type { CompanySettings } from './company-settings.ts';
-import { revokeAll } from './credentials.ts';
 import { type Admission, admit, endSessions } from './sessions.ts';
 import { rolesOpenTo } from './sign-up.ts';
 
 /** With an issuer, only to an account there. */
 export async function isLinked(reader: Reader, person: string, issuer?: string): Promise<boolean> {
-  const links = await reader.cells('SELECT issuer FROM nf_identities WHERE person = $1', [person]);
-  return links.some(([other]) => issuer === undefined || other === issuer);
+  const links = await identitiesTable.of(reader, person);
+  return links.some((link) => issuer === undefined || link.issuer === issuer);
 }
 
 export async function unlink(writing: Writing, person: string): Promise<void> {
-  const sql = 'DELETE FROM nf_identities WHERE person = $1';
-  if ((await writing.transaction.run(sql, [person])) === 0) return;
+  if ((await identitiesTable.removePerson(writing.transaction, person)) === 0) return;
   await endSessions(writing, person);
   await audit(writing, 'companyUnlinked', person);
 }
@@ -41,10 +41,7 @@ async function personFor(
   given: string[],
 ): Promise<Person | CompanyFault> {
   const { transaction } = writing;
-  const [link] = await transaction.rows<{ person: string }>(
-    'SELECT person FROM nf_identities WHERE issuer = $1 AND subject = $2',
-    [issuer, subject],
-  );
+  const link = await identitiesTable.find(transaction, issuer, subject);
   if (link) return (await personById(writing, link.person)) ?? 'noAccess';
   if (!verified) return 'unverified';
   const email = verified.trim().normalize('NFC').toLowerCase();
@@ -52,9 +49,9 @@ async function personFor(
     (await personByEmail(writing, email)) ??
     (await newcomer(writing, email, name?.trim() || email, given));
   if (!person || (await isLinked(transaction, person.id, issuer))) return 'noAccess';
-  await insertRow(transaction, 'nf_identities', { issuer, subject, person: person.id });
+  await identitiesTable.insert(transaction, { issuer, subject, person: person.id });
   // An earlier invitation would still give a password, which outlasts the provider's say.
-  await revokeAll(transaction, 'password', person.id);
+  await credentialsTable.removeAll(transaction, 'password', person.id);
   await audit(writing, 'companyLinked', person.id);
   return person;
 }

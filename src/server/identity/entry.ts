@@ -1,12 +1,13 @@
 import type { Person } from '../../core/access/actor.ts';
 import type { Me } from '../../core/api/application.ts';
 import type { SecondStep } from '../../core/api/identity.ts';
+import type { CredentialRow } from '../../store/tables/credentials.ts';
 import type { Call } from '../http/call.ts';
 import { takeFromLimit } from '../http/rate-limit.ts';
 import { normalAddress } from './account-mail.ts';
 import { signOut } from './accounts.ts';
 import { credentialOf, readCookie, writeCookie } from './cookie.ts';
-import { type CredentialRow, digest, findCredential, holderOf } from './credentials.ts';
+import { digest, findCredential, holderOf } from './credentials.ts';
 import type { Admission, Proof } from './sessions.ts';
 
 // What the routes that sign people in have in common.

@@ -2,6 +2,7 @@ import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 import { invalid } from '../../core/errors.ts';
 import { codePointLength } from '../../core/values/text.ts';
 import type { Connection, Reader } from '../../store/database.ts';
+import { passwordsTable } from '../../store/tables/passwords.ts';
 
 const SHORTEST = 8;
 const LONGEST = 256;
@@ -58,17 +59,14 @@ export async function storePassword(
   person: string,
   hash: string,
 ): Promise<void> {
-  const sql =
-    'INSERT INTO nf_passwords (person, hash) VALUES ($1, $2) ON CONFLICT (person) DO UPDATE SET hash = $2';
-  await transaction.run(sql, [person, hash]);
+  await passwordsTable.put(transaction, person, hash);
 }
 
-export async function storedPassword(
+export function storedPassword(
   reader: Reader,
   person: string | undefined,
 ): Promise<string | undefined> {
-  const sql = 'SELECT hash FROM nf_passwords WHERE person = $1';
-  return (await reader.rows<{ hash: string }>(sql, [person ?? '']))[0]?.hash;
+  return passwordsTable.hashOf(reader, person ?? '');
 }
 
 /** Takes as long for a person who has no password, or does not exist, as for one who does. */

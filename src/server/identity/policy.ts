@@ -4,9 +4,10 @@ import type { Model } from '../../core/model/model.ts';
 import { audit } from '../../engine/audit.ts';
 import type { Context } from '../../engine/context.ts';
 import type { Writing } from '../../engine/write/writing.ts';
+import { policiesTable } from '../../store/tables/policies.ts';
 
 /** A subquery, so that it costs a request no query of its own. */
-export const SECOND_FACTOR_POLICY = "(SELECT value FROM nf_policies WHERE name = 'secondFactor')";
+export const SECOND_FACTOR_POLICY = policiesTable.valueSql('secondFactor');
 
 export function bindsPerson(model: Model, policy: unknown, person: Person): boolean {
   if (policy === 'administrators') return isAdministrator(person);
@@ -27,9 +28,6 @@ export async function needsSecondFactor(context: Context, person: Person): Promi
 export async function storePolicy(writing: Writing, policy: SecurityPolicy): Promise<void> {
   const [from, to] = [(await readPolicy(writing)).secondFactor, policy.secondFactor];
   if (from === to) return;
-  await writing.transaction.run(
-    "INSERT INTO nf_policies (name, value) VALUES ('secondFactor', $1) ON CONFLICT (name) DO UPDATE SET value = $1",
-    [to],
-  );
+  await policiesTable.put(writing.transaction, 'secondFactor', to);
   await audit(writing, 'policyChanged', null, { changes: { secondFactor: { from, to } } });
 }

@@ -4,8 +4,9 @@ import type { Enrolment } from '../../core/api/identity.ts';
 import { invalid, type Refusal, refusal } from '../../core/errors.ts';
 import { audit } from '../../engine/audit.ts';
 import type { Writing } from '../../engine/write/writing.ts';
-import { insertRow } from '../../store/database.ts';
-import { findCredential, HOUR, issue, revoke, revokeAll } from './credentials.ts';
+import { credentialsTable } from '../../store/tables/credentials.ts';
+import { type SecondFactorRow, secondFactorsTable } from '../../store/tables/second-factors.ts';
+import { findCredential, HOUR, issue, revoke } from './credentials.ts';
 import { openSeed, sealSeed } from './seeds.ts';
 import { endSessions, hasSecondFactor } from './sessions.ts';
 
@@ -18,15 +19,6 @@ const RECOVERY_CODES = 10;
 /** 24 of 32 characters are 120 bits, enough for a plain hash. None looks like another. */
 const RECOVERY_ALPHABET = 'abcdefghijkmnpqrstuvwxyz23456789';
 const RECOVERY_LENGTH = 24;
-
-interface FactorRow {
-  seed: string;
-  confirmed_at: string | null;
-  /** The time step of the latest code that was accepted. */
-  last_step: number;
-  failures: number;
-  failed_at: string | null;
-}
 
 /** Encrypts the seeds, if the operator has set one. */
 export type SeedKey = Buffer | undefined;
@@ -47,8 +39,8 @@ export async function beginEnrolment(
     throw refusal('WRONG_STATE', 'You have a second factor already.');
   const { Secret, TOTP } = await library();
   const secret = new Secret({ size: 20 });
-  await transaction.run('DELETE FROM nf_second_factors WHERE person = $1', [person.id]);
-  await insertRow(transaction, 'nf_second_factors', {
+  await secondFactorsTable.remove(transaction, person.id);
+  await secondFactorsTable.insert(transaction, {
     person: person.id,
     seed: sealSeed(key, person.id, secret.base32),
     last_step: 0,
@@ -68,7 +60,7 @@ async function stepOf(seed: string, token: string, timestamp: number): Promise<n
   return offset === null ? 0 : Math.floor(timestamp / STEP_MS) + offset;
 }
 
-function waitAfter({ failures, failed_at: failedAt }: FactorRow, now: number): number {
+function waitAfter({ failures, failed_at: failedAt }: SecondFactorRow, now: number): number {
   if (!failedAt || failures < FREE_FAILURES) return 0;
   const wait = Math.min(STEP_MS * 2 ** (failures - FREE_FAILURES), LONGEST_WAIT_MS);
   return Date.parse(failedAt) + wait - now;
@@ -95,14 +87,8 @@ export async function spendCode(
 ): Promise<Refusal | undefined> {
   const { transaction } = writing;
   const now = Date.parse(writing.now);
-  const sql = 'SELECT * FROM nf_second_factors WHERE person = $1';
-  const [factor] = await transaction.rows<FactorRow>(sql, [person]);
+  const factor = await secondFactorsTable.of(transaction, person);
   if (!factor) throw refusal('WRONG_STATE', 'You have no second factor.');
-  const update = (assignments: string, value: string | number) =>
-    transaction.run(`UPDATE nf_second_factors SET ${assignments} WHERE person = $1`, [
-      person,
-      value,
-    ]);
   const code = typed.replace(/[\s-]/g, '').toLowerCase();
   let step = factor.last_step;
   if (/^\d{6}$/.test(code)) {
@@ -116,17 +102,17 @@ export async function spendCode(
       throw refusal('UNAVAILABLE', 'The server lacks the right TOTP_KEY. Use a recovery code.');
     step = await stepOf(seed, code, now);
     if (step <= factor.last_step) {
-      await update('failures = failures + 1, failed_at = $2', writing.now);
+      await secondFactorsTable.noteFailure(transaction, person, writing.now);
       return wrongCode();
     }
   } else if (!(await useRecoveryCode(writing, person, code))) return wrongCode();
-  await update('failures = 0, failed_at = NULL, last_step = $2', step);
+  await secondFactorsTable.noteSuccess(transaction, person, step);
   return undefined;
 }
 
 /** They take the place of any earlier ones. */
 export async function newRecoveryCodes({ app, transaction }: Writing, person: string) {
-  await revokeAll(transaction, 'recovery', person);
+  await credentialsTable.removeAll(transaction, 'recovery', person);
   const pick = () => RECOVERY_ALPHABET[randomInt(RECOVERY_ALPHABET.length)];
   const codes = Array.from({ length: RECOVERY_CODES }, () =>
     Array.from({ length: RECOVERY_LENGTH }, pick).join(''),
@@ -137,10 +123,7 @@ export async function newRecoveryCodes({ app, transaction }: Writing, person: st
 
 /** Ends every session, since none of them has shown the new factor. Gives the recovery codes. */
 export async function confirmSecondFactor(writing: Writing, person: string): Promise<string[]> {
-  const confirmed = await writing.transaction.run(
-    'UPDATE nf_second_factors SET confirmed_at = $2 WHERE person = $1 AND confirmed_at IS NULL',
-    [person, writing.now],
-  );
+  const confirmed = await secondFactorsTable.confirm(writing.transaction, person, writing.now);
   if (confirmed === 0) throw refusal('WRONG_STATE', 'You have a second factor already.');
   await endSessions(writing, person);
   await audit(writing, 'secondFactorAdded', person);
@@ -150,8 +133,8 @@ export async function confirmSecondFactor(writing: Writing, person: string): Pro
 export async function removeSecondFactor(writing: Writing, person: string): Promise<void> {
   const { transaction } = writing;
   if (!(await hasSecondFactor(transaction, person))) return;
-  await transaction.run('DELETE FROM nf_second_factors WHERE person = $1', [person]);
-  await revokeAll(transaction, 'recovery', person);
+  await secondFactorsTable.remove(transaction, person);
+  await credentialsTable.removeAll(transaction, 'recovery', person);
   await endSessions(writing, person);
   await audit(writing, 'secondFactorRemoved', person);
 }

@@ -4,7 +4,9 @@ import { audit } from '../../engine/audit.ts';
 import { signOutNews } from '../../engine/news.ts';
 import type { Writing } from '../../engine/write/writing.ts';
 import type { Reader } from '../../store/database.ts';
-import { HOUR, issue, LIFETIMES, revokeAll } from './credentials.ts';
+import { credentialsTable } from '../../store/tables/credentials.ts';
+import { secondFactorsTable } from '../../store/tables/second-factors.ts';
+import { HOUR, issue, LIFETIMES } from './credentials.ts';
 import { needsSecondFactor } from './policy.ts';
 
 /** The provider is asked again after this long, which is when a leaver or a lost group shows. */
@@ -25,8 +27,7 @@ export interface Admission extends Partial<SecondStep> {
 }
 
 export async function hasSecondFactor(reader: Reader, person: string): Promise<boolean> {
-  const sql = 'SELECT 1 FROM nf_second_factors WHERE person = $1 AND confirmed_at IS NOT NULL';
-  return (await reader.cells(sql, [person])).length > 0;
+  return Boolean((await secondFactorsTable.of(reader, person))?.confirmed_at);
 }
 
 /** Every way in ends here, so none of them can miss the second factor. */
@@ -50,7 +51,7 @@ export async function admit(
 }
 
 export async function endSessions({ transaction, news }: Writing, person: string): Promise<void> {
-  await revokeAll(transaction, 'session', person);
-  await revokeAll(transaction, 'challenge', person);
+  await credentialsTable.removeAll(transaction, 'session', person);
+  await credentialsTable.removeAll(transaction, 'challenge', person);
   news.add(signOutNews(person));
 }

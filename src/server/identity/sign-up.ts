@@ -6,6 +6,7 @@ import { type App, type Context, contextOf } from '../../engine/context.ts';
 import { namedOnly } from '../../engine/guidance/describe.ts';
 import { isKnownAddress } from '../../engine/people.ts';
 import { inWriting } from '../../engine/write/write.ts';
+import { credentialsTable } from '../../store/tables/credentials.ts';
 import { addPerson, byPassword, replacePassword, spentLink } from './accounts.ts';
 import { findCredential } from './credentials.ts';
 import { hashPassword } from './passwords.ts';
@@ -43,10 +44,7 @@ export async function signUp(
       const message = `Choose one of these roles: ${names.join(', ')}.`;
       throw invalid([{ code: chosen ? 'NOT_AN_OPTION' : 'REQUIRED', field: 'role', message }]);
     }
-    await writing.transaction.run(
-      "DELETE FROM nf_credentials WHERE person IS NULL AND kind = 'signUp' AND address = $1",
-      [email],
-    );
+    await credentialsTable.removeSignUps(writing.transaction, email);
     const person = await addPerson(writing, { name, email, roles: [chosen] });
     await audit({ ...writing, actor: person }, 'signedUp', person.id, { from });
     return replacePassword(writing, person, hash, byPassword(from));

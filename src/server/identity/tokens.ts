@@ -5,7 +5,8 @@ import { audit } from '../../engine/audit.ts';
 import type { Context } from '../../engine/context.ts';
 import { signOutNews } from '../../engine/news.ts';
 import type { Writing } from '../../engine/write/writing.ts';
-import { type CredentialRow, digest, issue } from './credentials.ts';
+import { credentialsTable } from '../../store/tables/credentials.ts';
+import { digest, issue } from './credentials.ts';
 
 const LONGEST_NAME = 100;
 const MOST_DAYS = 3650;
@@ -20,10 +21,7 @@ export interface TokenRequest {
 
 /** Those that have not expired, newest first. */
 export async function tokensOf({ reader, now }: Context, person: string): Promise<ApiToken[]> {
-  const rows = await reader.rows<CredentialRow>(
-    "SELECT * FROM nf_credentials WHERE person = $1 AND kind = 'token' AND (expires_at IS NULL OR expires_at > $2) ORDER BY created_at DESC, hash",
-    [person, now],
-  );
+  const rows = await credentialsTable.heldBy(reader, person, 'token', now);
   return rows.map(({ hash, name, created_at: createdAt, expires_at: expiresAt }) => ({
     id: hash.slice(0, ID_LENGTH),
     name,
@@ -66,10 +64,7 @@ export async function revokeTokens(writing: Writing, person: string, only?: stri
   if (only !== undefined && tokens.length === 0)
     throw refusal('NOT_FOUND', 'There is no such token.');
   for (const { id, name } of tokens) {
-    await writing.transaction.run('DELETE FROM nf_credentials WHERE person = $1 AND hash LIKE $2', [
-      person,
-      `${id}%`,
-    ]);
+    await credentialsTable.removeByStartOfHash(writing.transaction, person, id);
     await audit(writing, 'tokenRevoked', person, { token: { id, name } });
   }
   writing.news.add(signOutNews(person));

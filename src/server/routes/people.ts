@@ -7,6 +7,7 @@ import { everyone, personById } from '../../engine/people.ts';
 import { getRecord } from '../../engine/read/get.ts';
 import { inWriting } from '../../engine/write/write.ts';
 import type { Writing } from '../../engine/write/writing.ts';
+import { credentialsTable } from '../../store/tables/credentials.ts';
 import { type Call, PAGE_QUERY, type Route } from '../http/call.ts';
 import { invite } from '../identity/account-mail.ts';
 import { passwordLink } from '../identity/accounts.ts';
@@ -41,13 +42,12 @@ async function changing<Result>(
 async function accessOf(context: Context, id: string): Promise<Access> {
   const { reader } = context;
   const person = await personById(context, id);
-  const codes = "SELECT 1 FROM nf_credentials WHERE person = $1 AND kind = 'recovery'";
   return {
     password: (await storedPassword(reader, id)) !== undefined,
     companyAccount: await isLinked(reader, id),
     secondFactor: await hasSecondFactor(reader, id),
     secondFactorRequired: person !== undefined && (await needsSecondFactor(context, person)),
-    recoveryCodesLeft: (await reader.cells(codes, [id])).length,
+    recoveryCodesLeft: (await credentialsTable.heldBy(reader, id, 'recovery', context.now)).length,
   };
 }
 

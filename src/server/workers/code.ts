@@ -4,8 +4,9 @@ import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import type { RecordView } from '../../core/api/records.ts';
 import { Refusal } from '../../core/errors.ts';
-import type { Attempt, CodePayload, DeliveryRow } from '../../engine/calls/delivery.ts';
+import type { Attempt, CodePayload } from '../../engine/calls/delivery.ts';
 import { type Client, clientFor } from '../../engine/client.ts';
+import type { DeliveryRow } from '../../store/tables/outbox.ts';
 import type { Site } from '../site.ts';
 import { redact } from './redact.ts';
 

@@ -1,13 +1,13 @@
 import { createHmac } from 'node:crypto';
-import { unescape as percentDecoded } from 'node:querystring';
 import {
   type Attempt,
   attemptFor,
-  type DeliveryRow,
   type HttpPayload,
   type Unsent,
 } from '../../engine/calls/delivery.ts';
+import type { DeliveryRow } from '../../store/tables/outbox.ts';
 import type { Environment } from '../site.ts';
+import { basicCredentials, credentialsIn } from './credentials.ts';
 import { redact } from './redact.ts';
 import { variablesIn } from './secrets.ts';
 
@@ -44,12 +44,6 @@ function headersFor(
       'webhook-signature': signature(secret, `${id}.${timestamp}.${payload.body ?? ''}`),
     }),
   };
-}
-
-/** The HTTP client would drop a name and password in the URL without a word. */
-function basicCredentials({ username, password }: URL): string | undefined {
-  if (!username && !password) return undefined;
-  return Buffer.from(percentDecoded(`${username}:${password}`)).toString('base64');
 }
 
 function retryAfter(header: unknown): number | undefined {
@@ -91,7 +85,7 @@ export async function sendHttp(
     return { result: 'retry', reason: 'The URL is not a valid http or https address.' };
 
   const credentials = basicCredentials(new URL(url));
-  const secrets = [...names.map((name) => env[name]), credentials];
+  const secrets = credentialsIn(payload, new URL(url), env);
 
   const { request } = await import('undici');
   const timeout = AbortSignal.timeout(payload.timeoutMilliseconds);

@@ -2,19 +2,36 @@ import type { Transporter } from 'nodemailer';
 import { recordPath } from '../../core/expression/evaluate.ts';
 import { BoundedCache } from '../../core/memo.ts';
 import { serverWords } from '../../core/server-words.ts';
-import type { Attempt, DeliveryRow } from '../../engine/calls/delivery.ts';
-import { notificationsIn } from '../../engine/calls/inbox.ts';
+import type { Attempt } from '../../engine/calls/delivery.ts';
+import { SKIP_REASONS } from '../../engine/calls/skipped.ts';
+import { canStillRead } from '../../engine/calls/sources.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { personById } from '../../engine/people.ts';
-import { ACCOUNT_MAIL, composeAccountMail, type Mail } from '../identity/account-mail.ts';
+import { type NotificationRow, notificationsTable } from '../../store/tables/notifications.ts';
+import { ACCOUNT_MAIL, type DeliveryRow } from '../../store/tables/outbox.ts';
+import { composeAccountMail, type Mail } from '../identity/account-mail.ts';
 import { companyName } from '../identity/company-settings.ts';
 import type { Environment } from '../site.ts';
 
 const PATIENCE_MS = 30_000;
 
+/** Those of a mail's notifications that its person may still be told. */
+async function stillAllowed(app: App, notes: NotificationRow[]): Promise<NotificationRow[]> {
+  const allowed: NotificationRow[] = [];
+  for (const note of notes) {
+    const reader =
+      note.sources && note.person && (await personById(contextOf(app, 'system'), note.person));
+    if (
+      !note.sources ||
+      (reader && (await canStillRead(contextOf(app, reader), JSON.parse(note.sources))))
+    )
+      allowed.push(note);
+  }
+  return allowed;
+}
+
 /** One notification as it is, or several as a digest. Plain text, so nobody's words become markup. */
-async function composeNotifications(app: App, delivery: DeliveryRow): Promise<Mail> {
-  const notes = await notificationsIn(app, delivery.id);
+function composeNotifications(app: App, delivery: DeliveryRow, notes: NotificationRow[]): Mail {
   const { locale, name = 'Ninefold' } = app.model.purpose;
   const isDigest = notes.length > 1;
   const sections = notes.map(({ subject, text, entity, record, person }) =>
@@ -31,10 +48,41 @@ async function composeNotifications(app: App, delivery: DeliveryRow): Promise<Ma
 const shown = new BoundedCache<string, Promise<Mail | undefined>>(200);
 
 /** What `dev` shows in place of sending. It is asked again and again, and a link must stay the same. */
-export function composeMail(app: App, delivery: DeliveryRow): Promise<Mail | undefined> {
-  return delivery.call === ACCOUNT_MAIL
-    ? shown.get(delivery.id, () => composeAccountMail(app, delivery))
-    : composeNotifications(app, delivery);
+export async function composeMail(app: App, delivery: DeliveryRow): Promise<Mail | undefined> {
+  if (delivery.call === ACCOUNT_MAIL)
+    return shown.get(delivery.id, () => composeAccountMail(app, delivery));
+  const notes = await notificationsTable.inMail(app.database, delivery.id);
+  return notes.length > 0 ? composeNotifications(app, delivery, notes) : undefined;
+}
+
+/** The mail as it may go now, if at all, and the reason for whatever does not. */
+async function mailToSend(
+  app: App,
+  delivery: DeliveryRow,
+  env: Environment,
+): Promise<{ mail?: Mail; reason?: string }> {
+  if (delivery.call === ACCOUNT_MAIL) {
+    const mail = await composeAccountMail(app, delivery, companyName(env));
+    return mail ? { mail } : { reason: 'Skipped: nobody active has the address.' };
+  }
+  const notes = await notificationsTable.inMail(app.database, delivery.id);
+  const allowed = await stillAllowed(app, notes);
+  if (allowed.length === 0) {
+    const isActive = await personById(contextOf(app, 'system'), delivery.person ?? '');
+    return {
+      reason: isActive
+        ? 'Skipped: the person can no longer read what it shows.'
+        : SKIP_REASONS.inactive,
+    };
+  }
+  const withheld = notes.length - allowed.length;
+  return {
+    mail: composeNotifications(app, delivery, allowed),
+    reason:
+      withheld > 0
+        ? `Left out ${withheld} of ${notes.length} notifications: the person can no longer read what they show.`
+        : undefined,
+  };
 }
 
 async function transportFor(url: string): Promise<Transporter> {
@@ -53,15 +101,8 @@ export async function sendMail(
   env: Environment,
 ): Promise<Attempt> {
   if (!env.SMTP_URL) return { result: 'retry', reason: 'Not set in the environment: SMTP_URL.' };
-  const person = (await notificationsIn(app, delivery.id))[0]?.person;
-  if (person && !(await personById(contextOf(app, 'system'), person)))
-    return { result: 'failure', reason: 'The person is no longer active.' };
-  const mail =
-    delivery.call === ACCOUNT_MAIL
-      ? await composeAccountMail(app, delivery, companyName(env))
-      : await composeNotifications(app, delivery);
-  if (!mail)
-    return { result: 'success', reason: 'Nothing was sent: nobody active has the address.' };
+  const { mail, reason } = await mailToSend(app, delivery, env);
+  if (!mail) return { result: 'skipped', reason };
   const { to, subject, text } = mail;
   const { hostname } = new URL(app.origin);
   const domain = /[a-z]$/i.test(hostname) ? hostname : 'localhost';
@@ -80,7 +121,7 @@ export async function sendMail(
       headers,
       messageId: `<${delivery.id}@ninefold>`,
     });
-    return { result: 'success' };
+    return { result: 'success', reason };
   } catch (error) {
     const { code = 'error', responseCode = 0 } = error as { code?: string; responseCode?: number };
     // A refused sign-in is the operator's to mend, and the mail should still go then.

@@ -1,9 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { findNamed } from '../../core/model/model.ts';
-import type { Attempt, DeliveryRow } from '../../engine/calls/delivery.ts';
+import type { Attempt } from '../../engine/calls/delivery.ts';
 import { claim, LEASE_MS, pendingCalls, renewLeases, report } from '../../engine/calls/outbox.ts';
 import { areDeliveriesPaused } from '../../engine/calls/pause.ts';
+import type { DeliveryRow } from '../../store/tables/outbox.ts';
 import type { Site } from '../site.ts';
 import { runCode } from './code.ts';
 import { sendHttp } from './http.ts';

@@ -54,3 +54,23 @@ export async function updatePage(
     rows.flat(),
   );
 }
+
+/** Gives the new JSON of a row, or undefined to leave it as it is. */
+export type JsonRewrite<Json = Record<string, unknown>> = (
+  json: Json,
+) => Promise<Json | undefined> | Json;
+
+export async function rewriteJson<Json>(
+  transaction: Connection,
+  { column, ...scan }: Omit<Scan, 'columns'> & { column: string },
+  rewrite: JsonRewrite<Json>,
+): Promise<void> {
+  for await (const page of pagesOf(transaction, { ...scan, columns: [column], size: 200 })) {
+    const updates: Parameter[][] = [];
+    for (const [text, ...key] of page as [string, ...Parameter[]][]) {
+      const rewritten = JSON.stringify(await rewrite(JSON.parse(text))) ?? text;
+      if (rewritten !== text) updates.push([rewritten, ...key]);
+    }
+    await updatePage(transaction, scan, column, updates);
+  }
+}

@@ -1,20 +1,28 @@
 import { memoize } from '../../core/memo.ts';
 import type { Model } from '../../core/model/model.ts';
 import { type Connection, DatabaseFault, type Reader } from '../database.ts';
+import { migrateOwnTables, STORAGE_FORMAT } from '../formats/formats.ts';
+import { type Meta, metaTable } from '../tables/meta.ts';
 import { type Layout, layoutOf, parseLayout } from './layout.ts';
 import { digest } from './names.ts';
-import { createOwnTables } from './own-tables.ts';
 import type { Table } from './record-tables.ts';
 
-export const STORAGE_FORMAT = 1;
+/** What a model holds about how it was written, as opposed to what it means. */
+const SPELLING = ['sources', 'source', 'position'];
 
-/** SQL for the revision of the specification that the database holds. */
-export const ACTIVE_REVISION = "(SELECT value FROM nf_meta WHERE name = 'revision')";
+/** Follows from the meaning: comments, layout and the split into files do not change it. */
+export const revisionOf = memoize((model: Model): string =>
+  digest(
+    JSON.stringify([STORAGE_FORMAT, model], (key, value) =>
+      SPELLING.includes(key) ? undefined : value,
+    ),
+  ),
+);
 
-export type Meta = Record<string, string>;
-
-export function revisionOf(model: Model): string {
-  return digest(JSON.stringify(model.sources.map((source) => source.text)));
+/** Another version of Ninefold may have given the very same text another revision. */
+export function holdsSpecification(meta: Meta, model: Model): boolean {
+  const { revision, specification } = metaOf(model);
+  return meta.revision === revision || meta.specification === specification;
 }
 
 export async function tableNames(reader: Reader): Promise<string[]> {
@@ -23,8 +31,8 @@ export async function tableNames(reader: Reader): Promise<string[]> {
 
 /** Undefined for a database that holds no application yet. */
 export async function readMeta(reader: Reader): Promise<Meta | undefined> {
-  if (!(await tableNames(reader)).includes('nf_meta')) return undefined;
-  const meta = Object.fromEntries(await reader.cells('SELECT name, value FROM nf_meta'));
+  if (!(await tableNames(reader)).includes(metaTable.name)) return undefined;
+  const meta = await metaTable.all(reader);
   if (Number(meta.format) <= STORAGE_FORMAT) return meta;
   throw new DatabaseFault(
     `This database has storage format ${meta.format}, from a newer Ninefold. Upgrade to open it.`,
@@ -37,12 +45,6 @@ export function storedLayout(meta: Meta): Layout {
   throw new DatabaseFault(
     "This database's description of its own tables, in nf_meta, is damaged. Restore a backup.",
   );
-}
-
-export async function writeMeta(transaction: Connection, entries: Meta): Promise<void> {
-  const sql =
-    'INSERT INTO nf_meta (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2';
-  for (const entry of Object.entries(entries)) await transaction.run(sql, entry);
 }
 
 /** What nf_meta holds while `model` is the active specification. */
@@ -64,20 +66,19 @@ export async function requireFreeNames(reader: Reader, tables: Pick<Table, 'name
     );
 }
 
-/** Creates whichever of the product's own tables and functions are missing or out of date. */
-export async function installOwn(transaction: Connection, meta: Meta | undefined): Promise<void> {
+/** Brings the product's own tables to a format, by default the latest, and its functions up to date. */
+export async function installOwn(
+  transaction: Connection,
+  meta: Meta | undefined,
+  format = STORAGE_FORMAT,
+): Promise<void> {
   const { dialect } = transaction;
-  const indexes = (await transaction.cells(dialect.listIndexes)).map(([name]) => String(name));
-  for (const statement of createOwnTables(dialect, [
-    ...(await tableNames(transaction)),
-    ...indexes,
-  ]))
-    await transaction.run(statement);
+  await migrateOwnTables(transaction, Number(meta?.format ?? 0), format);
   if (dialect.name !== 'postgres') return;
   const script = (await import('../postgres/functions.ts')).FUNCTION_DEFINITIONS.join(';\n');
   if (digest(script) === meta?.functions) return;
   await transaction.run(script);
-  await writeMeta(transaction, { functions: digest(script) });
+  await metaTable.put(transaction, { functions: digest(script) });
 }
 
 /** For an error of the database's own, as when a view of the operator's depends on a column. */

@@ -1,6 +1,7 @@
 import { DatabaseFault, type Reader } from '../../store/database.ts';
 import { pagesOf } from '../../store/migration/pages.ts';
-import { readMeta, storedLayout, tableNames } from '../../store/schema/install.ts';
+import { readMeta, storedLayout } from '../../store/schema/install.ts';
+import { fileChunksTable } from '../../store/tables/files.ts';
 import { writeArchive } from './archive.ts';
 import { type Contents, type Header, portableTables, type Section } from './tables.ts';
 
@@ -17,18 +18,14 @@ export async function writeBackup(
   if (!found) throw new DatabaseFault('This database holds no application to back up.');
   // Which functions are installed is a fact about this server, not about the application.
   const { functions: _, ...meta } = found;
-  const present = await tableNames(reader);
-  // A database that an earlier version last opened may lack some of the product's own tables.
-  const tables = portableTables(storedLayout(meta), reader.dialect).filter(
-    ({ name }) => !name.startsWith('nf_') || present.includes(name),
-  );
+  const tables = portableTables(storedLayout(meta), Number(meta.format), reader.dialect);
   const contents: Contents = { createdAt: new Date().toISOString(), records: 0, files: 0 };
 
   async function* entries(): AsyncGenerator<Header | Section | unknown[]> {
     yield { createdAt: contents.createdAt, meta };
     for (const { name, key, columns, holds } of tables) {
       yield { table: name, columns: columns.map((column) => column.name) };
-      const isBytes = name === 'nf_file_chunks';
+      const isBytes = name === fileChunksTable.name;
       if (isBytes && !withBytes) continue;
       const size = isBytes ? CHUNKS_PER_PAGE : ROWS_PER_PAGE;
       const scan = { table: `"${name}"`, key, columns: columns.map(({ sql }) => sql), size };

@@ -1,25 +1,27 @@
 import { findNamed, type Model } from '../../core/model/model.ts';
 import { PAUSED } from '../../engine/calls/pause.ts';
 import { type Connection, DatabaseFault, type Parameter } from '../../store/database.ts';
+import { migrateOwnTables, STORAGE_FORMAT } from '../../store/formats/formats.ts';
 import { openDatabase } from '../../store/open.ts';
 import { allRows } from '../../store/rows.ts';
 import { syncIndexes } from '../../store/schema/indexes.ts';
 import {
   explainedAs,
+  holdsSpecification,
   installOwn,
-  revisionOf,
-  STORAGE_FORMAT,
   tableNames,
-  writeMeta,
 } from '../../store/schema/install.ts';
 import { entitiesOf, type Layout, parseLayout } from '../../store/schema/layout.ts';
 import { createTables, tablesOf } from '../../store/schema/record-tables.ts';
 import { indexRecord } from '../../store/search.ts';
+import { metaTable } from '../../store/tables/meta.ts';
+import { outboxTable } from '../../store/tables/outbox.ts';
 import { damaged, readArchive } from './archive.ts';
 import {
   type Contents,
   type Header,
   type PortableColumn,
+  type PortableTable,
   portableTables,
   type Section,
 } from './tables.ts';
@@ -42,7 +44,8 @@ function readHeader(file: string, entry: unknown): Header & { layout: Layout } {
     );
   }
   const layout = parseLayout(meta?.layout);
-  if (!createdAt || !meta || !layout) throw damaged(file, 'it does not describe its tables');
+  if (!createdAt || !meta || !(Number(meta.format) >= 1) || !layout)
+    throw damaged(file, 'it does not describe its tables');
   return { createdAt, meta, layout };
 }
 
@@ -86,8 +89,7 @@ class Inserter {
   }
 }
 
-async function loadRows(transaction: Connection, file: string, layout: Layout) {
-  const tables = portableTables(layout, transaction.dialect);
+async function loadRows(transaction: Connection, file: string, tables: PortableTable[]) {
   const counts = { records: 0, files: 0 };
   const entries = readArchive(file);
   await entries.next();
@@ -125,7 +127,8 @@ export async function restoreBackup(
   location: string,
 ): Promise<Restored> {
   const { createdAt, meta, layout } = await verify(file);
-  const isCurrent = meta.revision === revisionOf(model);
+  const isCurrent = holdsSpecification(meta, model);
+  const format = Number(meta.format);
   const stored: Model = { ...model, entities: entitiesOf(layout), screens: [], roles: [] };
 
   async function fill(transaction: Connection): Promise<Restored> {
@@ -136,23 +139,27 @@ export async function restoreBackup(
         `This database is not empty: it has a table ${taken}. Restore into a new one with --database.`,
       );
     }
-    await installOwn(transaction, undefined);
+    await installOwn(transaction, undefined, format);
     const tables = stored.entities.flatMap((entity) => tablesOf(entity, dialect));
     for (const statement of createTables(tables, dialect)) await transaction.run(statement);
     await syncIndexes(transaction, stored);
-    const counts = await loadRows(transaction, file, layout);
+    const portable = portableTables(layout, format, dialect);
+    const counts = await loadRows(transaction, file, portable);
+    await migrateOwnTables(transaction, format);
     // PostgreSQL would plan the first queries as if these tables were still empty.
-    for (const { name } of dialect.name === 'postgres' ? portableTables(layout, dialect) : [])
+    for (const { name } of dialect.name === 'postgres' ? portable : [])
       await transaction.run(`ANALYZE "${name}"`);
     for (const entity of stored.entities) {
       for await (const row of allRows(transaction, stored, entity))
         await indexRecord(transaction, entity, undefined, row);
     }
-    await writeMeta(transaction, { ...meta, [PAUSED]: new Date().toISOString() });
-    const [pending] = await transaction.cells(
-      "SELECT count(*) FROM nf_outbox WHERE status = 'pending'",
-    );
-    return { createdAt, ...counts, pendingDeliveries: Number(pending?.[0]), isCurrent };
+    await metaTable.put(transaction, {
+      ...meta,
+      format: String(STORAGE_FORMAT),
+      [PAUSED]: new Date().toISOString(),
+    });
+    const pendingDeliveries = await outboxTable.count(transaction, 'pending');
+    return { createdAt, ...counts, pendingDeliveries, isCurrent };
   }
 
   const database = await openDatabase(location);

@@ -4,12 +4,13 @@ import { Decimal } from '../../core/values/decimal.ts';
 import type { Value } from '../../core/values/value.ts';
 import type { Parameter } from '../../store/database.ts';
 import type { Dialect } from '../../store/dialect.ts';
+import { ownTables } from '../../store/formats/formats.ts';
 import { columnReader } from '../../store/migration/column-cells.ts';
 import { encodeField } from '../../store/rows.ts';
-import type { Meta } from '../../store/schema/install.ts';
 import { entitiesOf, type Layout } from '../../store/schema/layout.ts';
-import { OWN_TABLES } from '../../store/schema/own-tables.ts';
 import { tablesOf } from '../../store/schema/record-tables.ts';
+import { filesTable } from '../../store/tables/files.ts';
+import { type Meta, metaTable } from '../../store/tables/meta.ts';
 
 // A backup's entries are a `Header`, then for each table a `Section` and its rows as arrays.
 // Cells are the same from either database: decimals as text, bytes in Base64.
@@ -71,7 +72,7 @@ function fieldColumn(field: Field, dialect: Dialect): PortableColumn {
 }
 
 /** People come first, since nearly every row points at one. */
-export function portableTables(layout: Layout, dialect: Dialect): PortableTable[] {
+export function portableTables(layout: Layout, format: number, dialect: Dialect): PortableTable[] {
   const entities = entitiesOf(layout).sort(
     (a, b) => Number(b.name === 'User') - Number(a.name === 'User'),
   );
@@ -87,15 +88,17 @@ export function portableTables(layout: Layout, dialect: Dialect): PortableTable[
       }),
     ),
   );
-  const own = OWN_TABLES.filter(({ name }) => name !== 'nf_meta').map(
-    ({ name, primaryKey, columns }): PortableTable => ({
-      name,
-      key: primaryKey,
-      columns: columns.map(({ name, type }) =>
-        (type === 'bytes' ? bytesColumn : plainColumn)(name),
-      ),
-      holds: name === 'nf_files' ? 'files' : undefined,
-    }),
-  );
+  const own = ownTables(format)
+    .filter(({ name }) => name !== metaTable.name)
+    .map(
+      ({ name, primaryKey, columns }): PortableTable => ({
+        name,
+        key: primaryKey,
+        columns: columns.map(({ name, type }) =>
+          (type === 'bytes' ? bytesColumn : plainColumn)(name),
+        ),
+        holds: name === filesTable.name ? 'files' : undefined,
+      }),
+    );
   return [...records, ...own];
 }

@@ -40,6 +40,7 @@ export default function DeliveriesPage() {
       canRetry={(delivery) => delivery.retryable}
       columns={[
         [t.admin.call, ({ id, call }) => <strong title={id}>{nameInWords(call)}</strong>],
+        [t.admin.recipient, ({ people }) => people.map(({ title }) => title).join(', ')],
         [t.admin.queued, ({ createdAt }) => <Moment time={createdAt} />],
         [t.admin.attempts, ({ attempts }) => String(attempts)],
         [t.admin.nextAttempt, ({ dueAt }) => dueAt && <Moment time={dueAt} />],

@@ -14,6 +14,7 @@ const STATUS_COLORS = {
   failed: 'red',
   unapplied: 'orange',
   cancelled: 'gray',
+  skipped: 'yellow',
   refused: 'red',
 } as const;
 

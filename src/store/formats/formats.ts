@@ -1,0 +1,70 @@
+import type { Connection } from '../database.ts';
+import type { Dialect } from '../dialect.ts';
+import { FIRST_TABLES } from './1-first-tables.ts';
+import { MAIL_RECIPIENTS } from './2-mail-recipients.ts';
+import type { Columns, ColumnType, FormatChange } from './format.ts';
+
+// The product's own tables change by numbered migrations. A database's storage format is the number
+// of them that it has had, and a new database has them all in turn.
+
+const CHANGES: FormatChange[] = [FIRST_TABLES, MAIL_RECIPIENTS];
+
+export const STORAGE_FORMAT = CHANGES.length;
+
+export interface OwnTable {
+  name: string;
+  columns: { name: string; type: keyof Dialect['types'] }[];
+  primaryKey: string[];
+}
+
+const baseType = (type: ColumnType) => type.replace('?', '') as keyof Dialect['types'];
+
+/** As a format has them, less the search index, which can be rebuilt from the records. */
+export function ownTables(format: number): OwnTable[] {
+  const changes = CHANGES.slice(0, format);
+  return changes
+    .flatMap(({ tables = {} }) => Object.entries(tables))
+    .map(([name, { key, columns }]) => ({
+      name,
+      primaryKey: Object.keys(key),
+      columns: [key, columns, ...changes.map((change) => change.columns?.[name] ?? {})]
+        .flatMap((some: Columns) => Object.entries(some))
+        .map(([column, type]) => ({ name: column, type: baseType(type) })),
+    }));
+}
+
+function statementsOf({ tables = {}, columns = {}, indexes = {} }: FormatChange, dialect: Dialect) {
+  const defined = (some: Columns) =>
+    Object.entries(some).map(
+      ([name, type]) =>
+        `${name} ${dialect.types[baseType(type)]}${type.endsWith('?') ? '' : ' NOT NULL'}`,
+    );
+  return [
+    ...Object.entries(tables).map(([name, { key, columns }]) => {
+      const parts = [
+        ...defined({ ...key, ...columns }),
+        `PRIMARY KEY (${Object.keys(key).join(', ')})`,
+      ];
+      return `CREATE TABLE ${name} (${parts.join(', ')})${dialect.tableOptions}`;
+    }),
+    ...Object.entries(columns).flatMap(([name, added]) =>
+      defined(added).map((column) => `ALTER TABLE ${name} ADD COLUMN ${column}`),
+    ),
+    ...Object.entries(indexes).map(([name, on]) => `CREATE INDEX ${name} ON ${on}`),
+  ];
+}
+
+/** Takes the own tables from one format to a later one. An empty database has format 0. */
+export async function migrateOwnTables(
+  transaction: Connection,
+  from: number,
+  to = STORAGE_FORMAT,
+): Promise<void> {
+  const { dialect } = transaction;
+  const statements = CHANGES.slice(from, to).flatMap((change) => [
+    ...statementsOf(change, dialect),
+    ...(from > 0 ? (change.backfill ?? []) : []),
+  ]);
+  for (const statement of [...statements, ...(from === 0 ? dialect.search.tables : [])])
+    await transaction.run(statement);
+}

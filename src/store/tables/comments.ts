@@ -1,0 +1,22 @@
+import type { Reader } from '../database.ts';
+import { insertInto, renameEntityIn } from './table.ts';
+
+export interface CommentRow {
+  id: string;
+  at: string;
+  person: string | null;
+  text: string;
+}
+
+export const commentsTable = {
+  insert: insertInto<CommentRow & { entity: string; record: string }>('nf_comments'),
+
+  /** Oldest first. */
+  after: (reader: Reader, record: string, id: string, limit: number) =>
+    reader.rows<CommentRow>(
+      'SELECT id, at, person, text FROM nf_comments WHERE record = $1 AND id > $2 ORDER BY id LIMIT $3',
+      [record, id, limit],
+    ),
+
+  renameEntity: renameEntityIn('nf_comments'),
+};

@@ -1,0 +1,62 @@
+import type { Connection, Reader } from '../database.ts';
+import { type JsonRewrite, rewriteJson } from '../migration/pages.ts';
+import { countOf, insertInto, renameEntityIn } from './table.ts';
+
+export interface NotificationRow {
+  id: string;
+  /** Whose inbox it is in; null if it is only mailed to an address. */
+  person: string | null;
+  at: string;
+  subject: string;
+  text: string;
+  entity: string;
+  record: string;
+  read_at: string | null;
+  /** The mail that carries it. */
+  delivery: string | null;
+  /** JSON: what its person must still be able to read when it is mailed. Null if it goes regardless. */
+  sources: string | null;
+}
+
+export const notificationsTable = {
+  insert: insertInto<NotificationRow>('nf_notifications'),
+
+  /** Newest first. */
+  page: (reader: Reader, person: string, before: string, limit: number) =>
+    reader.rows<NotificationRow>(
+      'SELECT * FROM nf_notifications WHERE person = $1 AND id < $2 ORDER BY id DESC LIMIT $3',
+      [person, before, limit],
+    ),
+
+  countUnread: (reader: Reader, person: string) =>
+    countOf(
+      reader.cells('SELECT count(*) FROM nf_notifications WHERE person = $1 AND read_at IS NULL', [
+        person,
+      ]),
+    ),
+
+  /** Without ids, all of them. */
+  markRead(transaction: Connection, person: string, now: string, ids?: string[]) {
+    const among = ids
+      ? ` AND id IN (SELECT value FROM ${transaction.dialect.elements('$3', 'ids')})`
+      : '';
+    return transaction.run(
+      `UPDATE nf_notifications SET read_at = $2 WHERE person = $1 AND read_at IS NULL${among}`,
+      [person, now, JSON.stringify(ids ?? [])],
+    );
+  },
+
+  inMail: (reader: Reader, delivery: string) =>
+    reader.rows<NotificationRow>('SELECT * FROM nf_notifications WHERE delivery = $1 ORDER BY id', [
+      delivery,
+    ]),
+
+  rewriteSources: <Json>(transaction: Connection, rewrite: JsonRewrite<Json>) =>
+    rewriteJson(
+      transaction,
+      { table: 'nf_notifications', key: ['id'], column: 'sources', where: 'sources IS NOT NULL' },
+      rewrite,
+    ),
+
+  renameEntity: renameEntityIn('nf_notifications'),
+};
