@@ -23,10 +23,10 @@ const READ_UNASKED = [
   'cp1252',
 ];
 
-/** What Windows saves text as in other parts of the world. */
+/** What text is commonly saved as in other parts of the world. */
 const OTHER_CODE_PAGES = [
   ...['cp1250', 'cp1251', 'cp1253', 'cp1254', 'cp1255', 'cp1256', 'cp1257'],
-  ...['cp874', 'cp932', 'cp949', 'gb18030', 'big5hkscs'],
+  ...['cp874', 'cp932', 'cp949', 'gb18030', 'big5hkscs', 'koi8-r', 'cp866'],
 ];
 /** Another code page often leads on a short Western file, but by less confidence than this. */
 const CLEAR_LEAD = 0.02;
@@ -34,7 +34,9 @@ const CLEAR_LEAD = 0.02;
 /** A form of Unicode, or Windows-1252. What the library takes for ASCII or for no text is UTF-8. */
 export function encodingOf(bytes: Buffer): string {
   const options = { includeEncodings: READ_UNASKED, maxBytes: bytes.length + 1 };
-  const { encoding } = detector().detect(bytes, options);
+  // The library takes whatever starts with `BM` or `MZ` for a bitmap or a program, even `BMI,name`.
+  const start = /^\w\w/.test(bytes.toString('latin1', 0, 2)) ? 2 : 0;
+  const { encoding } = detector().detect(bytes.subarray(start), options);
   return (encoding ?? 'UTF-8').replace(/^(ascii|utf-8-sig)$/i, 'UTF-8').replace('utf', 'UTF');
 }
 

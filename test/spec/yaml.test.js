@@ -13,6 +13,7 @@ describe('a document', () => {
       ['yaml-syntax', 'purpose: «*other»', '&other'],
       ['yaml-syntax', 'purpose: &a { name: «*a» }'],
       ['yaml-syntax', '«```yaml»\npurpose: { name: A }\n```', 'Markdown'],
+      ['yaml-syntax', '«`»``yaml\n# Rooms\npurpose: { name: A }\n```', 'Markdown'],
       ['yaml-syntax', '«ninefold:\u00a01»\npurpose: { name: A }', 'U+00A0'],
       ['unknown-key', 'purpose:\n«\u00a0\u00a0name»: A', 'U+00A0'],
       ['duplicate-name', 'purpose: { name: A, «name»: B }', 'app.yaml:1'],

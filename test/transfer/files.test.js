@@ -366,11 +366,14 @@ describe('encodings', () => {
     expect((await all(clerk, 'Item')).at(-1).note).toBe(note);
   });
 
-  test('a header that starts like a bitmap is text', async () => {
-    const [, clerk] = await start();
-    await imports(clerk, 'Item', 'BMI,name\n20,Zoë\n');
-    expect(await all(clerk, 'Item')).toMatchObject([{ name: 'Zoë' }]);
-  });
+  test.for(['utf8', 'win1252'])(
+    'a header that starts like a bitmap is text in %s',
+    async (encoding) => {
+      const [, clerk] = await start();
+      await imports(clerk, 'Item', iconv.encode('BMI,name\n20,Zoë\n', encoding));
+      expect(await all(clerk, 'Item')).toMatchObject([{ name: 'Zoë' }]);
+    },
+  );
 
   test('Windows-1250 stops the import until it is named', async () => {
     const [site, clerk] = await start();
@@ -412,6 +415,12 @@ describe('what cannot be read is refused with its cause', () => {
       'UTF-8, but not throughout',
       Buffer.concat([Buffer.from('name\näöü\n'), Buffer.from([0xe4, 10])]),
     ],
+    [
+      'BAD_REQUEST',
+      'joined from several',
+      Buffer.concat([Buffer.from('name\nMüller\nKöln\n'), iconv.encode('Café noir\n', 'win1252')]),
+    ],
+    ['BAD_REQUEST', 'it may be KOI8-R', iconv.encode('name\nПривет мир\n', 'koi8-r')],
     ['BAD_REQUEST', 'workbook is damaged', async () => (await workbook('')).subarray(0, 200)],
     ['BAD_REQUEST', 'too many bytes', lyingBomb],
     ['TOO_LARGE', 'unpacks to 18 MB', bomb],

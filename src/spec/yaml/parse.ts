@@ -89,7 +89,9 @@ const EXPLANATIONS: Partial<Record<YAMLError['code'], string>> = {
 function reportSyntax(reporter: Reporter, span: Span, fault: YAMLError): undefined {
   const message = `This is not valid YAML: ${fault.message.slice(0, 200)}.`;
   const { text } = span.file;
-  const near = text.slice(text.lastIndexOf('\n', span.start) + 1, span.end);
+  // The fault may be at the first of three backticks.
+  const end = Math.max(span.end, span.start + 3);
+  const near = text.slice(text.lastIndexOf('\n', span.start) + 1, end);
   const help = pastedFault(near) ?? EXPLANATIONS[fault.code] ?? INDENT;
   reporter.error(span, 'yaml-syntax', message, help);
 }

@@ -1,4 +1,4 @@
-import { isAscii } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { refusal } from '../../core/errors.ts';
 import { encodingOf, iconv, likelierThanWestern, WESTERN } from '../../encoding.ts';
@@ -6,10 +6,16 @@ import { encodingOf, iconv, likelierThanWestern, WESTERN } from '../../encoding.
 // A file's text, as a stream.
 
 const SAMPLE_CHUNKS = 3;
+const SAMPLE_LINES = 20;
 
 const chunksOf = (path: string): AsyncIterable<Buffer> => createReadStream(path);
 
 const wrongEncoding = (message: string) => refusal('BAD_REQUEST', message, 'encoding');
+
+const notUtf8Throughout = () =>
+  wrongEncoding(
+    'The file seems to be UTF-8, but not throughout: it may have been cut off or joined from several. Save it again as "CSV UTF-8", or name its encoding.',
+  );
 
 /** A file may not fit in memory. Its start stands for it, less any long run of plain ASCII. */
 async function sampleOf(path: string): Promise<Buffer> {
@@ -21,11 +27,24 @@ async function sampleOf(path: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
+/** One stray byte makes the library take a whole file for Windows-1252, which would garble the rest. */
+function hasMostLinesInUtf8(sample: Buffer): boolean {
+  const lines = sample
+    .toString('latin1')
+    .split(/[\r\n]/)
+    .filter((line) => /\P{ASCII}/u.test(line))
+    .slice(0, SAMPLE_LINES);
+  const inUtf8 = lines.filter((line) => isUtf8(Buffer.from(line, 'latin1')));
+  return inUtf8.length > lines.length / 2;
+}
+
 /** Refuses a file that would probably be garbled, since only its owner knows what it should say. */
 export async function encodingOfFile(path: string): Promise<string> {
   const sample = await sampleOf(path);
   const encoding = encodingOf(sample);
-  const likelier = encoding === WESTERN && likelierThanWestern(sample);
+  if (encoding !== WESTERN) return encoding;
+  if (hasMostLinesInUtf8(sample)) throw notUtf8Throughout();
+  const likelier = likelierThanWestern(sample);
   if (!likelier) return encoding;
   throw wrongEncoding(
     `The file seems to be neither Unicode nor Windows-1252; it may be ${likelier}. Save it as "CSV UTF-8", or name its encoding.`,
@@ -55,8 +74,6 @@ async function* strictUtf8(path: string, ignoreBOM: boolean): AsyncGenerator<str
     yield decoder.decode();
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    throw wrongEncoding(
-      'The file is UTF-8, but not throughout: it may have been cut off or joined from several. Save it again as "CSV UTF-8", or name its encoding.',
-    );
+    throw notUtf8Throughout();
   }
 }
