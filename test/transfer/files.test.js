@@ -318,6 +318,7 @@ describe('a cell without a value', () => {
       `${pen}<c><f t="array" ref="B4:B5">X1:X2</f><v>0</v></c>`,
       `${pen}<c><v>0</v></c>`,
       `${pen}<c><v>0</v></c>`,
+      '<c t="e"><v>#REF!</v></c><c t="str"><v>many</v></c>',
     );
 
   test('is refused by its address', async () => {
@@ -329,13 +330,15 @@ describe('a cell without a value', () => {
       '3 count NOT_CALCULATED',
       '4 count NOT_CALCULATED',
       '5 count NOT_CALCULATED',
+      '7 name CELL_ERROR',
+      '7 count WRONG_TYPE',
     ]);
     expect(report.refused[1].errors[0].message).toContain('Cell A3 holds the error "#N/A"');
   });
 
   test('stops a specification from being inferred', async () => {
     await expect(inferFrom(fileWith(await faulty()).path, {})).rejects.toThrow(
-      /"Data".*\n.* B2 .*\n.* A3 .*\n.* B3 .*\n.* B4 .*\n.* B5 .*$/,
+      /"Data".*\n.* B2 .*\n.* A3 .*\n.* B3 .*\n.* B4 .*\n.* B5 .*\n.* A7 .*$/,
     );
   });
 

@@ -91,9 +91,7 @@ export class Assembler {
         made.faults.push(faultAt(row, 'BAD_REQUEST', null, message));
         continue;
       }
-      const faulty = faultyCellsIn(row, columns);
-      made.faults.push(...faulty);
-      if (faulty.length > 0) continue;
+      made.faults.push(...faultyCellsIn(row, columns));
       if (row !== first && row.file === 0 && !used.some(({ target }) => target.within)) {
         made.faults.push(
           faultAt(row, 'DUPLICATE', null, `This row has the same key as line ${first.line}.`),
@@ -132,6 +130,8 @@ export class Assembler {
     row: FileRow,
     { index, target, reading }: UsedColumn,
   ) {
+    // `faultyCellsIn` has reported it.
+    if (isFaulty(row.cells[index])) return;
     const { field, within } = target;
     const read = readCell(row.cells[index], field, reading);
     const value = field.to && typeof read === 'string' ? await this.refer(read, target) : read;
