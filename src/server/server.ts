@@ -5,20 +5,21 @@ import { refusal } from '../core/errors.ts';
 import type { App } from '../engine/context.ts';
 import { registerApi } from './http/api.ts';
 import { addCommonHeaders, guard } from './http/guards.ts';
+import { routesOf } from './http/handlers.ts';
 import { registerPages } from './http/pages.ts';
 import { asRefusal, LARGEST_BODY, PROBLEM_TYPE, problemOf, sendProblem } from './http/problems.ts';
 import { LiveUpdates } from './live.ts';
 import { registerMonitoring } from './monitoring.ts';
 import { APPLICATION_ROUTES } from './routes/application.ts';
 import { DELIVERY_ROUTES } from './routes/deliveries.ts';
-import { DEV_ROUTES } from './routes/dev.ts';
-import { EXPLAIN_ROUTES } from './routes/explain.ts';
+import { devHandlers } from './routes/dev.ts';
+import { EXPLAIN_HANDLERS } from './routes/explain.ts';
 import { FILE_ROUTES } from './routes/files.ts';
-import { GUIDANCE_ROUTES } from './routes/guidance.ts';
-import { HANDBOOK_ROUTES } from './routes/handbook.ts';
+import { GUIDANCE_HANDLERS } from './routes/guidance.ts';
+import { HANDBOOK_HANDLERS } from './routes/handbook.ts';
 import { identityRoutes } from './routes/identity.ts';
-import { MCP_ROUTES } from './routes/mcp.ts';
-import { RECORD_ROUTES } from './routes/records.ts';
+import { MCP_HANDLERS } from './routes/mcp.ts';
+import { RECORD_HANDLERS } from './routes/records.ts';
 import { TRANSFER_ROUTES } from './routes/transfer.ts';
 import { publicOrigin, StartFault } from './settings.ts';
 import type { Site } from './site.ts';
@@ -112,18 +113,19 @@ export async function startServer(
   server.setErrorHandler((error, _, reply) => sendProblem(reply, asRefusal(error, reply)));
   await registerMonitoring(server, site, () => live.size);
   const routes = [
-    RECORD_ROUTES,
-    GUIDANCE_ROUTES,
+    routesOf({ ...RECORD_HANDLERS, ...GUIDANCE_HANDLERS, ...MCP_HANDLERS, ...HANDBOOK_HANDLERS }),
     FILE_ROUTES,
-    MCP_ROUTES,
     TRANSFER_ROUTES,
     APPLICATION_ROUTES,
-    HANDBOOK_ROUTES,
     DELIVERY_ROUTES,
     identityRoutes(site),
     live.route,
   ];
-  registerApi(server, site, [...routes, site.dev ? [...DEV_ROUTES, ...EXPLAIN_ROUTES] : []].flat());
+  registerApi(
+    server,
+    site,
+    [...routes, site.dev ? routesOf({ ...devHandlers(site.dev), ...EXPLAIN_HANDLERS }) : []].flat(),
+  );
   registerPages(server);
 
   const url = await listen(server, port, host).catch((error) => {

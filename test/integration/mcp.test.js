@@ -58,8 +58,8 @@ test('the tools are the granted operations of the OpenAPI document, with its sch
   const { http, eve, mia } = await start();
   const { tools } = await eve.listTools();
   const own =
-    `listUser readUser historyUser listClaim readClaim historyClaim createClaim updateClaim
-    deleteClaim doClaim_submit listComments_Claim addComment_Claim`.split(/\s+/);
+    `listUser readUser historyUser totalsUser listClaim readClaim historyClaim createClaim updateClaim
+    deleteClaim doClaim_submit listComments_Claim addComment_Claim totalsClaim search`.split(/\s+/);
   expect(await eve.names()).toEqual(own);
   expect((await mia.names()).filter((name) => !own.includes(name))).toEqual([
     'doClaim_approve',
@@ -68,10 +68,10 @@ test('the tools are the granted operations of the OpenAPI document, with its sch
   expect(JSON.stringify(tools)).not.toContain('auditNote');
 
   const { paths } = (await http.get('/api/openapi.json')).body;
-  const operations = Object.entries(paths)
-    .filter(([path]) => path.startsWith('/api/records/'))
-    .flatMap(([, methods]) => Object.values(methods));
-  expect(operations.map(({ operationId }) => operationId).sort()).toEqual(own.toSorted());
+  const ids = Object.values(paths)
+    .flatMap(Object.values)
+    .map(({ operationId }) => operationId);
+  expect(ids).toEqual(expect.arrayContaining(own));
   const { inputSchema } = tools.find(({ name }) => name === 'createClaim');
   expect(inputSchema.properties.values).toEqual(
     paths['/api/records/Claim'].post.requestBody.content['application/json'].schema,
@@ -84,8 +84,20 @@ test('the tools are the granted operations of the OpenAPI document, with its sch
   ]);
   const readOnly = tools.filter(({ annotations }) => annotations.readOnlyHint);
   expect(readOnly.map(({ name }) => name)).toEqual(
-    own.filter((name) => /^(list|read|history)/.test(name)),
+    own.filter((name) => /^(list|read|history|totals|search)/.test(name)),
   );
+});
+
+test('totals and search see what their caller reads', async () => {
+  const { eve, mia } = await start();
+  const { id } = await eve.use('createClaim', { values: TRIP });
+  const asked = { measure: 'count,sum(total)', by: 'state' };
+  expect((await eve.use('totalsClaim', asked)).groups).toMatchObject([
+    { key: 'draft', values: [1, '12.50'] },
+  ]);
+  expect((await eve.use('search', { q: 'trip' })).items).toMatchObject([{ entity: 'Claim', id }]);
+  expect(await mia.use('totalsClaim', asked)).toEqual({ groups: [] });
+  expect(await mia.use('search', { q: 'trip' })).toEqual({ items: [] });
 });
 
 test('a refusal is a tool error with its code, and changes nothing', async () => {

@@ -8,7 +8,6 @@ import {
 import type { Person } from '../../core/access/actor.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { isValues, own, type Value, type Values } from '../../core/values/value.ts';
-import { clientFor } from '../../engine/client.ts';
 import { describeEntities } from '../../engine/guidance/describe.ts';
 import type { Call } from '../http/call.ts';
 import { asRefusal, problemOf } from '../http/problems.ts';
@@ -45,7 +44,8 @@ const resultOf = (content: object, isError: boolean): CallToolResult => ({
 });
 
 /** The low-level server, since the engine and not the SDK is the judge of a tool's values. */
-function serverFor({ app, body, reply, context }: Call, person: Person): Server {
+function serverFor(call: Call, person: Person): Server {
+  const { app, body, reply } = call;
   const { name = 'Ninefold', summary } = app.model.purpose;
   const instructions = [summary, `You act as ${person.name}.`, ...GUIDE].filter(Boolean).join('\n');
   const server = new Server(
@@ -62,8 +62,7 @@ function serverFor({ app, body, reply, context }: Call, person: Person): Server 
     }
     // The SDK's copy of the arguments holds floats; ours has every digit.
     const given = member(member(body, 'params'), 'arguments');
-    const client = clientFor(app, () => person, context.reader);
-    return invoke(client, offer, given).then(
+    return invoke(call, offer, given).then(
       (result) => resultOf(result, false),
       (error) => resultOf(problemOf(asRefusal(error, reply)), true),
     );

@@ -1,17 +1,17 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import type { EntityView } from '../../core/api/application.ts';
-import { type RecordOperation, recordOperations } from '../openapi/operations.ts';
-import { object, type Schema } from '../openapi/schemas.ts';
+import { type JsonSchema, looseObject } from '../../core/api/schema.ts';
+import { type Operation, operationsOf } from '../openapi/operations.ts';
 
 export interface Offer {
-  operation: RecordOperation;
+  operation: Operation;
   /** The schemas of its arguments, by name. */
-  accepted: Record<string, Schema>;
+  accepted: Record<string, JsonSchema>;
   tool: Tool;
 }
 
 /** Stands for `If-Match`. */
-const VERSION: Schema = {
+const VERSION: JsonSchema = {
   type: 'integer',
   description: 'Refuses the write as STALE unless the record is still at this version',
 };
@@ -27,32 +27,45 @@ function fieldsInWords({ fields }: EntityView): string {
   return `Fields: ${words.join(', ')}.`;
 }
 
-function offerOf(entity: EntityView, operation: RecordOperation): Offer {
-  const { id, kind, method, summary, description, parameters, body } = operation;
-  const accepted: Record<string, Schema> = {};
+function offerOf(operation: Operation): Offer {
+  const {
+    id,
+    method,
+    summary,
+    description,
+    parameters,
+    query,
+    body,
+    entity,
+    tool: traits,
+  } = operation;
+  const accepted: Record<string, JsonSchema> = {};
   for (const { name, in: place, schema, description } of parameters) {
+    if (traits?.without?.includes(name)) continue;
     if (place !== 'header') accepted[name] = { ...schema, description };
     else if (name === 'If-Match') accepted.version = VERSION;
   }
   const required = parameters.filter((it) => it.required).map((it) => it.name);
-  if (body && Object.keys(body.properties as Schema).length > 0) accepted.values = body;
+  if (body && Object.keys(body.properties ?? {}).length > 0) accepted.values = body;
   if (body?.required) required.push('values');
-  const words = [`${summary}.`, description, kind === 'list' && fieldsInWords(entity)];
+  const fields = entity && query?.properties?.where && fieldsInWords(entity);
   const tool = {
     name: id,
     title: summary,
-    description: words.filter(Boolean).join(' '),
-    inputSchema: { ...object(accepted, required), type: 'object', additionalProperties: false },
+    description: [`${summary}.`, description, fields].filter(Boolean).join(' '),
+    inputSchema: {
+      ...looseObject(accepted, required),
+      type: 'object',
+      additionalProperties: false,
+    } as Tool['inputSchema'],
     annotations: {
-      readOnlyHint: method === 'get',
-      destructiveHint: ['update', 'delete', 'do'].includes(kind),
+      readOnlyHint: method === 'GET',
+      destructiveHint: traits?.isDestructive ?? false,
     },
   } satisfies Tool;
   return { operation, accepted, tool };
 }
 
 export function offersOf(entities: EntityView[]): Offer[] {
-  return entities.flatMap((entity) =>
-    recordOperations(entity).map((operation) => offerOf(entity, operation)),
-  );
+  return operationsOf(entities, ({ tool }) => tool !== undefined).map(offerOf);
 }

@@ -1,58 +1,46 @@
-import type { Actor } from '../../core/access/actor.ts';
+import { type Actor, isAdministrator } from '../../core/access/actor.ts';
+import { recordSchema } from '../../core/api/record-schemas.ts';
+import type { RouteDefinition } from '../../core/api/route.ts';
+import { PROBLEM } from '../../core/api/routes/shapes.ts';
+import { BYTES, COMPONENTS, type JsonSchema } from '../../core/api/schema.ts';
 import type { App } from '../../engine/context.ts';
 import { describeEntities } from '../../engine/guidance/describe.ts';
-import { fileOperations, transferOperations } from './file-operations.ts';
-import { type Operation, recordOperations } from './operations.ts';
-import { named, recordSchema, type Schema, SHARED_SCHEMAS } from './schemas.ts';
+import { type Operation, operationsOf } from './operations.ts';
 
-const JSON_TYPE = 'application/json';
-
-const ME: Operation = {
-  id: 'me',
-  method: 'get',
-  path: '/api/me',
-  summary: 'The caller',
-  parameters: [],
-  status: 200,
-  result: named('_Me'),
-};
-
-const content = (schema: Schema, types: string[]) => ({
-  content: Object.fromEntries(types.map((type) => [type, { schema }])),
+const content = (schema: JsonSchema, type = 'application/json') => ({
+  content: { [type]: { schema } },
 });
 
 function described(operation: Operation) {
-  const { id, summary, description, parameters, body, status, result } = operation;
-  const { bodyType = JSON_TYPE, resultTypes = [JSON_TYPE] } = operation;
+  const { id, summary, description, entity, parameters, body, result, resultType, accepted } =
+    operation;
+  const { status = result ? 200 : 204 } = operation;
+  const bodyType = body === BYTES ? 'application/octet-stream' : undefined;
   return {
     operationId: id,
     summary,
     description,
+    tags: entity && [entity.name],
     parameters,
-    ...(body && { requestBody: { required: true, ...content(body, [bodyType]) } }),
+    ...(body && { requestBody: { required: true, ...content(body, bodyType) } }),
     responses: {
-      [status]: { description: summary, ...(result && content(result, resultTypes)) },
-      default: {
-        description: 'A refusal',
-        ...content(named('_Problem'), ['application/problem+json']),
-      },
+      [status]: { description: summary, ...(result && content(result, resultType)) },
+      ...(accepted && { 202: { description: 'There is another step', ...content(accepted) } }),
+      default: { description: 'A refusal', ...content(PROBLEM, 'application/problem+json') },
     },
   };
 }
 
-/** OpenAPI 3.1 for exactly the entities, fields and actions that this actor holds a grant for. */
+/** OpenAPI 3.1 for exactly the routes, entities, fields and actions that this actor may use. */
 export function openApiDocument({ model, revision }: App, actor: Actor): object {
   const entities = describeEntities(model, actor);
+  const mayCall = ({ access }: RouteDefinition) =>
+    !access || (access === 'person' ? actor !== 'visitor' : isAdministrator(actor));
   const paths: Record<string, object> = {};
-  function add(operations: Operation[], tags?: string[]): void {
-    for (const operation of operations) {
-      const { path, method } = operation;
-      paths[path] = { ...paths[path], [method]: { ...described(operation), tags } };
-    }
+  for (const operation of operationsOf(entities, mayCall)) {
+    const { path, method } = operation;
+    paths[path] = { ...paths[path], [method.toLowerCase()]: described(operation) };
   }
-  add([ME, ...fileOperations(entities)]);
-  for (const entity of entities)
-    add([...recordOperations(entity), ...transferOperations(entity)], [entity.name]);
   const records = entities
     .filter((entity) => entity.can.includes('read'))
     .map((entity) => [entity.name, recordSchema(entity)]);
@@ -67,7 +55,7 @@ export function openApiDocument({ model, revision }: App, actor: Actor): object 
     security: actor === 'visitor' ? [] : [{ token: [] }],
     paths,
     components: {
-      schemas: { ...Object.fromEntries(records), ...SHARED_SCHEMAS },
+      schemas: { ...Object.fromEntries(records), ...COMPONENTS },
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
     },
   };

@@ -1,6 +1,10 @@
 import type { CompanyFault } from '../../core/api/identity.ts';
+import type { COMPANY_ROUTES } from '../../core/api/routes/identity.ts';
+import type { QueryOf } from '../../core/api/routes.ts';
 import { isVerdict } from '../../engine/write/writing.ts';
-import type { Call, Route } from '../http/call.ts';
+import type { Call } from '../http/call.ts';
+import type { Handlers } from '../http/handlers.ts';
+import { routesOf } from '../http/handlers.ts';
 import { signInFromCompany } from '../identity/company-accounts.ts';
 import { CompanyProvider, type Departure } from '../identity/company-provider.ts';
 import { companySettings } from '../identity/company-settings.ts';
@@ -35,9 +39,8 @@ function logFault({ request }: Call, error: unknown): undefined {
   return undefined;
 }
 
-async function start(call: Call, provider: CompanyProvider) {
+async function start(call: Call, provider: CompanyProvider, next: string) {
   const { app, reply } = call;
-  const next = localPath(call.query('next'));
   const way = await provider.depart(app.origin + CALLBACK).catch((error) => logFault(call, error));
   if (!way) return turnBack(call, 'unavailable', next);
   const { state, nonce, verifier } = way.departure;
@@ -45,13 +48,17 @@ async function start(call: Call, provider: CompanyProvider) {
   return reply.redirect(way.url, 303);
 }
 
-async function finish(call: Call, provider: CompanyProvider) {
+async function finish(
+  call: Call,
+  provider: CompanyProvider,
+  query: QueryOf<'GET /api/oidc/callback'>,
+) {
   const { app, reply, request } = call;
   const departure = departureOf(call);
-  if (!departure || departure.state !== call.query('state')) return turnBack(call, 'expired');
+  if (!departure || departure.state !== query.state) return turnBack(call, 'expired');
   const { next } = departure;
   writeCookie(reply, app.origin, undefined, COOKIE);
-  if (call.query('error') === 'access_denied') return turnBack(call, 'denied', next);
+  if (query.error === 'access_denied') return turnBack(call, 'denied', next);
   const returnedTo = new URL(CALLBACK + request.url.slice(request.url.indexOf('?')), app.origin);
   const identity = await provider
     .identify(returnedTo, departure)
@@ -66,17 +73,20 @@ async function finish(call: Call, provider: CompanyProvider) {
   return goTo(call, outcome.step ? `/_/second-factor?${new URLSearchParams({ next })}` : next);
 }
 
-export function companyRoutes({ env, app, dev }: Site): Route[] {
+/** Nothing, unless a provider is set up. */
+export function companyHandlers({
+  env,
+  app,
+  dev,
+}: Site): Handlers<typeof COMPANY_ROUTES> | undefined {
   const settings = dev ? undefined : companySettings(env, app.model);
-  if (!settings) return [];
+  if (!settings) return undefined;
   const provider = new CompanyProvider(settings);
-  return [
-    {
-      method: 'GET',
-      path: '/api/oidc/start',
-      query: ['next'],
-      handle: (call) => start(call, provider),
-    },
-    { method: 'GET', path: CALLBACK, anyQuery: true, handle: (call) => finish(call, provider) },
-  ];
+  return {
+    'GET /api/oidc/start': async (call, { query }) =>
+      void (await start(call, provider, localPath(query.next))),
+    'GET /api/oidc/callback': async (call, { query }) => void (await finish(call, provider, query)),
+  };
 }
+
+export const companyRoutes = (site: Site) => routesOf(companyHandlers(site) ?? {});

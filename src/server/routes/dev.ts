@@ -1,6 +1,8 @@
 import type { DevCall } from '../../core/api/deliveries.ts';
+import type { DEV_ROUTES } from '../../core/api/routes/dev.ts';
 import { refusal } from '../../core/errors.ts';
 import { writeJson } from '../../core/values/json.ts';
+import type { Value } from '../../core/values/value.ts';
 import { deliveryRows, describeDelivery } from '../../engine/calls/administration.ts';
 import {
   attemptFor,
@@ -11,10 +13,11 @@ import {
 import { report } from '../../engine/calls/outbox.ts';
 import type { Context } from '../../engine/context.ts';
 import { personById } from '../../engine/people.ts';
-import type { Route } from '../http/call.ts';
+import type { Handlers } from '../http/handlers.ts';
 import { startSession } from '../identity/accounts.ts';
+import { replaceCookie } from '../identity/entry.ts';
+import type { DevSite } from '../site.ts';
 import { composeMail } from '../workers/mail.ts';
-import { enter } from './identity.ts';
 
 const shown = (text: Unsent) =>
   text.map((part) => (typeof part === 'string' ? part : `\${${part.env}}`)).join('');
@@ -35,51 +38,27 @@ async function describe(context: Context, row: DeliveryRow): Promise<DevCall> {
   };
 }
 
-/** These exist under `dev` alone. */
-export const DEV_ROUTES: Route[] = [
-  {
-    method: 'POST',
-    path: '/api/dev/session',
-    async handle(call) {
-      const person = await personById(call.context, call.text('id'));
-      if (!person) throw refusal('BAD_REQUEST', 'There is no such person.', 'id');
-      return enter(call, await startSession(call.app, person.id));
-    },
+export const devHandlers = (dev: DevSite): Handlers<typeof DEV_ROUTES> => ({
+  async 'POST /api/dev/session'(call, { body }) {
+    const person = await personById(call.context, body.id);
+    if (!person) throw refusal('BAD_REQUEST', 'There is no such person.', 'id');
+    await replaceCookie(call, await startSession(call.app, person.id));
+    return person;
   },
-  {
-    method: 'GET',
-    path: '/api/dev/calls',
-    async handle({ context }) {
-      const { items } = await deliveryRows(context, undefined, { limit: 200 });
-      return { items: await Promise.all(items.map((row) => describe(context, row))) };
-    },
+  async 'GET /api/dev/calls'({ context }) {
+    const { items } = await deliveryRows(context, undefined, { limit: 200 });
+    return { items: await Promise.all(items.map((row) => describe(context, row))) };
   },
-  {
-    method: 'POST',
-    path: '/api/dev/calls/:id/reply',
-    async handle(call) {
-      const [status = 200, body = null] = [call.integer('status'), call.body.body];
-      if (status < 100 || status > 599)
-        throw refusal('BAD_REQUEST', '`status` is from 100 to 599.', 'status');
-      const attempt = attemptFor(status, typeof body === 'string' ? body : writeJson(body));
-      if (!(await report(call.app, call.id, null, attempt)))
-        throw refusal('WRONG_STATE', 'This call is not pending.');
-    },
+  async 'POST /api/dev/calls/:id/reply'({ app }, input) {
+    const { status = 200, body = null } = input.body;
+    if (status < 100 || status > 599)
+      throw refusal('BAD_REQUEST', '`status` is from 100 to 599.', 'status');
+    const attempt = attemptFor(status, typeof body === 'string' ? body : writeJson(body as Value));
+    if (!(await report(app, input.params.id, null, attempt)))
+      throw refusal('WRONG_STATE', 'This call is not pending.');
   },
-  {
-    method: 'POST',
-    path: '/api/dev/migrate',
-    handle: (call) => call.site.dev?.migrate(call.optionalText('allowLossFor')),
-  },
-  { method: 'POST', path: '/api/dev/start-over', handle: ({ site }) => site.dev?.startOver() },
-  {
-    method: 'GET',
-    path: '/api/dev/backups',
-    handle: async ({ site }) => ({ items: await site.dev?.backups() }),
-  },
-  {
-    method: 'POST',
-    path: '/api/dev/restore',
-    handle: (call) => call.site.dev?.restore(call.text('name')),
-  },
-];
+  'POST /api/dev/migrate': (_, { body }) => dev.migrate(body.allowLossFor),
+  'POST /api/dev/start-over': () => dev.startOver(),
+  'GET /api/dev/backups': async () => ({ items: await dev.backups() }),
+  'POST /api/dev/restore': (_, { body }) => dev.restore(body.name),
+});

@@ -1,27 +1,20 @@
-import type { PageExplanation, Reason } from '../../core/api/explanation.ts';
+import type { Reason } from '../../core/api/explanation.ts';
+import type { EXPLAIN_ROUTES } from '../../core/api/routes/dev.ts';
 import type { Refusal } from '../../core/errors.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { whyNotGranted, whyNotGrantedOn } from '../../engine/explain/grants.ts';
 import { whyNoFile, whyNoPage } from '../../engine/explain/missing.ts';
 import { explainRecord } from '../../engine/explain/record.ts';
 import type { Call, Route } from '../http/call.ts';
+import type { Handlers } from '../http/handlers.ts';
 
-/** These exist under `dev` alone. */
-export const EXPLAIN_ROUTES: Route[] = [
-  {
-    method: 'GET',
-    path: '/api/dev/why',
-    query: ['path'],
-    handle: async (call): Promise<PageExplanation> => ({
-      why: await whyNoPage(call.context, call.query('path') ?? ''),
-    }),
-  },
-  {
-    method: 'GET',
-    path: '/api/dev/why/:entity/:id',
-    handle: (call) => explainRecord(call.context, call.entity, call.id),
-  },
-];
+export const EXPLAIN_HANDLERS: Handlers<typeof EXPLAIN_ROUTES> = {
+  'GET /api/dev/why': async ({ context }, { query }) => ({
+    why: await whyNoPage(context, query.path ?? ''),
+  }),
+  'GET /api/dev/why/:entity/:id': ({ context }, { entity, params }) =>
+    explainRecord(context, entity, params.id),
+};
 
 /** The grant that a request needs before it gets as far as any one record. */
 function actionOf({ method, path }: Route, call: Call): string {

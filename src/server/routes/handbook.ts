@@ -1,40 +1,32 @@
 import type { Handbook } from '../../core/api/handbook.ts';
+import type { HANDBOOK_ROUTES } from '../../core/api/routes/application.ts';
 import { refusal } from '../../core/errors.ts';
 import { BoundedCache, memoize } from '../../core/memo.ts';
 import { findNamed, type Model } from '../../core/model/model.ts';
 import { describeEntities, describeScreens } from '../../engine/guidance/describe.ts';
-import type { Route } from '../http/call.ts';
+import type { Handlers } from '../http/handlers.ts';
 
 /** A part depends on the roles alone, and laying out a hundred entities takes over a second. */
 const parts = memoize((_: Model) => new BoundedCache<string, Handbook>(100));
 
 /** The handbook is loaded when it is first asked for, so that a server starts without it. */
-export const HANDBOOK_ROUTES: Route[] = [
-  {
-    method: 'GET',
-    path: '/api/handbook',
-    async handle(call) {
-      const [{ model }, person] = [call.app, call.person()];
-
-      const { handbookOf } = await import('../../analysis/handbook/handbook.ts');
-      return parts(model).get(person.roles.join(), () =>
-        handbookOf(model, {
-          person,
-          entities: describeEntities(model, person),
-          screens: describeScreens(model, person),
-        }),
-      );
-    },
+export const HANDBOOK_HANDLERS: Handlers<typeof HANDBOOK_ROUTES> = {
+  async 'GET /api/handbook'(call) {
+    const [{ model }, person] = [call.app, call.person()];
+    const { handbookOf } = await import('../../analysis/handbook/handbook.ts');
+    return parts(model).get(person.roles.join(), () =>
+      handbookOf(model, {
+        person,
+        entities: describeEntities(model, person),
+        screens: describeScreens(model, person),
+      }),
+    );
   },
-  {
-    method: 'GET',
-    path: '/api/handbook/states/:entity',
-    async handle({ app: { model }, context, entity }) {
-      if (!entity.lifecycle || !findNamed(describeEntities(model, context.actor), entity.name))
-        throw refusal('NOT_FOUND', `${entity.name} has no states, or you cannot see them.`);
-      const { Book } = await import('../../analysis/handbook/book.ts');
-      const { stateDiagram } = await import('../../analysis/handbook/diagrams.ts');
-      return stateDiagram(new Book(model), entity, entity.lifecycle);
-    },
+  async 'GET /api/handbook/states/:entity'({ app: { model }, context }, { entity }) {
+    if (!entity.lifecycle || !findNamed(describeEntities(model, context.actor), entity.name))
+      throw refusal('NOT_FOUND', `${entity.name} has no states, or you cannot see them.`);
+    const { Book } = await import('../../analysis/handbook/book.ts');
+    const { stateDiagram } = await import('../../analysis/handbook/diagrams.ts');
+    return stateDiagram(new Book(model), entity, entity.lifecycle);
   },
-];
+};

@@ -1,7 +1,7 @@
+import type { MCP_ROUTES } from '../../core/api/routes/application.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
-import type { Call, Route } from '../http/call.ts';
-
-const path = '/api/mcp';
+import type { Call } from '../http/call.ts';
+import type { Handlers } from '../http/handlers.ts';
 
 /** A browser's cookie must not let a page, or an agent inside it, act here. */
 function tokenHolder(call: Call) {
@@ -17,16 +17,12 @@ function onlyPost(call: Call): never {
   throw new Refusal('BAD_REQUEST', 'Send MCP messages with POST.', undefined, 405);
 }
 
-export const MCP_ROUTES: Route[] = [
-  {
-    method: 'POST',
-    path,
-    async handle(call) {
-      const person = tokenHolder(call);
-      const { exchange } = await import('../mcp/exchange.ts');
-      return exchange(call, person);
-    },
+export const MCP_HANDLERS: Handlers<typeof MCP_ROUTES> = {
+  async 'POST /api/mcp'(call) {
+    const person = tokenHolder(call);
+    const { exchange } = await import('../mcp/exchange.ts');
+    return exchange(call, person);
   },
-  { method: 'GET', path, handle: onlyPost },
-  { method: 'DELETE', path, handle: onlyPost },
-];
+  'GET /api/mcp': onlyPost,
+  'DELETE /api/mcp': onlyPost,
+};

@@ -1,120 +1,70 @@
+import type { RECORD_ROUTES } from '../../core/api/routes/records.ts';
 import { refusal } from '../../core/errors.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { addComment, readComments } from '../../engine/comments.ts';
 import { getRecord } from '../../engine/read/get.ts';
 import { readHistory } from '../../engine/read/history.ts';
 import { listRecords } from '../../engine/read/list.ts';
-import type { Outcome } from '../../engine/write/idempotency.ts';
+import { searchEverywhere } from '../../engine/read/overview.ts';
+import { readTotals } from '../../engine/read/totals.ts';
 import { type Command, type WriteOptions, write } from '../../engine/write/write.ts';
-import { type Call, PAGE_QUERY, type Route } from '../http/call.ts';
-import { idempotencyOf } from '../http/idempotency.ts';
+import type { Call } from '../http/call.ts';
+import type { Handlers } from '../http/handlers.ts';
+import type { Input } from '../http/input.ts';
 
-function versionsOf(header: string | undefined): number[] | undefined {
-  if (header === undefined || header.trim() === '*') return undefined;
-  // A proxy that compresses may have weakened the tag.
-  const tags = header.split(',').map((tag) => /^\s*(?:(?:W\/)?"([^"]*)"|(\d+))\s*$/.exec(tag));
-  if (tags.includes(null))
-    throw refusal('BAD_REQUEST', '`If-Match` holds the quoted version, such as "3".');
-  return tags.map((tag) => Number(tag?.[1] ?? tag?.[2]));
-}
+type WriteInput = Pick<
+  Input<'PATCH /api/records/:entity/:id'>,
+  'query' | 'versions' | 'idempotency'
+>;
 
-function optionsOf(call: Call): WriteOptions {
-  return {
-    versions: versionsOf(call.request.headers['if-match']),
-    dryRun: call.flag('dryRun'),
-    idempotency: idempotencyOf(call),
-  };
-}
-
-function tagged(call: Call, outcome: Outcome): Outcome {
-  if ('version' in outcome) call.reply.header('etag', `"${outcome.version}"`);
-  return outcome;
-}
-
-async function run(call: Call, command: Command, more?: WriteOptions): Promise<Outcome> {
-  return tagged(
-    call,
-    await write(call.app, call.context.actor, command, { ...optionsOf(call), ...more }),
-  );
+function run(
+  { app, context }: Call,
+  input: WriteInput,
+  command: Command,
+  done?: WriteOptions['done'],
+) {
+  const { versions, query, idempotency } = input;
+  return write(app, context.actor, command, { versions, dryRun: query.dryRun, idempotency, done });
 }
 
 /** The closing words of the form screen that a create names. */
-function doneOf(call: Call) {
-  const route = call.query('form');
+function doneOf({ app }: Call, entity: Entity, route: string | undefined) {
   if (route === undefined) return undefined;
-  const screen = call.app.model.screens.find((candidate) => candidate.route === route);
-  if (screen?.kind === 'form' && screen.entity === call.entity.name) return screen.done;
-  throw refusal('BAD_REQUEST', `There is no form for ${call.entity.name} at that route.`, 'form');
+  const screen = app.model.screens.find((candidate) => candidate.route === route);
+  if (screen?.kind === 'form' && screen.entity === entity.name) return screen.done;
+  throw refusal('BAD_REQUEST', `There is no form for ${entity.name} at that route.`, 'form');
 }
 
-const [ALL, ONE] = ['/api/records/:entity', '/api/records/:entity/:id'];
-const writes = { stores: true, query: ['dryRun'] };
-
-export const RECORD_ROUTES: Route[] = [
-  {
-    method: 'GET',
-    path: ALL,
-    query: ['where', 'q', 'sort', 'count', ...PAGE_QUERY],
-    handle(call) {
-      const [where, q, sort] = [call.query('where'), call.query('q'), call.query('sort')];
-      return listRecords(call.context, call.entity, {
-        where,
-        q,
-        sort,
-        count: call.flag('count'),
-        ...call.page,
-      });
-    },
+/** MCP tools run these too, so they read nothing of the HTTP request but through their input. */
+export const RECORD_HANDLERS: Handlers<typeof RECORD_ROUTES> = {
+  'GET /api/records/:entity': ({ context }, { entity, query }) =>
+    listRecords(context, entity, query),
+  'GET /api/records/:entity/:id': ({ context }, { entity, params }) =>
+    getRecord(context, entity, params.id),
+  'GET /api/records/:entity/:id/history': ({ context }, { entity, params, query }) =>
+    readHistory(context, entity, params.id, query),
+  'POST /api/records/:entity'(call, input) {
+    const { entity, body: values, query } = input;
+    return run(call, input, { action: 'create', entity, values }, doneOf(call, entity, query.form));
   },
-  {
-    method: 'POST',
-    path: ALL,
-    stores: true,
-    query: ['dryRun', 'form'],
-    async handle(call) {
-      const outcome = await run(
-        call,
-        { action: 'create', entity: call.entity, values: call.body },
-        { done: doneOf(call) },
-      );
-      call.reply.code(201).header('location', `/api/records/${call.entity.name}/${outcome.id}`);
-      return outcome;
-    },
+  'PATCH /api/records/:entity/:id'(call, input) {
+    const { entity, params, body: values } = input;
+    return run(call, input, { action: 'update', entity, id: params.id, values });
   },
-  {
-    method: 'GET',
-    path: ONE,
-    handle: async (call) => tagged(call, await getRecord(call.context, call.entity, call.id)),
+  async 'DELETE /api/records/:entity/:id'(call, input) {
+    await run(call, input, { action: 'delete', entity: input.entity, id: input.params.id });
   },
-  {
-    method: 'PATCH',
-    path: ONE,
-    ...writes,
-    handle: (call) =>
-      run(call, { action: 'update', entity: call.entity, id: call.id, values: call.body }),
+  'POST /api/records/:entity/:id/actions/:transition'(call, input) {
+    const { entity, params, body: values } = input;
+    const { id, transition } = params;
+    return run(call, input, { action: 'transition', entity, id, transition, values });
   },
-  {
-    method: 'DELETE',
-    path: ONE,
-    ...writes,
-    handle: async (call) =>
-      void (await run(call, { action: 'delete', entity: call.entity, id: call.id })),
-  },
-  {
-    method: 'POST',
-    path: `${ONE}/actions/:transition`,
-    ...writes,
-    handle: (call) =>
-      run(call, {
-        action: 'transition',
-        entity: call.entity,
-        id: call.id,
-        transition: call.param('transition'),
-        values: call.body,
-      }),
-  },
-  {
-    method: 'GET',
-    path: `${ONE}/history`,
-    query: PAGE_QUERY,
-    handle: (call) => readHistory(call.context, call.entity, call.id, call.page),
-  },
-];
+  'GET /api/records/:entity/:id/comments': ({ context }, { entity, params, query }) =>
+    readComments(context, entity, params.id, query),
+  'POST /api/records/:entity/:id/comments': (
+    { app, context },
+    { entity, params, body, idempotency },
+  ) => addComment(app, context.actor, entity, params.id, body.text, idempotency),
+  'GET /api/totals/:entity': ({ context }, { entity, query }) => readTotals(context, entity, query),
+  'GET /api/search': ({ context }, { query }) => searchEverywhere(context, query.q ?? ''),
+};

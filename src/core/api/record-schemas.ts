@@ -1,49 +1,8 @@
-import type { EntityView, FieldView } from '../../core/api/application.ts';
+import type { EntityView, FieldView } from './application.ts';
+import { FILE, REFERENCE } from './routes/shapes.ts';
+import { arrayOf, type JsonSchema, looseObject, orNull, TEXT } from './schema.ts';
 
-export type Schema = Record<string, unknown>;
-
-export const named = (name: string): Schema => ({ $ref: `#/components/schemas/${name}` });
-export const arrayOf = (items: Schema): Schema => ({ type: 'array', items });
-export const TEXT: Schema = { type: 'string' };
-const OPTIONAL_TEXT: Schema = { type: ['string', 'null'] };
-
-export function object(
-  properties: Record<string, Schema>,
-  required = Object.keys(properties),
-): Schema {
-  return { type: 'object', properties, ...(required.length > 0 && { required }) };
-}
-
-export const pageOf = (item: Schema, more = {}): Schema =>
-  object({ items: arrayOf(item), next: OPTIONAL_TEXT, ...more }, ['items', 'next']);
-
-const orNull = (schema: Schema): Schema => ({ anyOf: [schema, { type: 'null' }] });
-
-/** Their names hold an underscore, which no entity's does. */
-export const SHARED_SCHEMAS: Record<string, Schema> = {
-  _Reference: object({ id: TEXT, title: OPTIONAL_TEXT }),
-  _File: object({ id: TEXT, name: TEXT, size: { type: 'integer' }, type: TEXT }),
-  _Unreadable: {
-    ...object({ id: TEXT, _can: { ...arrayOf(TEXT), maxItems: 0 } }),
-    description: 'A record that the caller cannot read.',
-  },
-  _HistoryItem: object({
-    at: OPTIONAL_TEXT,
-    by: orNull(named('_Reference')),
-    action: TEXT,
-    version: { type: 'integer' },
-    changes: { type: 'object', additionalProperties: object({ from: {}, to: {} }) },
-  }),
-  _Comment: object({ id: TEXT, at: TEXT, by: orNull(named('_Reference')), text: TEXT }),
-  _Me: object({ id: TEXT, name: TEXT, email: TEXT, roles: arrayOf(TEXT) }),
-  _Problem: object({
-    title: TEXT,
-    status: { type: 'integer' },
-    detail: TEXT,
-    code: TEXT,
-    errors: arrayOf(object({ code: TEXT, field: OPTIONAL_TEXT, message: TEXT })),
-  }),
-};
+// The schemas of an entity's records and of what is written to them, as one person sees them.
 
 const FORMATS: Record<string, string> = {
   email: 'email',
@@ -55,12 +14,12 @@ const LISTS = ['choices', 'refs', 'files', 'lines', 'related'];
 
 type Direction = 'in' | 'out';
 
-function itemSchema(field: FieldView, direction: Direction): Schema {
+function itemSchema(field: FieldView, direction: Direction): JsonSchema {
   if (field.fields) {
     const cells = field.fields.filter(
       (cell) => direction === 'out' || cell.creatable || cell.updatable,
     );
-    return object(
+    return looseObject(
       { id: TEXT, ...propertiesOf(cells, direction) },
       direction === 'out' ? undefined : [],
     );
@@ -68,8 +27,10 @@ function itemSchema(field: FieldView, direction: Direction): Schema {
   if (field.options) return { type: 'string', enum: field.options.map((option) => option.value) };
   if (field.to || field.type.startsWith('file')) {
     return direction === 'out'
-      ? named(field.to ? '_Reference' : '_File')
-      : { anyOf: [TEXT, object({ id: TEXT })] };
+      ? field.to
+        ? REFERENCE
+        : FILE
+      : { anyOf: [TEXT, looseObject({ id: TEXT })] };
   }
   if (field.type === 'integer' || field.type === 'boolean') return { type: field.type };
   if (field.scale !== undefined)
@@ -89,7 +50,7 @@ function describe({ help, type, to, scale, currency }: FieldView): string | unde
   return notes.filter(Boolean).join(' ') || undefined;
 }
 
-function propertiesOf(fields: FieldView[], direction: Direction): Record<string, Schema> {
+function propertiesOf(fields: FieldView[], direction: Direction): Record<string, JsonSchema> {
   return Object.fromEntries(
     fields.map((field) => {
       const item = itemSchema(field, direction);
@@ -102,13 +63,13 @@ function propertiesOf(fields: FieldView[], direction: Direction): Record<string,
 }
 
 /** Only `id` and `version` are sure to be there: access to the rest may differ from record to record. */
-export function recordSchema(entity: EntityView): Schema {
+export function recordSchema(entity: EntityView): JsonSchema {
   const properties = propertiesOf(
     entity.fields.filter((field) => field.readable),
     'out',
   );
   return {
-    ...object({ ...properties, _title: TEXT, _can: arrayOf(TEXT) }, [
+    ...looseObject({ ...properties, _title: TEXT, _can: arrayOf(TEXT) }, [
       'id',
       'version',
       '_title',
@@ -118,12 +79,12 @@ export function recordSchema(entity: EntityView): Schema {
   };
 }
 
-export function inputSchema(fields: FieldView[], isNew: boolean): Schema {
+export function inputSchema(fields: FieldView[], isNew: boolean): JsonSchema {
   const required = fields.filter(
     (field) => isNew && field.required && !field.hasDefault && !field.conditional,
   );
   return {
-    ...object(
+    ...looseObject(
       propertiesOf(fields, 'in'),
       required.map((field) => field.name),
     ),

@@ -1,0 +1,57 @@
+import type { DevCall } from '../deliveries.ts';
+import type { DevBackup } from '../dev.ts';
+import type { PageExplanation, RecordExplanation } from '../explanation.ts';
+import type { RouteTable } from '../route.ts';
+import { INTEGER, object, opaque, optional, TEXT, unchecked } from '../schema.ts';
+import { itemsOf, ME } from './shapes.ts';
+
+/** These exist under `ninefold dev` alone, and are not public. */
+export const DEV_ROUTES = {
+  'POST /api/dev/session': {
+    id: 'becomePerson',
+    summary: 'Sign in as anybody',
+    body: object({ id: TEXT }),
+    result: ME,
+  },
+  'GET /api/dev/calls': {
+    id: 'getCalls',
+    summary: 'The calls and mail that were not sent, newest first',
+    result: itemsOf(opaque<DevCall>('A delivery, with its request or its mail.')),
+  },
+  'POST /api/dev/calls/:id/reply': {
+    id: 'replyToCall',
+    summary: 'Answer a pending HTTP call',
+    body: object({ status: optional(INTEGER), body: optional(unchecked({})) }),
+  },
+  'POST /api/dev/migrate': {
+    id: 'migrate',
+    summary: 'Try again to take up the specification',
+    body: object({ allowLossFor: optional(TEXT, 'The revision whose loss of data is accepted') }),
+  },
+  'POST /api/dev/start-over': { id: 'startOver', summary: 'Back up, and play the demo anew' },
+  'GET /api/dev/backups': {
+    id: 'getBackups',
+    summary: 'The backups, newest first',
+    result: itemsOf(opaque<DevBackup>('A file in `.ninefold`.')),
+  },
+  'POST /api/dev/restore': {
+    id: 'restore',
+    summary: 'Back up, and restore another backup',
+    body: object({ name: TEXT }),
+  },
+} satisfies RouteTable;
+
+/** These too are for `dev` alone, as they show what access hides. */
+export const EXPLAIN_ROUTES = {
+  'GET /api/dev/why': {
+    id: 'explainPage',
+    summary: 'Why a page of the interface is missing',
+    query: object({ path: optional(TEXT) }),
+    result: opaque<PageExplanation>('The reasons; none if nothing is there.'),
+  },
+  'GET /api/dev/why/:entity/:id': {
+    id: 'explain{Entity}',
+    summary: 'What the caller does not get of: {label}',
+    result: opaque<RecordExplanation>('Hidden and locked fields, and withheld actions.'),
+  },
+} satisfies RouteTable;
