@@ -65,7 +65,7 @@ export async function open(
     as: (email) =>
       clientFor(app, async () => {
         const person = await personByEmail(contextOf(app, 'system'), email);
-        if (!person) throw refusal('UNAUTHENTICATED', `No active person has the address ${email}.`);
+        if (!person) throw refusal('UNAUTHENTICATED', (m) => m.accounts.noSuchAddress(email));
         return person;
       }),
     visitor: clientFor(app, () => 'visitor'),

@@ -17,8 +17,7 @@ export interface Meter {
   spend(steps: number): void;
 }
 
-export const tooMuchWork = () =>
-  refusal('TOO_LARGE', 'The expressions that this request needs take too much work.');
+export const tooMuchWork = () => refusal('TOO_LARGE', (m) => m.limits.tooMuchWork);
 
 export class Budget implements Meter {
   constructor(

@@ -1,4 +1,5 @@
 import type { Reason } from './api/explanation.ts';
+import { ENGLISH, type Message, type Messages, sentences, verbatim } from './messages/catalogue.ts';
 
 export const BUILT_IN_ERRORS = {
   BAD_REQUEST: 400,
@@ -43,6 +44,27 @@ export interface Fault {
   why?: Reason[];
 }
 
+// A refusal is made far from the application whose language it should be in. So it is worded in English
+// and remembers its `Message`, and `inLanguage` words it again on its way out.
+
+/** As a symbol, the message is kept by a copy of the fault and left out of its JSON. */
+const MESSAGE = Symbol('message');
+
+type Translatable = { message: string; [MESSAGE]?: Message };
+
+export const messageOf = (worded: Fault | Refusal): Message =>
+  (worded as Translatable)[MESSAGE] ?? verbatim(worded.message);
+
+export function fault(
+  code: string,
+  field: string | null,
+  message: Message,
+  more?: Pick<Fault, 'limit'>,
+): Fault {
+  const made: Fault & Translatable = { code, field, message: message(ENGLISH), [MESSAGE]: message };
+  return more?.limit ? { ...made, limit: more.limit } : made;
+}
+
 /** A request that the application turns down. Any other error is a bug. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
@@ -57,10 +79,39 @@ export class Refusal extends Error {
   }
 }
 
-export function refusal(code: BuiltInCode, message: string, field: string | null = null): Refusal {
-  return new Refusal(code, message, [{ code, field, message }]);
+export function refusalOf(
+  code: string,
+  message: Message,
+  faults: Fault[],
+  status?: number,
+): Refusal {
+  const made = new Refusal(code, message(ENGLISH), faults, status);
+  return Object.defineProperty(made, MESSAGE, { value: message });
+}
+
+export function refusal(
+  code: BuiltInCode,
+  text: Message | string,
+  field: string | null = null,
+): Refusal {
+  const message = typeof text === 'string' ? verbatim(text) : text;
+  return refusalOf(code, message, [fault(code, field, message)]);
 }
 
 export function invalid(faults: Fault[]): Refusal {
-  return new Refusal('INVALID', faults.map((fault) => fault.message).join(' '), faults);
+  return refusalOf('INVALID', sentences(...faults.map(messageOf)), faults);
+}
+
+/** The same refusal with other faults. */
+export function withFaults(refused: Refusal, faults: Fault[]): Refusal {
+  return refusalOf(refused.code, messageOf(refused), faults, refused.status);
+}
+
+/** The result is plain text, which a second call leaves as it is. */
+export function inLanguage(refused: Refusal, messages: Messages): Refusal {
+  const faults = refused.errors.map((given: Fault & Translatable) => {
+    const { [MESSAGE]: message, ...plain } = given;
+    return message ? { ...plain, message: message(messages) } : plain;
+  });
+  return new Refusal(refused.code, messageOf(refused)(messages), faults, refused.status);
 }

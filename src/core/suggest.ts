@@ -1,3 +1,5 @@
+import { ENGLISH, type Message } from './messages/catalogue.ts';
+
 function editDistance(from: string, to: string): number {
   let twoBack: number[] = [];
   let previous = Array.from({ length: to.length + 1 }, (_, index) => index);
@@ -29,9 +31,20 @@ export function closest(name: string, candidates: Iterable<string>): string | un
   return best;
 }
 
-export function suggestion(name: string, candidates: readonly string[]): string | undefined {
+export function suggestionMessage(
+  name: string,
+  candidates: readonly string[],
+): Message | undefined {
   const likely = closest(name, candidates);
-  if (likely) return `Did you mean \`${likely}\`?`;
+  if (likely) return (m) => m.requests.didYouMean(likely);
   if (candidates.length === 0) return undefined;
-  return `Choose from: ${candidates.slice(0, 20).join(', ')}${candidates.length > 20 ? ', …' : '.'}`;
+  return (m) =>
+    m.requests.chooseFrom(
+      `${candidates.slice(0, 20).join(', ')}${candidates.length > 20 ? ', …' : '.'}`,
+    );
+}
+
+/** For authors and operators, who are told in English. */
+export function suggestion(name: string, candidates: readonly string[]): string | undefined {
+  return suggestionMessage(name, candidates)?.(ENGLISH);
 }

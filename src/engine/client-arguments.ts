@@ -1,5 +1,6 @@
 import { refusal } from '../core/errors.ts';
-import { suggestion } from '../core/suggest.ts';
+import { type Message, sentences } from '../core/messages/catalogue.ts';
+import { suggestionMessage } from '../core/suggest.ts';
 
 // A program in plain JavaScript has no types to keep it from a misspelt `where` or a numeric id.
 
@@ -16,7 +17,8 @@ export const LIST_OPTIONS = {
 export const WRITE_OPTIONS = { version: 'number', dryRun: 'boolean' } as const;
 
 function requireKind(name: string, value: unknown, kind: Kind): void {
-  if (typeof value !== kind) throw refusal('BAD_REQUEST', `\`${name}\` must be a ${kind}.`, name);
+  if (typeof value !== kind)
+    throw refusal('BAD_REQUEST', (m) => m.requests.wrongKind(name, kind), name);
 }
 
 export function requireTexts(named: Record<string, unknown>): void {
@@ -29,13 +31,13 @@ export function checkedOptions<Options extends object>(
   kinds: Record<keyof Options, Kind>,
 ): Partial<Options> {
   if (typeof (options ?? {}) !== 'object')
-    throw refusal('BAD_REQUEST', 'The options must be an object.');
+    throw refusal('BAD_REQUEST', (m) => m.requests.optionsNoObject);
   const given = Object.entries(options ?? {}).filter(([, value]) => (value ?? null) !== null);
   const known = Object.keys(kinds);
   for (const [name, value] of given) {
     if (!known.includes(name)) {
-      const hint = suggestion(name, known) ?? '';
-      throw refusal('BAD_REQUEST', `There is no option \`${name.slice(0, 100)}\`. ${hint}`.trim());
+      const unknown: Message = (m) => m.requests.unknownOption(name.slice(0, 100));
+      throw refusal('BAD_REQUEST', sentences(unknown, suggestionMessage(name, known)));
     }
     requireKind(name, value, kinds[name as keyof Options]);
   }

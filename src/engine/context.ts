@@ -1,6 +1,7 @@
 import { type Actor, expandRoles } from '../core/access/actor.ts';
 import type { Budget } from '../core/budget.ts';
 import { refusal } from '../core/errors.ts';
+import { type Messages, messagesFor } from '../core/messages/catalogue.ts';
 import type { Entity, Rule } from '../core/model/entity.ts';
 import type { Transition } from '../core/model/lifecycle.ts';
 import { findNamed, type Grant, type Model } from '../core/model/model.ts';
@@ -48,15 +49,12 @@ export function contextOf(app: App, actor: Actor, reader: Reader = app.database)
 
 export function entityNamed({ model }: App, name: string): Entity {
   const entity = findNamed(model.entities, name);
-  if (!entity) throw refusal('NOT_FOUND', `There is no entity ${name.slice(0, 100)}.`);
+  if (!entity) throw refusal('NOT_FOUND', (m) => m.records.noEntity(name.slice(0, 100)));
   return entity;
 }
 
 export function notFound(entity: Entity) {
-  return refusal(
-    'NOT_FOUND',
-    `This ${entity.label.toLowerCase()} does not exist, or you cannot see it.`,
-  );
+  return refusal('NOT_FOUND', (m) => m.records.notFound(entity.label));
 }
 
 /** A row as expressions see it. */
@@ -65,3 +63,6 @@ export function inScope(context: Context, entity: Entity, row: Row): Row {
     ? { ...row, roles: expandRoles(context.app.model, row.roles as string[]) }
     : row;
 }
+
+/** The product's own words, in the application's language. */
+export const messagesOf = (app: App): Messages => messagesFor(app.model.purpose.locale);

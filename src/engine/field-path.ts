@@ -23,7 +23,11 @@ export function writableFieldAt({ app, actor }: Context, entity: Entity, path: s
   const top = findNamed(isInput ? (transition?.input ?? []) : entity.fields, names[0] ?? '');
   const field = names.length > 1 ? findNamed(top?.fields ?? [], names.slice(1).join('.')) : top;
   if (!top || !field)
-    throw refusal('BAD_REQUEST', `${entity.name} has no field ${path.slice(0, 100)}.`, 'field');
+    throw refusal(
+      'BAD_REQUEST',
+      (m) => m.records.noField(entity.name, path.slice(0, 100)),
+      'field',
+    );
   const permissions = permissionsOf(app.model, actor);
   const isGranted = transition
     ? permissions.has(entity.name, transition.name)
@@ -31,6 +35,6 @@ export function writableFieldAt({ app, actor }: Context, entity: Entity, path: s
         (action) => permissions.covering(entity.name, action, top.name).length > 0,
       );
   if (!isGranted || !isWritable(top) || !isWritable(field))
-    throw refusal('FORBIDDEN', `${field.label} is not yours to change.`);
+    throw refusal('FORBIDDEN', (m) => m.records.notYourField(field.label));
   return { field, transition, within: field === top ? undefined : top };
 }

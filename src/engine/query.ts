@@ -71,7 +71,7 @@ export class Query {
   /** For a result that is of no use in part, and is refused if it is too large. */
   async runWhole(context: Context, sql: string, bindings?: Bindings): Promise<unknown[][]> {
     const { rows, isCut } = await this.runUpTo(LARGEST_RESULT, context, sql, bindings);
-    if (isCut) throw refusal('TOO_LARGE', 'The answer would be too large. Ask for less at once.');
+    if (isCut) throw refusal('TOO_LARGE', (m) => m.limits.answerTooLarge);
     return rows;
   }
 

@@ -5,10 +5,7 @@ import type { App } from './context.ts';
 
 export function requireRevision(app: App, active: unknown): void {
   if (active === app.revision) return;
-  throw refusal(
-    'UNAVAILABLE',
-    'The database holds a newer specification than this process runs. Restart it.',
-  );
+  throw refusal('UNAVAILABLE', (m) => m.requests.outdatedProcess);
 }
 
 export async function requireCurrent(app: App, reader: Reader = app.database): Promise<void> {

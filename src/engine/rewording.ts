@@ -1,7 +1,8 @@
 import { permissionsOf } from '../core/access/permissions.ts';
-import { BUILT_IN_ERRORS, type Fault, Refusal } from '../core/errors.ts';
+import { BUILT_IN_ERRORS, type Fault, inLanguage, Refusal, refusalOf } from '../core/errors.ts';
 import { findNamed } from '../core/model/model.ts';
 import type { Context } from './context.ts';
+import { messagesOf } from './context.ts';
 import { render } from './read/render.ts';
 
 export interface Attempted {
@@ -17,15 +18,19 @@ function mayNeedSignIn({ app, actor }: Context, { code }: Refusal, attempt?: Att
   return attempt.needs === 'read' && code === 'FORBIDDEN';
 }
 
-/** Gives built-in codes the author's wording, and tells a visitor that signing in may help. */
+/**
+ * A refusal as its caller gets it: in the application's language, with the author's wording for the
+ * built-in codes that they override, and telling a visitor if signing in may help.
+ */
 export async function reworded(
   context: Context,
   given: Refusal,
   attempt?: Attempted,
 ): Promise<Refusal> {
-  const { code, message, errors, status } = mayNeedSignIn(context, given, attempt)
-    ? new Refusal('UNAUTHENTICATED', 'Sign in to do this.', given.errors)
+  const refused = mayNeedSignIn(context, given, attempt)
+    ? refusalOf('UNAUTHENTICATED', (m) => m.accounts.signIn, given.errors)
     : given;
+  const { code, message, errors, status } = inLanguage(refused, messagesOf(context.app));
   async function inOwnWords(fault: Fault): Promise<Fault> {
     const own =
       Object.hasOwn(BUILT_IN_ERRORS, fault.code) &&

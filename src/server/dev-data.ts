@@ -111,7 +111,7 @@ export class DevData {
   /** Puts a backup in place of the data, once all of it has proved readable. */
   async restore(model: Model, name: string): Promise<void> {
     if (!(await listBackups(this.home)).some((backup) => backup.name === name))
-      throw refusal('NOT_FOUND', 'There is no such backup.');
+      throw refusal('NOT_FOUND', (m) => m.requests.noSuchBackup);
     const next = `${this.file}.restoring`;
     try {
       removeDatabase(next);

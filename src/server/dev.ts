@@ -92,7 +92,7 @@ export async function startDev(
       ),
     startOver: () =>
       change(async () => {
-        if (!loaded.model) throw refusal('WRONG_STATE', 'Mend the specification first.');
+        if (!loaded.model) throw refusal('WRONG_STATE', (m) => m.requests.mendSpecification);
         await data.discard('start-over');
         return data.open(loaded.model);
       }),

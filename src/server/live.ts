@@ -72,15 +72,12 @@ export class LiveUpdates {
 
   private open({ request, reply, context: { actor } }: Call) {
     if (this.size >= STREAMS_PER_PROCESS)
-      throw refusal('UNAVAILABLE', 'This process has no room for another live connection.');
+      throw refusal('UNAVAILABLE', (m) => m.limits.noRoomForStream);
     const caller = personOf(actor)?.id ?? request.ip;
     if (
       [...this.streams].filter((stream) => stream.caller === caller).length >= STREAMS_PER_CALLER
     ) {
-      throw refusal(
-        'RATE_LIMITED',
-        `At most ${STREAMS_PER_CALLER} live connections can be open at once.`,
-      );
+      throw refusal('RATE_LIMITED', (m) => m.limits.streams(STREAMS_PER_CALLER));
     }
     const response = startStream(reply, 'text/event-stream');
     const stream = {

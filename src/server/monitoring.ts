@@ -96,7 +96,7 @@ async function registerMetrics(
   const digest = (text = '') => hash('sha256', text, 'buffer');
   server.get('/api/metrics', async (request, reply) => {
     if (!timingSafeEqual(digest(request.headers.authorization), digest(`Bearer ${token}`))) {
-      throw refusal('UNAUTHENTICATED', 'Send METRICS_TOKEN as a bearer token.');
+      throw refusal('UNAUTHENTICATED', (m) => m.requests.sendMetricsToken);
     }
     return reply.type(registry.contentType).send(await registry.metrics());
   });
@@ -119,7 +119,7 @@ export async function registerMonitoring(
     await registerMetrics(server, site, site.env.METRICS_TOKEN, liveConnections);
   server.get('/api/alive', async () => ({ status: 'ok' }));
   server.get('/healthz', async () => {
-    if (!server.server.listening) throw refusal('UNAVAILABLE', 'The application is shutting down.');
+    if (!server.server.listening) throw refusal('UNAVAILABLE', (m) => m.requests.shuttingDown);
     await requireCurrent(site.app);
     return { status: 'ok' };
   });

@@ -7,10 +7,7 @@ import type { Tally } from './tally.ts';
 export const LONGEST_QUERY_MS = 30_000;
 
 export const tookTooLong = () =>
-  refusal(
-    'UNAVAILABLE',
-    `The database took more than ${LONGEST_QUERY_MS / 1000} seconds. Narrow the request.`,
-  );
+  refusal('UNAVAILABLE', (m) => m.limits.tookTooLong(LONGEST_QUERY_MS / 1000));
 
 /** Whoever a read is for. */
 export interface Caller {
@@ -26,7 +23,7 @@ export const BACKGROUND: Caller = { key: 'background', hasLeft: () => false };
 /** How often work that waits or runs long asks whether its caller has left. */
 export const CHECK_EVERY_MS = 100;
 
-export const callerLeft = () => refusal('BAD_REQUEST', 'The caller hung up.');
+export const callerLeft = () => refusal('BAD_REQUEST', (m) => m.requests.callerLeft);
 
 export type Parameter = string | number | bigint | boolean | Uint8Array | null;
 

@@ -14,14 +14,9 @@ interface Waiter {
   refuse(error: Error): void;
 }
 
-const ownFault = () =>
-  refusal(
-    'RATE_LIMITED',
-    'Your other requests are using your share of the database. Wait for them to finish.',
-  );
+const ownFault = () => refusal('RATE_LIMITED', (m) => m.limits.ownShare);
 
-const allBusy = () =>
-  refusal('UNAVAILABLE', "The server is busy with other people's requests. Try again shortly.");
+const allBusy = () => refusal('UNAVAILABLE', (m) => m.limits.serverBusy);
 
 export class FairShare {
   /** How many places each caller holds, by their key. */

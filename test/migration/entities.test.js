@@ -122,7 +122,7 @@ describe.each(DATABASES)('on $name', (kind) => {
       live.time += 3 * DAY;
       await fireDueTimers(app);
       expect(await live.column('Expense', 'state')).toEqual(['done', 'done']);
-      expect(await live.change(`${claims(true)}# Applied already\n`)).toEqual([
+      expect(await live.change(`${claims(true)}constants: { APPLIED_ALREADY: true }\n`)).toEqual([
         'safe book: 2 pending deliveries for Expense.create will be sent as queued.',
       ]);
     });

@@ -217,10 +217,6 @@ function cast(value: Value, type: Type): Value {
   const isScalar = !Array.isArray(value) && !isValues(value);
   const readAs: Type = type.kind === 'record' ? { kind: 'text' } : type;
   const read = isScalar ? parseLiteral(readAs, String(value)) : undefined;
-  if (!read)
-    throw refusal(
-      'WRONG_TYPE',
-      `The reply holds something else where ${describeType(type)} is needed.`,
-    );
+  if (!read) throw refusal('WRONG_TYPE', (m) => m.records.replyOfWrongType(describeType(type)));
   return run(read, {}, NO_WORLD);
 }

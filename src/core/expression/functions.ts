@@ -23,6 +23,7 @@ import {
   weekdayAt,
 } from '../values/time.ts';
 import type { Value } from '../values/value.ts';
+import { limitCode, limitRefusal } from './limit-codes.ts';
 
 interface Kinds {
   number: Decimal;
@@ -54,14 +55,12 @@ function define<const Parameters extends readonly ValueKind[], Result extends Va
 }
 
 export const MOST_DATES = 36_600;
-export const TOO_MANY_DATES = `dates() spans at most ${MOST_DATES} days.`;
 
 /** The longest text that `+` or `join` may build. The databases count its bytes. */
 export const LONGEST_BUILT_TEXT = 8_000_000;
-export const TEXT_TOO_LONG = 'An expression builds a text of more than 8 MB.';
 
 export function requireShortText(length: number): void {
-  if (length > LONGEST_BUILT_TEXT) throw refusal('TOO_LARGE', TEXT_TOO_LONG);
+  if (length > LONGEST_BUILT_TEXT) throw limitRefusal(limitCode('builtText'));
 }
 
 function concat(left: string, right: string): string {
@@ -73,7 +72,7 @@ const STEPS_PER_DATE = 3;
 
 function datesBetween(first: string, last: string): string[] {
   const length = dayNumber(last) - dayNumber(first) + 1;
-  if (length > MOST_DATES) throw refusal('INVALID', TOO_MANY_DATES);
+  if (length > MOST_DATES) throw limitRefusal(limitCode('dateSpan', MOST_DATES));
   spend(Math.max(0, length) * STEPS_PER_DATE);
   return Array.from({ length }, (_, index) => dateAt(dayNumber(first) + index) as string);
 }
@@ -196,6 +195,6 @@ export function callFunction(name: FunctionName, args: Value[], calendar: Calend
   for (const arg of args) if (typeof arg === 'string') spendOnText(arg.length);
   const value = run(...args, calendar);
   if (value instanceof Decimal && value.isTooLong)
-    throw refusal('TOO_LARGE', 'An expression computes a number with too many digits.');
+    throw refusal('TOO_LARGE', (m) => m.limits.tooManyDigits);
   return value;
 }

@@ -21,9 +21,9 @@ export function acceptFault(
     entry.startsWith('.')
       ? file.extensions.includes(entry.slice(1))
       : entry === '*/*' || entry === file.type || entry === file.type.replace(/\/.*/, '/*');
-  if (!field.accept || field.accept.some((entry) => fits(entry.toLowerCase()))) return undefined;
-  return new FieldFault(
-    'WRONG_TYPE',
-    `takes ${field.accept.join(', ')}, but this file holds ${file.type}`,
+  const { accept } = field;
+  if (!accept || accept.some((entry) => fits(entry.toLowerCase()))) return undefined;
+  return new FieldFault('WRONG_TYPE', (m) =>
+    m.complaints.wrongFileType(accept.join(', '), file.type),
   );
 }

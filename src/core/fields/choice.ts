@@ -7,8 +7,7 @@ export function readChoice(given: unknown, field: Field): string | null | FieldF
   if (text === null || text instanceof FieldFault) return text;
   const values = (field.options ?? []).map((option) => option.value);
   if (values.includes(text)) return text;
-  return new FieldFault(
-    'NOT_AN_OPTION',
-    `must be one of ${values.slice(0, 20).join(', ')}${values.length > 20 ? ', …' : ''}`,
+  return new FieldFault('NOT_AN_OPTION', (m) =>
+    m.complaints.notAnOption(values.slice(0, 20).join(', '), values.length > 20 ? ', …' : ''),
   );
 }

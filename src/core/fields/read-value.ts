@@ -17,9 +17,9 @@ export function emptyValue(field: Field): Value {
 }
 
 export function readList(given: unknown): unknown[] | FieldFault {
-  if (!Array.isArray(given)) return wrongType('a list');
+  if (!Array.isArray(given)) return wrongType((m) => m.complaints.list);
   if (given.length <= LONGEST_LIST) return given;
-  return new FieldFault('OUT_OF_RANGE', `can hold at most ${LONGEST_LIST} items`, {
+  return new FieldFault('OUT_OF_RANGE', (m) => m.complaints.listTooLong(LONGEST_LIST), {
     kind: 'max',
     value: String(LONGEST_LIST),
   });
@@ -57,7 +57,7 @@ export function readValue(given: unknown, field: Field, isDerived: boolean): Val
     case 'money':
       return readNumber(given, field, isDerived);
     case 'boolean':
-      return typeof given === 'boolean' ? given : wrongType('true or false');
+      return typeof given === 'boolean' ? given : wrongType((m) => m.complaints.boolean);
     case 'date':
       return readDate(given);
     case 'datetime':
@@ -76,6 +76,6 @@ export function readValue(given: unknown, field: Field, isDerived: boolean): Val
       return readSet(given, readId);
     case 'lines':
     case 'related':
-      return wrongType('a single value');
+      return wrongType((m) => m.complaints.singleValue);
   }
 }

@@ -11,15 +11,15 @@ export function isEmailAddress(text: string): boolean {
 }
 
 export function readText(given: unknown): string | null | FieldFault {
-  if (typeof given !== 'string') return wrongType('text');
-  if (!isStorable(given)) return wrongType('text without NUL or broken characters');
+  if (typeof given !== 'string') return wrongType((m) => m.complaints.text);
+  if (!isStorable(given)) return wrongType((m) => m.complaints.storableText);
   return given.normalize('NFC') || null;
 }
 
 export function readEmail(given: unknown, field: Field): string | null | FieldFault {
   const text = readText(typeof given === 'string' ? given.trim() : given);
   if (text === null || text instanceof FieldFault) return text;
-  if (!isEmailAddress(text)) return wrongType('an email address');
+  if (!isEmailAddress(text)) return wrongType((m) => m.complaints.email);
   // People sign in with theirs, in whatever case they type it.
   return field.builtIn ? text.toLowerCase() : text;
 }
@@ -28,5 +28,5 @@ export function readUrl(given: unknown): string | null | FieldFault {
   const text = readText(typeof given === 'string' ? given.trim() : given);
   if (text === null || text instanceof FieldFault) return text;
   const isWebAddress = /^https?:\/\/[^\s\p{Cc}]+$/iu.test(text) && URL.canParse(text);
-  return isWebAddress ? text : wrongType('a web address that starts with http:// or https://');
+  return isWebAddress ? text : wrongType((m) => m.complaints.url);
 }

@@ -5,16 +5,14 @@ import { type FieldFault, wrongType } from './field-fault.ts';
 const textOf = (given: unknown) => (typeof given === 'string' ? given : '');
 
 export function readDate(given: unknown): string | FieldFault {
-  return parseDate(textOf(given)) ?? wrongType('a date such as 2026-01-31');
+  return parseDate(textOf(given)) ?? wrongType((m) => m.complaints.date);
 }
 
 export function readTime(given: unknown): string | FieldFault {
-  return (
-    parseTime(textOf(given)) ?? wrongType('a time with its offset, such as 2026-01-31T09:00:00Z')
-  );
+  return parseTime(textOf(given)) ?? wrongType((m) => m.complaints.time);
 }
 
 export function readDuration(given: unknown, isDerived: boolean): number | FieldFault {
   if (isDerived && typeof given === 'number') return given;
-  return parseDuration(textOf(given)) ?? wrongType('a duration such as 3d or 1h30m');
+  return parseDuration(textOf(given)) ?? wrongType((m) => m.complaints.duration);
 }

@@ -49,8 +49,7 @@ function parseLong(text: string, options: ParseOptions): unknown {
 
 /** Reads JSON with every number exact, as a `Decimal`. Two values for a key are refused, unless `lastWins`. */
 export function parseJson(text: string, { lastWins = false } = {}): Value {
-  if (depthOf(text) > DEEPEST)
-    throw refusal('BAD_REQUEST', `The JSON is nested more than ${DEEPEST} deep.`);
+  if (depthOf(text) > DEEPEST) throw refusal('BAD_REQUEST', (m) => m.requests.jsonTooDeep(DEEPEST));
   try {
     const unmarked = text.replace(/^\ufeff/, '');
     // The exact parser would take this key for the object's prototype.
@@ -67,10 +66,7 @@ export function parseJson(text: string, { lastWins = false } = {}): Value {
     ) as Value;
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw refusal(
-      'BAD_REQUEST',
-      `This is not valid JSON: ${(error as Error).message.slice(0, 200)}.`,
-    );
+    throw refusal('BAD_REQUEST', (m) => m.requests.notJson((error as Error).message.slice(0, 200)));
   }
 }
 

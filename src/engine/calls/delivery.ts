@@ -1,4 +1,5 @@
 import type { RecordView } from '../../core/api/records.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import { type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
 import { WORK_NEWS } from '../news.ts';
 import type { Writing } from '../write/writing.ts';
@@ -33,7 +34,7 @@ export interface Attempt {
   result: 'success' | 'retry' | 'failure' | 'skipped';
   status?: number;
   body?: string;
-  reason?: string;
+  reason?: Message;
   retryAfterMilliseconds?: number;
 }
 
@@ -44,7 +45,7 @@ export function attemptFor(status: number, body: string | undefined): Attempt {
     result: isPassing ? 'retry' : 'failure',
     status,
     body,
-    reason: `The receiver answered ${status}.`,
+    reason: (m) => m.deliveries.answered(status),
   };
 }
 

@@ -8,6 +8,7 @@ import { plainText } from '../../core/values/format.ts';
 import { writeJson } from '../../core/values/json.ts';
 import { asList, identity, isValues, type Value, type Values } from '../../core/values/value.ts';
 import type { Context } from '../context.ts';
+import { messagesOf } from '../context.ts';
 import { Presenter } from '../read/presenter.ts';
 import { resolve } from '../resolve.ts';
 import type { HttpPayload, Unsent } from './delivery.ts';
@@ -89,7 +90,7 @@ export async function httpPayload(
     .join('')
     .replace(/[?#].*/s, '');
   const fault = /\/\.\.?(\/|$)/.test(path)
-    ? 'A value made the path of the URL climb with dots.'
+    ? messagesOf(context.app).deliveries.climbingPath
     : undefined;
   return { method, url, headers, body, sign, timeoutMilliseconds, attempts, fault };
 }

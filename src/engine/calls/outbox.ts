@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { verbatim } from '../../core/messages/catalogue.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { parseJson } from '../../core/values/json.ts';
 import type { Value } from '../../core/values/value.ts';
 import { type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
 import type { App } from '../context.ts';
+import { messagesOf } from '../context.ts';
 import { resolveAll } from '../resolve.ts';
 import { transact } from '../revision.ts';
 import { settle } from '../write/automatic.ts';
@@ -12,7 +14,6 @@ import { transitionStep } from '../write/steps.ts';
 import { inWriting } from '../write/write.ts';
 import { reasonOf, separately, type Writing } from '../write/writing.ts';
 import type { Attempt, HttpPayload } from './delivery.ts';
-import { STAY_ENDED } from './queue.ts';
 import { hasMovedOn, recordInStay } from './stay.ts';
 
 /** A sender renews its leases while it works, so a crashed one's calls are free again this soon. */
@@ -53,7 +54,7 @@ export function claim(app: App, call: string, most: number): Promise<DeliveryRow
           status: 'cancelled',
           due_at: null,
           lease: null,
-          reason: STAY_ENDED,
+          reason: messagesOf(app).deliveries.movedOn,
         });
         continue;
       }
@@ -84,6 +85,12 @@ function bodyOf(text: string | undefined): Value {
   }
 }
 
+/** An unapplied reply, as `applyReply` stored it. */
+export function storedAttempt(reply: string): Attempt {
+  const { reason, ...attempt } = JSON.parse(reply);
+  return { ...attempt, reason: reason && verbatim(reason) };
+}
+
 /** Runs the handler for a final reply, if there is one, and closes the delivery. */
 export async function applyReply(
   outer: Writing,
@@ -92,6 +99,8 @@ export async function applyReply(
 ): Promise<void> {
   const writing: Writing = { ...outer, audience: 'visitor' };
   const { model } = writing.app;
+  const messages = messagesOf(writing.app);
+  const reason = attempt.reason?.(messages);
   const trigger = findNamed(model.calls, delivery.call)?.triggers.find(
     ({ entity, event }) => entity === delivery.entity && event === delivery.event,
   );
@@ -103,9 +112,8 @@ export async function applyReply(
       findNamed(model.entities, delivery.entity ?? ''),
     ];
     const transition = findNamed(entity?.lifecycle?.transitions ?? [], handler?.transition ?? '');
-    if (!record) obstacle = 'The reply came after the record had moved on.';
-    else if (!handler || !entity || !transition)
-      obstacle = 'The specification no longer has this call.';
+    if (!record) obstacle = messages.deliveries.lateReply;
+    else if (!handler || !entity || !transition) obstacle = messages.deliveries.callRemoved;
     else {
       const response = {
         status: attempt.status ? Decimal.from(attempt.status) : null,
@@ -116,13 +124,13 @@ export async function applyReply(
         await transitionStep(writing, entity, record, transition, { values, source: 'derived' });
         await settle(writing);
       });
-      obstacle = refused && reasonOf(refused);
+      obstacle = refused && reasonOf(writing, refused);
     }
   }
   await outboxTable.update(writing.transaction, delivery.id, {
     status: obstacle ? 'unapplied' : ENDINGS[attempt.result],
-    reason: [attempt.reason, obstacle].filter(Boolean).join(' ') || null,
-    reply: obstacle ? JSON.stringify(attempt) : null,
+    reason: [reason, obstacle].filter(Boolean).join(' ') || null,
+    reply: obstacle ? JSON.stringify({ ...attempt, reason }) : null,
     due_at: null,
     lease: null,
   });
@@ -154,8 +162,12 @@ export function report(
       (BACKOFF[attempts - 1] ?? LONGEST_WAIT_MS / 1000) * 1000 * (0.85 + Math.random() * 0.3);
     const wait = Math.min(Math.max(backoff, attempt.retryAfterMilliseconds ?? 0), LONGEST_WAIT_MS);
     const next: Partial<DeliveryRow> = (await hasMovedOn(writing, delivery))
-      ? { status: 'cancelled', due_at: null, reason: STAY_ENDED }
-      : { status: 'pending', due_at: later(app, wait), reason: attempt.reason ?? null };
+      ? { status: 'cancelled', due_at: null, reason: messagesOf(app).deliveries.movedOn }
+      : {
+          status: 'pending',
+          due_at: later(app, wait),
+          reason: attempt.reason?.(messagesOf(app)) ?? null,
+        };
     await outboxTable.update(writing.transaction, id, { ...next, lease: null });
     return true;
   });

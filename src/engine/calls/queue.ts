@@ -3,6 +3,7 @@ import type { Call, Trigger } from '../../core/model/call.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
 import { outboxTable } from '../../store/tables/outbox.ts';
+import { messagesOf } from '../context.ts';
 import { getRecord } from '../read/get.ts';
 import { holds } from '../resolve.ts';
 import { type Step, variablesOf, type Writing } from '../write/writing.ts';
@@ -52,8 +53,6 @@ export async function queueCalls(writing: Writing, step: Step): Promise<void> {
   }
 }
 
-export const STAY_ENDED = 'The record moved on before this was delivered.';
-
 /** A call that is being sent is left to its reply. */
 export async function cancelCalls(writing: Writing, entity: Entity, id: string): Promise<void> {
   if (
@@ -62,5 +61,9 @@ export async function cancelCalls(writing: Writing, entity: Entity, id: string):
     )
   )
     return;
-  await outboxTable.cancelForRecord(writing.transaction, id, STAY_ENDED);
+  await outboxTable.cancelForRecord(
+    writing.transaction,
+    id,
+    messagesOf(writing.app).deliveries.movedOn,
+  );
 }

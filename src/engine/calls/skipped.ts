@@ -1,18 +1,12 @@
 import type { DeliveryRow } from '../../store/tables/outbox.ts';
+import { messagesOf } from '../context.ts';
 import type { Step, Writing } from '../write/writing.ts';
 import { enqueue } from './delivery.ts';
 
 // Recipients who get no notification are shown to administrators, as deliveries that were skipped.
 
-export const SKIP_REASONS = {
-  inactive: 'Skipped: the person is not active.',
-  cannotRead: 'Skipped: the person cannot read the record.',
-  notAnAddress: 'Skipped: the recipient is not an email address.',
-  noMail: 'Skipped: the address has no inbox here, and this server sends no mail.',
-};
-
 export interface Skipped {
-  why: keyof typeof SKIP_REASONS;
+  why: 'inactive' | 'cannotRead' | 'notAnAddress' | 'noMail';
   /** Absent for an address, which is a record's value and so is not shown. */
   person?: string;
 }
@@ -29,7 +23,7 @@ export async function noteSkipped(writing: Writing, call: string, step: Step, al
       event: step.action,
       status: 'skipped',
       due_at: null,
-      reason: SKIP_REASONS[why],
+      reason: messagesOf(writing.app).deliveries[why],
       payload: JSON.stringify({ people: [...new Set(people)] }),
     });
   }

@@ -36,11 +36,13 @@ export async function attachmentFault(
     const isOwnUpload = uses.length === 0 && file?.person === (personOf(actor)?.id ?? null);
     const wasHere = uses.some((use) => use.record === place?.record && use.field === place.field);
     if (!file || (place && actor !== 'system' && !isOwnUpload && !wasHere)) {
-      return new FieldFault('UNKNOWN_REFERENCE', 'is not a file that you uploaded');
+      return new FieldFault('UNKNOWN_REFERENCE', (m) => m.complaints.notYourFile);
     }
     const largest = largestUpload(field, app.model.limits);
     if (file.size > largest)
-      return new FieldFault('OUT_OF_RANGE', `can be at most ${describeSize(largest)}`);
+      return new FieldFault('OUT_OF_RANGE', (m) =>
+        m.complaints.fileTooLarge(describeSize(largest)),
+      );
     const fault = acceptFault(field, { type: file.type, extensions: file.extensions.split(' ') });
     if (fault) return fault;
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { personOf } from '../../core/access/actor.ts';
 import type { FileInfo } from '../../core/api/records.ts';
-import { invalid, refusal } from '../../core/errors.ts';
+import { fault, invalid, refusal } from '../../core/errors.ts';
 import { acceptFault, describeSize, largestUpload } from '../../core/fields/accept.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
@@ -48,7 +48,11 @@ async function receive(
   largest: number,
 ): Promise<Buffer> {
   const tooLarge = () =>
-    refusal('TOO_LARGE', `${field.label} can be at most ${describeSize(largest)}.`, field.name);
+    refusal(
+      'TOO_LARGE',
+      (m) => m.records.uploadTooLarge(field.label, describeSize(largest)),
+      field.name,
+    );
   if (size > largest) throw tooLarge();
   const parts: Buffer[] = [];
   let received = 0;
@@ -64,19 +68,16 @@ export async function storeUpload(context: Context, upload: Upload): Promise<Fil
   const { app } = context;
   const { field } = writableFieldAt(context, upload.entity, upload.field);
   if (field.type !== 'file' && field.type !== 'files')
-    throw refusal('BAD_REQUEST', `${field.label} holds no files.`, 'field');
+    throw refusal('BAD_REQUEST', (m) => m.records.holdsNoFiles(field.label), 'field');
   const [name, bytes] = [
     cleanName(upload.name),
     await receive(upload, field, largestUpload(field, app.model.limits)),
   ];
   if (bytes.length === 0)
-    throw invalid([{ code: 'REQUIRED', field: field.name, message: 'This file is empty.' }]);
+    throw invalid([fault('REQUIRED', field.name, (m) => m.records.emptyFile)]);
   const { type, extensions } = await identify(bytes, name);
-  const fault = acceptFault(field, { type, extensions });
-  if (fault)
-    throw invalid([
-      { code: fault.code, field: field.name, message: `${field.label} ${fault.complaint}.` },
-    ]);
+  const unfit = acceptFault(field, { type, extensions });
+  if (unfit) throw invalid([unfit.at(field.name, field.label)]);
   // Unguessable, since visitors share one identity.
   const file = { id: randomUUID(), name, size: bytes.length, type };
   await transact(app, async (transaction) => {
@@ -110,7 +111,7 @@ async function mayDownload(context: Context, file: FileRow): Promise<boolean> {
 async function* chunksOf(app: App, file: FileRow): AsyncGenerator<Buffer> {
   for (let position = 0; position * CHUNK_BYTES < file.size; position++) {
     const bytes = await fileChunksTable.bytesAt(app.database, file.id, position);
-    if (!bytes) throw refusal('NOT_FOUND', 'This file was deleted while it was being read.');
+    if (!bytes) throw refusal('NOT_FOUND', (m) => m.records.fileDeleted);
     yield bytes;
   }
 }
@@ -121,6 +122,6 @@ export async function openFile(
 ): Promise<{ file: FileInfo; content: AsyncIterable<Buffer> }> {
   const file = isStorable(id) && (await filesTable.byId(context.reader, id));
   if (!file || !(await mayDownload(context, file)))
-    throw refusal('NOT_FOUND', 'This file does not exist, or you cannot see it.');
+    throw refusal('NOT_FOUND', (m) => m.records.fileNotFound);
   return { file, content: chunksOf(context.app, file) };
 }

@@ -64,7 +64,8 @@ export async function pickerOptions(
     entity,
     request.transition ? `${request.transition}.${request.field}` : request.field,
   );
-  if (!field.to) throw refusal('BAD_REQUEST', `${field.label} holds no references.`, 'field');
+  if (!field.to)
+    throw refusal('BAD_REQUEST', (m) => m.records.holdsNoReferences(field.label), 'field');
   if (!field.where) return candidates(context, field, request.q, {});
   const { seen } = await rehearse(context, entity, request, (draft) => {
     const row = draft.holders.find(

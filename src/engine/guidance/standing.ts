@@ -1,6 +1,6 @@
 import { isWritable } from '../../core/access/editable.ts';
 import type { RecordView, Reference, Standing } from '../../core/api/records.ts';
-import { Refusal } from '../../core/errors.ts';
+import { messageOf, Refusal } from '../../core/errors.ts';
 import type { Expression, Node } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
@@ -8,7 +8,7 @@ import type { Model } from '../../core/model/model.ts';
 import { asList, identity, unchanged } from '../../core/values/value.ts';
 import { Selection } from '../../store/sql/selection.ts';
 import { timersTable } from '../../store/tables/timers.ts';
-import { type Context, notFound } from '../context.ts';
+import { type Context, messagesOf, notFound } from '../context.ts';
 import { planned } from '../query.ts';
 import { withId } from '../read/by-id.ts';
 import { getRecord } from '../read/get.ts';
@@ -98,7 +98,7 @@ async function ruleAgainst(
     return null;
   } catch (error) {
     if (!(error instanceof Refusal) || error.code === 'UNAVAILABLE') throw error;
-    return { reason: 'rule', message: error.message };
+    return { reason: 'rule', message: messageOf(error)(messagesOf(app)) };
   }
 }
 

@@ -14,8 +14,7 @@ import type { SortKey } from './sort.ts';
 
 export type Cursor = (string | null)[];
 
-const invalid = () =>
-  refusal('BAD_REQUEST', '`after` must be the `next` of a page with the same sort.', 'after');
+const invalid = () => refusal('BAD_REQUEST', (m) => m.requests.afterOtherSort, 'after');
 
 export function writeCursor(keys: SortKey[], values: Value[]): string {
   const texts = keys.map(({ value }, index) =>

@@ -28,7 +28,7 @@ const MOST_WORDS = 12;
 
 export function requireReadGrant({ app, actor }: Context, entity: Entity): void {
   if (permissionsOf(app.model, actor).has(entity.name, 'read')) return;
-  throw refusal('FORBIDDEN', `You may not read ${entity.plural.toLowerCase()}.`);
+  throw refusal('FORBIDDEN', (m) => m.records.mayNotList(entity.plural));
 }
 
 export function requestExpression(
@@ -59,17 +59,12 @@ export function requestExpression(
   const reason = [problem?.message, problem?.help].filter(Boolean).join(' ');
   throw refusal(
     'BAD_REQUEST',
-    `In where, at character ${(problem?.start ?? 0) + 1}: ${reason}`,
+    (m) => m.requests.badWhere((problem?.start ?? 0) + 1, reason),
     'where',
   );
 }
 
-const tooMuchWork = () =>
-  refusal(
-    'TOO_LARGE',
-    'This filter takes too much work. Use shorter lists, texts or spans of time.',
-    'where',
-  );
+const tooMuchWork = () => refusal('TOO_LARGE', (m) => m.limits.filterTooMuchWork, 'where');
 
 /** Checks, folds and compiles a request's condition, all of which holds up other requests. */
 function compileWhere(
@@ -109,7 +104,7 @@ export function filtered(
   if (filter.q?.trim()) {
     const words = searchWords(filter.q);
     if (words.length > MOST_WORDS)
-      throw refusal('BAD_REQUEST', `A search has at most ${MOST_WORDS} words.`, 'q');
+      throw refusal('BAD_REQUEST', (m) => m.limits.searchWords(MOST_WORDS), 'q');
     condition = and(
       condition,
       words.length > 0 ? matchesSearch(compiler, entity, row, words) : FALSE,

@@ -63,7 +63,7 @@ export async function readHistory(
   if (!readable) throw notFound(entity);
   const size = pageSize(context, request);
   if (!/^\d{0,15}$/.test(request.after ?? ''))
-    throw refusal('BAD_REQUEST', '`after` must be the `next` of a page.', 'after');
+    throw refusal('BAD_REQUEST', (m) => m.requests.badAfter, 'after');
   const items: HistoryItem[] = [];
   if (readable.length === 0) return { items, next: null };
   for (

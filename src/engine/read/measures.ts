@@ -69,7 +69,7 @@ export function readMeasure(entity: Entity, text: string): { of: string; field?:
     return { of, field };
   throw refusal(
     'BAD_REQUEST',
-    `\`${text.slice(0, 100)}\` is not count, or sum, avg, min or max of a number of ${entity.name}.`,
+    (m) => m.requests.badMeasure(text.slice(0, 100), entity.name),
     'measure',
   );
 }

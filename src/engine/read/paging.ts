@@ -18,9 +18,8 @@ export function pageSize(
   { limit = DEFAULT_PAGE_SIZE, after = '' }: PageRequest,
 ): number {
   if (!Number.isInteger(limit) || limit < 1)
-    throw refusal('BAD_REQUEST', '`limit` must be a whole number from 1.', 'limit');
-  if (!isStorable(after))
-    throw refusal('BAD_REQUEST', '`after` must be the `next` of a page.', 'after');
+    throw refusal('BAD_REQUEST', (m) => m.requests.badLimit, 'limit');
+  if (!isStorable(after)) throw refusal('BAD_REQUEST', (m) => m.requests.badAfter, 'after');
   return Math.min(limit, app.model.limits.MAX_PAGE_SIZE);
 }
 

@@ -84,13 +84,13 @@ export function sortKeys(compiler: Compiler, entity: Entity, row: TableRow, sort
     .map((part) => part.trim())
     .filter(Boolean);
   if (wanted.length > MOST_SORT_FIELDS)
-    throw refusal('BAD_REQUEST', `Sort by at most ${MOST_SORT_FIELDS} fields.`, 'sort');
+    throw refusal('BAD_REQUEST', (m) => m.limits.sortFields(MOST_SORT_FIELDS), 'sort');
   const keys = wanted.flatMap((part) => {
     const field = findNamed(entity.fields, part.replace(/^[-+]/, ''));
     if (!field || ['list', 'file'].includes(typeOfField(field, entity.name).kind)) {
       throw refusal(
         'BAD_REQUEST',
-        `${entity.name} cannot be sorted by \`${part.slice(0, 100)}\`.`,
+        (m) => m.requests.badSort(entity.name, part.slice(0, 100)),
         'sort',
       );
     }

@@ -60,15 +60,10 @@ function grouping(entity: Entity, { by, per }: TotalsRequest): Grouping | undefi
   const field = findNamed(entity.fields, by);
   const kind = field && typeOfField(field, entity.name).kind;
   if (!field || kind === 'list' || kind === 'file')
-    throw refusal(
-      'BAD_REQUEST',
-      `${entity.name} cannot be grouped by \`${by.slice(0, 100)}\`.`,
-      'by',
-    );
+    throw refusal('BAD_REQUEST', (m) => m.requests.badGroup(entity.name, by.slice(0, 100)), 'by');
   const isTime = kind === 'date' || kind === 'datetime';
   const period = PERIODS.get(per ?? 'day');
-  if (!period || (per && !isTime))
-    throw refusal('BAD_REQUEST', '`per` is day, week or month, of a date or a time.', 'per');
+  if (!period || (per && !isTime)) throw refusal('BAD_REQUEST', (m) => m.requests.badPer, 'per');
   const path = `record.${by}`;
   if (!isTime) return { field, source: path, counted: path };
   return {
@@ -121,7 +116,7 @@ export async function readTotals(
     .split(',')
     .map((text) => readMeasure(entity, text.trim()));
   if (measures.length > MOST_MEASURES)
-    throw refusal('BAD_REQUEST', `Ask for at most ${MOST_MEASURES} measures.`, 'measure');
+    throw refusal('BAD_REQUEST', (m) => m.limits.measures(MOST_MEASURES), 'measure');
   const query = new Query(context);
   const { compiler, statement } = query;
   const { row, from, where } = filtered(query, entity, request);
@@ -151,11 +146,7 @@ export async function readTotals(
   );
   const found = byGroup(rows, getKey, group);
   if (found.length > MOST_GROUPS)
-    throw refusal(
-      'BAD_REQUEST',
-      `There are more than ${MOST_GROUPS} groups. Narrow the request.`,
-      'by',
-    );
+    throw refusal('BAD_REQUEST', (m) => m.limits.groups(MOST_GROUPS), 'by');
 
   const presenter = new Presenter(context);
   const groups = found

@@ -2,6 +2,7 @@ import { Refusal, refusal } from '../../core/errors.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { timersTable } from '../../store/tables/timers.ts';
 import type { App } from '../context.ts';
+import { messagesOf } from '../context.ts';
 import { settle } from '../write/automatic.ts';
 import { isAvailable, transitionStep } from '../write/steps.ts';
 import { inWriting } from '../write/write.ts';
@@ -32,10 +33,9 @@ async function fire(outer: Writing, id: string): Promise<void> {
       writing.unsettled.set(row.id, entity);
       return settle(writing);
     }
-    if (timer.depth >= DEEPEST_WRITE)
-      throw refusal('LOOP', 'Timers keep making one another due at once.');
+    if (timer.depth >= DEEPEST_WRITE) throw refusal('LOOP', (m) => m.deliveries.timerLoop);
     if (!(await isAvailable(writing, row, transition)))
-      throw refusal('WRONG_STATE', 'Its `when` does not hold.');
+      throw refusal('WRONG_STATE', (m) => m.deliveries.timerCondition);
     const fired = JSON.stringify(
       transition.every ? [now] : [...JSON.parse(timer.fired), timer.scheduled_at],
     );
@@ -54,7 +54,7 @@ async function fire(outer: Writing, id: string): Promise<void> {
     Date.parse(now) + Math.min(FIRST_RETRY_MS * 2 ** timer.attempts, LONGEST_RETRY_MS),
   ).toISOString();
   const retry = { due_at: timer.kind === 'timer' ? retryAt : null, attempts: timer.attempts + 1 };
-  await timersTable.update(transaction, id, { ...retry, reason: reasonOf(refused) });
+  await timersTable.update(transaction, id, { ...retry, reason: reasonOf(writing, refused) });
 }
 
 /** When the next timer is due, in milliseconds. */
@@ -81,7 +81,7 @@ export async function fireDueTimers(
       onFailure(error);
       const postponed = {
         due_at: new Date(app.clock() + LONGEST_RETRY_MS).toISOString(),
-        reason: 'INTERNAL: See the log.',
+        reason: `INTERNAL: ${messagesOf(app).deliveries.seeLog}`,
       };
       await app.database.transaction((transaction) =>
         timersTable.update(transaction, id, postponed),

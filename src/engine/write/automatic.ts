@@ -18,7 +18,7 @@ async function settleOne(writing: Writing, entity: Entity, id: string): Promise<
     );
     if (!refused) return settle(system);
     if (refused.code === 'LOOP') throw refused;
-    await noteRefusedAuto(writing, entity, id, transition, reasonOf(refused));
+    await noteRefusedAuto(writing, entity, id, transition, reasonOf(writing, refused));
   }
 }
 

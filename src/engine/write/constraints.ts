@@ -20,6 +20,14 @@ import { idsIn } from './references.ts';
 const TEXTS = ['text', 'longtext', 'email', 'url'];
 const MOST_FAULTS = 200;
 
+/** By what a bound measures. */
+const BOUND_COMPLAINTS = {
+  value: { min: 'atLeast', max: 'atMost' },
+  time: { min: 'notBefore', max: 'notAfter' },
+  length: { min: 'tooShort', max: 'tooLong' },
+  count: { min: 'tooFew', max: 'tooMany' },
+} as const;
+
 const isBlank = (value: Value) =>
   value === null ||
   (Array.isArray(value) && value.length === 0) ||
@@ -66,18 +74,18 @@ async function boundFault(
   if (!compare(kind === 'min' ? '<' : '>', length === false ? value : Decimal.from(length), limit))
     return undefined;
   if (!(await isDisclosed(draft, holder, bound, limit)))
-    return new FieldFault('OUT_OF_RANGE', 'is out of range');
+    return new FieldFault('OUT_OF_RANGE', (m) => m.complaints.outOfRange);
   const shown = displayText(limit, bound.root.type, draft.writing.app.model.purpose);
-  const side = kind === 'min' ? 'at least' : 'at most';
-  let complaint = `must be ${side} ${shown}`;
-  if (length !== false)
-    complaint = `must have ${side} ${shown} ${isText ? 'character' : 'item'}${shown === '1' ? '' : 's'}`;
-  else if (field.type.startsWith('date'))
-    complaint = `must be ${shown} or ${kind === 'min' ? 'later' : 'earlier'}`;
-  return new FieldFault('OUT_OF_RANGE', complaint, {
-    kind,
-    value: plainText(limit, bound.root.type),
-  });
+  const ofValue = field.type.startsWith('date') ? 'time' : 'value';
+  const measure = length === false ? ofValue : isText ? 'length' : 'count';
+  return new FieldFault(
+    'OUT_OF_RANGE',
+    (m) => m.complaints[BOUND_COMPLAINTS[measure][kind]](shown),
+    {
+      kind,
+      value: plainText(limit, bound.root.type),
+    },
+  );
 }
 
 async function valueFault(
@@ -90,15 +98,16 @@ async function valueFault(
     (field.min && (await boundFault(draft, holder, field, 'min'))) ??
     (field.max && (await boundFault(draft, holder, field, 'max')));
   if (outOfBounds) return outOfBounds;
-  if (field.pattern && typeof value === 'string' && !matchesWhole(value, field.pattern)) {
-    return new FieldFault('PATTERN', `must match the pattern ${field.pattern}`);
+  const { pattern } = field;
+  if (pattern && typeof value === 'string' && !matchesWhole(value, pattern)) {
+    return new FieldFault('PATTERN', (m) => m.complaints.pattern(pattern));
   }
   for (const target of field.where && !draft.isAdopted ? idsIn(holder, field).added : []) {
     const mayBePicked = await holds(draft.writing, field.where, {
       ...draft.scopeOf(holder),
       target,
     });
-    if (!mayBePicked) return new FieldFault('NOT_AN_OPTION', 'is not one that may be picked here');
+    if (!mayBePicked) return new FieldFault('NOT_AN_OPTION', (m) => m.complaints.notPickable);
   }
   if (field.type !== 'file' && field.type !== 'files') return undefined;
   const place = { record: draft.row.id, field: (holder.within ?? field).name };
@@ -126,10 +135,10 @@ async function faultOf(
     if (!isChanged || unchanged(value, emptyValue(field))) return undefined;
     // A record from elsewhere may have kept the value from when the field applied.
     if (holder.given.get(field.name) === 'request' && !draft.isAdopted)
-      return new FieldFault('READ_ONLY', 'does not apply here');
+      return new FieldFault('READ_ONLY', (m) => m.complaints.notApplicable);
   } else if (field.required && isBlank(value)) {
     const wasRequired = !isChanged && (await draft.isShown(holder, field, 'old'));
-    return wasRequired ? undefined : new FieldFault('REQUIRED', 'is required');
+    return wasRequired ? undefined : new FieldFault('REQUIRED', (m) => m.complaints.required);
   }
   return isChanged ? valueFault(draft, holder, field) : undefined;
 }

@@ -1,5 +1,6 @@
 import { type Refusal, refusal } from '../../core/errors.ts';
 import { memoize } from '../../core/memo.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
 import { asList, type Row, type Value } from '../../core/values/value.ts';
@@ -67,7 +68,7 @@ async function releaseAll(writing: Writing, entity: Entity, id: string): Promise
   for (const pointer of pointersOf(writing.app.model).filter(
     ({ field }) => field.to === entity.name,
   )) {
-    const message = `This ${entity.label.toLowerCase()} is in use by ${pointer.entity.plural.toLowerCase()}.`;
+    const message: Message = (m) => m.records.inUse(entity.label, pointer.entity.plural);
     for (const holderId of await holdersOf(writing.transaction, pointer.entity, pointer.path, id)) {
       const holder = writing.dying.has(holderId)
         ? undefined

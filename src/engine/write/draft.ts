@@ -3,6 +3,7 @@ import type { Fault } from '../../core/errors.ts';
 import { FieldFault, wrongType } from '../../core/fields/field-fault.ts';
 import { emptyValue, readList, readValue } from '../../core/fields/read-value.ts';
 import { memoize } from '../../core/memo.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import {
@@ -93,14 +94,9 @@ export class Draft {
     return { record: seen(this.root[age]), before: seen(this.root.old), ...line };
   }
 
-  fail(
-    holder: Holder,
-    field: Pick<Field, 'name' | 'label'>,
-    { code, complaint, limit }: FieldFault,
-  ): void {
-    if (this.hasFailed(holder, field)) return;
-    const message = `${field.label} ${complaint}.`;
-    this.faults.push({ code, field: holder.prefix + field.name, message, ...(limit && { limit }) });
+  fail(holder: Holder, field: { name: string; label: string | Message }, fault: FieldFault): void {
+    if (!this.hasFailed(holder, field))
+      this.faults.push(fault.at(holder.prefix + field.name, field.label));
   }
 
   hasFailed(holder: Holder, field: Pick<Field, 'name'>): boolean {
@@ -123,7 +119,7 @@ export class Draft {
         this.fail(
           holder,
           { name: shortened, label: `\`${shortened}\`` },
-          new FieldFault('UNKNOWN_FIELD', 'is not a field'),
+          new FieldFault('UNKNOWN_FIELD', (m) => m.complaints.unknownField),
         );
       } else if (
         source === 'derived' ||
@@ -132,7 +128,8 @@ export class Draft {
         holder.given.set(name, source);
         this.assign(holder, field, value, source);
       } else if (!this.isEcho(holder, field, value)) {
-        const complaint = name === 'state' ? 'changes only through a transition' : 'is read-only';
+        const complaint: Message =
+          name === 'state' ? (m) => m.complaints.onlyByTransition : (m) => m.complaints.readOnly;
         this.fail(holder, field, new FieldFault('READ_ONLY', complaint));
       }
     }
@@ -185,7 +182,7 @@ export class Draft {
     const items = readList(given);
     if (items instanceof FieldFault) return items;
     if (!items.every((item): item is Values => isValues(item as Value)))
-      return wrongType('a list of rows');
+      return wrongType((m) => m.complaints.rows);
     const unclaimed = new Map(
       (asList(this.root.old?.[field.name]) as Row[]).map((row) => [row.id, row]),
     );
@@ -200,8 +197,8 @@ export class Draft {
       if (source === 'request' && !holder.old && (own(item, 'id') ?? null) !== null) {
         this.fail(
           holder,
-          { name: 'id', label: 'This row' },
-          new FieldFault('UNKNOWN_REFERENCE', "is not one of this record's, or is given twice"),
+          { name: 'id', label: (m) => m.complaints.thisRow },
+          new FieldFault('UNKNOWN_REFERENCE', (m) => m.complaints.unknownRow),
         );
       }
       this.accept(item, source, holder);

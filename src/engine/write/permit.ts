@@ -1,19 +1,22 @@
 import { isEditable, isWritable, stateOf } from '../../core/access/editable.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
-import { Refusal, refusal } from '../../core/errors.ts';
+import { messageOf, type Refusal, refusal, refusalOf } from '../../core/errors.ts';
+import { FieldFault } from '../../core/fields/field-fault.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, type Grant } from '../../core/model/model.ts';
-import { nameInWords } from '../../core/model/names.ts';
 import type { Row } from '../../core/values/value.ts';
+import { own } from '../../core/values/value.ts';
 import { grantsOn } from '../access/row-access.ts';
 import { explained } from '../explain/explained.ts';
 import type { Writing } from './writing.ts';
 
 export function forbidden(entity: Entity, action: string): Refusal {
-  return refusal(
-    'FORBIDDEN',
-    `You may not ${nameInWords(action).toLowerCase()} this ${entity.label.toLowerCase()}.`,
-  );
+  return refusal('FORBIDDEN', (m) => {
+    const transition = findNamed(entity.lifecycle?.transitions ?? [], action);
+    const builtIn: Record<string, string> = m.labels.actions;
+    return m.records.mayNot(transition?.label ?? own(builtIn, action) ?? action, entity.label);
+  });
 }
 
 /** The fields among those given that a request could write; the rest are refused as invalid. */
@@ -24,13 +27,9 @@ export function writableAmong(entity: Entity, given: Record<string, unknown>): F
   });
 }
 
-function refusalOf(code: 'FORBIDDEN' | 'WRONG_STATE', fields: Field[], complaint: string) {
-  const faults = fields.map((field) => ({
-    code,
-    field: field.name,
-    message: `${field.label} ${complaint}.`,
-  }));
-  return faults[0] && new Refusal(code, faults[0].message, faults);
+function refusalOfFields(code: 'FORBIDDEN' | 'WRONG_STATE', fields: Field[], complaint: Message) {
+  const faults = fields.map((field) => new FieldFault(code, complaint).at(field.name, field.label));
+  return faults[0] && refusalOf(code, messageOf(faults[0]), faults);
 }
 
 /** Gives the grants that hold on the record; between them they must cover `fields`. */
@@ -49,7 +48,7 @@ export async function requireGrant(
   const uncovered = fields.filter(
     (field) => !grants.some((grant) => permissions.covers(grant, action, field.name)),
   );
-  const refused = refusalOf('FORBIDDEN', uncovered, 'is not yours to change');
+  const refused = refusalOfFields('FORBIDDEN', uncovered, (m) => m.complaints.notYours);
   if (refused) throw await explained(writing, refused, cause);
   return grants;
 }
@@ -62,18 +61,17 @@ export async function requireEditable(
 ): Promise<void> {
   const state = stateOf(entity, row);
   if (!state) return;
-  const inState = `in the state ${state.label.toLowerCase()}`;
   const cause = { kind: 'editable', entity, row } as const;
   if (fields !== 'delete') {
-    const refused = refusalOf(
+    const refused = refusalOfFields(
       'WRONG_STATE',
       fields.filter((field) => !isEditable(state, field.name)),
-      `cannot be changed ${inState}`,
+      (m) => m.complaints.fixedInState(state.label),
     );
     if (refused) throw await explained(writing, refused, cause);
   }
   if (fields === 'delete' ? isEditable(state) : state.editable !== false) return;
-  const verb = fields === 'delete' ? 'deleted' : 'changed';
-  const message = `This ${entity.label.toLowerCase()} cannot be ${verb} ${inState}.`;
+  const message: Message = (m) =>
+    m.records[fields === 'delete' ? 'notDeletable' : 'notEditable'](entity.label, state.label);
   throw await explained(writing, refusal('WRONG_STATE', message), cause);
 }

@@ -19,5 +19,5 @@ export function requireBearableSize(entity: Entity, before: Row | null, after: R
       0,
     );
   if (size(after) <= LARGEST_RECORD || size(after) <= size(before)) return;
-  throw refusal('TOO_LARGE', 'A record holds at most 8 million characters, its lines included.');
+  throw refusal('TOO_LARGE', (m) => m.limits.recordSize);
 }

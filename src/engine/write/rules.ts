@@ -1,5 +1,5 @@
 import { expandRoles } from '../../core/access/actor.ts';
-import { type Fault, Refusal, refusal } from '../../core/errors.ts';
+import { type Fault, fault, messageOf, refusal, refusalOf } from '../../core/errors.ts';
 import type { Rule } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { explainedFault } from '../explain/explained.ts';
@@ -24,12 +24,7 @@ async function wordedFault(
   field: string | null,
 ): Promise<Fault> {
   const error = findNamed(writing.app.model.errors, rule.error ?? '');
-  if (!error)
-    return {
-      code: rule.error ?? 'INVALID',
-      field,
-      message: `This breaks the rule "${rule.label}".`,
-    };
+  if (!error) return fault(rule.error ?? 'INVALID', field, (m) => m.records.breaksRule(rule.label));
   const subject = {
     entity: step.entity,
     record: step.after,
@@ -49,16 +44,16 @@ async function wordedFault(
 }
 
 async function faultFor(writing: Writing, rule: Rule, step: Step, field: string | null) {
-  const fault = await wordedFault(writing, rule, step, field);
-  return explainedFault(writing, fault, { kind: 'rule', rule, step });
+  const worded = await wordedFault(writing, rule, step, field);
+  return explainedFault(writing, worded, { kind: 'rule', rule, step });
 }
 
 function refuse(writing: Writing, faults: Fault[]): void {
   const [first] = faults;
   if (first)
-    throw new Refusal(
+    throw refusalOf(
       first.code,
-      first.message,
+      messageOf(first),
       faults,
       findNamed(writing.app.model.errors, first.code)?.status,
     );
@@ -110,7 +105,7 @@ async function requireAdministrator(writing: Writing, { before }: Step): Promise
     before?.active === true &&
     expandRoles(writing.app.model, before.roles as string[]).includes('admin');
   if (!wasOne || (await peopleWithRole(writing, 'admin')).length > 0) return;
-  throw refusal('IN_USE', 'This is the last administrator. Make someone else one first.');
+  throw refusal('IN_USE', (m) => m.accounts.lastAdministrator);
 }
 
 export async function ruleFaults(

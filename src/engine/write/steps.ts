@@ -1,7 +1,8 @@
 import { personOf } from '../../core/access/actor.ts';
 import { stateOf } from '../../core/access/editable.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
-import { Refusal, refusal } from '../../core/errors.ts';
+import { refusal, withFaults } from '../../core/errors.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Branch, Effect, Transition } from '../../core/model/lifecycle.ts';
 import { getNamed } from '../../core/model/model.ts';
@@ -153,8 +154,10 @@ async function requireAvailable(
   if (await isAvailable(writing, row, transition)) return;
   // An effect may act on a record whose state its writer cannot read.
   const namesState = given.source === 'request' && !transition.from.includes(row.state as string);
-  const when = namesState ? `in the state ${stateOf(entity, row)?.label.toLowerCase()}` : 'now';
-  const message = `${transition.label} is not available for this ${entity.label.toLowerCase()} ${when}.`;
+  const message: Message = (m) =>
+    namesState
+      ? m.records.notInState(transition.label, entity.label, stateOf(entity, row)?.label ?? '')
+      : m.records.notNow(transition.label, entity.label);
   throw await explained(writing, refusal('WRONG_STATE', message), {
     kind: 'transition',
     row,
@@ -247,7 +250,7 @@ async function applyEffect(
           given,
         );
       } else if (stateOf(entity, row)?.final) {
-        const message = `A ${entity.label.toLowerCase()} that this would change is in a final state.`;
+        const message: Message = (m) => m.records.finalState(entity.label);
         throw await explained(writing, refusal('WRONG_STATE', message), {
           kind: 'final',
           entity,
@@ -258,11 +261,9 @@ async function applyEffect(
   } catch (error) {
     if (!isVerdict(error)) throw error;
     // The fields at fault are another record's, not those of the writer's form.
-    const refused = new Refusal(
-      error.code,
-      error.message,
+    const refused = withFaults(
+      error,
       error.errors.map((fault) => ({ ...fault, field: null })),
-      error.status,
     );
     throw await explained(writing, refused, { kind: 'effect', effect });
   }

@@ -1,5 +1,6 @@
-import { type Fault, invalid, Refusal } from '../../core/errors.ts';
+import { type Fault, fault, invalid, messageOf, refusalOf } from '../../core/errors.ts';
 import { memoize } from '../../core/memo.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { asList, type Row, unchanged } from '../../core/values/value.ts';
@@ -24,11 +25,8 @@ function repeatedCells(lines: Field, rows: Row[]): Fault[] {
       return rows.flatMap((row, index) => {
         const value = row[cell.name];
         if (value === null || seen.size < seen.add(String(value)).size) return [];
-        return {
-          code: 'DUPLICATE',
-          field: `${lines.name}[${index}].${cell.name}`,
-          message: `Another row has this ${cell.label.toLowerCase()}.`,
-        };
+        const path = `${lines.name}[${index}].${cell.name}`;
+        return fault('DUPLICATE', path, (m) => m.records.duplicateCell(cell.label));
       });
     });
 }
@@ -37,8 +35,8 @@ function requireIndexable(fields: Field[], row: Row): void {
   const sizes = fields.map((field) => Buffer.byteLength(String(row[field.name])));
   if (sizes.reduce((sum, size) => sum + size) <= MOST_UNIQUE_BYTES) return;
   const { name, label } = fields[sizes.indexOf(Math.max(...sizes))] as Field;
-  const message = `${label} is too long: what must be unique can have at most ${MOST_UNIQUE_BYTES} bytes.`;
-  throw invalid([{ code: 'OUT_OF_RANGE', field: name, message }]);
+  const message: Message = (m) => m.records.uniqueTooLong(label, MOST_UNIQUE_BYTES);
+  throw invalid([fault('OUT_OF_RANGE', name, message)]);
 }
 
 /** Asks before the index does, so that the answer can name the field. */
@@ -56,11 +54,11 @@ export async function requireUnique(
     if (!fields.some(isChanged) || fields.some((field) => after[field.name] === null)) continue;
     requireIndexable(fields, after);
     if (!(await hasTwin(writing.transaction, entity, fields, after))) continue;
-    const labels = fields.map((field) => field.label.toLowerCase()).join(' and ');
-    const message = `Another ${entity.label.toLowerCase()} has this ${labels}.`;
-    faults.push(...fields.map((field) => ({ code: 'DUPLICATE', field: field.name, message })));
+    const labels = fields.map((field) => field.label);
+    const message: Message = (m) => m.records.duplicate(entity.label, labels);
+    faults.push(...fields.map((field) => fault('DUPLICATE', field.name, message)));
   }
   if (!faults[0]) return;
-  const refused = new Refusal('DUPLICATE', faults[0].message, faults);
+  const refused = refusalOf('DUPLICATE', messageOf(faults[0]), faults);
   throw await explained(writing, refused, { kind: 'unique', entity, row: after });
 }

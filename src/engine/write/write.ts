@@ -74,7 +74,7 @@ export async function perform(
 ): Promise<string> {
   const { entity } = command;
   const values = (command.values ?? {}) as Value;
-  if (!isValues(values)) throw refusal('BAD_REQUEST', 'The values must be a JSON object.');
+  if (!isValues(values)) throw refusal('BAD_REQUEST', (m) => m.requests.valuesNoObject);
   const given: Given = { values, source: 'request', inspect: options.inspect };
   const row =
     command.action === 'create'
@@ -85,7 +85,7 @@ export async function perform(
     options.versions &&
     !options.versions.includes(Number(row.version))
   ) {
-    throw refusal('STALE', `This ${entity.label.toLowerCase()} has changed since you read it.`);
+    throw refusal('STALE', (m) => m.records.stale(entity.label));
   }
   if (command.action === 'update') await updateStep(writing, entity, row, given);
   if (command.action === 'delete') {
@@ -95,9 +95,8 @@ export async function perform(
   if (command.action === 'transition') {
     const transition = findNamed(entity.lifecycle?.transitions ?? [], command.transition);
     if (!transition)
-      throw refusal(
-        'NOT_FOUND',
-        `${entity.name} has no transition ${command.transition.slice(0, 100)}.`,
+      throw refusal('NOT_FOUND', (m) =>
+        m.records.noTransition(entity.name, command.transition.slice(0, 100)),
       );
     await transitionStep(writing, entity, row, transition, given);
   }

@@ -1,10 +1,10 @@
 import type { Actor } from '../../core/access/actor.ts';
-import { Refusal, refusal } from '../../core/errors.ts';
+import { messageOf, Refusal, refusal } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Row, Values } from '../../core/values/value.ts';
 import { type Connection, withSavepoint } from '../../store/database.ts';
 import { loadRow } from '../../store/rows.ts';
-import { type App, type Context, contextOf, inScope } from '../context.ts';
+import { type App, type Context, contextOf, inScope, messagesOf } from '../context.ts';
 
 export const DEEPEST_WRITE = 32;
 
@@ -59,10 +59,7 @@ export function writingOf(app: App, actor: Actor, transaction: Connection): Writ
 
 export function deeper(writing: Writing, actor = writing.actor): Writing {
   if (writing.depth >= DEEPEST_WRITE) {
-    throw refusal(
-      'LOOP',
-      `Effects and automatic transitions went more than ${DEEPEST_WRITE} steps deep.`,
-    );
+    throw refusal('LOOP', (m) => m.records.loop(DEEPEST_WRITE));
   }
   return { ...writing, actor, depth: writing.depth + 1 };
 }
@@ -111,6 +108,6 @@ export async function separately(
 }
 
 /** For administrators, who may see no business data: the work must have had a visitor as its audience. */
-export function reasonOf(refused: Refusal): string {
-  return `${refused.code}: ${refused.message}`.slice(0, 1000);
+export function reasonOf({ app }: Context, refused: Refusal): string {
+  return `${refused.code}: ${messageOf(refused)(messagesOf(app))}`.slice(0, 1000);
 }

@@ -21,7 +21,7 @@ export async function authenticate(app: App, request: FastifyRequest): Promise<A
   const credential = credentialOf(request, app.origin);
   const person = credential && (await holderOf(app, credential));
   if (person) return person;
-  if (credential?.kind === 'token') throw refusal('UNAUTHENTICATED', 'This token is not valid.');
+  if (credential?.kind === 'token') throw refusal('UNAUTHENTICATED', (m) => m.accounts.badToken);
   await requireCurrent(app);
   return 'visitor';
 }
@@ -45,10 +45,7 @@ async function identify(app: App, reply: FastifyReply): Promise<Actor> {
 
 export function registerApi(server: FastifyInstance, site: Site, routes: Route[]): void {
   const places = new BatchPlaces();
-  const answers = new ByteAllowance(
-    32 * MEGABYTE,
-    'You have not read the answers to your other requests yet.',
-  );
+  const answers = new ByteAllowance(32 * MEGABYTE, (m) => m.limits.unreadAnswers);
   acceptBodies(server);
 
   for (const route of routes) {

@@ -1,5 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import { refusal } from '../../core/errors.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 
 export const MEGABYTE = 1024 * 1024;
 /** Less than this weighs no more than the connection that carries it, and is not counted. */
@@ -14,7 +15,7 @@ export class ByteAllowance {
 
   constructor(
     private readonly most: number,
-    private readonly complaint: string,
+    private readonly complaint: Message,
   ) {}
 
   /** Refuses a caller who has used up their allowance. */

@@ -36,8 +36,8 @@ export function guard(site: Site, request: FastifyRequest): void {
   // A foreign name that resolves to this machine must not reach the switch between people.
   const { host = '', origin = `http://${host}` } = request.headers;
   if (site.dev && (!LOOPBACK.test(host) || origin !== `http://${host}`))
-    throw refusal('FORBIDDEN', '`dev` answers on localhost only.');
+    throw refusal('FORBIDDEN', (m) => m.requests.devIsLocal);
   if (request.method !== 'GET' && request.method !== 'HEAD' && isCrossSite(request, site)) {
-    throw refusal('FORBIDDEN', 'Another site may not make this request.');
+    throw refusal('FORBIDDEN', (m) => m.requests.crossSite);
   }
 }

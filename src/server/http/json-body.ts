@@ -16,13 +16,13 @@ function decode(bytes: Buffer): string {
   try {
     return utf8.decode(bytes);
   } catch {
-    throw refusal('BAD_REQUEST', 'The body is not valid UTF-8.');
+    throw refusal('BAD_REQUEST', (m) => m.requests.notUtf8);
   }
 }
 
 export function parseBody(bytes: Buffer): Value | undefined {
   const budget = new Budget(PARSING_STEPS, () =>
-    refusal('TOO_LARGE', 'The body holds too many numbers, or numbers that are too long.'),
+    refusal('TOO_LARGE', (m) => m.limits.numbersInBody),
   );
   return bytes.length === 0 ? undefined : metered(budget, () => parseJson(decode(bytes)));
 }
@@ -30,10 +30,7 @@ export function parseBody(bytes: Buffer): Value | undefined {
 /** A JSON body is kept as bytes, so that a caller who is turned away costs no parsing. */
 export function acceptBodies(server: FastifyInstance): void {
   // By address, since a body arrives before its sender is known.
-  const bodies = new ByteAllowance(
-    16 * MEGABYTE,
-    'Too many large requests from your address are under way. Wait for them to finish.',
-  );
+  const bodies = new ByteAllowance(16 * MEGABYTE, (m) => m.limits.largeRequests);
   server.addHook('preParsing', (request, reply, payload, done) => {
     const {
       'content-type': type = '',

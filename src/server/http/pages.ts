@@ -13,7 +13,7 @@ const TYPES = new Map([
   ['.svg', 'image/svg+xml'],
 ]);
 
-const missing = () => refusal('NOT_FOUND', 'There is nothing at this address.');
+const missing = () => refusal('NOT_FOUND', (m) => m.requests.nothingHere);
 
 /** An asset's name holds the hash of its content, so it is read and compressed once. */
 const assets = new Map<string, { plain: Buffer; zipped: Buffer }>();
@@ -46,7 +46,7 @@ export function registerPages(server: FastifyInstance): void {
   server.setNotFoundHandler(async ({ method, url }, reply) => {
     if ((method !== 'GET' && method !== 'HEAD') || /^\/api([/?]|$)/.test(url)) throw missing();
     const page = await readFile(packagePath('dist/web/index.html')).catch(() =>
-      Promise.reject(refusal('UNAVAILABLE', 'The interface is not built. Run `npm run build`.')),
+      Promise.reject(refusal('UNAVAILABLE', (m) => m.requests.notBuilt)),
     );
     const headers = {
       'content-security-policy': PAGE_POLICY,

@@ -20,18 +20,14 @@ export function asRefusal(error: unknown, reply: FastifyReply): Refusal {
     message,
   } = error as { statusCode?: number; code?: string; message: string };
   if (['ENOSPC', 'EDQUOT', 'EFBIG'].includes(code ?? ''))
-    return refusal('UNAVAILABLE', 'The disk is full, so nothing was saved.');
+    return refusal('UNAVAILABLE', (m) => m.requests.diskFull);
   if (statusCode === 413)
-    return refusal('TOO_LARGE', `A request's body has at most ${LARGEST_BODY / 1024 / 1024} MB.`);
-  if (statusCode === 415)
-    return refusal('BAD_REQUEST', 'Send JSON, with `Content-Type: application/json`.');
+    return refusal('TOO_LARGE', (m) => m.limits.bodySize(LARGEST_BODY / 1024 / 1024));
+  if (statusCode === 415) return refusal('BAD_REQUEST', (m) => m.requests.sendJson);
   if (statusCode < 500 || code === 'ECONNRESET') return refusal('BAD_REQUEST', message);
   const { id, method, routeOptions } = reply.request;
   logError('A request failed', error, { request: id, method, route: routeOptions.url });
-  return refusal(
-    'INTERNAL',
-    `Something went wrong on the server. Its log has the details under ${id}.`,
-  );
+  return refusal('INTERNAL', (m) => m.requests.internal(id));
 }
 
 export function sendProblem(reply: FastifyReply, refused: Refusal): FastifyReply {

@@ -12,7 +12,7 @@ export async function takeFromLimit(
   if (count <= limit) return () => app.database.tally(key, -1);
   const seconds = Math.max(1, Math.ceil((endsAt - Date.now()) / 1000));
   reply.header('retry-after', seconds);
-  throw refusal('RATE_LIMITED', `Too many requests. Try again in ${seconds} seconds.`);
+  throw refusal('RATE_LIMITED', (m) => m.limits.tooManyRequests(seconds));
 }
 
 export async function takeFromVisitorWrites(call: Call): Promise<void> {

@@ -21,8 +21,7 @@ import { createToken } from './tokens.ts';
 
 // Accounts with a password. `from` is the network address of the request.
 
-export const spentLink = () =>
-  refusal('UNAUTHENTICATED', 'This link has expired or has already been used.');
+export const spentLink = () => refusal('UNAUTHENTICATED', (m) => m.accounts.linkExpired);
 
 export const byPassword = (from: string): Proof => ({ method: 'password', factors: 1, from });
 
@@ -54,7 +53,7 @@ export async function signIn(
     return undefined;
   });
   if (admission) return admission;
-  throw refusal('UNAUTHENTICATED', 'That email address and password do not match.');
+  throw refusal('UNAUTHENTICATED', (m) => m.accounts.wrongPassword);
 }
 
 export function signOut(app: App, session: Credential): Promise<void> {
@@ -90,7 +89,7 @@ export async function changePassword(
   const hash = await hashPassword(password);
   return inWriting(app, person, async (writing) => {
     if ((await storedPassword(writing.transaction, person.id)) !== stored)
-      throw refusal('UNAUTHENTICATED', 'Your password has just been changed. Sign in again.');
+      throw refusal('UNAUTHENTICATED', (m) => m.accounts.passwordJustChanged);
     return replacePassword(writing, person, hash, proof);
   });
 }
@@ -140,7 +139,7 @@ export async function addPerson(writing: Writing, values: Record<string, unknown
     { action: 'create', entity: entityNamed(writing.app, 'User'), values },
   );
   const person = await personById(writing, id);
-  if (!person) throw refusal('INVALID', 'A new account must be active.', 'active');
+  if (!person) throw refusal('INVALID', (m) => m.accounts.mustBeActive, 'active');
   return person;
 }
 

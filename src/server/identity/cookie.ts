@@ -44,8 +44,7 @@ export function credentialOf(request: FastifyRequest, origin: string): Credentia
   const { authorization } = request.headers;
   if (authorization !== undefined && !/^Basic /i.test(authorization)) {
     const secret = /^Bearer +(\S+) *$/i.exec(authorization)?.[1];
-    if (!secret)
-      throw refusal('UNAUTHENTICATED', 'Send the token as `Authorization: Bearer TOKEN`.');
+    if (!secret) throw refusal('UNAUTHENTICATED', (m) => m.accounts.sendBearer);
     return { kind: 'token', secret };
   }
   const secret = readCookie(request, origin);

@@ -1,5 +1,6 @@
 import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
-import { invalid } from '../../core/errors.ts';
+import { fault, invalid } from '../../core/errors.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import { codePointLength } from '../../core/values/text.ts';
 import type { Connection, Reader } from '../../store/database.ts';
 import { passwordsTable } from '../../store/tables/passwords.ts';
@@ -31,17 +32,14 @@ export async function hashPassword(password: string): Promise<string> {
         ? ({ kind: 'min', value: String(SHORTEST) } as const)
         : ({ kind: 'max', value: String(LONGEST) } as const);
     throw invalid([
-      {
-        code: 'OUT_OF_RANGE',
-        field: 'password',
-        message: `A password has ${SHORTEST} to ${LONGEST} characters.`,
+      fault('OUT_OF_RANGE', 'password', (m) => m.accounts.passwordLength(SHORTEST, LONGEST), {
         limit,
-      },
+      }),
     ]);
   }
   if (await isCommon(password)) {
-    const message = 'This is one of the most common passwords. Choose another.';
-    throw invalid([{ code: 'COMMON_PASSWORD', field: 'password', message }]);
+    const message: Message = (m) => m.accounts.commonPassword;
+    throw invalid([fault('COMMON_PASSWORD', 'password', message)]);
   }
   const salt = randomBytes(16).toString('base64url');
   return [
@@ -81,6 +79,6 @@ export async function matchesPassword(
 
 export async function requirePassword(stored: string | undefined, current: string): Promise<void> {
   if (await matchesPassword(stored, current)) return;
-  const message = 'This is not your present password.';
-  throw invalid([{ code: 'INVALID', field: 'current', message }]);
+  const message: Message = (m) => m.accounts.notPresentPassword;
+  throw invalid([fault('INVALID', 'current', message)]);
 }

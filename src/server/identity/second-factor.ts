@@ -1,7 +1,8 @@
 import { randomInt } from 'node:crypto';
 import type { Person } from '../../core/access/actor.ts';
 import type { Enrolment } from '../../core/api/identity.ts';
-import { invalid, type Refusal, refusal } from '../../core/errors.ts';
+import { fault, invalid, type Refusal, refusal } from '../../core/errors.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import { audit } from '../../engine/audit.ts';
 import type { Writing } from '../../engine/write/writing.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
@@ -24,10 +25,7 @@ const RECOVERY_LENGTH = 24;
 export type SeedKey = Buffer | undefined;
 
 const library = () => import('otpauth');
-const wrongCode = () =>
-  invalid([
-    { code: 'WRONG_CODE', field: 'code', message: 'This code is wrong, or has been used already.' },
-  ]);
+const wrongCode = () => invalid([fault('WRONG_CODE', 'code', (m) => m.accounts.wrongCode)]);
 
 /** The seed counts for nothing until `confirmSecondFactor`. */
 export async function beginEnrolment(
@@ -36,7 +34,7 @@ export async function beginEnrolment(
   key: SeedKey,
 ): Promise<Enrolment> {
   if (await hasSecondFactor(transaction, person.id))
-    throw refusal('WRONG_STATE', 'You have a second factor already.');
+    throw refusal('WRONG_STATE', (m) => m.accounts.hasSecondFactor);
   const { Secret, TOTP } = await library();
   const secret = new Secret({ size: 20 });
   await secondFactorsTable.remove(transaction, person.id);
@@ -88,18 +86,17 @@ export async function spendCode(
   const { transaction } = writing;
   const now = Date.parse(writing.now);
   const factor = await secondFactorsTable.of(transaction, person);
-  if (!factor) throw refusal('WRONG_STATE', 'You have no second factor.');
+  if (!factor) throw refusal('WRONG_STATE', (m) => m.accounts.noSecondFactor);
   const code = typed.replace(/[\s-]/g, '').toLowerCase();
   let step = factor.last_step;
   if (/^\d{6}$/.test(code)) {
     const seconds = Math.ceil(waitAfter(factor, now) / 1000);
     if (seconds > 0) {
-      const message = `Too many wrong codes. Use a recovery code, or try again in ${seconds} seconds.`;
+      const message: Message = (m) => m.accounts.tooManyCodes(seconds);
       throw refusal('RATE_LIMITED', message);
     }
     const seed = openSeed(key, person, factor.seed);
-    if (!seed)
-      throw refusal('UNAVAILABLE', 'The server lacks the right TOTP_KEY. Use a recovery code.');
+    if (!seed) throw refusal('UNAVAILABLE', (m) => m.accounts.wrongSeedKey);
     step = await stepOf(seed, code, now);
     if (step <= factor.last_step) {
       await secondFactorsTable.noteFailure(transaction, person, writing.now);
@@ -124,7 +121,7 @@ export async function newRecoveryCodes({ app, transaction }: Writing, person: st
 /** Ends every session, since none of them has shown the new factor. Gives the recovery codes. */
 export async function confirmSecondFactor(writing: Writing, person: string): Promise<string[]> {
   const confirmed = await secondFactorsTable.confirm(writing.transaction, person, writing.now);
-  if (confirmed === 0) throw refusal('WRONG_STATE', 'You have a second factor already.');
+  if (confirmed === 0) throw refusal('WRONG_STATE', (m) => m.accounts.hasSecondFactor);
   await endSessions(writing, person);
   await audit(writing, 'secondFactorAdded', person);
   return newRecoveryCodes(writing, person);

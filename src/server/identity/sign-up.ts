@@ -1,5 +1,6 @@
 import type { SignUpOffer } from '../../core/api/identity.ts';
-import { invalid } from '../../core/errors.ts';
+import { fault, invalid } from '../../core/errors.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Model, Role } from '../../core/model/model.ts';
 import { audit } from '../../engine/audit.ts';
 import { type App, type Context, contextOf } from '../../engine/context.ts';
@@ -41,8 +42,8 @@ export async function signUp(
     const names = roles.map((open) => open.name);
     const chosen = role ?? (names.length === 1 ? names[0] : undefined);
     if (!chosen || !names.includes(chosen)) {
-      const message = `Choose one of these roles: ${names.join(', ')}.`;
-      throw invalid([{ code: chosen ? 'NOT_AN_OPTION' : 'REQUIRED', field: 'role', message }]);
+      const message: Message = (m) => m.accounts.chooseRole(names.join(', '));
+      throw invalid([fault(chosen ? 'NOT_AN_OPTION' : 'REQUIRED', 'role', message)]);
     }
     await credentialsTable.removeSignUps(writing.transaction, email);
     const person = await addPerson(writing, { name, email, roles: [chosen] });

@@ -53,7 +53,7 @@ export async function runCode(
       return {
         result: 'failure',
         status: error.status,
-        reason: `The function was refused: ${error.code}.`,
+        reason: (m) => m.deliveries.functionRefused(error.code),
       };
     }
     const message = redact(
@@ -62,7 +62,7 @@ export async function runCode(
     );
     return {
       result: 'retry',
-      reason: `The function failed: ${message.replaceAll('\0', '').slice(0, 300)}`,
+      reason: (m) => m.deliveries.functionFailed(message.replaceAll('\0', '').slice(0, 300)),
     };
   } finally {
     finished.abort();

@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { sentences, verbatim } from '../../core/messages/catalogue.ts';
 import {
   type Attempt,
   attemptFor,
@@ -73,16 +74,16 @@ export async function sendHttp(
   stop: AbortSignal,
 ): Promise<Attempt> {
   const payload: HttpPayload = JSON.parse(delivery.payload);
-  if (payload.fault) return { result: 'failure', reason: payload.fault };
+  if (payload.fault) return { result: 'failure', reason: verbatim(payload.fault) };
   const names = variablesIn(payload);
   const missing = names.filter((name) => !env[name]);
   if (missing.length > 0)
-    return { result: 'retry', reason: `Not set in the environment: ${missing.join(', ')}.` };
+    return { result: 'retry', reason: (m) => m.deliveries.notSet(missing.join(', ')) };
   const fill = (text: Unsent) =>
     text.map((part) => (typeof part === 'string' ? part : env[part.env])).join('');
   const url = fill(payload.url);
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    return { result: 'retry', reason: 'The URL is not a valid http or https address.' };
+    return { result: 'retry', reason: (m) => m.deliveries.badUrl };
 
   const credentials = basicCredentials(new URL(url));
   const secrets = credentialsIn(payload, new URL(url), env);
@@ -106,7 +107,7 @@ export async function sendHttp(
     const attempt = attemptFor(response.statusCode, text && redact(text, secrets));
     const reason =
       text === undefined
-        ? `${attempt.reason ?? ''} The reply was over 1 MB, and was not read.`.trim()
+        ? sentences(attempt.reason, (m) => m.deliveries.replyTooLarge)
         : attempt.reason;
     return {
       ...attempt,
@@ -115,10 +116,10 @@ export async function sendHttp(
     };
   } catch (error) {
     if (timeout.aborted)
-      return { result: 'retry', reason: `No answer within ${payload.timeoutMilliseconds} ms.` };
+      return { result: 'retry', reason: (m) => m.deliveries.noAnswer(payload.timeoutMilliseconds) };
     return {
       result: 'retry',
-      reason: `The receiver could not be reached (${(error as { code?: string }).code ?? 'network error'}).`,
+      reason: (m) => m.deliveries.unreachable((error as { code?: string }).code ?? 'network error'),
     };
   }
 }

@@ -1,11 +1,10 @@
 import type { Transporter } from 'nodemailer';
 import { recordPath } from '../../core/expression/evaluate.ts';
 import { BoundedCache } from '../../core/memo.ts';
-import { serverWords } from '../../core/server-words.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Attempt } from '../../engine/calls/delivery.ts';
-import { SKIP_REASONS } from '../../engine/calls/skipped.ts';
 import { canStillRead } from '../../engine/calls/sources.ts';
-import { type App, contextOf } from '../../engine/context.ts';
+import { type App, contextOf, messagesOf } from '../../engine/context.ts';
 import { personById } from '../../engine/people.ts';
 import { type NotificationRow, notificationsTable } from '../../store/tables/notifications.ts';
 import { ACCOUNT_MAIL, type DeliveryRow } from '../../store/tables/outbox.ts';
@@ -32,7 +31,7 @@ async function stillAllowed(app: App, notes: NotificationRow[]): Promise<Notific
 
 /** One notification as it is, or several as a digest. Plain text, so nobody's words become markup. */
 function composeNotifications(app: App, delivery: DeliveryRow, notes: NotificationRow[]): Mail {
-  const { locale, name = 'Ninefold' } = app.model.purpose;
+  const { name = 'Ninefold' } = app.model.purpose;
   const isDigest = notes.length > 1;
   const sections = notes.map(({ subject, text, entity, record, person }) =>
     [isDigest && subject, text, person && app.origin + recordPath(entity, record)]
@@ -40,7 +39,7 @@ function composeNotifications(app: App, delivery: DeliveryRow, notes: Notificati
       .join(isDigest ? '\n' : '\n\n'),
   );
   const subject = isDigest
-    ? serverWords(locale).digest(notes.length, name)
+    ? messagesOf(app).mail.digest(notes.length, name)
     : (notes[0]?.subject ?? '');
   return { to: delivery.recipient ?? '', subject, text: `${sections.join('\n\n')}\n` };
 }
@@ -60,28 +59,23 @@ async function mailToSend(
   app: App,
   delivery: DeliveryRow,
   env: Environment,
-): Promise<{ mail?: Mail; reason?: string }> {
+): Promise<{ mail?: Mail; reason?: Message }> {
   if (delivery.call === ACCOUNT_MAIL) {
     const mail = await composeAccountMail(app, delivery, companyName(env));
-    return mail ? { mail } : { reason: 'Skipped: nobody active has the address.' };
+    return mail ? { mail } : { reason: (m) => m.deliveries.nobodyHasAddress };
   }
   const notes = await notificationsTable.inMail(app.database, delivery.id);
   const allowed = await stillAllowed(app, notes);
   if (allowed.length === 0) {
     const isActive = await personById(contextOf(app, 'system'), delivery.person ?? '');
     return {
-      reason: isActive
-        ? 'Skipped: the person can no longer read what it shows.'
-        : SKIP_REASONS.inactive,
+      reason: isActive ? (m) => m.deliveries.lostAccess : (m) => m.deliveries.inactive,
     };
   }
   const withheld = notes.length - allowed.length;
   return {
     mail: composeNotifications(app, delivery, allowed),
-    reason:
-      withheld > 0
-        ? `Left out ${withheld} of ${notes.length} notifications: the person can no longer read what they show.`
-        : undefined,
+    reason: withheld > 0 ? (m) => m.deliveries.leftOut(withheld, notes.length) : undefined,
   };
 }
 
@@ -100,7 +94,7 @@ export async function sendMail(
   delivery: DeliveryRow,
   env: Environment,
 ): Promise<Attempt> {
-  if (!env.SMTP_URL) return { result: 'retry', reason: 'Not set in the environment: SMTP_URL.' };
+  if (!env.SMTP_URL) return { result: 'retry', reason: (m) => m.deliveries.notSet('SMTP_URL') };
   const { mail, reason } = await mailToSend(app, delivery, env);
   if (!mail) return { result: 'skipped', reason };
   const { to, subject, text } = mail;
@@ -128,7 +122,7 @@ export async function sendMail(
     const isFinal = responseCode >= 500 && code !== 'EAUTH';
     return {
       result: isFinal ? 'failure' : 'retry',
-      reason: `The mail server did not take it (${responseCode || code}).`,
+      reason: (m) => m.deliveries.mailRefused(String(responseCode || code)),
     };
   }
 }

@@ -78,7 +78,7 @@ export class Sender {
     if (delivery.kind === 'email')
       return site.dev ? { result: 'success' } : sendMail(site.app, delivery, site.env);
     return site.dev
-      ? { result: 'failure', reason: '`dev` sends no requests.' }
+      ? { result: 'failure', reason: (m) => m.deliveries.devSendsNothing }
       : sendHttp(delivery, site.env, stopping.signal);
   }
 

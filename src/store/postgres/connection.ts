@@ -1,10 +1,11 @@
 import pg from 'pg';
 import { refusal } from '../../core/errors.ts';
+import { limitRefusal } from '../../core/expression/limit-codes.ts';
 import { BoundedCache } from '../../core/memo.ts';
 import { type Connection, type Parameter, tookTooLong } from '../database.ts';
 import { type FirstRows, RowCollector } from '../row-collector.ts';
 import { postgres } from './dialect.ts';
-import { REFUSAL_STATE, TOO_LARGE_STATE } from './functions.ts';
+import { LIMIT_STATE } from './functions.ts';
 
 /** The server keeps a named statement for as long as the connection lasts. */
 const [MOST_NAMED, LONGEST_NAMED] = [500, 50_000];
@@ -38,17 +39,15 @@ function configOf(sql: string, parameters: readonly Parameter[], rowMode?: 'arra
 export function explain(error: unknown): unknown {
   if (!(error instanceof pg.DatabaseError) || /^(08|57P|53300|25006)/.test(error.code ?? '')) {
     return Object.assign(
-      refusal('UNAVAILABLE', 'The database cannot be reached. Try again shortly.'),
+      refusal('UNAVAILABLE', (m) => m.requests.databaseUnreachable),
       { cause: error },
     );
   }
-  if (error.code === REFUSAL_STATE) return refusal('INVALID', error.message);
-  if (error.code === TOO_LARGE_STATE) return refusal('TOO_LARGE', error.message);
-  if (error.code === '53100')
-    return refusal('UNAVAILABLE', 'The disk is full, so nothing was saved.');
+  if (error.code === LIMIT_STATE) return limitRefusal(error.message);
+  if (error.code === '53100') return refusal('UNAVAILABLE', (m) => m.requests.diskFull);
   if (error.code === '57014') return tookTooLong();
   if (/^(54|2201B|22003)/.test(error.code ?? '')) {
-    return refusal('BAD_REQUEST', 'This request is too complex for the database.');
+    return refusal('BAD_REQUEST', (m) => m.limits.tooComplex);
   }
   return error;
 }

@@ -3,11 +3,10 @@ import {
   type FunctionName,
   LONGEST_BUILT_TEXT,
   MOST_DATES,
-  TEXT_TOO_LONG,
-  TOO_MANY_DATES,
   usesCalendar,
   type ValueKind,
 } from '../../core/expression/functions.ts';
+import { limitCode } from '../../core/expression/limit-codes.ts';
 import { LONGEST_BUSINESS_SPAN } from '../../core/values/business-time.ts';
 import { LONGEST_DURATION } from '../../core/values/duration.ts';
 import { PLAIN_LETTERS, SPACES } from '../../core/values/text.ts';
@@ -17,8 +16,8 @@ import { SQL_TYPES } from './dialect.ts';
 // The twins of the functions in core. Arguments are a, b and c; `cal` is the calendar as JSON.
 // A body is an expression, or a PL/pgSQL block.
 
-export const REFUSAL_STATE = 'NF001';
-export const TOO_LARGE_STATE = 'NF002';
+/** The SQLSTATE of an error whose message is a limit's code. */
+export const LIMIT_STATE = 'NF001';
 
 const UNICODE = 'COLLATE "und-x-icu"';
 const ZONE = "(cal->>'timezone')";
@@ -36,7 +35,7 @@ const HELPERS: [signature: string, result: string, body: string][] = [
     'atMost(a numeric, b numeric, c text)',
     'boolean',
     `BEGIN
-      IF a > b THEN RAISE EXCEPTION '%', c USING ERRCODE = '${TOO_LARGE_STATE}'; END IF;
+      IF a > b THEN RAISE EXCEPTION '%', c USING ERRCODE = '${LIMIT_STATE}'; END IF;
       RETURN TRUE;
     END`,
   ],
@@ -99,7 +98,7 @@ const TWINS: Record<FunctionName, string> = {
   round: 'round(a, b::integer)',
 
   concat: `CASE WHEN octet_length(a) + octet_length(b) <= ${LONGEST_BUILT_TEXT}
-    OR nf_atMost(octet_length(a) + octet_length(b), ${LONGEST_BUILT_TEXT}, '${TEXT_TOO_LONG}')
+    OR nf_atMost(octet_length(a) + octet_length(b), ${LONGEST_BUILT_TEXT}, '${limitCode('builtText')}')
     THEN normalize(a || b, NFC) END`,
   length: 'char_length(a)::numeric',
   contains: 'strpos(a COLLATE "C", b) > 0',
@@ -143,7 +142,7 @@ const TWINS: Record<FunctionName, string> = {
   month: 'extract(month FROM a)',
   weekday: 'extract(isodow FROM a)',
   dates: `BEGIN
-    IF b - a >= ${MOST_DATES} THEN RAISE EXCEPTION '${TOO_MANY_DATES}' USING ERRCODE = '${REFUSAL_STATE}'; END IF;
+    IF b - a >= ${MOST_DATES} THEN RAISE EXCEPTION '${limitCode('dateSpan', MOST_DATES)}' USING ERRCODE = '${LIMIT_STATE}'; END IF;
     RETURN (SELECT jsonb_agg(nf_dateText(a + n) ORDER BY n) FROM generate_series(0, b - a) n);
   END`,
   daysBetween: '(b - a)::numeric',

@@ -1,7 +1,7 @@
 import { spendOnText } from '../../core/budget.ts';
-import { refusal } from '../../core/errors.ts';
 import { compare, evaluate, recordPath, type World } from '../../core/expression/evaluate.ts';
 import { callFunction, MOST_DATES, usesCalendar } from '../../core/expression/functions.ts';
+import { limitCode, limitRefusal } from '../../core/expression/limit-codes.ts';
 import type { Comparison, Node } from '../../core/expression/tree.ts';
 import { itemType, TEXT } from '../../core/expression/types.ts';
 import { canFail } from '../../core/expression/viewer-limits.ts';
@@ -38,9 +38,6 @@ export interface CompilerOptions {
 type Of<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
 
 const MIRRORED = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const;
-
-const tooManyDates = (most: number) =>
-  `This filter can go through at most ${most} dates for each record. Give it fewer, or do less with each.`;
 
 /** Compiles checked expressions to SQL that gives the evaluator's answers. */
 export class Compiler {
@@ -118,7 +115,7 @@ export class Compiler {
     const term = this.term(node, scope);
     const { mostDates = Infinity } = this.options;
     if (term.kind === 'known' && asList(term.value).length > mostDates)
-      throw refusal('TOO_LARGE', tooManyDates(mostDates), 'where');
+      throw limitRefusal(limitCode('filterDates', mostDates));
     return lists.toList(this.statement, term);
   }
 
@@ -315,7 +312,11 @@ export class Compiler {
     let sql = `nf_${name}(${sqls.join(', ')})`;
     if (name === 'dates' && options.mostDates !== undefined) {
       const days = `nf_daysBetween(${sqls.join(', ')})`;
-      const fits = statement.atMost(days, options.mostDates - 1, tooManyDates(options.mostDates));
+      const fits = statement.atMost(
+        days,
+        options.mostDates - 1,
+        limitCode('filterDates', options.mostDates),
+      );
       sql = `(CASE WHEN ${fits} THEN ${sql} END)`;
     }
     return type.kind === 'list' ? lists.elementsOf(statement, sql, type) : scalar(type, sql);

@@ -1,5 +1,6 @@
 import { spendOnText } from '../../core/budget.ts';
-import { LONGEST_BUILT_TEXT, TEXT_TOO_LONG } from '../../core/expression/functions.ts';
+import { LONGEST_BUILT_TEXT } from '../../core/expression/functions.ts';
+import { limitCode } from '../../core/expression/limit-codes.ts';
 import type { Aggregate, Type } from '../../core/expression/tree.ts';
 import { INTEGER, itemType, listOf, TEXT } from '../../core/expression/types.ts';
 import { asList, isValues } from '../../core/values/value.ts';
@@ -142,7 +143,7 @@ export function join(statement: Statement, list: List, separator: Term): Term {
   const { from, order } = tabulate(statement, list, statement.exact(list.item));
   const between = `coalesce(${statement.exact(separator)}, '')`;
   const bytes = `(SELECT coalesce(sum(octet_length(v) + octet_length(${between})), 0) FROM ${from})`;
-  const fits = statement.atMost(bytes, LONGEST_BUILT_TEXT, TEXT_TOO_LONG);
+  const fits = statement.atMost(bytes, LONGEST_BUILT_TEXT, limitCode('builtText'));
   const joined = `coalesce((SELECT string_agg(v, ${between} ORDER BY ${order}) FROM ${from}), '')`;
   // Joining to nothing normalizes the result.
   return scalar(TEXT, `(CASE WHEN ${fits} THEN nf_concat(${joined}, '') END)`);

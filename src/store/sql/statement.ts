@@ -112,8 +112,8 @@ export class Statement {
   }
 
   /** A condition that holds if `amount` is at most `most`, and otherwise refuses the request. */
-  atMost(amount: string, most: number, message: string): string {
-    return `nf_atMost(${amount}, ${most}, ${this.parameter(message, TEXT)})`;
+  atMost(amount: string, most: number, limitCode: string): string {
+    return `nf_atMost(${amount}, ${most}, ${this.parameter(limitCode, TEXT)})`;
   }
 
   sortKey(term: Term): string {

@@ -36,26 +36,24 @@ export function errorCode(error: unknown): string {
 
 function explain(error: unknown): unknown {
   const code = errorCode(error);
-  if (code === 'SQLITE_FULL')
-    return refusal('UNAVAILABLE', 'The disk is full, so nothing was saved.');
+  if (code === 'SQLITE_FULL') return refusal('UNAVAILABLE', (m) => m.requests.diskFull);
   if (/^SQLITE_(IOERR|READONLY|CANTOPEN)/.test(code)) {
-    return refusal(
-      'UNAVAILABLE',
-      'The database file cannot be written or read, so nothing was saved.',
-    );
+    return refusal('UNAVAILABLE', (m) => m.requests.databaseFile);
   }
-  if (code === 'SQLITE_TOOBIG')
-    return refusal('TOO_LARGE', 'This request needs a value that is too large for the database.');
+  if (code === 'SQLITE_TOOBIG') return refusal('TOO_LARGE', (m) => m.limits.valueTooLarge);
   if (code.startsWith('SQLITE_BUSY')) {
-    return Object.assign(refusal('UNAVAILABLE', 'The database is busy. Try again shortly.'), {
-      busy: true,
-    });
+    return Object.assign(
+      refusal('UNAVAILABLE', (m) => m.requests.databaseBusy),
+      {
+        busy: true,
+      },
+    );
   }
   if (
     code === 'SQLITE_ERROR' &&
     /too large|too many|Recursion limit|stack overflow/.test(String(error))
   ) {
-    return refusal('BAD_REQUEST', 'This request is too complex for the database.');
+    return refusal('BAD_REQUEST', (m) => m.limits.tooComplex);
   }
   return error;
 }
@@ -149,7 +147,7 @@ export class SqliteConnection implements Connection {
     parameters: readonly Parameter[],
     use: (statement: Driver.Statement, bound: unknown[]) => Result,
   ): Result {
-    if (!this.handle.open) throw refusal('UNAVAILABLE', 'The application is shutting down.');
+    if (!this.handle.open) throw refusal('UNAVAILABLE', (m) => m.requests.shuttingDown);
     try {
       const { statement, order } = this.prepared.get(sql, () => ({
         statement: this.handle.prepare(sql.replace(/\$\d+/g, '?')),

@@ -1,12 +1,12 @@
 import type Driver from 'better-sqlite3';
 import { spend } from '../../core/budget.ts';
-import { refusal } from '../../core/errors.ts';
 import {
   callFunction,
   FUNCTIONS,
   type FunctionName,
   type ValueKind,
 } from '../../core/expression/functions.ts';
+import { limitRefusal } from '../../core/expression/limit-codes.ts';
 import { BoundedCache } from '../../core/memo.ts';
 import type { Calendar } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
@@ -59,8 +59,8 @@ export function registerFunctions(connection: Driver.Database): void {
       return toCell(callFunction(name as FunctionName, args, calendar as Calendar));
     });
   }
-  register('atMost', (amount: string | bigint, most: bigint, message: string) => {
-    if (Number(amount) > most) throw refusal('TOO_LARGE', message);
+  register('atMost', (amount: string | bigint, most: bigint, code: string) => {
+    if (Number(amount) > most) throw limitRefusal(code);
     return 1n;
   });
   register('fold', (text: string) => fold(text));

@@ -1,6 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { EVALUATION_STEPS, tooMuchWork } from '../../core/budget.ts';
-import { Refusal } from '../../core/errors.ts';
+import { messageOf, Refusal } from '../../core/errors.ts';
+import { inEveryLanguage } from '../../core/messages/catalogue.ts';
 import { callerLeft, LONGEST_QUERY_MS, tookTooLong } from '../database.ts';
 import { connect } from './connection.ts';
 import type { ReadResult, ThreadRequest } from './reader.ts';
@@ -20,7 +21,10 @@ function read({ cancelled, ...request }: ThreadRequest): ReadResult {
     return {
       failure: {
         message: (error as Error).message,
-        refusal: error instanceof Refusal ? error.code : undefined,
+        refusal:
+          error instanceof Refusal
+            ? { code: error.code, wordings: inEveryLanguage(messageOf(error)) }
+            : undefined,
       },
     };
   }

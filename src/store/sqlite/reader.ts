@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { Refusal, refusal } from '../../core/errors.ts';
+import { type BuiltInCode, refusal } from '../../core/errors.ts';
 import { BoundedCache } from '../../core/memo.ts';
 import { packagePath } from '../../package.ts';
 import { type Caller, CHECK_EVERY_MS, type Reader } from '../database.ts';
@@ -25,7 +25,8 @@ export interface ThreadRequest extends ReadRequest {
 }
 
 export type ReadResult =
-  (FirstRows & { milliseconds: number }) | { failure: { message: string; refusal?: string } };
+  | (FirstRows & { milliseconds: number })
+  | { failure: { message: string; refusal?: { code: string; wordings: Record<string, string> } } };
 
 class NotQuick extends Error {}
 
@@ -88,8 +89,9 @@ export class SqliteReader {
   private async elsewhere(caller: Caller, request: ReadRequest): Promise<FirstRows> {
     const result = await this.share.run(caller, () => this.onThread(caller, request));
     if ('failure' in result) {
-      const { message, refusal: code } = result.failure;
-      throw code ? new Refusal(code, message) : new Error(message);
+      const { message, refusal: refused } = result.failure;
+      if (!refused) throw new Error(message);
+      throw refusal(refused.code as BuiltInCode, (m) => refused.wordings[m.language] ?? message);
     }
     if (result.milliseconds < QUICK_MS) this.slow.delete(request.sql);
     return result;
@@ -109,7 +111,7 @@ export class SqliteReader {
   }
 
   private startThread(): Worker {
-    if (this.isClosed) throw refusal('UNAVAILABLE', 'The application is shutting down.');
+    if (this.isClosed) throw refusal('UNAVAILABLE', (m) => m.requests.shuttingDown);
     const thread = new Worker(THREAD_SCRIPT, { workerData: this.file, execArgv: [] });
     this.threads.add(thread.once('exit', () => this.threads.delete(thread)));
     return thread;
@@ -126,7 +128,7 @@ export class SqliteReader {
 
 function ask(thread: Worker, request: ThreadRequest): Promise<ReadResult> {
   return new Promise((resolve, reject) => {
-    const stopped = () => reject(refusal('UNAVAILABLE', 'The application is shutting down.'));
+    const stopped = () => reject(refusal('UNAVAILABLE', (m) => m.requests.shuttingDown));
     thread.once('error', reject).once('exit', stopped).ref();
     thread.once('message', (result) => {
       thread.off('error', reject).off('exit', stopped).unref();

@@ -1,0 +1,25 @@
+import type { accounts as english } from '../en/accounts.ts';
+
+export const accounts: typeof english = {
+  signIn: 'Melden Sie sich dafür an.',
+  lastAdministrator:
+    'Das ist die letzte Person mit Administratorrechten. Geben Sie diese erst einer anderen.',
+  noSuchAddress: (address) => `Keine aktive Person hat die Adresse ${address}.`,
+  linkExpired: 'Dieser Link ist abgelaufen oder wurde bereits verwendet.',
+  wrongPassword: 'E-Mail-Adresse und Passwort passen nicht zusammen.',
+  passwordJustChanged: 'Ihr Passwort wurde soeben geändert. Melden Sie sich erneut an.',
+  mustBeActive: 'Ein neues Konto muss aktiv sein.',
+  sendBearer: 'Senden Sie das Token als `Authorization: Bearer TOKEN`.',
+  passwordLength: (least, most) => `Ein Passwort hat ${least} bis ${most} Zeichen.`,
+  commonPassword: 'Das ist eines der häufigsten Passwörter. Wählen Sie ein anderes.',
+  notPresentPassword: 'Das ist nicht Ihr jetziges Passwort.',
+  wrongCode: 'Dieser Code ist falsch oder wurde bereits verwendet.',
+  hasSecondFactor: 'Sie haben bereits einen zweiten Faktor.',
+  noSecondFactor: 'Sie haben keinen zweiten Faktor.',
+  tooManyCodes: (seconds) =>
+    `Zu viele falsche Codes. Verwenden Sie einen Wiederherstellungscode oder versuchen Sie es in ${seconds} Sekunden erneut.`,
+  wrongSeedKey:
+    'Dem Server fehlt der richtige TOTP_KEY. Verwenden Sie einen Wiederherstellungscode.',
+  chooseRole: (names) => `Wählen Sie eine dieser Rollen: ${names}.`,
+  badToken: 'Dieses Token ist nicht gültig.',
+};

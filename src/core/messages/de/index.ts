@@ -1,0 +1,22 @@
+import { accounts } from './accounts.ts';
+import { complaints } from './complaints.ts';
+import { deliveries } from './deliveries.ts';
+import { imports } from './imports.ts';
+import { labels } from './labels.ts';
+import { limits } from './limits.ts';
+import { mail } from './mail.ts';
+import { records } from './records.ts';
+import { requests } from './requests.ts';
+
+export const de = {
+  language: 'de',
+  accounts,
+  complaints,
+  deliveries,
+  imports,
+  labels,
+  limits,
+  mail,
+  records,
+  requests,
+};

@@ -1,0 +1,40 @@
+import type { records as english } from '../en/records.ts';
+
+export const records: typeof english = {
+  duplicate: (entity, fields) =>
+    `Ein anderer Datensatz (${entity}) hat bei „${fields.join('“ und „')}“ denselben Wert.`,
+  replyOfWrongType: (type) =>
+    `Die Antwort enthält etwas anderes, wo dieser Typ nötig ist: ${type}.`,
+  noEntity: (name) => `Die Entität ${name} gibt es nicht.`,
+  notFound: (entity) =>
+    `Diesen Datensatz (${entity}) gibt es nicht, oder Sie können ihn nicht sehen.`,
+  noField: (entity, name) => `${entity} hat kein Feld ${name}.`,
+  notYourField: (field) => `Sie dürfen „${field}“ nicht ändern.`,
+  uploadTooLarge: (field, size) => `„${field}“ darf höchstens ${size} groß sein.`,
+  holdsNoFiles: (field) => `„${field}“ enthält keine Dateien.`,
+  emptyFile: 'Diese Datei ist leer.',
+  fileDeleted: 'Diese Datei wurde gelöscht, während sie gelesen wurde.',
+  fileNotFound: 'Diese Datei gibt es nicht, oder Sie können sie nicht sehen.',
+  holdsNoReferences: (field) => `„${field}“ enthält keine Verweise.`,
+  mayNotList: (plural) => `Sie dürfen ${plural} nicht lesen.`,
+  inUse: (entity, plural) => `Dieser Datensatz (${entity}) wird noch verwendet von: ${plural}.`,
+  mayNot: (action, entity) =>
+    `Sie dürfen „${action}“ bei diesem Datensatz (${entity}) nicht ausführen.`,
+  notDeletable: (entity, state) =>
+    `Dieser Datensatz (${entity}) lässt sich im Status „${state}“ nicht löschen.`,
+  notEditable: (entity, state) =>
+    `Dieser Datensatz (${entity}) lässt sich im Status „${state}“ nicht ändern.`,
+  notInState: (transition, entity, state) =>
+    `„${transition}“ ist für diesen Datensatz (${entity}) im Status „${state}“ nicht möglich.`,
+  notNow: (transition, entity) =>
+    `„${transition}“ ist für diesen Datensatz (${entity}) gerade nicht möglich.`,
+  breaksRule: (rule) => `Das verstößt gegen die Regel „${rule}“.`,
+  finalState: (entity) =>
+    `Ein Datensatz (${entity}), den dies ändern würde, ist in einem Endstatus.`,
+  duplicateCell: (field) => `Eine andere Zeile hat bei „${field}“ denselben Wert.`,
+  uniqueTooLong: (field, most) =>
+    `„${field}“ ist zu lang: Was eindeutig sein muss, darf höchstens ${most} Bytes haben.`,
+  stale: (entity) => `Dieser Datensatz (${entity}) wurde geändert, seit Sie ihn gelesen haben.`,
+  noTransition: (entity, name) => `${entity} hat keinen Übergang ${name}.`,
+  loop: (most) => `Effekte und automatische Übergänge gingen mehr als ${most} Schritte tief.`,
+};

@@ -1,0 +1,28 @@
+/** Why a call, a mail or a timer failed, as administrators are told. */
+export const deliveries = {
+  timerLoop: 'Timers keep making one another due at once.',
+  timerCondition: 'Its `when` does not hold.',
+  seeLog: 'See the log.',
+  answered: (status: number) => `The receiver answered ${status}.`,
+  replyTooLarge: 'The reply was over 1 MB, and was not read.',
+  climbingPath: 'A value made the path of the URL climb with dots.',
+  lateReply: 'The reply came after the record had moved on.',
+  callRemoved: 'The specification no longer has this call.',
+  movedOn: 'The record moved on before this was delivered.',
+  inactive: 'Skipped: the person is not active.',
+  cannotRead: 'Skipped: the person cannot read the record.',
+  notAnAddress: 'Skipped: the recipient is not an email address.',
+  noMail: 'Skipped: the address has no inbox here, and this server sends no mail.',
+  functionRefused: (code: string) => `The function was refused: ${code}.`,
+  functionFailed: (cause: string) => `The function failed: ${cause}`,
+  notSet: (names: string) => `Not set in the environment: ${names}.`,
+  badUrl: 'The URL is not a valid http or https address.',
+  noAnswer: (milliseconds: number) => `No answer within ${milliseconds} ms.`,
+  unreachable: (cause: string) => `The receiver could not be reached (${cause}).`,
+  nobodyHasAddress: 'Skipped: nobody active has the address.',
+  lostAccess: 'Skipped: the person can no longer read what it shows.',
+  leftOut: (count: number, all: number) =>
+    `Left out ${count} of ${all} notifications: the person can no longer read what they show.`,
+  mailRefused: (cause: string) => `The mail server did not take it (${cause}).`,
+  devSendsNothing: '`dev` sends no requests.',
+};

@@ -1,0 +1,2 @@
+/** Refusals of files and rows in imports and exports. */
+export const imports = {};

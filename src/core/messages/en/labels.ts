@@ -1,0 +1,31 @@
+/** The labels of what every application has without its author writing it. */
+export const labels = {
+  yes: 'Yes',
+  no: 'No',
+  user: { label: 'User', plural: 'Users' },
+  fields: {
+    id: 'ID',
+    version: 'Version',
+    number: 'Number',
+    state: 'State',
+    stateSince: 'State since',
+    createdAt: 'Created',
+    createdBy: 'Created by',
+    updatedAt: 'Updated',
+    updatedBy: 'Updated by',
+    name: 'Name',
+    email: 'Email',
+    roles: 'Roles',
+    active: 'Active',
+  },
+  actions: {
+    read: 'Read',
+    create: 'Create',
+    update: 'Update',
+    delete: 'Delete',
+    comment: 'Comment',
+    import: 'Import',
+    export: 'Export',
+    adopt: 'Adopt',
+  },
+};
