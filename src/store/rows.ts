@@ -1,4 +1,5 @@
 import { recordType, typeOfField } from '../core/expression/types.ts';
+import { hasLinks } from '../core/fields/traits.ts';
 import { memoize } from '../core/memo.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
 import type { Model } from '../core/model/model.ts';
@@ -192,10 +193,9 @@ export async function holdersOf(
 ): Promise<string[]> {
   const names = [entity.name, ...path.map((field) => field.name)];
   const [owner, key] = [table(...names.slice(0, -1)), path.length > 1 ? '_owner' : 'id'];
-  const holds =
-    path.at(-1)?.type === 'refs'
-      ? `id IN (SELECT _owner FROM ${table(...names)} WHERE _target = $1)`
-      : `"${names.at(-1)}" = $1`;
+  const holds = path.slice(-1).some(hasLinks)
+    ? `id IN (SELECT _owner FROM ${table(...names)} WHERE _target = $1)`
+    : `"${names.at(-1)}" = $1`;
   const rows = await reader.cells(
     `SELECT DISTINCT ${key} FROM ${owner} WHERE ${holds} ORDER BY ${key}`,
     [id],

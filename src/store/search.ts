@@ -1,5 +1,6 @@
 import { descendants } from '../core/expression/tree.ts';
 import { recordType, TEXT } from '../core/expression/types.ts';
+import { isSingleReference, traitsOf } from '../core/fields/traits.ts';
 import { memoize } from '../core/memo.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
 import { getNamed } from '../core/model/model.ts';
@@ -16,7 +17,6 @@ import type { TableRow } from './sql/term.ts';
 // The index holds one token `entity.field:word` for each word, so that a search can name exactly
 // the fields that its asker may read.
 
-const SEARCHED = ['text', 'longtext', 'email', 'url', 'integer', 'choice', 'choices', 'lines'];
 const UNSEARCHED = ['id', 'version', 'state'];
 /** PostgreSQL keeps at most a megabyte of tokens for a record. */
 const MOST_BYTES = 800_000;
@@ -28,9 +28,9 @@ const MOST_WAITING = 1000;
 let indexed = 0;
 
 const isSearched = (field: Field) =>
-  isStored(field) && SEARCHED.includes(field.type) && !UNSEARCHED.includes(field.name);
+  isStored(field) && traitsOf(field).search !== 'none' && !UNSEARCHED.includes(field.name);
 const searchedFields = memoize((entity: Entity) =>
-  entity.fields.filter((field) => isSearched(field) && field.type !== 'choice'),
+  entity.fields.filter((field) => isSearched(field) && traitsOf(field).search === 'words'),
 );
 const token = (entity: Entity, field: Field, word: string) =>
   `${entity.name}.${field.name}:${word}`;
@@ -172,9 +172,11 @@ export function matchesSearch(
   row: TableRow,
   words: string[],
 ): string {
-  const choices = entity.fields.filter((field) => isSearched(field) && field.type === 'choice');
+  const choices = entity.fields.filter(
+    (field) => isSearched(field) && traitsOf(field).search === 'option',
+  );
   const references = entity.fields.filter(
-    (field) => field.type === 'ref' && hasColumn(field) && !field.builtIn,
+    (field) => isSingleReference(field) && hasColumn(field) && !field.builtIn,
   );
   return and(
     ...words.map((word) =>

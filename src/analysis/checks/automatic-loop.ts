@@ -1,6 +1,7 @@
 import { literal } from '../../core/expression/literals.ts';
 import { mentions, type Node } from '../../core/expression/tree.ts';
 import { TEXT } from '../../core/expression/types.ts';
+import { isFlag } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
 import { getNamed } from '../../core/model/model.ts';
@@ -100,7 +101,7 @@ function goesRound({ schema }: Inquiry, entity: Process, circle: Step[]): Node |
       const isExact =
         value.root.kind === 'literal' &&
         !String(value.root.value).match(/^$|^-?\d*\.\d/) &&
-        !(field.type === 'boolean' && value.root.value === null);
+        !(isFlag(field) && value.root.value === null);
       written.set(name, isExact ? value.root : undefined);
     }
     for (const name of STAMPED) written.set(name, undefined);

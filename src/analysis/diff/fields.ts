@@ -1,4 +1,5 @@
-import type { Field, FieldType } from '../../core/model/entity.ts';
+import { isInverse, isNumeric, isReference, isSingle, traitsOf } from '../../core/fields/traits.ts';
+import type { Field } from '../../core/model/entity.ts';
 import { capitalized, code } from '../words.ts';
 import type { Comparison, Note } from './comparison.ts';
 import { conditionChanges, facetChanges, facetsOf, presence, wordingOf } from './facets.ts';
@@ -10,35 +11,14 @@ interface Holder {
   isStored: boolean;
 }
 
-const NUMBERS: FieldType[] = ['integer', 'decimal', 'money'];
-const WRITABLE_AS_TEXT: FieldType[] = [
-  ...NUMBERS,
-  'text',
-  'longtext',
-  'email',
-  'url',
-  'boolean',
-  'date',
-  'datetime',
-  'duration',
-  'choice',
-];
-const WIDER: Partial<Record<FieldType, FieldType>> = {
-  choice: 'choices',
-  ref: 'refs',
-  file: 'files',
-  date: 'datetime',
-};
-
-const holdsData = ({ compute, type }: Field) => !compute && type !== 'related';
+const holdsData = (field: Field) => !field.compute && !isInverse(field);
 
 /** Whether the new field can hold every value of the old one. */
 function holdsAll({ renames }: Comparison, { from, to }: Kept<Field>): boolean {
   if (from.to && renames.entity(from.to) !== to.to) return false;
-  if (NUMBERS.includes(from.type) && NUMBERS.includes(to.type))
-    return (from.scale ?? 0) <= (to.scale ?? 0);
-  if (to.type === 'text' || to.type === 'longtext') return WRITABLE_AS_TEXT.includes(from.type);
-  return from.type === to.type || WIDER[from.type] === to.type;
+  if (isNumeric(from) && isNumeric(to)) return (from.scale ?? 0) <= (to.scale ?? 0);
+  if (traitsOf(to).holdsAnyText) return isSingle(from) && !isReference(from);
+  return from.type === to.type || traitsOf(from).widensTo === to.type;
 }
 
 function typeInWords({ type, to, scale, compute }: Field): string {

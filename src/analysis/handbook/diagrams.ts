@@ -1,4 +1,5 @@
 import type { Diagram } from '../../core/diagrams/diagram.ts';
+import { isInverse } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Branch, Lifecycle } from '../../core/model/lifecycle.ts';
 import { getNamed } from '../../core/model/model.ts';
@@ -53,7 +54,7 @@ function linksFrom(book: Book, entity: Entity): Link[] {
     .filter(({ name, builtIn }) => !builtIn && book.knows(entity.name, name))
     .flatMap((field) => field.fields ?? field)
     .flatMap(({ type, to, label }) =>
-      to && type !== 'related' && book.knows(to) ? { from: entity.name, to, label } : [],
+      to && !isInverse({ type }) && book.knows(to) ? { from: entity.name, to, label } : [],
     );
 }
 

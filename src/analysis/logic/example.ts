@@ -1,6 +1,7 @@
 import { evaluate, type World } from '../../core/expression/evaluate.ts';
 import { descendants, type Node, type Type } from '../../core/expression/tree.ts';
 import { DATE, DATETIME, itemType, membersOf, recordType } from '../../core/expression/types.ts';
+import { isFlag } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { dateIn, startOfDay } from '../../core/values/time.ts';
@@ -158,7 +159,7 @@ class SolvedWorld implements World {
 
 function asStored(field: Field, value: Value): Value {
   if (value instanceof Decimal) return value.round(field.scale ?? 0);
-  if (field.type === 'boolean') return value === true;
+  if (isFlag(field)) return value === true;
   return value === '' ? null : value;
 }
 

@@ -1,6 +1,7 @@
 import { literal } from '../../core/expression/literals.ts';
 import type { Expression, Node, Type } from '../../core/expression/tree.ts';
 import { itemType, listOf, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
+import { isFlag, isInverse, isList } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { type Calendar, findNamed, getNamed, type Model } from '../../core/model/model.ts';
@@ -23,7 +24,7 @@ const NEVER_EMPTY = ['id', 'version', 'createdAt', 'updatedAt', 'state', 'stateS
 
 export const derived = (root: Node): Expression => ({ source: '', root });
 
-export const isRoles = ({ builtIn, type }: Field) => builtIn === 'user' && type === 'choices';
+export const isRoles = ({ builtIn, type }: Field) => builtIn === 'user' && isList({ type });
 
 export function givenRoles({ entities }: Pick<Model, 'entities'>, target: Node): Node {
   const { type } = memberOf(target, getNamed(entities, 'User'), 'roles');
@@ -70,7 +71,7 @@ function withCertainty(field: Field, isShown = true): Field {
   const isKept = field.builtIn === 'record' && NEVER_EMPTY.includes(field.name);
   return {
     ...field,
-    required: field.type === 'boolean' || isKept || (field.required && isAlwaysShown),
+    required: isFlag(field) || isKept || (field.required && isAlwaysShown),
     fields: field.fields?.map((cell) => withCertainty(cell, isAlwaysShown)),
   };
 }
@@ -78,7 +79,7 @@ function withCertainty(field: Field, isShown = true): Field {
 export const schemaOf = memoize((model: Model): Schema => {
   const entities = model.entities.map((entity) => {
     const fields = entity.fields.flatMap((field): Field[] => {
-      if (field.type === 'related')
+      if (isInverse(field))
         return [{ ...field, virtual: true, compute: derived(pointingHere(model, entity, field)) }];
       if (!isRoles(field)) return [withCertainty(field)];
       return [

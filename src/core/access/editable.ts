@@ -1,3 +1,4 @@
+import { isInverse } from '../fields/traits.ts';
 import type { Entity, Field } from '../model/entity.ts';
 import type { State } from '../model/lifecycle.ts';
 import { findNamed } from '../model/model.ts';
@@ -5,13 +6,13 @@ import type { Values } from '../values/value.ts';
 
 /** Whether a request may ever give this field a value. */
 export function isWritable(field: Field): boolean {
-  return !field.readonly && !field.compute && field.type !== 'related';
+  return !field.readonly && !field.compute && !isInverse(field);
 }
 
 export function isAdoptable(field: Field): boolean {
   if (field.builtIn === 'record')
     return ['state', 'stateSince', 'number', 'createdAt', 'createdBy'].includes(field.name);
-  return !field.compute && field.type !== 'related';
+  return !field.compute && !isInverse(field);
 }
 
 export function stateOf(entity: Entity, row: Values): State | undefined {

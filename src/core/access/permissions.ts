@@ -1,6 +1,7 @@
 import { checkExpression } from '../expression/check.ts';
 import { mentions } from '../expression/tree.ts';
 import { recordType } from '../expression/types.ts';
+import { isInverse } from '../fields/traits.ts';
 import { BoundedCache, memoize } from '../memo.ts';
 import { ALWAYS_READABLE } from '../model/built-in-fields.ts';
 import { type Grant, getNamed, type Model } from '../model/model.ts';
@@ -27,7 +28,7 @@ const implicitGrants = memoize((model: Model) => {
   });
   // A virtual or related field would show business records.
   const fields = getNamed(entities, 'User').fields.filter(
-    (field) => !field.virtual && field.type !== 'related',
+    (field) => !field.virtual && !isInverse(field),
   );
   return {
     administration: {

@@ -1,3 +1,5 @@
+import type { FieldShape } from '../fields/definition.ts';
+import { traitsOf } from '../fields/traits.ts';
 import type { Entity, Field } from '../model/entity.ts';
 import { findNamed } from '../model/model.ts';
 import type { Type } from './tree.ts';
@@ -25,43 +27,8 @@ export const listOf = (item: Type): Type => ({ kind: 'list', item });
 /** The type of a list's items; anything else is its own item. */
 export const itemType = (type: Type): Type => (type.kind === 'list' ? type.item : type);
 
-export function typeOfField(field: Field, entityName: string): Type {
-  switch (field.type) {
-    case 'text':
-    case 'longtext':
-    case 'email':
-    case 'url':
-      return TEXT;
-    case 'integer':
-      return INTEGER;
-    case 'decimal':
-      return { kind: 'number', scale: field.scale ?? 2 };
-    case 'money':
-      return {
-        kind: 'number',
-        scale: field.scale ?? 2,
-        ...(field.currency && { currency: field.currency }),
-      };
-    case 'boolean':
-    case 'date':
-    case 'datetime':
-    case 'duration':
-    case 'file':
-      return { kind: field.type };
-    case 'choice':
-      return { kind: 'text', options: field.options ?? [] };
-    case 'choices':
-      return listOf({ kind: 'text', options: field.options ?? [] });
-    case 'files':
-      return listOf({ kind: 'file' });
-    case 'ref':
-      return recordType(field.to ?? '');
-    case 'refs':
-    case 'related':
-      return listOf(recordType(field.to ?? ''));
-    case 'lines':
-      return listOf({ kind: 'line', entity: entityName, field: field.name });
-  }
+export function typeOfField(field: FieldShape, entityName: string): Type {
+  return traitsOf(field).expressionType(field, entityName);
 }
 
 export function inputType(fields: readonly Field[], entityName: string): Type {

@@ -1,5 +1,6 @@
 import { constantExpression } from '../expression/literals.ts';
-import type { Field, FieldType, Option } from './entity.ts';
+import type { FieldType } from '../fields/field-types.ts';
+import type { Field, Option } from './entity.ts';
 import { nameInWords } from './names.ts';
 
 /** No author's field may take these names, whether or not its entity has a series or a lifecycle. */

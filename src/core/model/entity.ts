@@ -1,4 +1,5 @@
 import type { Expression, Template } from '../expression/tree.ts';
+import type { FieldType } from '../fields/field-types.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import type { Named } from './model.ts';
 
@@ -16,27 +17,6 @@ export interface Entity extends Named {
   lifecycle?: Lifecycle;
   rules: Rule[];
 }
-
-export type FieldType =
-  | 'text'
-  | 'longtext'
-  | 'email'
-  | 'url'
-  | 'integer'
-  | 'decimal'
-  | 'money'
-  | 'boolean'
-  | 'date'
-  | 'datetime'
-  | 'duration'
-  | 'choice'
-  | 'choices'
-  | 'ref'
-  | 'refs'
-  | 'file'
-  | 'files'
-  | 'lines'
-  | 'related';
 
 export interface Option {
   value: string;
@@ -66,7 +46,7 @@ export interface Field extends Named {
   min?: Expression;
   max?: Expression;
   pattern?: string;
-  /** Always set on decimal and money. */
+  /** Always set on the types that take it. */
   scale?: number;
   currency?: string;
   /** Always set on choice and choices. */

@@ -1,10 +1,10 @@
 import type { Node } from '../../core/expression/tree.ts';
+import { hasRows, isFlag, isFreeText, isNumeric } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { Decimal, STORED_DIGITS } from '../../core/values/decimal.ts';
 import { matchesWhole, patternFault } from '../../core/values/pattern.ts';
 import { quote, type Span } from '../reporter.ts';
 import type { Context } from './context.ts';
-import { NUMBER_TYPES, TEXT_TYPES } from './field-kinds.ts';
 
 type Bound = string | number | boolean;
 
@@ -13,13 +13,13 @@ function literalOf(node: Node | undefined): Bound | undefined {
 }
 
 export function isCounted(field: Field): boolean {
-  return TEXT_TYPES.includes(field.type) || field.type === 'lines';
+  return isFreeText(field) || hasRows(field);
 }
 
 /** False when either side is known only at run time. */
 function exceeds(field: Field, left: Bound | undefined, right: Bound | undefined): boolean {
   if (left === undefined || right === undefined) return false;
-  if (!isCounted(field) && !NUMBER_TYPES.includes(field.type)) return left > right;
+  if (!isCounted(field) && !isNumeric(field)) return left > right;
   const [a, b] = [Decimal.parse(String(left)), Decimal.parse(String(right))];
   return a !== undefined && b !== undefined && a.compare(b) > 0;
 }
@@ -43,15 +43,15 @@ export function checkFits({ reporter }: Context, field: Field, node: Node, span:
 
 function whyRefused(field: Field, value: Bound | null, isWritten: boolean): string | undefined {
   if (value === null || value === '') {
-    const isNeeded = field.required && !field.when && field.type !== 'boolean';
+    const isNeeded = field.required && !field.when && !isFlag(field);
     return isNeeded ? 'is required, and cannot be empty' : undefined;
   }
   const text = String(value);
   const size = isCounted(field) ? [...text].length : value;
   if (exceeds(field, size, literalOf(field.max?.root))) return `has \`max: ${field.max?.source}\``;
   if (exceeds(field, literalOf(field.min?.root), size)) return `has \`min: ${field.min?.source}\``;
-  const { scale = 0, type, pattern } = field;
-  if (isWritten && NUMBER_TYPES.includes(type) && !Decimal.parse(text)?.fits(scale)) {
+  const { scale = 0, pattern } = field;
+  if (isWritten && isNumeric(field) && !Decimal.parse(text)?.fits(scale)) {
     return `holds ${scale} decimal places, and ${STORED_DIGITS} digits in all`;
   }
   if (pattern && !patternFault(pattern) && !matchesWhole(text, pattern)) {

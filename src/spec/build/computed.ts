@@ -1,4 +1,5 @@
 import { descendants, mentions, type Node } from '../../core/expression/tree.ts';
+import { isInverse } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { quote } from '../reporter.ts';
@@ -72,7 +73,7 @@ export function checkComputedFields(context: Context, entities: EntityOutline[])
     }
     const usesClock = mentions(root, 'now') || mentions(root, 'today');
     if (usesClock || inputs.some((input) => clockFields.has(input))) clockFields.add(field);
-    const readsBeyond = inputs.some((input) => input.virtual || input.type === 'related');
+    const readsBeyond = inputs.some((input) => input.virtual || isInverse(input));
     if (usesClock || readsBeyond || readsBeyondRecord(root)) field.virtual = true;
     return height;
   }

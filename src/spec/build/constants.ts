@@ -1,6 +1,7 @@
 import { constantExpression, parseLiteral } from '../../core/expression/literals.ts';
 import type { Type } from '../../core/expression/tree.ts';
 import { BOOLEAN, DATE, DATETIME, DURATION, INTEGER, TEXT } from '../../core/expression/types.ts';
+import { traitsOf } from '../../core/fields/traits.ts';
 import { type Constant, DEFAULT_LIMITS, type Limits } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { Decimal } from '../../core/values/decimal.ts';
@@ -55,7 +56,8 @@ function buildConstant(context: Context, name: Scalar, draft: ConstantDraft, nod
       help,
     );
   }
-  const fraction = draft.type === 'integer' && (items as Scalar[]).find(isFraction);
+  const isWhole = draft.type && traitsOf({ type: draft.type }).isWhole;
+  const fraction = isWhole && (items as Scalar[]).find(isFraction);
   if (fraction)
     return context.reporter.error(
       fraction.span,
@@ -70,12 +72,7 @@ function buildConstant(context: Context, name: Scalar, draft: ConstantDraft, nod
 
 function itemType(items: Scalar[], declared: ConstantDraft['type']): Type {
   const scale = items.reduce((most, { value }) => Math.max(most, placesOf(value)), 0);
-  if (declared === 'integer') return INTEGER;
-  if (declared === 'money') return { kind: 'number', scale: Math.max(2, scale) };
-  if (declared === 'decimal') return { kind: 'number', scale };
-  if (declared) {
-    return [BOOLEAN, DATE, DATETIME, DURATION].find(({ kind }) => kind === declared) ?? TEXT;
-  }
+  if (declared) return traitsOf({ type: declared }).constantType?.(scale) ?? TEXT;
   const [first, ...others] = items.map(typeOfLiteral);
   if (!first || others.some(({ kind }) => kind !== first.kind)) return TEXT;
   return first.kind === 'number' ? { kind: 'number', scale } : first;

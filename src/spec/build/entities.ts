@@ -1,5 +1,6 @@
 import type { Template } from '../../core/expression/tree.ts';
 import { recordType, typeOfField } from '../../core/expression/types.ts';
+import { traitsOf } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { checkComputedFields } from './computed.ts';
@@ -34,7 +35,7 @@ function addUnique(entity: Entity, names: string[]): void {
 
 function defaultTitle(entity: Entity): Template {
   // `number` comes before the author's fields, and User's `name` too.
-  const field = entity.fields.find(({ name, type }) => type === 'text' && name !== 'id');
+  const field = entity.fields.find((each) => traitsOf(each).isName && each.name !== 'id');
   if (!field) return [entity.label];
   const target = { kind: 'variable', name: 'record', type: recordType(entity.name) } as const;
   const type = typeOfField(field, entity.name);

@@ -1,16 +1,14 @@
 import { constantExpression } from '../../core/expression/literals.ts';
 import type { Type } from '../../core/expression/tree.ts';
 import { INTEGER, inputType, recordType, typeOfField } from '../../core/expression/types.ts';
+import { isSingle, traitsOf } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { isNull, type YamlNode } from '../yaml/node.ts';
 import { checkBounds, isCounted } from './bounds.ts';
 import { type Context, extend, scopeOf } from './context.ts';
 import { conditionOf, expressionOf, FAULTY } from './expressions.ts';
-import { isSingle } from './field-kinds.ts';
 import type { FieldOutline } from './field-outline.ts';
 import { fieldValueFrom, valueFrom } from './values.ts';
-
-const DEFAULT_TEXT_LENGTH = constantExpression(INTEGER, '255');
 
 /** `local` holds `line` or `input`. Defaults come last: they are checked against all the rest. */
 export function addFieldExpressions(
@@ -36,7 +34,9 @@ export function addFieldExpressions(
     }
     field.min = bound(draft.min);
     field.max = bound(draft.max);
-    if (field.type === 'text' && !field.compute) field.max ??= DEFAULT_TEXT_LENGTH;
+    const { defaultMaxLength } = traitsOf(field);
+    if (defaultMaxLength && !field.compute)
+      field.max ??= constantExpression(INTEGER, String(defaultMaxLength));
     checkBounds(context, field, (draft.min ?? draft.max ?? draft).span);
     if (type.kind === 'list' && field.fields) {
       const line = local.input ? inputType(field.fields, entity.name) : type.item;

@@ -1,14 +1,5 @@
-import type { Field, FieldType } from '../../core/model/entity.ts';
-
-const LIST_TYPES: FieldType[] = ['choices', 'refs', 'files', 'lines', 'related'];
-export const TEXT_TYPES: FieldType[] = ['text', 'longtext', 'email', 'url'];
-export const NUMBER_TYPES: FieldType[] = ['integer', 'decimal', 'money'];
-export const TIME_TYPES: FieldType[] = ['date', 'datetime'];
-
-/** Whether it holds one value that can be compared. */
-export function isSingle(field: Field): boolean {
-  return !LIST_TYPES.includes(field.type) && field.type !== 'file';
-}
+import { fieldTypesWhere, isInverse, traitsOf } from '../../core/fields/traits.ts';
+import type { Field } from '../../core/model/entity.ts';
 
 export function isAdminOnly(field: Field): boolean {
   return field.builtIn === 'user' && field.name !== 'name';
@@ -22,7 +13,7 @@ export function whyNotWritable(field: Field): string | undefined {
   }
   if (field.builtIn === 'record') return 'is kept by Ninefold, and cannot be written';
   if (field.compute) return 'is computed, and cannot be written';
-  if (field.type === 'related') return 'lists the records that point here, and cannot be written';
+  if (isInverse(field)) return 'lists the records that point here, and cannot be written';
   return undefined;
 }
 
@@ -30,11 +21,14 @@ export const VIRTUAL = 'is computed from the clock or from other records';
 
 export function whyNotUnique(field: Field): string | undefined {
   if (field.virtual) return `${VIRTUAL}, and cannot be unique`;
-  if (isSingle(field) && field.type !== 'longtext') return undefined;
+  if (traitsOf(field).isDistinctive) return undefined;
   return `is of type ${field.type}, which cannot be unique`;
 }
 
-export function whyNotOfType(types: FieldType[]): (field: Field) => string | undefined {
-  return ({ type }) =>
-    types.includes(type) ? undefined : `is of type ${type}; this takes ${types.join(' or ')}`;
+/** Objects to a field whose type fails a test, and names the types that pass it. */
+export function whyNotOfType(suits: (field: Pick<Field, 'type'>) => boolean) {
+  return (field: Field) =>
+    suits(field)
+      ? undefined
+      : `is of type ${field.type}; this takes ${fieldTypesWhere(suits).join(' or ')}`;
 }

@@ -1,20 +1,29 @@
+import {
+  fieldTypesWhere,
+  hasRows,
+  isInverse,
+  isList,
+  isSingle,
+  takesKey,
+  traitsOf,
+} from '../../core/fields/traits.ts';
 import { RESERVED_FIELDS } from '../../core/model/built-in-fields.ts';
 import type { Field, Option } from '../../core/model/entity.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { patternFault } from '../../core/values/pattern.ts';
-import { type FieldDraft, KEYS_OF_TYPE } from '../keys/entities.ts';
+import type { FieldDraft } from '../keys/entities.ts';
 import { quote } from '../reporter.ts';
 import type { Scalar } from '../yaml/node.ts';
 import type { NamedDraft } from '../yaml/shape.ts';
 import { type Context, distinct, namedFrom, refuseKeys, requireKey, resolve } from './context.ts';
-import { isSingle, whyNotUnique } from './field-kinds.ts';
+import { whyNotUnique } from './field-kinds.ts';
 import { checkFormerNames, withoutCaseClashes } from './names.ts';
 
 const MAX_FIELDS = 300;
 const USER_FIELDS = ['name', 'email', 'roles', 'active'];
 /** Words of the expression language, and members that every JavaScript object has. */
 const UNUSABLE = ['true', 'false', 'null', 'in', ...Object.getOwnPropertyNames(Object.prototype)];
-const TYPE_KEYS = distinct(Object.values(KEYS_OF_TYPE).flat());
+const TYPE_KEYS = distinct(fieldTypesWhere().flatMap((type) => traitsOf({ type }).keys));
 
 /** A field with its type but no expression yet, and what it was made from. */
 export interface FieldOutline {
@@ -58,7 +67,10 @@ function outlineField(
 ): FieldOutline | undefined {
   const { type } = draft;
   if (!type) return undefined;
-  if ((type === 'lines' && place.isRow) || (type === 'related' && (place.isRow || place.isInput))) {
+  if (
+    (hasRows({ type }) && place.isRow) ||
+    (isInverse({ type }) && (place.isRow || place.isInput))
+  ) {
     const message = `A field of ${place.isRow ? 'a row' : 'an input'} cannot be ${type}.`;
     return context.reporter.error(name.span, 'unsuitable-field', message);
   }
@@ -79,12 +91,12 @@ function outlineField(
 }
 
 function checkKeys(context: Context, field: Field, draft: FieldDraft, place: FieldPlace): void {
-  const own: readonly string[] = KEYS_OF_TYPE[field.type];
+  const own = traitsOf(field).keys;
   const foreign = TYPE_KEYS.filter((key) => !own.includes(key));
   const onType = `on a field of type ${field.type}`;
   const help = `Its own keys are ${own.join(', ')}.`;
   refuseKeys(context, draft, foreign, onType, help);
-  if (field.type === 'related') refuseKeys(context, draft, ['required', 'default'], onType, help);
+  if (isInverse(field)) refuseKeys(context, draft, ['required', 'default'], onType, help);
   if (place.isInput) {
     refuseKeys(context, draft, ['unique', 'readonly', 'was', 'compute', 'onDelete'], 'on an input');
   } else if (!isSingle(field)) refuseKeys(context, draft, ['compute'], onType);
@@ -101,51 +113,50 @@ function checkKeys(context: Context, field: Field, draft: FieldDraft, place: Fie
 /** Tells whether the field's type is known in full. */
 function addTypeKeys(context: Context, outline: FieldOutline, place: FieldPlace): boolean {
   const { field, draft } = outline;
-  switch (field.type) {
-    case 'money':
-    case 'decimal':
-      if (field.type === 'money') requireKey(context, draft, 'currency', 'EUR');
-      field.scale = draft.scale ?? 2;
-      field.currency = draft.currency;
-      return true;
-    case 'choice':
-    case 'choices':
-      requireKey(context, draft, 'options', '[low, high]');
-      field.options = draft.options && optionsOf(context, draft.options);
-      return field.options !== undefined;
-    case 'ref':
-    case 'refs':
-      requireKey(context, draft, 'to', 'User');
-      field.to = resolve(context, draft.to, place.entityNames, 'entity');
-      field.onDelete = draft.onDelete?.value ?? 'refuse';
-      if (draft.onDelete?.value === 'clear' && field.required && field.type === 'ref') {
-        const message = 'A required reference cannot be cleared.';
-        const help = 'Use `refuse` or `cascade`, or remove `required`.';
-        context.reporter.error(draft.onDelete.span, 'invalid-value', message, help);
-      }
-      if (draft.onDelete?.value === 'cascade' && place.isUser) {
-        const message = 'A user is never deleted, so this cannot cascade.';
-        context.reporter.error(draft.onDelete.span, 'invalid-value', message, 'Use `clear`.');
-      }
-      return field.to !== undefined;
-    case 'lines':
-      requireKey(context, draft, 'fields', '{ amount: decimal }');
-      if (draft.fields?.length === 0) {
-        context.reporter.error(draft.span, 'empty-value', 'A row needs at least one field.');
-      }
-      outline.rows = outlineFields(context, draft.fields ?? [], {
-        ...place,
-        isUser: false,
-        isRow: true,
-      });
-      field.fields = outline.rows.map((row) => row.field);
-      return draft.fields !== undefined && draft.fields.length > 0;
-    case 'related':
-      requireKey(context, draft, 'from', 'Entity.field');
-      return true;
-    default:
-      return true;
+  if (takesKey(field, 'currency')) requireKey(context, draft, 'currency', 'EUR');
+  if (takesKey(field, 'scale')) {
+    field.scale = draft.scale ?? traitsOf(field).defaultScale;
+    field.currency = draft.currency;
   }
+  if (takesKey(field, 'from')) requireKey(context, draft, 'from', 'Entity.field');
+  if (takesKey(field, 'options')) {
+    requireKey(context, draft, 'options', '[low, high]');
+    field.options = draft.options && optionsOf(context, draft.options);
+    return field.options !== undefined;
+  }
+  if (takesKey(field, 'to')) return addTarget(context, outline, place);
+  return takesKey(field, 'fields') ? addRows(context, outline, place) : true;
+}
+
+function addTarget(context: Context, { field, draft }: FieldOutline, place: FieldPlace): boolean {
+  requireKey(context, draft, 'to', 'User');
+  field.to = resolve(context, draft.to, place.entityNames, 'entity');
+  field.onDelete = draft.onDelete?.value ?? 'refuse';
+  if (draft.onDelete?.value === 'clear' && field.required && !isList(field)) {
+    const message = 'A required reference cannot be cleared.';
+    const help = 'Use `refuse` or `cascade`, or remove `required`.';
+    context.reporter.error(draft.onDelete.span, 'invalid-value', message, help);
+  }
+  if (draft.onDelete?.value === 'cascade' && place.isUser) {
+    const message = 'A user is never deleted, so this cannot cascade.';
+    context.reporter.error(draft.onDelete.span, 'invalid-value', message, 'Use `clear`.');
+  }
+  return field.to !== undefined;
+}
+
+function addRows(context: Context, outline: FieldOutline, place: FieldPlace): boolean {
+  const { field, draft } = outline;
+  requireKey(context, draft, 'fields', '{ amount: decimal }');
+  if (draft.fields?.length === 0) {
+    context.reporter.error(draft.span, 'empty-value', 'A row needs at least one field.');
+  }
+  outline.rows = outlineFields(context, draft.fields ?? [], {
+    ...place,
+    isUser: false,
+    isRow: true,
+  });
+  field.fields = outline.rows.map((row) => row.field);
+  return draft.fields !== undefined && draft.fields.length > 0;
 }
 
 function optionsOf(context: Context, drafts: NonNullable<FieldDraft['options']>): Option[] {

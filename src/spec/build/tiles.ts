@@ -1,3 +1,4 @@
+import { isTime, traitsOf } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Measure, Tile } from '../../core/model/screen.ts';
 import type { tile } from '../keys/screens.ts';
@@ -14,7 +15,7 @@ import {
   scopeOf,
 } from './context.ts';
 import { conditionOf } from './expressions.ts';
-import { isSingle, NUMBER_TYPES, TIME_TYPES, whyNotOfType } from './field-kinds.ts';
+import { whyNotOfType } from './field-kinds.ts';
 
 const AGGREGATES = ['sum', 'avg', 'min', 'max'] as const;
 
@@ -44,14 +45,13 @@ export function measureOf(
   }
   const start = text.lastIndexOf(argument);
   const name = { value: argument, span: spanWithin(scalar, start, start + argument.length) };
-  const times = of === 'min' || of === 'max' ? TIME_TYPES : [];
-  const objection = whyNotOfType([...NUMBER_TYPES, 'duration', ...times]);
+  const objection = whyNotOfType((field) => traitsOf(field).totals.includes(of));
   const field = resolveField(context, name, entity, objection);
   return field && { of, field: field.name };
 }
 
 function whyNotGrouped(field: Field): string | undefined {
-  if (isSingle(field) && field.type !== 'longtext') return undefined;
+  if (traitsOf(field).isDistinctive) return undefined;
   return `is of type ${field.type}, which cannot be grouped by`;
 }
 
@@ -59,11 +59,11 @@ export function buildTile(context: Context, draft: ValueOf<typeof tile>): Tile |
   const entity = resolveEntity(context, draft.entity);
   if (!entity) return undefined;
   const by = resolveField(context, draft.by, entity, whyNotGrouped);
-  const isTime = by !== undefined && TIME_TYPES.includes(by.type);
-  if (!isTime && (by || !draft.keys.by)) {
+  const hasPeriods = by !== undefined && isTime(by);
+  if (!hasPeriods && (by || !draft.keys.by)) {
     refuseKeys(context, draft, ['per'], 'unless `by` is a date or a time');
   }
-  const chart = draft.chart ?? (isTime ? 'line' : draft.keys.by ? 'bar' : 'number');
+  const chart = draft.chart ?? (hasPeriods ? 'line' : draft.keys.by ? 'bar' : 'number');
   if (chart === 'number') refuseKeys(context, draft, ['by'], 'with `chart: number`');
   else requireKey(context, draft, 'by', 'FIELD');
   return {
@@ -71,7 +71,7 @@ export function buildTile(context: Context, draft: ValueOf<typeof tile>): Tile |
     ...selectionOf(context, entity, draft.where),
     measure: (draft.measure && measureOf(context, entity, draft.measure)) ?? { of: 'count' },
     by: by?.name,
-    per: isTime ? (draft.per ?? 'month') : undefined,
+    per: hasPeriods ? (draft.per ?? 'month') : undefined,
     chart,
   };
 }

@@ -1,4 +1,12 @@
 import { MOST_MEASURES, MOST_SORT_FIELDS } from '../../core/api/request-limits.ts';
+import {
+  isReference,
+  isSingle,
+  isSingleChoice,
+  isSortable,
+  isTime,
+  takesKey,
+} from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Board, CalendarView, Form, RecordPage, Table } from '../../core/model/screen.ts';
 import type { board, calendar, form, recordPage, table } from '../keys/screens.ts';
@@ -6,7 +14,7 @@ import { type Scalar, spanWithin } from '../yaml/node.ts';
 import type { ValueOf } from '../yaml/shape.ts';
 import { type Context, resolveField, resolveFields } from './context.ts';
 import { templateOf } from './expressions.ts';
-import { isSingle, TIME_TYPES, whyNotOfType, whyNotWritable } from './field-kinds.ts';
+import { whyNotOfType, whyNotWritable } from './field-kinds.ts';
 import { measureOf, selectionOf, viewerScope } from './tiles.ts';
 
 /** A table asks for its count beside its totals. */
@@ -33,8 +41,8 @@ export function buildTable(context: Context, entity: Entity, draft: ValueOf<type
   };
 }
 
-function isPicked({ type }: Field): boolean {
-  return type === 'choices' || type === 'refs';
+function isPicked(field: Field): boolean {
+  return takesKey(field, 'options') || isReference(field);
 }
 
 function whyNot(verb: string, suits: (field: Field) => boolean) {
@@ -50,7 +58,7 @@ function sortKeys(context: Context, entity: Entity, keys: Scalar): string[] {
     const start = offset + part.indexOf(value);
     offset += part.length + 1;
     const span = spanWithin(keys, start, start + value.length);
-    resolveField(context, { value, span }, entity, whyNot('sorted', isSingle));
+    resolveField(context, { value, span }, entity, whyNot('sorted', isSortable));
     return key;
   });
 }
@@ -60,7 +68,7 @@ export function buildBoard(context: Context, entity: Entity, draft: ValueOf<type
   return {
     kind: 'board',
     ...selectionOf(context, entity, draft.where),
-    by: resolveField(context, by, entity, whyNotOfType(['choice']))?.name ?? '',
+    by: resolveField(context, by, entity, whyNotOfType(isSingleChoice))?.name ?? '',
     show: resolveFields(context, draft.show ?? [], entity),
   };
 }
@@ -70,7 +78,7 @@ export function buildCalendar(
   entity: Entity,
   draft: ValueOf<typeof calendar>,
 ): CalendarView {
-  const time = (name?: Scalar) => resolveField(context, name, entity, whyNotOfType(TIME_TYPES));
+  const time = (name?: Scalar) => resolveField(context, name, entity, whyNotOfType(isTime));
   return {
     kind: 'calendar',
     ...selectionOf(context, entity, draft.where),

@@ -1,20 +1,9 @@
+import { fieldTypesWhere, traitsOf } from '../../core/fields/traits.ts';
 import { anything, oneOf } from '../yaml/scalars.ts';
 import { optional, record, required, withShorthand } from '../yaml/shape.ts';
 import { described } from './common.ts';
 
-const CONSTANT_TYPES = [
-  'text',
-  'longtext',
-  'email',
-  'url',
-  'integer',
-  'decimal',
-  'money',
-  'boolean',
-  'date',
-  'datetime',
-  'duration',
-] as const;
+const CONSTANT_TYPES = fieldTypesWhere((field) => traitsOf(field).constantType);
 
 export const constant = withShorthand(
   record({

@@ -1,4 +1,4 @@
-import type { FieldType } from '../../core/model/entity.ts';
+import { fieldTypesWhere } from '../../core/fields/traits.ts';
 import type { Scalar } from '../yaml/node.ts';
 import { anything, boolean, integer, oneOf, parsed, scalar, text } from '../yaml/scalars.ts';
 import {
@@ -26,34 +26,7 @@ import {
   template,
 } from './common.ts';
 
-const TEXT_KEYS = ['min', 'max', 'pattern'] as const;
-const BOUNDS = ['min', 'max'] as const;
-const REFERENCE_KEYS = ['to', 'where', 'onDelete'] as const;
-
-/** The keys that each type takes besides those of any field. */
-export const KEYS_OF_TYPE = {
-  text: TEXT_KEYS,
-  longtext: TEXT_KEYS,
-  email: TEXT_KEYS,
-  url: TEXT_KEYS,
-  integer: BOUNDS,
-  decimal: [...BOUNDS, 'scale'],
-  money: [...BOUNDS, 'scale', 'currency'],
-  boolean: BOUNDS,
-  date: BOUNDS,
-  datetime: BOUNDS,
-  duration: BOUNDS,
-  choice: ['options'],
-  choices: ['options'],
-  ref: REFERENCE_KEYS,
-  refs: REFERENCE_KEYS,
-  file: ['accept', 'maxMb'],
-  files: ['accept', 'maxMb'],
-  lines: ['fields', ...BOUNDS],
-  related: ['from'],
-} as const satisfies Record<FieldType, readonly string[]>;
-
-const TYPES = Object.keys(KEYS_OF_TYPE) as FieldType[];
+const TYPES = fieldTypesWhere();
 
 const currency = parsed('a three-letter code such as `EUR`', (code) =>
   /^[A-Z]{3}$/.test(code) ? code : undefined,

@@ -1,4 +1,5 @@
 import { typeOfField } from '../../core/expression/types.ts';
+import { hasLinks } from '../../core/fields/traits.ts';
 import { asList } from '../../core/values/value.ts';
 import type { Connection, Parameter } from '../database.ts';
 import { encodeField } from '../rows.ts';
@@ -20,7 +21,7 @@ export interface Conversion {
 /** A single reference has a column, and a list of them a table. Both exist by now. */
 async function moveReferences(transaction: Connection, { from, to, owner }: KeptField) {
   const [holder, links, column] = [table(...owner), table(...owner, to.name), `"${to.name}"`];
-  if (from.type === 'ref') {
+  if (!hasLinks(from)) {
     await transaction.run(
       `INSERT INTO ${links} (_owner, _position, _target) SELECT id, 0, ${column} FROM ${holder} WHERE ${column} IS NOT NULL`,
     );

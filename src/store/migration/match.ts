@@ -1,3 +1,4 @@
+import { holdsFiles } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, type Model } from '../../core/model/model.ts';
 import { entitiesOf, type LaidOutEntity, type Layout, type StoredField } from '../schema/layout.ts';
@@ -59,7 +60,7 @@ function pair<From extends { name: string }, To extends { name: string; was?: st
 /** Values can only be carried over within one family. */
 function familyOf(field: Field, target: string | undefined): string {
   if (field.to) return `reference to ${target}`;
-  if (field.type === 'file' || field.type === 'files') return 'file';
+  if (holdsFiles(field)) return 'file';
   return field.fields ? 'lines' : 'plain';
 }
 

@@ -1,7 +1,7 @@
+import { isFlag, isList } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import type { Parameter, Reader } from '../database.ts';
 import { hasColumn, table } from '../schema/names.ts';
-import { isList } from './convert-value.ts';
 
 const EXAMPLES = 3;
 
@@ -38,7 +38,7 @@ export function tallyHolders(reader: Reader, owner: string[], field: Field): Pro
   let isHeld = `${column} IS NOT NULL`;
   if (!hasColumn(field)) isHeld = `id IN (SELECT _owner FROM ${table(...owner, field.name)})`;
   else if (isList(field)) isHeld = `${column} <> '[]'`;
-  else if (field.type === 'boolean') isHeld = column;
+  else if (isFlag(field)) isHeld = column;
   return tallyOf(reader, `${table(...owner)} WHERE ${isHeld}`, recordColumn(owner));
 }
 

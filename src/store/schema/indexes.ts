@@ -1,14 +1,12 @@
 import { needsOwner } from '../../core/access/ownership.ts';
 import { descendants, type Expression } from '../../core/expression/tree.ts';
+import { hasLinks, isSingleChoice, isSingleReference, traitsOf } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import type { Connection, Reader } from '../database.ts';
 import { digest, hasColumn, isStored, table } from './names.ts';
 
 const PREFIX = 'nf_ix_';
-
-/** Sorting by these uses the column as it is. */
-const SORTED_BY_COLUMN = ['integer', 'decimal', 'money', 'date', 'datetime', 'duration'];
 
 const on = (path: string[], columns: string[], unique = false) =>
   `${unique ? 'UNIQUE ' : ''}INDEX ON ${table(...path)} ("${columns.join('", "')}")`;
@@ -18,10 +16,10 @@ function structural(path: string[], fields: Field[]): string[] {
     const inner = [...path, field.name];
     if (field.fields)
       return [on(inner, ['_owner', '_position']), ...structural(inner, field.fields)];
-    if (field.type === 'refs') return [on(inner, ['_target', '_owner'])];
+    if (hasLinks(field)) return [on(inner, ['_target', '_owner'])];
     if (field.unique && path.length === 1) return [on(path, [field.name], true)];
     // People are never deleted, so nothing has to find what one created or changed.
-    if (field.type !== 'ref' || field.builtIn) return [];
+    if (!isSingleReference(field) || field.builtIn) return [];
     return [on(path, path.length === 1 ? [field.name, 'createdAt', 'id'] : [field.name, 'id'])];
   });
 }
@@ -74,10 +72,10 @@ function forLists(model: Model, entity: Entity): string[] {
   });
   const sorts = ['createdAt', 'updatedAt', ...named].filter((name) => {
     const field = findNamed(entity.fields, name);
-    return field && hasColumn(field) && SORTED_BY_COLUMN.includes(field.type);
+    return field && hasColumn(field) && traitsOf(field).sorting === 'column';
   });
   const owners = columnsRead(entity, conditions).filter(
-    (field) => field.type === 'ref' && !field.unique,
+    (field) => isSingleReference(field) && !field.unique,
   );
   const prefixes = [
     ...(isListedWhole(model, entity) ? [[]] : []),
@@ -89,7 +87,7 @@ function forLists(model: Model, entity: Entity): string[] {
   const splits = entity.fields
     .filter(
       (field) =>
-        field.type === 'choice' && hasColumn(field) && ['state', ...filtered].includes(field.name),
+        isSingleChoice(field) && hasColumn(field) && ['state', ...filtered].includes(field.name),
     )
     .map((field) => field.name);
   const path = [entity.name];

@@ -1,3 +1,4 @@
+import { isFieldType } from '../../core/fields/traits.ts';
 import type { Entity, Field, Rule } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
 import { fingerprint } from './fingerprint.ts';
@@ -90,8 +91,12 @@ const isName = (name: unknown) => typeof name === 'string' && /^[A-Za-z][A-Za-z0
 
 const areFields = (fields: StoredField[]): boolean =>
   fields.every(
-    ({ name, to = name, scale = 0, fields: cells = [] }) =>
-      isName(name) && isName(to) && Number.isInteger(scale) && areFields(cells),
+    ({ name, type, to = name, scale = 0, fields: cells = [] }) =>
+      isName(name) &&
+      isFieldType(type) &&
+      isName(to) &&
+      Number.isInteger(scale) &&
+      areFields(cells),
   );
 
 /** Its names go into SQL, and a backup may come from anywhere, so each is checked. */

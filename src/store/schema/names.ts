@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isInverse, traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 
 // Tables and columns bear the author's names, which never hold an underscore. Whatever the product
@@ -19,9 +20,9 @@ export function tableName(...path: string[]): string {
 export const table = (...path: string[]) => `"${tableName(...path)}"`;
 
 export function isStored(field: Field): boolean {
-  return !field.virtual && field.type !== 'related';
+  return !field.virtual && !isInverse(field);
 }
 
 export function hasColumn(field: Field): boolean {
-  return isStored(field) && field.type !== 'lines' && field.type !== 'refs';
+  return isStored(field) && traitsOf(field).storage === 'column';
 }

@@ -1,3 +1,4 @@
+import { hasLinks } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Dialect } from '../dialect.ts';
 import { hasColumn, isStored, tableName } from './names.ts';
@@ -36,7 +37,7 @@ function tablesFor(path: string[], fields: Field[], own: Column[], dialect: Dial
     }));
   const children = fields.filter(isStored).flatMap((field): Table[] => {
     if (field.fields) return tablesFor([...path, field.name], field.fields, owned, dialect);
-    if (field.type !== 'refs') return [];
+    if (!hasLinks(field)) return [];
     const target = { name: '_target', type: `${text} NOT NULL`, ...pointing(field) };
     return [
       {

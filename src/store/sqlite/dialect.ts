@@ -1,8 +1,25 @@
+import type { Type } from '../../core/expression/tree.ts';
+import { typeOfField } from '../../core/expression/types.ts';
 import type { Dialect } from '../dialect.ts';
 import { deadlineCheck } from './deadline-check.ts';
 import { search } from './search.ts';
 
-const INTEGERS = ['integer', 'decimal', 'money', 'boolean', 'duration'];
+/** A number is kept as a whole count of its smallest unit, so that it sorts and adds up exactly. */
+const COLUMN_TYPES: Record<Type['kind'], 'INTEGER' | 'TEXT'> = {
+  number: 'INTEGER',
+  boolean: 'INTEGER',
+  duration: 'INTEGER',
+  text: 'TEXT',
+  date: 'TEXT',
+  datetime: 'TEXT',
+  file: 'TEXT',
+  record: 'TEXT',
+  line: 'TEXT',
+  list: 'TEXT',
+  object: 'TEXT',
+  dynamic: 'TEXT',
+  null: 'TEXT',
+};
 
 /** SQLite has no lateral join, so the rows travel as a JSON object by id. A lone cell needs no array to parse. */
 const forEach: Dialect['forEach'] = (subquery, columns, alias) => {
@@ -25,7 +42,7 @@ export const sqlite: Dialect = {
   scalesDecimals: true,
   types: { text: 'TEXT', integer: 'INTEGER', bytes: 'BLOB' },
   tableOptions: ' STRICT',
-  columnType: (field) => (INTEGERS.includes(field.type) ? 'INTEGER' : 'TEXT'),
+  columnType: (field) => COLUMN_TYPES[typeOfField(field, '').kind],
   typed: (sql) => sql,
   byCodePoint: (sql) => sql,
   cell: (sql, type) => (type.kind === 'number' ? `CAST(${sql} AS TEXT)` : sql),

@@ -1,24 +1,23 @@
 import { isWritable } from '../../../core/access/editable.ts';
 import type { Block } from '../../../core/api/handbook.ts';
+import { isFreeText, isInverse, isTime } from '../../../core/fields/traits.ts';
 import type { Entity, Field } from '../../../core/model/entity.ts';
 import { findNamed } from '../../../core/model/model.ts';
 import { type Book, fill, lines, paragraphs, table, under } from '../book.ts';
 import { conditionInWords, valueInWords } from '../clauses.ts';
 import { entityDiagram } from '../diagrams.ts';
 
-const TEXTS = ['text', 'longtext', 'email', 'url'];
-
 function holds(book: Book, { type, options, to, currency, scale, builtIn }: Field): string {
   // Only administrators are told which roles there are.
   const isUntold = builtIn && book.reader && !book.reader.person.roles.includes('admin');
   const choices = isUntold ? '…' : options?.map(({ label }) => label).join(', ');
   const detail = (to && book.quoted([book.pluralOf(to)])) ?? currency ?? scale ?? choices;
-  return fill(book.words.entities.types[type], detail ?? '');
+  return fill(book.words.entities.type(type), detail ?? '');
 }
 
 function bounds(book: Book, field: Field): string[] {
   const { length, time, value } = book.words.entities;
-  const words = TEXTS.includes(field.type) ? length : field.type.startsWith('date') ? time : value;
+  const words = isFreeText(field) ? length : isTime(field) ? time : value;
   return (['min', 'max'] as const).flatMap((side) => {
     const bound = field[side];
     return bound ? fill(words[side], valueInWords(book, bound)) : [];
@@ -31,7 +30,7 @@ function details(book: Book, field: Field): string[] {
   return lines(
     field.required && words.required,
     field.unique && words.unique,
-    field.readonly && !compute && field.type !== 'related' && words.readonly,
+    field.readonly && !compute && !isInverse(field) && words.readonly,
     compute && fill(words.computed, valueInWords(book, compute)),
     field.default && fill(words.default, valueInWords(book, field.default)),
     when && fill(words.when, conditionInWords(book, when)),

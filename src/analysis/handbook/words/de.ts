@@ -1,3 +1,4 @@
+import { traitsOf } from '../../../core/fields/traits.ts';
 import { deExpressions } from './de-expressions.ts';
 import type { Words } from './en.ts';
 
@@ -68,27 +69,7 @@ export const de: Words = {
     link: '{0} verweist über {2} auf {1}.',
     number: 'Nummeriert als {0}.',
     uniqueTogether: 'Nur einmal je {0}.',
-    types: {
-      text: 'Text',
-      longtext: 'Langer Text',
-      email: 'Eine E-Mail-Adresse',
-      url: 'Eine Webadresse',
-      integer: 'Eine ganze Zahl',
-      decimal: 'Eine Zahl (Nachkommastellen: {0})',
-      money: 'Ein Betrag in {0}',
-      boolean: 'Ja oder nein',
-      date: 'Ein Datum',
-      datetime: 'Datum und Uhrzeit',
-      duration: 'Eine Dauer',
-      choice: 'Eines von: {0}',
-      choices: 'Beliebige von: {0}',
-      ref: 'Ein Eintrag aus {0}',
-      refs: 'Beliebig viele Einträge aus {0}',
-      file: 'Eine Datei',
-      files: 'Dateien',
-      lines: 'Zeilen',
-      related: 'Einträge aus {0}, die hierher verweisen',
-    },
+    type: (type) => traitsOf({ type }).words.de,
     required: 'Pflichtfeld.',
     unique: 'Jeder Wert kommt nur einmal vor.',
     readonly: 'Wird von der Anwendung ausgefüllt.',

@@ -1,4 +1,5 @@
-import type { FieldType } from '../../../core/model/entity.ts';
+import type { FieldType } from '../../../core/fields/field-types.ts';
+import { traitsOf } from '../../../core/fields/traits.ts';
 import type { Limits } from '../../../core/model/model.ts';
 import { type Action, POINTS } from '../../../core/model/names.ts';
 import { enExpressions } from './en-expressions.ts';
@@ -59,27 +60,7 @@ export const en = {
     link: '{0} points to {1} through {2}.',
     number: 'Numbered as {0}.',
     uniqueTogether: 'No two have the same {0}.',
-    types: {
-      text: 'Text',
-      longtext: 'Long text',
-      email: 'An email address',
-      url: 'A web address',
-      integer: 'A whole number',
-      decimal: 'A number (decimal places: {0})',
-      money: 'An amount in {0}',
-      boolean: 'Yes or no',
-      date: 'A date',
-      datetime: 'A date and time',
-      duration: 'A length of time',
-      choice: 'One of: {0}',
-      choices: 'Any of: {0}',
-      ref: 'One of {0}',
-      refs: 'Any number of {0}',
-      file: 'A file',
-      files: 'Files',
-      lines: 'Rows',
-      related: 'The {0} that point here',
-    } satisfies Record<FieldType, string>,
+    type: (type: FieldType) => traitsOf({ type }).words.en,
     required: 'Required.',
     unique: 'No two are the same.',
     readonly: 'Filled in by the application.',

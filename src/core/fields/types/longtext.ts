@@ -1,0 +1,9 @@
+import type { FieldDefinition } from '../definition.ts';
+import { freeText } from '../shared/free-text.ts';
+
+export const longtext: FieldDefinition = {
+  ...freeText,
+  words: { en: 'Long text', de: 'Langer Text' },
+  isDistinctive: false,
+  holdsAnyText: true,
+};
