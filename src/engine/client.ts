@@ -72,18 +72,14 @@ export interface Client {
 }
 
 /** The actor is looked up for each call, so that a change of roles takes effect at once. */
-export function clientFor(
-  app: App,
-  currentActor: () => Actor | Promise<Actor>,
-  reader?: Context['reader'],
-): Client {
+export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>): Client {
   async function acting<Result>(
     name: string,
     work: (context: Context, entity: Entity) => Promise<Result>,
     needs: Attempted['needs'] = 'read',
   ): Promise<Result> {
     requireTexts({ entity: name });
-    const context = contextOf(app, await currentActor(), reader);
+    const context = contextOf(app, await currentActor());
     try {
       await requireCurrent(app);
       return await work(context, entityNamed(app, name));

@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { type Actor, personOf } from '../core/access/actor.ts';
 import { permissionsOf } from '../core/access/permissions.ts';
 import type { LiveEvent } from '../core/api/application.ts';
+import type { EVENT_ROUTES } from '../core/api/routes/application.ts';
 import { Refusal, refusal } from '../core/errors.ts';
 import { findNamed } from '../core/model/model.ts';
 import type { Row } from '../core/values/value.ts';
@@ -11,7 +12,8 @@ import { type News, type RecordNews, readNews } from '../engine/news.ts';
 import { rowBefore } from '../engine/read/earlier-row.ts';
 import { findRecord, readableIds } from '../engine/read/get.ts';
 import { authenticate } from './http/api.ts';
-import type { Call, Route } from './http/call.ts';
+import type { Call } from './http/call.ts';
+import type { Handlers } from './http/handlers.ts';
 import { startStream } from './http/stream.ts';
 import { logError } from './log.ts';
 import type { Site } from './site.ts';
@@ -42,7 +44,9 @@ export class LiveUpdates {
   private flushing: NodeJS.Timeout | undefined;
   private unsubscribe: (() => void) | undefined;
 
-  readonly route: Route = { method: 'GET', path: '/api/events', handle: (call) => this.open(call) };
+  readonly handlers: Handlers<typeof EVENT_ROUTES> = {
+    'GET /api/events': (call) => this.open(call),
+  };
 
   constructor(private readonly site: Site) {
     this.follow();

@@ -119,7 +119,7 @@ export async function startServer(
     APPLICATION_ROUTES,
     DELIVERY_ROUTES,
     identityRoutes(site),
-    live.route,
+    routesOf(live.handlers),
   ];
   registerApi(
     server,

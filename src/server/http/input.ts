@@ -43,7 +43,7 @@ export class HttpInput implements AnyInput {
     const params = this.call.request.params as Record<string, string>;
     for (const name in params)
       if (!isStorable(params[name] ?? ''))
-        throw refusal('NOT_FOUND', 'There is nothing at this address.');
+        throw refusal('NOT_FOUND', (m) => m.requests.nothingHere);
     return params;
   }
 
@@ -67,8 +67,7 @@ export class HttpInput implements AnyInput {
     if (header === undefined || header.trim() === '*') return undefined;
     // A proxy that compresses may have weakened the tag.
     const tags = header.split(',').map((tag) => /^\s*(?:(?:W\/)?"([^"]*)"|(\d+))\s*$/.exec(tag));
-    if (tags.includes(null))
-      throw refusal('BAD_REQUEST', '`If-Match` holds the quoted version, such as "3".');
+    if (tags.includes(null)) throw refusal('BAD_REQUEST', (m) => m.input.badIfMatch);
     return tags.map((tag) => Number(tag?.[1] ?? tag?.[2]));
   }
 

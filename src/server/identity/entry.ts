@@ -1,6 +1,7 @@
 import type { Person } from '../../core/access/actor.ts';
 import type { Me } from '../../core/api/application.ts';
 import type { SecondStep } from '../../core/api/identity.ts';
+import { refusal } from '../../core/errors.ts';
 import type { CredentialRow } from '../../store/tables/credentials.ts';
 import type { Call } from '../http/call.ts';
 import { takeFromLimit } from '../http/rate-limit.ts';
@@ -25,11 +26,16 @@ export async function replaceCookie({ app, request, reply }: Call, secret?: stri
 export async function answerWith(
   call: Call,
   { secret, step }: Admission,
-): Promise<Me | SecondStep | undefined> {
+): Promise<Me | SecondStep> {
   await replaceCookie(call, secret);
-  if (!step) return holderOf(call.app, { kind: 'session', secret });
-  call.reply.code(202);
-  return { step };
+  if (step) {
+    call.reply.code(202);
+    return { step };
+  }
+  const person = await holderOf(call.app, { kind: 'session', secret });
+  // Someone has ended the session, or deactivated the person, in this very moment.
+  if (!person) throw refusal('UNAUTHENTICATED', (m) => m.accounts.signIn);
+  return person;
 }
 
 /**

@@ -19,7 +19,7 @@ type Arguments = { id?: string; version?: number; values?: Values };
 
 /** What is inside `values` is left to the engine, which has the codes for it. */
 function readArguments({ accepted, operation }: Offer, given: Values): Arguments {
-  requireKnown(given, Object.keys(accepted), 'argument');
+  requireKnown(given, Object.keys(accepted), (m) => m.requests.unknownArgument);
   const read: Arguments = Object.fromEntries(
     Object.entries(given)
       .filter(([, value]) => value !== null)

@@ -1,12 +1,15 @@
 import type { Person } from '../../core/access/actor.ts';
-import type { RecoveryCodes, SecondStep } from '../../core/api/identity.ts';
+import type { SECOND_FACTOR_ROUTES } from '../../core/api/routes/identity.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
 import { audit } from '../../engine/audit.ts';
 import { inWriting } from '../../engine/write/write.ts';
 import type { Writing } from '../../engine/write/writing.ts';
 import type { Reader } from '../../store/database.ts';
 import type { CredentialRow } from '../../store/tables/credentials.ts';
-import type { Call, Route } from '../http/call.ts';
+import type { Call } from '../http/call.ts';
+import type { Handlers } from '../http/handlers.ts';
+import { routesOf } from '../http/handlers.ts';
+import { missing } from '../http/validate.ts';
 import { credentialOf } from '../identity/cookie.ts';
 import { findCredential, holderOf, revoke } from '../identity/credentials.ts';
 import { answerWith, proofOf, replaceCookie, throttled } from '../identity/entry.ts';
@@ -39,16 +42,20 @@ async function holderAmong(call: Call, kinds: Kind[], reader: Reader = call.app.
   throw refusal('UNAUTHENTICATED', 'Sign in again to do this.');
 }
 
-export function secondFactorRoutes({ env }: Site): Route[] {
+export const secondFactorRoutes = (site: Site) => routesOf(secondFactorHandlers(site));
+
+export function secondFactorHandlers({ env }: Site): Handlers<typeof SECOND_FACTOR_ROUTES> {
   const key = seedKey(env);
 
   /** Runs `work` in the transaction that spends the request's code. */
   async function withCode<Result>(
     call: Call,
+    input: { body: { code: string } },
     kinds: Kind[],
     work: (writing: Writing, holder: Holder) => Promise<Result>,
   ): Promise<Result> {
-    const [{ person }, code] = [await holderAmong(call, kinds), call.text('code')];
+    const { person } = await holderAmong(call, kinds);
+    const { code } = input.body;
     return throttled(call, person, async () => {
       const result = await inWriting(call.app, person, async (writing) => {
         const holder = await holderAmong(call, kinds, writing.transaction);
@@ -68,79 +75,62 @@ export function secondFactorRoutes({ env }: Site): Route[] {
       throw refusal('WRONG_STATE', 'You have no second factor.');
   }
 
-  return [
-    {
-      method: 'GET',
-      path: '/api/session/second-factor',
-      async handle(call): Promise<SecondStep> {
-        const { person } = await holderAmong(call, ['challenge']);
-        return { step: (await hasSecondFactor(call.app.database, person.id)) ? 'code' : 'enrol' };
-      },
+  return {
+    async 'GET /api/session/second-factor'(call) {
+      const { person } = await holderAmong(call, ['challenge']);
+      return { step: (await hasSecondFactor(call.app.database, person.id)) ? 'code' : 'enrol' };
     },
-    {
-      method: 'POST',
-      path: '/api/session/second-factor',
-      async handle(call) {
-        const admission = await withCode(call, ['challenge'], async (writing, holder) => {
-          await requireEnrolled(writing, holder.person);
-          await revoke(writing.transaction, holder);
-          return admit(writing, holder.person, proofOf(call, holder.row, 2));
-        });
-        return answerWith(call, admission);
-      },
+    async 'POST /api/session/second-factor'(call, input) {
+      const admission = await withCode(call, input, ['challenge'], async (writing, holder) => {
+        await requireEnrolled(writing, holder.person);
+        await revoke(writing.transaction, holder);
+        return admit(writing, holder.person, proofOf(call, holder.row, 2));
+      });
+      return answerWith(call, admission);
     },
-    {
-      method: 'POST',
-      path: '/api/me/second-factor',
-      async handle(call) {
-        const { person, kind } = await holderAmong(call, ['session', 'challenge']);
-        // A challenge has only just shown its first factor; a session may have been left open.
-        const stored = kind === 'session' && (await storedPassword(call.app.database, person.id));
-        if (stored)
-          await throttled(call, person, () => requirePassword(stored, call.text('current')));
-        return inWriting(call.app, person, (writing) =>
-          factors.beginEnrolment(writing, person, key),
-        );
-      },
+    async 'POST /api/me/second-factor'(call, input) {
+      const { person, kind } = await holderAmong(call, ['session', 'challenge']);
+      // A challenge has only just shown its first factor; a session may have been left open.
+      const stored = kind === 'session' && (await storedPassword(call.app.database, person.id));
+      if (stored) {
+        const { current } = input.body;
+        if (!current) throw missing('current');
+        await throttled(call, person, () => requirePassword(stored, current));
+      }
+      return inWriting(call.app, person, (writing) => factors.beginEnrolment(writing, person, key));
     },
-    {
-      method: 'POST',
-      path: '/api/me/second-factor/confirm',
-      async handle(call): Promise<RecoveryCodes> {
-        const { recoveryCodes, secret } = await withCode(
-          call,
-          ['session', 'challenge'],
-          async (writing, { person, row }) => ({
-            recoveryCodes: await factors.confirmSecondFactor(writing, person.id),
-            ...(await admit(writing, person, proofOf(call, row, 2))),
-          }),
-        );
-        await replaceCookie(call, secret);
-        return { recoveryCodes };
-      },
+    async 'POST /api/me/second-factor/confirm'(call, input) {
+      const { recoveryCodes, secret } = await withCode(
+        call,
+        input,
+        ['session', 'challenge'],
+        async (writing, { person, row }) => ({
+          recoveryCodes: await factors.confirmSecondFactor(writing, person.id),
+          ...(await admit(writing, person, proofOf(call, row, 2))),
+        }),
+      );
+      await replaceCookie(call, secret);
+      return { recoveryCodes };
     },
-    {
-      method: 'POST',
-      path: '/api/me/second-factor/remove',
-      async handle(call) {
-        const { secret } = await withCode(call, ['session'], async (writing, { person, row }) => {
+    async 'POST /api/me/second-factor/remove'(call, input) {
+      const { secret } = await withCode(
+        call,
+        input,
+        ['session'],
+        async (writing, { person, row }) => {
           if (await needsSecondFactor(writing, person))
             throw refusal('FORBIDDEN', 'An administrator requires you to have a second factor.');
           await factors.removeSecondFactor(writing, person.id);
           return admit(writing, person, proofOf(call, row, 1));
-        });
-        await replaceCookie(call, secret);
-      },
+        },
+      );
+      await replaceCookie(call, secret);
     },
-    {
-      method: 'POST',
-      path: '/api/me/recovery-codes',
-      handle: (call): Promise<RecoveryCodes> =>
-        withCode(call, ['session'], async (writing, { person }) => {
-          await requireEnrolled(writing, person);
-          await audit(writing, 'recoveryCodesRenewed', person.id);
-          return { recoveryCodes: await factors.newRecoveryCodes(writing, person.id) };
-        }),
-    },
-  ];
+    'POST /api/me/recovery-codes': (call, input) =>
+      withCode(call, input, ['session'], async (writing, { person }) => {
+        await requireEnrolled(writing, person);
+        await audit(writing, 'recoveryCodesRenewed', person.id);
+        return { recoveryCodes: await factors.newRecoveryCodes(writing, person.id) };
+      }),
+  };
 }

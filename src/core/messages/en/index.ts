@@ -2,6 +2,7 @@ import { accounts } from './accounts.ts';
 import { complaints } from './complaints.ts';
 import { deliveries } from './deliveries.ts';
 import { imports } from './imports.ts';
+import { input } from './input.ts';
 import { labels } from './labels.ts';
 import { limits } from './limits.ts';
 import { mail } from './mail.ts';
@@ -14,6 +15,7 @@ export const en = {
   complaints,
   deliveries,
   imports,
+  input,
   labels,
   limits,
   mail,
