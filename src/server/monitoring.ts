@@ -5,6 +5,7 @@ import { refusal } from '../core/errors.ts';
 import { requireCurrent } from '../engine/revision.ts';
 import { nextTimerAt } from '../engine/timers/fire.ts';
 import { outboxTable } from '../store/tables/outbox.ts';
+import { takeFromLimit } from './http/rate-limit.ts';
 import { logInfo } from './log.ts';
 import type { Site } from './site.ts';
 
@@ -96,6 +97,11 @@ async function registerMetrics(
   const digest = (text = '') => hash('sha256', text, 'buffer');
   server.get('/api/metrics', async (request, reply) => {
     if (!timingSafeEqual(digest(request.headers.authorization), digest(`Bearer ${token}`))) {
+      await takeFromLimit(
+        { app: site.app, reply },
+        request.ip,
+        site.app.model.limits.REQUESTS_PER_MINUTE,
+      );
       throw refusal('UNAUTHENTICATED', (m) => m.requests.sendMetricsToken);
     }
     return reply.type(registry.contentType).send(await registry.metrics());

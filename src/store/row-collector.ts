@@ -4,6 +4,9 @@ export interface FirstRows {
   isCut: boolean;
 }
 
+/** A page ends early once its items hold this many characters. It always has its first item. */
+export const LARGEST_PAGE = 4_000_000;
+
 /** What a cell of any other kind than text is taken to weigh. */
 const SMALL_CELL = 8;
 

@@ -120,6 +120,21 @@ onEachDatabase((database) => {
     });
   });
 
+  test('text is known as text, whatever its encoding and its first letters', async () => {
+    const { ann } = await start();
+    const coloured = '\u001b[32mINFO\u001b[0m started\n';
+    for (const [name, bytes, type] of [
+      ['cars.csv', 'BMW,3\n', 'text/csv'],
+      ['cars.txt', Buffer.from('\ufeffBMW\t3\n', 'utf16le'), 'text/plain'],
+      ['names.csv', Buffer.from('Müller;Köln\n', 'latin1'), 'text/csv'],
+      ['feed.xml', '<?xml version="1.0"?><a/>', 'text/plain'],
+      ['sync.log', coloured.repeat(100_000), 'text/plain'],
+      ['picture.txt', png(), 'image/png'],
+      ['noise.txt', Buffer.from([1, 2, 3, 0]), 'application/octet-stream'],
+    ])
+      expect((await upload(ann, 'extras', name, bytes)).body.type, name).toBe(type);
+  });
+
   test('only files that no record holds are cleared away', async () => {
     const { site, ann } = await start();
     const [kept, loose] = [

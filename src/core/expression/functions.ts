@@ -15,6 +15,7 @@ import {
   addMonths,
   dateAt,
   dateIn,
+  datesFrom,
   dayNumber,
   onDate,
   parseDate,
@@ -74,7 +75,7 @@ function datesBetween(first: string, last: string): string[] {
   const length = dayNumber(last) - dayNumber(first) + 1;
   if (length > MOST_DATES) throw limitRefusal(limitCode('dateSpan', MOST_DATES));
   spend(Math.max(0, length) * STEPS_PER_DATE);
-  return Array.from({ length }, (_, index) => dateAt(dayNumber(first) + index) as string);
+  return datesFrom(dayNumber(first), length);
 }
 
 function makeDate(year: Decimal, month: Decimal, day: Decimal): string | null {

@@ -34,6 +34,22 @@ export function dateAt(day: number): string | null {
   return dates.get(day, () => timeAt(day * DAY)?.slice(0, 10) ?? null);
 }
 
+const DAYS_OF_MONTH = Array.from({ length: 31 }, (_, index) => String(index + 1).padStart(2, '0'));
+const DAYS_IN_EVERY_MONTH = 28;
+
+/** `count` days in a row. Writing a date out is slow, so it is only done around the turn of a month. */
+export function datesFrom(first: number, count: number): string[] {
+  const run: string[] = [];
+  while (run.length < count) {
+    const date = dateAt(first + run.length) as string;
+    const [month, day] = [date.slice(0, 8), Number(date.slice(8))];
+    run.push(date);
+    for (let next = day; next < DAYS_IN_EVERY_MONTH && run.length < count; next++)
+      run.push(month + DAYS_OF_MONTH[next]);
+  }
+  return run;
+}
+
 /** Monday is 1. */
 export function weekdayAt(day: number): number {
   return ((((day + 3) % 7) + 7) % 7) + 1;

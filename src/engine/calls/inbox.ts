@@ -13,7 +13,12 @@ export async function readInbox(
 ): Promise<Inbox> {
   const { reader } = context;
   const size = pageSize(context, request);
-  const rows = await notificationsTable.page(reader, person.id, request.after || '~', size + 1);
+  const { rows, isCut } = await notificationsTable.page(
+    reader,
+    person.id,
+    request.after || '~',
+    size + 1,
+  );
   const items = rows.map(({ id, at, subject, text, entity, record, read_at }) => ({
     id,
     at,
@@ -24,7 +29,7 @@ export async function readInbox(
     read: read_at !== null,
   }));
   return {
-    ...pageOf(items, size, (last) => last.id),
+    ...pageOf(items, size, (last) => last.id, isCut),
     unread: await notificationsTable.countUnread(reader, person.id),
   };
 }

@@ -1,4 +1,5 @@
-import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 
 /** Plain text cannot be told apart by content, so among these the name decides. */
 const TEXT_TYPES = new Map([
@@ -20,28 +21,28 @@ const ALIASES = new Map([
 const NOT_TEXT =
   /^(png|jpe?g|gif|webp|avif|heic|tiff?|bmp|pdf|zip|docx?|xlsx?|pptx?|od[tsp]|mp[34]|mov)$/;
 
-function looksLikeText(bytes: Buffer): boolean {
-  const start = bytes.subarray(0, 8192);
-  const isUtf16 = ['fffe', 'feff'].includes(start.subarray(0, 2).toString('hex'));
-  return (
-    isUtf16 ||
-    start.every((byte) => byte >= 32 || (byte >= 9 && byte <= 13) || (byte === 27 && isUtf8(bytes)))
-  );
+/** As much as the MIME Sniffing standard looks at. */
+const SNIFFED_BYTES = 1445;
+
+/** For content that is said to be plain text, the standard's answer is whether it is text or binary. */
+async function isText(path: string): Promise<boolean> {
+  const { computedMIMEType } = await import('whatwg-mimetype');
+  const start = await buffer(createReadStream(path, { end: SNIFFED_BYTES - 1 }));
+  return computedMIMEType(start, { contentTypeHeader: 'text/plain' }).essence === 'text/plain';
 }
 
 /** The type of a file by its content, and the extensions that fit that content. */
 export async function identify(
-  bytes: Buffer,
+  path: string,
   name: string,
 ): Promise<{ type: string; extensions: string[] }> {
   const extension = /\.([a-z0-9]{1,12})$/i.exec(name)?.[1]?.toLowerCase() ?? '';
   const named = extension === '' || NOT_TEXT.test(extension) ? [] : [extension];
-  // Text comes first, since a few letters are enough to pass for some formats.
-  if (looksLikeText(bytes) && !bytes.subarray(0, 5).equals(Buffer.from('%PDF-'))) {
+  const { fileTypeFromFile, supportedExtensions } = await import('file-type');
+  const found = await fileTypeFromFile(path).catch(() => undefined);
+  // Text wins, since a few letters such as "BM" pass for some formats. But a PDF may be all text.
+  if (found?.ext !== 'pdf' && (await isText(path)))
     return { type: TEXT_TYPES.get(extension) ?? 'text/plain', extensions: ['txt', ...named] };
-  }
-  const { fileTypeFromBuffer, supportedExtensions } = await import('file-type');
-  const found = await fileTypeFromBuffer(bytes).catch(() => undefined);
   if (found)
     return { type: found.mime, extensions: [found.ext, ...(ALIASES.get(found.ext) ?? [])] };
   const isCheckable =

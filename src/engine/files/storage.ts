@@ -6,6 +6,8 @@ import { acceptFault, describeSize, largestUpload } from '../../core/fields/acce
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { isStorable } from '../../core/values/text.ts';
+import { BACKGROUND, type Caller } from '../../store/database.ts';
+import { FairShare } from '../../store/fair-share.ts';
 import {
   type FileRow,
   fileChunksTable,
@@ -17,11 +19,15 @@ import { writableFieldAt } from '../field-path.ts';
 import { findRecord } from '../read/get.ts';
 import { transact } from '../revision.ts';
 import { identify } from './content.ts';
+import { type Content, partsOf, type Spooled, withSpooled } from './spool.ts';
 
 // Bytes live in the database, in chunks, so that every process sees them and one backup holds all.
 
 const CHUNK_BYTES = 512 * 1024;
 const LONGEST_NAME = 200;
+
+/** Storing a file is a long write, which other people's writes wait for. Each caller stores one at a time. */
+const storing = new FairShare(2);
 
 export interface Upload {
   entity: Entity;
@@ -29,7 +35,8 @@ export interface Upload {
   name: string;
   /** As announced; the bytes are counted all the same. */
   size?: number;
-  content: AsyncIterable<Buffer> | Iterable<Buffer>;
+  content: Content;
+  caller?: Caller;
 }
 
 /** Drops folders, and the control and direction marks that could disguise an extension. */
@@ -42,45 +49,40 @@ function cleanName(name: string): string {
   return [...plain].slice(-LONGEST_NAME).join('') || 'file';
 }
 
-async function receive(
-  { content, size = 0 }: Upload,
-  field: Field,
-  largest: number,
-): Promise<Buffer> {
+export async function storeUpload(context: Context, upload: Upload): Promise<FileInfo> {
+  const { app } = context;
+  const { field } = writableFieldAt(context, upload.entity, upload.field);
+  if (field.type !== 'file' && field.type !== 'files')
+    throw refusal('BAD_REQUEST', (m) => m.records.holdsNoFiles(field.label), 'field');
+  const largest = largestUpload(field, app.model.limits);
   const tooLarge = () =>
     refusal(
       'TOO_LARGE',
       (m) => m.records.uploadTooLarge(field.label, describeSize(largest)),
       field.name,
     );
-  if (size > largest) throw tooLarge();
-  const parts: Buffer[] = [];
-  let received = 0;
-  for await (const part of content) {
-    received += part.length;
-    if (received > largest) throw tooLarge();
-    parts.push(part);
-  }
-  return Buffer.concat(parts);
+  if ((upload.size ?? 0) > largest) throw tooLarge();
+  return withSpooled(upload.content, { largest, tooLarge }, (received) =>
+    storing.run(upload.caller ?? BACKGROUND, () =>
+      store(context, field, cleanName(upload.name), received),
+    ),
+  );
 }
 
-export async function storeUpload(context: Context, upload: Upload): Promise<FileInfo> {
-  const { app } = context;
-  const { field } = writableFieldAt(context, upload.entity, upload.field);
-  if (field.type !== 'file' && field.type !== 'files')
-    throw refusal('BAD_REQUEST', (m) => m.records.holdsNoFiles(field.label), 'field');
-  const [name, bytes] = [
-    cleanName(upload.name),
-    await receive(upload, field, largestUpload(field, app.model.limits)),
-  ];
-  if (bytes.length === 0)
+async function store(
+  context: Context,
+  field: Field,
+  name: string,
+  received: Spooled,
+): Promise<FileInfo> {
+  if (received.size === 0)
     throw invalid([fault('REQUIRED', field.name, (m) => m.records.emptyFile)]);
-  const { type, extensions } = await identify(bytes, name);
+  const { type, extensions } = await identify(received.path, name);
   const unfit = acceptFault(field, { type, extensions });
   if (unfit) throw invalid([unfit.at(field.name, field.label)]);
   // Unguessable, since visitors share one identity.
-  const file = { id: randomUUID(), name, size: bytes.length, type };
-  await transact(app, async (transaction) => {
+  const file = { id: randomUUID(), name, size: received.size, type };
+  await transact(context.app, async (transaction) => {
     const person = personOf(context.actor)?.id ?? null;
     await filesTable.insert(transaction, {
       ...file,
@@ -88,10 +90,9 @@ export async function storeUpload(context: Context, upload: Upload): Promise<Fil
       person,
       at: context.now,
     });
-    for (let position = 0; position * CHUNK_BYTES < bytes.length; position++) {
-      const chunk = bytes.subarray(position * CHUNK_BYTES, (position + 1) * CHUNK_BYTES);
-      await fileChunksTable.insert(transaction, { file: file.id, position, bytes: chunk });
-    }
+    let position = 0;
+    for await (const bytes of partsOf(received, CHUNK_BYTES))
+      await fileChunksTable.insert(transaction, { file: file.id, position: position++, bytes });
   });
   return file;
 }

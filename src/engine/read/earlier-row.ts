@@ -5,8 +5,11 @@ import type { Entity, Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { own, type Row, type Value } from '../../core/values/value.ts';
 import { isStored } from '../../store/schema/names.ts';
-import { historyTable } from '../../store/tables/history.ts';
+import type { HistoryRow } from '../../store/tables/history.ts';
 import type { App } from '../context.ts';
+import { historyAfter } from './history-batches.ts';
+
+const ENTRIES_AT_ONCE = 500;
 
 function revive(json: unknown, field: Field): Value {
   if (!field.fields) {
@@ -27,12 +30,15 @@ export async function rowBefore(
   id: string,
   version: number,
 ): Promise<Row> {
-  const entries = await historyTable.before(app.database, id, version);
-  const latest: HistoryItem['changes'] = Object.assign(
-    {},
-    ...entries.map(({ changes }) => JSON.parse(changes)),
-  );
-  const [first, last] = [entries[0], entries.at(-1)];
+  const latest: HistoryItem['changes'] = {};
+  let first: HistoryRow | undefined;
+  let last: HistoryRow | undefined;
+  for await (const entries of historyAfter(app.database, id, 0, ENTRIES_AT_ONCE)) {
+    for (const entry of entries.filter((it) => it.version < version)) {
+      Object.assign(latest, JSON.parse(entry.changes));
+      [first, last] = [first ?? entry, entry];
+    }
+  }
   return {
     ...Object.fromEntries(
       entity.fields

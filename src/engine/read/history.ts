@@ -3,10 +3,12 @@ import type { HistoryItem, Paged } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { own } from '../../core/values/value.ts';
+import { LARGEST_PAGE } from '../../store/row-collector.ts';
 import { type HistoryRow, historyTable } from '../../store/tables/history.ts';
 import { type Context, notFound } from '../context.ts';
 import { grantedFields } from './granted-fields.ts';
-import { type PageRequest, pageOf, pageSize } from './paging.ts';
+import { historyAfter } from './history-batches.ts';
+import { type PageRequest, pageSize } from './paging.ts';
 import { Presenter, withoutUnreadable } from './presenter.ts';
 
 /** What these entries say about the `readable` fields. An update that shows nothing is left out. */
@@ -66,15 +68,21 @@ export async function readHistory(
     throw refusal('BAD_REQUEST', (m) => m.requests.badAfter, 'after');
   const items: HistoryItem[] = [];
   if (readable.length === 0) return { items, next: null };
-  for (
-    let last: number | undefined = Number(request.after ?? 0);
-    last !== undefined && items.length <= size;
-  ) {
-    const entries: HistoryRow[] = await historyTable.after(context.reader, id, last, size + 1);
-    items.push(...(await present(context, readable, entries)));
-    last = entries[size]?.version;
+  let characters = 0;
+  for await (const entries of historyAfter(
+    context.reader,
+    id,
+    Number(request.after ?? 0),
+    size + 1,
+  )) {
+    for (const item of await present(context, readable, entries)) {
+      characters += JSON.stringify(item).length;
+      const isFull = items.length === size || (items.length > 0 && characters > LARGEST_PAGE);
+      if (isFull) return { items, next: String(items.at(-1)?.version) };
+      items.push(item);
+    }
   }
-  return pageOf(items, size, (item) => String(item.version));
+  return { items, next: null };
 }
 
 /** The latest thing that the reader may know to have happened to a record, among its last few. */

@@ -1,5 +1,6 @@
 import type { RecordList } from '../../core/api/records.ts';
 import type { Entity } from '../../core/model/entity.ts';
+import { LARGEST_PAGE } from '../../store/row-collector.ts';
 import { and } from '../../store/sql/logic.ts';
 import { Selection } from '../../store/sql/selection.ts';
 import type { Context } from '../context.ts';
@@ -7,7 +8,7 @@ import { planned, Query } from '../query.ts';
 import { afterCursor, type Cursor, cursorBindings, readCursor, writeCursor } from './cursor.ts';
 import { type Filter, filtered, requireReadGrant } from './filter.ts';
 import { needsGathering, orderAndLimit, pageQuery } from './page-query.ts';
-import { LARGEST_PAGE, type PageRequest, pageOf, pageSize } from './paging.ts';
+import { type PageRequest, pageOf, pageSize } from './paging.ts';
 import { Presenter } from './presenter.ts';
 import { rangesOf } from './ranges.ts';
 import { sortKeys, sortOrDefault } from './sort.ts';
@@ -28,8 +29,6 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
   const keys = sortKeys(compiler, entity, row, sort);
   const selection = new Selection(compiler);
   const makeView = selectView(query, selection, entity, row);
-  // A few large records are enough to make sorting a page slow.
-  selection.flag(statement.dialect.deadlineCheck());
   const keyGetters = keys.map((key) => selection.value(key.value));
   const remaining = cursor ? and(where, afterCursor(statement, keys, cursor)) : where;
   const ranges = request.q?.trim()

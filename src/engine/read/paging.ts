@@ -9,8 +9,6 @@ export interface PageRequest {
 }
 
 const DEFAULT_PAGE_SIZE = 50;
-/** A page ends early once its items hold this many characters. It always has its first item. */
-export const LARGEST_PAGE = 4_000_000;
 
 /** A limit above `MAX_PAGE_SIZE` is lowered to it. */
 export function pageSize(

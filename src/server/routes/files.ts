@@ -3,7 +3,9 @@ import contentDisposition from 'content-disposition';
 import { refusal } from '../../core/errors.ts';
 import { entityNamed } from '../../engine/context.ts';
 import { openFile, storeUpload } from '../../engine/files/storage.ts';
+import { ByteAllowance, MEGABYTE } from '../http/byte-allowance.ts';
 import type { Route } from '../http/call.ts';
+import { callerOf } from '../http/caller.ts';
 
 /** The only types that a browser is allowed to show; none of them runs script in this origin. */
 const VIEWABLE = [
@@ -15,6 +17,11 @@ const VIEWABLE = [
   'application/pdf',
 ];
 const INERT = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'";
+
+/** Uploads wait on disk until they are complete. */
+const uploads = new ByteAllowance(512 * MEGABYTE, (m) => m.limits.uploads);
+/** A download holds about a megabyte of its file at a time. */
+const downloads = new ByteAllowance(128 * MEGABYTE, (m) => m.limits.downloads);
 
 export const FILE_ROUTES: Route[] = [
   {
@@ -29,7 +36,15 @@ export const FILE_ROUTES: Route[] = [
           'BAD_REQUEST',
           'Send the bytes with `Content-Type: application/octet-stream`.',
         );
+      const caller = callerOf(call.request);
+      const largest = call.app.model.limits.MAX_UPLOAD_MB * MEGABYTE;
+      uploads.take(
+        caller.key,
+        Math.min(Number(headers['content-length'] ?? largest), largest),
+        call.reply,
+      );
       const file = await storeUpload(call.context, {
+        caller,
         entity: entityNamed(call.app, call.query('entity') ?? ''),
         field: call.query('field') ?? '',
         name: call.query('name') ?? '',
@@ -47,6 +62,7 @@ export const FILE_ROUTES: Route[] = [
     query: ['inline'],
     async handle(call) {
       const { file, content } = await openFile(call.context, call.id);
+      downloads.take(callerOf(call.request).key, Math.min(file.size, MEGABYTE), call.reply);
       const isViewable = VIEWABLE.includes(file.type);
       const type = isViewable && call.flag('inline') ? 'inline' : 'attachment';
       call.reply.type(isViewable ? file.type : 'application/octet-stream').headers({

@@ -4,6 +4,7 @@ import { listOf, recordType, TEXT, typeOfField } from '../../core/expression/typ
 import type { Field } from '../../core/model/entity.ts';
 import { getNamed, type Model } from '../../core/model/model.ts';
 import { isValues, own } from '../../core/values/value.ts';
+import type { Dialect } from '../dialect.ts';
 import { table } from '../schema/names.ts';
 import { columnScale } from './cells.ts';
 import type { Compiler } from './compiler.ts';
@@ -112,10 +113,20 @@ export function mask(compiler: Compiler, term: Term, guard: string): Term {
   return { ...masked, seek: (test) => and(guard, seek(value, test)) };
 }
 
+const LONG_TEXT_BYTES = 16_384;
+
+/** A few long texts are enough to make a query slow, so reading one checks the deadline. */
+function checkedIfLong(dialect: Dialect, column: string): string {
+  const check = dialect.deadlineCheck();
+  if (check === TRUE) return column;
+  return `(CASE WHEN octet_length(${column}) >= ${LONG_TEXT_BYTES} AND NOT ${check} THEN NULL ELSE ${column} END)`;
+}
+
 function stored(compiler: Compiler, row: TableRow, field: Field): Term {
   const { statement } = compiler;
   const type = typeOfField(field, (row.type as Owner).entity);
   const column = `${row.alias}."${field.name}"`;
+  if (field.type === 'longtext') return scalar(type, checkedIfLong(statement.dialect, column));
   if (type.kind !== 'list') return scalar(type, column, columnScale(type, statement.dialect));
   if (field.type === 'lines') {
     const lines = rowsOf(compiler, type.item);

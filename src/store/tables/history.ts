@@ -1,6 +1,6 @@
 import type { Connection, Reader } from '../database.ts';
 import { type JsonRewrite, rewriteJson } from '../migration/pages.ts';
-import { insertInto, renameEntityIn } from './table.ts';
+import { boundedRows, insertInto, renameEntityIn } from './table.ts';
 
 /** One step in a record's life. */
 export interface HistoryRow {
@@ -14,26 +14,24 @@ export interface HistoryRow {
   changes: string;
 }
 
-const OF_RECORD = 'SELECT * FROM nf_history WHERE record = $1';
+const entriesOf = (reader: Reader, rest: string, parameters: (string | number)[]) =>
+  boundedRows<HistoryRow>(
+    reader,
+    ['record', 'version', 'entity', 'at', 'person', 'action', 'changes'],
+    `FROM nf_history WHERE record = $1 ${rest}`,
+    parameters,
+  );
 
 export const historyTable = {
   insert: insertInto<HistoryRow>('nf_history'),
 
   /** Oldest first. */
   after: (reader: Reader, record: string, version: number, limit: number) =>
-    reader.rows<HistoryRow>(`${OF_RECORD} AND version > $2 ORDER BY version LIMIT $3`, [
-      record,
-      version,
-      limit,
-    ]),
-
-  /** Oldest first. */
-  before: (reader: Reader, record: string, version: number) =>
-    reader.rows<HistoryRow>(`${OF_RECORD} AND version < $2 ORDER BY version`, [record, version]),
+    entriesOf(reader, 'AND version > $2 ORDER BY version LIMIT $3', [record, version, limit]),
 
   /** Newest first. */
-  latest: (reader: Reader, record: string, limit: number) =>
-    reader.rows<HistoryRow>(`${OF_RECORD} ORDER BY version DESC LIMIT $2`, [record, limit]),
+  latest: async (reader: Reader, record: string, limit: number) =>
+    (await entriesOf(reader, 'ORDER BY version DESC LIMIT $2', [record, limit])).rows,
 
   rewriteChanges: (transaction: Connection, entity: string, rewrite: JsonRewrite) =>
     rewriteJson(

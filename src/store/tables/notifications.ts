@@ -1,6 +1,6 @@
 import type { Connection, Reader } from '../database.ts';
 import { type JsonRewrite, rewriteJson } from '../migration/pages.ts';
-import { countOf, insertInto, renameEntityIn } from './table.ts';
+import { boundedRows, countOf, insertInto, renameEntityIn } from './table.ts';
 
 export interface NotificationRow {
   id: string;
@@ -23,8 +23,10 @@ export const notificationsTable = {
 
   /** Newest first. */
   page: (reader: Reader, person: string, before: string, limit: number) =>
-    reader.rows<NotificationRow>(
-      'SELECT * FROM nf_notifications WHERE person = $1 AND id < $2 ORDER BY id DESC LIMIT $3',
+    boundedRows<Omit<NotificationRow, 'person' | 'delivery' | 'sources'>>(
+      reader,
+      ['id', 'at', 'subject', 'text', 'entity', 'record', 'read_at'],
+      'FROM nf_notifications WHERE person = $1 AND id < $2 ORDER BY id DESC LIMIT $3',
       [person, before, limit],
     ),
 

@@ -1,4 +1,5 @@
-import { type Connection, insertRow, type Parameter, updateRow } from '../database.ts';
+import { type Connection, insertRow, type Parameter, type Reader, updateRow } from '../database.ts';
+import { LARGEST_PAGE } from '../row-collector.ts';
 
 // Each file in this folder owns one of the product's own tables: its row type and every statement on
 // it. The tables themselves are made and changed by the migrations in ../formats.
@@ -29,3 +30,17 @@ export const firstOf = async <Row>(rows: Promise<Row[]>): Promise<Row | undefine
   (await rows)[0];
 
 export const countOf = async (cells: Promise<unknown[][]>) => Number((await cells)[0]?.[0]);
+
+/** The rows of `SELECT columns source`, as many as fit into a page. `isCut` says that there were more. */
+export async function boundedRows<Row>(
+  reader: Reader,
+  columns: (keyof Row & string)[],
+  source: string,
+  parameters: Parameter[],
+): Promise<{ rows: Row[]; isCut: boolean }> {
+  const sql = `SELECT ${columns.join(', ')} ${source}`;
+  const { rows, isCut } = await reader.firstRows(sql, parameters, LARGEST_PAGE);
+  const named = (cells: unknown[]) =>
+    Object.fromEntries(columns.map((name, at) => [name, cells[at]]));
+  return { rows: rows.map(named) as Row[], isCut };
+}

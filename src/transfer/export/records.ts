@@ -10,6 +10,7 @@ import { amongIds } from '../../engine/read/by-id.ts';
 import { requireReadGrant } from '../../engine/read/filter.ts';
 import { Presenter } from '../../engine/read/presenter.ts';
 import { selectView } from '../../engine/read/view.ts';
+import { LARGEST_PAGE } from '../../store/row-collector.ts';
 import { TRUE } from '../../store/sql/logic.ts';
 import { Selection } from '../../store/sql/selection.ts';
 import { exportedIds, type SortedFilter } from './ids.ts';
@@ -65,9 +66,8 @@ function readerOf(context: Context, entity: Entity, fields: Field[]) {
   }));
   const sql = `SELECT ${selection.sql} ${source}`;
   const wanted = new Set(fields);
-  return async (ids: string[]): Promise<RecordView[]> => {
+  async function present(ids: string[], rows: unknown[][]): Promise<RecordView[]> {
     const presenter = new Presenter(context);
-    const rows = await query.run(context, sql, { ids: JSON.stringify(ids) });
     const made = rows.map((cells) => ({
       view: makeView(cells, presenter),
       holding: grants.filter(({ holds }) => holds(cells)),
@@ -84,6 +84,16 @@ function readerOf(context: Context, entity: Entity, fields: Field[]) {
       }
     }
     return ids.flatMap((id) => views.get(id) ?? []);
+  }
+  // Records that are too large to hold at once are read again in smaller batches.
+  return async function* read(ids: string[]): AsyncGenerator<RecordView[]> {
+    await setImmediate();
+    const { rows, isCut } = await query.runUpTo(LARGEST_PAGE, context, sql, {
+      ids: JSON.stringify(ids),
+    });
+    if (!isCut) return yield present(ids, rows);
+    const fitting = Math.ceil(rows.splice(0).length / 2);
+    for (let at = 0; at < ids.length; at += fitting) yield* read(ids.slice(at, at + fitting));
   };
 }
 
@@ -98,10 +108,8 @@ export async function exportedRecords(
   const batches = await exportedIds(context, entity, view);
   return (async function* () {
     for await (const ids of batches) {
-      for (let at = 0; at < ids.length; at += RECORDS_AT_ONCE) {
-        await setImmediate();
-        yield await read(ids.slice(at, at + RECORDS_AT_ONCE));
-      }
+      for (let at = 0; at < ids.length; at += RECORDS_AT_ONCE)
+        yield* read(ids.slice(at, at + RECORDS_AT_ONCE));
       await setImmediate();
     }
   })();

@@ -26,6 +26,8 @@ export const limits: typeof english = {
   noRoomForStream: 'Dieser Prozess hat keinen Platz für eine weitere Live-Verbindung.',
   streams: (most) => `Höchstens ${most} Live-Verbindungen können zugleich offen sein.`,
   unreadAnswers: 'Sie haben die Antworten auf Ihre anderen Anfragen noch nicht gelesen.',
+  uploads: 'Warten Sie, bis Ihre anderen Uploads fertig sind.',
+  downloads: 'Warten Sie, bis Ihre anderen Downloads fertig sind.',
   numbersInBody: 'Die Anfrage enthält zu viele oder zu lange Zahlen.',
   largeRequests:
     'Von Ihrer Adresse laufen zu viele große Anfragen. Warten Sie, bis sie fertig sind.',

@@ -22,6 +22,8 @@ export const limits = {
   noRoomForStream: 'This process has no room for another live connection.',
   streams: (most: number) => `At most ${most} live connections can be open at once.`,
   unreadAnswers: 'You have not read the answers to your other requests yet.',
+  uploads: 'Wait for your other uploads to finish.',
+  downloads: 'Wait for your other downloads to finish.',
   numbersInBody: 'The body holds too many numbers, or numbers that are too long.',
   largeRequests:
     'Too many large requests from your address are under way. Wait for them to finish.',
