@@ -146,10 +146,11 @@ export function addComment(
     ? fingerprint({ action: 'comment', entity: entity.name, id, given })
     : '';
   return inWriting(app, actor, async (writing) => {
-    const row = await findAsActor(writing, entity, id);
-    await requireGrant(writing, entity, row, 'comment');
+    // First, so that a repeat is answered though the record has gone out of reach since.
     const earlier = idempotency && (await earlierResult<CommentRow>(writing, idempotency, request));
     if (earlier) return (await present(writing, [earlier]))[0] as Comment;
+    const row = await findAsActor(writing, entity, id);
+    await requireGrant(writing, entity, row, 'comment');
     const comment = {
       id: app.newId(),
       at: writing.now,

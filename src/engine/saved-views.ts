@@ -3,7 +3,8 @@ import type { SavedView } from '../core/api/application.ts';
 import { refusal } from '../core/errors.ts';
 import { savedViewsTable } from '../store/tables/saved-views.ts';
 import type { App } from './context.ts';
-import { transact } from './revision.ts';
+import { type KeyedRequest, once } from './write/idempotency.ts';
+import { inWriting } from './write/write.ts';
 
 const MOST_VIEWS = 100;
 
@@ -15,22 +16,32 @@ export async function saveView(
   app: App,
   person: Person,
   { name, url }: Omit<SavedView, 'id'>,
+  keyed?: KeyedRequest,
 ): Promise<SavedView> {
   if (!/^\/(?![/\\])\S*$/.test(url))
     throw refusal('BAD_REQUEST', 'A view is a path within this application.', 'url');
-  const view = { id: app.newId(), name, url };
-  await transact(app, async (transaction) => {
-    const existing = await savedViewsTable.of(transaction, person.id);
-    if (existing.length >= MOST_VIEWS)
-      throw refusal('TOO_LARGE', `You can keep at most ${MOST_VIEWS} views.`);
-    await savedViewsTable.insert(transaction, { ...view, person: person.id });
-  });
-  return view;
+  return inWriting(app, person, (writing) =>
+    once(writing, keyed, async () => {
+      const existing = await savedViewsTable.of(writing.transaction, person.id);
+      if (existing.length >= MOST_VIEWS)
+        throw refusal('TOO_LARGE', `You can keep at most ${MOST_VIEWS} views.`);
+      const view = { id: app.newId(), name, url };
+      await savedViewsTable.insert(writing.transaction, { ...view, person: person.id });
+      return view;
+    }),
+  );
 }
 
-export async function deleteView(app: App, person: Person, id: string): Promise<void> {
-  const deleted = await transact(app, (transaction) =>
-    savedViewsTable.remove(transaction, person.id, id),
+export function deleteView(
+  app: App,
+  person: Person,
+  id: string,
+  keyed?: KeyedRequest,
+): Promise<void> {
+  return inWriting(app, person, (writing) =>
+    once(writing, keyed, async () => {
+      const deleted = await savedViewsTable.remove(writing.transaction, person.id, id);
+      if (deleted === 0) throw refusal('NOT_FOUND', 'You have no such view.');
+    }),
   );
-  if (deleted === 0) throw refusal('NOT_FOUND', 'You have no such view.');
 }

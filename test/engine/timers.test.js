@@ -160,10 +160,13 @@ onEachDatabase((database) => {
       expect(items).toMatchObject([
         { record: id, transition: 'ring', reason: expect.stringContaining(code) },
       ]);
-      expect((await admin.post(`/api/timers/${items[0].id}/retry`)).status).toBe(204);
+      const retry = () =>
+        admin.post(`/api/timers/${items[0].id}/retry`, {}, { 'idempotency-key': 'k' });
+      expect((await retry()).status).toBe(204);
       await system.update('Task', id, { ready: true });
       await site.wait(0);
       expect(await times()).toEqual(['2026-01-30T18:00']);
+      expect((await retry()).status).toBe(204);
       expect((await admin.get('/api/timers', { status: 'refused' })).body.items).toEqual([]);
     },
   );

@@ -40,6 +40,19 @@ onEachDatabase((database) => {
     expect((await events(eve))[1]).toMatchObject({ event: 'invited', by: { name: 'Ada' } });
   });
 
+  test('an invitation or a reset that is repeated under its key is mailed once', async () => {
+    const { site, admin, stranger, mails } = await startWithMail(database);
+    const { id, email } = await site.person('Eve', ['member']);
+    const key = { 'idempotency-key': 'k' };
+    for (const ask of [
+      () => admin.post(`/api/people/${id}/invitation`, {}, key),
+      () => stranger().send('POST', '/api/password/forgot', { email }, key),
+    ]) {
+      expect([(await ask()).status, (await ask()).status]).toEqual([204, 204]);
+      expect(await mails()).toHaveLength(1);
+    }
+  });
+
   test('asking for a reset or a sign-up gets one answer, whoever has the address', async () => {
     const { site, stranger, mails } = await startWithMail(database);
     const add = (email, active) => site.system.create('User', { name: 'X', email, active });

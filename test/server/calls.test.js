@@ -197,7 +197,8 @@ onEachDatabase((database) => {
     const stored = await site.dump();
     for (const secret of [KEY, SECRET, bank.url]) expect(stored).not.toContain(secret);
     await site.system.delete('Order', first);
-    expect((await admin.post(`/api/deliveries/${id}/retry`)).body.status).toBe('delivered');
+    const retry = () => admin.post(`/api/deliveries/${id}/retry`, {}, { 'idempotency-key': 'k' });
+    for (const { body } of [await retry(), await retry()]) expect(body.status).toBe('delivered');
     await reaches(second, { receipt: 'same' });
 
     const held = new Promise((resolve) =>

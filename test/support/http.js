@@ -12,7 +12,7 @@ export function httpClient(url, token) {
       body: isRaw || body === undefined ? body : JSON.stringify(body),
     });
     const text = await response.text();
-    const isJson = /json/.test(response.headers.get('content-type'));
+    const isJson = /[/+]json/.test(response.headers.get('content-type'));
     return {
       status: response.status,
       headers: response.headers,

@@ -6,6 +6,7 @@ import type { App, Context } from '../context.ts';
 import { WORK_NEWS } from '../news.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
 import { Presenter } from '../read/presenter.ts';
+import { type KeyedRequest, once } from '../write/idempotency.ts';
 import { inWriting } from '../write/write.ts';
 import { applyReply } from './outbox.ts';
 import { skippedPeople } from './skipped.ts';
@@ -68,23 +69,25 @@ export function deliveriesOf(app: App, call: string): Promise<DeliveryRow[]> {
   return outboxTable.ofCall(app.database, call);
 }
 
-export function retryDelivery(app: App, id: string): Promise<Delivery> {
+export function retryDelivery(app: App, id: string, keyed?: KeyedRequest): Promise<Delivery> {
   return inWriting(app, 'system', async (writing) => {
     const row = await outboxTable.byId(writing.transaction, id);
     if (!row) throw refusal('NOT_FOUND', 'There is no such delivery.');
-    if (!(await isRetryable(writing, row))) {
-      throw refusal(
-        'WRONG_STATE',
-        'This delivery is finished or under way, or its record has moved on.',
-      );
-    }
-    if (row.reply) await applyReply(writing, row, JSON.parse(row.reply));
-    else
-      await outboxTable.update(writing.transaction, id, {
-        status: 'pending',
-        due_at: writing.now,
-      });
-    writing.news.add(WORK_NEWS);
+    await once(writing, keyed, async () => {
+      if (!(await isRetryable(writing, row))) {
+        throw refusal(
+          'WRONG_STATE',
+          'This delivery is finished or under way, or its record has moved on.',
+        );
+      }
+      if (row.reply) await applyReply(writing, row, JSON.parse(row.reply));
+      else
+        await outboxTable.update(writing.transaction, id, {
+          status: 'pending',
+          due_at: writing.now,
+        });
+      writing.news.add(WORK_NEWS);
+    });
     return describeDelivery(writing, (await outboxTable.byId(writing.transaction, id)) ?? row);
   });
 }

@@ -5,6 +5,7 @@ import { timersTable } from '../../store/tables/timers.ts';
 import type { App, Context } from '../context.ts';
 import { WORK_NEWS } from '../news.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
+import { type KeyedRequest, once } from '../write/idempotency.ts';
 import { inWriting } from '../write/write.ts';
 
 export async function listTimers(
@@ -33,10 +34,12 @@ export async function listTimers(
   return { items: shown, next };
 }
 
-export function retryTimer(app: App, id: string): Promise<void> {
-  return inWriting(app, 'system', async ({ transaction, now, news }) => {
-    const changed = await timersTable.retryRefused(transaction, id, now);
-    if (changed === 0) throw refusal('NOT_FOUND', 'There is no such refused timer.');
-    news.add(WORK_NEWS);
-  });
+export function retryTimer(app: App, id: string, keyed?: KeyedRequest): Promise<void> {
+  return inWriting(app, 'system', (writing) =>
+    once(writing, keyed, async () => {
+      const changed = await timersTable.retryRefused(writing.transaction, id, writing.now);
+      if (changed === 0) throw refusal('NOT_FOUND', 'There is no such refused timer.');
+      writing.news.add(WORK_NEWS);
+    }),
+  );
 }

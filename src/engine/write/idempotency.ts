@@ -14,6 +14,13 @@ export interface Idempotency {
   key: string;
 }
 
+/** A key, with the fingerprint of the request that came under it. */
+export interface KeyedRequest extends Idempotency {
+  request: string;
+}
+
+type InTransaction = Pick<Writing, 'transaction' | 'now'>;
+
 export type Outcome = RecordView | { id: string; _can: [] };
 
 export const KEYS_KEPT_MS = DAY;
@@ -63,7 +70,7 @@ async function underCurrentAccess(
 
 /** What was kept for this key, as it was then. */
 export async function earlierResult<Result>(
-  writing: Writing,
+  writing: InTransaction,
   { caller, key }: Idempotency,
   request: string,
 ): Promise<Result | undefined> {
@@ -91,7 +98,7 @@ export async function earlierOutcome(
 }
 
 export async function keepResult(
-  writing: Writing,
+  writing: InTransaction,
   { caller, key }: Idempotency,
   request: string,
   result: object,
@@ -103,4 +110,21 @@ export async function keepResult(
     result: JSON.stringify(result),
     at: writing.now,
   });
+}
+
+/**
+ * Does `work` unless it was done under this key before, and gives the first result either way.
+ * That result is stored, so it must hold no secret and no values of a record.
+ */
+export async function once<Result>(
+  writing: InTransaction,
+  keyed: KeyedRequest | undefined,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  if (!keyed) return work();
+  const earlier = await earlierResult<{ value: Result }>(writing, keyed, keyed.request);
+  if (earlier) return earlier.value;
+  const value = await work();
+  await keepResult(writing, keyed, keyed.request, { value });
+  return value;
 }

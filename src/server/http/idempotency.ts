@@ -1,14 +1,29 @@
 import { personOf } from '../../core/access/actor.ts';
 import { refusal } from '../../core/errors.ts';
-import type { Idempotency } from '../../engine/write/idempotency.ts';
+import {
+  fingerprint,
+  type Idempotency,
+  type KeyedRequest,
+} from '../../engine/write/idempotency.ts';
 import type { Call } from './call.ts';
 
 const LONGEST_KEY = 255;
+/** The browser's keys are random, so a visitor who changes networks can keep theirs. */
+const BROWSER_KEY = /^web-[0-9a-f]{32}$/;
 
 export function idempotencyOf({ request, context }: Call): Idempotency | undefined {
   const key = request.headers['idempotency-key'];
   if (key === undefined) return undefined;
   if (key.length === 0 || key.length > LONGEST_KEY)
     throw refusal('BAD_REQUEST', `An Idempotency-Key has 1 to ${LONGEST_KEY} characters.`);
-  return { caller: personOf(context.actor)?.id ?? `visitor ${request.ip}`, key: String(key) };
+  const visitor = BROWSER_KEY.test(String(key)) ? 'visitor' : `visitor ${request.ip}`;
+  return { caller: personOf(context.actor)?.id ?? visitor, key: String(key) };
+}
+
+/** The request's key, if it has one. `content` stands for a body that is not JSON. */
+export function keyedRequest(call: Call, content?: unknown): KeyedRequest | undefined {
+  const idempotency = idempotencyOf(call);
+  if (!idempotency) return undefined;
+  const { method, url } = call.request;
+  return { ...idempotency, request: fingerprint([method, url, content ?? call.body]) };
 }

@@ -6,6 +6,7 @@ import { audit } from '../../engine/audit.ts';
 import { enqueue } from '../../engine/calls/delivery.ts';
 import type { App } from '../../engine/context.ts';
 import { isKnownAddress, personByEmail, personById } from '../../engine/people.ts';
+import { type KeyedRequest, once } from '../../engine/write/idempotency.ts';
 import { inWriting } from '../../engine/write/write.ts';
 import type { Writing } from '../../engine/write/writing.ts';
 import { ACCOUNT_MAIL, type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
@@ -49,7 +50,12 @@ async function queue(
   return true;
 }
 
-export async function requestMail(app: App, purpose: 'reset' | 'signUp', email: string) {
+export async function requestMail(
+  app: App,
+  purpose: 'reset' | 'signUp',
+  email: string,
+  keyed?: KeyedRequest,
+) {
   const address = normalAddress(email);
   if (!isEmailAddress(address))
     throw invalid([{ code: 'WRONG_TYPE', field: 'email', message: 'Give an email address.' }]);
@@ -57,7 +63,9 @@ export async function requestMail(app: App, purpose: 'reset' | 'signUp', email: 
     const message = 'Signing up is not open to this address.';
     throw invalid([{ code: 'NOT_AN_OPTION', field: 'email', message }]);
   }
-  await inWriting(app, 'visitor', (writing) => queue(writing, { purpose, address }));
+  await inWriting(app, 'visitor', (writing) =>
+    once(writing, keyed, () => queue(writing, { purpose, address })),
+  );
 }
 
 export async function invite(writing: Writing, person: Person): Promise<void> {

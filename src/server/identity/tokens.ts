@@ -4,6 +4,7 @@ import { DAY } from '../../core/values/duration.ts';
 import { audit } from '../../engine/audit.ts';
 import type { Context } from '../../engine/context.ts';
 import { signOutNews } from '../../engine/news.ts';
+import { earlierResult, type KeyedRequest, keepResult } from '../../engine/write/idempotency.ts';
 import type { Writing } from '../../engine/write/writing.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
 import { digest, issue } from './credentials.ts';
@@ -54,6 +55,22 @@ export async function createToken(
   await audit(writing, 'tokenIssued', person, { token: { id, name } });
   const stored = (await tokensOf(writing, person)).find((other) => other.id === id) as ApiToken;
   return { ...stored, token };
+}
+
+/** A token's secret is not kept, so a repeat revokes the token whose answer was lost and makes another. */
+export async function createTokenOnce(
+  writing: Writing,
+  person: string,
+  request: TokenRequest,
+  keyed: KeyedRequest | undefined,
+): Promise<NewApiToken> {
+  if (!keyed) return createToken(writing, person, request);
+  const earlier = await earlierResult<{ token: string }>(writing, keyed, keyed.request);
+  const lost = (await tokensOf(writing, person)).find(({ id }) => id === earlier?.token);
+  if (lost) await revokeTokens(writing, person, lost.id);
+  const created = await createToken(writing, person, request);
+  await keepResult(writing, keyed, keyed.request, { token: created.id });
+  return created;
 }
 
 /** Without an id, all of the person's. */

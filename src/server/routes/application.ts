@@ -4,6 +4,7 @@ import { describeEntities, describeScreens, namedOnly } from '../../engine/guida
 import { everyone } from '../../engine/people.ts';
 import { deleteView, savedViews, saveView } from '../../engine/saved-views.ts';
 import type { Call, Route } from '../http/call.ts';
+import { keyedRequest } from '../http/idempotency.ts';
 import { needsSetup } from '../identity/accounts.ts';
 import { signInOptions } from '../identity/options.ts';
 import { openApiDocument } from '../openapi/document.ts';
@@ -46,10 +47,8 @@ export const APPLICATION_ROUTES: Route[] = [
     method: 'POST',
     path: '/api/views',
     async handle(call) {
-      const view = await saveView(call.app, call.person(), {
-        name: call.text('name'),
-        url: call.text('url'),
-      });
+      const [person, name, url] = [call.person(), call.text('name'), call.text('url')];
+      const view = await saveView(call.app, person, { name, url }, keyedRequest(call));
       call.reply.code(201);
       return view;
     },
@@ -57,6 +56,6 @@ export const APPLICATION_ROUTES: Route[] = [
   {
     method: 'DELETE',
     path: '/api/views/:id',
-    handle: (call) => deleteView(call.app, call.person(), call.id),
+    handle: (call) => deleteView(call.app, call.person(), call.id, keyedRequest(call)),
   },
 ];

@@ -9,6 +9,7 @@ import { markRead, readInbox } from '../../engine/calls/inbox.ts';
 import { areDeliveriesPaused, resumeDeliveries } from '../../engine/calls/pause.ts';
 import { listTimers, retryTimer } from '../../engine/timers/administration.ts';
 import { type Call, PAGE_QUERY, type Route } from '../http/call.ts';
+import { keyedRequest } from '../http/idempotency.ts';
 
 function statusAmong<Status extends string>(
   call: Call,
@@ -64,7 +65,7 @@ const ADMINISTRATION: Route[] = [
   {
     method: 'POST',
     path: '/api/deliveries/:id/retry',
-    handle: (call) => retryDelivery(call.app, call.id),
+    handle: (call) => retryDelivery(call.app, call.id, keyedRequest(call)),
   },
   {
     method: 'GET',
@@ -76,7 +77,7 @@ const ADMINISTRATION: Route[] = [
   {
     method: 'POST',
     path: '/api/timers/:id/retry',
-    handle: (call) => retryTimer(call.app, call.id),
+    handle: (call) => retryTimer(call.app, call.id, keyedRequest(call)),
   },
 ];
 

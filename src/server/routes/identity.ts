@@ -1,4 +1,5 @@
 import type { Call, Route } from '../http/call.ts';
+import { keyedRequest } from '../http/idempotency.ts';
 import { takeFromVisitorWrites } from '../http/rate-limit.ts';
 import { requestMail } from '../identity/account-mail.ts';
 import * as accounts from '../identity/accounts.ts';
@@ -17,7 +18,7 @@ const post = (path: string, handle: Route['handle']): Route => ({ method: 'POST'
 const mailing = (path: string, purpose: 'reset' | 'signUp'): Route =>
   post(path, async (call) => {
     await takeFromVisitorWrites(call);
-    await requestMail(call.app, purpose, call.text('email'));
+    await requestMail(call.app, purpose, call.text('email'), keyedRequest(call));
   });
 
 const ACCOUNT_ROUTES: Route[] = [

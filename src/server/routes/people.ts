@@ -5,10 +5,12 @@ import { type Context, entityNamed } from '../../engine/context.ts';
 import { signOutNews } from '../../engine/news.ts';
 import { everyone, personById } from '../../engine/people.ts';
 import { getRecord } from '../../engine/read/get.ts';
+import { once } from '../../engine/write/idempotency.ts';
 import { inWriting } from '../../engine/write/write.ts';
 import type { Writing } from '../../engine/write/writing.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
 import { type Call, PAGE_QUERY, type Route } from '../http/call.ts';
+import { keyedRequest } from '../http/idempotency.ts';
 import { invite } from '../identity/account-mail.ts';
 import { passwordLink } from '../identity/accounts.ts';
 import { isLinked, unlink } from '../identity/company-accounts.ts';
@@ -18,7 +20,7 @@ import { storedPassword } from '../identity/passwords.ts';
 import { bindsPerson, needsSecondFactor, readPolicy, storePolicy } from '../identity/policy.ts';
 import { removeSecondFactor } from '../identity/second-factor.ts';
 import { endSessions, hasSecondFactor } from '../identity/sessions.ts';
-import { createToken, revokeTokens, tokensOf } from '../identity/tokens.ts';
+import { createTokenOnce, revokeTokens, tokensOf } from '../identity/tokens.ts';
 
 /** Says whose access a request is about, or refuses it. */
 type Whose = (call: Call) => Promise<string>;
@@ -30,13 +32,15 @@ const administered: Whose = async (call) => {
   return (await getRecord(call.context, entityNamed(call.app, 'User'), call.id)).id;
 };
 
-async function changing<Result>(
+async function changing(
   call: Call,
   whose: Whose,
-  work: (writing: Writing, person: string) => Promise<Result>,
-): Promise<Result> {
+  work: (writing: Writing, person: string) => Promise<void>,
+): Promise<void> {
   const person = await whose(call);
-  return inWriting(call.app, call.person(), (writing) => work(writing, person));
+  return inWriting(call.app, call.person(), (writing) =>
+    once(writing, keyedRequest(call), () => work(writing, person)),
+  );
 }
 
 async function accessOf(context: Context, id: string): Promise<Access> {
@@ -52,7 +56,8 @@ async function accessOf(context: Context, id: string): Promise<Access> {
 }
 
 async function issueToken(call: Call, whose: Whose) {
-  return changing(call, whose, (writing, person) => {
+  const person = await whose(call);
+  return inWriting(call.app, call.person(), (writing) => {
     // A misspelt expiry must not be taken for none.
     const unknown = Object.keys(call.body).find((key) => key !== 'name' && key !== 'expiresInDays');
     if (unknown !== undefined) {
@@ -60,7 +65,8 @@ async function issueToken(call: Call, whose: Whose) {
       throw refusal('BAD_REQUEST', message);
     }
     const name = call.optionalText('name');
-    return createToken(writing, person, { name, expiresInDays: call.integer('expiresInDays') });
+    const request = { name, expiresInDays: call.integer('expiresInDays') };
+    return createTokenOnce(writing, person, request, keyedRequest(call));
   });
 }
 

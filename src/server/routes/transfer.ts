@@ -1,4 +1,5 @@
-import { createWriteStream } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -19,6 +20,7 @@ import { destinationOf } from '../../transfer/import/destination.ts';
 import type { ImportRequest } from '../../transfer/import/import.ts';
 import { tooLarge } from '../../transfer/sheet/table.ts';
 import type { Call, Route } from '../http/call.ts';
+import { idempotencyOf, keyedRequest } from '../http/idempotency.ts';
 import { asRefusal } from '../http/problems.ts';
 import { startStream } from '../http/stream.ts';
 
@@ -108,6 +110,12 @@ async function withFile<Result>(
   }
 }
 
+async function digestOf(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(path), hash);
+  return hash.digest('hex');
+}
+
 /** What is refused before the first progress is an ordinary problem; later it can only be an event. */
 async function streamImport(call: Call, request: ImportRequest): Promise<void> {
   const { importFile } = await import('../../transfer/import/import.ts');
@@ -123,6 +131,7 @@ async function streamImport(call: Call, request: ImportRequest): Promise<void> {
     const report = await importFile(call.context, {
       ...request,
       dryRun: call.flag('dryRun'),
+      keyed: idempotencyOf(call) && keyedRequest(call, await digestOf(request.file.path)),
       onProgress: (progress) => Date.now() - lastSent > PROGRESS_EVERY_MS && send({ progress }),
     });
     send({ report });

@@ -3,6 +3,7 @@ import { refusal } from '../../core/errors.ts';
 import type { Field } from '../../core/model/entity.ts';
 import type { Context } from '../../engine/context.ts';
 import { requireCurrent } from '../../engine/revision.ts';
+import { type KeyedRequest, once } from '../../engine/write/idempotency.ts';
 import { writingOf } from '../../engine/write/writing.ts';
 import { keyFields } from '../keys.ts';
 import { quoted } from '../sheet/sheet.ts';
@@ -22,6 +23,7 @@ export interface ImportRequest extends Watching {
   lines?: ImportFile;
   adopt?: boolean;
   dryRun?: boolean;
+  keyed?: KeyedRequest;
 }
 
 const TAKE_BACK = new Error('The import is not to be kept');
@@ -111,20 +113,23 @@ export async function importFile(context: Context, request: ImportRequest): Prom
       const message = `No row of ${main.reading.name} has the ${join?.main.name} ${quoted(textIn(row, join?.lines))}.`;
       return byRow([faultAt(row, 'UNKNOWN_REFERENCE', null, message)]);
     });
-    const news = await app.database.transaction(
+    const { stored, news } = await app.database.transaction(
       async (transaction) => {
         await requireCurrent(app, transaction);
         const writing = writingOf(app, actor, transaction);
-        const writer = new RecordWriter(writing, destination, sources, gathering.spool);
-        await new Run(writing, writer, gathering, report, request).writeAll();
-        request.signal?.throwIfAborted();
-        if (request.dryRun || report.refused.length > 0) throw TAKE_BACK;
-        return writing.news;
+        const stored = await once(writing, request.keyed, async (): Promise<ImportReport> => {
+          const writer = new RecordWriter(writing, destination, sources, gathering.spool);
+          await new Run(writing, writer, gathering, report, request).writeAll();
+          request.signal?.throwIfAborted();
+          if (request.dryRun || report.refused.length > 0) throw TAKE_BACK;
+          return { ...report, outcome: 'stored' };
+        });
+        return { stored, news: writing.news };
       },
       { exclusive: true },
     );
     for (const message of news) app.database.publish(message);
-    return { ...report, outcome: 'stored' };
+    return stored;
   } catch (error) {
     if (error !== TAKE_BACK) throw explainFullDisk(error);
     report.refused.sort((a, b) => a.file - b.file || a.line - b.line);
