@@ -92,7 +92,7 @@ describe.skipIf(!browserAvailable)('expenses', () => {
   test('finance pays by hand after a question, and sees it in the figures', async () => {
     const fay = await site.open('Fay', '/pipeline');
     await press(fay, 'Move Airport taxi');
-    await fay.getByRole('button', { name: 'Pay by hand' }).click();
+    await fay.getByRole('menuitem', { name: 'Pay by hand' }).click();
     await expect(fay.getByRole('dialog')).toContainText('Have you checked');
     await fay.getByLabel('Reference').fill('TRANSFER-9');
     await fay.keyboard.press('Enter');
@@ -108,7 +108,7 @@ describe.skipIf(!browserAvailable)('expenses', () => {
     const page = await site.open('Eve', '/_/records/Claim');
     await expect(page.getByRole('row', { name: 'Site survey in Cork' })).toBeVisible();
     await press(page, 'Switch person');
-    await page.getByRole('button', { name: 'Ada Admin' }).click();
+    await page.getByRole('menuitem', { name: 'Ada Admin' }).click();
     await expect(page.getByRole('row', { name: 'Cables' })).toBeVisible();
     await expect(page.getByRole('row', { name: 'Site survey in Cork' })).toBeHidden();
     await page.getByRole('link', { name: 'Deliveries' }).click();

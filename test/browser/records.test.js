@@ -60,7 +60,7 @@ describe.skipIf(!browserAvailable)('records', () => {
     const page = await site.open('Max');
     await page.goto(await newJob(page, { summary: 'A mistake' }));
     await page.getByRole('button', { name: 'More actions' }).click();
-    await page.getByRole('button', { name: 'Delete' }).click();
+    await page.getByRole('menuitem', { name: 'Delete' }).click();
     await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
     await expect(page.getByText('Deleted A mistake')).toBeVisible();
     expect(await jobNamed(page, 'A mistake')).toBeUndefined();
@@ -116,7 +116,7 @@ describe.skipIf(!browserAvailable)('records', () => {
     await expect(column(page, 'Started').getByRole('link', { name: 'Keyed' })).toBeFocused();
     await page.goto('/priorities');
     await page.getByRole('button', { name: 'Move Keyed' }).click();
-    await page.getByRole('button', { name: 'High' }).click();
+    await page.getByRole('menuitem', { name: 'High' }).click();
     await expect(column(page, 'High')).toContainText('Keyed');
   });
 });

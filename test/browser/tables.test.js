@@ -35,7 +35,7 @@ describe.skipIf(!browserAvailable)('tables', () => {
     const page = await site.open('Max', '/jobs');
     await expect(page.getByText('€150.50')).toBeVisible();
     await page.getByRole('button', { name: 'Filter', exact: true }).click();
-    await page.locator(':popover-open').getByRole('button', { name: 'Due' }).click();
+    await page.locator('.popover').getByRole('button', { name: 'Due' }).click();
     await page.getByLabel('Condition').selectOption('is on or after');
     await page.getByLabel('Value').fill('31/1/2026');
     await page.getByRole('button', { name: 'Apply' }).click();
@@ -89,7 +89,8 @@ describe.skipIf(!browserAvailable)('tables', () => {
       await button.press('Enter');
       await expect(page.getByLabel('Sort by')).toBeFocused();
       const anchor = await button.boundingBox();
-      const menu = await page.locator(':popover-open').boundingBox();
+      await page.getByRole('dialog').hover();
+      const menu = await page.getByRole('dialog').boundingBox();
       expect(menu.x + menu.width).toBeCloseTo(anchor.x + anchor.width, 0);
       expect(menu.y).toBeCloseTo(anchor.y + anchor.height + 4, 0);
       await page.keyboard.press('Escape');
@@ -152,7 +153,7 @@ describe.skipIf(!browserAvailable)('bulk actions', () => {
     await expect(page.getByText('2 selected')).toBeVisible();
 
     await page.getByRole('button', { name: 'Edit' }).click();
-    await page.locator(':popover-open').getByRole('button', { name: 'Price' }).click();
+    await page.getByRole('menuitem', { name: 'Price' }).click();
     await dialog.getByRole('textbox', { name: 'Price' }).fill('9');
     await dialog.getByRole('button', { name: 'Save' }).click();
     await expect(dialog.getByRole('status')).toHaveText('2 done');

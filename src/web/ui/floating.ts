@@ -1,23 +1,15 @@
-import {
-  autoUpdate,
-  flip,
-  offset,
-  type Placement,
-  shift,
-  size,
-  useFloating,
-} from '@floating-ui/react-dom';
+import { autoUpdate, flip, offset, shift, size, useFloating } from '@floating-ui/react-dom';
 import { useState } from 'react';
 
-/** Places a popover beside its anchor and inside the window. Its element takes `setPopover`. */
-export function useAnchored(open: boolean, placement: Placement = 'bottom-start') {
+/** Places a picker's list below its input and inside the window. Its element takes `setPopover`. */
+export function useAnchored(open: boolean) {
   const padding = 8;
   const [popover, setPopover] = useState<HTMLElement | null>(null);
   const anchored = useFloating<HTMLElement>({
     open,
     // Placing a closed one would lay out the whole page for nothing.
     elements: { floating: open ? popover : null },
-    placement,
+    placement: 'bottom-start',
     strategy: 'fixed',
     transform: false,
     whileElementsMounted: autoUpdate,

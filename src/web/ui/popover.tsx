@@ -1,46 +1,78 @@
-import type { Placement } from '@floating-ui/react-dom';
+import * as DropdownMenu from '@radix-ui/react-dropdown-menu';
+import * as RadixPopover from '@radix-ui/react-popover';
 import type { LucideIcon } from 'lucide-react';
-import { type ReactNode, useEffect, useId, useState } from 'react';
+import { type ReactNode, useId, useState } from 'react';
 import { Button, type ButtonProps } from './button.tsx';
-import { useAnchored } from './floating.ts';
 import { moveFocusWithArrows } from './keyboard.ts';
 
-interface PopoverProps {
+const PLACEMENTS = {
+  'bottom-start': { side: 'bottom', align: 'start' },
+  'bottom-end': { side: 'bottom', align: 'end' },
+  top: { side: 'top', align: 'center' },
+  'top-start': { side: 'top', align: 'start' },
+} as const;
+
+interface OpenerProps {
   button: ButtonProps;
-  placement?: Placement;
+  placement?: keyof typeof PLACEMENTS;
+}
+
+/** What a menu and a popover have in common: their button, and where their content goes. */
+function useOpener(placement: keyof typeof PLACEMENTS) {
+  const [opener, setOpener] = useState<HTMLElement | null>(null);
+  return {
+    setOpener,
+    /** Called before an action, so that a dialog which it opens hands the focus back to the button. */
+    focusOpener: () => opener?.focus(),
+    // Everything outside a modal dialog is covered and inert.
+    container: opener?.closest('dialog'),
+    content: {
+      ...PLACEMENTS[placement],
+      className: 'popover anchored',
+      sideOffset: 4,
+      collisionPadding: 8,
+    },
+  };
+}
+
+interface PopoverProps extends OpenerProps {
   /** Rendered only while open. */
   children: (close: () => void) => ReactNode;
 }
 
-export function Popover({ button, placement, children }: PopoverProps) {
+export function Popover({ button, placement = 'bottom-start', children }: PopoverProps) {
   const id = useId();
   const [open, setOpen] = useState(false);
-  const { refs, popover, setPopover, floatingStyles, isPositioned } = useAnchored(open, placement);
+  const { setOpener, focusOpener, container, content } = useOpener(placement);
 
-  useEffect(() => {
-    if (!isPositioned) return;
-    const find = (selector: string) => popover?.querySelector<HTMLElement>(selector);
-    (find('form input') ?? find('input, select, button'))?.focus({ preventScroll: true });
-  }, [isPositioned, popover]);
+  function close() {
+    focusOpener();
+    setOpen(false);
+  }
+
+  function focusFirstInput(event: Event) {
+    const input = (event.target as HTMLElement).querySelector<HTMLElement>('form input');
+    if (!input) return;
+    event.preventDefault();
+    input.focus({ preventScroll: true });
+  }
 
   return (
-    <>
-      <Button {...button} ref={refs.setReference} popoverTarget={id} aria-expanded={open} />
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes keys between its items */}
-      <div
-        id={id}
-        ref={setPopover}
-        popover="auto"
-        className="popover"
-        style={{ ...floatingStyles, opacity: isPositioned ? 1 : 0 }}
-        onToggle={(event) => {
-          if (event.target === event.currentTarget) setOpen(event.newState === 'open');
-        }}
-        onKeyDown={(event) => moveFocusWithArrows(event, '.menu-item, [type=search]')}
-      >
-        {open && children(() => popover?.hidePopover())}
-      </div>
-    </>
+    <RadixPopover.Root open={open} onOpenChange={setOpen}>
+      <RadixPopover.Trigger asChild>
+        <Button {...button} id={id} ref={setOpener} />
+      </RadixPopover.Trigger>
+      <RadixPopover.Portal container={container}>
+        <RadixPopover.Content
+          {...content}
+          aria-labelledby={id}
+          onOpenAutoFocus={focusFirstInput}
+          onKeyDown={(event) => moveFocusWithArrows(event, '.menu-item, [type=search]')}
+        >
+          {open && children(close)}
+        </RadixPopover.Content>
+      </RadixPopover.Portal>
+    </RadixPopover.Root>
   );
 }
 
@@ -52,34 +84,52 @@ export interface MenuAction {
   run: () => void;
 }
 
-export function MenuItem({ label, icon: Icon, hint, danger, run }: MenuAction) {
+const itemClass = ({ danger }: MenuAction) => `menu-item ${danger ? 'danger' : ''}`;
+
+function ItemFace({ label, icon: Icon, hint }: MenuAction) {
   return (
-    <button type="button" className={`menu-item ${danger ? 'danger' : ''}`} onClick={run}>
+    <>
       {Icon && <Icon aria-hidden />}
       <span className="grow">{label}</span>
       {hint && <span className="muted"> {hint}</span>}
+    </>
+  );
+}
+
+/** A button in a popover that looks like the item of a menu. */
+export function MenuItem(action: MenuAction) {
+  return (
+    <button type="button" className={itemClass(action)} onClick={action.run}>
+      <ItemFace {...action} />
     </button>
   );
 }
 
-export function Menu({
-  actions,
-  ...rest
-}: Omit<PopoverProps, 'children'> & { actions: MenuAction[] }) {
+export function Menu(props: OpenerProps & { actions: MenuAction[] }) {
+  const { button, placement = 'bottom-end', actions } = props;
+  const { setOpener, focusOpener, container, content } = useOpener(placement);
   return (
-    <Popover placement="bottom-end" {...rest}>
-      {(close) =>
-        actions.map((action) => (
-          <MenuItem
-            key={`${action.label} ${action.hint}`}
-            {...action}
-            run={() => {
-              close();
-              action.run();
-            }}
-          />
-        ))
-      }
-    </Popover>
+    // A modal menu would add an inline style sheet, which the content security policy forbids.
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>
+        <Button {...button} ref={setOpener} />
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Portal container={container}>
+        <DropdownMenu.Content {...content}>
+          {actions.map((action) => (
+            <DropdownMenu.Item
+              key={`${action.label} ${action.hint}`}
+              className={itemClass(action)}
+              onSelect={() => {
+                focusOpener();
+                action.run();
+              }}
+            >
+              <ItemFace {...action} />
+            </DropdownMenu.Item>
+          ))}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
   );
 }
