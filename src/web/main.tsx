@@ -6,6 +6,7 @@ import { App } from './app/app.tsx';
 import { applicationQuery } from './app/session.ts';
 import { chooseLanguage } from './messages/catalogue.ts';
 import { applyStoredTheme } from './shell/theme.ts';
+import { installPointerGuards } from './ui/pointer-guards.ts';
 import './styles/index.css';
 
 /** An answer that comes this soon needs no loading screen drawn before it. */
@@ -13,6 +14,7 @@ const PROMPT_MS = 200;
 
 const asked = cache.prefetchQuery(applicationQuery);
 applyStoredTheme();
+installPointerGuards();
 // Until the application names its locale, the browser's is the best guess.
 chooseLanguage(navigator.language);
 

@@ -1,6 +1,8 @@
 import { describe, test } from 'vitest';
 import {
   browserAvailable,
+  choose,
+  createJob,
   expect,
   jobNamed,
   PDF,
@@ -9,10 +11,6 @@ import {
   servedForAll,
   WORKSHOP,
 } from './support.js';
-
-async function createJob(page, data) {
-  return (await page.request.post('/api/records/Job', { data, failOnStatusCode: true })).json();
-}
 
 /** Keeps these requests waiting until the function that it returns is called. */
 async function holdBack(page, url) {
@@ -53,7 +51,7 @@ describe.skipIf(!browserAvailable)('slow answers, lost answers and other people'
     await page.getByLabel('Select all on this page').check();
     await press(page, 'Edit');
     const previewed = page.waitForResponse('**/api/preview/Job');
-    await press(page.locator(':popover-open'), 'Policy');
+    await choose(page, 'Policy');
     await previewed;
     const dialog = page.getByRole('dialog');
     await dialog.getByRole('textbox', { name: 'Policy' }).fill('New');
@@ -194,7 +192,7 @@ describe.skipIf(!browserAvailable)('slow answers, lost answers and other people'
   test('a card whose move was cancelled does not take the focus when someone changes it', async () => {
     const page = await site.open('Max', '/board');
     await press(page, 'Move Glue a chair');
-    await page.getByRole('button', { name: 'Finish' }).click();
+    await choose(page, 'Finish');
     await press(page.getByRole('dialog'), 'Cancel');
     await page.getByLabel('Search this list').focus();
     const { id } = await jobNamed(page, 'Glue a chair');

@@ -96,6 +96,24 @@ export function servedForAll(source, edit = (text) => text) {
   };
 }
 
+export async function createJob(page, data) {
+  return (await page.request.post('/api/records/Job', { data, failOnStatusCode: true })).json();
+}
+
+export async function read(page, url) {
+  return (await page.request.get(url, { failOnStatusCode: true })).json();
+}
+
+/** Lets one write to this address reach the server, `after` so many others, and drops its answer. */
+export async function loseAnswer(page, url, { after = 0 } = {}) {
+  let writes = 0;
+  await page.route(url, async (route) => {
+    if (route.request().method() === 'GET' || writes++ !== after) return route.fallback();
+    await route.fetch();
+    await route.abort();
+  });
+}
+
 export async function jobNamed(page, summary) {
   const params = { where: `record.summary == ${JSON.stringify(summary)}` };
   return (await (await page.request.get('/api/records/Job', { params })).json()).items[0];
@@ -120,6 +138,10 @@ export async function expectAccessible(page) {
 
 export function press(scope, name) {
   return scope.getByRole('button', { name, exact: true }).click();
+}
+
+export function choose(page, name) {
+  return page.getByRole('menuitem', { name }).click();
 }
 
 export function expectState(page, label) {

@@ -2,7 +2,7 @@ import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Paged } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
-import { post } from '../api/client.ts';
+import { useWrite } from '../api/idempotency.ts';
 import { usePages } from '../api/queries.ts';
 import { t } from '../messages/catalogue.ts';
 import { changeQueryString, useQueryString } from '../navigation/paths.ts';
@@ -35,8 +35,10 @@ export function QueuePage<Item extends Queued, List extends Paged<Item> = Paged<
     [t.admin.reason, (item) => item.reason && <span className="reason">{item.reason}</span>],
   ];
 
+  const write = useWrite();
+
   async function retry(item: Item) {
-    await post(`${path}/${encodeURIComponent(item.id)}/retry`);
+    await write({ method: 'POST', path: `${path}/${encodeURIComponent(item.id)}/retry` });
     toast(t.admin.retried);
     refreshData();
   }

@@ -5,6 +5,7 @@ import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
 import { Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
+import { UnsavedText } from '../ui/unsaved-text.tsx';
 import { SignInScreen } from './sign-in-screen.tsx';
 
 const WhyMissing = lazy(() => import('../explain/why-missing.tsx'));
@@ -12,7 +13,13 @@ const WhyMissing = lazy(() => import('../explain/why-missing.tsx'));
 /** A visitor signs in at the address they came for, and then sees what is there. */
 export function Missing() {
   const { me, dev } = useApplication();
-  if (!me) return <SignInScreen />;
+  if (!me)
+    return (
+      <>
+        <UnsavedText />
+        <SignInScreen />
+      </>
+    );
   return (
     <Page title={t.states.missing}>
       <Empty icon={SearchX} title={t.states.missingTitle} text={t.states.missingText}>
@@ -21,6 +28,7 @@ export function Missing() {
         </Link>
         {dev && <WhyMissing />}
       </Empty>
+      <UnsavedText />
     </Page>
   );
 }

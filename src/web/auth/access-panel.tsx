@@ -4,7 +4,8 @@ import { Link } from 'wouter';
 import type { PasswordLink } from '../../core/api/application.ts';
 import type { Access } from '../../core/api/identity.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import { post, request, withQuery } from '../api/client.ts';
+import { post, withQuery } from '../api/client.ts';
+import { useWrite } from '../api/idempotency.ts';
 import { useRead } from '../api/queries.ts';
 import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
@@ -36,9 +37,14 @@ export default function AccessPanel({ person }: { person: RecordView }) {
   const url = `/people/${person.id}`;
   const access = useRead<Access>(`${url}/access`).data;
   const [link, setLink] = useState<string>();
+  const write = useWrite();
   const name = person._title;
 
-  const invite = () => post(`${url}/invitation`).then(() => toast(words.invited), toastFailure);
+  const invite = () =>
+    write({ method: 'POST', path: `${url}/invitation` }).then(
+      () => toast(words.invited),
+      toastFailure,
+    );
   const makeLink = () =>
     post<PasswordLink>(`${url}/password-link`).then((made) => setLink(made.url), toastFailure);
   const ending = (what: string, icon: LucideIcon, title: string, text: string) => (
@@ -48,7 +54,7 @@ export default function AccessPanel({ person }: { person: RecordView }) {
       button={{ icon }}
       danger
       done={words.done}
-      run={() => request('DELETE', `${url}/${what}`)}
+      run={() => write({ method: 'DELETE', path: `${url}/${what}` })}
     >
       <p>{text}</p>
     </TaskButton>

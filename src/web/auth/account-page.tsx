@@ -59,6 +59,7 @@ function SecondFactor({ access }: { access: Access }) {
         {secondFactor ? (
           <TaskButton
             title={words.renew}
+            ifUnanswered={words.renewUnanswered}
             button={{ icon: RotateCw }}
             run={(entries) =>
               post<RecoveryCodes>('/me/recovery-codes', entries).then(showRecoveryCodes)
@@ -73,6 +74,7 @@ function SecondFactor({ access }: { access: Access }) {
         {secondFactor && !secondFactorRequired && (
           <TaskButton
             title={words.remove}
+            ifUnanswered={words.removeUnanswered}
             button={{ icon: ShieldOff }}
             danger
             done={words.removed}

@@ -3,7 +3,7 @@ import type { HeldWork } from '../../core/api/identity.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { hasCode } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
-import { updateRecord } from '../api/writes.ts';
+import { useChangeRecord } from '../api/writes.ts';
 import { formatNumber } from '../format/numbers.ts';
 import { errorText } from '../messages/faults.ts';
 import { identityWords } from '../messages/identity.ts';
@@ -31,6 +31,7 @@ function HeldWorkNotice({ id }: { id: string }) {
 
 export function Activation({ person }: { person: RecordView }) {
   const words = identityWords().access;
+  const changeRecord = useChangeRecord('User');
   const { active } = person;
   return (
     <TaskButton
@@ -39,7 +40,7 @@ export function Activation({ person }: { person: RecordView }) {
       button={{ icon: active ? UserX : UserCheck }}
       danger={Boolean(active)}
       describe={(error) => (hasCode(error, 'IN_USE') ? words.lastAdministrator : errorText(error))}
-      run={() => updateRecord('User', person, { active: !active })}
+      run={() => changeRecord(person, { action: 'update', values: { active: !active } })}
     >
       <p>{active ? words.deactivateText : words.reactivateText}</p>
       {active === true && <HeldWorkNotice id={person.id} />}

@@ -11,6 +11,7 @@ export function ChangePassword({ onClose }: { onClose: () => void }) {
     <Dialog title={t.auth.changePassword} onClose={onClose}>
       <TaskForm
         submitLabel={t.auth.changePassword}
+        ifUnanswered={t.auth.passwordUnanswered}
         onCancel={onClose}
         run={async (entries) => {
           await post('/password', entries);

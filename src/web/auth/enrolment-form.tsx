@@ -44,7 +44,12 @@ export function EnrolmentForm({ children, onDone }: { children: ReactNode; onDon
     );
   }
   return (
-    <TaskForm key="confirm" submitLabel={words.verify} run={confirm}>
+    <TaskForm
+      key="confirm"
+      submitLabel={words.verify}
+      run={confirm}
+      ifUnanswered={words.confirmUnanswered}
+    >
       <p>{words.scan}</p>
       <QrCode text={enrolment.uri} label={words.qrCode} />
       <p className="seed">

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
-import { post } from '../api/client.ts';
+import { useWrite } from '../api/idempotency.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText, faultsOf } from '../messages/faults.ts';
 import { identityWords } from '../messages/identity.ts';
@@ -13,6 +13,7 @@ const ENDPOINTS = { reset: '/password/forgot', signUp: '/sign-up' };
 
 export default function MailLinkPage({ purpose }: { purpose: keyof typeof ENDPOINTS }) {
   const [sentTo, setSentTo] = useState<string>();
+  const write = useWrite();
   const words = identityWords().mail;
   return (
     <AuthCard title={words[purpose].title} text={words[purpose].text}>
@@ -24,7 +25,11 @@ export default function MailLinkPage({ purpose }: { purpose: keyof typeof ENDPOI
           describe={(error) =>
             faultsOf(error)[0]?.code === 'NOT_AN_OPTION' ? words.closed : errorText(error)
           }
-          run={({ email }) => post(ENDPOINTS[purpose], { email }).then(() => setSentTo(email))}
+          run={({ email }) =>
+            write({ method: 'POST', path: ENDPOINTS[purpose], body: { email } }).then(() =>
+              setSentTo(email),
+            )
+          }
         >
           <TextField label={t.auth.email} name="email" type="email" autoComplete="username" />
         </TaskForm>

@@ -22,6 +22,7 @@ export default function SecondStepForm({
       ) : (
         <TaskForm
           submitLabel={words.verify}
+          ifUnanswered={words.codeUnanswered}
           run={(entries) => post('/session/second-factor', entries).then(refreshSignIn)}
         >
           <CodeField />

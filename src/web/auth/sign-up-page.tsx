@@ -30,7 +30,12 @@ function Completion({ token }: { token: string }) {
     <AuthCard title={words.title}>
       {!offer && (error ? <Notice tone="error">{linkErrorText(error)}</Notice> : <Loading />)}
       {offer && (
-        <TaskForm submitLabel={words.submit} describe={linkErrorText} run={complete}>
+        <TaskForm
+          submitLabel={words.submit}
+          describe={linkErrorText}
+          ifUnanswered={t.auth.passwordUnanswered}
+          run={complete}
+        >
           <TextField label={t.auth.email} value={offer.email} autoComplete="username" readOnly />
           <TextField label={t.auth.name} name="name" autoComplete="name" />
           {offer.roles.length > 1 && (

@@ -20,6 +20,7 @@ export default function TokenPage({ purpose }: { purpose: keyof typeof ENDPOINTS
         <TaskForm
           submitLabel={words.submit}
           describe={linkErrorText}
+          ifUnanswered={t.auth.passwordUnanswered}
           run={async (entries) => {
             goInside(await post<Partial<SecondStep>>(ENDPOINTS[purpose], { ...entries, token }));
           }}

@@ -1,7 +1,7 @@
 import { KeyRound, ShieldOff, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ApiToken, NewApiToken } from '../../core/api/identity.ts';
-import { post, request } from '../api/client.ts';
+import { useAddItem, useWrite } from '../api/idempotency.ts';
 import { useRead } from '../api/queries.ts';
 import { formatTime } from '../format/dates.ts';
 import { t } from '../messages/catalogue.ts';
@@ -16,6 +16,7 @@ const DAYS = [7, 30, 90, 365];
 
 function TokenRow({ token, path }: { token: ApiToken; path: string }) {
   const words = identityWords().tokens;
+  const write = useWrite();
   const name = token.name ?? words.unnamed;
   return (
     <li className="row">
@@ -31,7 +32,7 @@ function TokenRow({ token, path }: { token: ApiToken; path: string }) {
         button={{ icon: Trash2, look: 'quiet', label: words.revokeNamed(name) }}
         danger
         done={words.revoked}
-        run={() => request('DELETE', `${path}/${token.id}`)}
+        run={() => write({ method: 'DELETE', path: `${path}/${token.id}` })}
       >
         <p>{words.revokeText}</p>
       </TaskButton>
@@ -44,11 +45,13 @@ export function Tokens({ path, holder }: { path: string; holder?: string }) {
   const words = identityWords().tokens;
   const query = useRead<{ items: ApiToken[] }>(path);
   const [secret, setSecret] = useState<string>();
+  const write = useWrite();
+  const addToken = useAddItem<NewApiToken>(path);
   const items = query.data?.items ?? [];
 
   async function create({ name, days }: Record<string, string>) {
     const body = { name, expiresInDays: Number(days) || undefined };
-    setSecret((await post<NewApiToken>(path, body)).token);
+    setSecret((await addToken(body)).token);
   }
 
   return (
@@ -94,7 +97,7 @@ export function Tokens({ path, holder }: { path: string; holder?: string }) {
             button={{ icon: ShieldOff }}
             danger
             done={words.revokedAll}
-            run={() => request('DELETE', path)}
+            run={() => write({ method: 'DELETE', path })}
           >
             <p>{words.revokeAllText}</p>
           </TaskButton>

@@ -5,7 +5,7 @@ import type { RecordView } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
 import { refreshData } from '../api/cache.ts';
-import { updateRecord } from '../api/writes.ts';
+import { useChangeRecord } from '../api/writes.ts';
 import { useTransitions } from '../form/use-transitions.tsx';
 import { FilterBar } from '../list/filter-bar.tsx';
 import { NewLink } from '../list/new-link.tsx';
@@ -16,7 +16,7 @@ import { fieldsNamed } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Page } from '../ui/page.tsx';
-import { toast, toastFailure } from '../ui/toasts.tsx';
+import { toast, toastFailure, toastWriteFailure } from '../ui/toasts.tsx';
 import { BoardColumn } from './board-column.tsx';
 import { type Board, type Column, columnsOf, type Move, movesOf } from './moves.ts';
 
@@ -40,11 +40,12 @@ function BoardOf({ entity, screen, by }: BoardPageProps & { by: FieldView }) {
   const [choice, setChoice] = useState<{ record: RecordView; moves: Move[] } | null>(null);
   const followed = useRef<Board['followed']['current']>(null);
   const transitions = useTransitions(entity);
+  const changeRecord = useChangeRecord(entity.name);
   const edit = useMutation({
     mutationFn: ({ record, column }: { record: RecordView; column: Column }) =>
-      updateRecord(entity.name, record, { [by.name]: column.value }),
+      changeRecord(record, { action: 'update', values: { [by.name]: column.value } }),
     onSuccess: (_, { record, column }) => toast(t.record.moved(record._title, column.label)),
-    onError: (error) => toastFailure(error),
+    onError: (error, move): void => toastWriteFailure(error, () => edit.mutate(move)),
     onSettled: () => refreshData(),
   });
   const columns = columnsOf(by, t.board.none);

@@ -1,32 +1,43 @@
 import { ArrowRight } from 'lucide-react';
 import type { FieldView } from '../../core/api/application.ts';
 import type { LineView } from '../../core/api/records.ts';
-import { asList, formatValue } from '../format/values.ts';
+import { asList, formatLine, formatValue } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 
 interface ChangeProps {
   field: FieldView;
   from: unknown;
   to: unknown;
+  /** Says in words what is removed, and lists files one by one. */
+  namesRemovals?: boolean;
 }
 
-function FromTo({ from, to }: { from: string; to: string }) {
+function FromTo({
+  from,
+  to,
+  namesRemovals,
+}: {
+  from: string;
+  to: string;
+  namesRemovals?: boolean;
+}) {
   return (
     <span>
       {from && <del>{from}</del>}
       {from && to && <ArrowRight role="img" aria-label={t.record.becomes} />}
       {to && <ins>{to}</ins>}
+      {namesRemovals && !to && ` (${t.form.removed})`}
     </span>
   );
 }
 
-/** The lines that were added, changed or removed, each as one line of text. */
-function changedLines({ field, from, to }: ChangeProps) {
+/** The lines or files that were added, changed or removed, each as one line of text. */
+function changedItems({ field, from, to }: ChangeProps) {
+  const textOf = field.type === 'lines' ? formatLine : formatValue;
   const [before, after] = [from, to].map((lines) => {
-    const described = asList<LineView>(lines).map((line) => {
-      const cells = (field.fields ?? []).map((cell) => formatValue(cell, line[cell.name]));
-      return [line.id, cells.filter(Boolean).join(' · ')] as const;
-    });
+    const described = asList<LineView>(lines).map(
+      (line) => [line.id, textOf(field, line)] as const,
+    );
     return new Map(described);
   });
   const ids = new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])]);
@@ -36,15 +47,21 @@ function changedLines({ field, from, to }: ChangeProps) {
 }
 
 export function Change(props: ChangeProps) {
-  const { field, from, to } = props;
+  const { field, from, to, namesRemovals } = props;
   return (
     <span className="change">
       <span className="change-label">{field.label}</span>{' '}
       <span className="change-values">
-        {field.type === 'lines' ? (
-          changedLines(props).map((line) => <FromTo key={line.id} from={line.from} to={line.to} />)
+        {field.type === 'lines' || (namesRemovals && field.type === 'files') ? (
+          changedItems(props).map(({ id, ...item }) => (
+            <FromTo key={id} {...item} namesRemovals={namesRemovals} />
+          ))
         ) : (
-          <FromTo from={formatValue(field, from)} to={formatValue(field, to)} />
+          <FromTo
+            from={formatValue(field, from)}
+            to={formatValue(field, to)}
+            namesRemovals={namesRemovals}
+          />
         )}
       </span>
     </span>

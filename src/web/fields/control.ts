@@ -1,15 +1,6 @@
 import type { FieldView } from '../../core/api/application.ts';
 import type { Reference } from '../../core/api/records.ts';
 
-/** Typing that is not a value yet. It is kept, and stops the form from being saved. */
-export interface Unparsed {
-  unparsed: string;
-}
-
-export function isUnparsed(value: unknown): value is Unparsed {
-  return typeof value === 'object' && value !== null && 'unparsed' in value;
-}
-
 export interface OptionSource {
   /** Changes whenever the same search could give another answer. */
   key: unknown;

@@ -1,10 +1,10 @@
 import { CalendarDays } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { fromWallClock, wallClock } from '../format/dates.ts';
-import { isEmpty, isNumeric } from '../format/values.ts';
+import { isEmpty, isNumeric, isUnparsed } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
-import { type ControlProps, isUnparsed } from './control.ts';
+import type { ControlProps } from './control.ts';
 import { typingOf } from './typing.ts';
 
 /** Native number and date inputs follow the browser's locale, so this is a text input. */

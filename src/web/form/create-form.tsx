@@ -1,6 +1,6 @@
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import { refreshData } from '../api/cache.ts';
-import { createRecord, type WriteResult } from '../api/writes.ts';
+import type { WriteResult } from '../api/writes.ts';
 import { t } from '../messages/catalogue.ts';
 import { fieldsNamed } from '../model/application.ts';
 import { type Edits, isWritable } from './edits.ts';
@@ -32,7 +32,7 @@ export function CreateForm({ entity, screen, preset, onCreated, onCancel }: Crea
       preset={preset}
       takesFocus={!screen}
       submitLabel={screen ? t.form.send : t.form.create}
-      save={(values, _, key) => createRecord(entity.name, values, key, screen?.route)}
+      screen={screen?.route}
       onCancel={onCancel}
       onSaved={(written) => {
         refreshData();

@@ -2,9 +2,8 @@ import type { FieldView } from '../../core/api/application.ts';
 import type { LineView, Preview } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
 import type { Values } from '../api/writes.ts';
-import { isUnparsed } from '../fields/control.ts';
 import { typingOf } from '../fields/typing.ts';
-import { asList } from '../format/values.ts';
+import { asList, isUnparsed } from '../format/values.ts';
 
 /**
  * The fields that a person has touched. Lines are `Row`s. In the form a cell's path holds its row's

@@ -54,3 +54,25 @@ export function mergeEdits(
   }
   return merged;
 }
+
+/**
+ * What is left to save of `edits`, once the earlier edits `sent` turn out to have been stored as
+ * `saved`. The lines that were added then take the ids they were given, or they would be added again.
+ */
+export function editsSince(fields: FieldView[], edits: Edits, sent: Edits, saved: Values): Edits {
+  const later = fields
+    .filter(({ name }) => Object.hasOwn(edits, name) && !same(edits[name], sent[name]))
+    .map(({ name, type }) => {
+      if (type !== 'lines') return [name, edits[name]];
+      const sentKeys = asList<Row>(sent[name]).map(({ key }) => key);
+      const savedIds = rowsOf(saved[name]).map(({ key }) => key);
+      const addedKeys = sentKeys.filter((key) => !savedIds.includes(key));
+      const addedIds = savedIds.filter((id) => !sentKeys.includes(id));
+      const withId = (row: Row) => ({
+        ...row,
+        key: addedIds[addedKeys.indexOf(row.key)] ?? row.key,
+      });
+      return [name, asList<Row>(edits[name]).map(withId)];
+    });
+  return Object.fromEntries(later);
+}

@@ -8,19 +8,21 @@ import { Button } from '../ui/button.tsx';
 import { submitOnControlEnter } from '../ui/keyboard.ts';
 import { Notice } from '../ui/states.tsx';
 import { Why } from '../ui/why.tsx';
+import { CancelButton } from './cancel-button.tsx';
+import { ChangeList } from './change-list.tsx';
 import { ConflictNotice } from './conflict-notice.tsx';
 import { isWritable } from './edits.ts';
 import { FormField } from './form-field.tsx';
 import { type Form, type FormSetup, useForm } from './use-form.ts';
 
-interface RecordFormProps<Result> extends FormSetup<Result> {
+type RecordFormProps = FormSetup & {
   submitLabel: string;
   onCancel?: () => void;
   /** Puts the caret in the first field. A dialog does that by itself. */
   takesFocus?: boolean;
   /** Shown above the fields. */
   children?: ReactNode;
-}
+};
 
 function isShown({ preview, preset }: Form, field: FieldView): boolean {
   if (Object.hasOwn(preset, field.name)) return false;
@@ -37,7 +39,7 @@ function isPlaced({ field: path }: Fault, shown: FieldView[]): boolean {
 }
 
 /** Creates a record, changes one, or asks for a transition's input. */
-export function RecordForm<Result>(props: RecordFormProps<Result>) {
+export function RecordForm(props: RecordFormProps) {
   const { submitLabel, onCancel, takesFocus, children } = props;
   const form = useForm(props);
   const element = useRef<HTMLFormElement>(null);
@@ -66,14 +68,17 @@ export function RecordForm<Result>(props: RecordFormProps<Result>) {
         form.submit();
       }}
     >
-      {form.restored && !form.conflict && (
+      {form.restored.length > 0 && !form.partlySaved && !form.conflict && (
         <Notice tone="info">
           <div className="row spread">
             {t.form.restored}
             <Button onClick={form.discard}>{t.form.discard}</Button>
           </div>
+          <ChangeList changes={form.restored} />
+          {form.unanswered && !form.saving && <p>{t.form.restoredUnanswered}</p>}
         </Notice>
       )}
+      {form.partlySaved && !form.saving && <Notice tone="warning">{t.form.partlySaved}</Notice>}
       {form.conflict && <ConflictNotice form={form} conflict={form.conflict} />}
       {children}
       {shown.map((field) => (
@@ -91,7 +96,7 @@ export function RecordForm<Result>(props: RecordFormProps<Result>) {
         )}
         <div className="form-actions">
           <Why faults={form.faults} />
-          {onCancel && <Button onClick={onCancel}>{t.common.cancel}</Button>}
+          {onCancel && <CancelButton form={form} onCancel={onCancel} />}
           <Button
             type="submit"
             look="primary"

@@ -3,12 +3,23 @@ import type { RecordView } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { refreshData } from '../api/cache.ts';
-import { hasCode, randomKey, recordUrl, request } from '../api/client.ts';
-import type { Values } from '../api/writes.ts';
+import { hasCode, plainError, recordUrl, request } from '../api/client.ts';
+import { sendOnce, type Unanswered, type WriteRequest } from '../api/idempotency.ts';
+import {
+  changeRequest,
+  createRequest,
+  isReadable,
+  isUndone,
+  type RecordChange,
+  savedEarlier,
+  type Values,
+  type WriteResult,
+} from '../api/writes.ts';
 import { faultsOf } from '../messages/faults.ts';
 import { useDraft } from '../ui/drafts.ts';
+import { changesAsText, changesOf } from './changes.ts';
 import { type Edits, keyedFaults, payloadOf, unparsedFaults } from './edits.ts';
-import { mergeEdits } from './merge.ts';
+import { editsSince, mergeEdits } from './merge.ts';
 import {
   type FormTarget,
   fetchPreview,
@@ -18,24 +29,29 @@ import {
   usePreview,
 } from './preview.ts';
 
-export interface FormSetup<Result> extends FormTarget {
+export type FormSetup = FormTarget & {
   /** Names the draft. */
   name: string;
   /** Sent with the edits, and not shown. */
   preset?: Edits;
-  /** `record` is only a sample of many, so neither its values nor its broken rules are shown. */
-  forMany?: boolean;
-  /** `base` is the version of the record that the person has seen; `key` is for idempotency. */
-  save: (values: Values, base: RecordView | undefined, key: string) => Promise<Result>;
-  onSaved: (result: Result) => void;
-}
+  /** The route of the form screen, if it is one. */
+  screen?: string;
+} & (
+    | { onSaved: (result: WriteResult) => void; forMany?: undefined }
+    /** Takes the values to write to many records. `record` is then only a sample of them. */
+    | { forMany: (values: Values) => void }
+  );
+
+/** A request to save, with the edits that it held. */
+type SaveRequest = WriteRequest & { edits: Edits };
 
 interface Draft {
   edits: Edits;
   /** The record when typing began. Live updates must not move it, or a conflict would go unseen. */
   base?: RecordView;
-  /** The same values keep their key, so sending them again after a lost answer makes one record. */
-  sent?: { body: string; key: string };
+  unanswered?: Unanswered<SaveRequest>;
+  /** Whether `base` is the result of an unanswered save, and `edits` are what was typed after it. */
+  partlySaved?: boolean;
 }
 
 export interface Conflict {
@@ -45,9 +61,13 @@ export interface Conflict {
 
 export type Form = ReturnType<typeof useForm>;
 
-export function useForm<Result>(setup: FormSetup<Result>) {
-  const { entity, fields, preset = {} } = setup;
-  const { draft, setDraft, discard, restored } = useDraft<Draft>(setup.name);
+export function useForm(setup: FormSetup) {
+  const { entity, fields, transition, preset = {} } = setup;
+  const changesIn = ({ edits, base }: Draft) =>
+    changesOf(fields, edits, transition || setup.forMany ? undefined : base);
+  const { draft, setDraft, discard, restored } = useDraft<Draft>(setup.name, (typed) =>
+    changesAsText(changesIn(typed)),
+  );
   const [left, setLeft] = useState<ReadonlySet<string>>(new Set());
   const [refused, setRefused] = useState<Fault[]>([]);
   const [refusals, setRefusals] = useState(0);
@@ -57,9 +77,9 @@ export function useForm<Result>(setup: FormSetup<Result>) {
   const underWay = useRef(false);
 
   const base = setup.forMany ? setup.record : (draft?.base ?? setup.record);
-  const target: FormTarget = { entity, fields, transition: setup.transition, record: base };
+  const target: FormTarget = { entity, fields, transition, record: base };
   const stored = storedValues(target);
-  const edits = { ...draft?.edits, ...preset };
+  const edits = { ...draft?.edits, ...(draft?.partlySaved ? {} : preset) };
   const { preview, current, failed } = usePreview(target, edits);
   // A field that does not apply to the sample of a bulk edit may well apply to the other records.
   const hidden = (hasConditions(fields) && preview?.hidden) || NOTHING_HIDDEN;
@@ -74,11 +94,12 @@ export function useForm<Result>(setup: FormSetup<Result>) {
     if (refusals > 0) return true;
     if (fault.field && left.has(fault.field)) return true;
     const isRule = fault.authored && !['REQUIRED', 'WRONG_TYPE'].includes(fault.code);
-    return Boolean(isRule && (draft || setup.transition));
+    return Boolean(isRule && (draft || transition));
   }
 
   const mistyped = unparsedFaults(fields, edits).filter(({ field }) => !hidden.has(field ?? ''));
-  const previewed = ((!failed && preview?.faults) || []).filter(
+  // After an unanswered save, the preview may object to what that very save has stored.
+  const previewed = ((!failed && !draft?.unanswered && preview?.faults) || []).filter(
     (fault) =>
       (!setup.forMany || fields.some(({ name }) => name === fault.field)) &&
       // An answer to earlier typing may call a field empty that no longer is.
@@ -95,41 +116,83 @@ export function useForm<Result>(setup: FormSetup<Result>) {
   async function rebase(before: RecordView) {
     const after = await request<RecordView>('GET', recordUrl(entity.name, before.id));
     setConflict({ before, after });
-    const lists = stored ? fields : [];
+    const lists = transition ? [] : fields;
     setDraft((old) => ({ base: after, edits: mergeEdits(lists, old?.edits ?? {}, before, after) }));
     refreshData();
     refuse([]);
   }
 
-  function keyFor(values: Values): string {
-    const body = JSON.stringify(values);
-    const sent = draft?.sent?.body === body ? draft.sent : { body, key: randomKey() };
-    if (!base) setDraft((old) => ({ edits: {}, ...old, sent }));
-    return sent.key;
+  function requestFor({ base, edits }: Draft, absent: ReadonlySet<string>): SaveRequest {
+    const values = payloadOf(fields, edits, absent, transition ? undefined : base);
+    const sent = Object.fromEntries(Object.entries(edits).filter(([name]) => name in values));
+    if (!base) return { ...createRequest(entity.name, values, setup.screen), edits: sent };
+    const change: RecordChange = transition
+      ? { action: 'transition', name: transition, values }
+      : { action: 'update', values };
+    return { ...changeRequest(entity.name, base, change), edits: sent };
+  }
+
+  /** Gives nothing if the save was refused. */
+  async function save(typed: Draft, absent: ReadonlySet<string>): Promise<WriteResult | undefined> {
+    const remember = (unanswered: Draft['unanswered']) =>
+      setDraft((old) => {
+        const next = { edits: {}, base: typed.base, ...old, unanswered };
+        return unanswered || Object.keys(next.edits).length > 0 ? next : null;
+      });
+    try {
+      const { result, earlier } = await sendOnce<WriteResult, SaveRequest>(
+        requestFor(typed, absent),
+        typed.unanswered,
+        remember,
+      );
+      if (transition && setup.record && isUndone(['state'], result, setup.record)) {
+        // The answer is about an old attempt, from before the record came back to this state.
+        throw plainError(412, 'STALE');
+      }
+      if (!earlier) return result;
+      refreshData();
+      if (transition || !isReadable(result) || !result._can.includes('update')) {
+        remember(undefined);
+        throw savedEarlier();
+      }
+      const later = editsSince(fields, typed.edits, earlier.edits, result);
+      const rest = { base: result, edits: later, partlySaved: true };
+      setDraft(rest);
+      return await save(rest, await absentFields({ ...target, record: result }, later));
+    } catch (error) {
+      if (typed.base && hasCode(error, 'STALE')) await rebase(typed.base);
+      else refuse(keyedFaults(faultsOf(error), typed.edits, transition ? undefined : typed.base));
+      return undefined;
+    }
+  }
+
+  /** The fields whose `when` is false for these edits. */
+  async function absentFields(on: FormTarget, typed: Edits): Promise<ReadonlySet<string>> {
+    if (!hasConditions(fields)) return NOTHING_HIDDEN;
+    return fetchPreview(on, typed).then(
+      (answer) => answer.hidden,
+      // An unanswered save may have put the record out of reach, and must still be asked about.
+      (error: unknown) => (draft?.unanswered ? hidden : Promise.reject(error)),
+    );
   }
 
   async function attempt() {
-    const absent = hasConditions(fields) ? (await fetchPreview(target, edits)).hidden : hidden;
-    const unreadable = unparsedFaults(fields, edits).filter(
-      ({ field }) => !absent.has(field ?? ''),
-    );
-    if (unreadable.length > 0) return refuse([]);
+    const absent = await absentFields(target, edits);
+    if (unparsedFaults(fields, edits).some(({ field }) => !absent.has(field ?? '')))
+      return refuse([]);
     if (setup.forMany) {
       const { faults: all } = await fetchPreview(target, edits);
       const missing = all.filter(
         ({ code, field }) => code === 'REQUIRED' && findNamed(fields, field ?? ''),
       );
       if (missing.length > 0) return refuse(missing);
-    }
-    const values = payloadOf(fields, edits, absent, stored);
-    try {
-      const result = await setup.save(values, base, keyFor(values));
       discard();
-      setup.onSaved(result);
-    } catch (error) {
-      if (!base || !hasCode(error, 'STALE')) throw error;
-      await rebase(base);
+      return setup.forMany(payloadOf(fields, edits, absent, stored));
     }
+    const result = await save({ base, edits, unanswered: draft?.unanswered }, absent);
+    if (!result) return;
+    discard();
+    setup.onSaved(result);
   }
 
   async function submit() {
@@ -153,13 +216,19 @@ export function useForm<Result>(setup: FormSetup<Result>) {
     /** Counts refused saves, so that each one can move the focus to its cause. */
     refusals,
     conflict,
-    restored,
+    changes: draft ? changesIn(draft) : [],
+    /** The changes that the draft held when it was brought back, if it was. */
+    restored: restored ? changesIn(restored) : [],
+    /** Whether an attempt to save got no answer, and so may have been stored. */
+    unanswered: draft?.unanswered !== undefined,
+    partlySaved: draft?.partlySaved ?? false,
+    saving,
     busy: saving || uploads > 0,
     submit,
     discard,
     valueFor(name: string): unknown {
       if (Object.hasOwn(edits, name)) return edits[name];
-      if (setup.forMany && !setup.transition) return null;
+      if (setup.forMany && !transition) return null;
       return preview?.values.has(name) ? preview.values.get(name) : stored?.[name];
     },
     payload: () => payloadOf(fields, edits, hidden, stored),

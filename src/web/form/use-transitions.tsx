@@ -4,10 +4,10 @@ import type { EntityView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { refreshData } from '../api/cache.ts';
-import { isReadable, runTransition, type WriteResult } from '../api/writes.ts';
+import { isReadable, useChangeRecord, type WriteResult } from '../api/writes.ts';
 import { t } from '../messages/catalogue.ts';
 import { Dialog } from '../ui/dialog.tsx';
-import { toast, toastFailure } from '../ui/toasts.tsx';
+import { toast, toastWriteFailure } from '../ui/toasts.tsx';
 import { RecordForm } from './record-form.tsx';
 
 interface Step {
@@ -31,11 +31,12 @@ export function useTransitions(entity: EntityView, onDone?: (written: WriteResul
     onDone?.(written);
   }
 
+  const changeRecord = useChangeRecord(entity.name);
   const direct = useMutation({
     mutationFn: ({ record, transition }: Step) =>
-      runTransition(entity.name, record, transition.name, {}),
-    onSuccess: finish,
-    onError: (error) => toastFailure(error),
+      changeRecord(record, { action: 'transition', name: transition.name, values: {} }),
+    onSuccess: (written, step) => finish(written as WriteResult, step),
+    onError: (error, step): void => toastWriteFailure(error, () => direct.mutate(step)),
     onSettled: () => refreshData(),
   });
 
@@ -53,9 +54,6 @@ export function useTransitions(entity: EntityView, onDone?: (written: WriteResul
         transition={asking.transition.name}
         fields={asking.transition.input}
         submitLabel={asking.transition.label}
-        save={(values, base) =>
-          runTransition(entity.name, base ?? asking.record, asking.transition.name, values)
-        }
         onCancel={() => setAsking(null)}
         onSaved={(written) => {
           finish(written, asking);

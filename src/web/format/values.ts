@@ -6,6 +6,15 @@ import { formatDuration } from './durations.ts';
 import { formatNumber } from './numbers.ts';
 import { region } from './region.ts';
 
+/** Typing that is not a value yet. It is kept, and stops the form from being saved. */
+export interface Unparsed {
+  unparsed: string;
+}
+
+export function isUnparsed(value: unknown): value is Unparsed {
+  return typeof value === 'object' && value !== null && 'unparsed' in value;
+}
+
 export function isEmpty(value: unknown): boolean {
   return (value ?? '') === '' || (Array.isArray(value) && value.length === 0);
 }
@@ -32,6 +41,7 @@ export function formatList(items: string[], type: 'conjunction' | 'disjunction')
 
 /** One value of a field, or one item of a list field, as plain text. */
 export function formatScalar(field: FieldView, value: unknown): string {
+  if (isUnparsed(value)) return value.unparsed;
   switch (field.type) {
     case 'integer':
     case 'decimal':
@@ -65,4 +75,10 @@ export function formatValue(field: FieldView, value: unknown): string {
   if (items.length === 0) return '';
   if (field.type === 'lines') return t.form.lineCount(items.length);
   return items.map((item) => formatScalar(field, item)).join(', ');
+}
+
+/** The cells of one line, as one line of text. */
+export function formatLine({ fields = [] }: FieldView, line: Record<string, unknown>): string {
+  const cells = fields.map((cell) => formatValue(cell, line[cell.name]));
+  return cells.filter(Boolean).join(' · ');
 }

@@ -2,7 +2,7 @@ import { BookmarkMinus, BookmarkPlus } from 'lucide-react';
 import { usePathname, useSearch } from 'wouter/use-browser-location';
 import type { SavedView } from '../../core/api/application.ts';
 import { refreshData } from '../api/cache.ts';
-import { post, request } from '../api/client.ts';
+import { useAddItem, useWrite } from '../api/idempotency.ts';
 import { useRead } from '../api/queries.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
@@ -25,10 +25,13 @@ export function SaveView() {
   query.delete('start');
   const url = `${usePathname()}?${query}`;
   const saved = useSavedViews().find((view) => view.url === url);
+  const write = useWrite();
+  const addView = useAddItem<SavedView>('/views');
   if (!me || query.size === 0) return null;
 
   if (saved) {
-    const forget = () => request('DELETE', `/views/${saved.id}`).then(refreshData, toastFailure);
+    const forget = () =>
+      write({ method: 'DELETE', path: `/views/${saved.id}` }).then(refreshData, toastFailure);
     return (
       <Button look="quiet" icon={BookmarkMinus} onClick={forget}>
         {t.table.forgetView}
@@ -45,7 +48,7 @@ export function SaveView() {
           <TaskForm
             submitLabel={t.common.save}
             run={async ({ name }) => {
-              await post('/views', { name, url });
+              await addView({ name, url });
               close();
               toast(t.table.viewSaved);
               refreshData();

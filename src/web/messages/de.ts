@@ -104,6 +104,8 @@ export const de: Messages = {
         submit: 'Speichern und anmelden',
       },
     },
+    passwordUnanswered:
+      'Das neue Passwort wurde vielleicht trotzdem gespeichert. Versuchen Sie, sich damit anzumelden.',
   },
   home: {
     title: 'Start',
@@ -196,6 +198,8 @@ export const de: Messages = {
       refused ? `${done} erledigt, ${refused} abgelehnt` : `${done} erledigt`,
     done: 'Erledigt',
     finish: 'Fertig',
+    elsewhere: (count) => (count ? `, ${count} nicht auf dieser Seite` : ''),
+    unanswered: (count) => (count ? `, ${count} ohne Antwort` : ''),
   },
   form: {
     newRecord: (label) => `${label} anlegen`,
@@ -220,6 +224,26 @@ export const de: Messages = {
     pickDate: 'Kalender öffnen',
     searchOptions: 'Suchen …',
     suggestions: 'Vorschläge',
+    removed: 'entfernt',
+    askDiscard: 'Ihre Änderungen verwerfen?',
+    keepEditing: 'Weiter bearbeiten',
+    discardChanges: 'Änderungen verwerfen',
+    discardUnanswered:
+      'Ein Speicherversuch blieb ohne Antwort. Was dabei gespeichert wurde, bleibt gespeichert.',
+    restoredUnanswered:
+      'Ein Speicherversuch blieb ohne Antwort. Falls er ankam, ändert erneutes Speichern denselben Datensatz.',
+    partlySaved:
+      'Ihr früherer Versuch wurde gespeichert. Ihre Änderungen danach sind noch nicht gespeichert.',
+    unsavedText:
+      'Ihre Eingaben lassen sich zurzeit nicht senden. Sie bleiben in diesem Tab erhalten, und Sie können sie kopieren.',
+    unsavedLabel: 'Ihre Eingaben',
+    discardText: 'Verwerfen',
+  },
+  writes: {
+    unanswered:
+      'Vielleicht wurde trotzdem gespeichert. Ein neuer Versuch speichert nichts doppelt.',
+    savedEarlier:
+      'Ihr früherer Versuch wurde gespeichert, ohne Ihre Änderungen danach. Von hier aus lässt er sich nicht mehr ändern.',
   },
   typing: {
     dateLetters: { year: 'JJJJ', month: 'MM', day: 'TT' },
@@ -290,6 +314,8 @@ export const de: Messages = {
     placeholder: 'Kommentar schreiben …',
     help: 'Markdown ist möglich. Mit @ erwähnen Sie jemanden.',
     send: 'Kommentieren',
+    postedEarlier:
+      'Ihr Kommentar wurde so gespeichert, wie Sie ihn zuerst gesendet haben. Der Text im Feld wurde nicht gesendet.',
   },
   board: {
     none: 'Ohne',

@@ -107,6 +107,8 @@ export const en = {
         submit: 'Save and sign in',
       },
     },
+    passwordUnanswered:
+      'The new password may have been saved all the same. Try signing in with it.',
   },
   home: {
     title: 'Home',
@@ -199,6 +201,8 @@ export const en = {
       refused ? `${done} done, ${refused} refused` : `${done} done`,
     done: 'Done',
     finish: 'Finish',
+    elsewhere: (count: number) => (count ? `, ${count} not on this page` : ''),
+    unanswered: (count: number) => (count ? `, ${count} without an answer` : ''),
   },
   form: {
     newRecord: (label: string) => `New ${inSentence(label)}`,
@@ -222,6 +226,24 @@ export const en = {
     pickDate: 'Open calendar',
     searchOptions: 'Search…',
     suggestions: 'Suggestions',
+    removed: 'removed',
+    askDiscard: 'Discard your changes?',
+    keepEditing: 'Keep editing',
+    discardChanges: 'Discard changes',
+    discardUnanswered: 'An attempt to save got no answer. Whatever it saved stays saved.',
+    restoredUnanswered:
+      'An attempt to save them got no answer. If it got through, saving again updates that same record.',
+    partlySaved:
+      'Your earlier attempt was saved. The changes that you made after it are not saved yet.',
+    unsavedText:
+      'What you typed here cannot be sent now. It is kept in this tab, and you can copy it.',
+    unsavedLabel: 'What you typed',
+    discardText: 'Discard it',
+  },
+  writes: {
+    unanswered: 'It may have been saved all the same. Trying again will not save it twice.',
+    savedEarlier:
+      'Your earlier attempt was saved, without the changes that you made after it. It cannot be changed from here.',
   },
   typing: {
     dateLetters: { year: 'yyyy', month: 'mm', day: 'dd' },
@@ -292,6 +314,8 @@ export const en = {
     placeholder: 'Leave a comment…',
     help: 'Markdown works. Type @ to mention someone.',
     send: 'Comment',
+    postedEarlier:
+      'Your comment was posted as you first sent it. What is in the box has not been sent.',
   },
   board: {
     none: 'None',

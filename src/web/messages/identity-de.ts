@@ -45,6 +45,13 @@ export const de: typeof en = {
       'Jeder meldet Sie einmal an, falls Ihr Telefon verloren geht. Bewahren Sie sie sicher auf: Sie werden nicht wieder angezeigt.',
     saved: 'Ich habe sie gesichert',
     startOver: 'Von vorn beginnen',
+    codeUnanswered: 'Der Code ist vielleicht trotzdem verbraucht. Geben Sie den nächsten ein.',
+    confirmUnanswered:
+      'Der zweite Faktor ist vielleicht trotzdem aktiv. Wenn die Anmeldung nach einem Code fragt, erstellen Sie unter Konto neue Wiederherstellungscodes.',
+    renewUnanswered:
+      'Ihre alten Wiederherstellungscodes wurden vielleicht trotzdem ersetzt. Mit dem nächsten Code aus Ihrer App erhalten Sie neue.',
+    removeUnanswered:
+      'Der zweite Faktor ist vielleicht trotzdem aus. Laden Sie die Seite neu, um es zu sehen.',
   },
   tokens: {
     title: 'API-Token',

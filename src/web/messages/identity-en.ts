@@ -45,6 +45,12 @@ export const en = {
       'Each signs you in once if you lose your phone. Keep them somewhere safe: they are not shown again.',
     saved: 'I have saved them',
     startOver: 'Start over',
+    codeUnanswered: 'The code may have been used up all the same. Enter the next one.',
+    confirmUnanswered:
+      'The second factor may be on all the same. If signing in asks for a code, make new recovery codes under Account.',
+    renewUnanswered:
+      'Your old recovery codes may have been replaced all the same. Enter the next code from your app to get new ones.',
+    removeUnanswered: 'The second factor may be off all the same. Reload the page to see.',
   },
   tokens: {
     title: 'API tokens',

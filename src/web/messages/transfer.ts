@@ -67,7 +67,9 @@ const en = {
   show: 'Show the records',
   fileChanged: 'The file has changed since you chose it. Choose it again.',
   interrupted:
-    'The connection was lost. Either all rows were stored or none: look at the table before you try again.',
+    'The connection was lost. Either all rows were stored or none. Importing again will not store them twice.',
+  storedEarlier:
+    'Your earlier import was stored, though its answer was lost. This one differs from it and was not imported. Look at the table before you import it.',
 };
 
 const de: typeof en = {
@@ -135,7 +137,9 @@ const de: typeof en = {
   show: 'Datensätze anzeigen',
   fileChanged: 'Die Datei wurde seit der Auswahl geändert. Wählen Sie sie erneut.',
   interrupted:
-    'Die Verbindung ist abgebrochen. Entweder wurden alle Zeilen gespeichert oder keine: Sehen Sie in der Tabelle nach, bevor Sie es erneut versuchen.',
+    'Die Verbindung ist abgebrochen. Entweder wurden alle Zeilen gespeichert oder keine. Ein neuer Import speichert sie nicht doppelt.',
+  storedEarlier:
+    'Ihr früherer Import wurde gespeichert, obwohl die Antwort verloren ging. Dieser weicht davon ab und wurde nicht importiert. Sehen Sie in der Tabelle nach, bevor Sie ihn importieren.',
 };
 
 /** The words of import and export. Ask for them while rendering. */

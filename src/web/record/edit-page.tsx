@@ -5,7 +5,7 @@ import type { RecordView } from '../../core/api/records.ts';
 import { cache, refreshData } from '../api/cache.ts';
 import { hasCode, recordUrl } from '../api/client.ts';
 import { useAvailableActions, useRecord } from '../api/queries.ts';
-import { isReadable, updateRecord } from '../api/writes.ts';
+import { isReadable } from '../api/writes.ts';
 import { isDerived } from '../form/create-form.tsx';
 import { RecordForm } from '../form/record-form.tsx';
 import { t } from '../messages/catalogue.ts';
@@ -14,6 +14,7 @@ import { recordPath } from '../navigation/paths.ts';
 import { Page } from '../ui/page.tsx';
 import { Notice, Pending } from '../ui/states.tsx';
 import { toast } from '../ui/toasts.tsx';
+import { UnsavedText } from '../ui/unsaved-text.tsx';
 
 interface EditPageProps {
   entity: EntityView;
@@ -62,7 +63,14 @@ function EditForm({ entity, record, editable, back }: EditFormProps) {
   const [offered, setOffered] = useState(editable);
   const more = editable.filter((name) => !offered.includes(name));
   if (more.length > 0) setOffered([...offered, ...more]);
-  if (offered.length === 0) return <Notice tone="info">{t.form.locked}</Notice>;
+  if (offered.length === 0) {
+    return (
+      <div className="stack">
+        <Notice tone="info">{t.form.locked}</Notice>
+        <UnsavedText />
+      </div>
+    );
+  }
 
   return (
     <RecordForm
@@ -73,7 +81,6 @@ function EditForm({ entity, record, editable, back }: EditFormProps) {
         (field) => offered.includes(field.name) || (isDerived(field) && field.name in record),
       )}
       submitLabel={t.common.save}
-      save={(values, base) => updateRecord(entity.name, base ?? record, values)}
       onCancel={() => navigate(back)}
       onSaved={(written) => {
         if (isReadable(written)) {

@@ -5,7 +5,8 @@ import { navigate } from 'wouter/use-browser-location';
 import type { EntityView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
-import { deleteRecord, isReadable } from '../api/writes.ts';
+import { isUnanswered } from '../api/idempotency.ts';
+import { isReadable, useChangeRecord } from '../api/writes.ts';
 import { transitionsOpenTo, useTransitions } from '../form/use-transitions.tsx';
 import { t } from '../messages/catalogue.ts';
 import type { RecordProps } from '../model/application.ts';
@@ -15,7 +16,7 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Menu, type MenuAction } from '../ui/popover.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
-import { toast } from '../ui/toasts.tsx';
+import { toast, toastFailure, toastWriteFailure } from '../ui/toasts.tsx';
 
 /** A step back, or one that needs a warning, is not put forward as the obvious thing to do. */
 function leadsOn({ states = [] }: EntityView, record: RecordView, { to, confirm }: TransitionView) {
@@ -47,6 +48,7 @@ export function RecordActions({ entity, record }: RecordProps) {
 
 export function RecordTools({ entity, record }: RecordProps) {
   const [deleting, setDeleting] = useState(false);
+  const changeRecord = useChangeRecord(entity.name);
   const actions: MenuAction[] = [{ label: t.record.print, icon: Printer, run: () => print() }];
   if (record._can.includes('delete')) {
     actions.push({
@@ -57,8 +59,12 @@ export function RecordTools({ entity, record }: RecordProps) {
     });
   }
 
-  async function remove() {
-    await deleteRecord(entity.name, record);
+  async function remove(): Promise<void> {
+    await changeRecord(record, { action: 'delete' }).catch((error: unknown) => {
+      // If it was deleted, this dialog is about to vanish with the record's page.
+      if (isUnanswered(error)) toastWriteFailure(error, () => remove().catch(toastFailure));
+      throw error;
+    });
     toast(t.record.deleted(record._title));
     navigate(wayBack(entity)?.href ?? '/', { replace: true });
     refreshData();

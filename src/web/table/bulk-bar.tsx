@@ -2,6 +2,7 @@ import { Pencil, Trash2, X } from 'lucide-react';
 import { useState } from 'react';
 import type { EntityView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
+import { useChangeRecord } from '../api/writes.ts';
 import { isWritable } from '../form/edits.ts';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
@@ -11,14 +12,22 @@ import { type BulkAction, BulkDialog } from './bulk-dialog.tsx';
 interface BulkBarProps {
   entity: EntityView;
   records: RecordView[];
+  /** How many of them are not on the page that is shown. */
+  elsewhere: number;
   /** Narrows the selection to these. */
   onKeep: (ids: string[]) => void;
 }
 
-export function BulkBar({ entity, records, onKeep }: BulkBarProps) {
+export function BulkBar({ entity, records, elsewhere, onKeep }: BulkBarProps) {
+  // Here rather than in the dialog, so that starting the action anew is a safe repeat too.
+  const changeRecord = useChangeRecord(entity.name);
   // The records are fixed when the action is chosen: live updates must not change what it acts on.
-  const [job, setJob] = useState<{ action: BulkAction; records: RecordView[] } | null>(null);
-  const start = (action: BulkAction) => setJob({ action, records });
+  const [job, setJob] = useState<{
+    action: BulkAction;
+    records: RecordView[];
+    elsewhere: number;
+  } | null>(null);
+  const start = (action: BulkAction) => setJob({ action, records, elsewhere });
   const anyCan = (action: string) => records.some((record) => record._can.includes(action));
   const editable = entity.fields.filter(
     (field) =>
@@ -33,7 +42,10 @@ export function BulkBar({ entity, records, onKeep }: BulkBarProps) {
     <>
       {records.length > 0 && (
         <section className="bulk-bar" aria-label={t.bulk.actions}>
-          <strong role="status">{t.bulk.selected(records.length)}</strong>
+          <strong role="status">
+            {t.bulk.selected(records.length)}
+            {t.bulk.elsewhere(elsewhere)}
+          </strong>
           {entity.transitions
             ?.filter(({ name }) => anyCan(name))
             .map((transition) => (
@@ -63,7 +75,13 @@ export function BulkBar({ entity, records, onKeep }: BulkBarProps) {
         </section>
       )}
       {job && (
-        <BulkDialog entity={entity} {...job} onClose={() => setJob(null)} onFinished={onKeep} />
+        <BulkDialog
+          entity={entity}
+          {...job}
+          changeRecord={changeRecord}
+          onClose={() => setJob(null)}
+          onFinished={onKeep}
+        />
       )}
     </>
   );

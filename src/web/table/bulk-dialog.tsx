@@ -2,9 +2,9 @@ import { CircleAlert, CircleCheck } from 'lucide-react';
 import { useState } from 'react';
 import type { EntityView, FieldView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import type { Fault } from '../../core/errors.ts';
 import { refreshData } from '../api/cache.ts';
-import { deleteRecord, runTransition, updateRecord, type Values } from '../api/writes.ts';
+import { isUnanswered } from '../api/idempotency.ts';
+import type { ChangeRecord, RecordChange, Values } from '../api/writes.ts';
 import { RecordForm } from '../form/record-form.tsx';
 import { isList } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
@@ -21,27 +21,33 @@ export type BulkAction =
 
 interface Outcome {
   record: RecordView;
-  failure: string | null;
-  faults?: Fault[];
+  status: 'done' | 'refused' | 'unanswered';
+  error?: unknown;
 }
 
 interface BulkDialogProps {
   entity: EntityView;
   action: BulkAction;
   records: RecordView[];
+  /** How many of them are not on the page that is shown. */
+  elsewhere: number;
+  changeRecord: ChangeRecord;
   onClose: () => void;
-  /** Given the records that were refused. */
+  /** Given the records that are not done. */
   onFinished: (ids: string[]) => void;
 }
 
-function write(entity: string, action: BulkAction, record: RecordView, values: Values) {
+function changeOf(action: BulkAction, values: Values): RecordChange {
   switch (action.kind) {
     case 'transition':
-      return runTransition(entity, record, action.transition.name, values);
+      return { action: 'transition', name: action.transition.name, values };
     case 'edit':
-      return updateRecord(entity, record, values);
+      return {
+        action: 'update',
+        values: { [action.field.name]: blankOf(action.field), ...values },
+      };
     case 'delete':
-      return deleteRecord(entity, record);
+      return { action: 'delete' };
   }
 }
 
@@ -50,24 +56,31 @@ function titleOf(action: BulkAction): string {
   return action.kind === 'edit' ? t.bulk.change(action.field.label) : t.common.delete;
 }
 
-export function BulkDialog({ entity, action, records, onClose, onFinished }: BulkDialogProps) {
-  const [outcomes, setOutcomes] = useState<Outcome[] | null>(null);
-  const running = outcomes !== null && outcomes.length < records.length;
+export function BulkDialog(props: BulkDialogProps) {
+  const { entity, action, records, elsewhere, changeRecord, onClose, onFinished } = props;
+  const [progress, setProgress] = useState<{ values: Values; outcomes: Outcome[] }>();
+  const running = progress !== undefined && progress.outcomes.length < records.length;
   const title = titleOf(action);
 
-  async function run(values: Values) {
-    const all: Outcome[] = [];
-    setOutcomes([]);
-    for (const record of records) {
-      const outcome = await write(entity.name, action, record, values).then(
-        () => ({ failure: null }),
-        (error) => ({ failure: errorText(error), faults: faultsOf(error) }),
+  /** Writes to each record that has no answer among the `earlier` outcomes. */
+  async function run(values: Values, earlier: Outcome[] = []) {
+    const all = earlier.filter(({ status }) => status !== 'unanswered');
+    const answered = new Set(all.map(({ record }) => record.id));
+    setProgress({ values, outcomes: [...all] });
+    for (const record of records.filter(({ id }) => !answered.has(id))) {
+      const outcome = await changeRecord(record, changeOf(action, values)).then(
+        (): Outcome => ({ record, status: 'done' }),
+        (error): Outcome => ({
+          record,
+          status: isUnanswered(error) ? 'unanswered' : 'refused',
+          error,
+        }),
       );
-      all.push({ record, ...outcome });
-      setOutcomes([...all]);
+      all.push(outcome);
+      setProgress({ values, outcomes: [...all] });
     }
     refreshData();
-    onFinished(all.filter(({ failure }) => failure !== null).map(({ record }) => record.id));
+    onFinished(all.filter(({ status }) => status !== 'done').map(({ record }) => record.id));
   }
 
   function question() {
@@ -90,14 +103,8 @@ export function BulkDialog({ entity, action, records, onClose, onFinished }: Bul
         record={sample}
         transition={transition?.name}
         fields={fields}
-        forMany
+        forMany={run}
         submitLabel={transition ? title : t.common.save}
-        save={async (values) =>
-          action.kind === 'edit'
-            ? { [action.field.name]: blankOf(action.field), ...values }
-            : values
-        }
-        onSaved={run}
         onCancel={onClose}
       >
         {transition?.confirm && <p>{transition.confirm}</p>}
@@ -109,11 +116,16 @@ export function BulkDialog({ entity, action, records, onClose, onFinished }: Bul
   return (
     <Dialog
       title={title}
-      subtitle={t.table.count(records.length)}
+      subtitle={t.table.count(records.length) + t.bulk.elsewhere(elsewhere)}
       onClose={running ? undefined : onClose}
     >
-      {outcomes ? (
-        <Outcomes outcomes={outcomes} total={records.length} onClose={onClose} />
+      {progress ? (
+        <Outcomes
+          outcomes={progress.outcomes}
+          total={records.length}
+          onRetry={() => run(progress.values, progress.outcomes)}
+          onClose={onClose}
+        />
       ) : (
         question()
       )}
@@ -125,28 +137,38 @@ function blankOf(field: FieldView): unknown {
   return field.type === 'boolean' ? false : isList(field) ? [] : null;
 }
 
-function Outcomes(props: { outcomes: Outcome[]; total: number; onClose: () => void }) {
-  const { outcomes, total, onClose } = props;
-  const refused = outcomes.filter(({ failure }) => failure !== null);
-  const done = outcomes.filter(({ failure }) => failure === null);
+interface OutcomesProps {
+  outcomes: Outcome[];
+  total: number;
+  onRetry: () => void;
+  onClose: () => void;
+}
+
+function Outcomes({ outcomes, total, onRetry, onClose }: OutcomesProps) {
+  const having = (wanted: Outcome['status']) => outcomes.filter(({ status }) => status === wanted);
+  const [unanswered, refused, done] = [having('unanswered'), having('refused'), having('done')];
   const running = outcomes.length < total;
   return (
     <div className="stack">
-      <p role="status">{t.bulk.summary(done.length, refused.length)}</p>
+      <p role="status">
+        {t.bulk.summary(done.length, refused.length)}
+        {t.bulk.unanswered(unanswered.length)}
+      </p>
       {running && <progress value={outcomes.length} max={total} aria-label={t.bulk.working} />}
       <ul className="outcomes">
-        {[...refused, ...done].map(({ record, failure, faults = [] }) => (
-          <li key={record.id} className={failure === null ? 'done' : 'refused'}>
-            {failure === null ? <CircleCheck aria-hidden /> : <CircleAlert aria-hidden />}
+        {[...unanswered, ...refused, ...done].map(({ record, status, error }) => (
+          <li key={record.id} className={status === 'done' ? 'done' : 'refused'}>
+            {status === 'done' ? <CircleCheck aria-hidden /> : <CircleAlert aria-hidden />}
             <span className="grow">
               <strong>{record._title}</strong>{' '}
-              <span className="muted">{failure ?? t.bulk.done}</span>
+              <span className="muted">{status === 'done' ? t.bulk.done : errorText(error)}</span>
             </span>
-            <Why faults={faults} />
+            <Why faults={faultsOf(error)} />
           </li>
         ))}
       </ul>
       <div className="form-actions">
+        {unanswered.length > 0 && !running && <Button onClick={onRetry}>{t.common.retry}</Button>}
         <Button look="primary" autoFocus busy={running} onClick={onClose}>
           {t.bulk.finish}
         </Button>

@@ -1,5 +1,5 @@
 import { Layers, SearchX } from 'lucide-react';
-import { type ComponentType, useState } from 'react';
+import type { ComponentType } from 'react';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { RecordList } from '../../core/api/records.ts';
 import type { Screen } from '../../core/model/screen.ts';
@@ -20,6 +20,7 @@ import { Empty, Pending } from '../ui/states.tsx';
 import { BulkBar } from './bulk-bar.tsx';
 import { DisplayMenu, sortBy } from './display-menu.tsx';
 import { TableFoot } from './table-foot.tsx';
+import { usePickedRecords } from './use-picked-records.ts';
 
 interface TablePageProps {
   entity: EntityView;
@@ -39,15 +40,11 @@ export function TablePage({ entity, screen, Tools }: TablePageProps) {
     { ...listQuery.params, sort: layout.sort, after, limit: pageSize(app, 50) },
     { keep: true },
   );
-  const [picked, setPicked] = useState<ReadonlySet<string>>(new Set());
   // What was loaded stays readable while the server is out of reach.
   const page = list.error && !hasCode(list.error, 'OFFLINE') ? undefined : list.data;
+  const picking = usePickedRecords(page?.items ?? []);
   const title = screen?.title ?? entity.plural;
   const canAct = page?.items.some((record) => record._can.some((action) => action !== 'comment'));
-
-  function onPick(ids: string[], on: boolean) {
-    setPicked(new Set(on ? [...picked, ...ids] : [...picked].filter((id) => !ids.includes(id))));
-  }
 
   function body() {
     if (!page) return <Pending query={list} />;
@@ -61,7 +58,7 @@ export function TablePage({ entity, screen, Tools }: TablePageProps) {
               columns={layout.columns}
               records={page.items}
               sorting={{ sort: layout.sort, onSort: sortBy }}
-              picking={canAct ? { picked, onPick } : undefined}
+              picking={canAct ? picking : undefined}
             />
           </div>
           <TableFoot entity={entity} listQuery={listQuery} totals={layout.totals} page={page} />
@@ -92,8 +89,9 @@ export function TablePage({ entity, screen, Tools }: TablePageProps) {
       </FilterBar>
       <BulkBar
         entity={entity}
-        records={page?.items.filter((record) => picked.has(record.id)) ?? []}
-        onKeep={(ids) => setPicked(new Set(ids))}
+        records={picking.records}
+        elsewhere={picking.elsewhere}
+        onKeep={picking.keepOnly}
       />
       {body()}
     </Page>

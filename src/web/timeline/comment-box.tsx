@@ -3,7 +3,8 @@ import { type KeyboardEvent, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Options, Reference } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
-import { randomKey, request, withQuery } from '../api/client.ts';
+import { request, withQuery } from '../api/client.ts';
+import { sendOnce, type Unanswered, type WriteRequest } from '../api/idempotency.ts';
 import { useOptions } from '../fields/use-options.ts';
 import { titleOf } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
@@ -16,14 +17,22 @@ import { Notice } from '../ui/states.tsx';
 import { Why } from '../ui/why.tsx';
 import { encodeMentions, mentionAt } from './mentions.ts';
 
+/** A request to comment, with its text as it stood in the box. */
+type CommentRequest = WriteRequest & { typed: string };
+
+interface Draft {
+  text: string;
+  /** Those who were picked for a mention. */
+  people: Reference[];
+  unanswered?: Unanswered<CommentRequest>;
+}
+
+export const commentDraft = (url: string) => `comment ${url}`;
+
 export function CommentBox({ url }: { url: string }) {
   const id = useId();
   const box = useRef<HTMLTextAreaElement>(null);
-  const { draft, setDraft, discard } = useDraft<{
-    text: string;
-    people: Reference[];
-    sentAs?: string;
-  }>(`comment ${url}`);
+  const { draft, setDraft, discard } = useDraft<Draft>(commentDraft(url), ({ text }) => text);
   const { text, people } = draft ?? { text: '', people: [] };
   const [mention, setMention] = useState<ReturnType<typeof mentionAt>>(null);
   const [active, setActive] = useState(0);
@@ -38,18 +47,20 @@ export function CommentBox({ url }: { url: string }) {
   );
   const offered = mention && readers.current ? readers.items.slice(0, 6) : [];
   const send = useMutation({
-    mutationFn() {
-      // If the answer is lost, sending the same text again must not add it twice.
-      const sentAs = draft?.sentAs ?? randomKey();
-      setDraft({ text, people, sentAs });
-      return request('POST', `${url}/comments`, {
-        body: { text: encodeMentions(text, people) },
-        idempotencyKey: sentAs,
-      });
-    },
-    onSuccess: () => {
-      discard();
+    async mutationFn() {
+      const body = { text: encodeMentions(text, people) };
+      const { earlier } = await sendOnce<unknown, CommentRequest>(
+        { method: 'POST', path: `${url}/comments`, body, typed: text },
+        draft?.unanswered,
+        (unanswered) => setDraft({ text, people, unanswered }),
+      );
       refreshData();
+      // A comment cannot be edited, so what was added to it since is left to be sent on its own.
+      const posted = earlier?.typed ?? text;
+      const rest = text.startsWith(posted) ? text.slice(posted.length).trim() : text;
+      if (rest) setDraft({ text: rest, people });
+      else discard();
+      return { hasRest: rest !== '' };
     },
   });
 
@@ -57,7 +68,7 @@ export function CommentBox({ url }: { url: string }) {
     if (!mention) return;
     const before = `${text.slice(0, mention.start)}@${titleOf(person)} `;
     const after = text.slice(mention.start + 1 + mention.search.length);
-    flushSync(() => setDraft({ text: before + after, people: [...people, person] }));
+    flushSync(() => setDraft({ ...draft, text: before + after, people: [...people, person] }));
     box.current?.setSelectionRange(before.length, before.length);
     setMention(null);
   }
@@ -96,7 +107,7 @@ export function CommentBox({ url }: { url: string }) {
         onKeyDown={onKeyDown}
         onBlur={() => setMention(null)}
         onChange={({ target }) => {
-          setDraft(target.value ? { text: target.value, people } : null);
+          setDraft(target.value ? { ...draft, text: target.value, people } : null);
           setMention(mentionAt(target.value, target.selectionStart));
           setActive(0);
         }}
@@ -123,6 +134,7 @@ export function CommentBox({ url }: { url: string }) {
           ))}
         </div>
       )}
+      {send.data?.hasRest && text && <Notice tone="warning">{t.timeline.postedEarlier}</Notice>}
       {send.error && (
         <Notice tone="error">
           {errorText(send.error)} <Why faults={faultsOf(send.error)} />

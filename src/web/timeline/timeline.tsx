@@ -14,7 +14,8 @@ import { fieldsNamed, pageSize, useApplication } from '../model/application.ts';
 import { Avatar, Moment, StateBadge } from '../ui/badges.tsx';
 import { Button } from '../ui/button.tsx';
 import { Pending } from '../ui/states.tsx';
-import { CommentBox } from './comment-box.tsx';
+import { UnsavedText } from '../ui/unsaved-text.tsx';
+import { CommentBox, commentDraft } from './comment-box.tsx';
 
 const RECENT_ENTRIES = 30;
 
@@ -49,7 +50,7 @@ export function Timeline({ entity, record }: RecordProps) {
           )}
       </ol>
       {canComment && comments.isError && !comments.data && <Pending query={comments} />}
-      {canComment && <CommentBox url={url} />}
+      {canComment ? <CommentBox url={url} /> : <UnsavedText draft={commentDraft(url)} />}
     </section>
   );
 }

@@ -21,7 +21,7 @@ import { usePreview, useRun } from './use-import.ts';
 export default function ImportPage({ entity }: { entity: EntityView }) {
   const [upload, setUpload] = useState<Upload>();
   const { preview, error, isCurrent } = usePreview(upload);
-  const run = useRun(upload);
+  const run = useRun(entity.name, upload);
   const parent = { label: entity.plural, href: tablePath(entity.name) };
   const change = (changes: Partial<Upload>) => setUpload(upload && { ...upload, ...changes });
   const map = (columns: Upload['columns']) =>

@@ -21,6 +21,7 @@ export function reasonFor(fault: Fault, file?: FileReading): string {
 
 export function failureText(error: unknown): string {
   if (hasCode(error, 'FILE_CHANGED')) return words().fileChanged;
+  if (hasCode(error, 'KEY_REUSED')) return words().storedEarlier;
   if (hasCode(error, 'INTERRUPTED')) return words().interrupted;
   return faultsOf(error)
     .map((fault) => reasonFor(fault))

@@ -17,7 +17,12 @@ export interface Upload extends FileChoices {
 async function send(
   path: string,
   upload: Upload,
-  { signal, dryRun, marks }: { signal?: AbortSignal; dryRun?: boolean; marks?: Blob },
+  {
+    signal,
+    dryRun,
+    marks,
+    key,
+  }: { signal?: AbortSignal; dryRun?: boolean; marks?: Blob; key?: string },
 ): Promise<Response> {
   const { file, into, columns, ...others } = upload;
   const query = {
@@ -27,7 +32,10 @@ async function send(
     name: file.name,
     columns: columns && JSON.stringify(columns),
   };
-  const headers = { 'content-type': 'application/octet-stream' };
+  const headers = {
+    'content-type': 'application/octet-stream',
+    ...(key && { 'idempotency-key': key }),
+  };
   const url = withQuery(`/api/import/${into}${path}`, query);
   const body = marks ? new Blob([file, marks]) : file;
   const response = await fetch(url, { method: 'POST', headers, body, signal }).catch(
@@ -59,11 +67,10 @@ export async function markFile(upload: Upload, marks: Marks): Promise<Blob> {
 
 export async function importFile(
   upload: Upload,
-  dryRun: boolean,
-  signal: AbortSignal,
+  options: { signal: AbortSignal; dryRun: boolean; key?: string },
   onProgress: (progress: ImportProgress) => void,
 ): Promise<ImportReport> {
-  const { body } = await send('', upload, { signal, dryRun });
+  const { body } = await send('', upload, options);
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = '';
   for (;;) {

@@ -1,6 +1,9 @@
 import { useEffect, useRef, useState } from 'react';
 import type { ImportPreview, ImportProgress, ImportReport } from '../../core/api/transfer.ts';
 import { refreshData } from '../api/cache.ts';
+import { hasCode } from '../api/client.ts';
+import { isUnanswered, newKey } from '../api/idempotency.ts';
+import { useDraft } from '../ui/drafts.ts';
 import { importFile, previewFile, type Upload } from './requests.ts';
 
 interface Answer<Result> {
@@ -26,7 +29,9 @@ export function usePreview(upload: Upload | undefined) {
 }
 
 /** Leaving the page cancels an import that has not been stored. */
-export function useRun(upload: Upload | undefined) {
+export function useRun(entity: string, upload: Upload | undefined) {
+  // The key of an import that got no answer. It is a draft, so that it outlasts a reload.
+  const unanswered = useDraft<{ key: string }>(`import ${entity}`, () => '');
   const [answer, setAnswer] = useState<Answer<ImportReport>>();
   const [progress, setProgress] = useState<Partial<ImportProgress>>();
   const running = useRef<AbortController>(null);
@@ -38,9 +43,16 @@ export function useRun(upload: Upload | undefined) {
     const { signal } = running.current;
     setAnswer(undefined);
     setProgress({});
+    const earlierKey = unanswered.draft?.key;
+    const key = dryRun ? undefined : (earlierKey ?? newKey());
+    if (key) unanswered.setDraft({ key });
     try {
-      setAnswer({ upload, result: await importFile(upload, dryRun, signal, setProgress) });
+      const result = await importFile(upload, { signal, dryRun, key }, setProgress);
+      if (result.outcome === 'stored' || !earlierKey) unanswered.discard();
+      setAnswer({ upload, result });
     } catch (error) {
+      if (hasCode(error, 'KEY_REUSED') || (!earlierKey && !isUnanswered(error)))
+        unanswered.discard();
       if (!signal.aborted) setAnswer({ upload, error });
     }
     setProgress(undefined);

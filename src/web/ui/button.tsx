@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentProps, MouseEvent } from 'react';
+import type { ComponentProps } from 'react';
 
 export interface ButtonProps extends ComponentProps<'button'> {
   look?: 'primary' | 'quiet' | 'danger';
@@ -8,15 +8,6 @@ export interface ButtonProps extends ComponentProps<'button'> {
   label?: string;
   /** Ignores presses but keeps the focus, which `disabled` would drop. */
   busy?: boolean;
-}
-
-let lastPressed: Element | undefined;
-
-/** The first click of two can bring another button under the pointer, such as a record's next step. */
-function isStray({ detail, currentTarget }: MouseEvent): boolean {
-  if (detail > 1) return currentTarget !== lastPressed;
-  lastPressed = currentTarget;
-  return false;
 }
 
 export function Button(props: ButtonProps) {
@@ -28,7 +19,7 @@ export function Button(props: ButtonProps) {
       aria-label={label}
       title={label}
       aria-disabled={busy || undefined}
-      onClick={(event) => (isStray(event) || busy ? event.preventDefault() : onClick?.(event))}
+      onClick={(event) => (busy ? event.preventDefault() : onClick?.(event))}
       {...rest}
     >
       {Icon && <Icon aria-hidden />}

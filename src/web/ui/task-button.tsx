@@ -14,26 +14,31 @@ interface TaskButtonProps extends Omit<ComponentProps<typeof TaskForm>, 'submitL
   done?: string;
 }
 
-/** A button whose dialog asks, runs one task and closes. */
-export function TaskButton({ title, subtitle, button, done, run, ...form }: TaskButtonProps) {
-  const [open, setOpen] = useState(false);
-  const close = () => setOpen(false);
+function TaskDialog(props: Omit<TaskButtonProps, 'button'> & { onClose: () => void }) {
+  const { title, subtitle, done, run, onClose, ...form } = props;
   async function runAndClose(entries: Record<string, string>) {
     await run(entries);
-    close();
+    onClose();
     if (done) toast(done);
     refreshData();
   }
   return (
+    <Dialog title={title} subtitle={subtitle} onClose={onClose}>
+      <TaskForm submitLabel={title} {...form} run={runAndClose} onCancel={onClose} />
+    </Dialog>
+  );
+}
+
+/** A button whose dialog asks, runs one task and closes. */
+export function TaskButton({ button, ...task }: TaskButtonProps) {
+  // The task is fixed when the dialog opens: a live update must not turn Deactivate into Reactivate.
+  const [opened, setOpened] = useState<typeof task>();
+  return (
     <>
-      <Button {...button} onClick={() => setOpen(true)}>
-        {button.label ? undefined : title}
+      <Button {...button} onClick={() => setOpened(task)}>
+        {button.label ? undefined : task.title}
       </Button>
-      {open && (
-        <Dialog title={title} subtitle={subtitle} onClose={close}>
-          <TaskForm submitLabel={title} {...form} run={runAndClose} onCancel={close} />
-        </Dialog>
-      )}
+      {opened && <TaskDialog {...opened} onClose={() => setOpened(undefined)} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { useSyncExternalStore } from 'react';
 import type { Fault } from '../../core/errors.ts';
+import { isUnanswered } from '../api/idempotency.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText, faultsOf } from '../messages/faults.ts';
 import { Button } from './button.tsx';
@@ -8,7 +9,7 @@ import { Why } from './why.tsx';
 
 const SHOWN_MS = 5000;
 
-let current: { text: string; failed: boolean; faults?: Fault[] } | null = null;
+let current: { text: string; failed: boolean; faults?: Fault[]; retry?: () => void } | null = null;
 let timer: ReturnType<typeof setTimeout> | undefined;
 const listeners = new Set<() => void>();
 
@@ -37,6 +38,16 @@ export function toastFailure(reason: unknown): void {
   });
 }
 
+/** Offers to repeat a write that got no answer, since the button that sent it may be gone. */
+export function toastWriteFailure(error: unknown, repeat: () => void): void {
+  function retry() {
+    show(null);
+    repeat();
+  }
+  const faults = faultsOf(error);
+  show({ text: errorText(error), failed: true, faults, ...(isUnanswered(error) && { retry }) });
+}
+
 export function Toasts() {
   const shown = useSyncExternalStore(subscribe, () => current);
   return (
@@ -45,6 +56,7 @@ export function Toasts() {
         <div className={`toast ${shown.failed ? 'failed' : ''}`}>
           {shown.failed ? <CircleAlert aria-hidden /> : <CircleCheck aria-hidden />}
           <span>{shown.text}</span>
+          {shown.retry && <Button onClick={shown.retry}>{t.common.retry}</Button>}
           <Why faults={shown.faults ?? []} />
           <Button look="quiet" icon={X} label={t.common.dismiss} onClick={() => show(null)} />
         </div>
