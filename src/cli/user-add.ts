@@ -1,3 +1,4 @@
+import { isFlag, isList, isReference } from '../core/fields/traits.ts';
 import type { Field } from '../core/model/entity.ts';
 import { findNamed } from '../core/model/model.ts';
 import { suggestion } from '../core/suggest.ts';
@@ -14,10 +15,10 @@ import { describeLink } from './user-link.ts';
 /** Lists go between commas, and a person is named by their email address or id. */
 async function fromText(context: Context, field: Field, text: string): Promise<unknown> {
   if (text === '') return null;
-  if (field.type === 'boolean') return text === 'true' || (text === 'false' ? false : text);
+  if (isFlag(field)) return text === 'true' || (text === 'false' ? false : text);
   const item = async (part: string) =>
     (field.to === 'User' && (await personByEmail(context, part))?.id) || part;
-  if (field.type !== 'choices' && field.type !== 'refs') return item(text);
+  if (!isList(field) || !(field.options || isReference(field))) return item(text);
   const items: string[] = [];
   for (const part of text.split(',')) items.push(await item(part.trim()));
   return items;

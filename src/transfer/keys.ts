@@ -4,6 +4,7 @@ import { permissionsOf } from '../core/access/permissions.ts';
 import { typeOfField } from '../core/expression/types.ts';
 import { FieldFault } from '../core/fields/field-fault.ts';
 import { readValue } from '../core/fields/read-value.ts';
+import { traitsOf } from '../core/fields/traits.ts';
 import { writeValue } from '../core/fields/write-value.ts';
 import { memoize } from '../core/memo.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
@@ -22,7 +23,6 @@ import { Selection } from '../store/sql/selection.ts';
 
 // How a cell names a record. Every lookup is made under the actor's access.
 
-const KEY_TYPES = ['text', 'email', 'url', 'integer'];
 const ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 /** Titles have no index, so they are matched in memory, among at most this many records. */
 const MOST_TITLES = 100_000;
@@ -31,7 +31,7 @@ const MOST_REMEMBERED = 50_000;
 
 /** The number, a person's email address, and the author's unique fields. */
 export const keyFields = memoize((entity: Entity) =>
-  entity.fields.filter((field) => field.unique && KEY_TYPES.includes(field.type)),
+  entity.fields.filter((field) => field.unique && traitsOf(field).isKey),
 );
 
 /** The text field that is all of the title, if there is one. */
@@ -39,7 +39,7 @@ export const titleField = memoize(({ title, fields }: Entity): Field | undefined
   const root = title.length === 1 && typeof title[0] === 'object' ? title[0].root : undefined;
   const isOwn = root?.kind === 'member' && root.target.kind === 'variable';
   const field = isOwn ? findNamed(fields, root.name) : undefined;
-  return field?.type === 'text' ? field : undefined;
+  return field && traitsOf(field).isName ? field : undefined;
 });
 
 /** Such as `{{ record.employee.name }}, {{ string(record.year) }}`. */

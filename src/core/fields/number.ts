@@ -3,10 +3,14 @@ import type { Field } from '../model/entity.ts';
 import { Decimal, STORED_DIGITS } from '../values/decimal.ts';
 import { FieldFault, wrongType } from './field-fault.ts';
 
-export function readNumber(given: unknown, field: Field, isDerived: boolean): Decimal | FieldFault {
+export function readNumber(
+  given: unknown,
+  field: Field,
+  isDerived: boolean,
+  isInteger = false,
+): Decimal | FieldFault {
   const isWritten = ['string', 'number', 'bigint'].includes(typeof given);
   const number = isWritten ? Decimal.parse(String(given)) : given;
-  const isInteger = field.type === 'integer';
   if (!(number instanceof Decimal))
     return wrongType(isInteger ? (m) => m.complaints.wholeNumber : (m) => m.complaints.number);
   const scale = field.scale ?? 0;

@@ -2,6 +2,7 @@ import { isWritable } from '../../core/access/editable.ts';
 import type { Condition, Reason } from '../../core/api/explanation.ts';
 import type { Fault } from '../../core/errors.ts';
 import { typeOfField } from '../../core/expression/types.ts';
+import { isInverse } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import type { Row, Values } from '../../core/values/value.ts';
@@ -28,7 +29,7 @@ export async function whyNotShown(context: Context, field: Field, scope: Values)
 function whyNotWritable(field: Field): string {
   if (field.builtIn) return 'is kept by the engine';
   if (field.compute) return 'is computed';
-  if (field.type === 'related') return `follows \`${field.to}.${field.from}\``;
+  if (isInverse(field)) return `follows \`${field.to}.${field.from}\``;
   return 'is `readonly`: only its default, `set` and effects write it';
 }
 

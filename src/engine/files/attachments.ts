@@ -1,22 +1,22 @@
 import { personOf } from '../../core/access/actor.ts';
 import { acceptFault, describeSize, largestUpload } from '../../core/fields/accept.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
+import { holdsFiles } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { asList, type Row, type Values } from '../../core/values/value.ts';
 import { filesTable, fileUsesTable } from '../../store/tables/files.ts';
 import type { Step, Writing } from '../write/writing.ts';
 
-const isFileField = (field: Field) => field.type === 'file' || field.type === 'files';
 const fileFields = memoize((entity: Entity) =>
-  entity.fields.filter((field) => isFileField(field) || field.fields?.some(isFileField)),
+  entity.fields.filter((field) => holdsFiles(field) || field.fields?.some(holdsFiles)),
 );
 
 function filesIn(field: Field, holder: Values | null): string[] {
   const items = asList(holder?.[field.name]);
   if (!field.fields) return items as string[];
   return field.fields
-    .filter(isFileField)
+    .filter(holdsFiles)
     .flatMap((cell) => items.flatMap((line) => filesIn(cell, line as Row)));
 }
 

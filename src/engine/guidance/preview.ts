@@ -3,6 +3,7 @@ import { permissionsOf } from '../../core/access/permissions.ts';
 import type { JsonValue, Preview } from '../../core/api/records.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { readValue } from '../../core/fields/read-value.ts';
+import { isInverse } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Row, Values } from '../../core/values/value.ts';
@@ -21,7 +22,7 @@ async function shownFields(draft: Draft): Promise<Field[]> {
   const readable = await readableFields(writing, entity, draft.row);
   const wasReadable = root.old ? await readableFields(writing, entity, root.old as Row) : readable;
   return entity.fields.filter((field) => {
-    if (field.builtIn === 'record' || field.type === 'related') return false;
+    if (field.builtIn === 'record' || isInverse(field)) return false;
     const isFilledIn =
       !root.old &&
       isWritable(field) &&

@@ -1,11 +1,9 @@
-import type { Field } from '../../core/model/entity.ts';
+import { holdsFiles } from '../../core/fields/traits.ts';
 import type { Row } from '../../core/values/value.ts';
 import { type FieldMatch, type KeptEntity, withCells } from '../../store/migration/match.ts';
 import { fileUsesTable } from '../../store/tables/files.ts';
 import { trackAttachments } from '../files/attachments.ts';
 import type { Writing } from '../write/writing.ts';
-
-const holdsFiles = (field?: Field) => field?.type === 'file' || field?.type === 'files';
 
 function movesFiles({ from, to }: FieldMatch): boolean {
   if (from) return holdsFiles(from) && from.type !== to?.type;

@@ -1,5 +1,6 @@
 import { mentions } from '../../core/expression/tree.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
+import { isList } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
@@ -56,7 +57,7 @@ function dropRemovedOptions({ fields, values }: Holder): void {
     const kept = asList(values[field.name]).filter((item) =>
       field.options?.some(({ value }) => value === item),
     );
-    values[field.name] = field.type === 'choices' ? kept : (kept[0] ?? null);
+    values[field.name] = isList(field) ? kept : (kept[0] ?? null);
   }
 }
 

@@ -1,5 +1,6 @@
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { readValue } from '../../core/fields/read-value.ts';
+import { holdsFiles } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import { asList, own, type Value } from '../../core/values/value.ts';
 import { convertValue } from '../../store/migration/convert-value.ts';
@@ -20,7 +21,7 @@ export const RETIRED = '~';
 function respell(json: unknown, match: KeptField, zone: string) {
   const { from, to } = match;
   // An option may be one that is long gone, and a reference or a file may come with its title.
-  const isOpaque = from.to !== undefined || from.type === 'file' || from.type === 'files';
+  const isOpaque = from.to !== undefined || holdsFiles(from);
   const value = isOpaque || from.options ? (json as Value) : readValue(json, from, true);
   if (value instanceof FieldFault) return { json: null, isExact: false };
   const converted = convertValue(value, match, zone);

@@ -1,6 +1,6 @@
 import type { JsonValue } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
-import { typeOfField } from '../../core/expression/types.ts';
+import { traitsOf } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
@@ -52,7 +52,7 @@ export function selectMeasure(
     if (value === null || type.kind === 'duration')
       return writeValue(value?.toInteger() ?? null, field);
     const isWhole =
-      field.type === 'integer' && of === 'sum' && Number.isSafeInteger(value.toInteger());
+      traitsOf(field).isWhole && of === 'sum' && Number.isSafeInteger(value.toInteger());
     return isWhole ? value.toInteger() : value.toString(places);
   };
 }
@@ -60,12 +60,7 @@ export function selectMeasure(
 export function readMeasure(entity: Entity, text: string): { of: string; field?: Field } {
   const [, of = text, name = ''] = /^(sum|avg|min|max)\((\w+)\)$/.exec(text) ?? [];
   const field = findNamed(entity.fields, name);
-  const kinds = [
-    'number',
-    'duration',
-    ...(of === 'min' || of === 'max' ? ['date', 'datetime'] : []),
-  ];
-  if (of === 'count' || (field && kinds.includes(typeOfField(field, entity.name).kind)))
+  if (of === 'count' || (field && traitsOf(field).totals.some((total) => total === of)))
     return { of, field };
   throw refusal(
     'BAD_REQUEST',

@@ -1,6 +1,7 @@
 import { type Actor, personOf } from '../../core/access/actor.ts';
 import type { Expression, Template } from '../../core/expression/tree.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
+import { isFlag } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Row, Value, Values } from '../../core/values/value.ts';
 import { readableFields } from '../access/row-access.ts';
@@ -28,7 +29,7 @@ async function masked(
   for (const field of fields.filter(({ name }) => name !== 'id')) {
     const held = row[field.name];
     if (readable && !readable.has(field.name))
-      seen[field.name] = field.type === 'boolean' ? null : emptyValue(field);
+      seen[field.name] = isFlag(field) ? null : emptyValue(field);
     else if (!Array.isArray(held) || held.length === 0) continue;
     else if (field.to) {
       const existing = await readableIds(context, field.to, held as string[]);

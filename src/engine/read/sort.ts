@@ -1,6 +1,7 @@
 import { MOST_SORT_FIELDS } from '../../core/api/request-limits.ts';
 import { refusal } from '../../core/errors.ts';
 import { DURATION, TEXT, typeOfField } from '../../core/expression/types.ts';
+import { isSortable } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import type { Compiler } from '../../store/sql/compiler.ts';
@@ -87,7 +88,7 @@ export function sortKeys(compiler: Compiler, entity: Entity, row: TableRow, sort
     throw refusal('BAD_REQUEST', (m) => m.limits.sortFields(MOST_SORT_FIELDS), 'sort');
   const keys = wanted.flatMap((part) => {
     const field = findNamed(entity.fields, part.replace(/^[-+]/, ''));
-    if (!field || ['list', 'file'].includes(typeOfField(field, entity.name).kind)) {
+    if (!field || !isSortable(field)) {
       throw refusal(
         'BAD_REQUEST',
         (m) => m.requests.badSort(entity.name, part.slice(0, 100)),

@@ -2,6 +2,7 @@ import type { Totals } from '../../core/api/records.ts';
 import { MOST_MEASURES } from '../../core/api/request-limits.ts';
 import { refusal } from '../../core/errors.ts';
 import { typeOfField } from '../../core/expression/types.ts';
+import { isSingle, isTime } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
@@ -58,14 +59,13 @@ interface Grouping {
 function grouping(entity: Entity, { by, per }: TotalsRequest): Grouping | undefined {
   if (!by) return undefined;
   const field = findNamed(entity.fields, by);
-  const kind = field && typeOfField(field, entity.name).kind;
-  if (!field || kind === 'list' || kind === 'file')
+  if (!field || !isSingle(field))
     throw refusal('BAD_REQUEST', (m) => m.requests.badGroup(entity.name, by.slice(0, 100)), 'by');
-  const isTime = kind === 'date' || kind === 'datetime';
   const period = PERIODS.get(per ?? 'day');
-  if (!period || (per && !isTime)) throw refusal('BAD_REQUEST', (m) => m.requests.badPer, 'per');
+  if (!period || (per && !isTime(field)))
+    throw refusal('BAD_REQUEST', (m) => m.requests.badPer, 'per');
   const path = `record.${by}`;
-  if (!isTime) return { field, source: path, counted: path };
+  if (!isTime(field)) return { field, source: path, counted: path };
   return {
     field: { ...field, type: 'date' },
     source: period.source(path),

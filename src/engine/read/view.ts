@@ -1,5 +1,6 @@
 import type { RecordView } from '../../core/api/records.ts';
 import { typeOfField } from '../../core/expression/types.ts';
+import { isInverse } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { FALSE } from '../../store/sql/logic.ts';
@@ -23,7 +24,7 @@ export function selectView(
     const guard = compiler.canReadField(row, field.name);
     if (guard === FALSE) return [];
     const term = member(compiler, row, field.name, typeOfField(field, entity.name));
-    const limit = field.type === 'related' ? compiler.model.limits.MAX_PAGE_SIZE : undefined;
+    const limit = isInverse(field) ? compiler.model.limits.MAX_PAGE_SIZE : undefined;
     return { field, isReadable: selection.flag(guard), get: selection.value(term, limit) };
   });
   const transitions = entity.lifecycle?.transitions.map((transition) => transition.name) ?? [];

@@ -3,6 +3,7 @@ import { compare } from '../../core/expression/evaluate.ts';
 import { descendants, type Expression, mentions } from '../../core/expression/tree.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
+import { holdsFiles, isFreeText, traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { displayText, plainText } from '../../core/values/format.ts';
@@ -17,7 +18,6 @@ import { holds, resolve } from '../resolve.ts';
 import type { Draft, Holder } from './draft.ts';
 import { idsIn } from './references.ts';
 
-const TEXTS = ['text', 'longtext', 'email', 'url'];
 const MOST_FAULTS = 200;
 
 /** By what a bound measures. */
@@ -68,19 +68,18 @@ async function boundFault(
   if (!bound || value === null) return undefined;
   if (draft.isAdopted && ['now', 'today'].some((name) => mentions(bound.root, name)))
     return undefined;
-  const isText = TEXTS.includes(field.type);
-  const length = isText ? codePointLength(value as string) : Array.isArray(value) && value.length;
+  const length = isFreeText(field)
+    ? codePointLength(value as string)
+    : Array.isArray(value) && value.length;
   const limit = await resolve(draft.writing, bound, draft.scopeOf(holder));
   if (!compare(kind === 'min' ? '<' : '>', length === false ? value : Decimal.from(length), limit))
     return undefined;
   if (!(await isDisclosed(draft, holder, bound, limit)))
     return new FieldFault('OUT_OF_RANGE', (m) => m.complaints.outOfRange);
   const shown = displayText(limit, bound.root.type, draft.writing.app.model.purpose);
-  const ofValue = field.type.startsWith('date') ? 'time' : 'value';
-  const measure = length === false ? ofValue : isText ? 'length' : 'count';
   return new FieldFault(
     'OUT_OF_RANGE',
-    (m) => m.complaints[BOUND_COMPLAINTS[measure][kind]](shown),
+    (m) => m.complaints[BOUND_COMPLAINTS[traitsOf(field).bounds][kind]](shown),
     {
       kind,
       value: plainText(limit, bound.root.type),
@@ -109,7 +108,7 @@ async function valueFault(
     });
     if (!mayBePicked) return new FieldFault('NOT_AN_OPTION', (m) => m.complaints.notPickable);
   }
-  if (field.type !== 'file' && field.type !== 'files') return undefined;
+  if (!holdsFiles(field)) return undefined;
   const place = { record: draft.row.id, field: (holder.within ?? field).name };
   return attachmentFault(
     draft.writing,

@@ -1,5 +1,6 @@
 import { type Hop, type Read, readsOf } from '../../core/expression/reads.ts';
 import type { Expression } from '../../core/expression/tree.ts';
+import { isInverse } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field, Rule } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
@@ -9,6 +10,9 @@ import { holdersOf, idsOf } from '../../store/rows.ts';
 import { isStored } from '../../store/schema/names.ts';
 import { currentRow, type Step, type Writing } from './writing.ts';
 
+const startsInverse = ({ fields: [first] }: { fields: Field[] }) =>
+  first !== undefined && isInverse(first);
+
 // Which rules, timers and automatic transitions a write can affect, and on which records.
 
 export interface Watcher<Subject> {
@@ -17,8 +21,7 @@ export interface Watcher<Subject> {
   reads: Read[];
 }
 
-const isThroughRelated = ({ path }: Read) =>
-  path?.every((hop) => hop.fields[0]?.type === 'related') === true;
+const isThroughRelated = ({ path }: Read) => path?.every((hop) => startsInverse(hop)) === true;
 const isElsewhere = ({ path }: Read) => path?.length !== 0;
 
 export const watchersOf = memoize(({ entities }: Model) => {
@@ -40,7 +43,7 @@ export const watchersOf = memoize(({ entities }: Model) => {
   const automatic = (entity: Entity) => transitions(entity).filter((transition) => transition.auto);
   const fromRelated = (read: Read) => isElsewhere(read) && isThroughRelated(read);
   // A record may be one of those in an entity list, or among its own parent's related records.
-  const mayBeOwn = ({ path }: Read) => !path?.length || path.at(-1)?.fields[0]?.type === 'related';
+  const mayBeOwn = ({ path }: Read) => !path?.length || path.slice(-1).some(startsInverse);
   const anyRelated = (entity: Entity): Read[] =>
     entity.fields.flatMap((field) =>
       field.from ? { key: `${field.to}.version`, path: [{ entity, fields: [field] }] } : [],

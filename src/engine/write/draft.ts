@@ -1,7 +1,8 @@
 import { isAdoptable, isWritable } from '../../core/access/editable.ts';
 import type { Fault } from '../../core/errors.ts';
 import { FieldFault, wrongType } from '../../core/fields/field-fault.ts';
-import { emptyValue, readList, readValue } from '../../core/fields/read-value.ts';
+import { emptyValue, readValue } from '../../core/fields/read-value.ts';
+import { readList } from '../../core/fields/shared/list.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';

@@ -1,5 +1,6 @@
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
+import { isList } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { asList } from '../../core/values/value.ts';
 import { readableIds } from '../read/get.ts';
@@ -36,7 +37,7 @@ export async function settleReferences(draft: Draft): Promise<void> {
   for (const group of new Set(slots.map((slot) => slot.group))) {
     const members = slots.filter((slot) => slot.group === group);
     const ids = members.flatMap(({ field, old, added }) =>
-      field.type === 'refs' ? [...old, ...added] : added,
+      isList(field) ? [...old, ...added] : added,
     );
     if (ids.length === 0) continue;
     const [entity = '', source] = group.split(' ');
@@ -44,8 +45,8 @@ export async function settleReferences(draft: Draft): Promise<void> {
       source === 'derived' ? { ...draft.writing, actor: 'system' as const } : draft.writing;
     const readable = await readableIds(context, entity, ids);
     for (const { holder, field, old, all, added } of members) {
-      const hidden = field.type === 'refs' ? old.filter((id) => !readable.has(id)) : [];
-      const named = field.type === 'refs' ? all : added;
+      const hidden = isList(field) ? old.filter((id) => !readable.has(id)) : [];
+      const named = isList(field) ? all : added;
       const unknown = named.filter((id) => !readable.has(id));
       if (unknown.length > 0) {
         holder.unknown = { ...holder.unknown, [field.name]: unknown };

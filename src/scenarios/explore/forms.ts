@@ -1,6 +1,7 @@
 import { isWritable } from '../../core/access/editable.ts';
 import type { Fault } from '../../core/errors.ts';
 import { descendants, type Node } from '../../core/expression/tree.ts';
+import { holdsFiles, isFlag } from '../../core/fields/traits.ts';
 import type { Handler } from '../../core/model/call.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
@@ -24,7 +25,7 @@ export class Filler {
     const likelihood = (field: Field) => {
       if ((field.required || (field.fields && field.min)) && !field.default) return 1;
       if (!clues.relevant.has(field.name) && !field.fields) return 0.1;
-      return field.default || field.type === 'boolean' ? 0.4 : 0.8;
+      return field.default || isFlag(field) ? 0.4 : 0.8;
     };
     return this.entries(fields.filter((it) => isWritable(it) && random.chance(likelihood(it))));
   }
@@ -98,7 +99,7 @@ export class Filler {
 
   private single(field: Field): Given | undefined {
     if (field.fields) return { kind: 'map', entries: this.form(field.fields) };
-    if (field.type === 'file') return sampleFile(field);
+    if (holdsFiles(field)) return sampleFile(field);
     if (field.to) return this.references(field, 1)[0];
     const value = scalarFor(this.palette, field);
     // In a scenario, such text would be an expression.

@@ -1,5 +1,8 @@
 import { compare, evaluate } from '../../core/expression/evaluate.ts';
 import type { Expression } from '../../core/expression/tree.ts';
+import { typeOfField } from '../../core/expression/types.ts';
+import type { Sample } from '../../core/fields/definition.ts';
+import { fieldTypesWhere, isNumeric, traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { DAY, formatDuration, parseDuration } from '../../core/values/duration.ts';
@@ -20,7 +23,6 @@ export interface Palette {
   seen: { type: Field['type']; value: unknown }[];
 }
 
-const NUMBERS = ['integer', 'decimal', 'money'];
 const HOUR = DAY / 24;
 const NEARBY_DAYS = [0, 0, 1, 1, 2, 3, 7, 14, 30, -1, -3, -30];
 const LONGEST_TEXT = 2000;
@@ -73,14 +75,19 @@ function seenAs({ seen }: Palette, types: string[]): string[] {
   return seen.filter(({ type }) => types.includes(type)).map(({ value }) => String(value));
 }
 
-function numberFor(palette: Palette, field: Field, literals: Literal[]): Value {
+function numberFor(
+  palette: Palette,
+  field: Field,
+  literals: Literal[],
+  { usual, hasUnit }: Extract<Sample, { draw: 'number' }>,
+): Value {
   const scale = field.scale ?? 0;
   const least = new Decimal(1n, scale);
-  const read = (texts: string[]) => texts.map((text) => Decimal.from(text).round(scale));
+  const read = (texts: readonly string[]) => texts.map((text) => Decimal.from(text).round(scale));
   const pools = {
-    plain: read(['1', '1', '1', '2', '3', '10', '100', '1000000', '1000000', '0', '-1']),
+    plain: read(usual),
     compared: read(ofKind(literals, 'number')),
-    seen: read(seenAs(palette, field.type === 'money' ? ['money'] : NUMBERS)),
+    seen: read(seenAs(palette, hasUnit ? [field.type] : fieldTypesWhere(isNumeric))),
   };
   return drawn(palette, field, pools, (value) => [
     value,
@@ -92,9 +99,8 @@ function numberFor(palette: Palette, field: Field, literals: Literal[]): Value {
   ]);
 }
 
-function momentFor(palette: Palette, field: Field, literals: Literal[]): Value {
+function momentFor(palette: Palette, field: Field, literals: Literal[], isDate: boolean): Value {
   const { now, today } = palette.context;
-  const isDate = field.type === 'date';
   const unit = isDate ? DAY : HOUR;
   const moved = (moment: string, by: number) =>
     isDate ? dateAt(dayNumber(moment) + Math.round(by / DAY)) : timeAt(Date.parse(moment) + by);
@@ -106,7 +112,10 @@ function momentFor(palette: Palette, field: Field, literals: Literal[]): Value {
   ];
   const pools = {
     plain: fromNow(NEARBY_DAYS.map((days) => days * DAY)),
-    compared: [...ofKind(literals, field.type), ...fromNow(spans.flatMap((span) => [span, -span]))],
+    compared: [
+      ...ofKind(literals, typeOfField(field, '').kind),
+      ...fromNow(spans.flatMap((span) => [span, -span])),
+    ],
     seen: seenAs(palette, [field.type]),
   };
   return drawn(palette, field, pools, (value) =>
@@ -118,21 +127,25 @@ function durationFor(palette: Palette, field: Field, literals: Literal[]): Value
   const pools = {
     plain: [HOUR, DAY],
     compared: ofKind(literals, 'duration').map(Number),
-    seen: seenAs(palette, ['duration']).flatMap((text) => parseDuration(text) ?? []),
+    seen: seenAs(palette, [field.type]).flatMap((text) => parseDuration(text) ?? []),
   };
   const value = drawn(palette, field, pools, (span) => [span, span + 1, span - 1]);
   return typeof value === 'number' ? formatDuration(value) : null;
 }
 
-function textFor(palette: Palette, field: Field, literals: Literal[]): string {
+function textFor(
+  palette: Palette,
+  field: Field,
+  literals: Literal[],
+  example?: (count: number) => string,
+): string {
   const { random, clues } = palette;
   if (field.pattern) return textMatching(field.pattern, random);
   const known = [...ofKind(literals, 'text'), ...seenAs(palette, [field.type])];
   const reused = clues.relevant.has(field.name) && random.chance(0.5) && random.pick(known);
   if (reused) return reused;
   const count = field.unique ? random.below(10_000) : 1 + random.below(3);
-  if (field.type === 'email') return `address${count}@example.com`;
-  if (field.type === 'url') return `https://example.com/${count}`;
+  if (example) return example(count);
   const plain = `Example ${count}`;
   const near = random.chance(0.5) && random.pick(ofKind(literals, 'number'));
   const wanted = near ? Math.round(Number(near)) + random.below(3) - 1 : plain.length;
@@ -145,10 +158,22 @@ function textFor(palette: Palette, field: Field, literals: Literal[]): string {
 export function scalarFor(palette: Palette, field: Field): Value {
   const { random, clues } = palette;
   const literals = clues.comparedWith(field.name);
-  if (field.options) return random.pick(field.options)?.value ?? null;
-  if (field.type === 'boolean') return random.chance(0.5);
-  if (field.type === 'duration') return durationFor(palette, field, literals);
-  if (field.type.startsWith('date')) return momentFor(palette, field, literals);
-  if (NUMBERS.includes(field.type)) return numberFor(palette, field, literals);
-  return textFor(palette, field, literals);
+  const { sample } = traitsOf(field);
+  switch (sample.draw) {
+    case 'picked':
+      return random.pick(field.options ?? [])?.value ?? null;
+    case 'truth':
+      return random.chance(0.5);
+    case 'timeSpan':
+      return durationFor(palette, field, literals);
+    case 'day':
+    case 'moment':
+      return momentFor(palette, field, literals, sample.draw === 'day');
+    case 'number':
+      return numberFor(palette, field, literals, sample);
+    case 'address':
+      return textFor(palette, field, literals, sample.example);
+    case 'words':
+      return textFor(palette, field, literals);
+  }
 }

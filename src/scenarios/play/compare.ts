@@ -1,6 +1,7 @@
 import type { FileInfo, LineView, RecordView, UnreadableView } from '../../core/api/records.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { readValue } from '../../core/fields/read-value.ts';
+import { holdsFiles, isFreeText } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
@@ -77,7 +78,7 @@ function spell(stage: Stage, field: Field, given: unknown): string {
     const spelt = items.map((each) => spell(stage, item, each));
     return `[${[...new Set(spelt)].sort().join(', ')}]`;
   }
-  if (field.type === 'file') return JSON.stringify((given as FileInfo | null)?.name ?? given);
+  if (holdsFiles(field)) return JSON.stringify((given as FileInfo | null)?.name ?? given);
   const value = readValue(given, field, false);
   if (value instanceof FieldFault) return String(given);
   const json = writeValue(value, field);
@@ -86,6 +87,5 @@ function spell(stage: Stage, field: Field, given: unknown): string {
     const name = stage.nameOf(json);
     return name ? `$${name}` : `the ${field.to} ${json}`;
   }
-  const isText = ['text', 'longtext', 'email', 'url'].includes(field.type);
-  return isText || json === 'null' ? JSON.stringify(json) : String(json);
+  return isFreeText(field) || json === 'null' ? JSON.stringify(json) : String(json);
 }

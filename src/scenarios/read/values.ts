@@ -2,6 +2,7 @@ import type { Type } from '../../core/expression/tree.ts';
 import { DATE, DATETIME, typeOfField } from '../../core/expression/types.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { readValue } from '../../core/fields/read-value.ts';
+import { holdsFiles, isFlag, traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { suggestion } from '../../core/suggest.ts';
@@ -59,17 +60,9 @@ export function entriesFrom(
   });
 }
 
-const ITEM_TYPES: Partial<Record<Field['type'], Field['type']>> = {
-  choices: 'choice',
-  refs: 'ref',
-  related: 'ref',
-  files: 'file',
-  lines: 'lines',
-};
-
 /** The field that each item of a list would fit, if `field` holds a list. */
 export function itemField(field: Field): Field | undefined {
-  const type = ITEM_TYPES[field.type];
+  const type = traitsOf(field).itemType;
   return type && { ...field, type };
 }
 
@@ -82,7 +75,7 @@ export function fieldValueFrom(
   if (isNull(node)) return literal(null);
   const item = itemField(field);
   if (!item) return singleFrom(reading, node, field, error);
-  if (node.kind === 'scalar' && isExpression(node) && field.type === 'choices')
+  if (node.kind === 'scalar' && isExpression(node) && field.options)
     return computed(reading, node, field);
   const nodes = node.kind === 'sequence' ? node.items : [node];
   return { kind: 'list', items: nodes.map((each) => singleFrom(reading, each, item, error)) };
@@ -99,8 +92,7 @@ function singleFrom(reading: Reading, node: YamlNode, field: Field, error?: stri
     const owner = { name: `A row of ${field.name}`, fields: field.fields };
     return { kind: 'map', entries: entriesFrom(reading, drafts, owner, error) };
   }
-  if (field.type === 'file' && node.kind === 'mapping')
-    return inlineFileFrom(reading, node) ?? FAULTY;
+  if (holdsFiles(field) && node.kind === 'mapping') return inlineFileFrom(reading, node) ?? FAULTY;
   if (field.fields || node.kind !== 'scalar') {
     if (error === 'WRONG_TYPE') return jsonFrom(reading, node);
     const wanted = field.fields ? 'rows, each a map from fields to values' : 'a single value here';
@@ -108,9 +100,9 @@ function singleFrom(reading: Reading, node: YamlNode, field: Field, error?: stri
     return FAULTY;
   }
   if (field.to) return referenceFrom(reading, node, field, error);
-  if (field.type === 'file') return attachmentFrom(reading, node) ?? FAULTY;
+  if (holdsFiles(field)) return attachmentFrom(reading, node) ?? FAULTY;
   if (isExpression(node)) return computed(reading, node, field);
-  const value = (field.type === 'boolean' ? booleanOf(node) : undefined) ?? node.value;
+  const value = (isFlag(field) ? booleanOf(node) : undefined) ?? node.value;
   const read = readValue(value, field, false);
   if (read instanceof FieldFault && !error) {
     const options = field.options?.map((option) => option.value);

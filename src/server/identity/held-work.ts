@@ -1,4 +1,5 @@
 import type { HeldWork } from '../../core/api/identity.ts';
+import { hasRows, isList, isReference } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { listRecords } from '../../engine/read/list.ts';
@@ -6,13 +7,13 @@ import { listRecords } from '../../engine/read/list.ts';
 /** A condition that holds where a field, or a column of its lines, names `person`. */
 function naming(field: Field, owner: string): string | undefined {
   const path = `${owner}.${field.name}`;
-  if (field.type === 'lines') {
+  if (hasRows(field)) {
     const columns = (field.fields ?? []).flatMap((column) => naming(column, 'row') ?? []);
     return columns.length > 0 ? `${path}.exists(row, ${columns.join(' || ')})` : undefined;
   }
   if (field.to !== 'User' || field.builtIn) return undefined;
-  if (field.type === 'ref') return `${path} == person`;
-  return field.type === 'refs' ? `person in ${path}` : undefined;
+  if (!isReference(field)) return undefined;
+  return isList(field) ? `person in ${path}` : `${path} == person`;
 }
 
 function unfinished({ name, lifecycle }: Entity): string[] {

@@ -1,3 +1,4 @@
+import { isInverse, isReference } from '../../core/fields/traits.ts';
 import { builtInFields } from '../../core/model/built-in-fields.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed, type Named } from '../../core/model/model.ts';
@@ -102,14 +103,13 @@ function linkRelated(
   { field, draft: { from } }: FieldOutline,
   outlines: EntityOutline[],
 ): boolean {
-  if (field.type !== 'related') return true;
+  if (!isInverse(field)) return true;
   const parts = from && splitAtDot(context, from, 'Entity.field, as in `Order.customer`');
   const other = resolve(context, parts?.[0], context.entities, 'entity');
   const source =
     other &&
     resolveField(context, parts?.[1], other, (candidate) => {
-      const isReference = candidate.type === 'ref' || candidate.type === 'refs';
-      if (!isReference || candidate.to !== entity.name) {
+      if (!isReference(candidate) || candidate.to !== entity.name) {
         return `is not a ref or refs field that points to ${entity.name}`;
       }
       const fields = outlines.find((outline) => outline.entity === other)?.fields;

@@ -1,5 +1,7 @@
 import { unguardText } from '../../core/api/transfer.ts';
+import type { CellKind } from '../../core/fields/definition.ts';
 import { FieldFault, wrongType } from '../../core/fields/field-fault.ts';
+import { traitsOf } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
@@ -8,7 +10,7 @@ import { instantOf, timeAt } from '../../core/values/time.ts';
 import { hasTimeOfDay, parseWrittenDate } from '../../core/values/written-date.ts';
 import { nameKey } from '../sheet/header.ts';
 import { type Cell, quoted, textOf } from '../sheet/sheet.ts';
-import type { Notation } from './notation.ts';
+import type { Evidence, Notation } from './notation.ts';
 import { isSignOf, parseNumber } from './numbers.ts';
 
 // From a cell to the value that the API takes. Whatever the write path judges is left to it.
@@ -21,7 +23,6 @@ export interface Reading {
   thisYear: number;
 }
 
-const TEXTS = ['text', 'longtext', 'choice', 'choices', 'ref', 'refs'];
 const TRUE = /^(true|t|yes|y|1|1\.0|x|on|ja|j|wahr|oui|vrai|si|sim|verdadero|vero|waar|✓|✔|☑)$/;
 const FALSE = /^(false|f|no|n|0|0\.0|off|nein|falsch|non|faux|nao|falso|nee|onwaar|✗|✘|☐)$/;
 const HUNDREDTH = Decimal.from('0.01');
@@ -43,28 +44,34 @@ function fitted(number: string, cell: Cell, { scale = 0 }: Field, morePlaces = 0
   return Decimal.from(number).round(scale).toString();
 }
 
+/** The type of the field decides whether the number counts hundredths. */
+function scaled(number: string, hasPercentSign: boolean, cell: Cell, field: Field) {
+  const written = { text: quoted(textOf(cell)), number, hasPercentSign };
+  const isInHundredths = traitsOf(field).isCellInHundredths?.(written, field);
+  if (isFault(isInHundredths)) return isInHundredths;
+  if (!isInHundredths) return fitted(number, cell, field);
+  return fitted(Decimal.from(number).times(HUNDREDTH).toString(), cell, field, 2);
+}
+
 function readNumber(cell: Cell, field: Field, { way }: Reading): string | FieldFault {
   const text = textOf(cell);
   if (typeof cell !== 'string' && cell.number && !text.endsWith('%'))
-    return fitted(cell.number, cell, field);
+    return scaled(cell.number, false, cell, field);
+  const { isWhole } = traitsOf(field);
   const written = parseNumber(text);
   const mark = typeof cell !== 'string' ? 'point' : way;
   const number =
     mark === 'point' || mark === 'comma' ? written?.[mark] : (written?.point ?? written?.comma);
   if (!written || number === undefined)
-    return wrongType(
-      `${field.type === 'integer' ? 'a whole number' : 'a number'}, not ${quoted(text)}`,
-    );
+    return wrongType(`${isWhole ? 'a whole number' : 'a number'}, not ${quoted(text)}`);
   if (written.currency && field.currency && !isSignOf(written.currency, field.currency))
     return wrongType(`in ${field.currency}, not ${quoted(text)}`);
-  if (field.type === 'integer' && /E\+(1[1-9]|[2-9]\d)$/.test(text))
+  if (isWhole && /E\+(1[1-9]|[2-9]\d)$/.test(text))
     return wrongType(`written in full: a spreadsheet has shortened it to ${quoted(text)}`);
-  if (!written.isPercent || /percent|%/i.test(field.name + field.label))
-    return fitted(number, cell, field);
-  return fitted(Decimal.from(number).times(HUNDREDTH).toString(), cell, field, 2);
+  return scaled(number, written.isPercent, cell, field);
 }
 
-function readDate(text: string, field: Field, reading: Reading): string | FieldFault {
+function readDate(text: string, withTime: boolean, reading: Reading): string | FieldFault {
   const { way, thisYear, timezone } = reading;
   const written = parseWrittenDate(text, thisYear);
   const date = way === 'dmy' || way === 'mdy' ? written?.[way] : (written?.dmy ?? written?.mdy);
@@ -75,7 +82,7 @@ function readDate(text: string, field: Field, reading: Reading): string | FieldF
       : '';
     return wrongType(`a date such as 2026-01-31, not ${quoted(text)}${cause}`);
   }
-  if (field.type === 'date')
+  if (!withTime)
     return hasTimeOfDay(written) ? wrongType(`a date without a time, not ${quoted(text)}`) : date;
   const wall = `${date}T${written.time ?? '00:00:00'}`;
   if (written.offset) return wall + written.offset;
@@ -129,36 +136,47 @@ export function splitList(text: string, commas: boolean): string[] {
     .filter(Boolean);
 }
 
+interface CellReader {
+  read(cell: Cell, field: Field, reading: Reading): CellValue | FieldFault;
+  /** Whether `-` and `null` are values. Otherwise they stand for nothing. */
+  isText?: boolean;
+  /** Present where a column can be written in more than one way. */
+  notation?: Evidence['kind'];
+}
+
+const plain = (cell: Cell) => unguardText(textOf(cell));
+
+function readBoolean(text: string): boolean | FieldFault {
+  return parseBoolean(text) ?? wrongType(`yes or no, not ${quoted(text)}`);
+}
+
+function readOptions(text: string, field: Field): string[] {
+  const items = optionFor(text, field) ? [text] : splitList(text, true);
+  return items.map((item) => optionFor(item, field) ?? item);
+}
+
+const READERS: Record<CellKind, CellReader> = {
+  text: { read: plain, isText: true },
+  address: { read: plain },
+  number: { read: readNumber, notation: 'number' },
+  truth: { read: (cell) => readBoolean(plain(cell)) },
+  day: { read: (cell, _, reading) => readDate(plain(cell), false, reading), notation: 'date' },
+  moment: { read: (cell, _, reading) => readDate(plain(cell), true, reading), notation: 'date' },
+  timeSpan: { read: (cell) => readDuration(textOf(cell)) },
+  option: { read: (cell, field) => optionFor(plain(cell), field) ?? plain(cell), isText: true },
+  options: { read: (cell, field) => readOptions(plain(cell), field), isText: true },
+};
+
+export const notationKindOf = (field: Field) => READERS[traitsOf(field).cell].notation;
+
 /** A reference is given as its text, to be looked up. */
 export function readCell(
   cell: Cell | undefined,
   field: Field,
   reading: Reading,
 ): CellValue | FieldFault {
-  const written = textOf(cell);
-  if (cell === undefined || isNothing(written, TEXTS.includes(field.type))) return null;
-  const text = unguardText(written);
-  switch (field.type) {
-    case 'integer':
-    case 'decimal':
-    case 'money':
-      return readNumber(cell, field, reading);
-    case 'boolean':
-      return parseBoolean(text) ?? wrongType(`yes or no, not ${quoted(text)}`);
-    case 'date':
-    case 'datetime':
-      return readDate(text, field, reading);
-    case 'duration':
-      return readDuration(written);
-    case 'choice':
-      return optionFor(text, field) ?? text;
-    case 'choices':
-      return (optionFor(text, field) ? [text] : splitList(text, true)).map(
-        (item) => optionFor(item, field) ?? item,
-      );
-    default:
-      return text;
-  }
+  const { read, isText = false } = READERS[traitsOf(field).cell];
+  return cell === undefined || isNothing(textOf(cell), isText) ? null : read(cell, field, reading);
 }
 
 export const isFault = (value: unknown): value is FieldFault => value instanceof FieldFault;

@@ -1,12 +1,11 @@
 import { Readable } from 'node:stream';
 import type { RecordView } from '../../core/api/records.ts';
 import { type ExportFormat, guardText } from '../../core/api/transfer.ts';
+import { isNumeric, traitsOf } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Context } from '../../engine/context.ts';
 import { exportedFields, exportedRecords, type View } from './records.ts';
 import { columnsOf, type ExportColumn, type ExportRow, rowsOf } from './rows.ts';
-
-const NUMBERS = ['integer', 'decimal', 'money'];
 
 async function* json(batches: AsyncIterable<RecordView[]>): AsyncGenerator<string> {
   let separator = '\n';
@@ -22,13 +21,13 @@ async function* json(batches: AsyncIterable<RecordView[]>): AsyncGenerator<strin
 async function* csv(columns: ExportColumn[], batches: AsyncIterable<ExportRow[]>, bom: boolean) {
   const { stringify } = await import('csv-stringify/sync');
   // The library's own guard against formulas would also catch negative numbers.
-  const isText = columns.map(({ field }) => !NUMBERS.includes(field.type));
+  const writers = columns.map(
+    ({ field }) => traitsOf(field).csvText ?? (isNumeric(field) ? String : guardText),
+  );
   const options = { record_delimiter: 'windows', quoted_match: /[\r\n;\t]/ } as const;
   yield stringify([columns.map(({ header }) => header)], { ...options, bom });
   for await (const rows of batches) {
-    const guarded = rows.map((row) =>
-      row.map((text, at) => (text && isText[at] ? guardText(text) : text)),
-    );
+    const guarded = rows.map((row) => row.map((text, at) => text && writers[at]?.(text)));
     yield stringify(guarded, options);
   }
 }

@@ -1,4 +1,5 @@
 import type { FileInfo, LineView, RecordView, Reference } from '../../core/api/records.ts';
+import { holdsFiles, isInverse, isList } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import type { Context } from '../../engine/context.ts';
@@ -17,11 +18,10 @@ export type ExportRow = (string | null)[];
 
 export function columnsOf(entity: Entity, fields: Field[]): ExportColumn[] {
   // The id tells which rows are one record.
-  const needsId =
-    fields.some((field) => field.fields) || fields.every(({ type }) => type === 'related');
+  const needsId = fields.some((field) => field.fields) || fields.every(isInverse);
   const id = needsId ? [getNamed(entity.fields, 'id')] : [];
   return [...new Set([...id, ...fields])]
-    .filter(({ type }) => type !== 'related')
+    .filter((field) => !isInverse(field))
     .flatMap(
       (field) =>
         field.fields?.map((cell) => ({
@@ -58,7 +58,7 @@ export async function* rowsOf(
     const writers: ((item: unknown) => string)[] = [];
     for (const [at, { field }] of columns.entries()) {
       if (!field.to) {
-        writers.push(field.type.startsWith('file') ? (file) => (file as FileInfo).name : String);
+        writers.push(holdsFiles(field) ? (file) => (file as FileInfo).name : String);
         continue;
       }
       const ids = new Set(rows.flatMap((row) => listed(row[at]).map((it: Reference) => it.id)));
@@ -69,7 +69,7 @@ export async function* rowsOf(
       writers.push((reference) => {
         const { id } = reference as Reference;
         const name = names.get(id) ?? id;
-        return field.type === 'refs' && /[;\n]/.test(name) ? id : name;
+        return isList(field) && /[;\n]/.test(name) ? id : name;
       });
     }
     yield rows.map((row) =>

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { ZipFile } from 'yazl';
 import { refusal } from '../../core/errors.ts';
+import { traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { DAY } from '../../core/values/duration.ts';
 import { instantOf, wallClock } from '../../core/values/time.ts';
@@ -16,16 +17,17 @@ const XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 const SCHEMAS = 'http://schemas.openxmlformats.org';
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
 const RELATED = `${SCHEMAS}/officeDocument/2006/relationships`;
-const STYLE = { header: 1, literal: 2, date: 3, datetime: 4, scale: 5 };
-const FORMATS = [
-  'yyyy\\-mm\\-dd',
-  'yyyy\\-mm\\-dd\\ hh:mm:ss',
-  ...Array.from({ length: 19 }, (_, scale) => (scale ? `#,##0.${'0'.repeat(scale)}` : '0')),
-];
+/** Positions in the list of styles. One for each number format follows these. */
+const STYLE = { header: 1, literal: 2, firstFormat: 3 };
 /** Before March 1900, spreadsheets disagree about dates. */
 const FIRST_SERIAL = 61;
 
 const entities = (text: string) => text.replace(/[&<>"\r]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+const formatOf = (field: Field) => traitsOf(field).workbookFormat?.(field) ?? 'General';
+const formatsOf = (columns: ExportColumn[]) => [
+  ...new Set(columns.map(({ field }) => formatOf(field))),
+];
 
 function textCell(
   place: string,
@@ -45,22 +47,21 @@ function textCell(
 }
 
 /** What a spreadsheet cannot hold exactly as a number or a date is written as text. */
-function cell(place: string, text: string, { type, scale = 0 }: Field, timezone: string): string {
-  const numeric = (style: number, value: string | number) =>
-    `<c r="${place}" s="${style}"><v>${value}</v></c>`;
-  if (type === 'boolean') return `<c r="${place}" t="b"><v>${text === 'true' ? 1 : 0}</v></c>`;
-  if (type === 'date' || type === 'datetime') {
-    const wall = type === 'date' ? Date.parse(text) : wallClock(text, timezone);
+function cell(place: string, text: string, field: Field, style: number, timezone: string): string {
+  const numeric = (value: string | number) => `<c r="${place}" s="${style}"><v>${value}</v></c>`;
+  const kind = traitsOf(field).cell;
+  if (kind === 'truth') return `<c r="${place}" t="b"><v>${text === 'true' ? 1 : 0}</v></c>`;
+  if (kind === 'day' || kind === 'moment') {
+    const wall = kind === 'day' ? Date.parse(text) : wallClock(text, timezone);
     const serial = wall / DAY + EPOCH_1900;
-    const isRepeatedHour = type === 'datetime' && instantOf(wall, timezone) !== Date.parse(text);
-    if (serial >= FIRST_SERIAL && !isRepeatedHour) return numeric(STYLE[type], serial);
+    const isRepeatedHour = kind === 'moment' && instantOf(wall, timezone) !== Date.parse(text);
+    if (serial >= FIRST_SERIAL && !isRepeatedHour) return numeric(serial);
   }
-  const isNumber = type === 'integer' || type === 'decimal' || type === 'money';
   const fits =
-    isNumber &&
+    kind === 'number' &&
     text.replace(/\.?0*$/, (end) => (text.includes('.') ? '' : end)).replace(/^[-0.]+|\./g, '')
       .length <= KEPT_DIGITS;
-  return fits ? numeric(STYLE.scale + scale, text) : textCell(place, text);
+  return fits ? numeric(text) : textCell(place, traitsOf(field).csvText?.(text) ?? text);
 }
 
 async function* sheet(
@@ -69,6 +70,8 @@ async function* sheet(
   timezone: string,
 ) {
   const letters = columns.map((_, index) => columnLetters(index));
+  const formats = formatsOf(columns);
+  const styleOf = columns.map(({ field }) => STYLE.firstFormat + formats.indexOf(formatOf(field)));
   const headers = columns.map(({ header }, at) =>
     textCell(`${letters[at]}1`, header, STYLE.header),
   );
@@ -81,7 +84,7 @@ async function* sheet(
     const written = rows.map((row) => {
       line++;
       const cells = columns.map(({ field }, at) =>
-        row[at] ? cell(`${letters[at]}${line}`, row[at], field, timezone) : '',
+        row[at] ? cell(`${letters[at]}${line}`, row[at], field, styleOf[at] ?? 0, timezone) : '',
       );
       return `<row r="${line}">${cells.join('')}</row>`;
     });
@@ -90,7 +93,7 @@ async function* sheet(
   yield '</sheetData></worksheet>';
 }
 
-function fixedParts(name: string): Record<string, string> {
+function fixedParts(name: string, formats: string[]): Record<string, string> {
   const relations = (targets: [string, string][]) =>
     `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${targets.map(([type, target]) => `<Relationship Id="${type}" Type="${RELATED}/${type}" Target="${target}"/>`).join('')}</Relationships>`;
   const part = (path: string, type: string) =>
@@ -100,7 +103,7 @@ function fixedParts(name: string): Record<string, string> {
     style('numFmtId="0" fontId="0"'),
     style('numFmtId="0" fontId="1" applyFont="1"'),
     style('numFmtId="0" fontId="0" quotePrefix="1"'),
-    ...FORMATS.map((_, at) => style(`numFmtId="${164 + at}" fontId="0" applyNumberFormat="1"`)),
+    ...formats.map((_, at) => style(`numFmtId="${164 + at}" fontId="0" applyNumberFormat="1"`)),
   ];
   const font = '<sz val="11"/><name val="Calibri"/>';
   const sheetName = entities(
@@ -115,7 +118,7 @@ function fixedParts(name: string): Record<string, string> {
     ]),
     'xl/workbook.xml': `<workbook ${MAIN} xmlns:r="${RELATED}"><sheets><sheet name="${sheetName}" sheetId="1" r:id="worksheet"/></sheets></workbook>`,
     'xl/styles.xml': [
-      `<styleSheet ${MAIN}><numFmts>${FORMATS.map((code, at) => `<numFmt numFmtId="${164 + at}" formatCode="${code}"/>`).join('')}</numFmts>`,
+      `<styleSheet ${MAIN}><numFmts>${formats.map((code, at) => `<numFmt numFmtId="${164 + at}" formatCode="${entities(code)}"/>`).join('')}</numFmts>`,
       `<fonts><font>${font}</font><font><b/>${font}</font></fonts>`,
       '<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>',
       '<borders><border><left/><right/><top/><bottom/><diagonal/></border></borders>',
@@ -133,7 +136,7 @@ export function writeXlsx(
 ): Readable {
   const zip = new ZipFile();
   const output = zip.outputStream as Readable;
-  for (const [path, xml] of Object.entries(fixedParts(name)))
+  for (const [path, xml] of Object.entries(fixedParts(name, formatsOf(columns))))
     zip.addBuffer(Buffer.from(XML + xml), path);
   const rows = Readable.from(sheet(columns, batches, timezone), { objectMode: false });
   rows.on('error', (error) => output.destroy(error));

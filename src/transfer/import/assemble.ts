@@ -1,6 +1,7 @@
 import type { Fault } from '../../core/errors.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
-import { LONGEST_LIST } from '../../core/fields/read-value.ts';
+import { LONGEST_LIST } from '../../core/fields/shared/list.ts';
+import { hasLinks } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import type { Context } from '../../engine/context.ts';
@@ -155,7 +156,7 @@ export class Assembler {
     target: Target,
   ): Promise<string | string[] | FieldFault | Pending> {
     const whole = await this.find(text, target);
-    if (target.field.type !== 'refs') return whole;
+    if (!hasLinks(target.field)) return whole;
     if (!isFault(whole)) return typeof whole === 'string' ? [whole] : whole;
     const ids: string[] = [];
     for (const item of splitList(text, true)) {

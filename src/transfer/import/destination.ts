@@ -1,6 +1,7 @@
 import { isAdoptable, isWritable } from '../../core/access/editable.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
 import { refusal } from '../../core/errors.ts';
+import { holdsFiles, isSingleReference } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import { suggestion } from '../../core/suggest.ts';
@@ -60,10 +61,8 @@ export function destinationOf({ app, actor }: Context, path: string, adopt: bool
   return { entity, lines, adopt };
 }
 
-const isFile = ({ type }: Field) => type === 'file' || type === 'files';
-
 export function targetsOf({ app }: Context, { entity, lines, adopt }: Destination): Target[] {
-  const maySet = (field: Field) => !isFile(field) && (adopt ? isAdoptable : isWritable)(field);
+  const maySet = (field: Field) => !holdsFiles(field) && (adopt ? isAdoptable : isWritable)(field);
   const targetsFor = (field: Field, within?: Field): Target[] => {
     const target = {
       name: within ? `${within.name}.${field.name}` : field.name,
@@ -74,7 +73,7 @@ export function targetsOf({ app }: Context, { entity, lines, adopt }: Destinatio
     };
     const aliases = [field.name, field.label];
     const other =
-      field.type === 'ref' && field.to ? getNamed(app.model.entities, field.to) : undefined;
+      isSingleReference(field) && field.to ? getNamed(app.model.entities, field.to) : undefined;
     const pinned = (other ? namingFields(other) : []).map((by) => ({
       ...target,
       by,

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { unguardText } from '../../core/api/transfer.ts';
-import { LONGEST_LIST } from '../../core/fields/read-value.ts';
+import { LONGEST_LIST } from '../../core/fields/shared/list.ts';
+import { hasLinks } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { isNothing, splitList } from '../cells/read-cell.ts';
 import { caseless, keyFields, namingFields } from '../keys.ts';
@@ -190,7 +191,9 @@ export class Gathering {
           .filter(({ file }) => file === 0)
           .flatMap((row) => {
             const text = textIn(row, column);
-            return column.target?.field.type === 'refs' ? [text, ...splitList(text, true)] : text;
+            return column.target && hasLinks(column.target.field)
+              ? [text, ...splitList(text, true)]
+              : text;
           }),
       )
       .flatMap((text) => (text ? recordsNamed(spool, text) : []));

@@ -1,9 +1,10 @@
 import type { FileChoices, FileReading } from '../../core/api/transfer.ts';
 import { type Fault, Refusal } from '../../core/errors.ts';
-import type { Field } from '../../core/model/entity.ts';
+import { holdsFiles } from '../../core/fields/traits.ts';
 import type { Context } from '../../engine/context.ts';
 import { Evidence, notationOf } from '../cells/notation.ts';
 import type { Reading } from '../cells/read-cell.ts';
+import { notationKindOf } from '../cells/read-cell.ts';
 import { nameKey } from '../sheet/header.ts';
 import { MOST_COLUMNS, type SheetRow } from '../sheet/sheet.ts';
 import { survey } from '../sheet/survey.ts';
@@ -35,14 +36,6 @@ export interface Source {
   rows(): AsyncGenerator<SheetRow[]>;
 }
 
-const KINDS: Partial<Record<Field['type'], Evidence['kind']>> = {
-  integer: 'number',
-  decimal: 'number',
-  money: 'number',
-  date: 'date',
-  datetime: 'date',
-};
-
 /** The sheet with the most known headers; among equals, one that is named for what is imported. */
 function bestOf(tables: [Table, ...Table[]], { entity, lines }: Destination): Table {
   const names = (
@@ -71,10 +64,10 @@ function settleUnsettable(
   const { target } = column;
   if (!target || target.isSettable) return [];
   column.use = 'notSettable';
-  const { name, type, label, builtIn, compute } = target.field;
+  const { name, label, builtIn, compute } = target.field;
   // People cannot be adopted, so this is how their export comes in again.
   const isDerivedOfPerson = entity.name === 'User' && (builtIn === 'record' || compute);
-  if (adopt || !isFilled || isDerivedOfPerson || type === 'file' || type === 'files') return [];
+  if (adopt || !isFilled || isDerivedOfPerson || holdsFiles(target.field)) return [];
   const complaint = name === 'state' ? 'changes only through a transition' : 'is read-only';
   return [
     columnFault(
@@ -101,7 +94,7 @@ async function read(context: Context, destination: Destination, file: ImportFile
   const faults = matchColumns(columns, targets, file);
   const evidence = new Map(
     columns.flatMap(({ index, target }) => {
-      const kind = target?.isSettable && KINDS[target.field.type];
+      const kind = target?.isSettable && notationKindOf(target.field);
       return kind ? [[index, new Evidence(kind, thisYear)] as const] : [];
     }),
   );

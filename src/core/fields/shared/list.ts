@@ -7,9 +7,9 @@ import type { FieldType } from '../field-types.ts';
 export const LONGEST_LIST = 5000;
 
 export function readList(given: unknown): unknown[] | FieldFault {
-  if (!Array.isArray(given)) return wrongType('a list');
+  if (!Array.isArray(given)) return wrongType((m) => m.complaints.list);
   if (given.length <= LONGEST_LIST) return given;
-  return new FieldFault('OUT_OF_RANGE', `can hold at most ${LONGEST_LIST} items`, {
+  return new FieldFault('OUT_OF_RANGE', (m) => m.complaints.listTooLong(LONGEST_LIST), {
     kind: 'max',
     value: String(LONGEST_LIST),
   });

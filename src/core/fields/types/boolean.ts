@@ -7,7 +7,7 @@ export const boolean: FieldDefinition = {
   constantType: () => ({ kind: 'boolean' }),
   words: { en: 'Yes or no', de: 'Ja oder nein' },
   isFlag: true,
-  read: (given) => (typeof given === 'boolean' ? given : wrongType('true or false')),
+  read: (given) => (typeof given === 'boolean' ? given : wrongType((m) => m.complaints.boolean)),
   bounds: 'value',
   storage: 'column',
   sorting: 'key',

@@ -11,7 +11,7 @@ export const lines: FieldDefinition = {
   // A row has no type of its own.
   itemType: 'lines',
   // The write path reads rows cell by cell, and never as one value.
-  read: () => wrongType('a single value'),
+  read: () => wrongType((m) => m.complaints.singleValue),
   bounds: 'count',
   storage: 'rows',
   sorting: 'none',

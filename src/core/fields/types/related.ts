@@ -7,6 +7,6 @@ export const related: FieldDefinition = {
   ...listOf('ref', ref),
   keys: ['from'],
   words: { en: 'The {0} that point here', de: 'Einträge aus {0}, die hierher verweisen' },
-  read: () => wrongType('a single value'),
+  read: () => wrongType((m) => m.complaints.singleValue),
   storage: 'inverse',
 };
