@@ -1,16 +1,9 @@
+import { holdsFiles, isFlag, isList, traitsOf } from '../fields/traits.ts';
 import type { EntityView, FieldView } from './application.ts';
 import { FILE, REFERENCE } from './routes/shapes.ts';
 import { arrayOf, type JsonSchema, looseObject, orNull, TEXT } from './schema.ts';
 
 // The schemas of an entity's records and of what is written to them, as one person sees them.
-
-const FORMATS: Record<string, string> = {
-  email: 'email',
-  url: 'uri',
-  date: 'date',
-  datetime: 'date-time',
-};
-const LISTS = ['choices', 'refs', 'files', 'lines', 'related'];
 
 type Direction = 'in' | 'out';
 
@@ -24,18 +17,10 @@ function itemSchema(field: FieldView, direction: Direction): JsonSchema {
       direction === 'out' ? undefined : [],
     );
   }
-  if (field.options) return { type: 'string', enum: field.options.map((option) => option.value) };
-  if (field.to || field.type.startsWith('file')) {
-    return direction === 'out'
-      ? field.to
-        ? REFERENCE
-        : FILE
-      : { anyOf: [TEXT, looseObject({ id: TEXT })] };
-  }
-  if (field.type === 'integer' || field.type === 'boolean') return { type: field.type };
-  if (field.scale !== undefined)
-    return direction === 'out' ? { ...TEXT, format: 'decimal' } : { type: ['string', 'number'] };
-  return { ...TEXT, ...(FORMATS[field.type] && { format: FORMATS[field.type] }) };
+  const schema = traitsOf(field).jsonSchema(field, direction);
+  if (!field.to && !holdsFiles(field)) return schema;
+  if (direction === 'in') return { anyOf: [schema, looseObject({ id: schema })] };
+  return field.to ? REFERENCE : FILE;
 }
 
 /** The author's help, and what a value needs that its schema cannot say. */
@@ -45,7 +30,7 @@ function describe({ help, type, to, scale, currency }: FieldView): string | unde
     to && `Refers to ${to}.`,
     currency && `In ${currency}.`,
     scale !== undefined && `Decimal places: ${scale}.`,
-    type === 'duration' && 'A duration such as `1d2h30m`.',
+    traitsOf({ type }).apiNote,
   ];
   return notes.filter(Boolean).join(' ') || undefined;
 }
@@ -54,9 +39,8 @@ function propertiesOf(fields: FieldView[], direction: Direction): Record<string,
   return Object.fromEntries(
     fields.map((field) => {
       const item = itemSchema(field, direction);
-      const isNeverNull =
-        field.type === 'boolean' || ['id', 'version', 'state'].includes(field.name);
-      const schema = LISTS.includes(field.type) ? arrayOf(item) : isNeverNull ? item : orNull(item);
+      const isNeverNull = isFlag(field) || ['id', 'version', 'state'].includes(field.name);
+      const schema = isList(field) ? arrayOf(item) : isNeverNull ? item : orNull(item);
       return [field.name, { ...schema, title: field.label, description: describe(field) }];
     }),
   );

@@ -1,4 +1,5 @@
 import type { JsonValue } from '../api/records.ts';
+import type { JsonSchema } from '../api/schema.ts';
 import type { Type } from '../expression/tree.ts';
 import type { Field } from '../model/entity.ts';
 import type { Value } from '../values/value.ts';
@@ -123,7 +124,7 @@ export interface FieldDefinition {
   // In the API's description
 
   /** The JSON Schema of one value or item; for a record, a file or a row, that of its id. */
-  jsonSchema(field: FieldShape, direction: 'in' | 'out'): Record<string, unknown>;
+  jsonSchema(field: FieldShape, direction: 'in' | 'out'): JsonSchema;
   /** What a program needs to know that the schema cannot say. */
   apiNote?: string;
 

@@ -1,3 +1,4 @@
+import { holdsFiles } from '../../fields/traits.ts';
 import type { EntityView, FieldView } from '../application.ts';
 import { granted, type RouteTable } from '../route.ts';
 import {
@@ -15,8 +16,8 @@ import {
 import { DATE_ORDERS, DECIMAL_MARKS, EXPORT_FORMATS, type ImportPreview } from '../transfer.ts';
 import { DRY_RUN, FILE, FILTER, SORT } from './shapes.ts';
 
-const holdsFiles = (field: FieldView): boolean =>
-  field.type.startsWith('file') || (field.fields ?? []).some(holdsFiles);
+const hasFiles = (field: FieldView): boolean =>
+  holdsFiles(field) || (field.fields ?? []).some(hasFiles);
 
 const fileFields = (entities: EntityView[]) =>
   entities
@@ -24,7 +25,7 @@ const fileFields = (entities: EntityView[]) =>
       ...fields,
       ...transitions.flatMap((it) => it.input),
     ])
-    .filter(holdsFiles);
+    .filter(hasFiles);
 
 const mayImport = (entities: EntityView[]) =>
   granted('import', 'create')(entities) || granted('adopt')(entities);
