@@ -5,7 +5,7 @@ import { BOOLEAN } from '../../core/expression/types.ts';
 import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
-import type { Screen, Tile } from '../../core/model/screen.ts';
+import { contentOf, type RecordSource, sourceOfTile } from '../../core/model/screen-kinds.ts';
 import {
   type Audience,
   anyHolds,
@@ -17,34 +17,6 @@ import {
 import { ALWAYS, allOf, NEVER, ownFieldIn, rewrite, variable } from '../logic/nodes.ts';
 import { code, theNamed } from '../words.ts';
 import type { Finding, Inquiry } from './inquiry.ts';
-
-/** Something that shows records, and the fields without which it shows none. */
-interface View {
-  entity: string;
-  action: 'read' | 'create';
-  where?: Expression;
-  needs: (string | undefined)[];
-}
-
-function viewOfTile({ entity, where, by, measure }: Tile): View {
-  return {
-    entity,
-    action: 'read',
-    where,
-    needs: [by, measure.of === 'count' ? undefined : measure.field],
-  };
-}
-
-function viewsOf(screen: Screen): View[] {
-  if (screen.kind === 'page') return [];
-  if (screen.kind === 'dashboard') return screen.tiles.map(viewOfTile);
-  const { entity } = screen;
-  if (screen.kind === 'form') return [{ entity, action: 'create', needs: [] }];
-  if (screen.kind === 'record') return [{ entity, action: 'read', needs: [] }];
-  const needed =
-    screen.kind === 'board' ? screen.by : screen.kind === 'calendar' ? screen.start : undefined;
-  return [{ entity, action: 'read', where: screen.where, needs: [needed] }];
-}
 
 /** A screen sees null for what its viewer cannot read, so here any field may turn out null. */
 function asSeen(where: Expression | undefined, entity: Entity, permissions: Permissions): Node {
@@ -74,16 +46,18 @@ function asSeen(where: Expression | undefined, entity: Entity, permissions: Perm
   return readsList ? ALWAYS : seen;
 }
 
-async function areEmpty(inquiry: Inquiry, views: View[], audiences: Audience[]): Promise<boolean> {
-  for (const { entity: name, action, where, needs } of views) {
+async function areEmpty(
+  inquiry: Inquiry,
+  sources: RecordSource[],
+  audiences: Audience[],
+): Promise<boolean> {
+  for (const { entity: name, action, where, needs } of sources) {
     const entity = getNamed(inquiry.model.entities, name);
     const isEmpty = await inquiry.isNeverFor(audiences, (audience) => {
       const permissions = permissionsFor(inquiry.model, audience);
       return allOf([
         anyHolds(permissions.grantsFor(name, action)),
-        ...needs.map((field) =>
-          field ? anyHolds(permissions.covering(name, 'read', field)) : ALWAYS,
-        ),
+        ...needs.map((field) => anyHolds(permissions.covering(name, 'read', field))),
         asSeen(where, entity, permissions),
       ]);
     });
@@ -99,12 +73,12 @@ export async function* emptyScreen(inquiry: Inquiry): AsyncIterable<Finding> {
   const all = assignableRoles(inquiry.model);
   const anyone = [all, ...[...all, 'public'].flatMap(audiencesOf)];
   for (const screen of inquiry.model.screens) {
-    const views = viewsOf(screen);
-    if (views.length === 0) continue;
+    const { sources, tiles = [] } = contentOf(screen);
+    if (sources.length === 0) continue;
     const [at, subject] = [screen.position, `screen ${code(screen.route)}`];
     const blind = [];
     for (const role of screen.for ?? [])
-      if (await areEmpty(inquiry, views, audiencesOf(role))) blind.push(role);
+      if (await areEmpty(inquiry, sources, audiencesOf(role))) blind.push(role);
     const audiences =
       screen.for && !screen.for.includes('public')
         ? [screen.for, ...screen.for.flatMap(audiencesOf)]
@@ -115,11 +89,11 @@ export async function* emptyScreen(inquiry: Inquiry): AsyncIterable<Finding> {
         message: `The ${subject} shows nothing to ${theNamed('role', blind)}.`,
         help: HELP,
       };
-    } else if (!screen.for && (await areEmpty(inquiry, views, anyone))) {
+    } else if (!screen.for && (await areEmpty(inquiry, sources, anyone))) {
       yield { at, message: `The ${subject} shows nothing to any role.`, help: HELP };
-    } else if (screen.kind === 'dashboard') {
-      for (const tile of screen.tiles) {
-        if (!(await areEmpty(inquiry, [viewOfTile(tile)], audiences))) continue;
+    } else {
+      for (const tile of tiles) {
+        if (!(await areEmpty(inquiry, [sourceOfTile(tile)], audiences))) continue;
         yield {
           at,
           message: `The tile ${code(tile.title)} of the ${subject} shows its audience nothing.`,

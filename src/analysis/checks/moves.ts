@@ -1,6 +1,8 @@
 import type { Node } from '../../core/expression/tree.ts';
 import { recordType } from '../../core/expression/types.ts';
 import { memoize } from '../../core/memo.ts';
+import { traitsOfCall } from '../../core/model/call-kinds.ts';
+import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Branch, Transition } from '../../core/model/lifecycle.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
@@ -61,8 +63,9 @@ const firedByEffects = memoize((model: Model) => {
   ]);
   for (const { effects } of sources) {
     for (const effect of effects) {
-      if (effect.kind !== 'do') continue;
-      const target = transitionOf(model, effect.entity, effect.transition);
+      const { transition } = traitsOfEffect(effect);
+      if (!transition) continue;
+      const target = transitionOf(model, effect.entity, transition);
       fired.add(target);
       sources.add(target);
     }
@@ -71,8 +74,7 @@ const firedByEffects = memoize((model: Model) => {
 });
 
 /** The author's own function acts as the system, and may fire any transition without a grant. */
-export const runsCode = ({ calls }: Model) =>
-  calls.some(({ triggers }) => triggers.some(({ action }) => action.kind === 'code'));
+export const runsCode = ({ calls }: Model) => calls.some((call) => traitsOfCall(call).actsAsSystem);
 
 /** On which records, and for which `user`, anything may set off a transition. */
 export function isSetOff(

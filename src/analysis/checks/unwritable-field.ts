@@ -2,6 +2,7 @@ import { isWritable } from '../../core/access/editable.ts';
 import { mustBeGiven } from '../../core/fields/needed.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed, type Model } from '../../core/model/model.ts';
+import { contentOf, createsRecord } from '../../core/model/screen-kinds.ts';
 import { permissionsFor } from '../audience.ts';
 import { code, theNamed } from '../words.ts';
 import type { Finding, Inquiry } from './inquiry.ts';
@@ -38,10 +39,13 @@ function* beyondGrants(model: Model, entity: Entity): Iterable<Finding> {
 }
 
 function* beyondForms({ screens, entities }: Model): Iterable<Finding> {
-  for (const screen of screens) {
-    if (screen.kind !== 'form' || !screen.fields) continue;
-    const shown = screen.fields;
-    const missing = getNamed(entities, screen.entity)
+  for (const screen of screens.filter(createsRecord)) {
+    const {
+      sources: [source],
+      fields: shown,
+    } = contentOf(screen);
+    if (!source || !shown) continue;
+    const missing = getNamed(entities, source.entity)
       .fields.filter((field) => field.builtIn !== 'record' && isWritable(field))
       .filter((field) => mustBeGiven(field) && !shown.includes(field.name))
       .map(({ name }) => name);

@@ -1,4 +1,6 @@
+import { byKind } from '../../core/kinds.ts';
 import type { Call, Handler, Payload, Trigger } from '../../core/model/call.ts';
+import type { CallAction, CallKind } from '../../core/model/call-kinds.ts';
 import { formatDuration } from '../../core/values/duration.ts';
 import { code, codes } from '../words.ts';
 import type { Comparison, Note } from './comparison.ts';
@@ -6,7 +8,7 @@ import { asText, conditionChanges, facetChanges, presence, wordingOf } from './f
 import { valuesOf } from './lifecycles.ts';
 import { isKept, pairsOf } from './pairs.ts';
 
-const KINDS = {
+const KINDS: Record<CallKind, string> = {
   notify: 'a notification',
   http: 'an HTTP request',
   code: 'a call of your own code',
@@ -17,6 +19,24 @@ function bodyOf(payload: Payload): unknown {
   if ('list' in payload) return payload.list.map(bodyOf);
   return Object.fromEntries(payload.entries.map(({ key, value }) => [key, bodyOf(value)]));
 }
+
+const ownKeys = byKind<CallAction, object, [role: (name: string) => string]>({
+  notify: ({ to, subject, text }, role) => ({
+    to: to.map((own) => ('role' in own ? { role: role(own.role) } : own.value)),
+    subject: asText(subject),
+    text: asText(text),
+  }),
+  http: ({ method, url, headers, body, sign, attempts, timeoutMilliseconds }) => ({
+    method,
+    url: asText(url),
+    ...Object.fromEntries(headers.map(({ name, value }) => [`headers.${name}`, asText(value)])),
+    body: body && bodyOf(body),
+    sign,
+    attempts,
+    timeout: formatDuration(timeoutMilliseconds),
+  }),
+  code: (code) => ({ module: code.module, export: code.export }),
+});
 
 /** The keys of a call as an author writes them. */
 function keysOf(
@@ -29,22 +49,7 @@ function keysOf(
       input: handler.input.length > 0 ? valuesOf(handler.input) : undefined,
     };
   const common = { kind: action.kind, success: handlerOf(success), failure: handlerOf(failure) };
-  if (action.kind === 'code') return { ...common, module: action.module, export: action.export };
-  if (action.kind === 'notify') {
-    const to = action.to.map((own) => ('role' in own ? { role: role(own.role) } : own.value));
-    return { ...common, to, subject: asText(action.subject), text: asText(action.text) };
-  }
-  const { method, url, headers, body, sign, attempts, timeoutMilliseconds } = action;
-  return {
-    ...common,
-    method,
-    url: asText(url),
-    ...Object.fromEntries(headers.map(({ name, value }) => [`headers.${name}`, asText(value)])),
-    body: body && bodyOf(body),
-    sign,
-    attempts,
-    timeout: formatDuration(timeoutMilliseconds),
-  };
+  return { ...common, ...ownKeys(action, role) };
 }
 
 function eventsOf({ triggers }: Call, entity = (name: string) => name) {
@@ -56,7 +61,8 @@ function eventsOf({ triggers }: Call, entity = (name: string) => name) {
 
 function inWords(call: Call): string {
   const events = codes(eventsOf(call).map(({ name }) => name));
-  return `${KINDS[call.triggers[0]?.action.kind ?? 'notify']} on ${events}`;
+  const [first] = call.triggers;
+  return `${first ? KINDS[first.action.kind] : 'a call'} on ${events}`;
 }
 
 export async function* callChanges(comparison: Comparison): AsyncIterable<Note> {

@@ -1,4 +1,6 @@
 import type { Node } from '../../core/expression/tree.ts';
+import { byKind } from '../../core/kinds.ts';
+import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Assignment, Branch, Effect, State, Transition } from '../../core/model/lifecycle.ts';
 import { formatDuration } from '../../core/values/duration.ts';
@@ -63,16 +65,19 @@ async function* branchChanges(
   }
 }
 
+/** The keys that say what an effect does, and to which records. */
+const leadingKeys = byKind<Effect, object, [entity: (name: string) => string]>({
+  create: (effect, entity) => ({ create: entity(effect.entity) }),
+  update: ({ target }) => ({ update: target }),
+  do: ({ transition, target }) => ({ do: transition, on: target }),
+});
+
 function asWritten(effect: Effect, entity: (name: string) => string, field: Rename) {
-  const { kind, when, each, values } = effect;
-  const name = (own: string) => (kind === 'do' ? own : field(effect.entity, own));
-  const head =
-    effect.kind === 'create'
-      ? { create: entity(effect.entity) }
-      : effect.kind === 'do'
-        ? { do: effect.transition, on: effect.target }
-        : { update: effect.target };
-  return { ...head, when, each, [kind === 'do' ? 'input' : 'values']: valuesOf(values, name) };
+  const { when, each, values } = effect;
+  const assignments = traitsOfEffect(effect).transition
+    ? { input: valuesOf(values) }
+    : { values: valuesOf(values, (name) => field(effect.entity, name)) };
+  return { ...leadingKeys(effect, entity), when, each, ...assignments };
 }
 
 async function* transitionChanges(

@@ -1,3 +1,4 @@
+import { traitsOfCall } from '../../core/model/call-kinds.ts';
 import type { Model, Role } from '../../core/model/model.ts';
 import { code, codes } from '../words.ts';
 import { accessShifts } from './access.ts';
@@ -28,11 +29,9 @@ function* signUpChanges({ from, to }: Pair<Role>): Iterable<Note> {
 
 /** The roles that a screen is for, or that a notification goes to. */
 function addressedRoles({ screens, calls }: Model): string[] {
-  const actions = calls.flatMap(({ triggers }) => triggers.map(({ action }) => action));
-  const recipients = actions.flatMap((action) => (action.kind === 'notify' ? action.to : []));
   return [
     ...screens.flatMap((screen) => screen.for ?? []),
-    ...recipients.flatMap((own) => ('role' in own ? own.role : [])),
+    ...calls.flatMap((call) => traitsOfCall(call).roles),
   ];
 }
 

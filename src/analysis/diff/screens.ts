@@ -1,4 +1,6 @@
+import { byKind } from '../../core/kinds.ts';
 import type { Measure, Screen, Tile } from '../../core/model/screen.ts';
+import { contentOf } from '../../core/model/screen-kinds.ts';
 import { code } from '../words.ts';
 import type { Comparison, Note } from './comparison.ts';
 import { asText, type Facets, facetChanges, presence } from './facets.ts';
@@ -13,50 +15,52 @@ const AS_THEY_ARE: Names = {
   role: (name) => name,
 };
 
+/** Gives the name that a field has in the new version. */
+type FieldName = (name: string) => string;
+
+const measureText = (measure: Measure, field: FieldName) =>
+  measure.of === 'count' ? measure.of : `${measure.of}(${field(measure.field)})`;
+
+const ownKeys = byKind<Screen, object, [FieldName]>({
+  table: ({ columns, sort, filters, totals }, field) => ({
+    columns: columns?.map(field),
+    sort: sort?.replace(/\w+/g, field),
+    filters: filters.map(field),
+    totals: totals.map((total) => measureText(total, field)),
+  }),
+  board: ({ by, show }, field) => ({ by: field(by), show: show.map(field) }),
+  calendar: ({ start, end }, field) => ({ start: field(start), end: end && field(end) }),
+  record: ({ sections }, field) => ({
+    sections: sections?.map(({ title, fields }) => `${title}: [${fields.map(field).join(', ')}]`),
+  }),
+  form: ({ fields, done }, field) => ({ fields: fields?.map(field), done: asText(done) }),
+  // Tiles are compared one by one.
+  dashboard: () => ({}),
+  page: ({ markdown }) => ({ page: markdown }),
+});
+
 /** The keys of a screen or a tile as an author writes them, under the names of the new version. */
 function keysOf(view: Screen | Tile, names: Names): Record<string, unknown> {
   const entity = 'entity' in view ? view.entity : '';
   const field = (name: string) => names.field(entity, name);
-  const measure = (own: Measure) =>
-    own.of === 'count' ? own.of : `${own.of}(${field(own.field)})`;
   const common = { entity: names.entity(entity), where: 'where' in view ? view.where : undefined };
   if (!('kind' in view)) {
     const { by, per, chart } = view;
-    return { ...common, measure: measure(view.measure), by: by && field(by), per, chart };
+    return {
+      ...common,
+      measure: measureText(view.measure, field),
+      by: by && field(by),
+      per,
+      chart,
+    };
   }
-  const screen = {
+  return {
     ...common,
     kind: view.kind,
     title: view.title,
     for: view.for?.map((role) => names.role(role)).sort(),
+    ...ownKeys(view, field),
   };
-  switch (view.kind) {
-    case 'table':
-      return {
-        ...screen,
-        columns: view.columns?.map(field),
-        sort: view.sort?.replace(/\w+/g, field),
-        filters: view.filters.map(field),
-        totals: view.totals.map(measure),
-      };
-    case 'board':
-      return { ...screen, by: field(view.by), show: view.show.map(field) };
-    case 'calendar':
-      return { ...screen, start: field(view.start), end: view.end && field(view.end) };
-    case 'record':
-      return {
-        ...screen,
-        sections: view.sections?.map(
-          ({ title, fields }) => `${title}: [${fields.map(field).join(', ')}]`,
-        ),
-      };
-    case 'form':
-      return { ...screen, fields: view.fields?.map(field), done: asText(view.done) };
-    case 'page':
-      return { ...screen, page: view.markdown };
-    case 'dashboard':
-      return screen;
-  }
 }
 
 function facetsOfViews({ renames }: Comparison, from: Screen | Tile, to: Screen | Tile): Facets {
@@ -68,7 +72,7 @@ function facetsOfViews({ renames }: Comparison, from: Screen | Tile, to: Screen 
 export async function* screenChanges(comparison: Comparison): AsyncIterable<Note> {
   const named = (screens: Screen[]) => screens.map((screen) => ({ name: screen.route, screen }));
   const tilesOf = (screen: Screen) =>
-    screen.kind === 'dashboard' ? screen.tiles.map((tile) => ({ name: tile.title, tile })) : [];
+    (contentOf(screen).tiles ?? []).map((tile) => ({ name: tile.title, tile }));
   for (const pair of pairsOf(named(comparison.old.screens), named(comparison.next.screens))) {
     yield* presence('screen', pair, { detail: pair.to?.screen.title });
     if (!isKept(pair)) continue;

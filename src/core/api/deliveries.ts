@@ -1,3 +1,4 @@
+import type { DeliveryKind } from '../model/call-kinds.ts';
 import type { Paged, Reference } from './records.ts';
 
 /** `GET /api/inbox?after=`, newest first. `POST /api/inbox/read` takes `{ ids }`, or `{}` for all. */
@@ -36,7 +37,7 @@ export interface Delivery {
   id: string;
   /** The call's name; `email` for mail that gathers notifications. */
   call: string;
-  kind: 'http' | 'code' | 'email';
+  kind: DeliveryKind;
   entity: string | null;
   record: string | null;
   status: DeliveryStatus;

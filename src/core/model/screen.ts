@@ -7,7 +7,10 @@ export type Screen = {
   title: string;
   for?: string[];
   position?: Position;
-} & (Table | Board | CalendarView | RecordPage | Form | Dashboard | Page);
+} & ScreenBody;
+
+/** The traits of each kind are in `screen-kinds.ts`. */
+export type ScreenBody = Table | Board | CalendarView | RecordPage | Form | Dashboard | Page;
 
 /** Records as one person sees them. `where` is checked as a request's would be. */
 interface Selection {

@@ -1,7 +1,10 @@
+import { byKind } from '../../core/kinds.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Call, Trigger } from '../../core/model/call.ts';
+import type { CallAction } from '../../core/model/call-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
+import type { Values } from '../../core/values/value.ts';
 import { outboxTable } from '../../store/tables/outbox.ts';
 import { messagesOf } from '../context.ts';
 import { getRecord } from '../read/get.ts';
@@ -16,6 +19,28 @@ const triggersOf = memoize((model: Model): { call: Call; trigger: Trigger }[] =>
 );
 
 const hasHandler = (trigger: Trigger) => Boolean(trigger.success ?? trigger.failure);
+
+interface Occasion {
+  writing: Writing;
+  step: Step;
+  /** The call's name. */
+  call: string;
+  variables: Values;
+}
+
+/** Gives the payload that the sender will need, or null if the call is already done. */
+const prepare = byKind<CallAction, Promise<object | null>, [Occasion]>({
+  notify: async (action, { writing, step, call }) => {
+    await notifyAll(writing, step, call, action);
+    return null;
+  },
+  http: (action, { writing, variables }) => httpPayload(writing, action, variables),
+  code: async (action, { writing, step }): Promise<CodePayload> => ({
+    module: action.module,
+    export: action.export,
+    record: await getRecord({ ...writing, actor: 'system' }, step.entity, step.after.id),
+  }),
+});
 
 /** Queues the calls of a step's event, in its transaction. */
 export async function queueCalls(writing: Writing, step: Step): Promise<void> {
@@ -32,19 +57,11 @@ export async function queueCalls(writing: Writing, step: Step): Promise<void> {
       record: after.id,
       event: step.action,
     };
-    if (action.kind === 'notify') {
-      await notifyAll(writing, step, call.name, action);
+    const payload = await prepare(action, { writing, step, call: call.name, variables });
+    if (!payload) {
       await enqueue(writing, { ...row, status: 'delivered', due_at: null });
       continue;
     }
-    const payload =
-      action.kind === 'http'
-        ? await httpPayload(writing, action, variables)
-        : ({
-            module: action.module,
-            export: action.export,
-            record: await getRecord({ ...writing, actor: 'system' }, entity, after.id),
-          } satisfies CodePayload);
     await enqueue(writing, {
       ...row,
       payload: JSON.stringify(payload),

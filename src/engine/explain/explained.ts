@@ -1,6 +1,7 @@
 import type { Reason } from '../../core/api/explanation.ts';
 import type { Fault, Refusal } from '../../core/errors.ts';
 import { recordType } from '../../core/expression/types.ts';
+import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity, Field, Rule } from '../../core/model/entity.ts';
 import type { Effect, Transition } from '../../core/model/lifecycle.ts';
 import type { Row } from '../../core/values/value.ts';
@@ -38,7 +39,7 @@ async function whyBroken(writing: Writing, rule: Rule, step: Step): Promise<Reas
 }
 
 function whyUndone(effect: Effect): Reason {
-  const action = effect.kind === 'do' ? effect.transition : effect.kind;
+  const { action } = traitsOfEffect(effect);
   const message = `This effect, \`${action}\` on \`${effect.entity}\`, was refused. That undoes the whole write.`;
   return { kind: 'effect', message, position: effect.position, conditions: [] };
 }

@@ -2,6 +2,7 @@ import { personOf } from '../../core/access/actor.ts';
 import type { Reason } from '../../core/api/explanation.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
+import { contentOf } from '../../core/model/screen-kinds.ts';
 import { fileUsesTable } from '../../store/tables/files.ts';
 import type { Context } from '../context.ts';
 import { whoIs, whyNotGranted, whyNotGrantedOn } from './grants.ts';
@@ -24,23 +25,8 @@ async function whyNoScreen(context: Context, screen: Screen, id?: string): Promi
     const message = `The screen \`${screen.route}\` is \`for\` ${quoted(screen.for)}. ${whoIs(context)}.`;
     return [{ kind: 'screen', message, position: screen.position, conditions: [] }];
   }
-  switch (screen.kind) {
-    case 'page':
-      return [];
-    case 'dashboard': {
-      const [{ entity = '', by = undefined, measure = undefined } = {}] = screen.tiles;
-      const field = by ?? (measure && 'field' in measure ? measure.field : undefined);
-      return whyNot(context, entity, 'read', undefined, field);
-    }
-    case 'form':
-      return whyNot(context, screen.entity, 'create');
-    case 'board':
-      return whyNot(context, screen.entity, 'read', undefined, screen.by);
-    case 'calendar':
-      return whyNot(context, screen.entity, 'read', undefined, screen.start);
-    default:
-      return whyNot(context, screen.entity, 'read', id);
-  }
+  const [source] = contentOf(screen).sources;
+  return source ? whyNot(context, source.entity, source.action, id, source.needs[0]) : [];
 }
 
 export async function whyNoPage(context: Context, path: string): Promise<Reason[]> {

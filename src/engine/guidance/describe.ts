@@ -4,10 +4,12 @@ import { type Permissions, permissionsOf } from '../../core/access/permissions.t
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
 import type { Expression } from '../../core/expression/tree.ts';
+import { byKind } from '../../core/kinds.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, type Model, type Named } from '../../core/model/model.ts';
 import { ACTIONS } from '../../core/model/names.ts';
-import type { Measure, Screen } from '../../core/model/screen.ts';
+import type { Screen } from '../../core/model/screen.ts';
+import { contentOf, type RecordSource, sourceOfTile } from '../../core/model/screen-kinds.ts';
 import { plainText } from '../../core/values/format.ts';
 
 // The model as far as it concerns one actor.
@@ -96,59 +98,58 @@ export function describeEntities(model: Model, actor: Actor): EntityView[] {
     .filter((view) => view.can.length > 0);
 }
 
-/** The screen without what this actor can never read; nothing if that is all of it. */
-function trimmed(screen: Screen, permissions: Permissions): Screen | undefined {
-  if (screen.kind === 'page') return screen;
-  const reads = (entity: string) => (name: string) =>
-    permissions.covering(entity, 'read', name).length > 0;
-  const measurable = (entity: string) => (measure: Measure) =>
-    measure.of === 'count' || reads(entity)(measure.field);
-  if (screen.kind === 'dashboard') {
-    const tiles = screen.tiles.filter(
-      ({ entity, measure, by }) => reads(entity)(by ?? 'id') && measurable(entity)(measure),
-    );
-    return tiles.length > 0 ? { ...screen, tiles } : undefined;
-  }
-  const isReadable = reads(screen.entity);
-  if (screen.kind === 'form')
-    return permissions.has(screen.entity, 'create')
-      ? { ...screen, done: screen.done && [] }
-      : undefined;
-  if (!isReadable('id')) return undefined;
-  switch (screen.kind) {
-    case 'table':
-      return {
-        ...screen,
-        columns: screen.columns?.filter(isReadable),
-        filters: screen.filters.filter(isReadable),
-        totals: screen.totals.filter(measurable(screen.entity)),
-      };
-    case 'board':
-      return isReadable(screen.by)
-        ? { ...screen, show: screen.show.filter(isReadable) }
-        : undefined;
-    case 'calendar':
-      return isReadable(screen.start) ? screen : undefined;
-    case 'record':
-      return {
-        ...screen,
-        sections: screen.sections?.map((section) => ({
-          ...section,
-          fields: section.fields.filter(isReadable),
-        })),
-      };
-  }
+/** Tells of a field whether some grant lets this actor read it. */
+const readableIn = (entity: string, permissions: Permissions) => (field: string) =>
+  permissions.covering(entity, 'read', field).length > 0;
+
+function isOpen({ entity, action, needs }: RecordSource, permissions: Permissions): boolean {
+  if (action === 'create') return permissions.has(entity, action);
+  return ['id', ...needs].every(readableIn(entity, permissions));
 }
+
+/** The screen without the parts that this actor can never read. */
+const withoutHiddenParts = byKind<Screen, Screen, [Permissions]>({
+  table: (table, permissions) => {
+    const isReadable = readableIn(table.entity, permissions);
+    return {
+      ...table,
+      columns: table.columns?.filter(isReadable),
+      filters: table.filters.filter(isReadable),
+      totals: table.totals.filter((total) => total.of === 'count' || isReadable(total.field)),
+    };
+  },
+  board: (board, permissions) => ({
+    ...board,
+    show: board.show.filter(readableIn(board.entity, permissions)),
+  }),
+  calendar: (calendar) => calendar,
+  record: (page, permissions) => ({
+    ...page,
+    sections: page.sections?.map((section) => ({
+      ...section,
+      fields: section.fields.filter(readableIn(page.entity, permissions)),
+    })),
+  }),
+  // The server renders the closing text, so the browser only learns that there is one.
+  form: (form) => ({ ...form, done: form.done && [] }),
+  dashboard: (dashboard, permissions) => ({
+    ...dashboard,
+    tiles: dashboard.tiles.filter((tile) => isOpen(sourceOfTile(tile), permissions)),
+  }),
+  page: (page) => page,
+});
 
 export function describeScreens(model: Model, actor: Actor): Screen[] {
   const roles = ['public', ...(personOf(actor)?.roles ?? [])];
-  // A page has no entity to say who may see it, so visitors get only those meant for them.
-  const isFor = (screen: Screen) =>
-    screen.for?.some((role) => roles.includes(role)) ??
-    (screen.kind !== 'page' || actor !== 'visitor');
+  const permissions = permissionsOf(model, actor);
+  function isShown(screen: Screen): boolean {
+    if (screen.for && !screen.for.some((role) => roles.includes(role))) return false;
+    const { sources } = contentOf(screen);
+    // Without records there is no grant to say who may see it, so visitors need to be named in `for`.
+    if (sources.length === 0) return screen.for !== undefined || actor !== 'visitor';
+    return sources.some((source) => isOpen(source, permissions));
+  }
   return model.screens
-    .filter(isFor)
-    .flatMap(
-      ({ position: _position, ...screen }) => trimmed(screen, permissionsOf(model, actor)) ?? [],
-    );
+    .filter(isShown)
+    .map(({ position: _position, ...screen }) => withoutHiddenParts(screen, permissions));
 }

@@ -2,7 +2,9 @@ import { personOf } from '../../core/access/actor.ts';
 import { stateOf } from '../../core/access/editable.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
 import { refusal, withFaults } from '../../core/errors.ts';
+import { byKind } from '../../core/kinds.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
+import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Branch, Effect, Transition } from '../../core/model/lifecycle.ts';
 import { getNamed } from '../../core/model/model.ts';
@@ -216,10 +218,8 @@ async function runEffect(writing: Writing, step: Step, effect: Effect): Promise<
       values: await resolveAll(writing, effect.values, variables),
       source: 'derived',
     };
-    const targets =
-      effect.kind === 'create'
-        ? []
-        : asList(identity(await resolve(writing, effect.target, variables)));
+    const { target } = traitsOfEffect(effect);
+    const targets = target ? asList(identity(await resolve(writing, target, variables))) : [];
     await applyEffect(
       deeper(writing),
       effect,
@@ -229,6 +229,36 @@ async function runEffect(writing: Writing, step: Step, effect: Effect): Promise<
   }
 }
 
+/** Each record is read when its turn comes, since the step before may have changed it. */
+async function* currentRows(writing: Writing, entity: Entity, ids: string[]): AsyncIterable<Row> {
+  for (const id of ids) {
+    const row = await currentRow(writing, entity, id);
+    if (row) yield row;
+  }
+}
+
+const writeEffect = byKind<Effect, Promise<unknown>, [Writing, Entity, Given, targets: string[]]>({
+  create: (_, writing, entity, given) => createStep(writing, entity, given),
+  update: async (_, writing, entity, given, targets) => {
+    for await (const row of currentRows(writing, entity, targets)) {
+      if (stateOf(entity, row)?.final) {
+        const message: Message = (m) => m.records.finalState(entity.label);
+        throw await explained(writing, refusal('WRONG_STATE', message), {
+          kind: 'final',
+          entity,
+          row,
+        });
+      }
+      await updateStep(writing, entity, row, given);
+    }
+  },
+  do: async (effect, writing, entity, given, targets) => {
+    const transition = getNamed(entity.lifecycle?.transitions ?? [], effect.transition);
+    for await (const row of currentRows(writing, entity, targets))
+      await transitionStep(writing, entity, row, transition, given);
+  },
+});
+
 async function applyEffect(
   writing: Writing,
   effect: Effect,
@@ -237,27 +267,7 @@ async function applyEffect(
 ): Promise<void> {
   const entity = getNamed(writing.app.model.entities, effect.entity);
   try {
-    if (effect.kind === 'create') await createStep(writing, entity, given);
-    for (const id of targets) {
-      const row = await currentRow(writing, entity, id);
-      if (!row) continue;
-      if (effect.kind === 'do') {
-        await transitionStep(
-          writing,
-          entity,
-          row,
-          getNamed(entity.lifecycle?.transitions ?? [], effect.transition),
-          given,
-        );
-      } else if (stateOf(entity, row)?.final) {
-        const message: Message = (m) => m.records.finalState(entity.label);
-        throw await explained(writing, refusal('WRONG_STATE', message), {
-          kind: 'final',
-          entity,
-          row,
-        });
-      } else await updateStep(writing, entity, row, given);
-    }
+    await writeEffect(effect, writing, entity, given, targets);
   } catch (error) {
     if (!isVerdict(error)) throw error;
     // The fields at fault are another record's, not those of the writer's form.

@@ -1,6 +1,7 @@
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
 import { DURATION } from '../../core/expression/types.ts';
 import type { Call } from '../../core/model/call.ts';
+import { traitsOfCall } from '../../core/model/call-kinds.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { parseDuration } from '../../core/values/duration.ts';
@@ -121,7 +122,7 @@ function resolveCall({ model, reporter }: Reading, name?: Scalar): Call | undefi
 
 function answerableCall(reading: Reading, name?: Scalar): Call | undefined {
   const call = resolveCall(reading, name);
-  if (!name || !call?.triggers.some(({ action }) => action.kind === 'notify')) return call;
+  if (!name || !call || traitsOfCall(call).hasReply) return call;
   const message = `${quote(call.name)} is a notification, which has no reply.`;
   return reading.reporter.error(name.span, 'invalid-value', message, 'Count it with `called`.');
 }

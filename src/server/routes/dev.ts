@@ -22,20 +22,29 @@ import { composeMail } from '../workers/mail.ts';
 const shown = (text: Unsent) =>
   text.map((part) => (typeof part === 'string' ? part : `\${${part.env}}`)).join('');
 
-async function describe(context: Context, row: DeliveryRow): Promise<DevCall> {
-  const delivery = await describeDelivery(context, row);
-  if (row.kind === 'email') return { ...delivery, email: await composeMail(context.app, row) };
-  if (row.kind !== 'http') return delivery;
+function requestOf(row: DeliveryRow): DevCall['request'] {
   const { method, url, headers, body }: HttpPayload = JSON.parse(row.payload);
   return {
-    ...delivery,
-    request: {
-      method,
-      url: shown(url),
-      headers: Object.fromEntries(headers.map(({ name, value }) => [name, shown(value)])),
-      body,
-    },
+    method,
+    url: shown(url),
+    headers: Object.fromEntries(headers.map(({ name, value }) => [name, shown(value)])),
+    body,
   };
+}
+
+/** What the author is shown of a delivery, in place of its being sent. */
+const CONTENTS: Record<
+  DeliveryRow['kind'],
+  (context: Context, row: DeliveryRow) => Promise<Partial<DevCall>>
+> = {
+  http: async (_, row) => ({ request: requestOf(row) }),
+  code: async () => ({}),
+  email: async ({ app }, row) => ({ email: await composeMail(app, row) }),
+  notify: async () => ({}),
+};
+
+async function describe(context: Context, row: DeliveryRow): Promise<DevCall> {
+  return { ...(await describeDelivery(context, row)), ...(await CONTENTS[row.kind](context, row)) };
 }
 
 export const devHandlers = (dev: DevSite): Handlers<typeof DEV_ROUTES> => ({

@@ -1,6 +1,7 @@
 import type { RECORD_ROUTES } from '../../core/api/routes/records.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
+import { contentOf, createsRecord, screensOf } from '../../core/model/screen-kinds.ts';
 import { addComment, readComments } from '../../engine/comments.ts';
 import { getRecord } from '../../engine/read/get.ts';
 import { readHistory } from '../../engine/read/history.ts';
@@ -30,8 +31,8 @@ function run(
 /** The closing words of the form screen that a create names. */
 function doneOf({ app }: Call, entity: Entity, route: string | undefined) {
   if (route === undefined) return undefined;
-  const screen = app.model.screens.find((candidate) => candidate.route === route);
-  if (screen?.kind === 'form' && screen.entity === entity.name) return screen.done;
+  const screen = screensOf(app.model.screens, entity.name).find((it) => it.route === route);
+  if (screen && createsRecord(screen)) return contentOf(screen).done;
   throw refusal('BAD_REQUEST', `There is no form for ${entity.name} at that route.`, 'form');
 }
 

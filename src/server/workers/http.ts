@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { sentences, verbatim } from '../../core/messages/catalogue.ts';
+import { variablesIn } from '../../core/model/call-kinds.ts';
 import {
   type Attempt,
   attemptFor,
@@ -10,7 +11,6 @@ import type { DeliveryRow } from '../../store/tables/outbox.ts';
 import type { Environment } from '../site.ts';
 import { basicCredentials, credentialsIn } from './credentials.ts';
 import { redact } from './redact.ts';
-import { variablesIn } from './secrets.ts';
 
 const LARGEST_REPLY = 1024 * 1024;
 const BASE64 = /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/;

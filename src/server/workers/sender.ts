@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
+import { DELIVERY_KINDS, deliveryKindOf } from '../../core/model/call-kinds.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Attempt } from '../../engine/calls/delivery.ts';
 import { claim, LEASE_MS, pendingCalls, renewLeases, report } from '../../engine/calls/outbox.ts';
@@ -14,6 +15,20 @@ import { sendMail } from './mail.ts';
 /** Each call has places of its own, so that a slow receiver holds up no other. */
 const PLACES_PER_CALL = 16;
 const GRACE_MS = 3000;
+
+type Send = (site: Site, delivery: DeliveryRow, signal: AbortSignal) => Promise<Attempt>;
+
+const SENDERS: Record<DeliveryRow['kind'], Send> = {
+  http: async (site, delivery, signal) =>
+    site.dev
+      ? { result: 'failure', reason: (m) => m.deliveries.devSendsNothing }
+      : sendHttp(delivery, site.env, signal),
+  code: runCode,
+  email: async (site, delivery) =>
+    site.dev ? { result: 'success' } : sendMail(site.app, delivery, site.env),
+  // Such a row only records that people were told, and is stored as delivered.
+  notify: async () => ({ result: 'success' }),
+};
 
 /** Sends what is due in the outbox. */
 export class Sender {
@@ -43,10 +58,9 @@ export class Sender {
 
   /** Under `dev`, requests wait for the author's answer. */
   private isHeld(call: string): boolean {
-    return (
-      Boolean(this.site.dev) &&
-      findNamed(this.site.app.model.calls, call)?.triggers[0]?.action.kind === 'http'
-    );
+    if (!this.site.dev) return false;
+    const action = findNamed(this.site.app.model.calls, call)?.triggers[0]?.action;
+    return action !== undefined && DELIVERY_KINDS[deliveryKindOf(action.kind)].isAnsweredByAuthor;
   }
 
   private async claimDue(): Promise<number> {
@@ -72,20 +86,10 @@ export class Sender {
     return Infinity;
   }
 
-  private async attempt(delivery: DeliveryRow): Promise<Attempt> {
-    const { site, stopping } = this;
-    if (delivery.kind === 'code') return runCode(site, delivery, stopping.signal);
-    if (delivery.kind === 'email')
-      return site.dev ? { result: 'success' } : sendMail(site.app, delivery, site.env);
-    return site.dev
-      ? { result: 'failure', reason: (m) => m.deliveries.devSendsNothing }
-      : sendHttp(delivery, site.env, stopping.signal);
-  }
-
   private async deliver(delivery: DeliveryRow): Promise<void> {
     const { app } = this.site;
     try {
-      const attempt = await this.attempt(delivery);
+      const attempt = await SENDERS[delivery.kind](this.site, delivery, this.stopping.signal);
       if (!this.stopping.signal.aborted) await report(app, delivery.id, delivery.lease, attempt);
     } catch (error) {
       reportFailure(`Delivering ${delivery.call} failed`, error);

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { constantExpression } from '../../core/expression/literals.ts';
 import { describeType, inputType, RESPONSE, TEXT } from '../../core/expression/types.ts';
+import { kindsIn, type OfKind } from '../../core/kinds.ts';
 import type { Call, CodeCall, Notify, Recipient, Trigger } from '../../core/model/call.ts';
+import { CALL_KINDS, type CallAction, type CallKind } from '../../core/model/call-kinds.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { call, code, notify } from '../keys/calls.ts';
 import { quote } from '../reporter.ts';
@@ -29,6 +31,15 @@ type HasFile = (path: string) => boolean;
 const EVENTS = ['create', 'update', 'delete', 'comment'];
 const HANDLERS = ['success', 'failure'] as const;
 
+/** Gives nothing if the draft is at fault. */
+type Builder<Action> = (scope: Scope, draft: CallDraft, hasFile: HasFile) => Action | undefined;
+
+const BUILDERS: { [Kind in CallKind]: Builder<OfKind<CallAction, Kind>> } = {
+  notify: (scope, { notify }) => notify && buildNotify(scope, notify),
+  http: (scope, { http }) => http && buildHttp(scope, http),
+  code: ({ context }, { code }, hasFile) => code && buildCode(context, code, hasFile),
+};
+
 export function buildCalls(
   context: Context,
   drafts: NamedDraft<CallDraft>[],
@@ -36,13 +47,13 @@ export function buildCalls(
 ): Call[] {
   return drafts.flatMap(({ name, draft }) => {
     if (!draft) return [];
-    const kind = chooseKey(context, draft, ['notify', 'http', 'code']);
-    if (kind === 'notify')
-      refuseKeys(context, draft, HANDLERS, 'with `notify`, which has no reply');
+    const kind = chooseKey(context, draft, kindsIn(CALL_KINDS));
+    if (kind && !CALL_KINDS[kind].hasReply)
+      refuseKeys(context, draft, HANDLERS, `with \`${kind}\`, which has no reply`);
     // An event that is listed twice must not send twice.
     const events = new Map(draft.on?.map((event) => [event.value, event]));
     const triggers = [...events.values()].flatMap(
-      (event) => buildTrigger(context, event, draft, hasFile) ?? [],
+      (event) => buildTrigger(context, event, draft, kind, hasFile) ?? [],
     );
     return [{ ...namedFrom(name, draft), triggers }];
   });
@@ -52,6 +63,7 @@ function buildTrigger(
   context: Context,
   on: Scalar,
   draft: CallDraft,
+  kind: CallKind | undefined,
   hasFile: HasFile,
 ): Trigger | undefined {
   const parts = splitAtDot(context, on, 'Entity.event, as in `Order.create`');
@@ -72,10 +84,7 @@ function buildTrigger(
     return handler && transitionCall(replied, entity, handler);
   });
   const when = conditionOf(scope, draft.when);
-  const action =
-    (draft.notify && buildNotify(scope, draft.notify)) ??
-    (draft.http && buildHttp(scope, draft.http)) ??
-    (draft.code && buildCode(context, draft.code, hasFile));
+  const action = kind && BUILDERS[kind](scope, draft, hasFile);
   return action && { entity: entity.name, event, when, action, success, failure };
 }
 

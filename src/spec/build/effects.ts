@@ -1,5 +1,7 @@
 import type { Expression } from '../../core/expression/tree.ts';
 import { describeType } from '../../core/expression/types.ts';
+import { kindsIn, type OfKind } from '../../core/kinds.ts';
+import type { EffectKind } from '../../core/model/effect-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Assignment, Effect } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
@@ -21,9 +23,24 @@ import { assignmentsFrom, expressionAfterEquals, isExpression } from './values.t
 
 type EffectDraft = ValueOf<typeof effect>;
 
+type CommonKeys = Pick<Effect, 'when' | 'each' | 'position'>;
+
+interface Builder<Own> {
+  /** The keys that belong to other kinds of effect. */
+  refuses: (keyof EffectDraft['keys'])[];
+  /** Gives nothing if the draft is at fault. */
+  build(scope: Scope, draft: EffectDraft, common: CommonKeys): Own | undefined;
+}
+
+const BUILDERS: { [Kind in EffectKind]: Builder<OfKind<Effect, Kind>> } = {
+  create: { refuses: ['on', 'input'], build: buildCreate },
+  update: { refuses: ['on', 'input'], build: buildUpdate },
+  do: { refuses: ['values'], build: buildDo },
+};
+
 export function buildEffect(outer: Scope, draft: EffectDraft): Effect | undefined {
   const { context } = outer;
-  const kind = chooseKey(context, draft, ['create', 'update', 'do']);
+  const kind = chooseKey(context, draft, kindsIn(BUILDERS));
   const each = draft.each && expressionOf(outer, draft.each);
   const list = each?.root.type;
   if (draft.each && list && each !== FAULTY && list.kind !== 'list') {
@@ -33,30 +50,42 @@ export function buildEffect(outer: Scope, draft: EffectDraft): Effect | undefine
   if (!kind || (draft.keys.each && list?.kind !== 'list')) return undefined;
   const scope = list?.kind === 'list' ? extend(outer, { item: list.item }) : outer;
   const common = { when: conditionOf(scope, draft.when), each, position: positionOf(draft.span) };
-  const foreign = kind === 'do' ? (['values'] as const) : (['on', 'input'] as const);
+  const { refuses, build } = BUILDERS[kind];
   const help = '`create` and `update` take `values`; `do` takes `on` and `input`.';
-  if (refuseKeys(context, draft, foreign, `with \`${kind}\``, help)) return undefined;
+  if (refuseKeys(context, draft, refuses, `with \`${kind}\``, help)) return undefined;
+  return build(scope, draft, common);
+}
 
-  if (kind === 'create') {
-    const entity = resolveEntity(context, draft.create);
-    if (entity?.name === 'User' && draft.create) {
-      const message = 'Only an administrator creates users.';
-      return context.reporter.error(draft.create.span, 'not-for-user', message);
-    }
-    if (!entity) return undefined;
-    const whole = draft.keys.values && !draft.values ? undefined : draft.create?.span;
-    return { kind, ...common, entity: entity.name, values: valuesOf(scope, draft, entity, whole) };
+function buildCreate(scope: Scope, draft: EffectDraft, common: CommonKeys) {
+  const { context } = scope;
+  const entity = resolveEntity(context, draft.create);
+  if (entity?.name === 'User' && draft.create) {
+    const message = 'Only an administrator creates users.';
+    return context.reporter.error(draft.create.span, 'not-for-user', message);
   }
+  if (!entity) return undefined;
+  const whole = draft.keys.values && !draft.values ? undefined : draft.create?.span;
+  const values = valuesOf(scope, draft, entity, whole);
+  return { kind: 'create', ...common, entity: entity.name, values } as const;
+}
 
-  if (kind === 'update') requireKey(context, draft, 'values', '{ field: value }');
-  else requireKey(context, draft, 'on', '=record');
-  const found = targetOf(scope, kind === 'update' ? draft.update : draft.on);
+function buildUpdate(scope: Scope, draft: EffectDraft, common: CommonKeys) {
+  requireKey(scope.context, draft, 'values', '{ field: value }');
+  const found = targetOf(scope, draft.update);
   if (!found) return undefined;
   const { entity, target } = found;
-  const aimed = { ...common, entity: entity.name, target };
-  if (kind === 'update') return { kind, ...aimed, values: valuesOf(scope, draft, entity) };
-  const step = transitionCall(scope, entity, draft);
-  return step && { kind, ...aimed, transition: step.transition, values: step.input };
+  const values = valuesOf(scope, draft, entity);
+  return { kind: 'update', ...common, entity: entity.name, target, values } as const;
+}
+
+function buildDo(scope: Scope, draft: EffectDraft, common: CommonKeys) {
+  requireKey(scope.context, draft, 'on', '=record');
+  const found = targetOf(scope, draft.on);
+  const step = found && transitionCall(scope, found.entity, draft);
+  if (!found || !step) return undefined;
+  const { entity, target } = found;
+  const { transition, input: values } = step;
+  return { kind: 'do', ...common, entity: entity.name, target, transition, values } as const;
 }
 
 function valuesOf(scope: Scope, draft: EffectDraft, entity: Entity, whole?: Span): Assignment[] {

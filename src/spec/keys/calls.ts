@@ -1,6 +1,16 @@
+import type { CallKind } from '../../core/model/call-kinds.ts';
 import { parseDuration } from '../../core/values/duration.ts';
 import { anything, integer, oneOf, parsed, scalar } from '../yaml/scalars.ts';
-import { either, list, named, nonEmpty, optional, record, required } from '../yaml/shape.ts';
+import {
+  either,
+  type Key,
+  list,
+  named,
+  nonEmpty,
+  optional,
+  record,
+  required,
+} from '../yaml/shape.ts';
 import {
   assignments,
   described,
@@ -52,13 +62,17 @@ export const handler = record({
   input: optional(assignments, 'Its input. response.status and response.body are in scope.'),
 });
 
+const kinds = {
+  notify: optional(notify, 'Tells people in their inbox, and by email.'),
+  http: optional(http, 'Sends a request.'),
+  code: optional(code, 'Runs a function of your own.'),
+} satisfies Record<CallKind, Key<unknown>>;
+
 export const call = record({
   ...described,
   on: required(someReferences, 'Entity.create, .update, .delete, .comment or .<transition>.'),
   when: optional(expression, 'The call is made only if this holds.'),
-  notify: optional(notify, 'Tells people in their inbox, and by email.'),
-  http: optional(http, 'Sends a request.'),
-  code: optional(code, 'Runs a function of your own.'),
+  ...kinds,
   success: optional(handler, 'What follows when the call succeeds.'),
   failure: optional(handler, 'What follows when the call has failed for good.'),
 });

@@ -1,8 +1,10 @@
+import type { EffectKind } from '../../core/model/effect-kinds.ts';
 import { COLORS } from '../../core/model/names.ts';
 import { booleanOf } from '../yaml/node.ts';
 import { anything, boolean, oneOf, scalar, text } from '../yaml/scalars.ts';
 import {
   either,
+  type Key,
   list,
   nonEmpty,
   optional,
@@ -40,10 +42,14 @@ export const state = record({
   ),
 });
 
-export const effect = record({
+const effectKinds = {
   create: optional(reference, 'The entity to create a record of.'),
   update: optional(anything, 'The record or records to update: = and an expression.'),
   do: optional(reference, 'The transition to run on the target.'),
+} satisfies Record<EffectKind, Key<unknown>>;
+
+export const effect = record({
+  ...effectKinds,
   on: optional(anything, 'The record or records that do runs on: = and an expression.'),
   values: optional(assignments, 'The fields that create or update writes.'),
   input: optional(assignments, 'The input of the transition that do runs.'),

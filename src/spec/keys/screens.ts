@@ -1,5 +1,6 @@
+import type { ScreenKind } from '../../core/model/screen-kinds.ts';
 import { oneOf, scalar, text } from '../yaml/scalars.ts';
-import { list, named, nonEmpty, optional, record, required } from '../yaml/shape.ts';
+import { type Key, list, named, nonEmpty, optional, record, required } from '../yaml/shape.ts';
 import { expression, reference, references, someReferences, template } from './common.ts';
 
 const entity = required(reference, 'The entity whose records it shows.');
@@ -53,9 +54,7 @@ export const tile = record({
   chart: optional(oneOf(['number', 'bar', 'line']), 'How it is drawn.'),
 });
 
-export const screen = record({
-  title: optional(text, 'The heading, and the name in the navigation.'),
-  for: optional(someReferences, 'The roles that see it. The default is all who may read it.'),
+const kinds = {
   table: optional(table, 'Records in rows.'),
   board: optional(board, 'Records as cards in columns.'),
   calendar: optional(calendar, 'Records on their dates.'),
@@ -63,4 +62,10 @@ export const screen = record({
   form: optional(form, 'A form that creates a record.'),
   dashboard: optional(nonEmpty(list(tile)), 'A list of tiles with figures and charts.'),
   page: optional(text, 'A page of Markdown.'),
+} satisfies Record<ScreenKind, Key<unknown>>;
+
+export const screen = record({
+  title: optional(text, 'The heading, and the name in the navigation.'),
+  for: optional(someReferences, 'The roles that see it. The default is all who may read it.'),
+  ...kinds,
 });

@@ -3,6 +3,7 @@ import { descendants, type Expression } from '../../core/expression/tree.ts';
 import { hasLinks, isSingleChoice, isSingleReference, traitsOf } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
+import { contentOf, screensOf } from '../../core/model/screen-kinds.ts';
 import type { Connection, Reader } from '../database.ts';
 import { digest, hasColumn, isStored, table } from './names.ts';
 
@@ -59,17 +60,12 @@ function isListedWhole({ roles }: Model, entity: Entity): boolean {
 }
 
 function forLists(model: Model, entity: Entity): string[] {
-  const screens = model.screens.filter(
-    (screen) => 'entity' in screen && screen.entity === entity.name,
-  );
+  const screens = screensOf(model.screens, entity.name).map(contentOf);
   const conditions = [
     ...model.roles.flatMap((role) => role.grants.map((grant) => grant.where)),
-    ...screens.map((screen) => ('where' in screen ? screen.where : undefined)),
+    ...screens.flatMap(({ sources }) => sources.map(({ where }) => where)),
   ];
-  const named = screens.flatMap((screen) => {
-    if (screen.kind === 'calendar') return screen.start;
-    return screen.kind === 'table' && screen.sort ? screen.sort.replace(/^-|,.*/g, '').trim() : [];
-  });
+  const named = screens.flatMap(({ sortedBy }) => sortedBy ?? []);
   const sorts = ['createdAt', 'updatedAt', ...named].filter((name) => {
     const field = findNamed(entity.fields, name);
     return field && hasColumn(field) && traitsOf(field).sorting === 'column';
@@ -81,9 +77,7 @@ function forLists(model: Model, entity: Entity): string[] {
     ...(isListedWhole(model, entity) ? [[]] : []),
     ...owners.map(({ name }) => [name]),
   ];
-  const filtered = screens.flatMap((screen) =>
-    screen.kind === 'table' ? screen.filters : screen.kind === 'board' ? screen.by : [],
-  );
+  const filtered = screens.flatMap(({ filteredBy }) => filteredBy ?? []);
   const splits = entity.fields
     .filter(
       (field) =>

@@ -1,4 +1,5 @@
 import type { DeliveryStatus } from '../../core/api/deliveries.ts';
+import type { CallKind, DeliveryKind } from '../../core/model/call-kinds.ts';
 import type { Connection, Reader } from '../database.ts';
 import { type JsonRewrite, rewriteJson } from '../migration/pages.ts';
 import { countOf, firstOf, insertInto, renameEntityIn, updateById } from './table.ts';
@@ -8,7 +9,7 @@ export interface DeliveryRow {
   id: string;
   call: string;
   /** A `notify` row only records that the call was made; its mail is an `email` row. */
-  kind: 'http' | 'code' | 'email' | 'notify';
+  kind: CallKind | DeliveryKind;
   entity: string | null;
   record: string | null;
   event: string | null;

@@ -1,8 +1,10 @@
 import { lazy, type ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
 import type { Application, EntityView } from '../../core/api/application.ts';
+import { byKind } from '../../core/kinds.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
+import { contentOf, screensOf, showsOneRecord } from '../../core/model/screen-kinds.ts';
 import { HomePage } from '../home/home-page.tsx';
 import { InboxPage } from '../inbox/inbox-page.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
@@ -45,34 +47,38 @@ function withEntity(
   return entity?.can.includes(action) ? render(entity) : <Missing />;
 }
 
-function declaredScreen(app: Application, screen: Screen, id = ''): ReactNode {
-  if (screen.kind === 'dashboard') return <DashboardPage screen={screen} />;
-  if (screen.kind === 'page') {
-    return (
-      <Page title={screen.title} width="narrow">
-        <Markdown text={screen.markdown} />
-      </Page>
-    );
-  }
-  return withEntity(app, screen.entity, screen.kind === 'form' ? 'create' : 'read', (entity) => {
-    switch (screen.kind) {
-      case 'table':
-        return <TablePage Tools={TransferMenu} entity={entity} screen={screen} />;
-      case 'board':
-        return <BoardPage entity={entity} screen={screen} missing={<Missing />} />;
-      case 'calendar':
-        return <CalendarPage entity={entity} screen={screen} missing={<Missing />} />;
-      case 'form':
-        return <CreatePage entity={entity} screen={screen} />;
-      case 'record':
-        return <RecordScreen entity={entity} id={id} sections={screen.sections} />;
-    }
-  });
-}
+const declaredScreen = byKind<Screen, ReactNode, [app: Application, id: string]>({
+  table: (screen, app) =>
+    withEntity(app, screen.entity, 'read', (entity) => (
+      <TablePage Tools={TransferMenu} entity={entity} screen={screen} />
+    )),
+  board: (screen, app) =>
+    withEntity(app, screen.entity, 'read', (entity) => (
+      <BoardPage entity={entity} screen={screen} missing={<Missing />} />
+    )),
+  calendar: (screen, app) =>
+    withEntity(app, screen.entity, 'read', (entity) => (
+      <CalendarPage entity={entity} screen={screen} missing={<Missing />} />
+    )),
+  record: (screen, app, id) =>
+    withEntity(app, screen.entity, 'read', (entity) => (
+      <RecordScreen entity={entity} id={id} sections={screen.sections} />
+    )),
+  form: (screen, app) =>
+    withEntity(app, screen.entity, 'create', (entity) => (
+      <CreatePage entity={entity} screen={screen} />
+    )),
+  dashboard: (screen) => <DashboardPage screen={screen} />,
+  page: ({ title, markdown }) => (
+    <Page title={title} width="narrow">
+      <Markdown text={markdown} />
+    </Page>
+  ),
+});
 
 function declaredSections({ screens }: Application, entity: string) {
-  const screen = screens.find((each) => each.kind === 'record' && each.entity === entity);
-  return screen?.kind === 'record' ? screen.sections : undefined;
+  const screen = screensOf(screens, entity).find(showsOneRecord);
+  return screen && contentOf(screen).sections;
 }
 
 function startPage({ dev, me }: Application): ReactNode {
@@ -87,13 +93,13 @@ export function Routes() {
   const app = useApplication();
   // `/claims/new` must be tried before `/claims/:id`.
   const screens = app.screens.toSorted(
-    (a, b) => Number(a.kind === 'record') - Number(b.kind === 'record'),
+    (a, b) => Number(showsOneRecord(a)) - Number(showsOneRecord(b)),
   );
   return (
     <Switch>
       {screens.map((screen) => (
         <Route<{ id?: string }> key={screen.route} path={screen.route}>
-          {({ id }) => declaredScreen(app, screen, id)}
+          {({ id = '' }) => declaredScreen(screen, app, id)}
         </Route>
       ))}
       <Route path="/">{startPage(app)}</Route>

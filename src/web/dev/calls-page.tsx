@@ -1,6 +1,7 @@
 import { Radio } from 'lucide-react';
 import { useId } from 'react';
 import type { DevCall } from '../../core/api/deliveries.ts';
+import { DELIVERY_KINDS } from '../../core/model/call-kinds.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { refreshData } from '../api/cache.ts';
 import { plainError, post } from '../api/client.ts';
@@ -33,7 +34,9 @@ export default function CallsPage() {
             </div>
             {call.reason && <p className="muted">{call.reason}</p>}
             {(call.request || call.email) && <pre className="code">{transcript(call)}</pre>}
-            {call.kind === 'http' && call.status === 'pending' && <Reply id={call.id} />}
+            {DELIVERY_KINDS[call.kind].isAnsweredByAuthor && call.status === 'pending' && (
+              <Reply id={call.id} />
+            )}
           </li>
         ))}
       </ul>

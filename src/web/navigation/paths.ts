@@ -1,6 +1,7 @@
 import { useMemo } from 'react';
 import { navigate, useSearch } from 'wouter/use-browser-location';
 import type { Application } from '../../core/api/application.ts';
+import { screensOf, showsOneRecord } from '../../core/model/screen-kinds.ts';
 import { withQuery } from '../api/client.ts';
 
 export function tablePath(entity: string, where?: string): string {
@@ -8,7 +9,7 @@ export function tablePath(entity: string, where?: string): string {
 }
 
 export function recordPath({ screens }: Application, entity: string, id: string): string {
-  const declared = screens.find((screen) => screen.kind === 'record' && screen.entity === entity);
+  const declared = screensOf(screens, entity).find(showsOneRecord);
   const route = declared?.route ?? `/_/records/${entity}/:id`;
   return route.replace(/:id$/, encodeURIComponent(id));
 }

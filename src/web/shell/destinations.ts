@@ -20,6 +20,12 @@ import {
   Users,
 } from 'lucide-react';
 import type { Application } from '../../core/api/application.ts';
+import {
+  contentOf,
+  createsRecord,
+  type ScreenKind,
+  screensOf,
+} from '../../core/model/screen-kinds.ts';
 import { t } from '../messages/catalogue.ts';
 import { canBrowse, isAdministrator } from '../model/application.ts';
 import { newPath, tablePath } from '../navigation/paths.ts';
@@ -30,33 +36,34 @@ export interface Destination {
   icon: LucideIcon;
 }
 
-const SCREEN_ICONS = {
+/** A kind without an icon is left out of the navigation. */
+const SCREEN_ICONS: Record<ScreenKind, LucideIcon | null> = {
   table: List,
   board: Columns3,
   calendar: CalendarDays,
+  record: null,
   form: SquarePen,
   dashboard: ChartColumn,
   page: BookOpen,
 };
 
 function screens(app: Application): Destination[] {
-  return app.screens.flatMap((screen) =>
-    screen.kind === 'record'
-      ? []
-      : { label: screen.title, href: screen.route, icon: SCREEN_ICONS[screen.kind] },
-  );
+  return app.screens.flatMap(({ kind, title, route }) => {
+    const icon = SCREEN_ICONS[kind];
+    return icon ? { label: title, href: route, icon } : [];
+  });
 }
 
 function records(app: Application): Destination[] {
   return app.entities.flatMap((entity) => {
     if (entity.name === 'User' && isAdministrator(app)) return [];
-    const declared = app.screens.filter((each) => 'entity' in each && each.entity === entity.name);
-    if (declared.some((each) => each.kind === 'table' && !each.where)) return [];
+    const declared = screensOf(app.screens, entity.name);
+    if (declared.some((screen) => contentOf(screen).listsEveryRecord)) return [];
     if (canBrowse(entity)) {
       const icon = entity.name === 'User' ? Users : Table2;
       return { label: entity.plural, href: tablePath(entity.name), icon };
     }
-    const hasForm = declared.some((each) => each.kind === 'form');
+    const hasForm = declared.some(createsRecord);
     return entity.can.includes('create') && !hasForm
       ? { label: t.form.newRecord(entity.label), href: newPath(entity.name), icon: SquarePen }
       : [];

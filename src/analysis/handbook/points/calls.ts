@@ -1,6 +1,8 @@
 import type { Block } from '../../../core/api/handbook.ts';
 import { itemType } from '../../../core/expression/types.ts';
+import { byKind } from '../../../core/kinds.ts';
 import type { HttpRequest, Payload, Recipient, Trigger } from '../../../core/model/call.ts';
+import type { CallAction } from '../../../core/model/call-kinds.ts';
 import { type Book, fill, lines, table } from '../book.ts';
 import { conditionInWords, templateInWords, valueInWords } from '../clauses.ts';
 
@@ -27,10 +29,10 @@ function mayReachReader(book: Book, recipient: Recipient): boolean {
 }
 
 /** A reader learns only of the notifications that they may get. */
-function outcome(book: Book, { entity, action, success, failure }: Trigger): string[] {
-  const words = book.words.calls;
-  if (action.kind === 'notify') {
-    const people = action.to
+const actionInWords = byKind<CallAction, string[], [Book]>({
+  notify: ({ to, subject }, book) => {
+    const words = book.words.calls;
+    const people = to
       .filter((recipient) => !book.reader || mayReachReader(book, recipient))
       .map((recipient) =>
         'role' in recipient
@@ -40,18 +42,30 @@ function outcome(book: Book, { entity, action, success, failure }: Trigger): str
     if (people.length === 0) return [];
     return lines(
       fill(words.notify, book.list(people)),
-      !book.reader && fill(words.subject, templateInWords(book, action.subject, SETTING)),
+      !book.reader && fill(words.subject, templateInWords(book, subject, SETTING)),
     );
-  }
-  if (book.reader) return [];
+  },
+  http: (request, book) => {
+    if (book.reader) return [];
+    const words = book.words.calls;
+    const body = request.body ? carried(book, request.body) : [];
+    return lines(
+      fill(words.http, request.method, destination(book, request)),
+      body.length > 0 && fill(words.body, body.join('; ')),
+      request.sign && words.signed,
+    );
+  },
+  code: (code, book) =>
+    book.reader ? [] : [fill(book.words.calls.code, code.export, code.module)],
+});
+
+function outcome(book: Book, { entity, action, success, failure }: Trigger): string[] {
+  const words = book.words.calls;
+  const what = actionInWords(action, book);
+  if (what.length === 0) return [];
   const step = (name: string) => book.quoted([book.actionLabel(book.entity(entity), name)]);
-  const body = action.kind === 'http' && action.body ? carried(book, action.body) : [];
   return lines(
-    action.kind === 'http'
-      ? fill(words.http, action.method, destination(book, action))
-      : fill(words.code, action.export, action.module),
-    body.length > 0 && fill(words.body, body.join('; ')),
-    action.kind === 'http' && action.sign && words.signed,
+    what,
     success && fill(words.success, step(success.transition)),
     failure && fill(words.failure, step(failure.transition)),
   );

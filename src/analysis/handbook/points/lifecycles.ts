@@ -1,5 +1,6 @@
 import type { Block } from '../../../core/api/handbook.ts';
 import { isNullLiteral } from '../../../core/expression/coerce.ts';
+import { traitsOfEffect } from '../../../core/model/effect-kinds.ts';
 import type { Entity } from '../../../core/model/entity.ts';
 import type { Branch, Effect, State, Transition } from '../../../core/model/lifecycle.ts';
 import { getNamed } from '../../../core/model/model.ts';
@@ -46,7 +47,7 @@ function actors(book: Book, entity: Entity, { name, after, at, every, auto }: Tr
     .some(({ success, failure }) => [success?.transition, failure?.transition].includes(name));
   const isEffect = entities
     .flatMap(({ lifecycle }) => lifecycle?.transitions.flatMap(({ effects }) => effects) ?? [])
-    .some((it) => it.kind === 'do' && it.entity === entity.name && it.transition === name);
+    .some((it) => it.entity === entity.name && traitsOfEffect(it).transition === name);
   const period =
     every &&
     ('months' in every
@@ -67,19 +68,16 @@ function actors(book: Book, entity: Entity, { name, after, at, every, auto }: Tr
 function effectInWords(book: Book, effect: Effect, setting: ReturnType<typeof settingOf>): string {
   const words = book.words.lifecycles;
   const entity = book.entity(effect.entity);
-  const target =
-    effect.kind === 'create'
-      ? book.quoted([entity.plural])
-      : valueInWords(book, effect.target, setting);
-  const action = effect.kind === 'do' ? effect.transition : undefined;
+  const { action, target, transition } = traitsOfEffect(effect);
+  const records = target ? valueInWords(book, target, setting) : book.quoted([entity.plural]);
   const values = effect.values.flatMap(({ field, value }) => {
-    const input = action && book.may(entity.name, action) ? [nameInWords(field)] : [];
-    return (action ? input : book.fieldLabels(entity, [field])).map((label) =>
+    const input = transition && book.may(entity.name, transition) ? [nameInWords(field)] : [];
+    return (transition ? input : book.fieldLabels(entity, [field])).map((label) =>
       fill(words.effectValue, book.quoted([label]), valueInWords(book, value, setting)),
     );
   });
   const parts = lines(
-    fill(words[effect.kind], target, book.quoted([book.actionLabel(entity, action ?? 'update')])),
+    fill(words[effect.kind], records, book.quoted([book.actionLabel(entity, action)])),
     effect.each && fill(words.each, valueInWords(book, effect.each, setting)),
     effect.when && fill(words.effectIf, conditionInWords(book, effect.when, setting)),
     values,

@@ -1,33 +1,26 @@
 import type { Block } from '../../../core/api/handbook.ts';
 import type { Screen } from '../../../core/model/screen.ts';
+import { contentOf } from '../../../core/model/screen-kinds.ts';
 import { type Book, fill, lines, table } from '../book.ts';
 import { conditionInWords } from '../clauses.ts';
 
-function fieldsOf(screen: Screen): string[] | undefined {
-  if (screen.kind === 'table') return screen.columns;
-  if (screen.kind === 'form') return screen.fields;
-  if (screen.kind === 'board') return screen.show;
-  return screen.kind === 'record' ? screen.sections?.flatMap(({ fields }) => fields) : undefined;
-}
-
 function shows(book: Book, screen: Screen): string[] {
   const words = book.words.screens;
-  if (screen.kind === 'page') return [words.page];
-  if (screen.kind === 'dashboard')
-    return [fill(words.dashboard, book.quoted(screen.tiles.map(({ title }) => title)))];
-  const entity = book.entity(screen.entity);
-  const by =
-    screen.kind === 'board' ? [screen.by] : screen.kind === 'calendar' ? [screen.start] : [];
-  const fields = book.fieldLabels(entity, fieldsOf(screen) ?? []);
-  const where = 'where' in screen && screen.where;
+  const summary = words[screen.kind];
+  const {
+    sources: [source],
+    fields = [],
+    tiles,
+  } = contentOf(screen);
+  if (tiles) return [fill(summary, book.quoted(tiles.map(({ title }) => title)))];
+  if (!source) return [summary];
+  const { where, needs } = source;
+  const entity = book.entity(source.entity);
+  const labels = book.fieldLabels(entity, fields);
   return lines(
-    fill(
-      words[screen.kind],
-      book.quoted([entity.plural]),
-      book.quoted(book.fieldLabels(entity, by)),
-    ),
+    fill(summary, book.quoted([entity.plural]), book.quoted(book.fieldLabels(entity, needs))),
     where && fill(words.where, conditionInWords(book, where, { addressed: true })),
-    fields.length > 0 && fill(words.columns, fields.join(', ')),
+    labels.length > 0 && fill(words.columns, labels.join(', ')),
   );
 }
 

@@ -1,3 +1,5 @@
+import { kindsIn } from '../../kinds.ts';
+import { DELIVERY_KINDS } from '../../model/call-kinds.ts';
 import { DELIVERY_STATUSES, type Delivery, type Notification, type Timer } from '../deliveries.ts';
 import type { RouteTable } from '../route.ts';
 import {
@@ -26,7 +28,7 @@ const NOTIFICATION = component<Notification>('_Notification', {
 const DELIVERY = component<Delivery>('_Delivery', {
   id: TEXT,
   call: TEXT,
-  kind: oneOf(['http', 'code', 'email']),
+  kind: oneOf(kindsIn(DELIVERY_KINDS)),
   entity: TEXT_OR_NULL,
   record: TEXT_OR_NULL,
   status: oneOf(DELIVERY_STATUSES),

@@ -1,0 +1,20 @@
+import type { Expression } from '../expression/tree.ts';
+import { byKind } from '../kinds.ts';
+import type { Effect } from './lifecycle.ts';
+
+export type EffectKind = Effect['kind'];
+
+interface EffectTraits {
+  /** What it does to a record, by the name that a grant would use. */
+  action: string;
+  /** The records that it works on, or null if it needs none. */
+  target: Expression | null;
+  /** The transition that it fires. Its `values` are then that transition's input, not fields. */
+  transition: string | null;
+}
+
+export const traitsOfEffect = byKind<Effect, EffectTraits>({
+  create: () => ({ action: 'create', target: null, transition: null }),
+  update: ({ target }) => ({ action: 'update', target, transition: null }),
+  do: ({ target, transition }) => ({ action: transition, target, transition }),
+});
