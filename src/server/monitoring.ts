@@ -1,6 +1,9 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { DeliveryStatus } from '../core/api/deliveries.ts';
+import { methodAndPath } from '../core/api/route.ts';
+import type { MONITORING_ROUTES } from '../core/api/routes/monitoring.ts';
+import type { ResultOf } from '../core/api/routes.ts';
 import { refusal } from '../core/errors.ts';
 import { requireCurrent } from '../engine/revision.ts';
 import { nextTimerAt } from '../engine/timers/fire.ts';
@@ -37,12 +40,20 @@ function logRequest(request: FastifyRequest, reply: FastifyReply): void {
   });
 }
 
-async function registerMetrics(
+type MonitoringKey = keyof typeof MONITORING_ROUTES;
+
+type Probe<Key extends MonitoringKey> = (
+  request: FastifyRequest,
+  reply: FastifyReply,
+) => Promise<ResultOf<Key>>;
+
+/** Starts measuring, and gives the handler that reports it. */
+async function startMetrics(
   server: FastifyInstance,
   site: Site,
   token: string,
   liveConnections: () => number,
-) {
+): Promise<Probe<'GET /api/metrics'>> {
   const { Gauge, Histogram, Registry } = await import('prom-client');
   const registry = new Registry();
   const registers = [registry];
@@ -95,7 +106,7 @@ async function registerMetrics(
     done();
   });
   const digest = (text = '') => hash('sha256', text, 'buffer');
-  server.get('/api/metrics', async (request, reply) => {
+  return async (request, reply) => {
     if (!timingSafeEqual(digest(request.headers.authorization), digest(`Bearer ${token}`))) {
       await takeFromLimit(
         { app: site.app, reply },
@@ -104,8 +115,9 @@ async function registerMetrics(
       );
       throw refusal('UNAUTHENTICATED', (m) => m.requests.sendMetricsToken);
     }
-    return reply.type(registry.contentType).send(await registry.metrics());
-  });
+    reply.type(registry.contentType);
+    return registry.metrics();
+  };
 }
 
 /** The request log, health checks and, with METRICS_TOKEN, Prometheus metrics. */
@@ -121,12 +133,20 @@ export async function registerMonitoring(
       done();
     });
   }
-  if (site.env.METRICS_TOKEN)
-    await registerMetrics(server, site, site.env.METRICS_TOKEN, liveConnections);
-  server.get('/api/alive', async () => ({ status: 'ok' }));
-  server.get('/healthz', async () => {
-    if (!server.server.listening) throw refusal('UNAVAILABLE', (m) => m.requests.shuttingDown);
-    await requireCurrent(site.app);
-    return { status: 'ok' };
-  });
+  const token = site.env.METRICS_TOKEN;
+  const handlers: { [Key in MonitoringKey]: Probe<Key> | undefined } = {
+    'GET /api/alive': async () => ({ status: 'ok' }),
+    async 'GET /healthz'() {
+      if (!server.server.listening) throw refusal('UNAVAILABLE', (m) => m.requests.shuttingDown);
+      await requireCurrent(site.app);
+      return { status: 'ok' };
+    },
+    'GET /api/metrics': token
+      ? await startMetrics(server, site, token, liveConnections)
+      : undefined,
+  };
+  for (const [key, handler] of Object.entries(handlers)) {
+    const [method, url] = methodAndPath(key);
+    if (handler) server.route({ method, url, handler });
+  }
 }

@@ -10,17 +10,7 @@ import { registerPages } from './http/pages.ts';
 import { asRefusal, LARGEST_BODY, PROBLEM_TYPE, problemOf, sendProblem } from './http/problems.ts';
 import { LiveUpdates } from './live.ts';
 import { registerMonitoring } from './monitoring.ts';
-import { APPLICATION_ROUTES } from './routes/application.ts';
-import { DELIVERY_ROUTES } from './routes/deliveries.ts';
-import { devHandlers } from './routes/dev.ts';
-import { EXPLAIN_HANDLERS } from './routes/explain.ts';
-import { FILE_ROUTES } from './routes/files.ts';
-import { GUIDANCE_HANDLERS } from './routes/guidance.ts';
-import { HANDBOOK_HANDLERS } from './routes/handbook.ts';
-import { identityRoutes } from './routes/identity.ts';
-import { MCP_HANDLERS } from './routes/mcp.ts';
-import { RECORD_HANDLERS } from './routes/records.ts';
-import { TRANSFER_ROUTES } from './routes/transfer.ts';
+import { handlersOf } from './routes/all.ts';
 import { publicOrigin, StartFault } from './settings.ts';
 import type { Site } from './site.ts';
 import { startWorkers } from './workers/workers.ts';
@@ -52,9 +42,9 @@ function refuseConnection(error: Error & { code?: string }, socket: Socket): voi
   );
 }
 
-/** No route has a schema. Unless it is given compilers, Fastify loads its own, which is a tenth of a start. */
+/** Fastify is given no schemas. Unless it is given compilers, Fastify loads its own, which is a tenth of a start. */
 function noCompiler(): never {
-  throw new Error('Routes read their input through `Call`, and have no schemas.');
+  throw new Error('Routes are validated by `http/validate.ts`, and give Fastify no schemas.');
 }
 
 function build(site: Site): FastifyInstance {
@@ -112,20 +102,7 @@ export async function startServer(
   if (site.dev) server.addHook('onRequest', async () => site.dev?.ready);
   server.setErrorHandler((error, _, reply) => sendProblem(reply, asRefusal(error, reply)));
   await registerMonitoring(server, site, () => live.size);
-  const routes = [
-    routesOf({ ...RECORD_HANDLERS, ...GUIDANCE_HANDLERS, ...MCP_HANDLERS, ...HANDBOOK_HANDLERS }),
-    FILE_ROUTES,
-    TRANSFER_ROUTES,
-    APPLICATION_ROUTES,
-    DELIVERY_ROUTES,
-    identityRoutes(site),
-    routesOf(live.handlers),
-  ];
-  registerApi(
-    server,
-    site,
-    [...routes, site.dev ? routesOf({ ...devHandlers(site.dev), ...EXPLAIN_HANDLERS }) : []].flat(),
-  );
+  registerApi(server, site, routesOf(handlersOf(site, live)));
   registerPages(server);
 
   const url = await listen(server, port, host).catch((error) => {

@@ -5,7 +5,7 @@ import type { Screen } from '../model/screen.ts';
 import type { DevStatus } from './dev.ts';
 import type { SignInOptions } from './identity.ts';
 
-/** `GET /api/me`; 401 for a visitor. `roles` holds included ones too. */
+/** `roles` holds included ones too. */
 export interface Me {
   id: string;
   name: string;
@@ -13,14 +13,7 @@ export interface Me {
   roles: string[];
 }
 
-/**
- * `GET /api/app`: the model as far as it concerns the caller, who may be a visitor.
- *
- * Signing in: `POST /api/session` with `{ email, password }`; `DELETE /api/session` ends it.
- * The pages `/_/setup#TOKEN` and `/_/password#TOKEN` post `{ token, name, email, password }` to
- * `/api/setup` and `{ token, password }` to `/api/password/reset`; both sign the person in.
- * `POST /api/password` with `{ current, password }` changes one's own.
- */
+/** The model as far as it concerns the caller, who may be a visitor. */
 export interface Application {
   /** Changes with the specification. */
   revision: string;
@@ -75,7 +68,7 @@ export interface TransitionView extends Named {
   confirm?: string;
 }
 
-/** `POST /api/dev/session` with `{ id }` becomes one of `people`. */
+/** `people` are those whom one click signs in as. */
 export interface DevState extends DevStatus {
   people: Me[];
 }
@@ -91,7 +84,6 @@ export type LiveEvent =
   | { kind: 'inbox' }
   | { kind: 'reload' };
 
-/** `GET /api/views` gives `{ items }`; `POST` takes one without `id`; `DELETE /api/views/{id}`. */
 export interface SavedView {
   id: string;
   name: string;

@@ -1,7 +1,6 @@
 import type { DeliveryKind } from '../model/call-kinds.ts';
 import type { Paged, Reference } from './records.ts';
 
-/** `GET /api/inbox?after=`, newest first. `POST /api/inbox/read` takes `{ ids }`, or `{}` for all. */
 export interface Inbox extends Paged<Notification> {
   unread: number;
 }
@@ -28,11 +27,7 @@ export const DELIVERY_STATUSES = [
 
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
-/**
- * For administrators: `GET /api/deliveries?status=&after=` (paged, newest first) and
- * `POST /api/deliveries/{id}/retry`, which sends a pending or failed call again now and tries an
- * unapplied reply again without sending. They hold no business data.
- */
+/** A queued call or mail, as administrators see it. It holds no business data. */
 export interface Delivery {
   id: string;
   /** The call's name; `email` for mail that gathers notifications. */
@@ -50,15 +45,11 @@ export interface Delivery {
   retryable: boolean;
 }
 
-/** After a restore nothing is sent until an administrator calls `POST /api/deliveries/resume`. */
+/** After a restore they are `paused`: nothing is sent until an administrator resumes them. */
 export interface Deliveries extends Paged<Delivery> {
   paused: boolean;
 }
 
-/**
- * For administrators: `GET /api/timers?status=pending|refused&after=` (paged, soonest first) and
- * `POST /api/timers/{id}/retry`, for a refused one.
- */
 export interface Timer {
   id: string;
   kind: 'timer' | 'auto';
@@ -70,10 +61,7 @@ export interface Timer {
   reason: string | null;
 }
 
-/**
- * Under `dev`: `GET /api/dev/calls` gives `{ items }`, newest first, and
- * `POST /api/dev/calls/{id}/reply` with `{ status, body }` answers a pending `http` call.
- */
+/** A delivery under `dev`, with what would have been sent. */
 export interface DevCall extends Delivery {
   /** Variables stand as `${NAME}`. */
   request?: { method: string; url: string; headers: Record<string, string>; body: string | null };

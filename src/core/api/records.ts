@@ -6,12 +6,7 @@ export interface Reference {
   title: string | null;
 }
 
-/**
- * `POST /api/files?name=NAME&entity=ENTITY&field=FIELD` takes the bytes as an
- * `application/octet-stream` body and gives this. FIELD is `receipt`, `lines.receipt` or, for an
- * input, `transition.field`. Write its `id` into the field. `GET /api/files/{id}` gives the bytes;
- * with `?inline=true`, images and PDF are served for viewing.
- */
+/** An uploaded file. Writing its `id` into a field attaches it. */
 export interface FileInfo {
   id: string;
   name: string;
@@ -51,7 +46,7 @@ export interface RecordList {
   count?: number;
 }
 
-/** `GET /api/records/{Entity}/{id}/standing` */
+/** What a person can do with a record next. */
 export interface Standing {
   /** The fields that this person may change now. */
   editable: string[];
@@ -70,10 +65,7 @@ export interface Standing {
   }[];
 }
 
-/**
- * `POST /api/preview/{Entity}` with `{ id?, transition?, values }`: what a form would save.
- * Nothing is stored. It answers 200 even when the values would be refused.
- */
+/** What a form would save. */
 export interface Preview {
   /** The readable fields with defaults and computed values filled in; for a transition, its input. */
   values: Record<string, JsonValue>;
@@ -82,10 +74,7 @@ export interface Preview {
   errors: Fault[];
 }
 
-/**
- * `POST /api/options/{Entity}` with `{ field, q?, id?, transition?, values?, line? }`: what a picker
- * may offer. `field` is `customer` or `lines.product` (then `line` is the row's index).
- */
+/** What a picker may offer. */
 export interface Options {
   items: Reference[];
 }
@@ -105,11 +94,7 @@ export interface Paged<Item> {
   next: string | null;
 }
 
-/**
- * `GET` (paged, oldest first) and `POST` (`{ text }`) `/api/records/{Entity}/{id}/comments`.
- * `text` is Markdown, in which `@[Name](user:ID)` mentions a person.
- * `GET /api/records/{Entity}/{id}/readers?q=` gives the `Options` for a mention.
- */
+/** `text` is Markdown, in which `@[Name](user:ID)` mentions a person. */
 export interface Comment {
   id: string;
   at: string;
@@ -117,10 +102,7 @@ export interface Comment {
   text: string;
 }
 
-/**
- * `GET /api/totals/{Entity}?measure=count,sum(total)&by=FIELD&per=month&where=&q=`.
- * Without `by` there is one group, whose key is null. With `per`, a key is the period's first day.
- */
+/** Without `by` there is one group, whose key is null. With `per`, a key is the period's first day. */
 export interface Totals {
   groups: {
     key: JsonValue;
@@ -139,12 +121,11 @@ export interface RecordSummary {
   state: string | null;
 }
 
-/** `GET /api/search?q=` */
 export interface SearchResults {
   items: RecordSummary[];
 }
 
-/** `GET /api/home`. Each `where` lists all the records of its section. */
+/** Each `where` lists all the records of its section. */
 export interface Home {
   waiting: HomeSection[];
   mine: HomeSection[];

@@ -10,8 +10,9 @@ import { holderOf } from '../identity/credentials.ts';
 import { withReasons } from '../routes/explain.ts';
 import type { Site } from '../site.ts';
 import { ByteAllowance, MEGABYTE } from './byte-allowance.ts';
-import { Call, type Route } from './call.ts';
+import { Call } from './call.ts';
 import { callerOf } from './caller.ts';
+import type { Route } from './handlers.ts';
 import { acceptBodies, parseBody } from './json-body.ts';
 import { takeFromLimit, takeFromVisitorWrites } from './rate-limit.ts';
 import { BatchPlaces, nextBatch } from './request-batch.ts';
@@ -26,9 +27,9 @@ export async function authenticate(app: App, request: FastifyRequest): Promise<A
   return 'visitor';
 }
 
-function attemptOf({ request }: Call, { method, path }: Route): Attempted | undefined {
+function attemptOf({ request }: Call, { key }: Route): Attempted | undefined {
   const { entity } = request.params as { entity?: string };
-  const needs = method === 'POST' && path === '/api/records/:entity' ? 'create' : 'read';
+  const needs = key === 'POST /api/records/:entity' ? 'create' : 'read';
   return entity ? { entity, needs } : undefined;
 }
 
@@ -68,7 +69,6 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
           if (route.method === 'GET' && caller.hasLeft()) throw callerLeft();
           answers.require(caller.key);
           if (Buffer.isBuffer(request.body)) request.body = parseBody(request.body);
-          if (!route.anyQuery) call.allowQuery(route.query ?? []);
           const result = await route.handle(call);
           return result === undefined ? reply.code(204).send() : result;
         } catch (error) {

@@ -1,7 +1,9 @@
-import { methodAndPath, type RouteDefinition } from '../../core/api/route.ts';
+import { type Method, methodAndPath, type RouteDefinition } from '../../core/api/route.ts';
 import { type ResultOf, ROUTES, type RouteKey } from '../../core/api/routes.ts';
-import type { Call, Route } from './call.ts';
+import type { Messages } from '../../core/messages/catalogue.ts';
+import type { Call } from './call.ts';
 import { type AnyInput, HttpInput, type Input } from './input.ts';
+import { requireKnown } from './validate.ts';
 
 export type Handler<Key extends RouteKey> = (
   call: Call,
@@ -14,32 +16,39 @@ export type Handlers<Table> = { [Key in keyof Table & RouteKey]: Handler<Key> };
 /** A handler, for code that treats all routes alike, and has read the input by its definition. */
 export type AnyHandler = (call: Call, input: AnyInput) => unknown;
 
+const unknownParameter = (m: Messages) => m.requests.unknownParameter;
+
 function sendVersion({ reply }: Call, { params }: AnyInput, record: object): void {
   if ('version' in record) reply.header('etag', `"${record.version}"`);
   if (reply.statusCode === 201 && 'id' in record)
     reply.header('location', `/api/records/${params.entity}/${record.id}`);
 }
 
+/** A definition with its handler, ready to be served. */
+export interface Route extends RouteDefinition {
+  key: RouteKey;
+  method: Method;
+  path: string;
+  /** Checks the caller and the query's names, and gives the JSON to send, or nothing for 204. */
+  handle(call: Call): Promise<unknown>;
+}
+
 function routeOf(key: RouteKey, handler: AnyHandler): Route {
   const definition: RouteDefinition = ROUTES[key];
-  const { access, query, anyQuery, stores, status, versioned } = definition;
+  const { access, query, anyQuery, status, versioned } = definition;
   const [method, path] = methodAndPath(key);
-  return {
-    method,
-    path,
-    query: Object.keys(query?.properties ?? {}),
-    anyQuery,
-    stores,
-    async handle(call) {
-      if (access === 'person') call.person();
-      if (access === 'administrator') call.requireAdministrator();
-      const input = new HttpInput(call, definition);
-      const result = await handler(call, input);
-      if (status === 201) call.reply.code(status);
-      if (versioned) sendVersion(call, input, result as object);
-      return result;
-    },
-  };
+  const parameters = Object.keys(query?.properties ?? {});
+  async function handle(call: Call): Promise<unknown> {
+    if (!anyQuery) requireKnown(call.request.query as object, parameters, unknownParameter);
+    if (access === 'person') call.person();
+    if (access === 'administrator') call.requireAdministrator();
+    const input = new HttpInput(call, definition);
+    const result = await handler(call, input);
+    if (status === 201) call.reply.code(status);
+    if (versioned) sendVersion(call, input, result as object);
+    return result;
+  }
+  return { ...definition, key, method, path, handle };
 }
 
 export function routesOf(handlers: Partial<Handlers<typeof ROUTES>>): Route[] {

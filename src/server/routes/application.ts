@@ -1,9 +1,11 @@
 import { isAdministrator, personOf } from '../../core/access/actor.ts';
 import type { Application } from '../../core/api/application.ts';
+import type { APPLICATION_ROUTES } from '../../core/api/routes/application.ts';
 import { describeEntities, describeScreens, namedOnly } from '../../engine/guidance/describe.ts';
 import { everyone } from '../../engine/people.ts';
 import { deleteView, savedViews, saveView } from '../../engine/saved-views.ts';
-import type { Call, Route } from '../http/call.ts';
+import type { Call } from '../http/call.ts';
+import type { Handlers } from '../http/handlers.ts';
 import { keyedRequest } from '../http/idempotency.ts';
 import { needsSetup } from '../identity/accounts.ts';
 import { signInOptions } from '../identity/options.ts';
@@ -31,31 +33,12 @@ async function describe({ app, context, site }: Call): Promise<Application> {
   };
 }
 
-export const APPLICATION_ROUTES: Route[] = [
-  { method: 'GET', path: '/api/app', handle: describe },
-  {
-    method: 'GET',
-    path: '/api/openapi.json',
-    handle: ({ app, context }) => openApiDocument(app, context.actor),
-  },
-  {
-    method: 'GET',
-    path: '/api/views',
-    handle: async (call) => ({ items: await savedViews(call.app, call.person()) }),
-  },
-  {
-    method: 'POST',
-    path: '/api/views',
-    async handle(call) {
-      const [person, name, url] = [call.person(), call.text('name'), call.text('url')];
-      const view = await saveView(call.app, person, { name, url }, keyedRequest(call));
-      call.reply.code(201);
-      return view;
-    },
-  },
-  {
-    method: 'DELETE',
-    path: '/api/views/:id',
-    handle: (call) => deleteView(call.app, call.person(), call.id, keyedRequest(call)),
-  },
-];
+export const APPLICATION_HANDLERS: Handlers<typeof APPLICATION_ROUTES> = {
+  'GET /api/app': describe,
+  'GET /api/openapi.json': ({ app, context }) => openApiDocument(app, context.actor),
+  'GET /api/views': async (call) => ({ items: await savedViews(call.app, call.person()) }),
+  'POST /api/views': (call, { body }) =>
+    saveView(call.app, call.person(), body, keyedRequest(call)),
+  'DELETE /api/views/:id': (call, { params }) =>
+    deleteView(call.app, call.person(), params.id, keyedRequest(call)),
+};

@@ -4,7 +4,6 @@ import type { QueryOf } from '../../core/api/routes.ts';
 import { isVerdict } from '../../engine/write/writing.ts';
 import type { Call } from '../http/call.ts';
 import type { Handlers } from '../http/handlers.ts';
-import { routesOf } from '../http/handlers.ts';
 import { signInFromCompany } from '../identity/company-accounts.ts';
 import { CompanyProvider, type Departure } from '../identity/company-provider.ts';
 import { companySettings } from '../identity/company-settings.ts';
@@ -88,5 +87,3 @@ export function companyHandlers({
     'GET /api/oidc/callback': async (call, { query }) => void (await finish(call, provider, query)),
   };
 }
-
-export const companyRoutes = (site: Site) => routesOf(companyHandlers(site) ?? {});

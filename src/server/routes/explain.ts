@@ -5,8 +5,9 @@ import { findNamed } from '../../core/model/model.ts';
 import { whyNotGranted, whyNotGrantedOn } from '../../engine/explain/grants.ts';
 import { whyNoFile, whyNoPage } from '../../engine/explain/missing.ts';
 import { explainRecord } from '../../engine/explain/record.ts';
-import type { Call, Route } from '../http/call.ts';
-import type { Handlers } from '../http/handlers.ts';
+import type { Call } from '../http/call.ts';
+import type { Handlers, Route } from '../http/handlers.ts';
+import { HttpInput } from '../http/input.ts';
 
 export const EXPLAIN_HANDLERS: Handlers<typeof EXPLAIN_ROUTES> = {
   'GET /api/dev/why': async ({ context }, { query }) => ({
@@ -17,29 +18,29 @@ export const EXPLAIN_HANDLERS: Handlers<typeof EXPLAIN_ROUTES> = {
 };
 
 /** The grant that a request needs before it gets as far as any one record. */
-function actionOf({ method, path }: Route, call: Call): string {
+function actionOf({ method, path }: Route, adopts: boolean): string {
   if (path.includes('export')) return 'export';
-  if (path.includes('import')) return call.query('adopt') === 'true' ? 'adopt' : 'import';
+  if (path.includes('import')) return adopts ? 'adopt' : 'import';
   return method === 'GET' ? 'read' : 'create';
 }
 
 async function whyRefused(call: Call, route: Route, { code }: Refusal): Promise<Reason[]> {
   const { context } = call;
-  const params = call.request.params as Record<string, string | undefined>;
-  if (route.path === '/api/files/:id') return whyNoFile(context, call.id);
-  const name = params.entity ?? call.query('entity') ?? '';
+  const { params, query } = new HttpInput(call, route);
+  if (route.path === '/api/files/:id') return whyNoFile(context, params.id ?? '');
+  const name = params.entity ?? String(query.entity ?? '');
   const entity = findNamed(context.app.model.entities, name);
   if (!entity) return [];
   const isForm = /^\/api\/(preview|options)\//.test(route.path);
-  const id = isForm ? call.optionalText('id') : params.id && call.id;
-  if (id) {
+  const id = isForm ? call.body.id : params.id;
+  if (id && typeof id === 'string') {
     const isAboutComments = code === 'FORBIDDEN' && /\/(comments|readers)$/.test(route.path);
     return whyNotGrantedOn(context, id, { entity, action: isAboutComments ? 'comment' : 'read' });
   }
   if (code !== 'FORBIDDEN') return [];
   if (route.path !== '/api/files')
-    return whyNotGranted(context, { entity, action: actionOf(route, call) });
-  const [first = ''] = (call.query('field') ?? '').split('.');
+    return whyNotGranted(context, { entity, action: actionOf(route, query.adopt === true) });
+  const [first = ''] = String(query.field).split('.');
   if (!findNamed(entity.fields, first)) return whyNotGranted(context, { entity, action: first });
   return [
     ...(await whyNotGranted(context, { entity, action: 'create', field: first })),

@@ -1,11 +1,12 @@
 import { Readable } from 'node:stream';
 import contentDisposition from 'content-disposition';
+import type { FILE_ROUTES } from '../../core/api/routes/files.ts';
 import { refusal } from '../../core/errors.ts';
 import { entityNamed } from '../../engine/context.ts';
 import { openFile, storeUpload } from '../../engine/files/storage.ts';
 import { ByteAllowance, MEGABYTE } from '../http/byte-allowance.ts';
-import type { Route } from '../http/call.ts';
 import { callerOf } from '../http/caller.ts';
+import type { Handlers } from '../http/handlers.ts';
 
 /** The only types that a browser is allowed to show; none of them runs script in this origin. */
 const VIEWABLE = [
@@ -23,59 +24,43 @@ const uploads = new ByteAllowance(512 * MEGABYTE, (m) => m.limits.uploads);
 /** A download holds about a megabyte of its file at a time. */
 const downloads = new ByteAllowance(128 * MEGABYTE, (m) => m.limits.downloads);
 
-export const FILE_ROUTES: Route[] = [
-  {
-    method: 'POST',
-    path: '/api/files',
-    query: ['name', 'entity', 'field'],
-    stores: true,
-    async handle(call) {
-      const { raw, body, headers } = call.request;
-      if (body !== raw)
-        throw refusal(
-          'BAD_REQUEST',
-          'Send the bytes with `Content-Type: application/octet-stream`.',
-        );
-      const caller = callerOf(call.request);
-      const largest = call.app.model.limits.MAX_UPLOAD_MB * MEGABYTE;
-      uploads.take(
-        caller.key,
-        Math.min(Number(headers['content-length'] ?? largest), largest),
-        call.reply,
-      );
-      const file = await storeUpload(call.context, {
-        caller,
-        entity: entityNamed(call.app, call.query('entity') ?? ''),
-        field: call.query('field') ?? '',
-        name: call.query('name') ?? '',
-        size: Number(headers['content-length'] ?? 0),
-        // A refusal must leave the connection open for its answer.
-        content: raw.iterator({ destroyOnReturn: false }),
-      });
-      call.reply.code(201);
-      return file;
-    },
+export const FILE_HANDLERS: Handlers<typeof FILE_ROUTES> = {
+  async 'POST /api/files'(call, input) {
+    const { raw, body, headers } = call.request;
+    if (body !== raw)
+      throw refusal('BAD_REQUEST', 'Send the bytes with `Content-Type: application/octet-stream`.');
+    const caller = callerOf(call.request);
+    const largest = call.app.model.limits.MAX_UPLOAD_MB * MEGABYTE;
+    uploads.take(
+      caller.key,
+      Math.min(Number(headers['content-length'] ?? largest), largest),
+      call.reply,
+    );
+    return storeUpload(call.context, {
+      caller,
+      entity: entityNamed(call.app, input.query.entity),
+      field: input.query.field,
+      name: input.query.name,
+      size: Number(headers['content-length'] ?? 0),
+      // A refusal must leave the connection open for its answer.
+      content: raw.iterator({ destroyOnReturn: false }),
+    });
   },
-  {
-    method: 'GET',
-    path: '/api/files/:id',
-    query: ['inline'],
-    async handle(call) {
-      const { file, content } = await openFile(call.context, call.id);
-      downloads.take(callerOf(call.request).key, Math.min(file.size, MEGABYTE), call.reply);
-      const isViewable = VIEWABLE.includes(file.type);
-      const type = isViewable && call.flag('inline') ? 'inline' : 'attachment';
-      call.reply.type(isViewable ? file.type : 'application/octet-stream').headers({
-        'content-length': file.size,
-        'content-disposition': contentDisposition(file.name, {
-          type,
-          fallback: file.name.replace(/[^ -~]/g, '_'),
-        }),
-        // Chromium's PDF viewer does not start in a sandbox.
-        'content-security-policy': file.type === 'application/pdf' ? INERT : `${INERT}; sandbox`,
-        'cross-origin-resource-policy': 'same-origin',
-      });
-      return Readable.from(content, { objectMode: false });
-    },
+  async 'GET /api/files/:id'(call, input) {
+    const { file, content } = await openFile(call.context, input.params.id);
+    downloads.take(callerOf(call.request).key, Math.min(file.size, MEGABYTE), call.reply);
+    const isViewable = VIEWABLE.includes(file.type);
+    const type = isViewable && input.query.inline ? 'inline' : 'attachment';
+    call.reply.type(isViewable ? file.type : 'application/octet-stream').headers({
+      'content-length': file.size,
+      'content-disposition': contentDisposition(file.name, {
+        type,
+        fallback: file.name.replace(/[^ -~]/g, '_'),
+      }),
+      // Chromium's PDF viewer does not start in a sandbox.
+      'content-security-policy': file.type === 'application/pdf' ? INERT : `${INERT}; sandbox`,
+      'cross-origin-resource-policy': 'same-origin',
+    });
+    return Readable.from(content, { objectMode: false });
   },
-];
+};

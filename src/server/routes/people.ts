@@ -1,4 +1,6 @@
-import { type Access, SECOND_FACTOR_POLICIES } from '../../core/api/identity.ts';
+import type { Access, SecurityPolicy } from '../../core/api/identity.ts';
+import type { PEOPLE_ROUTES } from '../../core/api/routes/people.ts';
+import type { BodyOf } from '../../core/api/routes.ts';
 import { refusal } from '../../core/errors.ts';
 import { audit, readAudit } from '../../engine/audit.ts';
 import { type Context, entityNamed } from '../../engine/context.ts';
@@ -9,7 +11,8 @@ import { once } from '../../engine/write/idempotency.ts';
 import { inWriting } from '../../engine/write/write.ts';
 import type { Writing } from '../../engine/write/writing.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
-import { type Call, PAGE_QUERY, type Route } from '../http/call.ts';
+import type { Call } from '../http/call.ts';
+import type { Handlers } from '../http/handlers.ts';
 import { keyedRequest } from '../http/idempotency.ts';
 import { invite } from '../identity/account-mail.ts';
 import { passwordLink } from '../identity/accounts.ts';
@@ -22,26 +25,24 @@ import { removeSecondFactor } from '../identity/second-factor.ts';
 import { endSessions, hasSecondFactor } from '../identity/sessions.ts';
 import { createTokenOnce, revokeTokens, tokensOf } from '../identity/tokens.ts';
 
-/** Says whose access a request is about, or refuses it. */
-type Whose = (call: Call) => Promise<string>;
+/** The id of a person whom an administrator's request is about, if they can read that person. */
+async function administered({ app, context }: Call, { id }: { id: string }): Promise<string> {
+  return (await getRecord(context, entityNamed(app, 'User'), id)).id;
+}
 
-const own: Whose = async (call) => call.person().id;
-
-const administered: Whose = async (call) => {
-  call.requireAdministrator();
-  return (await getRecord(call.context, entityNamed(call.app, 'User'), call.id)).id;
-};
-
-async function changing(
-  call: Call,
-  whose: Whose,
-  work: (writing: Writing, person: string) => Promise<void>,
-): Promise<void> {
-  const person = await whose(call);
+function changing(call: Call, work: (writing: Writing) => Promise<void>): Promise<void> {
   return inWriting(call.app, call.person(), (writing) =>
-    once(writing, keyedRequest(call), () => work(writing, person)),
+    once(writing, keyedRequest(call), () => work(writing)),
   );
 }
+
+/** A handler for an administrator's change to a person. */
+const administering =
+  (work: (writing: Writing, person: string, call: Call) => Promise<void>) =>
+  async (call: Call, { params }: { params: { id: string } }) => {
+    const person = await administered(call, params);
+    await changing(call, (writing) => work(writing, person, call));
+  };
 
 async function accessOf(context: Context, id: string): Promise<Access> {
   const { reader } = context;
@@ -55,74 +56,14 @@ async function accessOf(context: Context, id: string): Promise<Access> {
   };
 }
 
-async function issueToken(call: Call, whose: Whose) {
-  const person = await whose(call);
-  return inWriting(call.app, call.person(), (writing) => {
-    // A misspelt expiry must not be taken for none.
-    const unknown = Object.keys(call.body).find((key) => key !== 'name' && key !== 'expiresInDays');
-    if (unknown !== undefined) {
-      const message = `A token has \`name\` and \`expiresInDays\`, but no \`${unknown.slice(0, 100)}\`.`;
-      throw refusal('BAD_REQUEST', message);
-    }
-    const name = call.optionalText('name');
-    const request = { name, expiresInDays: call.integer('expiresInDays') };
-    return createTokenOnce(writing, person, request, keyedRequest(call));
-  });
+function issueToken(call: Call, person: string, request: BodyOf<'POST /api/me/tokens'>) {
+  return inWriting(call.app, call.person(), (writing) =>
+    createTokenOnce(writing, person, request, keyedRequest(call)),
+  );
 }
 
-/** Or a token could outlive itself through a successor. */
-const ownInSession: Whose = async (call) => {
-  const id = await own(call);
-  if (await sessionOf(call)) return id;
-  throw refusal('FORBIDDEN', 'Sign in to do this: a token may not.');
-};
-
-const accessRoutes = (base: string, whose: Whose, whoseNewToken = whose): Route[] => [
-  {
-    method: 'GET',
-    path: `${base}/access`,
-    handle: async (call) => accessOf(call.context, await whose(call)),
-  },
-  {
-    method: 'GET',
-    path: `${base}/tokens`,
-    handle: async (call) => ({ items: await tokensOf(call.context, await whose(call)) }),
-  },
-  { method: 'POST', path: `${base}/tokens`, handle: (call) => issueToken(call, whoseNewToken) },
-  {
-    method: 'DELETE',
-    path: `${base}/tokens`,
-    handle: (call) => changing(call, whose, revokeTokens),
-  },
-  {
-    method: 'DELETE',
-    path: `${base}/tokens/:token`,
-    handle: (call) =>
-      changing(call, whose, (writing, person) =>
-        revokeTokens(writing, person, call.param('token')),
-      ),
-  },
-];
-
-const administering = (
-  method: Route['method'],
-  what: string,
-  work: (writing: Writing, person: string, call: Call) => Promise<void>,
-): Route => ({
-  method,
-  path: `/api/people/:id/${what}`,
-  handle: (call) => changing(call, administered, (writing, person) => work(writing, person, call)),
-});
-
-async function changePolicy(call: Call) {
-  call.requireAdministrator();
-  const [me, wanted] = [call.person(), call.text('secondFactor')];
-  const secondFactor = SECOND_FACTOR_POLICIES.find((policy) => policy === wanted);
-  if (!secondFactor) {
-    const message = `\`secondFactor\` is one of ${SECOND_FACTOR_POLICIES.join(', ')}.`;
-    throw refusal('BAD_REQUEST', message, 'secondFactor');
-  }
-  const { model } = call.app;
+async function changePolicy(call: Call, { secondFactor }: SecurityPolicy) {
+  const [me, { model }] = [call.person(), call.app];
   if ((await sessionOf(call))?.factors === 1 && bindsPerson(model, secondFactor, me))
     throw refusal('WRONG_STATE', 'Set up a second factor of your own first.');
   await inWriting(call.app, me, async (writing) => {
@@ -133,52 +74,55 @@ async function changePolicy(call: Call) {
   return { secondFactor };
 }
 
-export const PEOPLE_ROUTES: Route[] = [
-  ...accessRoutes('/api/me', own, ownInSession),
-  ...accessRoutes('/api/people/:id', administered),
-  {
-    method: 'POST',
-    path: '/api/people/:id/password-link',
-    handle: async (call) => ({
-      url: await passwordLink(call.app, await administered(call), call.person()),
-    }),
+export const PEOPLE_HANDLERS: Handlers<typeof PEOPLE_ROUTES> = {
+  'GET /api/me/access': (call) => accessOf(call.context, call.person().id),
+  'GET /api/me/tokens': async (call) => ({ items: await tokensOf(call.context, call.person().id) }),
+  async 'POST /api/me/tokens'(call, input) {
+    // Or a token could outlive itself through a successor.
+    if (!(await sessionOf(call)))
+      throw refusal('FORBIDDEN', 'Sign in to do this: a token may not.');
+    return issueToken(call, call.person().id, input.body);
   },
-  {
-    method: 'GET',
-    path: '/api/people/:id/work',
-    handle: async (call) => ({ items: await heldWork(call.app, await administered(call)) }),
+  'DELETE /api/me/tokens': (call) =>
+    changing(call, (writing) => revokeTokens(writing, call.person().id)),
+  'DELETE /api/me/tokens/:token': (call, { params }) =>
+    changing(call, (writing) => revokeTokens(writing, call.person().id, params.token)),
+  'GET /api/people/:id/access': async (call, { params }) =>
+    accessOf(call.context, await administered(call, params)),
+  'GET /api/people/:id/tokens': async (call, { params }) => ({
+    items: await tokensOf(call.context, await administered(call, params)),
+  }),
+  'POST /api/people/:id/tokens': async (call, input) =>
+    issueToken(call, await administered(call, input.params), input.body),
+  'DELETE /api/people/:id/tokens': administering((writing, person) =>
+    revokeTokens(writing, person),
+  ),
+  async 'DELETE /api/people/:id/tokens/:token'(call, { params }) {
+    const person = await administered(call, params);
+    await changing(call, (writing) => revokeTokens(writing, person, params.token));
   },
-  administering('POST', 'invitation', async (writing, id) => {
+  'POST /api/people/:id/password-link': async (call, { params }) => ({
+    url: await passwordLink(call.app, await administered(call, params), call.person()),
+  }),
+  'POST /api/people/:id/invitation': administering(async (writing, id) => {
     const person = await personById(writing, id);
     if (!person) throw refusal('WRONG_STATE', 'This person is not active.');
     await invite(writing, person);
   }),
-  administering('DELETE', 'sessions', async (writing, person) => {
+  'GET /api/people/:id/work': async (call, { params }) => ({
+    items: await heldWork(call.app, await administered(call, params)),
+  }),
+  'DELETE /api/people/:id/sessions': administering(async (writing, person) => {
     await endSessions(writing, person);
     await audit(writing, 'sessionsEnded', person);
   }),
-  administering('DELETE', 'second-factor', async (writing, person, call) => {
+  'DELETE /api/people/:id/second-factor': administering(async (writing, person, call) => {
     if (person === call.person().id)
       throw refusal('FORBIDDEN', 'Removing your own second factor takes one of its codes.');
     await removeSecondFactor(writing, person);
   }),
-  administering('DELETE', 'company-account', unlink),
-  {
-    method: 'GET',
-    path: '/api/audit',
-    query: ['person', ...PAGE_QUERY],
-    handle(call) {
-      call.requireAdministrator();
-      return readAudit(call.context, call.query('person'), call.page);
-    },
-  },
-  {
-    method: 'GET',
-    path: '/api/security',
-    handle(call) {
-      call.requireAdministrator();
-      return readPolicy(call.context);
-    },
-  },
-  { method: 'PATCH', path: '/api/security', handle: changePolicy },
-];
+  'DELETE /api/people/:id/company-account': administering(unlink),
+  'GET /api/audit': ({ context }, { query }) => readAudit(context, query.person, query),
+  'GET /api/security': ({ context }) => readPolicy(context),
+  'PATCH /api/security': (call, { body }) => changePolicy(call, body),
+};

@@ -8,7 +8,6 @@ import type { Reader } from '../../store/database.ts';
 import type { CredentialRow } from '../../store/tables/credentials.ts';
 import type { Call } from '../http/call.ts';
 import type { Handlers } from '../http/handlers.ts';
-import { routesOf } from '../http/handlers.ts';
 import { missing } from '../http/validate.ts';
 import { credentialOf } from '../identity/cookie.ts';
 import { findCredential, holderOf, revoke } from '../identity/credentials.ts';
@@ -41,8 +40,6 @@ async function holderAmong(call: Call, kinds: Kind[], reader: Reader = call.app.
   }
   throw refusal('UNAUTHENTICATED', 'Sign in again to do this.');
 }
-
-export const secondFactorRoutes = (site: Site) => routesOf(secondFactorHandlers(site));
 
 export function secondFactorHandlers({ env }: Site): Handlers<typeof SECOND_FACTOR_ROUTES> {
   const key = seedKey(env);

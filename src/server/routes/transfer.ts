@@ -5,26 +5,21 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import contentDisposition from 'content-disposition';
-import {
-  DATE_ORDERS,
-  DECIMAL_MARKS,
-  EXPORT_FORMATS,
-  type FileChoices,
-  type ImportEvent,
-  LARGEST_IMPORT_MB,
-} from '../../core/api/transfer.ts';
+import type { TRANSFER_ROUTES } from '../../core/api/routes/files.ts';
+import { type FileChoices, type ImportEvent, LARGEST_IMPORT_MB } from '../../core/api/transfer.ts';
 import { refusal } from '../../core/errors.ts';
 import { parseJson } from '../../core/values/json.ts';
 import { isValues, type Value } from '../../core/values/value.ts';
 import { destinationOf } from '../../transfer/import/destination.ts';
 import type { ImportRequest } from '../../transfer/import/import.ts';
 import { tooLarge } from '../../transfer/sheet/table.ts';
-import type { Call, Route } from '../http/call.ts';
+import type { Call } from '../http/call.ts';
+import type { Handlers } from '../http/handlers.ts';
 import { idempotencyOf, keyedRequest } from '../http/idempotency.ts';
+import type { Input } from '../http/input.ts';
 import { asRefusal } from '../http/problems.ts';
 import { startStream } from '../http/stream.ts';
 
-const FILE_QUERY = ['name', 'adopt', 'sheet', 'encoding', 'dates', 'decimal', 'columns'];
 const LARGEST_FILE = LARGEST_IMPORT_MB * 1024 * 1024;
 const PROGRESS_EVERY_MS = 200;
 /** Each holds a file on disk while it runs or waits. */
@@ -37,19 +32,11 @@ const TYPES = {
 
 const underWay = new Map<string, number>();
 
-function oneOf<Word extends string>(
-  call: Call,
-  name: string,
-  words: readonly Word[],
-): Word | undefined {
-  const given = call.query(name);
-  const word = words.find((it) => it === given);
-  if (word || given === undefined) return word;
-  throw refusal('BAD_REQUEST', `\`${name}\` is one of ${words.join(', ')}.`, name);
-}
+type SheetInput = Pick<Input<'POST /api/import/:entity/preview'>, 'params' | 'query'>;
 
-function choicesOf(call: Call): FileChoices {
-  const columns = parseJson(call.query('columns') ?? '{}') as Value;
+function choicesOf(query: SheetInput['query']): FileChoices {
+  const { sheet, encoding, dates, decimal } = query;
+  const columns = parseJson(query.columns ?? '{}') as Value;
   if (
     !isValues(columns) ||
     Object.values(columns).some((it) => it !== null && typeof it !== 'string')
@@ -59,13 +46,7 @@ function choicesOf(call: Call): FileChoices {
       '`columns` is a JSON object from column names to fields or null.',
       'columns',
     );
-  return {
-    sheet: call.query('sheet'),
-    encoding: call.query('encoding'),
-    dates: oneOf(call, 'dates', DATE_ORDERS),
-    decimal: oneOf(call, 'decimal', DECIMAL_MARKS),
-    columns: columns as FileChoices['columns'],
-  };
+  return { sheet, encoding, dates, decimal, columns: columns as FileChoices['columns'] };
 }
 
 async function* bounded(content: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
@@ -80,11 +61,12 @@ async function* bounded(content: AsyncIterable<Buffer>): AsyncGenerator<Buffer> 
 /** The file is kept for one request only, so that any process can answer the next. */
 async function withFile<Result>(
   call: Call,
+  { params, query }: SheetInput,
   work: (request: ImportRequest) => Promise<Result>,
 ): Promise<Result> {
   const { raw, body, headers } = call.request;
   const { id } = call.person();
-  const [into, adopt, choices] = [call.param('entity'), call.flag('adopt'), choicesOf(call)];
+  const [into, adopt, choices] = [params.entity, query.adopt ?? false, choicesOf(query)];
   destinationOf(call.context, into, adopt);
   if (body !== raw)
     throw refusal('BAD_REQUEST', 'Send the file with `Content-Type: application/octet-stream`.');
@@ -102,7 +84,7 @@ async function withFile<Result>(
     const path = join(folder, 'file');
     // A refusal must leave the connection open for its answer.
     await pipeline(bounded(raw.iterator({ destroyOnReturn: false })), createWriteStream(path));
-    const name = call.query('name')?.slice(0, 200) || 'The file';
+    const name = query.name?.slice(0, 200) || 'The file';
     return await work({ into, adopt, signal, file: { ...choices, path, name, signal } });
   } finally {
     count(-1);
@@ -130,7 +112,6 @@ async function streamImport(call: Call, request: ImportRequest): Promise<void> {
   try {
     const report = await importFile(call.context, {
       ...request,
-      dryRun: call.flag('dryRun'),
       keyed: idempotencyOf(call) && keyedRequest(call, await digestOf(request.file.path)),
       onProgress: (progress) => Date.now() - lastSent > PROGRESS_EVERY_MS && send({ progress }),
     });
@@ -143,59 +124,38 @@ async function streamImport(call: Call, request: ImportRequest): Promise<void> {
   response.end();
 }
 
-export const TRANSFER_ROUTES: Route[] = [
-  {
-    method: 'POST',
-    path: '/api/import/:entity/preview',
-    query: FILE_QUERY,
-    async handle(call) {
-      const { previewImport } = await import('../../transfer/import/preview.ts');
-      return withFile(call, (request) => previewImport(call.context, request));
-    },
+export const TRANSFER_HANDLERS: Handlers<typeof TRANSFER_ROUTES> = {
+  async 'POST /api/import/:entity/preview'(call, input) {
+    const { previewImport } = await import('../../transfer/import/preview.ts');
+    return withFile(call, input, (request) => previewImport(call.context, request));
   },
-  {
-    method: 'POST',
-    path: '/api/import/:entity/marked',
-    query: [...FILE_QUERY, 'marksLength'],
-    async handle(call) {
-      const { detachMarks, markedCopy } = await import('../../transfer/marks/marks.ts');
-      await withFile(call, async (request) => {
-        const marks = await detachMarks(request.file.path, Number(call.query('marksLength')));
-        const copy = await markedCopy(call.context, request, marks);
-        // The upload is deleted when this ends, so the answer is sent from here. Once it has begun,
-        // a failure can only break the connection, which `pipeline` does.
-        const response = startStream(call.reply, 'application/octet-stream');
-        await pipeline(copy, response).catch(() => undefined);
-      });
-      return call.reply;
-    },
+  async 'POST /api/import/:entity/marked'(call, input) {
+    const { detachMarks, markedCopy } = await import('../../transfer/marks/marks.ts');
+    await withFile(call, input, async (request) => {
+      const marks = await detachMarks(request.file.path, Number(input.query.marksLength));
+      const copy = await markedCopy(call.context, request, marks);
+      // The upload is deleted when this ends, so the answer is sent from here. Once it has begun,
+      // a failure can only break the connection, which `pipeline` does.
+      const response = startStream(call.reply, 'application/octet-stream');
+      await pipeline(copy, response).catch(() => undefined);
+    });
+    return call.reply;
   },
-  {
-    method: 'POST',
-    path: '/api/import/:entity',
-    query: [...FILE_QUERY, 'dryRun'],
-    async handle(call) {
-      await withFile(call, (request) => streamImport(call, request));
-      return call.reply;
-    },
+  async 'POST /api/import/:entity'(call, input) {
+    await withFile(call, input, (request) =>
+      streamImport(call, { ...request, dryRun: input.query.dryRun }),
+    );
+    return call.reply;
   },
-  {
-    method: 'GET',
-    path: '/api/export/:entity',
-    query: ['format', 'where', 'q', 'sort', 'fields'],
-    async handle(call) {
-      const { exportRecords } = await import('../../transfer/export/export.ts');
-      const { context, entity, reply } = call;
-      const format = oneOf(call, 'format', EXPORT_FORMATS) ?? 'csv';
-      const [where, q, sort, fields] = ['where', 'q', 'sort', 'fields'].map((it) => call.query(it));
-      const view = { where, q, sort, fields: fields?.split(',').map((name) => name.trim()) };
-      const content = await exportRecords(context, entity, { ...view, format, bom: true });
-      const name = `${entity.plural.replace(/[\\/]/g, '-')} ${context.today}.${format}`;
-      const fallback = name.replace(/[^ -~]/g, '_');
-      reply
-        .type(TYPES[format])
-        .header('content-disposition', contentDisposition(name, { fallback }));
-      return content;
-    },
+  async 'GET /api/export/:entity'(call, input) {
+    const { exportRecords } = await import('../../transfer/export/export.ts');
+    const [{ context, reply }, { entity, query }] = [call, input];
+    const { format = 'csv', where, q, sort, fields } = query;
+    const view = { where, q, sort, fields: fields?.split(',').map((name) => name.trim()) };
+    const content = await exportRecords(context, entity, { ...view, format, bom: true });
+    const name = `${entity.plural.replace(/[\\/]/g, '-')} ${context.today}.${format}`;
+    const fallback = name.replace(/[^ -~]/g, '_');
+    reply.type(TYPES[format]).header('content-disposition', contentDisposition(name, { fallback }));
+    return content;
   },
-];
+};

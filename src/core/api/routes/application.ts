@@ -30,11 +30,17 @@ export const APPLICATION_ROUTES = {
     id: 'saveView',
     summary: 'Save a view',
     access: 'person',
+    headers: ['Idempotency-Key'],
     body: object({ name: TEXT, url: TEXT }),
     status: 201,
     result: SAVED_VIEW,
   },
-  'DELETE /api/views/:id': { id: 'removeView', summary: 'Remove a saved view', access: 'person' },
+  'DELETE /api/views/:id': {
+    id: 'removeView',
+    summary: 'Remove a saved view',
+    access: 'person',
+    headers: ['Idempotency-Key'],
+  },
 } satisfies RouteTable;
 
 export const HANDBOOK_ROUTES = {

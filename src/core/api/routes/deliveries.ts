@@ -85,6 +85,8 @@ export const DELIVERY_ROUTES = {
     id: 'retryDelivery',
     summary: 'Send a call again, or try again to apply its reply',
     access: 'administrator',
+    headers: ['Idempotency-Key'],
+    result: DELIVERY,
   },
   'GET /api/timers': {
     id: 'getTimers',
@@ -97,5 +99,6 @@ export const DELIVERY_ROUTES = {
     id: 'retryTimer',
     summary: 'Try a refused timer again',
     access: 'administrator',
+    headers: ['Idempotency-Key'],
   },
 } satisfies RouteTable;

@@ -89,6 +89,7 @@ export const TRANSFER_ROUTES = {
     access: 'person',
     offered: mayImport,
     query: object({ ...SHEET, ...DRY_RUN }),
+    headers: ['Idempotency-Key'],
     body: BYTES,
     result: STREAM,
     resultType: 'application/x-ndjson',

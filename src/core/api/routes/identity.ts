@@ -35,6 +35,7 @@ export const ACCOUNT_ROUTES = {
   'POST /api/password/forgot': {
     id: 'requestPasswordReset',
     summary: 'Mail a link that sets a new password',
+    headers: ['Idempotency-Key'],
     body: object({ email: TEXT }),
   },
   'POST /api/password/reset': {
@@ -46,6 +47,7 @@ export const ACCOUNT_ROUTES = {
   'POST /api/sign-up': {
     id: 'requestSignUp',
     summary: 'Mail a link to sign up with',
+    headers: ['Idempotency-Key'],
     body: object({ email: TEXT }),
   },
   'POST /api/sign-up/offer': {

@@ -68,17 +68,20 @@ export const PEOPLE_ROUTES = {
     id: 'issueOwnToken',
     summary: 'Make an API token, when signed in with a cookie',
     access: 'person',
+    headers: ['Idempotency-Key'],
     ...ISSUES_TOKEN,
   },
   'DELETE /api/me/tokens': {
     id: 'revokeOwnTokens',
     summary: "Revoke all the caller's tokens",
     access: 'person',
+    headers: ['Idempotency-Key'],
   },
   'DELETE /api/me/tokens/:token': {
     id: 'revokeOwnToken',
     summary: "Revoke one of the caller's tokens",
     access: 'person',
+    headers: ['Idempotency-Key'],
   },
   'GET /api/people/:id/access': {
     id: 'getAccess',
@@ -96,17 +99,20 @@ export const PEOPLE_ROUTES = {
     id: 'issueToken',
     summary: 'Make an API token for a person',
     access: 'administrator',
+    headers: ['Idempotency-Key'],
     ...ISSUES_TOKEN,
   },
   'DELETE /api/people/:id/tokens': {
     id: 'revokeTokens',
     summary: "Revoke all a person's tokens",
     access: 'administrator',
+    headers: ['Idempotency-Key'],
   },
   'DELETE /api/people/:id/tokens/:token': {
     id: 'revokeToken',
     summary: "Revoke one of a person's tokens",
     access: 'administrator',
+    headers: ['Idempotency-Key'],
   },
   'POST /api/people/:id/password-link': {
     id: 'issuePasswordLink',
@@ -118,6 +124,7 @@ export const PEOPLE_ROUTES = {
     id: 'invite',
     summary: 'Mail a person an invitation',
     access: 'administrator',
+    headers: ['Idempotency-Key'],
   },
   'GET /api/people/:id/work': {
     id: 'getHeldWork',
@@ -129,16 +136,19 @@ export const PEOPLE_ROUTES = {
     id: 'endSessions',
     summary: 'Sign a person out everywhere',
     access: 'administrator',
+    headers: ['Idempotency-Key'],
   },
   'DELETE /api/people/:id/second-factor': {
     id: 'resetSecondFactor',
     summary: "Remove a person's second factor",
     access: 'administrator',
+    headers: ['Idempotency-Key'],
   },
   'DELETE /api/people/:id/company-account': {
     id: 'unlinkCompanyAccount',
     summary: "Unlink a person's company account",
     access: 'administrator',
+    headers: ['Idempotency-Key'],
   },
   'GET /api/audit': {
     id: 'getAudit',
