@@ -11,7 +11,7 @@ const MAX_FILE_BYTES = 2 * 1024 * 1024;
 function decode(bytes: Buffer): { text: string; guessed: boolean } {
   // The library would say the same, but loading it adds 60 MB and a third to every start.
   if (isUtf8(bytes) && !bytes.includes(0)) return { text: bytes.toString(), guessed: false };
-  const encoding = encodingOf(bytes);
+  const { encoding } = encodingOf(bytes);
   const text = iconv().decode(bytes, encoding);
   return { text, guessed: encoding === WESTERN };
 }

@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { refusal } from '../../core/errors.ts';
-import { encodingOf, iconv, likelierThanWestern, WESTERN } from '../../encoding.ts';
+import { encodingOf, iconv, WESTERN } from '../../encoding.ts';
 
 // A file's text, as a stream.
 
@@ -41,10 +41,9 @@ function hasMostLinesInUtf8(sample: Buffer): boolean {
 /** Refuses a file that would probably be garbled, since only its owner knows what it should say. */
 export async function encodingOfFile(path: string): Promise<string> {
   const sample = await sampleOf(path);
-  const encoding = encodingOf(sample);
+  const { encoding, likelier } = encodingOf(sample);
   if (encoding !== WESTERN) return encoding;
   if (hasMostLinesInUtf8(sample)) throw notUtf8Throughout();
-  const likelier = likelierThanWestern(sample);
   if (!likelier) return encoding;
   throw wrongEncoding(
     `The file seems to be neither Unicode nor Windows-1252; it may be ${likelier}. Save it as "CSV UTF-8", or name its encoding.`,
