@@ -107,11 +107,13 @@ export function withFaults(refused: Refusal, faults: Fault[]): Refusal {
   return refusalOf(refused.code, messageOf(refused), faults, refused.status);
 }
 
+export function faultInLanguage(given: Fault & Translatable, messages: Messages): Fault {
+  const { [MESSAGE]: message, ...plain } = given;
+  return message ? { ...plain, message: message(messages) } : plain;
+}
+
 /** The result is plain text, which a second call leaves as it is. */
 export function inLanguage(refused: Refusal, messages: Messages): Refusal {
-  const faults = refused.errors.map((given: Fault & Translatable) => {
-    const { [MESSAGE]: message, ...plain } = given;
-    return message ? { ...plain, message: message(messages) } : plain;
-  });
+  const faults = refused.errors.map((given) => faultInLanguage(given, messages));
   return new Refusal(refused.code, messageOf(refused)(messages), faults, refused.status);
 }

@@ -4,12 +4,11 @@ import { invalid, refusal } from '../core/errors.ts';
 import { FieldFault } from '../core/fields/field-fault.ts';
 import { readText } from '../core/fields/text.ts';
 import type { Entity } from '../core/model/entity.ts';
-import { serverWords } from '../core/server-words.ts';
 import { codePointLength, trim } from '../core/values/text.ts';
 import { type CommentRow, commentsTable } from '../store/tables/comments.ts';
 import { notify } from './calls/notify.ts';
 import { queueCalls } from './calls/queue.ts';
-import { type App, type Context, entityNamed } from './context.ts';
+import { type App, type Context, entityNamed, messagesOf } from './context.ts';
 import { commentNews } from './news.ts';
 import { personById } from './people.ts';
 import { findRecord, getRecord } from './read/get.ts';
@@ -40,10 +39,7 @@ async function present(context: Context, rows: CommentRow[]): Promise<Comment[]>
 
 async function requireCommenter(context: Context, entity: Entity, id: string): Promise<void> {
   if ((await getRecord(context, entity, id))._can.includes('comment')) return;
-  throw refusal(
-    'FORBIDDEN',
-    `You may not read the comments on this ${entity.label.toLowerCase()}.`,
-  );
+  throw refusal('FORBIDDEN', (m) => m.records.mayNotReadComments(entity.label));
 }
 
 export async function readComments(
@@ -95,7 +91,7 @@ async function notifyMentioned(
   text: string,
 ): Promise<void> {
   const author = personOf(writing.actor);
-  const words = serverWords(writing.app.model.purpose.locale);
+  const words = messagesOf(writing.app).mail;
   const mentioned = [
     ...new Set([...text.matchAll(MENTION)].map(([, , personId = '']) => personId)),
   ];
@@ -124,12 +120,12 @@ async function notifyMentioned(
 
 function readComment(given: unknown): string {
   const text = readText(given ?? '');
-  const fail = (code: string, complaint: string) =>
-    invalid([{ code, field: 'text', message: `A comment ${complaint}.` }]);
-  if (text instanceof FieldFault) throw fail(text.code, text.complaint);
-  if (text === null || trim(text) === '') throw fail('REQUIRED', 'needs some text');
+  const fail = (fault: FieldFault) => invalid([fault.at('text', (m) => m.complaints.aComment)]);
+  if (text instanceof FieldFault) throw fail(text);
+  if (text === null || trim(text) === '')
+    throw fail(new FieldFault('REQUIRED', (m) => m.complaints.needsText));
   if (codePointLength(text) > LONGEST_COMMENT)
-    throw fail('OUT_OF_RANGE', `has at most ${LONGEST_COMMENT} characters`);
+    throw fail(new FieldFault('OUT_OF_RANGE', (m) => m.complaints.commentTooLong(LONGEST_COMMENT)));
   return text;
 }
 

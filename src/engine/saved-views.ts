@@ -19,12 +19,12 @@ export async function saveView(
   keyed?: KeyedRequest,
 ): Promise<SavedView> {
   if (!/^\/(?![/\\])\S*$/.test(url))
-    throw refusal('BAD_REQUEST', 'A view is a path within this application.', 'url');
+    throw refusal('BAD_REQUEST', (m) => m.records.badViewPath, 'url');
   return inWriting(app, person, (writing) =>
     once(writing, keyed, async () => {
       const existing = await savedViewsTable.of(writing.transaction, person.id);
       if (existing.length >= MOST_VIEWS)
-        throw refusal('TOO_LARGE', `You can keep at most ${MOST_VIEWS} views.`);
+        throw refusal('TOO_LARGE', (m) => m.limits.savedViews(MOST_VIEWS));
       const view = { id: app.newId(), name, url };
       await savedViewsTable.insert(writing.transaction, { ...view, person: person.id });
       return view;
@@ -41,7 +41,7 @@ export function deleteView(
   return inWriting(app, person, (writing) =>
     once(writing, keyed, async () => {
       const deleted = await savedViewsTable.remove(writing.transaction, person.id, id);
-      if (deleted === 0) throw refusal('NOT_FOUND', 'You have no such view.');
+      if (deleted === 0) throw refusal('NOT_FOUND', (m) => m.records.noSuchView);
     }),
   );
 }

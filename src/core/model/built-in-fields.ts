@@ -1,7 +1,7 @@
 import { constantExpression } from '../expression/literals.ts';
 import type { FieldType } from '../fields/field-types.ts';
+import type { Messages } from '../messages/catalogue.ts';
 import type { Field, Option } from './entity.ts';
-import { nameInWords } from './names.ts';
 
 /** No author's field may take these names, whether or not its entity has a series or a lifecycle. */
 export const RESERVED_FIELDS = [
@@ -18,35 +18,36 @@ export const RESERVED_FIELDS = [
 
 export const ALWAYS_READABLE = ['id', 'version', 'state'];
 
-function field(name: string, type: FieldType, more: Partial<Field> = {}): Field {
-  const label = nameInWords(name);
-  return {
+export function builtInFields(entity: {
+  numbered: boolean;
+  states?: Option[];
+  /** Given for User alone: every role that can be assigned. */
+  roles?: Option[];
+  labels: Messages['labels']['fields'];
+}): Field[] {
+  const field = (
+    name: keyof typeof entity.labels,
+    type: FieldType,
+    more: Partial<Field> = {},
+  ): Field => ({
     name,
-    label,
+    label: entity.labels[name],
     type,
     builtIn: 'record',
     required: false,
     unique: false,
     readonly: true,
     ...more,
-  };
-}
-
-export function builtInFields(entity: {
-  numbered: boolean;
-  states?: Option[];
-  /** Given for User alone: every role that can be assigned. */
-  roles?: Option[];
-}): Field[] {
+  });
   const person = { to: 'User', onDelete: 'refuse' } as const;
   const ofUser = { builtIn: 'user', readonly: false } as const;
   const max = constantExpression({ kind: 'number', scale: 0 }, '255');
   return [
-    field('id', 'text', { label: 'ID' }),
+    field('id', 'text'),
     field('version', 'integer'),
-    field('createdAt', 'datetime', { label: 'Created' }),
+    field('createdAt', 'datetime'),
     field('createdBy', 'ref', person),
-    field('updatedAt', 'datetime', { label: 'Updated' }),
+    field('updatedAt', 'datetime'),
     field('updatedBy', 'ref', person),
     ...(entity.numbered ? [field('number', 'text', { unique: true })] : []),
     ...(entity.states

@@ -8,7 +8,7 @@ import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
 import { Presenter } from '../read/presenter.ts';
 import { type KeyedRequest, once } from '../write/idempotency.ts';
 import { inWriting } from '../write/write.ts';
-import { applyReply } from './outbox.ts';
+import { applyReply, storedAttempt } from './outbox.ts';
 import { skippedPeople } from './skipped.ts';
 import { hasMovedOn } from './stay.ts';
 
@@ -72,15 +72,12 @@ export function deliveriesOf(app: App, call: string): Promise<DeliveryRow[]> {
 export function retryDelivery(app: App, id: string, keyed?: KeyedRequest): Promise<Delivery> {
   return inWriting(app, 'system', async (writing) => {
     const row = await outboxTable.byId(writing.transaction, id);
-    if (!row) throw refusal('NOT_FOUND', 'There is no such delivery.');
+    if (!row) throw refusal('NOT_FOUND', (m) => m.deliveries.notFound);
     await once(writing, keyed, async () => {
       if (!(await isRetryable(writing, row))) {
-        throw refusal(
-          'WRONG_STATE',
-          'This delivery is finished or under way, or its record has moved on.',
-        );
+        throw refusal('WRONG_STATE', (m) => m.deliveries.notRetryable);
       }
-      if (row.reply) await applyReply(writing, row, JSON.parse(row.reply));
+      if (row.reply) await applyReply(writing, row, storedAttempt(row.reply));
       else
         await outboxTable.update(writing.transaction, id, {
           status: 'pending',

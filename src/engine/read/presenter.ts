@@ -9,6 +9,7 @@ import { asList, identity, own, type Value } from '../../core/values/value.ts';
 import { member } from '../../store/sql/members.ts';
 import { type Getter, Selection } from '../../store/sql/selection.ts';
 import { scalar, type TableRow, type Term } from '../../store/sql/term.ts';
+import { filesTable } from '../../store/tables/files.ts';
 import type { Context } from '../context.ts';
 import type { Query } from '../query.ts';
 import { readByIds } from './by-id.ts';
@@ -197,9 +198,7 @@ export class Presenter {
   }
 
   private async fillFiles(): Promise<void> {
-    const { reader } = this.context;
-    const sql = `SELECT id, name, size, type FROM nf_files WHERE id IN (SELECT value FROM ${reader.dialect.elements('$1', 'ids')})`;
-    for (const file of await reader.rows<FileInfo>(sql, [JSON.stringify([...this.files.keys()])])) {
+    for (const file of await filesTable.described(this.context.reader, [...this.files.keys()])) {
       Object.assign(this.files.get(file.id) as FileInfo, file);
     }
   }

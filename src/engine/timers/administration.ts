@@ -38,7 +38,7 @@ export function retryTimer(app: App, id: string, keyed?: KeyedRequest): Promise<
   return inWriting(app, 'system', (writing) =>
     once(writing, keyed, async () => {
       const changed = await timersTable.retryRefused(writing.transaction, id, writing.now);
-      if (changed === 0) throw refusal('NOT_FOUND', 'There is no such refused timer.');
+      if (changed === 0) throw refusal('NOT_FOUND', (m) => m.deliveries.noSuchTimer);
       writing.news.add(WORK_NEWS);
     }),
   );

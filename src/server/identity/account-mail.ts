@@ -1,10 +1,11 @@
 import type { Person } from '../../core/access/actor.ts';
-import { invalid, refusal } from '../../core/errors.ts';
+import { fault, invalid, refusal } from '../../core/errors.ts';
 import { isEmailAddress } from '../../core/fields/text.ts';
-import { serverWords } from '../../core/server-words.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import { audit } from '../../engine/audit.ts';
 import { enqueue } from '../../engine/calls/delivery.ts';
 import type { App } from '../../engine/context.ts';
+import { messagesOf } from '../../engine/context.ts';
 import { isKnownAddress, personByEmail, personById } from '../../engine/people.ts';
 import { type KeyedRequest, once } from '../../engine/write/idempotency.ts';
 import { inWriting } from '../../engine/write/write.ts';
@@ -40,8 +41,7 @@ async function queue(
   { purpose, address }: Request,
   person?: string,
 ): Promise<boolean> {
-  if (!writing.app.sendsMail)
-    throw refusal('WRONG_STATE', 'This server sends no mail. An administrator can make a link.');
+  if (!writing.app.sendsMail) throw refusal('WRONG_STATE', (m) => m.accounts.sendsNoMail);
   const payload = JSON.stringify({ purpose, address });
   const since = new Date(Date.parse(writing.now) - HOUR).toISOString();
   const recent = await outboxTable.countAccountMails(writing.transaction, payload, since);
@@ -58,10 +58,10 @@ export async function requestMail(
 ) {
   const address = normalAddress(email);
   if (!isEmailAddress(address))
-    throw invalid([{ code: 'WRONG_TYPE', field: 'email', message: 'Give an email address.' }]);
+    throw invalid([fault('WRONG_TYPE', 'email', (m) => m.accounts.giveAddress)]);
   if (purpose === 'signUp' && rolesOpenTo(app.model, address).length === 0) {
-    const message = 'Signing up is not open to this address.';
-    throw invalid([{ code: 'NOT_AN_OPTION', field: 'email', message }]);
+    const message: Message = (m) => m.accounts.signUpClosed;
+    throw invalid([fault('NOT_AN_OPTION', 'email', message)]);
   }
   await inWriting(app, 'visitor', (writing) =>
     once(writing, keyed, () => queue(writing, { purpose, address })),
@@ -70,14 +70,14 @@ export async function requestMail(
 
 export async function invite(writing: Writing, person: Person): Promise<void> {
   if (!(await queue(writing, { purpose: 'invitation', address: person.email }, person.id)))
-    throw refusal('RATE_LIMITED', `A person gets at most ${MOST_AN_HOUR} invitations an hour.`);
+    throw refusal('RATE_LIMITED', (m) => m.accounts.tooManyInvitations(MOST_AN_HOUR));
   await audit(writing, 'invited', person.id);
 }
 
 async function wordsFor(writing: Writing, { purpose, address }: Request, company?: string) {
   const { app, transaction } = writing;
-  const { locale, name = 'Ninefold' } = app.model.purpose;
-  const words = serverWords(locale);
+  const { name = 'Ninefold' } = app.model.purpose;
+  const words = messagesOf(app).mail;
   const person = await personByEmail(writing, address);
   if (!person) {
     if (purpose !== 'signUp' || (await isKnownAddress(writing, address))) return undefined;

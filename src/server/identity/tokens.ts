@@ -1,5 +1,6 @@
 import type { ApiToken, NewApiToken } from '../../core/api/identity.ts';
-import { invalid, refusal } from '../../core/errors.ts';
+import { fault, invalid, refusal } from '../../core/errors.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import { DAY } from '../../core/values/duration.ts';
 import { audit } from '../../engine/audit.ts';
 import type { Context } from '../../engine/context.ts';
@@ -31,8 +32,10 @@ export async function tokensOf({ reader, now }: Context, person: string): Promis
   }));
 }
 
-function outOfRange(field: string, message: string, kind: 'min' | 'max', bound: number) {
-  return invalid([{ code: 'OUT_OF_RANGE', field, message, limit: { kind, value: String(bound) } }]);
+function outOfRange(field: string, message: Message, kind: 'min' | 'max', bound: number) {
+  return invalid([
+    fault('OUT_OF_RANGE', field, message, { limit: { kind, value: String(bound) } }),
+  ]);
 }
 
 export async function createToken(
@@ -42,13 +45,13 @@ export async function createToken(
 ): Promise<NewApiToken> {
   const name = given?.trim() || null;
   if (name && name.length > LONGEST_NAME)
-    throw outOfRange('name', `A name has at most ${LONGEST_NAME} characters.`, 'max', LONGEST_NAME);
+    throw outOfRange('name', (m) => m.accounts.tokenName(LONGEST_NAME), 'max', LONGEST_NAME);
   if (days !== undefined && (days < 1 || days > MOST_DAYS)) {
     const bound = days < 1 ? (['min', 1] as const) : (['max', MOST_DAYS] as const);
-    throw outOfRange('expiresInDays', `A token lasts 1 to ${MOST_DAYS} days.`, bound[0], bound[1]);
+    throw outOfRange('expiresInDays', (m) => m.accounts.tokenDays(MOST_DAYS), bound[0], bound[1]);
   }
   if ((await tokensOf(writing, person)).length >= MOST_TOKENS)
-    throw refusal('IN_USE', `A person has at most ${MOST_TOKENS} tokens. Revoke one first.`);
+    throw refusal('IN_USE', (m) => m.accounts.tooManyTokens(MOST_TOKENS));
   const lifetime = days && days * DAY;
   const token = await issue(writing.app, writing.transaction, 'token', person, { name, lifetime });
   const id = digest(token).slice(0, ID_LENGTH);
@@ -79,7 +82,7 @@ export async function revokeTokens(writing: Writing, person: string, only?: stri
     ({ id }) => only === undefined || id === only,
   );
   if (only !== undefined && tokens.length === 0)
-    throw refusal('NOT_FOUND', 'There is no such token.');
+    throw refusal('NOT_FOUND', (m) => m.accounts.noSuchToken);
   for (const { id, name } of tokens) {
     await credentialsTable.removeByStartOfHash(writing.transaction, person, id);
     await audit(writing, 'tokenRevoked', person, { token: { id, name } });

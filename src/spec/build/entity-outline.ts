@@ -1,4 +1,5 @@
 import { isInverse, isReference } from '../../core/fields/traits.ts';
+import { messagesFor } from '../../core/messages/catalogue.ts';
 import { builtInFields } from '../../core/model/built-in-fields.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed, type Named } from '../../core/model/model.ts';
@@ -37,6 +38,8 @@ export function outlineEntities(context: Context, spec: SpecificationDraft): Ent
   const entityNames = [...new Set(['User', ...drafts.map(({ name }) => name.value)])];
   const lifecycles = outlineLifecycles(context, spec.lifecycles ?? [], entityNames);
 
+  const { labels } = messagesFor(spec.purpose?.locale ?? 'en');
+
   function outline(named: Named, draft?: EntityOutline['draft']): EntityOutline {
     const isUser = named.name === 'User';
     const lifecycle = lifecycles.get(named.name);
@@ -44,15 +47,19 @@ export function outlineEntities(context: Context, spec: SpecificationDraft): Ent
     if (draft && isUser) refuseKeys(context, draft, ['number', 'was'], 'on User');
     else if (draft?.number) checkSeries(context, draft.number);
     const builtIn = builtInFields({
+      labels: labels.fields,
       numbered: draft?.keys.number !== undefined,
       states: lifecycle?.lifecycle.states.map(asOption),
       roles: isUser
         ? context.roles.filter(({ name }) => name !== 'public').map(asOption)
         : undefined,
     });
+    const own =
+      isUser && !draft?.label ? labels.user : { label: named.label, plural: pluralOf(named.label) };
     const entity: Entity = {
       ...named,
-      plural: draft?.plural ?? pluralOf(named.label),
+      label: own.label,
+      plural: draft?.plural ?? own.plural,
       title: [],
       number: draft?.number?.value,
       unique: [],

@@ -1,4 +1,5 @@
 import type { DateOrder, DecimalMark, FileChoices } from '../../core/api/transfer.ts';
+import type { Message, Messages } from '../../core/messages/catalogue.ts';
 import { dateOrderOf, parseWrittenDate } from '../../core/values/written-date.ts';
 import { type Cell, quoted } from '../sheet/sheet.ts';
 import { decimalMarkOf, parseNumber } from './numbers.ts';
@@ -49,7 +50,7 @@ export interface Notation {
   way?: Way;
   isAssumed?: boolean;
   /** Continues "The column X …". */
-  doubt?: string;
+  doubt?: Message;
 }
 
 export interface Surroundings {
@@ -59,11 +60,7 @@ export interface Surroundings {
   columns: Evidence[];
 }
 
-const cite = ({ text, line }: Example) => `${quoted(text)} (line ${line})`;
-const ASK = {
-  number: 'Say whether the decimal mark is a point or a comma.',
-  date: 'Say whether the day or the month comes first.',
-};
+const cite = (m: Messages, { text, line }: Example) => m.imports.cite(quoted(text), line);
 
 function byLocale({ kind, isDotted }: Evidence, { locale, delimiter }: Surroundings) {
   if (kind === 'date') return isDotted ? 'dmy' : dateOrderOf(locale);
@@ -80,7 +77,7 @@ export function notationOf(evidence: Evidence, around: Surroundings): Notation {
     if (chosen) return { way: chosen };
     if (!either) return {};
     return {
-      doubt: `has both ${cite(first[1])} and ${cite(second[1])}, so ${cite(either)} could be read either way. Write them all alike.`,
+      doubt: (m) => m.imports.mixedNotation(cite(m, first[1]), cite(m, second[1]), cite(m, either)),
     };
   }
   if (first) return { way: first[0] };
@@ -91,5 +88,8 @@ export function notationOf(evidence: Evidence, around: Surroundings): Notation {
   if (elsewhere.size === 1) return { way: [...elsewhere][0] };
   const way = byLocale(evidence, around);
   if (way) return { way, isAssumed: true };
-  return { doubt: `has ${cite(either)}, which could be read two ways. ${ASK[kind]}` };
+  return {
+    doubt: (m) =>
+      m.imports[kind === 'number' ? 'ambiguousNumber' : 'ambiguousDate'](cite(m, either)),
+  };
 }

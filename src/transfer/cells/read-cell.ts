@@ -1,8 +1,9 @@
 import { unguardText } from '../../core/api/transfer.ts';
 import type { CellKind } from '../../core/fields/definition.ts';
-import { FieldFault, wrongType } from '../../core/fields/field-fault.ts';
+import { FieldFault } from '../../core/fields/field-fault.ts';
 import { traitsOf } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { fold } from '../../core/values/text.ts';
@@ -44,6 +45,8 @@ function fitted(number: string, cell: Cell, { scale = 0 }: Field, morePlaces = 0
   return Decimal.from(number).round(scale).toString();
 }
 
+const unfit = (complaint: Message) => new FieldFault('WRONG_TYPE', complaint);
+
 /** The type of the field decides whether the number counts hundredths. */
 function scaled(number: string, hasPercentSign: boolean, cell: Cell, field: Field) {
   const written = { text: quoted(textOf(cell)), number, hasPercentSign };
@@ -63,11 +66,12 @@ function readNumber(cell: Cell, field: Field, { way }: Reading): string | FieldF
   const number =
     mark === 'point' || mark === 'comma' ? written?.[mark] : (written?.point ?? written?.comma);
   if (!written || number === undefined)
-    return wrongType(`${isWhole ? 'a whole number' : 'a number'}, not ${quoted(text)}`);
-  if (written.currency && field.currency && !isSignOf(written.currency, field.currency))
-    return wrongType(`in ${field.currency}, not ${quoted(text)}`);
+    return unfit((m) => m.imports[isWhole ? 'notWhole' : 'notNumber'](quoted(text)));
+  const { currency } = field;
+  if (written.currency && currency && !isSignOf(written.currency, currency))
+    return unfit((m) => m.imports.otherCurrency(currency, quoted(text)));
   if (isWhole && /E\+(1[1-9]|[2-9]\d)$/.test(text))
-    return wrongType(`written in full: a spreadsheet has shortened it to ${quoted(text)}`);
+    return unfit((m) => m.imports.shortened(quoted(text)));
   return scaled(number, written.isPercent, cell, field);
 }
 
@@ -77,13 +81,10 @@ function readDate(text: string, withTime: boolean, reading: Reading): string | F
   const date = way === 'dmy' || way === 'mdy' ? written?.[way] : (written?.dmy ?? written?.mdy);
   if (!written || !date) {
     const isSerial = /^\d{5}([.,]\d+)?$/.test(text);
-    const cause = isSerial
-      ? ", which looks like a spreadsheet's day count: format the column as dates"
-      : '';
-    return wrongType(`a date such as 2026-01-31, not ${quoted(text)}${cause}`);
+    return unfit((m) => m.imports[isSerial ? 'dayCount' : 'notDate'](quoted(text)));
   }
   if (!withTime)
-    return hasTimeOfDay(written) ? wrongType(`a date without a time, not ${quoted(text)}`) : date;
+    return hasTimeOfDay(written) ? unfit((m) => m.imports.hasTime(quoted(text))) : date;
   const wall = `${date}T${written.time ?? '00:00:00'}`;
   if (written.offset) return wall + written.offset;
   return timeAt(instantOf(Date.parse(`${wall}Z`), timezone)) ?? text;
@@ -147,7 +148,7 @@ interface CellReader {
 const plain = (cell: Cell) => unguardText(textOf(cell));
 
 function readBoolean(text: string): boolean | FieldFault {
-  return parseBoolean(text) ?? wrongType(`yes or no, not ${quoted(text)}`);
+  return parseBoolean(text) ?? unfit((m) => m.imports.notYesOrNo(quoted(text)));
 }
 
 function readOptions(text: string, field: Field): string[] {

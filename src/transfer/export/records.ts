@@ -26,15 +26,14 @@ const RECORDS_AT_ONCE = 250;
 export function exportedFields(context: Context, entity: Entity, wanted?: string[]): Field[] {
   const permissions = permissionsOf(context.app.model, context.actor);
   const grants = permissions.grantsFor(entity.name, 'export');
-  if (grants.length === 0)
-    throw refusal('FORBIDDEN', `You may not export ${entity.plural.toLowerCase()}.`);
+  if (grants.length === 0) throw refusal('FORBIDDEN', (m) => m.imports.mayNotExport(entity.plural));
   requireReadGrant(context, entity);
   const named = [...new Set(wanted)].map((name) => {
     const field = findNamed(entity.fields, name);
     if (field) return field;
     throw refusal(
       'BAD_REQUEST',
-      `${entity.name} has no field \`${name.slice(0, 100)}\`.`,
+      (m) => m.imports.noExportField(entity.name, name.slice(0, 100)),
       'fields',
     );
   });
@@ -43,7 +42,7 @@ export function exportedFields(context: Context, entity: Entity, wanted?: string
       permissions.covering(entity.name, 'read', name).length > 0 &&
       grants.some((grant) => permissions.covers(grant, 'read', name)),
   );
-  if (fields.length === 0) throw refusal('FORBIDDEN', 'You may not export any of these fields.');
+  if (fields.length === 0) throw refusal('FORBIDDEN', (m) => m.imports.noExportableFields);
   return fields;
 }
 

@@ -35,10 +35,7 @@ function textCell(
   style = text === 'NULL' ? STYLE.literal : 0,
 ): string {
   if (text.length > LONGEST_CELL)
-    throw refusal(
-      'TOO_LARGE',
-      `A workbook's cell holds at most ${LONGEST_CELL} characters, and ${place} has more. Export as CSV.`,
-    );
+    throw refusal('TOO_LARGE', (m) => m.imports.cellTooLong(LONGEST_CELL, place));
   const safe = entities(text).replace(
     /_(?=x[0-9a-fA-F]{4}_)|[^\t\n -\ufffd]/g,
     (sign) => `_x${sign.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
@@ -80,7 +77,7 @@ async function* sheet(
   let line = 1;
   for await (const rows of batches) {
     if (line + rows.length > MOST_ROWS)
-      throw refusal('TOO_LARGE', `A sheet holds at most ${MOST_ROWS} rows. Export as CSV.`);
+      throw refusal('TOO_LARGE', (m) => m.imports.sheetTooLong(MOST_ROWS));
     const written = rows.map((row) => {
       line++;
       const cells = columns.map(({ field }, at) =>

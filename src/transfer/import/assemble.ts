@@ -1,7 +1,9 @@
 import type { Fault } from '../../core/errors.ts';
+import { fault } from '../../core/errors.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { LONGEST_LIST } from '../../core/fields/shared/list.ts';
 import { hasLinks } from '../../core/fields/traits.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import type { Context } from '../../engine/context.ts';
@@ -41,10 +43,10 @@ export const faultAt = (
   row: FileRow,
   code: string,
   field: string | null,
-  message: string,
+  message: Message,
 ): RowFault => ({
   row,
-  fault: { code, field, message },
+  fault: fault(code, field, message),
 });
 
 /** In a column that is left out, a cell without a value does no harm. */
@@ -80,7 +82,7 @@ export class Assembler {
     const [first] = rows;
     if (rows.length > LONGEST_LIST + 1) {
       made.faults.push(
-        faultAt(first, 'OUT_OF_RANGE', null, `This record has more than ${LONGEST_LIST} lines.`),
+        faultAt(first, 'OUT_OF_RANGE', null, (m) => m.imports.tooManyLines(LONGEST_LIST)),
       );
       return made;
     }
@@ -88,15 +90,13 @@ export class Assembler {
       const { columns, used, width } = this.sources[row.file] as Source;
       if (width !== undefined && row.cells.length !== width) {
         const { length } = row.cells;
-        const message = `This row has ${length} cell${length === 1 ? '' : 's'}, but the header has ${width}.`;
+        const message: Message = (m) => m.imports.rowWidth(length, width);
         made.faults.push(faultAt(row, 'BAD_REQUEST', null, message));
         continue;
       }
       made.faults.push(...faultyCellsIn(row, columns));
       if (row !== first && row.file === 0 && !used.some(({ target }) => target.within)) {
-        made.faults.push(
-          faultAt(row, 'DUPLICATE', null, `This row has the same key as line ${first.line}.`),
-        );
+        made.faults.push(faultAt(row, 'DUPLICATE', null, (m) => m.imports.sameKey(first.line)));
         continue;
       }
       const lines = new Map<Field, Values>();
@@ -107,7 +107,7 @@ export class Assembler {
         if (within) continue;
         if (row === first) await this.fill(made, made.values, row, column);
         else if (text && text !== textIn(first, column)) {
-          const message = `${field.label} differs from line ${first.line}, which is the same record.`;
+          const message: Message = (m) => m.imports.differsFromLine(field.label, first.line);
           made.faults.push(faultAt(row, 'INVALID', name, message));
         }
       }
@@ -140,7 +140,7 @@ export class Assembler {
     else if (value === STRANDED) made.isStranded = true;
     else if (isFault(value)) {
       const name = within ? `${within.name}.${field.name}` : field.name;
-      made.faults.push(faultAt(row, value.code, name, `${field.label} ${value.complaint}.`));
+      made.faults.push({ row, fault: value.at(name, field.label) });
     } else if (value !== null || this.keepsEmpty(field)) values[field.name] = value;
   }
 
@@ -196,12 +196,9 @@ export function onlyOf(
 ): string | FieldFault {
   const [only] = ids;
   if (only !== undefined && ids.length === 1) return only;
-  const label = entity.label.toLowerCase();
-  const keys = ways.join(', ').replace(/, id$/, ' or id');
-  return new FieldFault(
-    'UNKNOWN_REFERENCE',
-    only === undefined
-      ? `${quoted(text)} is not the ${keys} of any ${label} that you can see`
-      : `${quoted(text)} could be more than one ${label}`,
-  );
+  return new FieldFault('UNKNOWN_REFERENCE', (m) => {
+    if (only !== undefined) return m.imports.manyMatches(quoted(text), entity.label);
+    const keys = ways.join(', ').replace(/, id$/, `${m.imports.or}id`);
+    return m.imports.noMatch(quoted(text), keys, entity.label);
+  });
 }

@@ -1,7 +1,9 @@
 import type { FileChoices, ImportColumn } from '../../core/api/transfer.ts';
 import type { Fault } from '../../core/errors.ts';
+import { fault } from '../../core/errors.ts';
 import { memoize } from '../../core/memo.ts';
-import { suggestion } from '../../core/suggest.ts';
+import { type Message, sentences } from '../../core/messages/catalogue.ts';
+import { suggestionMessage } from '../../core/suggest.ts';
 import { nameKey, type Recogniser } from '../sheet/header.ts';
 import { quoted, unreadable } from '../sheet/sheet.ts';
 import { headerKeys, type Target } from './destination.ts';
@@ -30,11 +32,8 @@ export function recogniserOf(targets: Target[], choices: FileChoices): Recognise
   return (text) => text.length < 300 && headerKeys(text).some((key) => known.has(key));
 }
 
-export const columnFault = (column: Column, code: string, complaint: string): Fault => ({
-  code,
-  field: column.name,
-  message: `The column ${quoted(column.name)} ${complaint}`,
-});
+export const columnFault = (column: Column, code: string, complaint: Message): Fault =>
+  fault(code, column.name, (m) => m.imports.column(quoted(column.name), complaint(m)));
 
 function applyChoices(columns: Column[], targets: Target[], choices: FileChoices): void {
   for (const [name, field] of Object.entries(choices.columns ?? {})) {
@@ -42,11 +41,11 @@ function applyChoices(columns: Column[], targets: Target[], choices: FileChoices
       columns.find((it) => it.name === name) ??
       columns.find((it) => nameKey(it.name) === nameKey(name));
     if (!column) {
-      const help = suggestion(
+      const help = suggestionMessage(
         name,
         columns.map((it) => it.name),
       );
-      throw unreadable(`There is no column ${quoted(name)}. ${help}`);
+      throw unreadable(sentences((m) => m.imports.noColumn(quoted(name)), help));
     }
     column.use = field === null ? 'skipped' : 'imported';
     if (field === null) continue;
@@ -55,7 +54,7 @@ function applyChoices(columns: Column[], targets: Target[], choices: FileChoices
     const names = targets.filter((it) => it.isSettable).map((it) => it.name);
     if (!column.target)
       throw unreadable(
-        `There is no field ${quoted(field)}. ${suggestion(field, names) ?? ''}`.trim(),
+        sentences((m) => m.imports.noField(quoted(field)), suggestionMessage(field, names)),
       );
   }
 }
@@ -90,7 +89,8 @@ export function matchColumns(columns: Column[], targets: Target[], choices: File
           other.target?.field === column.target.field;
     const twin = columns.find(isTwin);
     if (!twin) return [];
-    const complaint = `and ${quoted(twin.name)} both stand for ${twin.target?.label}. Skip one of them.`;
+    const complaint: Message = (m) =>
+      m.imports.twinColumns(quoted(twin.name), twin.target?.label ?? '');
     return columnFault(column, 'BAD_REQUEST', complaint);
   });
 }

@@ -2,9 +2,12 @@ import { isAdoptable, isWritable } from '../../core/access/editable.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
 import { refusal } from '../../core/errors.ts';
 import { holdsFiles, isSingleReference } from '../../core/fields/traits.ts';
+import { ENGLISH, sentences } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
-import { suggestion } from '../../core/suggest.ts';
+import type { Action } from '../../core/model/names.ts';
+import { suggestionMessage } from '../../core/suggest.ts';
+import { own } from '../../core/values/value.ts';
 import type { Context } from '../../engine/context.ts';
 import { keyFields, namingFields } from '../keys.ts';
 import { nameKey } from '../sheet/header.ts';
@@ -38,24 +41,26 @@ export function destinationOf({ app, actor }: Context, path: string, adopt: bool
   const { entities } = app.model;
   const entity = findNamed(entities, name);
   if (!entity) {
-    const help = suggestion(
+    const help = suggestionMessage(
       name,
       entities.map((it) => it.name),
     );
-    throw refusal('NOT_FOUND', `There is no entity ${name}. ${help}`);
+    throw refusal(
+      'NOT_FOUND',
+      sentences((m) => m.records.noEntity(name), help),
+    );
   }
   const lines = rest.length > 0 ? findNamed(entity.fields, rest.join('.')) : undefined;
   if (rest.length > 0 && !lines?.fields)
-    throw refusal('NOT_FOUND', `${name} has no lines called ${rest.join('.')}.`);
-  if (adopt && name === 'User')
-    throw refusal('FORBIDDEN', 'People cannot be adopted. Import them without adopting.');
-  const plain = ['import', lines ? 'update' : 'create'];
-  const needed = adopt ? ['adopt', ...(lines ? ['update'] : [])] : plain;
+    throw refusal('NOT_FOUND', (m) => m.imports.noLines(name, rest.join('.')));
+  if (adopt && name === 'User') throw refusal('FORBIDDEN', (m) => m.imports.peopleNotAdoptable);
+  const plain: Action[] = ['import', lines ? 'update' : 'create'];
+  const adopting: Action[] = lines ? ['adopt', 'update'] : ['adopt'];
+  const needed = adopt ? adopting : plain;
   const lacking = needed.find((action) => !permissionsOf(app.model, actor).has(name, action));
   if (lacking) {
-    throw refusal(
-      'FORBIDDEN',
-      `You may not ${lacking} ${entity.plural.toLowerCase()}. This import needs ${needed.map((it) => `\`${it}\``).join(' and ')}.`,
+    throw refusal('FORBIDDEN', (m) =>
+      m.imports.mayNotImport(m.labels.actions[lacking], entity.plural, needed),
     );
   }
   return { entity, lines, adopt };
@@ -71,7 +76,11 @@ export function targetsOf({ app }: Context, { entity, lines, adopt }: Destinatio
       within,
       isSettable: maySet(field) && (!within || maySet(within)),
     };
-    const aliases = [field.name, field.label];
+    // A built-in field is known by its English label in every language. Its local one, such as
+    // "Status", counts only where it can be set, so that it takes no column from the author's fields.
+    const english = field.builtIn && own(ENGLISH.labels.fields, field.name);
+    const local = !english || target.isSettable ? field.label : english;
+    const aliases = [...new Set([field.name, local, english || local])];
     const other =
       isSingleReference(field) && field.to ? getNamed(app.model.entities, field.to) : undefined;
     const pinned = (other ? namingFields(other) : []).map((by) => ({

@@ -1,7 +1,9 @@
 import type { ImportReport } from '../../core/api/transfer.ts';
-import { refusal } from '../../core/errors.ts';
+import { type Fault, fault, faultInLanguage, refusal } from '../../core/errors.ts';
+import { type Message, sentences } from '../../core/messages/catalogue.ts';
 import type { Field } from '../../core/model/entity.ts';
 import type { Context } from '../../engine/context.ts';
+import { messagesOf } from '../../engine/context.ts';
 import { requireCurrent } from '../../engine/revision.ts';
 import { type KeyedRequest, once } from '../../engine/write/idempotency.ts';
 import { writingOf } from '../../engine/write/writing.ts';
@@ -28,13 +30,13 @@ export interface ImportRequest extends Watching {
 
 const TAKE_BACK = new Error('The import is not to be kept');
 
-function addFault({ reading }: Source, message: string): void {
-  reading.faults.push({ code: 'BAD_REQUEST', field: null, message });
+function addFault({ reading }: Source, message: Message): void {
+  reading.faults.push(fault('BAD_REQUEST', null, message));
 }
 
-function ownerHelp({ entity }: Destination): string {
-  const keys = [...keyFields(entity).map(({ name }) => name), 'id'].join(' or ');
-  return `No column says which ${entity.label.toLowerCase()} a row belongs to. Add one called ${keys}.`;
+function ownerHelp({ entity }: Destination): Message {
+  const keys = [...keyFields(entity).map(({ name }) => name), 'id'];
+  return (m) => m.imports.noOwnerColumn(entity.label, keys.join(m.imports.or));
 }
 
 export async function openMain(
@@ -62,7 +64,7 @@ async function openLines(
     if (!best || source.used.length > best.source.used.length) best = { source, field };
   }
   if (!best)
-    throw refusal('BAD_REQUEST', `${lines?.label ?? entity.label} has no lines for a second file.`);
+    throw refusal('BAD_REQUEST', (m) => m.imports.noLinesForFile(lines?.label ?? entity.label));
   const { source, field } = best;
   // With lines in a file of their own, a column of the first that looks like one of theirs is not.
   for (const column of main.columns.filter(({ target }) => target?.within === field)) {
@@ -72,7 +74,11 @@ async function openLines(
   }
   main.used = main.used.filter(({ target }) => target.within !== field);
   const join = joinOf(main, source);
-  if (!join) addFault(source, `${ownerHelp(destination)} ${main.reading.name} needs it too.`);
+  if (!join)
+    addFault(
+      source,
+      sentences(ownerHelp(destination), (m) => m.imports.needsKeyToo(main.reading.name)),
+    );
   for (const [{ reading }, column] of [
     [main, join?.main],
     [source, join?.lines],
@@ -87,6 +93,14 @@ async function openLines(
 
 /** Stores every row of a file, or none. A row that is refused is in the report, not an exception. */
 export async function importFile(context: Context, request: ImportRequest): Promise<ImportReport> {
+  const report = await tryImport(context, request);
+  const worded = (given: Fault) => faultInLanguage(given, messagesOf(context.app));
+  for (const file of report.files) file.faults = file.faults.map(worded);
+  for (const row of [...report.refused, ...report.broken]) row.errors = row.errors.map(worded);
+  return report;
+}
+
+async function tryImport(context: Context, request: ImportRequest): Promise<ImportReport> {
   const { app, actor } = context;
   const destination = destinationOf(context, request.into, request.adopt ?? false);
   const main = await openMain(context, destination, request.file);
@@ -110,7 +124,12 @@ export async function importFile(context: Context, request: ImportRequest): Prom
   try {
     await gathering.prepare(MOST_REFUSED).catch(inFile(request.file.name));
     report.refused = gathering.orphans.flatMap((row) => {
-      const message = `No row of ${main.reading.name} has the ${join?.main.name} ${quoted(textIn(row, join?.lines))}.`;
+      const message: Message = (m) =>
+        m.imports.orphan(
+          main.reading.name,
+          join?.main.name ?? '',
+          quoted(textIn(row, join?.lines)),
+        );
       return byRow([faultAt(row, 'UNKNOWN_REFERENCE', null, message)]);
     });
     const { stored, news } = await app.database.transaction(

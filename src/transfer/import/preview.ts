@@ -1,6 +1,8 @@
 import { permissionsOf } from '../../core/access/permissions.ts';
 import type { ImportPreview } from '../../core/api/transfer.ts';
+import { faultInLanguage } from '../../core/errors.ts';
 import type { Context } from '../../engine/context.ts';
+import { messagesOf } from '../../engine/context.ts';
 import { isFault, readCell } from '../cells/read-cell.ts';
 import { isFaulty, type SheetRow, textOf } from '../sheet/sheet.ts';
 import { destinationOf } from './destination.ts';
@@ -51,5 +53,6 @@ export async function previewImport(
       required:
         field.required && !field.default && !field.when && !isOwner && within === destination.lines,
     }));
-  return { ...reading, fields, sample };
+  const faults = reading.faults.map((fault) => faultInLanguage(fault, messagesOf(context.app)));
+  return { ...reading, faults, fields, sample };
 }

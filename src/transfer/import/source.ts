@@ -1,6 +1,7 @@
 import type { FileChoices, FileReading } from '../../core/api/transfer.ts';
-import { type Fault, Refusal } from '../../core/errors.ts';
+import { type Fault, fault, messageOf, Refusal, refusalOf } from '../../core/errors.ts';
 import { holdsFiles } from '../../core/fields/traits.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Context } from '../../engine/context.ts';
 import { Evidence, notationOf } from '../cells/notation.ts';
 import type { Reading } from '../cells/read-cell.ts';
@@ -68,13 +69,9 @@ function settleUnsettable(
   // People cannot be adopted, so this is how their export comes in again.
   const isDerivedOfPerson = entity.name === 'User' && (builtIn === 'record' || compute);
   if (adopt || !isFilled || isDerivedOfPerson || holdsFiles(target.field)) return [];
-  const complaint = name === 'state' ? 'changes only through a transition' : 'is read-only';
+  const cause = name === 'state' ? 'onlyByTransition' : 'readOnly';
   return [
-    columnFault(
-      column,
-      'READ_ONLY',
-      `cannot be imported: ${label} ${complaint}. Skip the column, or adopt the records.`,
-    ),
+    columnFault(column, 'READ_ONLY', (m) => m.imports.notImportable(label, m.complaints[cause])),
   ];
 }
 
@@ -145,8 +142,8 @@ async function read(context: Context, destination: Destination, file: ImportFile
       .filter((it) => it.isSettable && !it.by)
       .map((it) => it.name)
       .slice(0, 20);
-    const message = `No column in line ${headerLine} is named for a field. The fields are: ${expected.join(', ')}.`;
-    faults.push({ code: 'BAD_REQUEST', field: null, message });
+    const message: Message = (m) => m.imports.noKnownColumn(headerLine, expected.join(', '));
+    faults.push(fault('BAD_REQUEST', null, message));
   }
   const { encoding, names: sheets } = sheet;
   return {
@@ -176,8 +173,8 @@ export function inFile(name: string): (error: unknown) => never {
   return (error) => {
     if (!(error instanceof Refusal)) throw error;
     const { code, errors } = error;
-    const message = `${name}: ${error.message}`;
-    throw new Refusal(code, message, [{ code, field: errors[0]?.field ?? null, message }]);
+    const message: Message = (m) => `${name}: ${messageOf(error)(m)}`;
+    throw refusalOf(code, message, [fault(code, errors[0]?.field ?? null, message)]);
   };
 }
 

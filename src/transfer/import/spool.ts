@@ -18,10 +18,7 @@ const SCHEMA = `
 
 export function explainFullDisk(error: unknown): unknown {
   if (!/^SQLITE_(FULL|IOERR|CANTOPEN)/.test(errorCode(error))) return error;
-  return refusal(
-    'UNAVAILABLE',
-    'The temporary folder is full or cannot be written, so nothing was saved.',
-  );
+  return refusal('UNAVAILABLE', (m) => m.imports.temporaryFolder);
 }
 
 /**

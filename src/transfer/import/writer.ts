@@ -1,5 +1,6 @@
 import type { Fault } from '../../core/errors.ts';
-import { Refusal, refusal } from '../../core/errors.ts';
+import { refusal } from '../../core/errors.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import { asList } from '../../core/values/value.ts';
 import { reworded } from '../../engine/rewording.ts';
 import { adoptStep } from '../../engine/write/adoption.ts';
@@ -7,7 +8,7 @@ import type { Draft } from '../../engine/write/draft.ts';
 import { requireGrant, writableAmong } from '../../engine/write/permit.ts';
 import { findAsActor, perform } from '../../engine/write/write.ts';
 import { isVerdict, type Writing } from '../../engine/write/writing.ts';
-import { type Assembled, Assembler, faultAt, onlyOf, type RowFault } from './assemble.ts';
+import { type Assembled, Assembler, onlyOf, type RowFault } from './assemble.ts';
 import type { Destination } from './destination.ts';
 import { type Gathered, textIn } from './gather.ts';
 import type { Source } from './source.ts';
@@ -133,10 +134,7 @@ export class RecordWriter {
         triggers.some((it) => it.entity === entity.name && it.event === 'update'),
       );
     if (adopt && setsOff) {
-      throw refusal(
-        'INVALID',
-        'This needs a change to a stored record, which would set off calls or automatic transitions, so it cannot be part of an adoption.',
-      );
+      throw refusal('INVALID', (m) => m.imports.adoptionSetsOff);
     }
     const inspect = (draft: Draft) => this.requireImport(draft, values);
     return perform(this.writing, { action: 'update', entity, id, values }, { inspect });
@@ -152,17 +150,13 @@ export class RecordWriter {
     const [text, directory] = [textIn(first, column), this.assembler.directoryOf(entity)];
     const id = onlyOf(await directory.byKey(text, column?.target?.field), text, directory);
     if (typeof id !== 'string') {
-      const { fault } = faultAt(first, id.code, column?.target?.name ?? null, `${id.complaint}.`);
-      throw new Refusal(id.code, fault.message, [fault]);
+      const message: Message = (m) => `${id.complaintIn(m)}.`;
+      throw refusal(id.code, message, column?.target?.name);
     }
     const name = lines?.name ?? '';
     const before = await findAsActor(this.writing, entity, id);
     await this.update(id, values);
     if (asList(before[name]).length === 0) return id;
-    throw refusal(
-      'INVALID',
-      `This ${entity.label.toLowerCase()} has ${lines?.label.toLowerCase()} already.`,
-      name,
-    );
+    throw refusal('INVALID', (m) => m.imports.hasLines(entity.label, lines?.label ?? ''), name);
   }
 }

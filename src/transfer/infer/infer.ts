@@ -1,6 +1,7 @@
 import { basename, extname } from 'node:path';
 import type { FileChoices } from '../../core/api/transfer.ts';
 import { refusal } from '../../core/errors.ts';
+import { ENGLISH, verbatim } from '../../core/messages/catalogue.ts';
 import { DEFAULT_LIMITS } from '../../core/model/model.ts';
 import { notationOf } from '../cells/notation.ts';
 import { isNothing } from '../cells/read-cell.ts';
@@ -52,14 +53,16 @@ class FaultyCells {
 
   see(cells: Cell[]): void {
     for (const cell of cells.filter(isFaulty))
-      if (++this.count <= MOST_CELLS_NAMED) this.first.push(describeFaulty(cell));
+      if (++this.count <= MOST_CELLS_NAMED) this.first.push(describeFaulty(cell)(ENGLISH));
   }
 
   refuseAny(sheet = ''): void {
     if (this.count === 0) return;
     const lead = `The sheet ${quoted(sheet)} has cells without a value.`;
     const more = this.count - this.first.length;
-    throw unreadable([lead, ...this.first, ...(more ? [`… and ${more} more.`] : [])].join('\n'));
+    throw unreadable(
+      verbatim([lead, ...this.first, ...(more ? [`… and ${more} more.`] : [])].join('\n')),
+    );
   }
 }
 
@@ -103,7 +106,7 @@ async function entityOf(
     if (doubt)
       throw refusal(
         'BAD_REQUEST',
-        `The column ${quoted(column)} ${doubt} See --dates and --decimal.`,
+        `The column ${quoted(column)} ${doubt(ENGLISH)} See --dates and --decimal.`,
       );
     return {
       name: nameFor(column),

@@ -28,7 +28,7 @@ function parseMarks(json: string): Marks | undefined {
 
 /** Takes the marks off the end of an upload, which leaves the person's file. */
 export async function detachMarks(path: string, length: number): Promise<Marks> {
-  if (length > LARGEST_MARKS) throw refusal('TOO_LARGE', 'The marks have more than 16 MB.');
+  if (length > LARGEST_MARKS) throw refusal('TOO_LARGE', (m) => m.imports.marksTooLarge);
   const file = await open(path, 'r+');
   try {
     const start = (await file.stat()).size - length;
@@ -38,9 +38,7 @@ export async function detachMarks(path: string, length: number): Promise<Marks> 
       const marks = parseMarks(buffer.toString());
       if (marks) return marks;
     }
-    const message =
-      'The last `marksLength` bytes of the body must be JSON with `language` and `rows`.';
-    throw refusal('BAD_REQUEST', message, 'marksLength');
+    throw refusal('BAD_REQUEST', (m) => m.imports.badMarks, 'marksLength');
   } finally {
     await file.close();
   }

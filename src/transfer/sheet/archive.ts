@@ -23,7 +23,7 @@ const local = (name: string) => name.slice(name.indexOf(':') + 1);
 
 function damaged(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
-  return unreadable(`The workbook is damaged (${(error as Error).message}). Save it again.`);
+  return unreadable((m) => m.imports.damagedWorkbook((error as Error).message));
 }
 
 /** The XML parts of a zip file. An entry that unpacks to more than it declares fails as it does. */
@@ -39,7 +39,7 @@ export class Archive {
       for await (const entry of (await openPromise(path)).eachEntry()) {
         entries.set(entry.fileName.toLowerCase(), entry);
         if (entries.size > MOST_ENTRIES)
-          throw refusal('TOO_LARGE', `The workbook has more than ${MOST_ENTRIES} parts.`);
+          throw refusal('TOO_LARGE', (m) => m.imports.tooManyParts(MOST_ENTRIES));
       }
     } catch (error) {
       throw damaged(error);
@@ -63,10 +63,7 @@ export class Archive {
     if (!entry) throw damaged(new Error(`it lacks ${name}`));
     const { uncompressedSize: size, compressedSize } = entry;
     if (size > Math.min(largestMb * MEGABYTE, ALWAYS_FINE + compressedSize * HIGHEST_RATIO)) {
-      throw refusal(
-        'TOO_LARGE',
-        `A part of the workbook unpacks to ${Math.ceil(size / MEGABYTE)} MB, which is too much. Save the sheet as CSV.`,
-      );
+      throw refusal('TOO_LARGE', (m) => m.imports.partTooLarge(Math.ceil(size / MEGABYTE)));
     }
     const zip = await openPromise(this.path, { autoClose: false });
     try {
@@ -96,7 +93,7 @@ export class Archive {
       const decoder = new TextDecoder();
       for await (const chunk of this.bytesOf(name, largestMb)) {
         sinceTag += chunk.length;
-        if (sinceTag > LONGEST_TOKEN) throw refusal('TOO_LARGE', 'A cell is longer than 2 MB.');
+        if (sinceTag > LONGEST_TOKEN) throw refusal('TOO_LARGE', (m) => m.imports.cellTooLarge);
         parser.write(decoder.decode(chunk, { stream: true }));
         yield;
       }

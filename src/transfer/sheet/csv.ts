@@ -87,12 +87,9 @@ function detectDelimiter(start: string, recognises: Recogniser): string {
 function explain(error: unknown, line: number): unknown {
   if (!(error instanceof CsvError)) return error;
   if (error.code === 'CSV_MAX_RECORD_SIZE') {
-    return refusal(
-      'TOO_LARGE',
-      `The row at line ${line} is longer than ${LONGEST_ROW_MB} MB. A quote may be left open there.`,
-    );
+    return refusal('TOO_LARGE', (m) => m.imports.rowTooLong(line, LONGEST_ROW_MB));
   }
-  return unreadable(`A quote in the row at line ${line} is never closed.`);
+  return unreadable((m) => m.imports.openQuote(line));
 }
 
 async function* rowsOf(

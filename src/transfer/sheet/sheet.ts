@@ -1,4 +1,5 @@
 import { refusal } from '../../core/errors.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 
 /** A number that a workbook holds as one, so that its notation is not in doubt. */
 export interface NumberCell {
@@ -54,16 +55,16 @@ export const isFilled = (cell: Cell | undefined) => cell !== undefined && cell !
 export const isFaulty = (cell: Cell | undefined): cell is FaultyCell =>
   typeof cell === 'object' && 'fault' in cell;
 
-export function describeFaulty({ fault, address, text }: FaultyCell): string {
+export function describeFaulty({ fault, address, text }: FaultyCell): Message {
   return fault === 'CELL_ERROR'
-    ? `Cell ${address} holds the error ${quoted(text)}. Correct its formula, or empty it.`
-    : `The formula in ${address} was never calculated. Open the workbook, recalculate it and save it again.`;
+    ? (m) => m.imports.cellError(address, quoted(text))
+    : (m) => m.imports.notCalculated(address);
 }
 
-export const unreadable = (message: string) => refusal('BAD_REQUEST', message);
+export const unreadable = (message: Message) => refusal('BAD_REQUEST', message);
 
 export const tooManyColumns = (line: number) =>
-  refusal('TOO_LARGE', `Line ${line} has more than ${MOST_COLUMNS} columns.`);
+  refusal('TOO_LARGE', (m) => m.imports.tooManyColumns(line, MOST_COLUMNS));
 
 /** 0 is A, 26 is AA. */
 export function columnLetters(index: number): string {

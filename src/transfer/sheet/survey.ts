@@ -47,8 +47,7 @@ export async function survey(
   mostRows: number,
   see: (row: SheetRow) => void,
 ): Promise<Survey> {
-  const tooMany = () =>
-    refusal('TOO_LARGE', `The file has more than ${mostRows} rows (MAX_IMPORT_ROWS). Split it.`);
+  const tooMany = () => refusal('TOO_LARGE', (m) => m.imports.tooManyRows(mostRows));
   // One more line may be that of the totals.
   if (await table.sheet.hasMoreLines?.(table.headerLine + mostRows + 1)) throw tooMany();
   const found: Survey = { rows: 0, filled: [] };

@@ -6,6 +6,7 @@ import {
   unguardText,
 } from '../../core/api/transfer.ts';
 import { refusal } from '../../core/errors.ts';
+import { type Message, sentences, verbatim } from '../../core/messages/catalogue.ts';
 import { findHeader, MOST_TITLE_ROWS, nameKey, type Recogniser } from './header.ts';
 import {
   type Cell,
@@ -32,28 +33,29 @@ export interface Table {
   rows(): AsyncGenerator<SheetRow[]>;
 }
 
-const OTHER_KINDS: [RegExp, string][] = [
-  [/^\xd0\xcf.\xe0/, 'an old Excel file, or one with a password'],
-  [/^%PDF-/, 'a PDF'],
-  [/^\x89PNG|^\xff\xd8\xff|^GIF8/, 'an image'],
-  [/^.\x8b/s, 'compressed'],
-  [/^(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)/i, 'XML or HTML'],
-  [/^(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"/, 'JSON'],
+const OTHER_KINDS: [RegExp, Message][] = [
+  [/^\xd0\xcf.\xe0/, (m) => m.imports.oldExcel],
+  [/^%PDF-/, (m) => m.imports.pdf],
+  [/^\x89PNG|^\xff\xd8\xff|^GIF8/, (m) => m.imports.image],
+  [/^.\x8b/s, (m) => m.imports.compressed],
+  [/^(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)/i, (m) => m.imports.markup],
+  [/^(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"/, (m) => m.imports.json],
 ];
 
 const MARK_KEYS = Object.values(MARK_HEADERS).map(nameKey);
 
 export const tooLarge = () =>
-  refusal('TOO_LARGE', `A file to import has at most ${LARGEST_IMPORT_MB} MB. Split it.`);
+  refusal('TOO_LARGE', (m) => m.imports.fileTooLarge(LARGEST_IMPORT_MB));
 
 async function headOf(path: string): Promise<Buffer> {
   const file = await open(path).catch((error) => {
-    const reason = error.code === 'ENOENT' ? 'There is no such file.' : `${error.message}.`;
+    const reason: Message =
+      error.code === 'ENOENT' ? (m) => m.imports.noSuchFile : verbatim(`${error.message}.`);
     throw unreadable(reason);
   });
   try {
     const stats = await file.stat();
-    if (!stats.isFile()) throw unreadable('This is a folder or a stream, not a file.');
+    if (!stats.isFile()) throw unreadable((m) => m.imports.notAFile);
     if (stats.size > LARGEST_IMPORT_MB * 1024 * 1024) throw tooLarge();
     const { buffer, bytesRead } = await file.read(Buffer.alloc(4096));
     return buffer.subarray(0, bytesRead);
@@ -68,7 +70,7 @@ async function sheetsOf(path: string, recognises: Recogniser, choices: FileChoic
   if (head.length >= 4 && head.readUInt32BE() === 0x504b0304)
     return (await import('./xlsx.ts')).openXlsx(path, choices.sheet);
   const kind = OTHER_KINDS.find(([start]) => start.test(head.toString('latin1')))?.[1];
-  if (kind) throw unreadable(`This file is ${kind}. Save it as plain XLSX or CSV.`);
+  if (kind) throw unreadable(sentences(kind, (m) => m.imports.saveAsTable));
   return [await (await import('./csv.ts')).openCsv(path, recognises, choices.encoding)];
 }
 
@@ -122,7 +124,7 @@ export async function openTables(
     if (table) tables.push(table);
   }
   const [first, ...others] = tables;
-  if (!first) throw unreadable('The file is empty.');
+  if (!first) throw unreadable((m) => m.imports.emptyFile);
   return [first, ...others];
 }
 

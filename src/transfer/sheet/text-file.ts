@@ -1,6 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { refusal } from '../../core/errors.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import { encodingOf, iconv, WESTERN } from '../../encoding.ts';
 
 // A file's text, as a stream.
@@ -10,12 +11,9 @@ const SAMPLE_LINES = 20;
 
 const chunksOf = (path: string): AsyncIterable<Buffer> => createReadStream(path);
 
-const wrongEncoding = (message: string) => refusal('BAD_REQUEST', message, 'encoding');
+const wrongEncoding = (message: Message) => refusal('BAD_REQUEST', message, 'encoding');
 
-const notUtf8Throughout = () =>
-  wrongEncoding(
-    'The file seems to be UTF-8, but not throughout: it may have been cut off or joined from several. Save it again as "CSV UTF-8", or name its encoding.',
-  );
+const notUtf8Throughout = () => wrongEncoding((m) => m.imports.notUtf8Throughout);
 
 /** A file may not fit in memory. Its start stands for it, less any long run of plain ASCII. */
 async function sampleOf(path: string): Promise<Buffer> {
@@ -45,9 +43,7 @@ export async function encodingOfFile(path: string): Promise<string> {
   if (encoding !== WESTERN) return encoding;
   if (hasMostLinesInUtf8(sample)) throw notUtf8Throughout();
   if (!likelier) return encoding;
-  throw wrongEncoding(
-    `The file seems to be neither Unicode nor Windows-1252; it may be ${likelier}. Save it as "CSV UTF-8", or name its encoding.`,
-  );
+  throw wrongEncoding((m) => m.imports.otherEncoding(likelier));
 }
 
 /** With `keepsMark`, the text starts with the file's byte-order mark, if it has one. */
@@ -59,7 +55,7 @@ export async function* textOfFile(
   if (/^utf-?8$/i.test(encoding)) return yield* strictUtf8(path, keepsMark);
   const codecs = iconv();
   if (!codecs.encodingExists(encoding))
-    throw wrongEncoding(`There is no encoding \`${encoding}\`. Examples: UTF-8, Windows-1250.`);
+    throw wrongEncoding((m) => m.imports.noSuchEncoding(encoding));
   const decoder = codecs.getDecoder(encoding, { stripBOM: !keepsMark });
   for await (const chunk of chunksOf(path)) yield decoder.write(chunk);
   yield decoder.end() ?? '';

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { LARGEST_IMPORT_MB } from '../../core/api/transfer.ts';
 import { refusal } from '../../core/errors.ts';
-import { suggestion } from '../../core/suggest.ts';
+import { sentences } from '../../core/messages/catalogue.ts';
+import { suggestionMessage } from '../../core/suggest.ts';
 import { Archive, type XmlHandlers } from './archive.ts';
 import {
   type Cell,
@@ -173,8 +174,7 @@ async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]>
       if (!isFilled(value) || column < 0) return;
       // Any number of cells can point at one long text.
       room -= textOf(value).length;
-      if (room < 0)
-        throw refusal('TOO_LARGE', `The cells hold more than ${LARGEST_IMPORT_MB} MB of text.`);
+      if (room < 0) throw refusal('TOO_LARGE', (m) => m.imports.tooMuchText(LARGEST_IMPORT_MB));
       if (column >= MOST_COLUMNS) throw tooManyColumns(row.line);
       while (row.cells.length < column) row.cells.push('');
       row.cells[column] = value;
@@ -186,8 +186,7 @@ async function* rowsOf(book: Workbook, part: string): AsyncGenerator<SheetRow[]>
 /** The sheets of a workbook, the hidden ones aside unless one is `wanted`. */
 export async function openXlsx(path: string, wanted?: string): Promise<Sheet[]> {
   const archive = await Archive.open(path);
-  if (!archive.has(WORKBOOK))
-    throw unreadable('This is a zip file, but not an XLSX workbook. Save it as XLSX or CSV.');
+  if (!archive.has(WORKBOOK)) throw unreadable((m) => m.imports.notAWorkbook);
   const parts = new Map<string, string>();
   await archive.read('xl/_rels/workbook.xml.rels', LARGEST_MB.index, {
     open(_, { Id = '', Type = '', Target = '' }) {
@@ -211,7 +210,7 @@ export async function openXlsx(path: string, wanted?: string): Promise<Sheet[]> 
     wanted === undefined ? !isHidden : name.toLowerCase() === wanted.toLowerCase(),
   );
   if (wanted !== undefined && chosen.length === 0)
-    throw unreadable(`There is no sheet \`${wanted}\`. ${suggestion(wanted, names) ?? ''}`.trim());
+    throw unreadable(sentences((m) => m.imports.noSheet(wanted), suggestionMessage(wanted, names)));
   const strings = await readStrings(archive, parts.get('sharedStrings'));
   const styles = await readStyles(archive, parts.get('styles'));
   const book = { archive, strings, styles, epoch, awaitsCalculation };

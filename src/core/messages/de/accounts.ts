@@ -22,4 +22,13 @@ export const accounts: typeof english = {
     'Dem Server fehlt der richtige TOTP_KEY. Verwenden Sie einen Wiederherstellungscode.',
   chooseRole: (names) => `Wählen Sie eine dieser Rollen: ${names}.`,
   badToken: 'Dieses Token ist nicht gültig.',
+  sendsNoMail:
+    'Dieser Server versendet keine E-Mails. Die Administration kann einen Link erzeugen.',
+  giveAddress: 'Geben Sie eine E-Mail-Adresse an.',
+  signUpClosed: 'Mit dieser Adresse ist keine Registrierung möglich.',
+  tooManyInvitations: (most) => `Eine Person erhält höchstens ${most} Einladungen pro Stunde.`,
+  tokenName: (most) => `Ein Name hat höchstens ${most} Zeichen.`,
+  tokenDays: (most) => `Ein Token gilt 1 bis ${most} Tage.`,
+  tooManyTokens: (most) => `Eine Person hat höchstens ${most} Token. Widerrufen Sie zuerst eines.`,
+  noSuchToken: 'Dieses Token gibt es nicht.',
 };

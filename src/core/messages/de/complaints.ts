@@ -48,4 +48,6 @@ export const complaints: typeof english = {
   unknownRow: 'gehört nicht zu diesem Datensatz oder ist doppelt angegeben',
   notYours: 'dürfen Sie nicht ändern',
   unknownReference: 'verweist auf etwas, das es nicht gibt oder das Sie nicht sehen können',
+  needsText: 'braucht einen Text',
+  commentTooLong: (most) => `hat höchstens ${most} Zeichen`,
 };

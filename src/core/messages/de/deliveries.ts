@@ -27,4 +27,8 @@ export const deliveries: typeof english = {
     `${count} von ${all} Benachrichtigungen ausgelassen: Die Person kann nicht mehr lesen, was sie zeigen.`,
   mailRefused: (cause) => `Der Mailserver hat sie nicht angenommen (${cause}).`,
   devSendsNothing: '`dev` sendet keine Anfragen.',
+  notFound: 'Diese Zustellung gibt es nicht.',
+  notRetryable:
+    'Diese Zustellung ist beendet oder läuft gerade, oder ihr Datensatz ist schon weiter.',
+  noSuchTimer: 'Diesen abgelehnten Timer gibt es nicht.',
 };

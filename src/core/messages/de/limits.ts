@@ -34,4 +34,5 @@ export const limits: typeof english = {
   bodySize: (megabytes) => `Der Inhalt einer Anfrage hat höchstens ${megabytes} MB.`,
   tooManyRequests: (seconds) =>
     `Zu viele Anfragen. Versuchen Sie es in ${seconds} Sekunden erneut.`,
+  savedViews: (most) => `Sie können höchstens ${most} Ansichten speichern.`,
 };

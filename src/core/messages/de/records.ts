@@ -37,4 +37,8 @@ export const records: typeof english = {
   stale: (entity) => `Dieser Datensatz (${entity}) wurde geändert, seit Sie ihn gelesen haben.`,
   noTransition: (entity, name) => `${entity} hat keinen Übergang ${name}.`,
   loop: (most) => `Effekte und automatische Übergänge gingen mehr als ${most} Schritte tief.`,
+  mayNotReadComments: (entity) =>
+    `Sie dürfen die Kommentare zu diesem Datensatz (${entity}) nicht lesen.`,
+  badViewPath: 'Eine Ansicht ist ein Pfad innerhalb dieser Anwendung.',
+  noSuchView: 'Diese Ansicht haben Sie nicht.',
 };

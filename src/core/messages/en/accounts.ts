@@ -19,4 +19,12 @@ export const accounts = {
   wrongSeedKey: 'The server lacks the right TOTP_KEY. Use a recovery code.',
   chooseRole: (names: string) => `Choose one of these roles: ${names}.`,
   badToken: 'This token is not valid.',
+  sendsNoMail: 'This server sends no mail. An administrator can make a link.',
+  giveAddress: 'Give an email address.',
+  signUpClosed: 'Signing up is not open to this address.',
+  tooManyInvitations: (most: number) => `A person gets at most ${most} invitations an hour.`,
+  tokenName: (most: number) => `A name has at most ${most} characters.`,
+  tokenDays: (most: number) => `A token lasts 1 to ${most} days.`,
+  tooManyTokens: (most: number) => `A person has at most ${most} tokens. Revoke one first.`,
+  noSuchToken: 'There is no such token.',
 };

@@ -48,4 +48,6 @@ export const complaints = {
   unknownRow: "is not one of this record's, or is given twice",
   notYours: 'is not yours to change',
   unknownReference: 'does not exist, or you cannot see it',
+  needsText: 'needs some text',
+  commentTooLong: (most: number) => `has at most ${most} characters`,
 };

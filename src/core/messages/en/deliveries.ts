@@ -25,4 +25,7 @@ export const deliveries = {
     `Left out ${count} of ${all} notifications: the person can no longer read what they show.`,
   mailRefused: (cause: string) => `The mail server did not take it (${cause}).`,
   devSendsNothing: '`dev` sends no requests.',
+  notFound: 'There is no such delivery.',
+  notRetryable: 'This delivery is finished or under way, or its record has moved on.',
+  noSuchTimer: 'There is no such refused timer.',
 };

@@ -29,4 +29,5 @@ export const limits = {
     'Too many large requests from your address are under way. Wait for them to finish.',
   bodySize: (megabytes: number) => `A request's body has at most ${megabytes} MB.`,
   tooManyRequests: (seconds: number) => `Too many requests. Try again in ${seconds} seconds.`,
+  savedViews: (most: number) => `You can keep at most ${most} views.`,
 };

@@ -36,4 +36,8 @@ export const records = {
   stale: (entity: string) => `This ${entity.toLowerCase()} has changed since you read it.`,
   noTransition: (entity: string, name: string) => `${entity} has no transition ${name}.`,
   loop: (most: number) => `Effects and automatic transitions went more than ${most} steps deep.`,
+  mayNotReadComments: (entity: string) =>
+    `You may not read the comments on this ${entity.toLowerCase()}.`,
+  badViewPath: 'A view is a path within this application.',
+  noSuchView: 'You have no such view.',
 };

@@ -1,3 +1,0 @@
-import { messagesFor } from './messages/catalogue.ts';
-
-export const serverWords = (locale: string) => messagesFor(locale).mail;
