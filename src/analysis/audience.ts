@@ -1,6 +1,7 @@
 import { type Actor, expandRoles } from '../core/access/actor.ts';
 import { type Permissions, permissionsOf } from '../core/access/permissions.ts';
 import { literal } from '../core/expression/literals.ts';
+import { fieldsReadBy } from '../core/expression/reads.ts';
 import type { Node } from '../core/expression/tree.ts';
 import { BOOLEAN, itemType } from '../core/expression/types.ts';
 import type { Entity } from '../core/model/entity.ts';
@@ -18,7 +19,6 @@ import {
   USER,
   variable,
 } from './logic/nodes.ts';
-import { fieldsReadBy } from './logic/reads.ts';
 import { givenRoles, isRoles, type Schema } from './logic/schema.ts';
 
 /** A visitor, or a person who was given exactly these roles. */

@@ -1,10 +1,10 @@
 import type { Type } from '../core/expression/tree.ts';
-import { itemType, typeOfField } from '../core/expression/types.ts';
+import { fieldOf, itemType, typeOfField } from '../core/expression/types.ts';
 import { getNamed, type Purpose } from '../core/model/model.ts';
 import { displayText } from '../core/values/format.ts';
 import { isValues, type Value, type Values } from '../core/values/value.ts';
 import { type Example, recordKey } from './logic/example.ts';
-import { FORMERLY, fieldOf, isRoles, type Schema } from './logic/schema.ts';
+import { FORMERLY, isRoles, type Schema } from './logic/schema.ts';
 import { listed, uncapitalized } from './words.ts';
 
 /** Tells an example as its records, each once, in the order in which they come up. */

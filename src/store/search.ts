@@ -1,4 +1,4 @@
-import { descendants } from '../core/expression/tree.ts';
+import { inputsOfKind } from '../core/expression/reads.ts';
 import { recordType, TEXT } from '../core/expression/types.ts';
 import { isSingleReference, traitsOf } from '../core/fields/traits.ts';
 import { memoize } from '../core/memo.ts';
@@ -122,11 +122,9 @@ function amongAny({ statement }: Compiler, id: string, queries: string[]): strin
 
 const titleFields = memoize((entity: Entity) => {
   const nodes = entity.title.flatMap((part) =>
-    typeof part === 'string' ? [] : [...descendants(part.root)],
+    typeof part === 'string' ? [] : inputsOfKind(part.root, 'member'),
   );
-  const names = nodes.flatMap((node) =>
-    node.kind === 'member' && node.target.kind === 'variable' ? node.name : [],
-  );
+  const names = nodes.flatMap((node) => (node.target.kind === 'variable' ? node.name : []));
   return searchedFields(entity).filter((field) => names.includes(field.name));
 });
 

@@ -1,5 +1,6 @@
 import { literal } from '../../core/expression/literals.ts';
-import { mentions, type Node } from '../../core/expression/tree.ts';
+import { fieldsReadBy } from '../../core/expression/reads.ts';
+import { mentions, type Node, rewrite } from '../../core/expression/tree.ts';
 import { TEXT } from '../../core/expression/types.ts';
 import { isFlag } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
@@ -12,10 +13,8 @@ import {
   isNull,
   negation,
   ownFieldIn,
-  rewrite,
   USER,
 } from '../logic/nodes.ts';
-import { fieldsReadBy } from '../logic/reads.ts';
 import { capitalized, code, theNamed } from '../words.ts';
 import type { Finding, Inquiry, Process } from './inquiry.ts';
 import { isTaken, STAMPED } from './moves.ts';

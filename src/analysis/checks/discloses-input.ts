@@ -1,7 +1,7 @@
+import { fieldsNamedIn } from '../../core/expression/reads.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { type Audience, anyHolds, isAmong, permissionsFor } from '../audience.ts';
 import { allOf, negation } from '../logic/nodes.ts';
-import { fieldsNamedIn } from '../logic/reads.ts';
 import { code } from '../words.ts';
 import type { Finding, Inquiry } from './inquiry.ts';
 

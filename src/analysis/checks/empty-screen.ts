@@ -1,6 +1,7 @@
 import type { Permissions } from '../../core/access/permissions.ts';
 import { literal } from '../../core/expression/literals.ts';
 import type { Expression, Node } from '../../core/expression/tree.ts';
+import { rewrite } from '../../core/expression/tree.ts';
 import { BOOLEAN } from '../../core/expression/types.ts';
 import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
 import type { Entity } from '../../core/model/entity.ts';
@@ -14,7 +15,7 @@ import {
   isAvailable,
   permissionsFor,
 } from '../audience.ts';
-import { ALWAYS, allOf, NEVER, ownFieldIn, rewrite, variable } from '../logic/nodes.ts';
+import { ALWAYS, allOf, NEVER, ownFieldIn, variable } from '../logic/nodes.ts';
 import { code, theNamed } from '../words.ts';
 import type { Finding, Inquiry } from './inquiry.ts';
 

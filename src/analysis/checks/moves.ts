@@ -1,3 +1,4 @@
+import { fieldsReadBy } from '../../core/expression/reads.ts';
 import type { Node } from '../../core/expression/tree.ts';
 import { recordType } from '../../core/expression/types.ts';
 import { memoize } from '../../core/memo.ts';
@@ -25,7 +26,6 @@ import {
   USER,
   variable,
 } from '../logic/nodes.ts';
-import { fieldsReadBy } from '../logic/reads.ts';
 import type { Inquiry, Process } from './inquiry.ts';
 
 // What a lifecycle can do. A move counts as possible unless it is proved not to be.

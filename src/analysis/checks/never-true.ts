@@ -1,9 +1,9 @@
+import { fieldsReadBy } from '../../core/expression/reads.ts';
 import { type Expression, mentions, type Node } from '../../core/expression/tree.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed, type Model, type Position } from '../../core/model/model.ts';
 import { SIGNED_IN } from '../audience.ts';
 import { ALWAYS, allOf, anyOf, conditionOf, inStates } from '../logic/nodes.ts';
-import { fieldsReadBy } from '../logic/reads.ts';
 import { capitalized, code, theNamed } from '../words.ts';
 import { forksOf } from './hidden-branch.ts';
 import type { Finding, Inquiry, Process } from './inquiry.ts';

@@ -1,7 +1,7 @@
-import { descendants, type Node } from '../../core/expression/tree.ts';
+import { fieldsNamedIn, inputsOf } from '../../core/expression/reads.ts';
+import type { Node } from '../../core/expression/tree.ts';
 import type { Entity, Rule } from '../../core/model/entity.ts';
 import { anyOf, conditionOf, negation } from '../logic/nodes.ts';
-import { fieldsNamedIn } from '../logic/reads.ts';
 import type { Inquiry } from './inquiry.ts';
 
 export const isKept = ({ when, check }: Rule) =>
@@ -17,7 +17,7 @@ export function isInvariant({ schema }: Inquiry, rule: Rule): boolean {
     node.kind === 'entity' ||
     (node.kind === 'variable' && ['before', 'user', 'now', 'today'].includes(node.name));
   return (
-    ![...descendants(condition)].some(isOutside) &&
+    !inputsOf(condition).some(isOutside) &&
     fieldsNamedIn(schema.entities, condition).every(
       ({ field, owner, isOwn }) => !field.virtual && (isOwn || owner.kind === 'line'),
     )

@@ -2,6 +2,7 @@ import { isWritable } from '../../core/access/editable.ts';
 import type { Permissions } from '../../core/access/permissions.ts';
 import { literal } from '../../core/expression/literals.ts';
 import type { Node } from '../../core/expression/tree.ts';
+import { rewrite } from '../../core/expression/tree.ts';
 import { itemType } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed, type Grant, type Model } from '../../core/model/model.ts';
@@ -20,7 +21,6 @@ import {
   includes,
   NEVER,
   ownFieldIn,
-  rewrite,
   USER,
   variable,
 } from '../logic/nodes.ts';

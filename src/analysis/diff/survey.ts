@@ -1,6 +1,7 @@
 import { isWritable } from '../../core/access/editable.ts';
 import { READ_HISTORY } from '../../core/access/permissions.ts';
-import { descendants, type Node } from '../../core/expression/tree.ts';
+import { inputsOf } from '../../core/expression/reads.ts';
+import type { Node } from '../../core/expression/tree.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
@@ -139,7 +140,7 @@ export class Survey {
 
   /** Splitting or joining grants changes which values a field that their conditions read may be given. */
   private async ofValues({ from, to }: Kept<Field>, stays: Node): Promise<AccessShift[]> {
-    const isRead = [...descendants(stays)].some(
+    const isRead = inputsOf(stays).some(
       (node) => ownFieldIn(node) === to.name && node.type.kind !== 'list',
     );
     const isSingle = [

@@ -1,13 +1,13 @@
 import { usesCalendar } from '../../core/expression/functions.ts';
 import { literal } from '../../core/expression/literals.ts';
-import { descendants, type Node, type Type } from '../../core/expression/tree.ts';
-import { itemType, recordType, typeOfField } from '../../core/expression/types.ts';
+import { fieldsReadBy } from '../../core/expression/reads.ts';
+import { descendants, type Node, rewrite, type Type } from '../../core/expression/tree.ts';
+import { fieldOf, itemType, recordType, typeOfField } from '../../core/expression/types.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { type Calendar, findNamed, getNamed, type Model } from '../../core/model/model.ts';
-import { equals, rewrite, variable } from '../logic/nodes.ts';
-import { fieldsReadBy } from '../logic/reads.ts';
-import { derived, FORMERLY, fieldOf, GIVEN_ROLES, type Schema, schemaOf } from '../logic/schema.ts';
+import { equals, variable } from '../logic/nodes.ts';
+import { derived, FORMERLY, GIVEN_ROLES, type Schema, schemaOf } from '../logic/schema.ts';
 import { choicesOf, isKept, pairsOf } from './pairs.ts';
 import type { Renames } from './renames.ts';
 

@@ -1,6 +1,7 @@
 import type { Person } from '../../core/access/actor.ts';
 import type { EntityView } from '../../core/api/application.ts';
 import type { Block } from '../../core/api/handbook.ts';
+import { definitionOf } from '../../core/expression/node-kinds.ts';
 import { childrenOf, descendants, type Node } from '../../core/expression/tree.ts';
 import type { Entity, Field, Rule } from '../../core/model/entity.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
@@ -22,12 +23,6 @@ const OWN_DATA = ['name', 'email', 'roles'];
 
 /** Whether it matches against a written text or number, which may be a code that is to be known. */
 function testsForCode(node: Node): boolean {
-  const isMatch =
-    node.kind === 'compare'
-      ? ['==', '!='].includes(node.operator)
-      : node.kind === 'in' ||
-        node.kind === 'same' ||
-        (node.kind === 'call' && node.type.kind === 'boolean');
   const isCode = (side: Node): boolean => {
     if (side.kind === 'list') return side.items.some(isCode);
     if (side.kind !== 'literal' || side.constant) return false;
@@ -35,7 +30,7 @@ function testsForCode(node: Node): boolean {
       ? !side.type.options
       : side.type.kind === 'number' && Number(side.value) !== 0;
   };
-  return isMatch && childrenOf(node).some(isCode);
+  return definitionOf(node).matchesValues(node) && childrenOf(node).some(isCode);
 }
 
 /** A handbook being written: the whole of it, or the part that one reader may know. */

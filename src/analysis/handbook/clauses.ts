@@ -6,6 +6,7 @@ import {
 } from '../../core/expression/tree.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { type Book, fill } from './book.ts';
+import { FUNCTION_WORDINGS } from './function-wordings.ts';
 import {
   labelOf,
   literalInWords,
@@ -100,6 +101,7 @@ function flag(node: Extract<Node, { kind: 'member' }>, scope: Scope): Wording {
 }
 
 function wordingOf(node: Node, scope: Scope): Wording {
+  const asValue = (): Wording => ({ test: 'holds', values: [operand(node, scope)] });
   switch (node.kind) {
     case 'compare':
       return comparison(node, scope);
@@ -119,11 +121,13 @@ function wordingOf(node: Node, scope: Scope): Wording {
       const action = scope.book.actionLabel(entity, node.action);
       return { test: 'can', values: [operand(node.record, scope), action] };
     }
-    case 'call':
-      // Only the four tests on text give a truth value.
-      return { test: node.name as Test, values: node.args.map((arg) => operand(arg, scope)) };
+    case 'call': {
+      const wording = FUNCTION_WORDINGS[node.name];
+      if (!('test' in wording)) return asValue();
+      return { test: wording.test, values: node.args.map((arg) => operand(arg, scope)) };
+    }
     case 'iterate': {
-      if (node.operation !== 'exists' && node.operation !== 'all') break;
+      if (node.operation !== 'exists' && node.operation !== 'all') return asValue();
       const entity = node.list.kind === 'entity' && node.operation === 'exists' && node.list.name;
       const noun = entity
         ? scope.book.words.expressions.noun(scope.book.entity(entity).label)
@@ -140,8 +144,23 @@ function wordingOf(node: Node, scope: Scope): Wording {
       const { conditional } = scope.book.words.expressions.lists;
       return { test: 'whole', values: [fill(conditional, ...texts)] };
     }
+    // `clause` has taken `not`, `and` and `or`. The rest are values that may be true.
+    case 'not':
+    case 'and':
+    case 'or':
+    case 'literal':
+    case 'list':
+    case 'variable':
+    case 'entity':
+    case 'coalesce':
+    case 'append':
+    case 'aggregate':
+    case 'join':
+    case 'cast':
+    case 'link':
+    case 'row':
+      return asValue();
   }
-  return { test: 'holds', values: [operand(node, scope)] };
 }
 
 function clause(node: Node, scope: Scope, isNegated = false): string {

@@ -1,12 +1,13 @@
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
-import type { FunctionName } from '../../core/expression/functions.ts';
 import { childrenOf, descendants, isVariable, type Node } from '../../core/expression/tree.ts';
+import { fieldOf } from '../../core/expression/types.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { displayText } from '../../core/values/format.ts';
 import { own } from '../../core/values/value.ts';
 import { type Book, fill } from './book.ts';
+import { FUNCTION_WORDINGS } from './function-wordings.ts';
 
 // Values in words. Conditions are in clauses.ts, which hands itself in as `Scope.clause`.
 
@@ -22,28 +23,6 @@ export interface Scope {
   names: Record<string, string>;
   clause(node: Node, scope: Scope): string;
 }
-
-const OPERATORS: Partial<Record<FunctionName, string>> = {
-  add: '+',
-  addDurations: '+',
-  timePlus: '+',
-  subtract: '−',
-  subtractDurations: '−',
-  multiply: '×',
-  scaleDuration: '×',
-  divide: '÷',
-  divideDuration: '÷',
-  durationRatio: '÷',
-};
-
-const SHIFTS: Partial<Record<FunctionName, 'days' | 'months' | 'workdays'>> = {
-  addDays: 'days',
-  addDaysToTime: 'days',
-  addMonths: 'months',
-  addMonthsToTime: 'months',
-  addBusinessDays: 'workdays',
-  addBusinessDaysToTime: 'workdays',
-};
 
 const UNITS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000, millisecond: 1 };
 
@@ -94,9 +73,8 @@ function variable({ name, type }: Of<'variable'>, { book, addressed, names }: Sc
 
 export function labelOf({ target, name }: Of<'member'>, { book, input }: Scope): string {
   const owner = target.type;
-  const all = 'entity' in owner ? book.entity(owner.entity).fields : input;
-  const fields = owner.kind === 'line' ? (findNamed(all, owner.field)?.fields ?? []) : all;
-  const field = findNamed(fields, name);
+  const field =
+    'entity' in owner ? fieldOf(book.model.entities, owner, name) : findNamed(input, name);
   return field ? book.labelOf(field) : nameInWords(name);
 }
 
@@ -117,8 +95,9 @@ function member(node: Of<'member'>, scope: Scope): string {
 export const TIGHTNESS = { clause: 0, phrase: 1, sum: 2, product: 3, name: 4 };
 
 function tightnessOf(node: Node): number {
-  const operator = node.kind === 'call' ? OPERATORS[node.name] : undefined;
-  if (operator) return '×÷'.includes(operator) ? TIGHTNESS.product : TIGHTNESS.sum;
+  const wording = node.kind === 'call' && FUNCTION_WORDINGS[node.name];
+  if (wording && 'operator' in wording)
+    return '×÷'.includes(wording.operator) ? TIGHTNESS.product : TIGHTNESS.sum;
   const children = childrenOf(node);
   if (node.kind === 'aggregate')
     return node.list.kind === 'iterate' ? TIGHTNESS.clause : TIGHTNESS.name;
@@ -132,7 +111,7 @@ function isConversion(node: Node): boolean {
   if (node.kind !== 'call') return false;
   const [, second] = node.args;
   return (
-    node.name === 'numberText' ||
+    'unsaid' in FUNCTION_WORDINGS[node.name] ||
     (node.name === 'concat' && second?.kind === 'literal' && second.value === '')
   );
 }
@@ -158,21 +137,28 @@ function dayOfYear({ args: [year, month, day] }: Of<'call'>, scope: Scope): stri
 function call(node: Of<'call'>, scope: Scope): string {
   const words = scope.book.words.expressions;
   const [first, second = first] = node.args as [Node, Node?];
-  if (OPERATORS[node.name]) {
+  const wording = FUNCTION_WORDINGS[node.name];
+  if ('test' in wording) return scope.clause(node, scope);
+  if ('operator' in wording) {
     const level = tightnessOf(node);
-    return `${operand(first, scope, level)} ${OPERATORS[node.name]} ${operand(second, scope, level + 1)}`;
+    return `${operand(first, scope, level)} ${wording.operator} ${operand(second, scope, level + 1)}`;
   }
-  const unit = SHIFTS[node.name];
-  if (unit) {
+  if ('shift' in wording) {
     const amount = operand(second, scope);
     const isBack = second.kind === 'literal' && amount.startsWith('-');
-    return words.shift(operand(first, scope), isBack ? amount.slice(1) : amount, unit, isBack);
+    return words.shift(
+      operand(first, scope),
+      isBack ? amount.slice(1) : amount,
+      wording.shift,
+      isBack,
+    );
   }
-  if (node.name.startsWith('negate')) return `−${operand(first, scope)}`;
-  const template = own<string>(words.functions, node.name);
-  if (!template || isConversion(node)) return operand(first, scope);
+  if ('prefix' in wording) return `${wording.prefix}${operand(first, scope)}`;
+  if ('unsaid' in wording || isConversion(node)) return operand(first, scope);
   const day = node.name === 'makeDate' ? dayOfYear(node, scope) : undefined;
-  return day ?? fill(template, ...node.args.map((arg) => operand(arg, scope)));
+  return (
+    day ?? fill(words.functions[wording.phrase], ...node.args.map((arg) => operand(arg, scope)))
+  );
 }
 
 /** An item is "it", unless another list function within could be mistaken for it. */
@@ -225,7 +211,7 @@ export function phrase(node: Node, scope: Scope): string {
     case 'member':
       return member(node, scope);
     case 'call':
-      return node.type.kind === 'boolean' ? scope.clause(node, scope) : call(node, scope);
+      return call(node, scope);
     case 'iterate':
       return iteration(node, scope);
     case 'aggregate':
@@ -245,7 +231,14 @@ export function phrase(node: Node, scope: Scope): string {
       return phrase(node.operand, scope);
     case 'row':
       return `(${node.members.map(({ name, value }) => `${nameInWords(name)}: ${phrase(value, scope)}`).join('; ')})`;
-    default:
+    case 'not':
+    case 'isNull':
+    case 'and':
+    case 'or':
+    case 'same':
+    case 'compare':
+    case 'in':
+    case 'can':
       return scope.clause(node, scope);
   }
 }

@@ -6,12 +6,11 @@ import { dayNumber, weekdayAt } from '../../core/values/time.ts';
 import type { Script } from './script.ts';
 import { equal, FALSE, ite, less, not, numeral, or, readNumeral, times, within } from './smt.ts';
 import { RANGES } from './storage.ts';
-import { aligned, booleanTerm, NULL_TERM, present, type Term, unitsAt } from './term.ts';
+import { aligned, booleanTerm, NULL_TERM, orAbsent, present, type Term, unitsAt } from './term.ts';
 
-export type Call = Extract<Node, { kind: 'call' }>;
+export type FunctionCall = Extract<Node, { kind: 'call' }>;
 
 const DIVISION_SCALE = 12;
-const NEVER_NULL: FunctionName[] = ['length', 'year', 'month', 'businessDaysBetween'];
 /** Years are worked out exactly where examples are likely to lie. */
 const YEARS = Array.from({ length: 20 }, (_, at) => 2020 + at);
 
@@ -50,75 +49,160 @@ function remainder(dividend: Term, divisor: Term): Term | undefined {
   );
 }
 
-/** The result where no argument is null, for the functions that arithmetic can express. */
-export function exactResult(name: FunctionName, args: Term[], zone: string): Term | undefined {
-  const [first = NULL_TERM, second = NULL_TERM] = args;
-  const [left, right, scale] = aligned(first, second);
-  const product = present(`(* ${first.value} ${second.value})`, first.scale + second.scale);
-  switch (name) {
-    case 'add':
-    case 'addDurations':
-    case 'timePlus':
-      return present(`(+ ${left} ${right})`, scale);
-    case 'subtract':
-    case 'subtractDurations':
-    case 'timeDifference':
-      return present(`(- ${left} ${right})`, scale);
-    case 'negate':
-    case 'negateDuration':
-      return present(`(- ${first.value})`, first.scale);
-    case 'multiply':
-      return product;
-    case 'scaleDuration':
-      return rounded(product, 0);
-    case 'divide':
-    case 'durationRatio':
-      return quotient(first, second, DIVISION_SCALE);
-    case 'divideDuration':
-      return quotient(first, second, 0);
-    case 'remainder':
-      return remainder(first, second);
-    case 'round':
-      return rounded(first, Number(unitsAt(second, 0)));
-    case 'dateDifference':
-      return present(`(* ${DAY} (- ${left} ${right}))`);
-    case 'daysBetween':
-      return present(`(- ${right} ${left})`);
-    case 'addDays':
-      return present(`(+ ${first.value} ${rounded(second, 0).value})`);
-    case 'weekday':
-      return present(`(+ 1 (mod (+ 3 ${left}) 7))`);
-    case 'dateOf':
-      return zone === 'UTC' ? present(`(div ${left} ${DAY})`) : undefined;
-    case 'startOfDay':
-      return zone === 'UTC' ? present(`(* ${DAY} ${left})`) : undefined;
-    default:
-      return undefined;
-  }
+/** A call's arguments. `left` and `right` are the values of the first two at their common `scale`. */
+interface Operands {
+  first: Term;
+  second: Term;
+  left: string;
+  right: string;
+  scale: number;
+  calendar: Calendar;
 }
 
-/** Arithmetic that leaves the calendar gives null. The difference of two times never does. */
-export function overflow({ name, type }: Call, result: Term): string {
-  const range = name.endsWith('Difference') ? undefined : RANGES[type.kind];
+/** What the solver knows of a function, besides that equal arguments give equal results. */
+interface Encoding {
+  /** The result where no argument is null, if arithmetic can express it for these operands. */
+  exact?(operands: Operands): Term | undefined;
+  /** The same, but so slow to reason about that it only serves the search for an example. */
+  slow?(operands: Operands): Term;
+  /** Where there is no exact result: turns an unknown integer into a result that is possible. */
+  narrow?(unknown: string, operands: Operands): Term;
+  /** For a test on text: a text of which it holds, given what it looks for. */
+  sample?(part: string): string;
+}
+
+/** Nothing more is known of it. That is always safe: the solver only proves less. */
+const OPAQUE: Encoding = {};
+
+const product = ({ first, second }: Operands) =>
+  present(`(* ${first.value} ${second.value})`, first.scale + second.scale);
+const nullIfByZero = (value: string, { second }: Operands, scale: number): Term => ({
+  absent: equal(second.value, '0'),
+  value,
+  scale,
+});
+
+const SUM: Encoding = { exact: ({ left, right, scale }) => present(`(+ ${left} ${right})`, scale) };
+const DIFFERENCE: Encoding = {
+  exact: ({ left, right, scale }) => present(`(- ${left} ${right})`, scale),
+};
+const NEGATION: Encoding = { exact: ({ first }) => present(`(- ${first.value})`, first.scale) };
+const RATIO: Encoding = {
+  exact: ({ first, second }) => quotient(first, second, DIVISION_SCALE),
+  narrow: (unknown, operands) => nullIfByZero(unknown, operands, DIVISION_SCALE),
+};
+/** A test for `@example.com` is met by a whole address, which an email field can hold. */
+const WITHIN_TEXT: Encoding = { sample: (part) => part.replace(/^@/, 'someone@') };
+
+const ENCODINGS: Record<FunctionName, Encoding> = {
+  add: SUM,
+  subtract: DIFFERENCE,
+  multiply: { exact: product },
+  divide: RATIO,
+  remainder: {
+    exact: ({ first, second }) => remainder(first, second),
+    narrow: (unknown, operands) => nullIfByZero(unknown, operands, operands.scale),
+  },
+  negate: NEGATION,
+  round: { exact: ({ first, second }) => rounded(first, Number(unitsAt(second, 0))) },
+
+  concat: OPAQUE,
+  length: { narrow: (unknown) => present(`(abs ${unknown})`) },
+  contains: WITHIN_TEXT,
+  startsWith: { sample: (part) => part },
+  endsWith: WITHIN_TEXT,
+  matches: OPAQUE,
+  lower: OPAQUE,
+  upper: OPAQUE,
+  trim: OPAQUE,
+
+  numberText: OPAQUE,
+  booleanText: OPAQUE,
+  dateText: OPAQUE,
+  timeText: OPAQUE,
+  durationText: OPAQUE,
+
+  addDurations: SUM,
+  subtractDurations: DIFFERENCE,
+  negateDuration: NEGATION,
+  scaleDuration: { exact: (operands) => rounded(product(operands), 0) },
+  divideDuration: { exact: ({ first, second }) => quotient(first, second, 0) },
+  durationRatio: RATIO,
+
+  timePlus: SUM,
+  timeDifference: DIFFERENCE,
+  dateDifference: { exact: ({ left, right }) => present(`(* ${DAY} (- ${left} ${right}))`) },
+  dateOf: {
+    exact: ({ left, calendar }) =>
+      calendar.timezone === 'UTC' ? present(`(div ${left} ${DAY})`) : undefined,
+  },
+  startOfDay: {
+    exact: ({ left, calendar }) =>
+      calendar.timezone === 'UTC' ? present(`(* ${DAY} ${left})`) : undefined,
+  },
+  makeDate: OPAQUE,
+  year: {
+    narrow: (unknown, { first }) =>
+      present(YEARS.reduce((rest, year) => inYear(first.value, year, rest), unknown)),
+  },
+  month: { narrow: (unknown) => present(`(+ 1 (mod ${unknown} 12))`) },
+  weekday: { exact: ({ left }) => present(`(+ 1 (mod (+ 3 ${left}) 7))`) },
+  // It gives a list, which `datesBetween` in lists.ts encodes.
+  dates: OPAQUE,
+  daysBetween: { exact: ({ left, right }) => present(`(- ${right} ${left})`) },
+  addDays: {
+    exact: ({ first, second }) => present(`(+ ${first.value} ${rounded(second, 0).value})`),
+  },
+  addMonths: OPAQUE,
+  addDaysToTime: OPAQUE,
+  addMonthsToTime: OPAQUE,
+
+  businessDaysBetween: { slow: businessDays, narrow: (unknown) => present(unknown) },
+  addBusinessDays: OPAQUE,
+  addBusinessDaysToTime: OPAQUE,
+  businessTimeBetween: OPAQUE,
+  addBusinessTime: OPAQUE,
+};
+
+function operandsOf([first = NULL_TERM, second = NULL_TERM]: Term[], calendar: Calendar): Operands {
+  const [left, right, scale] = aligned(first, second);
+  return { first, second, left, right, scale, calendar };
+}
+
+/** The result where no argument is null, for the functions that arithmetic can express. */
+export function exactResult(
+  name: FunctionName,
+  args: Term[],
+  calendar: Calendar,
+  isForExample: boolean,
+): Term | undefined {
+  const { exact, slow } = ENCODINGS[name];
+  return (isForExample && slow ? slow : exact)?.(operandsOf(args, calendar));
+}
+
+/** The condition under which a result is null because it lies outside the range of its type. */
+export function overflow({ name, type }: FunctionCall, result: Term): string {
+  const range = FUNCTIONS[name].givesNull && RANGES[type.kind];
   return range ? not(within(result.value, ...range)) : FALSE;
 }
 
-/** Any other function is only known to give equal results for equal arguments. */
-export function unknownResult(script: Script, name: FunctionName, args: Term[]): Term {
+/** A result that the solver may choose, as long as equal arguments give equal results. */
+export function unknownResult(
+  script: Script,
+  name: FunctionName,
+  args: Term[],
+  calendar: Calendar,
+): Term {
   const key = `${name}(${args.map(({ scale }) => scale)})`;
   const values = args.map(({ value }) => value);
-  const { result } = FUNCTIONS[name];
-  if (result === 'boolean') return booleanTerm(script.unknown(key, 'Bool', values));
+  const { result, givesNull } = FUNCTIONS[name];
+  const { narrow } = ENCODINGS[name];
+  const absent = () => (givesNull ? script.unknown(`${key} is null`, 'Bool', values) : FALSE);
+  if (result === 'boolean')
+    return orAbsent(booleanTerm(script.unknown(key, 'Bool', values)), absent());
   const value = script.unknown(key, 'Int', values);
-  const [first = '0'] = values;
-  if (name === 'length') return present(`(abs ${value})`);
-  if (name === 'month') return present(`(+ 1 (mod ${value} 12))`);
-  if (name === 'year')
-    return present(YEARS.reduce((rest, year) => inYear(first, year, rest), value));
-  if (result === 'text' || NEVER_NULL.includes(name)) return present(value);
-  if (result !== 'number') return { absent: script.unknown(key, 'Bool', values), value, scale: 0 };
-  const scale = name === 'remainder' ? Math.max(...args.map((arg) => arg.scale)) : DIVISION_SCALE;
-  return { absent: equal(values[1] ?? '0', '0'), value, scale };
+  if (narrow) return narrow(value, operandsOf(args, calendar));
+  return { absent: absent(), value, scale: result === 'number' ? DIVISION_SCALE : 0 };
 }
 
 function inYear(day: string, year: number, otherwise: string): string {
@@ -126,23 +210,26 @@ function inYear(day: string, year: number, otherwise: string): string {
   return ite(isIn, numeral(year), otherwise);
 }
 
-/** Exact, but slow to reason about, so it serves examples only. */
-export function businessDays({ workdays, holidays }: Calendar, [first, last]: Term[]): Term {
+function businessDays({ first, second: last, calendar: { workdays, holidays } }: Operands): Term {
   const daysOff = holidays.map(dayNumber).filter((day) => workdays.includes(weekdayAt(day)));
-  const upTo = (day = '0') => {
+  const upTo = (day: string) => {
     const weeks = `(* ${workdays.length} (div (+ 3 ${day}) 7))`;
     const inWeek = workdays.map((own) => ite(less(`(mod (+ 3 ${day}) 7)`, `${own - 1}`), '0', '1'));
     const off = daysOff.map((own) => ite(less(day, numeral(own)), '0', '1'));
     return `(- (+ ${weeks} 0 ${inWeek.join(' ')}) 0 ${off.join(' ')})`;
   };
-  return present(`(- ${upTo(last?.value)} ${upTo(first?.value)})`);
+  return present(`(- ${upTo(last.value)} ${upTo(first.value)})`);
 }
 
 /** Steers an example towards a text for which a test on text does hold. */
-export function textHint(script: Script, call: Call, [text]: Term[], result: Term): string[] {
+export function textHint(
+  script: Script,
+  call: FunctionCall,
+  [text]: Term[],
+  result: Term,
+): string[] {
   const part = call.args[1];
-  const isTest = ['contains', 'startsWith', 'endsWith'].includes(call.name);
-  if (!isTest || !text || !result.truth || part?.kind !== 'literal') return [];
-  const sample = String(part.value).replace(/^@/, call.name === 'startsWith' ? '@' : 'someone@');
-  return [or(not(result.truth), equal(text.value, script.codeOf(sample)))];
+  const { sample } = ENCODINGS[call.name];
+  if (!sample || !text || !result.truth || part?.kind !== 'literal') return [];
+  return [or(not(result.truth), equal(text.value, script.codeOf(sample(String(part.value)))))];
 }

@@ -1,11 +1,11 @@
 import { evaluate } from '../../core/expression/evaluate.ts';
+import { FUNCTIONS } from '../../core/expression/functions.ts';
 import { descendants, mentions, type Node } from '../../core/expression/tree.ts';
-import { DATE, itemType } from '../../core/expression/types.ts';
+import { DATE, fieldOf, itemType } from '../../core/expression/types.ts';
 import type { Field } from '../../core/model/entity.ts';
 import {
-  businessDays,
-  type Call,
   exactResult,
+  type FunctionCall,
   overflow,
   rounded,
   textHint,
@@ -21,7 +21,7 @@ import {
   restricted,
   standIn,
 } from './lists.ts';
-import { fieldOf, placeOfEntity, placeOfMember, placeOfVariable, type Schema } from './schema.ts';
+import { placeOfEntity, placeOfMember, placeOfVariable, type Schema } from './schema.ts';
 import { Script, Undecidable } from './script.ts';
 import { and, equal, not, or, TRUE } from './smt.ts';
 import { Storage } from './storage.ts';
@@ -58,7 +58,7 @@ export class Encoder {
   readonly script = new Script();
   readonly storage: Storage;
   /** The calls whose results the solver is free to invent. */
-  readonly guesses: { call: Call; args: Term[]; result: Term }[] = [];
+  readonly guesses: { call: FunctionCall; args: Term[]; result: Term }[] = [];
   private steps = 0;
 
   constructor(
@@ -143,7 +143,13 @@ export class Encoder {
         const key = `link ${JSON.stringify(node.record.type)}`;
         return orAbsent(present(script.unknown(key, 'Int', [value])), absent);
       }
-      default:
+      // Lists are encoded by `list`, and the others not at all.
+      case 'list':
+      case 'entity':
+      case 'append':
+      case 'cast':
+      case 'can':
+      case 'row':
         throw new Undecidable();
     }
   }
@@ -165,7 +171,7 @@ export class Encoder {
       : this.term(node, scope);
   }
 
-  private call(call: Call, args: Term[]): Term {
+  private call(call: FunctionCall, args: Term[]): Term {
     const { script, storage } = this;
     const [first] = call.args;
     if (call.name === 'dateOf' && first?.kind === 'variable' && first.name === 'now')
@@ -173,12 +179,9 @@ export class Encoder {
     const absences = args.map(({ absent }) => absent);
     if (absences.includes(TRUE)) return NULL_TERM;
     const { calendar } = this.schema;
-    const exact =
-      storage.isSmall && call.name === 'businessDaysBetween'
-        ? businessDays(calendar, args)
-        : exactResult(call.name, args, calendar.timezone);
+    const exact = exactResult(call.name, args, calendar, storage.isSmall);
     if (exact) return orAbsent(exact, ...absences, overflow(call, shared(script, exact)));
-    const guess = unknownResult(script, call.name, args);
+    const guess = unknownResult(script, call.name, args, calendar);
     const result = orAbsent(guess, ...absences);
     if (storage.isSmall) {
       this.guesses.push({ call, args, result });
@@ -255,12 +258,28 @@ export class Encoder {
         return { ...list, order: described({ ...list, parts }) };
       }
       case 'call':
+        if (!FUNCTIONS[node.name].listsDays) throw new Undecidable();
         return datesBetween(
           this.storage,
           node.args.map((arg) => this.term(arg, scope)),
           scope.depth,
         );
-      default:
+      case 'literal':
+      case 'variable':
+      case 'not':
+      case 'isNull':
+      case 'and':
+      case 'or':
+      case 'same':
+      case 'coalesce':
+      case 'compare':
+      case 'in':
+      case 'aggregate':
+      case 'join':
+      case 'cast':
+      case 'link':
+      case 'can':
+      case 'row':
         throw new Undecidable();
     }
   }

@@ -1,13 +1,21 @@
 import { evaluate, type World } from '../../core/expression/evaluate.ts';
-import { descendants, type Node, type Type } from '../../core/expression/tree.ts';
-import { DATE, DATETIME, itemType, membersOf, recordType } from '../../core/expression/types.ts';
+import { inputsOfKind } from '../../core/expression/reads.ts';
+import type { Node, Type } from '../../core/expression/tree.ts';
+import {
+  DATE,
+  DATETIME,
+  fieldOf,
+  itemType,
+  membersOf,
+  recordType,
+} from '../../core/expression/types.ts';
 import { isFlag } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { dateIn, startOfDay } from '../../core/values/time.ts';
 import type { Value, Values } from '../../core/values/value.ts';
 import type { Encoder } from './encoder.ts';
-import { fieldOf, placeOfEntity, placeOfMember, placeOfVariable } from './schema.ts';
+import { placeOfEntity, placeOfMember, placeOfVariable } from './schema.ts';
 import { Undecidable } from './script.ts';
 import { numeral } from './smt.ts';
 import type { Solution } from './solution.ts';
@@ -69,12 +77,9 @@ class SolvedWorld implements World {
   }
 
   variablesOf(question: Node): Values {
-    const nodes = [...descendants(question)];
-    const bound = nodes.flatMap((node) => (node.kind === 'iterate' ? node.variable : []));
     const { variables } = this.example;
-    for (const node of nodes) {
-      if (node.kind !== 'variable' || [...bound, 'now', 'today'].includes(node.name)) continue;
-      const { name, type } = node;
+    for (const { name, type } of inputsOfKind(question, 'variable')) {
+      if (name === 'now' || name === 'today') continue;
       if (!variables.has(name))
         variables.set(name, { type, value: this.read(placeOfVariable(name, type)) });
       else if (

@@ -91,7 +91,8 @@ export function aggregate(script: Script, operation: Aggregate, all: List, isTex
         (later, { guard, item }) => shared(script, choose(guard, item, later)),
         NULL_TERM,
       );
-    default:
+    case 'min':
+    case 'max':
       if (isListed && !isText) return extreme(script, operation, list);
       return { ...standIn(script, operation, unordered), absent: isEmpty() };
   }

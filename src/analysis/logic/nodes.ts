@@ -59,25 +59,6 @@ export function inStates(entity: Entity, states: string[]): Node {
   return includes(listOfValues(state.type, states), state);
 }
 
-const CHILDREN = [
-  ...['target', 'operand', 'left', 'right', 'item', 'list', 'condition', 'ifTrue', 'ifFalse'],
-  ...['body', 'separator', 'record', 'items', 'args'],
-];
-
-/** A copy in which `change` has been applied to every node, from the leaves up. */
-export function rewrite(node: Node, change: (copy: Node, original: Node) => Node): Node {
-  const inner = (child: Node) => rewrite(child, change);
-  if (node.kind === 'row') {
-    const members = node.members.map(({ name, value }) => ({ name, value: inner(value) }));
-    return change({ ...node, members }, node);
-  }
-  const entries = Object.entries(node).map(([key, child]) => {
-    if (!CHILDREN.includes(key)) return [key, child];
-    return [key, Array.isArray(child) ? child.map(inner) : inner(child as Node)];
-  });
-  return change(Object.fromEntries(entries), node);
-}
-
 /** The name of the field, if this is `record.field`. */
 export function ownFieldIn(node: Node): string | undefined {
   const isOwn =

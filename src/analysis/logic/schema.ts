@@ -1,10 +1,17 @@
 import { literal } from '../../core/expression/literals.ts';
 import type { Expression, Node, Type } from '../../core/expression/tree.ts';
-import { itemType, listOf, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
+import {
+  fieldOf,
+  itemType,
+  listOf,
+  recordType,
+  TEXT,
+  typeOfField,
+} from '../../core/expression/types.ts';
 import { isFlag, isInverse, isList } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
-import { type Calendar, findNamed, getNamed, type Model } from '../../core/model/model.ts';
+import { type Calendar, getNamed, type Model } from '../../core/model/model.ts';
 import { allOf, anyOf, equals, includes, listOfValues, memberOf, variable } from './nodes.ts';
 import type { Place } from './storage.ts';
 
@@ -93,13 +100,6 @@ export const schemaOf = memoize((model: Model): Schema => {
 });
 
 /** Undefined for a member of an input, and for the id of a row. */
-export function fieldOf(entities: Entity[], owner: Type, name: string): Field | undefined {
-  if (owner.kind !== 'record' && owner.kind !== 'line') return undefined;
-  const { fields } = getNamed(entities, owner.entity);
-  const among = owner.kind === 'line' ? getNamed(fields, owner.field).fields : fields;
-  return findNamed(among ?? [], name);
-}
-
 export function placeOfRowId({ entity, field }: Extract<Type, { kind: 'line' }>): Place {
   return { key: `${entity}.${field}.id`, type: TEXT, field: { required: true } };
 }

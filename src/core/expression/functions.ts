@@ -24,36 +24,8 @@ import {
   weekdayAt,
 } from '../values/time.ts';
 import type { Value } from '../values/value.ts';
+import { define } from './function-definition.ts';
 import { limitCode, limitRefusal } from './limit-codes.ts';
-
-interface Kinds {
-  number: Decimal;
-  text: string;
-  boolean: boolean;
-  date: string;
-  datetime: string;
-  duration: number;
-  dates: string[];
-}
-
-export type ValueKind = keyof Kinds;
-
-export interface BuiltInFunction {
-  parameters: readonly ValueKind[];
-  result: ValueKind;
-  /** Never sees a null: a null argument makes the result null. The calendar comes last. */
-  run(...args: unknown[]): Value;
-}
-
-function define<const Parameters extends readonly ValueKind[], Result extends ValueKind>(
-  parameters: Parameters,
-  result: Result,
-  run: (
-    ...args: [...{ [At in keyof Parameters]: Kinds[Parameters[At] & ValueKind] }, Calendar]
-  ) => Kinds[Result] | null,
-): BuiltInFunction {
-  return { parameters, result, run: run as BuiltInFunction['run'] };
-}
 
 export const MOST_DATES = 36_600;
 
@@ -86,113 +58,235 @@ function makeDate(year: Decimal, month: Decimal, day: Decimal): string | null {
 const addDays = (date: string, days: Decimal) => dateAt(dayNumber(date) + days.toInteger());
 const asDuration = (amount: Decimal | null) => amount && boundedDuration(amount.toInteger());
 
+/** The steps that calendar arithmetic costs. */
+const SLOW = 50;
+
+// The traits that functions commonly share. `function-definition.ts` says what each means.
+const PLAIN = {
+  calendar: 'none',
+  steps: 2,
+  goesDayByDay: false,
+  canFail: false,
+  givesNull: false,
+} as const;
+const NULLABLE = { ...PLAIN, givesNull: true } as const;
+const IN_ZONE = { ...NULLABLE, calendar: 'zone', steps: SLOW } as const;
+const IN_BUSINESS_TIME = { ...IN_ZONE, calendar: 'business' } as const;
+
 /**
  * Every operation on scalars, under the name that the checker resolves its overloads to.
  * The evaluator and SQLite run these very functions; PostgreSQL has a twin of each.
  */
 export const FUNCTIONS = {
-  add: define(['number', 'number'], 'number', (a, b) => a.plus(b)),
-  subtract: define(['number', 'number'], 'number', (a, b) => a.minus(b)),
-  multiply: define(['number', 'number'], 'number', (a, b) => a.times(b)),
-  divide: define(['number', 'number'], 'number', (a, b) => a.dividedBy(b)),
-  remainder: define(['number', 'number'], 'number', (a, b) => a.remainder(b)),
-  negate: define(['number'], 'number', (a) => a.negated()),
-  round: define(['number', 'number'], 'number', (a, places) => a.round(places.toInteger())),
+  add: define({ ...PLAIN, written: '+' }, ['number', 'number'], 'number', (a, b) => a.plus(b)),
+  subtract: define({ ...PLAIN, written: '-' }, ['number', 'number'], 'number', (a, b) =>
+    a.minus(b),
+  ),
+  multiply: define(
+    { ...PLAIN, written: '*', canFail: true },
+    ['number', 'number'],
+    'number',
+    (a, b) => a.times(b),
+  ),
+  divide: define(
+    { ...NULLABLE, written: '/', canFail: true, cancelsCurrency: true },
+    ['number', 'number'],
+    'number',
+    (a, b) => a.dividedBy(b),
+  ),
+  remainder: define({ ...NULLABLE, written: '%' }, ['number', 'number'], 'number', (a, b) =>
+    a.remainder(b),
+  ),
+  negate: define({ ...PLAIN, written: '-' }, ['number'], 'number', (a) => a.negated()),
+  round: define({ ...PLAIN, written: 'round' }, ['number', 'number'], 'number', (a, places) =>
+    a.round(places.toInteger()),
+  ),
 
-  concat: define(['text', 'text'], 'text', (a, b) => concat(a, b)),
-  length: define(['text'], 'number', (text) => Decimal.from(codePointLength(text))),
-  contains: define(['text', 'text'], 'boolean', (text, part) => text.includes(part)),
-  startsWith: define(['text', 'text'], 'boolean', (text, part) => text.startsWith(part)),
-  endsWith: define(['text', 'text'], 'boolean', (text, part) => text.endsWith(part)),
-  matches: define(['text', 'text'], 'boolean', (text, pattern) => containsMatch(text, pattern)),
-  lower: define(['text'], 'text', (text) => text.toLowerCase().normalize('NFC')),
-  upper: define(['text'], 'text', (text) => text.toUpperCase().normalize('NFC')),
-  trim: define(['text'], 'text', (text) => trim(text)),
+  concat: define({ ...PLAIN, written: '+', canFail: true }, ['text', 'text'], 'text', (a, b) =>
+    concat(a, b),
+  ),
+  length: define({ ...PLAIN, written: 'size' }, ['text'], 'number', (text) =>
+    Decimal.from(codePointLength(text)),
+  ),
+  contains: define({ ...PLAIN, written: 'contains' }, ['text', 'text'], 'boolean', (text, part) =>
+    text.includes(part),
+  ),
+  startsWith: define(
+    { ...PLAIN, written: 'startsWith' },
+    ['text', 'text'],
+    'boolean',
+    (text, part) => text.startsWith(part),
+  ),
+  endsWith: define({ ...PLAIN, written: 'endsWith' }, ['text', 'text'], 'boolean', (text, part) =>
+    text.endsWith(part),
+  ),
+  matches: define(
+    { ...PLAIN, written: 'matches', canFail: true, patternAt: 1 },
+    ['text', 'text'],
+    'boolean',
+    (text, pattern) => containsMatch(text, pattern),
+  ),
+  lower: define({ ...PLAIN, written: 'lower' }, ['text'], 'text', (text) =>
+    text.toLowerCase().normalize('NFC'),
+  ),
+  upper: define({ ...PLAIN, written: 'upper' }, ['text'], 'text', (text) =>
+    text.toUpperCase().normalize('NFC'),
+  ),
+  trim: define({ ...PLAIN, written: 'trim' }, ['text'], 'text', (text) => trim(text)),
 
-  numberText: define(['number', 'number'], 'text', (a, places) => a.toString(places.toInteger())),
-  booleanText: define(['boolean'], 'text', (truth) => String(truth)),
-  dateText: define(['date'], 'text', (date) => date),
-  timeText: define(['datetime'], 'text', (time) => time),
-  durationText: define(['duration'], 'text', (duration) => formatDuration(duration)),
+  numberText: define({ ...PLAIN, written: null }, ['number', 'number'], 'text', (a, places) =>
+    a.toString(places.toInteger()),
+  ),
+  booleanText: define({ ...PLAIN, written: 'string' }, ['boolean'], 'text', (truth) =>
+    String(truth),
+  ),
+  dateText: define({ ...PLAIN, written: 'string' }, ['date'], 'text', (date) => date),
+  timeText: define({ ...PLAIN, written: 'string' }, ['datetime'], 'text', (time) => time),
+  durationText: define({ ...PLAIN, written: 'string' }, ['duration'], 'text', (duration) =>
+    formatDuration(duration),
+  ),
 
-  addDurations: define(['duration', 'duration'], 'duration', (a, b) => boundedDuration(a + b)),
-  subtractDurations: define(['duration', 'duration'], 'duration', (a, b) => boundedDuration(a - b)),
-  negateDuration: define(['duration'], 'duration', (a) => 0 - a),
-  scaleDuration: define(['duration', 'number'], 'duration', (a, b) =>
+  addDurations: define(
+    { ...NULLABLE, written: '+' },
+    ['duration', 'duration'],
+    'duration',
+    (a, b) => boundedDuration(a + b),
+  ),
+  subtractDurations: define(
+    { ...NULLABLE, written: '-' },
+    ['duration', 'duration'],
+    'duration',
+    (a, b) => boundedDuration(a - b),
+  ),
+  negateDuration: define({ ...PLAIN, written: '-' }, ['duration'], 'duration', (a) => 0 - a),
+  scaleDuration: define({ ...NULLABLE, written: '*' }, ['duration', 'number'], 'duration', (a, b) =>
     asDuration(Decimal.from(a).times(b)),
   ),
-  divideDuration: define(['duration', 'number'], 'duration', (a, b) =>
-    asDuration(Decimal.from(a).dividedBy(b, 0)),
+  divideDuration: define(
+    { ...NULLABLE, written: '/' },
+    ['duration', 'number'],
+    'duration',
+    (a, b) => asDuration(Decimal.from(a).dividedBy(b, 0)),
   ),
-  durationRatio: define(['duration', 'duration'], 'number', (a, b) =>
+  durationRatio: define({ ...NULLABLE, written: '/' }, ['duration', 'duration'], 'number', (a, b) =>
     Decimal.from(a).dividedBy(Decimal.from(b)),
   ),
 
-  timePlus: define(['datetime', 'duration'], 'datetime', (time, by) =>
-    timeAt(Date.parse(time) + by),
+  timePlus: define(
+    { ...NULLABLE, written: '+' },
+    ['datetime', 'duration'],
+    'datetime',
+    (time, by) => timeAt(Date.parse(time) + by),
   ),
   timeDifference: define(
+    { ...PLAIN, written: '-' },
     ['datetime', 'datetime'],
     'duration',
     (a, b) => Date.parse(a) - Date.parse(b),
   ),
   dateDifference: define(
+    { ...PLAIN, written: '-' },
     ['date', 'date'],
     'duration',
     (a, b) => (dayNumber(a) - dayNumber(b)) * DAY,
   ),
-  dateOf: define(['datetime'], 'date', (time, { timezone }) => dateIn(time, timezone)),
-  startOfDay: define(['date'], 'datetime', (date, { timezone }) => startOfDay(date, timezone)),
-  makeDate: define(['number', 'number', 'number'], 'date', (year, month, day) =>
-    makeDate(year, month, day),
+  dateOf: define({ ...IN_ZONE, written: 'date' }, ['datetime'], 'date', (time, { timezone }) =>
+    dateIn(time, timezone),
   ),
-  year: define(['date'], 'number', (date) => Decimal.from(Number(date.slice(0, 4)))),
-  month: define(['date'], 'number', (date) => Decimal.from(Number(date.slice(5, 7)))),
-  weekday: define(['date'], 'number', (date) => Decimal.from(weekdayAt(dayNumber(date)))),
-  dates: define(['date', 'date'], 'dates', (first, last) => datesBetween(first, last)),
-  daysBetween: define(['date', 'date'], 'number', (a, b) =>
+  startOfDay: define({ ...IN_ZONE, written: null }, ['date'], 'datetime', (date, { timezone }) =>
+    startOfDay(date, timezone),
+  ),
+  makeDate: define(
+    { ...NULLABLE, written: 'date' },
+    ['number', 'number', 'number'],
+    'date',
+    (year, month, day) => makeDate(year, month, day),
+  ),
+  year: define({ ...PLAIN, written: 'year' }, ['date'], 'number', (date) =>
+    Decimal.from(Number(date.slice(0, 4))),
+  ),
+  month: define({ ...PLAIN, written: 'month' }, ['date'], 'number', (date) =>
+    Decimal.from(Number(date.slice(5, 7))),
+  ),
+  weekday: define({ ...PLAIN, written: 'weekday' }, ['date'], 'number', (date) =>
+    Decimal.from(weekdayAt(dayNumber(date))),
+  ),
+  dates: define(
+    { ...PLAIN, written: 'dates', goesDayByDay: true, canFail: true, listsDays: true },
+    ['date', 'date'],
+    'dates',
+    (first, last) => datesBetween(first, last),
+  ),
+  daysBetween: define({ ...PLAIN, written: 'daysBetween' }, ['date', 'date'], 'number', (a, b) =>
     Decimal.from(dayNumber(b) - dayNumber(a)),
   ),
-  addDays: define(['date', 'number'], 'date', (date, days) => addDays(date, days)),
-  addMonths: define(['date', 'number'], 'date', (date, months) =>
-    addMonths(date, months.toInteger()),
+  addDays: define({ ...NULLABLE, written: 'addDays' }, ['date', 'number'], 'date', (date, days) =>
+    addDays(date, days),
   ),
-  addDaysToTime: define(['datetime', 'number'], 'datetime', (time, days, { timezone }) =>
-    onDate(time, timezone, (date) => addDays(date, days)),
+  addMonths: define(
+    { ...NULLABLE, written: 'addMonths', steps: SLOW },
+    ['date', 'number'],
+    'date',
+    (date, months) => addMonths(date, months.toInteger()),
   ),
-  addMonthsToTime: define(['datetime', 'number'], 'datetime', (time, months, { timezone }) =>
-    onDate(time, timezone, (date) => addMonths(date, months.toInteger())),
+  addDaysToTime: define(
+    { ...IN_ZONE, written: 'addDays' },
+    ['datetime', 'number'],
+    'datetime',
+    (time, days, { timezone }) => onDate(time, timezone, (date) => addDays(date, days)),
+  ),
+  addMonthsToTime: define(
+    { ...IN_ZONE, written: 'addMonths' },
+    ['datetime', 'number'],
+    'datetime',
+    (time, months, { timezone }) =>
+      onDate(time, timezone, (date) => addMonths(date, months.toInteger())),
   ),
 
-  businessDaysBetween: define(['date', 'date'], 'number', (a, b, calendar) =>
-    Decimal.from(businessDaysBetween(a, b, calendar)),
+  businessDaysBetween: define(
+    { ...IN_BUSINESS_TIME, written: 'businessDaysBetween', givesNull: false },
+    ['date', 'date'],
+    'number',
+    (a, b, calendar) => Decimal.from(businessDaysBetween(a, b, calendar)),
   ),
-  addBusinessDays: define(['date', 'number'], 'date', (date, days, calendar) =>
-    addBusinessDays(date, days.toInteger(), calendar),
+  addBusinessDays: define(
+    { ...IN_BUSINESS_TIME, written: 'addBusinessDays' },
+    ['date', 'number'],
+    'date',
+    (date, days, calendar) => addBusinessDays(date, days.toInteger(), calendar),
   ),
-  addBusinessDaysToTime: define(['datetime', 'number'], 'datetime', (time, days, calendar) =>
-    onDate(time, calendar.timezone, (date) => addBusinessDays(date, days.toInteger(), calendar)),
+  addBusinessDaysToTime: define(
+    { ...IN_BUSINESS_TIME, written: 'addBusinessDays' },
+    ['datetime', 'number'],
+    'datetime',
+    (time, days, calendar) =>
+      onDate(time, calendar.timezone, (date) => addBusinessDays(date, days.toInteger(), calendar)),
   ),
-  businessTimeBetween: define(['datetime', 'datetime'], 'duration', businessTimeBetween),
-  addBusinessTime: define(['datetime', 'duration'], 'datetime', addBusinessTime),
+  businessTimeBetween: define(
+    { ...IN_BUSINESS_TIME, written: 'businessTimeBetween', goesDayByDay: true },
+    ['datetime', 'datetime'],
+    'duration',
+    businessTimeBetween,
+  ),
+  addBusinessTime: define(
+    { ...IN_BUSINESS_TIME, written: 'addBusinessTime', goesDayByDay: true },
+    ['datetime', 'duration'],
+    'datetime',
+    addBusinessTime,
+  ),
 };
 
 export type FunctionName = keyof typeof FUNCTIONS;
 
 /** Whether the result depends on the application's zone, hours or holidays. */
 export function usesCalendar(name: FunctionName): boolean {
-  return FUNCTIONS[name].run.length > FUNCTIONS[name].parameters.length;
-}
-
-/** What a call costs apart from its loops and the size of its values. Calendar arithmetic is slow. */
-export function stepsOfCall(name: FunctionName): number {
-  return usesCalendar(name) || name === 'addMonths' ? 50 : 2;
+  return FUNCTIONS[name].calendar !== 'none';
 }
 
 export function callFunction(name: FunctionName, args: Value[], calendar: Calendar): Value {
-  const { run, result } = FUNCTIONS[name];
+  const { run, result, steps } = FUNCTIONS[name];
   if (args.includes(null)) return result === 'dates' ? [] : null;
-  spend(stepsOfCall(name));
+  spend(steps);
   for (const arg of args) if (typeof arg === 'string') spendOnText(arg.length);
   const value = run(...args, calendar);
   if (value instanceof Decimal && value.isTooLong)

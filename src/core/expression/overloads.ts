@@ -1,45 +1,22 @@
+import { kindsIn } from '../kinds.ts';
 import { suggestion } from '../suggest.ts';
 import { DAY } from '../values/duration.ts';
 import { patternFault } from '../values/pattern.ts';
 import { adapt, mismatch } from './coerce.ts';
-import { FUNCTIONS, type FunctionName, type ValueKind } from './functions.ts';
+import { type ValueKind, WRITTEN_NAMES } from './function-definition.ts';
+import { FUNCTIONS, type FunctionName } from './functions.ts';
 import { literal } from './literals.ts';
 import { Mistake } from './problem.ts';
 import type { Node, Type } from './tree.ts';
 import { commonType, DATE, DURATION, describeType, INTEGER, listOf, TEXT } from './types.ts';
 
 /** What an author writes, and the functions it may stand for, best first. */
-const OVERLOADS = new Map<string, FunctionName[]>([
-  ['+', ['add', 'concat', 'addDurations', 'timePlus']],
-  [
-    '-',
-    [
-      'subtract',
-      'negate',
-      'subtractDurations',
-      'negateDuration',
-      'timeDifference',
-      'dateDifference',
-    ],
-  ],
-  ['*', ['multiply', 'scaleDuration']],
-  ['/', ['divide', 'divideDuration', 'durationRatio']],
-  ['%', ['remainder']],
-  ['size', ['length']],
-  ['string', ['booleanText', 'dateText', 'timeText', 'durationText']],
-  ['date', ['dateOf', 'makeDate']],
-  ['duration', []],
-  ['addDays', ['addDays', 'addDaysToTime']],
-  ['addMonths', ['addMonths', 'addMonthsToTime']],
-  ['addBusinessDays', ['addBusinessDays', 'addBusinessDaysToTime']],
-  ...(
-    [
-      ...['round', 'contains', 'startsWith', 'endsWith', 'matches', 'lower', 'upper', 'trim'],
-      ...['year', 'month', 'weekday', 'dates', 'daysBetween'],
-      ...['businessDaysBetween', 'businessTimeBetween', 'addBusinessTime'],
-    ] as FunctionName[]
-  ).map((name): [string, FunctionName[]] => [name, [name]]),
-]);
+const OVERLOADS = new Map<string, FunctionName[]>(
+  WRITTEN_NAMES.map((written) => [
+    written,
+    kindsIn(FUNCTIONS).filter((name) => FUNCTIONS[name].written === written),
+  ]),
+);
 
 const STRUCTURAL =
   'exists all filter map find sortBy first join sum min max coalesce same link'.split(' ');
@@ -74,7 +51,7 @@ function withNumberType(node: Node): Node {
   const type = commonType(left, right);
   if (!type)
     throw mismatch(left, right, `Cannot mix ${describeType(left)} and ${describeType(right)}.`);
-  const isRatio = node.name === 'divide' && right.currency !== undefined;
+  const isRatio = FUNCTIONS[node.name].cancelsCurrency && right.currency !== undefined;
   return { ...node, type: isRatio ? INTEGER : type };
 }
 
@@ -124,9 +101,12 @@ function round(args: Node[]): Node {
   return node.type.kind === 'number' ? { ...node, type: { ...node.type, scale } } : node;
 }
 
-function checkPattern(pattern: Node | undefined): void {
+function checkPattern(written: string, pattern: Node | undefined): void {
   if (pattern?.kind !== 'literal' || pattern.value === null) {
-    throw new Mistake('invalid-pattern', '`matches` needs its pattern as a literal or a constant.');
+    throw new Mistake(
+      'invalid-pattern',
+      `\`${written}\` needs its pattern as a literal or a constant.`,
+    );
   }
   const fault = patternFault(String(pattern.value));
   if (fault) throw new Mistake('invalid-pattern', fault);
@@ -171,7 +151,8 @@ export function applyFunction(name: string, args: Node[]): Node {
     );
   }
   if (name === 'round') return round(args);
-  if (name === 'matches') checkPattern(args[1]);
+  for (const { patternAt } of candidates.map((candidate) => FUNCTIONS[candidate]))
+    if (patternAt !== undefined) checkPattern(name, args[patternAt]);
   const [first, second] = args;
   const converted = first && args.length === 1 && convert(name, first);
   if (converted) return converted;

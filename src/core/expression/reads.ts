@@ -1,6 +1,90 @@
+import type { OfKind } from '../kinds.ts';
 import type { Entity, Field } from '../model/entity.ts';
-import { findNamed, getNamed } from '../model/model.ts';
-import { childrenOf, type Expression, type Node } from './tree.ts';
+import { getNamed } from '../model/model.ts';
+import { NODE_KINDS } from './node-kinds.ts';
+import { childrenOf, type Expression, isVariable, type Node, type Type } from './tree.ts';
+import { fieldOf } from './types.ts';
+
+// What an expression reads decides whether a computed field can be stored, in which order values
+// are worked out, and which rules a write must check again. `walk` is the one function that finds
+// it. The other functions here give its result in more convenient forms.
+
+/** A place where an expression takes something in: a variable, a field, an entity's records, … */
+interface Input {
+  node: Node;
+  /** For a field: the inputs that can yield the record that it is read from. */
+  owners: Input[];
+  /** The inputs inside this one, which are read before it. */
+  within: Input[];
+}
+
+/** Gives all of an expression's inputs, and those that can yield the records in its value. */
+function walk(root: Node): { inputs: Input[]; yielded: Input[] } {
+  const inputs: Input[] = [];
+
+  /** Gives the inputs that can yield the records in the value of `node`. */
+  function visit(node: Node, listVariables: Map<string, Input[]>): Input[] {
+    const bound = node.kind === 'variable' && listVariables.get(node.name);
+    if (bound) return bound;
+    if (node.kind === 'iterate') {
+      const items = visit(node.list, listVariables);
+      const mapped = visit(node.body, new Map(listVariables).set(node.variable, items));
+      return node.operation === 'map' ? mapped : items;
+    }
+    const visitChildren = () => childrenOf(node).flatMap((child) => visit(child, listVariables));
+    if (!NODE_KINDS[node.kind].isInput) {
+      const yielded = visitChildren();
+      return ['record', 'line', 'list'].includes(node.type.kind) ? yielded : [];
+    }
+    const input: Input = { node, owners: [], within: [] };
+    const next = inputs.push(input);
+    input.owners = visitChildren();
+    input.within = inputs.slice(next);
+    return [input];
+  }
+
+  return { inputs, yielded: visit(root, new Map()) };
+}
+
+/** Outermost first, then from left to right. The variable of a list function is not an input. */
+export function inputsOf(root: Node): Node[] {
+  return walk(root).inputs.map(({ node }) => node);
+}
+
+/** The inputs of one kind, such as all the variables that an expression needs. */
+export function inputsOfKind<Kind extends Node['kind']>(root: Node, kind: Kind) {
+  return inputsOf(root).filter((node): node is OfKind<Node, Kind> => node.kind === kind);
+}
+
+interface FieldRead {
+  owner: OfKind<Type, 'record' | 'line'>;
+  field: Field;
+  /** Whether it is written as `record.field` in the expression itself. */
+  isOwn: boolean;
+}
+
+/** The fields and cells that an expression names itself. */
+export function fieldsNamedIn(entities: readonly Entity[], root: Node): FieldRead[] {
+  return inputsOfKind(root, 'member').flatMap(({ target, name }) => {
+    const owner = target.type;
+    if (owner.kind !== 'record' && owner.kind !== 'line') return [];
+    const field = fieldOf(entities, owner, name);
+    return field ? [{ owner, field, isOwn: isVariable(target, 'record') }] : [];
+  });
+}
+
+/** Those that it names, and all that the computed ones among them are worked out from. */
+export function fieldsReadBy(entities: readonly Entity[], root: Node): FieldRead[] {
+  const reads = fieldsNamedIn(entities, root);
+  const followed = new Set<Field>();
+  for (const { field } of reads) {
+    if (!field.compute || followed.has(field)) continue;
+    followed.add(field);
+    const inputs = fieldsNamedIn(entities, field.compute.root);
+    reads.push(...inputs.map((input) => ({ ...input, isOwn: false })));
+  }
+  return reads;
+}
 
 /** One step from a record to others, through a field or through a field of its lines. */
 export interface Hop {
@@ -17,6 +101,9 @@ export interface Read {
   path: Path;
 }
 
+/** The variables that stand for the record that an expression is about. */
+const OWN_VARIABLES = ['record', 'before', 'line'];
+
 /** Every stored value that these expressions depend on, through virtual fields too. */
 export function readsOf(
   expressions: (Expression | undefined)[],
@@ -24,34 +111,34 @@ export function readsOf(
 ): Read[] {
   const reads: Read[] = [];
 
-  /** Gives the paths to the records that `node` may yield. */
-  function visit(node: Node, variables: Map<string, Path[]>): Path[] {
-    if (node.kind === 'variable') return variables.get(node.name) ?? [null];
-    if (node.kind === 'entity') {
-      reads.push({ key: `${node.name}.id`, path: null });
+  /** Notes the reads of an expression about the records at `start`. Gives the paths to its value. */
+  function follow(root: Node, start: Path[]): Path[] {
+    const known = new Map<Input, Path[]>();
+    function pathsTo(input: Input): Path[] {
+      const paths = known.get(input) ?? resolve(input);
+      known.set(input, paths);
+      return paths;
+    }
+    function resolve({ node, owners, within }: Input): Path[] {
+      for (const inner of within) pathsTo(inner);
+      if (node.kind === 'variable') return OWN_VARIABLES.includes(node.name) ? start : [null];
+      if (node.kind === 'member') return throughMember(node, owners.flatMap(pathsTo));
+      if (node.kind === 'entity') reads.push({ key: `${node.name}.id`, path: null });
       return [null];
     }
-    if (node.kind === 'iterate') {
-      const items = visit(node.list, variables);
-      const mapped = visit(node.body, new Map(variables).set(node.variable, items));
-      return node.operation === 'map' ? mapped : items;
-    }
-    const paths = childrenOf(node).flatMap((child) => visit(child, variables));
-    if (node.kind === 'member') return follow(node, paths);
-    return ['record', 'line', 'list'].includes(node.type.kind) ? paths : [];
+    const { inputs, yielded } = walk(root);
+    for (const input of inputs) pathsTo(input);
+    return yielded.flatMap(pathsTo);
   }
 
-  function follow(
-    { target: { type: owner }, name }: Extract<Node, { kind: 'member' }>,
-    paths: Path[],
-  ): Path[] {
+  function throughMember({ target, name }: OfKind<Node, 'member'>, paths: Path[]): Path[] {
+    const owner = target.type;
     if (owner.kind !== 'record' && owner.kind !== 'line') return paths;
-    const entity = getNamed(entities, owner.entity);
-    const lines = owner.kind === 'line' ? [getNamed(entity.fields, owner.field)] : [];
-    const field = findNamed(lines[0]?.fields ?? entity.fields, name);
+    const field = fieldOf(entities, owner, name);
     if (!field) return [];
-    if (field.virtual && field.compute) return visit(field.compute.root, startingAt(paths));
-    const fields = [...lines, field];
+    if (field.virtual && field.compute) return follow(field.compute.root, paths);
+    const entity = getNamed(entities, owner.entity);
+    const fields = owner.kind === 'line' ? [getNamed(entity.fields, owner.field), field] : [field];
     const key = [entity, ...fields].map((part) => part.name).join('.');
     reads.push(...paths.map((path) => ({ key, path })));
     if (!field.to) return field.fields ? paths : [];
@@ -61,8 +148,6 @@ export function readsOf(
     return further;
   }
 
-  const startingAt = (paths: Path[]) =>
-    new Map(['record', 'before', 'line'].map((name) => [name, paths]));
-  for (const expression of expressions) if (expression) visit(expression.root, startingAt([[]]));
+  for (const expression of expressions) if (expression) follow(expression.root, [[]]);
   return reads;
 }

@@ -1,4 +1,5 @@
 import type { FunctionName } from './functions.ts';
+import { definitionOf } from './node-kinds.ts';
 
 /** Any type may also hold null, except a list. */
 export type Type =
@@ -21,7 +22,10 @@ export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
 export type Iteration = 'exists' | 'all' | 'filter' | 'map' | 'find' | 'sortBy';
 export type Aggregate = 'size' | 'first' | 'sum' | 'min' | 'max';
 
-/** A checked expression. Arithmetic and functions are all `call`s into `FUNCTIONS`. */
+/**
+ * A checked expression. Arithmetic and functions are all `call`s into `FUNCTIONS`.
+ * The traits of each kind are in `node-kinds.ts`.
+ */
 export type Node = { type: Type } & (
   | /** Numbers are decimal text, dates and times ISO text, durations milliseconds. */
   { kind: 'literal'; value: string | number | boolean | null; constant?: string }
@@ -54,45 +58,12 @@ export interface Expression {
 
 export type Template = (string | Expression)[];
 
-export function childrenOf(node: Node): Node[] {
-  switch (node.kind) {
-    case 'literal':
-    case 'variable':
-    case 'entity':
-      return [];
-    case 'list':
-      return node.items;
-    case 'member':
-      return [node.target];
-    case 'not':
-    case 'isNull':
-    case 'cast':
-      return [node.operand];
-    case 'and':
-    case 'or':
-    case 'same':
-    case 'coalesce':
-    case 'append':
-    case 'compare':
-      return [node.left, node.right];
-    case 'in':
-      return [node.item, node.list];
-    case 'conditional':
-      return [node.condition, node.ifTrue, node.ifFalse];
-    case 'call':
-      return node.args;
-    case 'iterate':
-      return [node.list, node.body];
-    case 'aggregate':
-      return [node.list];
-    case 'join':
-      return [node.list, node.separator];
-    case 'link':
-    case 'can':
-      return [node.record];
-    case 'row':
-      return node.members.map((member) => member.value);
-  }
+export const childrenOf = (node: Node): Node[] => definitionOf(node).children(node);
+
+/** A copy in which `change` has been applied to every node, from the leaves up. */
+export function rewrite(node: Node, change: (copy: Node, original: Node) => Node): Node {
+  const copy = definitionOf(node).mapChildren(node, (child) => rewrite(child, change));
+  return change(copy, node);
 }
 
 export function* descendants(node: Node): Generator<Node> {

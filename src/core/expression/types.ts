@@ -42,13 +42,22 @@ export function inputType(fields: readonly Field[], entityName: string): Type {
   return { kind: 'object', members };
 }
 
+/** The fields of a record, or the cells of a line. Other types have none. */
+export function fieldsOf(entities: readonly Entity[], owner: Type): Field[] {
+  if (owner.kind !== 'record' && owner.kind !== 'line') return [];
+  const fields = findNamed(entities, owner.entity)?.fields ?? [];
+  return owner.kind === 'line' ? (findNamed(fields, owner.field)?.fields ?? []) : fields;
+}
+
+export function fieldOf(entities: readonly Entity[], owner: Type, name: string): Field | undefined {
+  return findNamed(fieldsOf(entities, owner), name);
+}
+
 /** What may follow a dot. */
 export function membersOf(type: Type, entities: readonly Entity[]): { name: string; type: Type }[] {
   if (type.kind === 'object') return type.members;
   if (type.kind !== 'record' && type.kind !== 'line') return [];
-  const owned = findNamed(entities, type.entity)?.fields ?? [];
-  const fields = type.kind === 'line' ? (findNamed(owned, type.field)?.fields ?? []) : owned;
-  const members = fields.map((field) => ({
+  const members = fieldsOf(entities, type).map((field) => ({
     name: field.name,
     type: typeOfField(field, type.entity),
   }));
@@ -102,7 +111,9 @@ export function describeType(type: Type): string {
       return type.item.kind === 'null'
         ? 'an empty list'
         : `a list (each ${describeType(type.item)})`;
-    default:
+    case 'date':
+    case 'duration':
+    case 'file':
       return `a ${type.kind}`;
   }
 }

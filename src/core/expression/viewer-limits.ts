@@ -1,10 +1,11 @@
 import { FILTER_STEPS } from '../budget.ts';
-import { type FunctionName, stepsOfCall } from './functions.ts';
+import { FUNCTIONS } from './functions.ts';
+import { NODE_KINDS } from './node-kinds.ts';
 import { childrenOf, descendants, type Node } from './tree.ts';
 
 export const VIEWER_LIMITS = { characters: 2000, hops: 3 };
 
-const isListFunction = (node: Node) => ['iterate', 'aggregate', 'join'].includes(node.kind);
+const isListFunction = (node: Node) => NODE_KINDS[node.kind].isListFunction;
 
 /** Says which limit on requests and screens an expression breaks. */
 export function viewerFault(root: Node): string | undefined {
@@ -37,13 +38,13 @@ export function viewerFault(root: Node): string | undefined {
   return undefined;
 }
 
-/** These go day by day, and how many days is only known when they run. */
-const DAY_BY_DAY: FunctionName[] = ['dates', 'addBusinessTime', 'businessTimeBetween'];
+/** What is charged for a function that goes day by day, since its days are not known yet. */
 const ASSUMED_LOOP_STEPS = 200;
 
 function stepsOf(node: Node): number {
   if (node.kind !== 'call') return 1;
-  return stepsOfCall(node.name) + (DAY_BY_DAY.includes(node.name) ? ASSUMED_LOOP_STEPS : 0);
+  const { steps, goesDayByDay } = FUNCTIONS[node.name];
+  return steps + (goesDayByDay ? ASSUMED_LOOP_STEPS : 0);
 }
 
 /**
@@ -57,14 +58,11 @@ export function mostDatesIn(filter: Node): number {
   return Math.floor(FILTER_STEPS / bodies.reduce((sum, node) => sum + stepsOf(node), 0));
 }
 
-/** These are refused when their values are too large. */
-const FALLIBLE: FunctionName[] = ['dates', 'concat', 'multiply', 'divide', 'matches'];
-
 /** Whether an expression may be refused for what a record holds. */
 export function canFail(root: Node): boolean {
   return [...descendants(root)].some(
     (node) =>
-      (node.kind === 'join' || (node.kind === 'call' && FALLIBLE.includes(node.name))) &&
+      (node.kind === 'call' ? FUNCTIONS[node.name] : NODE_KINDS[node.kind]).canFail &&
       [...descendants(node)].some((part) => part.kind === 'variable'),
   );
 }

@@ -1,5 +1,6 @@
 import { type Permissions, permissionsOf } from '../../core/access/permissions.ts';
-import { descendants, type Node, type Template } from '../../core/expression/tree.ts';
+import { inputsOf } from '../../core/expression/reads.ts';
+import type { Node, Template } from '../../core/expression/tree.ts';
 import { itemType } from '../../core/expression/types.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { asList, identity } from '../../core/values/value.ts';
@@ -48,7 +49,7 @@ export async function sourcesOf(
 
   sourceFor(entity.name, after.id);
   const roots = templates.flat().flatMap((part) => (typeof part === 'string' ? [] : part.root));
-  for (const node of roots.flatMap((root) => [...descendants(root)]).filter(isPath)) {
+  for (const node of roots.flatMap(inputsOf).filter(isPath)) {
     // What was hidden or empty at the event gave nothing away.
     const values = await valuesOf(node);
     if (values.length === 0) continue;

@@ -2,7 +2,8 @@ import { type ASTNode, Environment as Cel } from '@marcbachmann/cel-js';
 import type { Condition, Part } from '../../core/api/explanation.ts';
 import { Refusal } from '../../core/errors.ts';
 import { checkExpression } from '../../core/expression/check.ts';
-import { descendants, type Expression, type Node, type Type } from '../../core/expression/tree.ts';
+import { inputsOfKind } from '../../core/expression/reads.ts';
+import type { Expression, Node, Type } from '../../core/expression/tree.ts';
 import { itemType } from '../../core/expression/types.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Value, Values } from '../../core/values/value.ts';
@@ -128,13 +129,7 @@ async function partFor(scope: Scope, syntax: ASTNode, expression: Expression): P
 }
 
 function freeVariables(root: Node): Record<string, Type> {
-  const nodes = [...descendants(root)];
-  const bound = nodes.flatMap((node) => (node.kind === 'iterate' ? node.variable : []));
-  return Object.fromEntries(
-    nodes.flatMap((node) =>
-      node.kind === 'variable' && !bound.includes(node.name) ? [[node.name, node.type]] : [],
-    ),
-  );
+  return Object.fromEntries(inputsOfKind(root, 'variable').map(({ name, type }) => [name, type]));
 }
 
 async function takenApart(context: Context, expression: Expression, variables: Values) {

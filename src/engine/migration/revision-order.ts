@@ -1,17 +1,8 @@
-import { descendants, type Expression } from '../../core/expression/tree.ts';
+import { fieldsReadBy } from '../../core/expression/reads.ts';
 import type { Field } from '../../core/model/entity.ts';
-import { findNamed, type Model } from '../../core/model/model.ts';
+import type { Model } from '../../core/model/model.ts';
 import { type KeptEntity, withCells } from '../../store/migration/match.ts';
-import { fieldsOf } from '../../store/sql/members.ts';
 import { isDue, takesDefault } from './records.ts';
-
-/** Through computed fields too. */
-function fieldsRead(model: Model, expression: Expression | undefined): Field[] {
-  return [...(expression ? descendants(expression.root) : [])].flatMap((node) => {
-    const field = node.kind === 'member' && findNamed(fieldsOf(model, node.target.type), node.name);
-    return field ? [field, ...fieldsRead(model, field.compute)] : [];
-  });
-}
 
 /** What decides an entity's new defaults and initial states. */
 function inputsOf(model: Model, { to: entity, fields }: KeptEntity): Set<Field | undefined> {
@@ -19,7 +10,10 @@ function inputsOf(model: Model, { to: entity, fields }: KeptEntity): Set<Field |
     .filter(takesDefault)
     .flatMap(({ to }) => [to?.default, to?.when]);
   const branches = entity.lifecycle?.initial.map(({ when }) => when) ?? [];
-  return new Set([...defaults, ...branches].flatMap((it) => fieldsRead(model, it)));
+  const reads = [...defaults, ...branches].flatMap((it) =>
+    it ? fieldsReadBy(model.entities, it.root) : [],
+  );
+  return new Set(reads.map(({ field }) => field));
 }
 
 /** An entity comes after those whose new values it reads, as far as they form no circle. */

@@ -1,7 +1,8 @@
 import { type Owner, ownerIn } from '../../core/access/ownership.ts';
 import type { Permissions } from '../../core/access/permissions.ts';
 import { evaluate } from '../../core/expression/evaluate.ts';
-import { descendants, isVariable, type Node } from '../../core/expression/tree.ts';
+import { inputsOfKind } from '../../core/expression/reads.ts';
+import { isVariable, type Node } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed, type Grant, type Model } from '../../core/model/model.ts';
 
@@ -20,7 +21,7 @@ const MOST_RANGES = 12;
 
 /** The states in which a condition holds, if it reads nothing else. */
 function statesIn(node: Node, entity: Entity, { purpose }: Model): string[] | undefined {
-  const members = [...descendants(node)].filter((part) => part.kind === 'member');
+  const members = inputsOfKind(node, 'member');
   if (
     members.length === 0 ||
     !members.every((part) => part.name === 'state' && isVariable(part.target, 'record'))

@@ -1,6 +1,7 @@
 import { invalid } from '../../core/errors.ts';
 import { compare } from '../../core/expression/evaluate.ts';
-import { descendants, type Expression, mentions } from '../../core/expression/tree.ts';
+import { inputsOf } from '../../core/expression/reads.ts';
+import { type Expression, mentions } from '../../core/expression/tree.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
 import { holdsFiles, isFreeText, traitsOf } from '../../core/fields/traits.ts';
@@ -40,7 +41,7 @@ async function isDisclosed(
   bound: Expression,
   limit: Value,
 ): Promise<boolean> {
-  const readsData = [...descendants(bound.root)].some(
+  const readsData = inputsOf(bound.root).some(
     (node) => node.kind === 'member' || node.kind === 'entity',
   );
   if (!readsData) return true;

@@ -1,4 +1,4 @@
-import { descendants } from '../../core/expression/tree.ts';
+import { inputsOfKind } from '../../core/expression/reads.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Field } from '../../core/model/entity.ts';
 
@@ -21,11 +21,11 @@ export const derivationOrder = memoize((fields: Field[]): Derived[] => {
       ? [field.compute]
       : [field.default, field.default && field.when];
     const nodes = expressions.flatMap((expression) =>
-      expression ? [...descendants(expression.root)] : [],
+      expression ? inputsOfKind(expression.root, 'member') : [],
     );
     const isRead = (input: Derived) =>
       nodes.some((node) => {
-        if (node.kind !== 'member' || node.name !== input.field.name) return false;
+        if (node.name !== input.field.name) return false;
         const isOwnField =
           node.target.kind === 'variable' && ['record', 'input'].includes(node.target.name);
         return input.within ? !isOwnField && node.target.type.kind !== 'record' : isOwnField;

@@ -1,4 +1,11 @@
-import { descendants, type Expression, mentions, type Node } from '../../core/expression/tree.ts';
+import { inputsOfKind } from '../../core/expression/reads.ts';
+import {
+  descendants,
+  type Expression,
+  mentions,
+  type Node,
+  rewrite,
+} from '../../core/expression/tree.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Assignment } from '../../core/model/lifecycle.ts';
@@ -56,8 +63,8 @@ function conjunctsOf(node: Node): Node[] {
 /** Says of `record` what a condition says of another variable alone. */
 function aboutRecord(node: Node, variable: string): Node | undefined {
   if (mentions(node, 'record')) return undefined;
-  return JSON.parse(JSON.stringify(node), (_, part) =>
-    part?.kind === 'variable' && part.name === variable ? { ...part, name: 'record' } : part,
+  return rewrite(node, (part) =>
+    part.kind === 'variable' && part.name === variable ? { ...part, name: 'record' } : part,
   );
 }
 
@@ -70,7 +77,7 @@ function usable(nodes: Node[]): Node[] {
 }
 
 function membersIn(node: Node): string[] {
-  return [...descendants(node)].flatMap((part) => (part.kind === 'member' ? part.name : []));
+  return inputsOfKind(node, 'member').map(({ name }) => name);
 }
 
 function literalsIn(node: Node): Literal[] {

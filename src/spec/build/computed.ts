@@ -1,7 +1,7 @@
-import { descendants, mentions, type Node } from '../../core/expression/tree.ts';
+import { fieldsNamedIn, inputsOf } from '../../core/expression/reads.ts';
+import { isVariable, mentions, type Node } from '../../core/expression/tree.ts';
 import { isInverse } from '../../core/fields/traits.ts';
-import type { Entity, Field } from '../../core/model/entity.ts';
-import { findNamed } from '../../core/model/model.ts';
+import type { Field } from '../../core/model/entity.ts';
 import { quote } from '../reporter.ts';
 import type { Context } from './context.ts';
 import type { EntityOutline } from './entity-outline.ts';
@@ -10,34 +10,13 @@ import type { FieldOutline } from './field-outline.ts';
 
 const MAX_CHAIN = 32;
 
-export interface FieldRead {
-  entity: Entity;
-  field: Field;
-  /** The entity's own field: `field` itself, or the lines that hold it. */
-  top: Field;
-}
-
-export function fieldsReadBy(context: Context, root: Node): FieldRead[] {
-  return [...descendants(root)].flatMap((node) => {
-    if (node.kind !== 'member') return [];
-    const { type } = node.target;
-    if (type.kind !== 'record' && type.kind !== 'line') return [];
-    const entity = findNamed(context.entities, type.entity);
-    const top = findNamed(entity?.fields ?? [], type.kind === 'line' ? type.field : node.name);
-    const field = type.kind === 'line' ? findNamed(top?.fields ?? [], node.name) : top;
-    return entity && top && field ? [{ entity, field, top }] : [];
-  });
-}
-
+/** Whether it takes in anything that can change without its record being written. */
 function readsBeyondRecord(root: Node): boolean {
-  return [...descendants(root)].some((node) => {
-    // A link holds the server's address, which can change under a stored value.
-    if (node.kind !== 'member') return node.kind === 'entity' || node.kind === 'link';
-    const { target } = node;
-    return (
-      target.type.kind === 'record' && !(target.kind === 'variable' && target.name === 'record')
-    );
-  });
+  return inputsOf(root).some((input) =>
+    input.kind === 'member'
+      ? input.target.type.kind === 'record' && !isVariable(input.target, 'record')
+      : input.kind !== 'variable',
+  );
 }
 
 export function computedOutlines(outline: EntityOutline): FieldOutline[] {
@@ -64,7 +43,7 @@ export function checkComputedFields(context: Context, entities: EntityOutline[])
     // Whoever started this path is over the limit already, and is reported below.
     if (path.length > MAX_CHAIN) return 0;
     const { root } = field.compute;
-    const inputs = fieldsReadBy(context, root).map((read) => read.field);
+    const inputs = fieldsNamedIn(context.entities, root).map((read) => read.field);
     const height = 1 + Math.max(0, ...inputs.map((input) => visit(input, [...path, field])));
     heights.set(field, height);
     if (height === MAX_CHAIN + 1) {

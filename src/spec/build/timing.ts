@@ -1,3 +1,4 @@
+import { fieldsNamedIn } from '../../core/expression/reads.ts';
 import { type Expression, mentions } from '../../core/expression/tree.ts';
 import { DATETIME, DURATION, describeType } from '../../core/expression/types.ts';
 import { mustBeGiven } from '../../core/fields/needed.ts';
@@ -6,7 +7,6 @@ import type { Period } from '../../core/model/lifecycle.ts';
 import { parseDuration } from '../../core/values/duration.ts';
 import { quote } from '../reporter.ts';
 import { isNull, type Scalar, spanWithin, type YamlNode } from '../yaml/node.ts';
-import { fieldsReadBy } from './computed.ts';
 import { type Context, refuseKeys, requireKey, type Scope, scopeOf } from './context.ts';
 import { expressionOf, FAULTY } from './expressions.ts';
 import type { TransitionOutline } from './lifecycle-outline.ts';
@@ -75,7 +75,9 @@ function refuseClock(
   if (!expression || node?.kind !== 'scalar') return;
   const { root } = expression;
   const variable = ['now', 'today'].find((name) => mentions(root, name));
-  const field = fieldsReadBy(context, root).find((read) => context.clockFields.has(read.field));
+  const field = fieldsNamedIn(context.entities, root).find((read) =>
+    context.clockFields.has(read.field),
+  );
   const name = variable ?? field?.field.name;
   if (!name) return;
   const start = Math.max(

@@ -1,10 +1,10 @@
+import type { ValueKind } from '../../core/expression/function-definition.ts';
 import {
   FUNCTIONS,
   type FunctionName,
   LONGEST_BUILT_TEXT,
   MOST_DATES,
   usesCalendar,
-  type ValueKind,
 } from '../../core/expression/functions.ts';
 import { limitCode } from '../../core/expression/limit-codes.ts';
 import { LONGEST_BUSINESS_SPAN } from '../../core/values/business-time.ts';
@@ -30,7 +30,13 @@ const folded = Object.entries(PLAIN_LETTERS).reduce(
 const durationPart = (length: number, modulus: string, unit: string) =>
   `coalesce(nullif(abs(a)${modulus} / ${length}, 0) || '${unit}', '')`;
 
-const HELPERS: [signature: string, result: string, body: string][] = [
+/**
+ * A function is declared strict, so that it gives null for null. A body that does so by itself can
+ * be given as `inline`: declaring that one strict would only keep PostgreSQL from inlining it.
+ */
+type Body = string | { inline: string };
+
+const HELPERS: [signature: string, result: string, body: Body][] = [
   [
     'atMost(a numeric, b numeric, c text)',
     'boolean',
@@ -46,13 +52,13 @@ const HELPERS: [signature: string, result: string, body: string][] = [
     'CASE WHEN abs(round(a, b)) < 10::numeric ^ (18 - b) THEN round(a, b) END',
   ],
   ['bounded(a numeric)', 'bigint', `CASE WHEN abs(a) <= ${LONGEST_DURATION} THEN a::bigint END`],
-  ['day(a date)', 'integer', "a - date '1970-01-01'"],
+  ['day(a date)', 'integer', { inline: "a - date '1970-01-01'" }],
   [
     'dateAt(a numeric)',
     'date',
     `CASE WHEN a BETWEEN ${FIRST_DAY} AND ${LAST_DAY} THEN date '1970-01-01' + a::integer END`,
   ],
-  ['ms(a timestamptz)', 'bigint', '(extract(epoch FROM a) * 1000)::bigint'],
+  ['ms(a timestamptz)', 'bigint', { inline: '(extract(epoch FROM a) * 1000)::bigint' }],
   [
     'timeAt(a bigint)',
     'timestamptz',
@@ -87,7 +93,7 @@ const HELPERS: [signature: string, result: string, body: string][] = [
 ];
 
 /** In an order in which each comes after those that it calls. */
-const TWINS: Record<FunctionName, string> = {
+const TWINS: Record<FunctionName, Body> = {
   add: 'a + b',
   subtract: 'a - b',
   multiply: 'a * b',
@@ -111,8 +117,8 @@ const TWINS: Record<FunctionName, string> = {
 
   numberText: 'round(a, greatest(min_scale(a), b::integer))::text',
   booleanText: 'a::text',
-  dateText: "to_char(a::timestamp, 'YYYY-MM-DD')",
-  timeText: `to_char(a AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`,
+  dateText: { inline: "to_char(a::timestamp, 'YYYY-MM-DD')" },
+  timeText: { inline: `to_char(a AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')` },
   durationText: `CASE WHEN a = 0 THEN '0s' WHEN a < 0 THEN '-' ELSE '' END || ${[
     durationPart(86_400_000, '', 'd'),
     durationPart(3_600_000, ' % 86400000', 'h'),
@@ -197,13 +203,11 @@ const TWINS: Record<FunctionName, string> = {
   END`,
 };
 
-/** These return null for null by themselves; declaring them strict would only stop their inlining. */
-const PLAIN = /^(dateText|timeText|day|ms)\(/;
-
-function definition(signature: string, result: string, body: string): string {
+function definition(signature: string, result: string, given: Body): string {
+  const [body, traits] =
+    typeof given === 'string' ? [given, 'IMMUTABLE STRICT'] : [given.inline, 'STABLE'];
   const isBlock = /^(BEGIN|DECLARE)/.test(body);
   const code = isBlock ? `plpgsql AS $body$ ${body} $body$` : `sql AS $body$ SELECT ${body} $body$`;
-  const traits = PLAIN.test(signature) ? 'STABLE' : 'IMMUTABLE STRICT';
   return `CREATE OR REPLACE FUNCTION nf_${signature} RETURNS ${result} ${traits} PARALLEL SAFE LANGUAGE ${code}`;
 }
 
@@ -211,7 +215,7 @@ const sqlType = (kind: ValueKind) => SQL_TYPES[kind === 'dates' ? 'list' : kind]
 
 export const FUNCTION_DEFINITIONS = [
   ...HELPERS.map((helper) => definition(...helper)),
-  ...(Object.entries(TWINS) as [FunctionName, string][]).map(([name, body]) => {
+  ...(Object.entries(TWINS) as [FunctionName, Body][]).map(([name, body]) => {
     const parameters = FUNCTIONS[name].parameters.map(
       (kind, index) => `${'abc'[index]} ${sqlType(kind)}`,
     );

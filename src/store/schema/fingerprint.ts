@@ -1,18 +1,24 @@
-import { usesCalendar } from '../../core/expression/functions.ts';
+import type { BuiltInFunction } from '../../core/expression/function-definition.ts';
+import { FUNCTIONS } from '../../core/expression/functions.ts';
 import { descendants, type Expression, type Node } from '../../core/expression/tree.ts';
+import { fieldOf } from '../../core/expression/types.ts';
 import { memoize } from '../../core/memo.ts';
-import { findNamed, type Model } from '../../core/model/model.ts';
-import { fieldsOf } from '../sql/members.ts';
+import type { Calendar, Model } from '../../core/model/model.ts';
 import { digest } from './names.ts';
+
+/** The settings that a function depends on. Their order is part of every stored fingerprint. */
+const SETTINGS: Record<BuiltInFunction['calendar'], (calendar: Calendar) => unknown> = {
+  none: () => undefined,
+  zone: ({ timezone }) => timezone,
+  business: ({ timezone, workdays, hours, holidays }) => [timezone, workdays, hours, holidays],
+};
 
 /** What a node's value depends on that neither the source text nor stored data shows. */
 function hiddenInput(model: Model, node: Node): unknown {
-  const { timezone, workdays, hours, holidays } = model.purpose;
   if (node.kind === 'literal') return node.value;
-  if (node.kind === 'call' && usesCalendar(node.name))
-    return /business/i.test(node.name) ? [timezone, workdays, hours, holidays] : timezone;
+  if (node.kind === 'call') return SETTINGS[FUNCTIONS[node.name].calendar](model.purpose);
   if (node.kind !== 'member') return undefined;
-  const compute = findNamed(fieldsOf(model, node.target.type), node.name)?.compute;
+  const compute = fieldOf(model.entities, node.target.type, node.name)?.compute;
   return compute && fingerprints(model)(compute);
 }
 

@@ -1,5 +1,6 @@
 import { needsOwner } from '../../core/access/ownership.ts';
-import { descendants, type Expression } from '../../core/expression/tree.ts';
+import { inputsOfKind } from '../../core/expression/reads.ts';
+import type { Expression } from '../../core/expression/tree.ts';
 import { hasLinks, isSingleChoice, isSingleReference, traitsOf } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
@@ -36,11 +37,9 @@ function forRelated(model: Model, entity: Entity): string[] {
 /** The columns of an entity that conditions read. */
 function columnsRead(entity: Entity, conditions: (Expression | undefined)[]): Field[] {
   const names = conditions
-    .flatMap((condition) => (condition ? [...descendants(condition.root)] : []))
+    .flatMap((condition) => (condition ? inputsOfKind(condition.root, 'member') : []))
     .flatMap((node) =>
-      node.kind === 'member' &&
-      node.target.type.kind === 'record' &&
-      node.target.type.entity === entity.name
+      node.target.type.kind === 'record' && node.target.type.entity === entity.name
         ? node.name
         : [],
     );

@@ -1,6 +1,11 @@
 import { spendOnText } from '../../core/budget.ts';
 import { compare, evaluate, recordPath, type World } from '../../core/expression/evaluate.ts';
-import { callFunction, MOST_DATES, usesCalendar } from '../../core/expression/functions.ts';
+import {
+  callFunction,
+  FUNCTIONS,
+  MOST_DATES,
+  usesCalendar,
+} from '../../core/expression/functions.ts';
 import { limitCode, limitRefusal } from '../../core/expression/limit-codes.ts';
 import type { Comparison, Node } from '../../core/expression/tree.ts';
 import { itemType, TEXT } from '../../core/expression/types.ts';
@@ -135,8 +140,8 @@ export class Compiler {
     return this.scanning(false).conditionAfter(and(...list.where), node.body, inner);
   }
 
-  /** The condition, for the kinds of node that are never null. */
-  private test(node: Node, scope: Scope): string | undefined {
+  /** The condition, for the kinds of node that are never null. The others are left to `value`. */
+  private test(node: Node, scope: Scope): string | null {
     switch (node.kind) {
       case 'not':
         return not(this.condition(node.operand, scope));
@@ -165,7 +170,7 @@ export class Compiler {
       case 'in':
         return this.membership(this.term(node.item, scope), this.term(node.list, scope));
       case 'iterate': {
-        if (node.operation !== 'exists' && node.operation !== 'all') return undefined;
+        if (node.operation !== 'exists' && node.operation !== 'all') return null;
         const list = this.list(node.list, scope);
         const holds = this.conditionOnItem(node, list, scope);
         if (node.operation === 'exists') return lists.exists(lists.filtered(list, holds));
@@ -175,8 +180,21 @@ export class Compiler {
         const row = this.term(node.record, scope);
         return row.kind === 'row' && this.viewer ? this.viewer.can(this, row, node.action) : FALSE;
       }
-      default:
-        return undefined;
+      case 'literal':
+      case 'list':
+      case 'variable':
+      case 'entity':
+      case 'member':
+      case 'coalesce':
+      case 'append':
+      case 'conditional':
+      case 'call':
+      case 'aggregate':
+      case 'join':
+      case 'cast':
+      case 'link':
+      case 'row':
+        return null;
     }
   }
 
@@ -276,7 +294,18 @@ export class Compiler {
         const start = statement.parameter(this.options.world.origin + recordPath(entity, ''), TEXT);
         return scalar(TEXT, `(${start} || ${statement.exact(of(node.record))})`);
       }
-      default:
+      // `test` has taken the conditions and `fold` the literals. Casts and rows occur in writes only.
+      case 'not':
+      case 'and':
+      case 'or':
+      case 'isNull':
+      case 'same':
+      case 'compare':
+      case 'in':
+      case 'can':
+      case 'literal':
+      case 'cast':
+      case 'row':
         throw new Error(`A ${node.kind} node cannot be compiled to SQL`);
     }
   }
@@ -303,14 +332,15 @@ export class Compiler {
         ),
       );
     }
+    const { patternAt, listsDays } = FUNCTIONS[name];
     const sqls = args.map((arg, index) =>
-      name === 'matches' && index === 1 && arg.kind === 'known'
+      index === patternAt && arg.kind === 'known'
         ? statement.parameter(statement.dialect.pattern(String(arg.value)), TEXT)
         : statement.exact(arg),
     );
     if (usesCalendar(name)) sqls.push(statement.calendar(options.world.calendar));
     let sql = `nf_${name}(${sqls.join(', ')})`;
-    if (name === 'dates' && options.mostDates !== undefined) {
+    if (listsDays && options.mostDates !== undefined) {
       const days = `nf_daysBetween(${sqls.join(', ')})`;
       const fits = statement.atMost(
         days,

@@ -1,8 +1,8 @@
 import { spend } from '../../core/budget.ts';
 import type { Type } from '../../core/expression/tree.ts';
-import { listOf, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
+import { fieldsOf, listOf, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
 import type { Field } from '../../core/model/entity.ts';
-import { getNamed, type Model } from '../../core/model/model.ts';
+import { getNamed } from '../../core/model/model.ts';
 import { isValues, own } from '../../core/values/value.ts';
 import type { Dialect } from '../dialect.ts';
 import { table } from '../schema/names.ts';
@@ -18,12 +18,6 @@ type Owner = Extract<Type, { kind: 'record' | 'line' }>;
 
 const pathOf = (owner: Owner) =>
   owner.kind === 'line' ? [owner.entity, owner.field] : [owner.entity];
-
-export function fieldsOf(model: Model, owner: Type): Field[] {
-  if (owner.kind !== 'record' && owner.kind !== 'line') return [];
-  const { fields } = getNamed(model.entities, owner.entity);
-  return owner.kind === 'line' ? (getNamed(fields, owner.field).fields ?? []) : fields;
-}
 
 export const deadlineCheckOn = ({ statement }: Compiler, row: TableRow) =>
   statement.dialect.deadlineCheck(`${row.alias}._rowid_`);
@@ -56,7 +50,7 @@ export function member(compiler: Compiler, target: Term, name: string, type: Typ
   const held = target.kind === 'scalar' && target.held && own(target.held, name);
   if (held) return held;
   if (name === 'id') return { ...statement.scalar(target), type: TEXT };
-  const field = getNamed(fieldsOf(compiler.model, target.type), name);
+  const field = getNamed(fieldsOf(compiler.model.entities, target.type), name);
   if (target.kind === 'row') return guarded(compiler, target, field);
   // A record that is being written may have no row yet, or no longer.
   const needsNoRow =
@@ -176,7 +170,8 @@ function derived(compiler: Compiler, owner: Term, field: Field): Term {
 export function pointingAt(compiler: Compiler, entity: string, name: string, id: string): List {
   const rows = rowsOf(compiler, recordType(entity));
   const { alias } = rows.item;
-  const isLinked = getNamed(fieldsOf(compiler.model, rows.item.type), name).type === 'refs';
+  const isLinked =
+    getNamed(fieldsOf(compiler.model.entities, rows.item.type), name).type === 'refs';
   const points = isLinked
     ? `${alias}.id IN (SELECT _owner FROM ${table(entity, name)} WHERE _target = ${id})`
     : `${alias}."${name}" = ${id}`;

@@ -1,4 +1,4 @@
-import { TEXT, typeOfField } from '../../core/expression/types.ts';
+import { fieldsOf, TEXT, typeOfField } from '../../core/expression/types.ts';
 import type { Field } from '../../core/model/entity.ts';
 import type { Value, Values } from '../../core/values/value.ts';
 import { isStored } from '../schema/names.ts';
@@ -6,7 +6,7 @@ import { cellDecoder, isTrue, jsonCell } from './cells.ts';
 import type { Compiler } from './compiler.ts';
 import { filtered, tabulate, toList } from './lists.ts';
 import { and, FALSE, TRUE } from './logic.ts';
-import { fieldsOf, member, rowsOf } from './members.ts';
+import { member, rowsOf } from './members.ts';
 import type { List, TableRow, Term } from './term.ts';
 
 interface Output {
@@ -92,7 +92,7 @@ export class Selection {
     const entity = row.type.kind === 'line' ? row.type.entity : '';
     const output = (field: Field) =>
       this.output(member(compiler, row, field.name, typeOfField(field, entity)));
-    const fields = fieldsOf(compiler.model, row.type).filter(
+    const fields = fieldsOf(compiler.model.entities, row.type).filter(
       (field) => !this.storedOnly || isStored(field),
     );
     const cells = [

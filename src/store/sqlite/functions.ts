@@ -1,11 +1,7 @@
 import type Driver from 'better-sqlite3';
 import { spend } from '../../core/budget.ts';
-import {
-  callFunction,
-  FUNCTIONS,
-  type FunctionName,
-  type ValueKind,
-} from '../../core/expression/functions.ts';
+import type { ValueKind } from '../../core/expression/function-definition.ts';
+import { callFunction, FUNCTIONS, type FunctionName } from '../../core/expression/functions.ts';
 import { limitRefusal } from '../../core/expression/limit-codes.ts';
 import { BoundedCache } from '../../core/memo.ts';
 import type { Calendar } from '../../core/model/model.ts';
