@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { formatTimeSpan } from '../../src/core/values/localized.ts';
 import {
   dateForTyping,
   dayOf,
@@ -8,9 +9,9 @@ import {
   parseTime,
   timeForTyping,
 } from '../../src/web/format/dates.ts';
-import { formatDuration, parseDuration } from '../../src/web/format/durations.ts';
+import { parseDuration } from '../../src/web/format/durations.ts';
 import { formatNumber, numberForTyping, parseNumber } from '../../src/web/format/numbers.ts';
-import { setRegion } from '../../src/web/format/region.ts';
+import { region, setRegion } from '../../src/web/format/region.ts';
 
 const LOCALES = [
   'en-GB',
@@ -141,7 +142,7 @@ describe('durations', () => {
 
   test('long ones are shown without their seconds', () => {
     setRegion('en-US', 'UTC');
-    expect(formatDuration('1d2h30m5s')).toBe('1 day 2 hr 30 min');
-    expect(formatDuration('2m5s')).toBe('2 min 5 sec');
+    expect(formatTimeSpan('1d2h30m5s', region)).toBe('1 day 2 hr 30 min');
+    expect(formatTimeSpan('2m5s', region)).toBe('2 min 5 sec');
   });
 });

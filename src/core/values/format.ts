@@ -1,15 +1,10 @@
 import type { Type } from '../expression/tree.ts';
-import { BoundedCache } from '../memo.ts';
-import type { Purpose } from '../model/model.ts';
+import type { FieldShape } from '../fields/definition.ts';
+import { traitsOf } from '../fields/traits.ts';
 import { Decimal } from './decimal.ts';
 import { formatDuration } from './duration.ts';
+import { formatDate, formatNumber, formatTime, formatTruth, type Region } from './localized.ts';
 import { identity, type Value } from './value.ts';
-
-const numberFormats = new BoundedCache<string, Intl.NumberFormat>(100);
-const dateFormats = new BoundedCache<string, Intl.DateTimeFormat>(100);
-
-/** Intl shows at most this many places. */
-const MOST_PLACES = 20;
 
 /** A single value for a program to read. */
 export function plainText(value: Value, type: Type): string {
@@ -17,41 +12,26 @@ export function plainText(value: Value, type: Type): string {
   return typeof value === 'number' ? formatDuration(value) : String(identity(value) ?? '');
 }
 
-function formatNumber(
-  number: Decimal,
-  scale: number,
-  currency: string | undefined,
-  locale: string,
-): string {
-  if (!currency && scale === 0 && number.places === 0) return number.toString();
-  const places = Math.min(scale, MOST_PLACES);
-  const format = numberFormats.get(`${locale} ${currency} ${places}`, () => {
-    const digits = { minimumFractionDigits: places, maximumFractionDigits: MOST_PLACES };
-    return new Intl.NumberFormat(
-      locale,
-      currency ? { ...digits, style: 'currency', currency } : { ...digits, useGrouping: false },
-    );
-  });
-  // Given text, Intl keeps every digit.
-  return format.format(number.toString() as `${number}`);
+/** One value or item of a field, given as the API writes it, as a screen shows it. */
+export function fieldText(written: string, field: FieldShape, region: Region): string {
+  return traitsOf(field).format?.(written, field, region) ?? written;
 }
 
-/** A single value other than a record, for a person to read. */
-export function displayText(value: Value, type: Type, { locale, timezone }: Purpose): string {
-  if (value instanceof Decimal && type.kind === 'number')
-    return formatNumber(value, type.scale, type.currency, locale);
+function numberText(number: Decimal, type: Extract<Type, { kind: 'number' }>, region: Region) {
+  const { scale, currency } = type;
+  const written = number.toString();
+  if (!currency && scale === 0 && number.places === 0) return written;
+  // In running text a number may be a year or a code, so only amounts are grouped.
+  return formatNumber(written, type, region, { useGrouping: currency ? 'auto' : false });
+}
+
+/** The value of an expression, other than a record, within a title, a message or a mail. */
+export function displayText(value: Value, type: Type, region: Region): string {
+  if (value instanceof Decimal && type.kind === 'number') return numberText(value, type, region);
+  if (typeof value === 'boolean') return formatTruth(value, region).toLowerCase();
   if (typeof value !== 'string') return plainText(value, type);
   if (type.kind === 'text')
     return type.options?.find((option) => option.value === value)?.label ?? value;
-  if (type.kind !== 'date' && type.kind !== 'datetime') return value;
-  const options =
-    type.kind === 'date'
-      ? { timeZone: 'UTC' }
-      : { timeZone: timezone, timeStyle: 'short' as const };
-  return dateFormats
-    .get(
-      `${locale} ${timezone} ${type.kind}`,
-      () => new Intl.DateTimeFormat(locale, { dateStyle: 'medium', ...options }),
-    )
-    .format(new Date(value));
+  if (type.kind === 'date') return formatDate(value, region);
+  return type.kind === 'datetime' ? formatTime(value, region) : value;
 }

@@ -3,15 +3,13 @@ import { type KeyboardEvent, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import type { RecordView } from '../../core/api/records.ts';
 import { Value } from '../fields/value.tsx';
+import { widgetOf } from '../fields/widgets.ts';
 import { formatList, isEmpty } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
 import { recordPath } from '../navigation/paths.ts';
 import { Menu } from '../ui/popover.tsx';
 import type { Board } from './moves.ts';
-
-/** Values of these types are understood without their label. */
-const SELF_EXPLAINING = ['text', 'email', 'ref', 'money', 'choice', 'choices'];
 
 interface BoardCardProps {
   board: Board;
@@ -80,7 +78,7 @@ export function BoardCard({ board, record, column }: BoardCardProps) {
           .filter((field) => !isEmpty(record[field.name]) && field.name !== 'number')
           .map((field) => (
             <div key={field.name} title={field.label}>
-              <dt className={SELF_EXPLAINING.includes(field.type) ? 'visually-hidden' : ''}>
+              <dt className={widgetOf(field).isSelfExplaining ? 'visually-hidden' : ''}>
                 {field.label}
               </dt>
               <dd data-type={field.type}>

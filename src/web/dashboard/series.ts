@@ -2,9 +2,9 @@ import type { EntityView } from '../../core/api/application.ts';
 import type { Totals } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Tile } from '../../core/model/screen.ts';
+import { parseDuration } from '../../core/values/duration.ts';
 import { withQuery } from '../api/client.ts';
 import { addToDay, formatDate } from '../format/dates.ts';
-import { durationInMs } from '../format/durations.ts';
 import { formatValue } from '../format/values.ts';
 import { allOf } from '../list/conditions.ts';
 import { formatMeasure } from '../list/layout.ts';
@@ -36,7 +36,7 @@ function sizeOf(value: unknown): number | null {
   if (value === null || value === undefined) return null;
   const text = String(value);
   if (/^\d{4}-\d\d-/.test(text)) return Date.parse(text);
-  return Number.isNaN(Number(text)) ? durationInMs(text) : Number(text);
+  return Number.isNaN(Number(text)) ? (parseDuration(text) ?? null) : Number(text);
 }
 
 function periodLabel(day: string, per: Tile['per']): string {

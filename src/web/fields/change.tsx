@@ -1,6 +1,7 @@
 import { ArrowRight } from 'lucide-react';
 import type { FieldView } from '../../core/api/application.ts';
 import type { LineView } from '../../core/api/records.ts';
+import { hasRows, holdsFiles, isList } from '../../core/fields/traits.ts';
 import { asList, formatLine, formatValue } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 
@@ -33,7 +34,7 @@ function FromTo({
 
 /** The lines or files that were added, changed or removed, each as one line of text. */
 function changedItems({ field, from, to }: ChangeProps) {
-  const textOf = field.type === 'lines' ? formatLine : formatValue;
+  const textOf = hasRows(field) ? formatLine : formatValue;
   const [before, after] = [from, to].map((lines) => {
     const described = asList<LineView>(lines).map(
       (line) => [line.id, textOf(field, line)] as const,
@@ -52,7 +53,7 @@ export function Change(props: ChangeProps) {
     <span className="change">
       <span className="change-label">{field.label}</span>{' '}
       <span className="change-values">
-        {field.type === 'lines' || (namesRemovals && field.type === 'files') ? (
+        {hasRows(field) || (namesRemovals && holdsFiles(field) && isList(field)) ? (
           changedItems(props).map(({ id, ...item }) => (
             <FromTo key={id} {...item} namesRemovals={namesRemovals} />
           ))

@@ -21,6 +21,19 @@ export interface ControlProps {
   };
 }
 
+/** The attributes of an element whose value is the field's text. */
+export function textAttributes({ value, onChange, attributes }: ControlProps) {
+  return {
+    ...attributes,
+    className: 'input',
+    value: typeof value === 'string' ? value : '',
+    onChange: (event: { target: { value: string } }) => onChange(event.target.value || null),
+  };
+}
+
+/** In a filter on a reference, this stands for the person who is signed in. */
+export const ME = 'me';
+
 export interface UploadTarget {
   entity: string;
   field: string;

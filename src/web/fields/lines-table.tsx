@@ -1,6 +1,7 @@
 import type { FieldView } from '../../core/api/application.ts';
 import type { LineView } from '../../core/api/records.ts';
-import { asList, isNumeric } from '../format/values.ts';
+import { isNumeric } from '../../core/fields/traits.ts';
+import { asList } from '../format/values.ts';
 import { Value } from './value.tsx';
 
 export function LinesTable({ field, value }: { field: FieldView; value: unknown }) {

@@ -2,6 +2,7 @@ import { useCombobox } from 'downshift';
 import { ChevronsUpDown, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { Reference } from '../../core/api/records.ts';
+import { isList } from '../../core/fields/traits.ts';
 import { asList, titleOf } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText } from '../messages/faults.ts';
@@ -12,7 +13,7 @@ import { useOptions } from './use-options.ts';
 
 export function ReferencePicker(props: ControlProps & { options: OptionSource }) {
   const { field, value, onChange, attributes, options } = props;
-  const many = field.type === 'refs';
+  const many = isList(field);
   const chosen = asList<Reference>(value);
   const [search, setSearch] = useState<string | null>(null);
   const [open, setOpen] = useState(false);

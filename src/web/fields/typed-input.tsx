@@ -1,16 +1,29 @@
 import { CalendarDays } from 'lucide-react';
 import { useRef, useState } from 'react';
+import { isNumeric } from '../../core/fields/traits.ts';
 import { fromWallClock, wallClock } from '../format/dates.ts';
-import { isEmpty, isNumeric, isUnparsed } from '../format/values.ts';
+import { isEmpty, isUnparsed } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
 import type { ControlProps } from './control.ts';
-import { typingOf } from './typing.ts';
+import type { Typing, Widget } from './widget.ts';
+
+/** The input of a widget whose values are typed as text and then parsed. */
+export function typedWidget(
+  typing: NonNullable<Widget['typing']>,
+): Pick<Widget, 'Input' | 'typing'> {
+  return { typing, Input: (props) => <TypedInput {...props} typing={typing(props.field)} /> };
+}
 
 /** Native number and date inputs follow the browser's locale, so this is a text input. */
-export function TypedInput({ field, value, onChange, attributes }: ControlProps) {
+export function TypedInput({
+  field,
+  value,
+  onChange,
+  attributes,
+  typing,
+}: ControlProps & { typing: Typing }) {
   const [typed, setTyped] = useState<string | null>(null);
-  const typing = typingOf(field);
   const parsed = isUnparsed(value) || isEmpty(value) ? '' : String(value);
   const settled = isUnparsed(value) ? value.unparsed : parsed && typing.show(parsed);
   // Phones show no minus sign on their number pads.
@@ -31,9 +44,13 @@ export function TypedInput({ field, value, onChange, attributes }: ControlProps)
           onChange(text.trim() ? (typing.parse(text) ?? { unparsed: text }) : null);
         }}
       />
-      {field.currency && <span className="input-suffix">{field.currency}</span>}
-      {(field.type === 'date' || field.type === 'datetime') && (
-        <DatePicker withTime={field.type === 'datetime'} value={parsed} onChange={onChange} />
+      {typing.suffix && <span className="input-suffix">{typing.suffix}</span>}
+      {typing.picker && (
+        <DatePicker
+          withTime={typing.picker === 'datetime-local'}
+          value={parsed}
+          onChange={onChange}
+        />
       )}
     </div>
   );

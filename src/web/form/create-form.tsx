@@ -1,4 +1,5 @@
 import type { EntityView, FieldView } from '../../core/api/application.ts';
+import { hasRows } from '../../core/fields/traits.ts';
 import { refreshData } from '../api/cache.ts';
 import type { WriteResult } from '../api/writes.ts';
 import { t } from '../messages/catalogue.ts';
@@ -15,7 +16,7 @@ interface CreateFormProps {
 }
 
 export function isDerived(field: FieldView): boolean {
-  return field.computed && field.readable && field.type !== 'lines';
+  return field.computed && field.readable && !hasRows(field);
 }
 
 export function CreateForm({ entity, screen, preset, onCreated, onCancel }: CreateFormProps) {

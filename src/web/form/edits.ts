@@ -1,8 +1,16 @@
 import type { FieldView } from '../../core/api/application.ts';
 import type { LineView, Preview } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
+import {
+  hasRows,
+  holdsFiles,
+  isInverse,
+  isList,
+  isReference,
+  traitsOf,
+} from '../../core/fields/traits.ts';
 import type { Values } from '../api/writes.ts';
-import { typingOf } from '../fields/typing.ts';
+import { widgetOf } from '../fields/widgets.ts';
 import { asList, isUnparsed } from '../format/values.ts';
 
 /**
@@ -28,7 +36,7 @@ export function cellPath(field: string, key: string, cell: string): string {
 }
 
 export function isWritable(field: FieldView): boolean {
-  return !field.computed && !field.readonly && field.type !== 'related';
+  return !field.computed && !field.readonly && !isInverse(field);
 }
 
 export function rowsOf(lines: unknown): Row[] {
@@ -37,18 +45,11 @@ export function rowsOf(lines: unknown): Row[] {
 
 function wireValue(field: FieldView, value: unknown): unknown {
   if (value === null || isUnparsed(value)) return null;
-  switch (field.type) {
-    case 'ref':
-    case 'file':
-      return (value as { id: string }).id;
-    case 'refs':
-    case 'files':
-      return asList<{ id: string }>(value).map(({ id }) => id);
-    case 'integer':
-      return Number.isSafeInteger(Number(value)) ? Number(value) : value;
-    default:
-      return value;
+  if (isReference(field) || holdsFiles(field)) {
+    const ids = asList<{ id: string }>(value).map(({ id }) => id);
+    return isList(field) ? ids : ids[0];
   }
+  return traitsOf(field).isWhole && Number.isSafeInteger(Number(value)) ? Number(value) : value;
 }
 
 /** What to send: touched fields that apply, with references as ids and no computed cells. */
@@ -61,7 +62,7 @@ export function payloadOf(
   const entries = fields
     .filter(({ name }) => Object.hasOwn(edits, name) && !hidden.has(name))
     .map((field) => {
-      if (field.type !== 'lines') return [field.name, wireValue(field, edits[field.name])];
+      if (!hasRows(field)) return [field.name, wireValue(field, edits[field.name])];
       const storedIds = new Set(rowsOf(stored[field.name]).map((row) => row.key));
       const lines = asList<Row>(edits[field.name]).map(({ key, cells }) => {
         const columns = (field.fields ?? []).filter(
@@ -80,13 +81,13 @@ export function payloadOf(
 export function unparsedFaults(fields: FieldView[], edits: Edits, prefix = ''): Fault[] {
   return fields.flatMap((field): Fault[] => {
     const value = edits[field.name];
-    if (field.type === 'lines') {
+    if (hasRows(field)) {
       return asList<Row>(value).flatMap(({ key, cells }) =>
         unparsedFaults(field.fields ?? [], cells, cellPath(field.name, key, '')),
       );
     }
     if (!isUnparsed(value)) return [];
-    const message = typingOf(field).complaint;
+    const message = widgetOf(field).typing?.(field).complaint ?? '';
     return [{ code: 'WRONG_TYPE', field: prefix + field.name, message, authored: true }];
   });
 }
@@ -111,7 +112,7 @@ export function toFormPreview(preview: Preview, fields: FieldView[], edits: Edit
   // An echo of what was typed would outlast its being discarded.
   const untouched = Object.entries(preview.values).filter(([name]) => !Object.hasOwn(edits, name));
   const values = new Map<string, unknown>(untouched);
-  for (const { name } of fields.filter((field) => field.type === 'lines')) {
+  for (const { name } of fields.filter(hasRows)) {
     asList<LineView>(preview.values[name]).forEach((line, index) => {
       for (const [cell, value] of Object.entries(line)) {
         values.set(keyedPath(cellPath(name, String(index), cell), edits, preview.values), value);

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { FieldView } from '../../core/api/application.ts';
 import type { Options } from '../../core/api/records.ts';
+import { holdsFiles } from '../../core/fields/traits.ts';
 import { request } from '../api/client.ts';
 import type { OptionSource } from '../fields/control.ts';
 import { FieldInput } from '../fields/field-input.tsx';
@@ -84,8 +85,7 @@ export function FormControl({
           'aria-label': line?.label,
           'aria-describedby': field.help && !line ? `${id}-help ${id}-faults` : `${id}-faults`,
           'aria-invalid': form.faults.some((fault) => fault.field === path),
-          'aria-required':
-            field.required && field.type !== 'file' && field.type !== 'files' ? true : undefined,
+          'aria-required': field.required && !holdsFiles(field) ? true : undefined,
         }}
       />
       {children}

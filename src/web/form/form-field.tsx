@@ -1,5 +1,6 @@
 import { useId } from 'react';
 import type { FieldView } from '../../core/api/application.ts';
+import { hasRows, isFlag } from '../../core/fields/traits.ts';
 import { Value } from '../fields/value.tsx';
 import { isWritable } from './edits.ts';
 import { FieldFaults, FormControl } from './form-control.tsx';
@@ -31,7 +32,7 @@ export function FormField({ form, field }: { form: Form; field: FieldView }) {
       </div>
     );
   }
-  if (field.type === 'lines') {
+  if (hasRows(field)) {
     return (
       <fieldset className="field" aria-describedby={`${id}-faults`}>
         <legend>{label}</legend>
@@ -46,7 +47,7 @@ export function FormField({ form, field }: { form: Form; field: FieldView }) {
       {label}
     </label>
   );
-  const isCheck = field.type === 'boolean';
+  const isCheck = isFlag(field);
   return (
     <div className="field">
       {!isCheck && caption}

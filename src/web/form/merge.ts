@@ -1,6 +1,7 @@
 import type { FieldView } from '../../core/api/application.ts';
+import { hasRows, isList } from '../../core/fields/traits.ts';
 import type { Values } from '../api/writes.ts';
-import { asList, isList } from '../format/values.ts';
+import { asList } from '../format/values.ts';
 import { type Edits, isWritable, type Row, rowsOf } from './edits.ts';
 
 type Item = string | { id: string };
@@ -45,12 +46,11 @@ export function mergeEdits(
 ): Edits {
   const merged = { ...edits };
   for (const field of fields) {
-    const { name, type, fields: columns = [] } = field;
+    const { name, fields: columns = [] } = field;
     if (!isList(field) || !Object.hasOwn(edits, name) || !Object.hasOwn(after, name)) continue;
-    merged[name] =
-      type === 'lines'
-        ? mergeRows(columns, asList(edits[name]), rowsOf(before[name]), rowsOf(after[name]))
-        : mergeItems(asList(edits[name]), asList(before[name]), asList(after[name]));
+    merged[name] = hasRows(field)
+      ? mergeRows(columns, asList(edits[name]), rowsOf(before[name]), rowsOf(after[name]))
+      : mergeItems(asList(edits[name]), asList(before[name]), asList(after[name]));
   }
   return merged;
 }
@@ -63,7 +63,7 @@ export function editsSince(fields: FieldView[], edits: Edits, sent: Edits, saved
   const later = fields
     .filter(({ name }) => Object.hasOwn(edits, name) && !same(edits[name], sent[name]))
     .map(({ name, type }) => {
-      if (type !== 'lines') return [name, edits[name]];
+      if (!hasRows({ type })) return [name, edits[name]];
       const sentKeys = asList<Row>(sent[name]).map(({ key }) => key);
       const savedIds = rowsOf(saved[name]).map(({ key }) => key);
       const addedKeys = sentKeys.filter((key) => !savedIds.includes(key));

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { EntityView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
+import { hasRows } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { refreshData } from '../api/cache.ts';
 import { isReadable, useChangeRecord, type WriteResult } from '../api/writes.ts';
@@ -44,7 +45,7 @@ export function useTransitions(entity: EntityView, onDone?: (written: WriteResul
     <Dialog
       title={asking.transition.label}
       subtitle={asking.record._title}
-      kind={asking.transition.input.some((field) => field.type === 'lines') ? 'wide' : undefined}
+      kind={asking.transition.input.some(hasRows) ? 'wide' : undefined}
       onClose={() => setAsking(null)}
     >
       <RecordForm

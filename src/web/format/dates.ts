@@ -1,27 +1,15 @@
 import { Temporal } from 'temporal-polyfill';
+import * as localized from '../../core/values/localized.ts';
 import { parseTime as parseInstant } from '../../core/values/time.ts';
 import { hasTimeOfDay, parseWrittenDate } from '../../core/values/written-date.ts';
-import { dateFormat, region } from './region.ts';
+import { region } from './region.ts';
 
 const NUMERIC_DATE = { year: 'numeric', month: '2-digit', day: '2-digit' } as const;
 
-/** A date has no zone: it is placed in UTC and read back in UTC. */
-export function formatDate(
-  day: string,
-  options: Intl.DateTimeFormatOptions = { dateStyle: 'medium' },
-): string {
-  const moment = new Date(`${day}T00:00:00Z`);
-  return Number.isNaN(moment.getTime())
-    ? day
-    : dateFormat({ ...options, timeZone: 'UTC' }).format(moment);
-}
+export const formatDate = (day: string, options?: Intl.DateTimeFormatOptions) =>
+  localized.formatDate(day, region, options);
 
-export function formatTime(time: string): string {
-  const moment = new Date(time);
-  return Number.isNaN(moment.getTime())
-    ? time
-    : dateFormat({ dateStyle: 'medium', timeStyle: 'short' }).format(moment);
-}
+export const formatTime = (time: string) => localized.formatTime(time, region);
 
 const RELATIVE_UNITS = [
   ['year', 365 * 86_400],
@@ -61,7 +49,7 @@ export function today(): string {
 }
 
 function typedParts(): Intl.DateTimeFormatPart[] {
-  return dateFormat(NUMERIC_DATE).formatToParts(0);
+  return localized.dateFormat(region, NUMERIC_DATE).formatToParts(0);
 }
 
 /** Such as `dd/mm/yyyy`, given the letters for each part. */

@@ -1,21 +1,11 @@
-import { numberFormat } from './region.ts';
+import * as localized from '../../core/values/localized.ts';
+import { region } from './region.ts';
 
-interface NumberStyle {
-  scale?: number;
-  currency?: string;
-  unique?: boolean;
-}
+export const numberFormat = (options?: Intl.NumberFormatOptions) =>
+  localized.numberFormat(region, options);
 
-/** The value stays text all the way, and no digit is rounded off. */
-export function formatNumber(value: string | number, style: NumberStyle = {}): string {
-  return numberFormat({
-    ...(style.currency ? { style: 'currency', currency: style.currency } : {}),
-    minimumFractionDigits: style.scale ?? 0,
-    maximumFractionDigits: 20,
-    // A unique number is an identifier, and a short whole one may be a year.
-    useGrouping: style.unique ? false : style.scale === undefined ? 'min2' : true,
-  }).format(value as Intl.StringNumericLiteral);
-}
+export const formatNumber = (value: string | number, style: localized.NumberStyle = {}) =>
+  localized.formatNumber(String(value), style, region);
 
 function separators(): { group: string; decimal: string } {
   const parts = numberFormat().formatToParts(1234567.5);

@@ -1,9 +1,8 @@
 import type { FieldView } from '../../core/api/application.ts';
 import type { FileInfo, Reference } from '../../core/api/records.ts';
+import { hasRows, holdsFiles } from '../../core/fields/traits.ts';
+import { fieldText } from '../../core/values/format.ts';
 import { t } from '../messages/catalogue.ts';
-import { formatDate, formatTime } from './dates.ts';
-import { formatDuration } from './durations.ts';
-import { formatNumber } from './numbers.ts';
 import { region } from './region.ts';
 
 /** Typing that is not a value yet. It is kept, and stops the form from being saved. */
@@ -17,14 +16,6 @@ export function isUnparsed(value: unknown): value is Unparsed {
 
 export function isEmpty(value: unknown): boolean {
   return (value ?? '') === '' || (Array.isArray(value) && value.length === 0);
-}
-
-export function isNumeric({ type }: FieldView): boolean {
-  return type === 'integer' || type === 'decimal' || type === 'money';
-}
-
-export function isList({ type }: FieldView): boolean {
-  return ['choices', 'refs', 'files', 'lines', 'related'].includes(type);
 }
 
 export function asList<Item>(value: unknown): Item[] {
@@ -42,38 +33,14 @@ export function formatList(items: string[], type: 'conjunction' | 'disjunction')
 /** One value of a field, or one item of a list field, as plain text. */
 export function formatScalar(field: FieldView, value: unknown): string {
   if (isUnparsed(value)) return value.unparsed;
-  switch (field.type) {
-    case 'integer':
-    case 'decimal':
-    case 'money':
-      return formatNumber(String(value), field);
-    case 'boolean':
-      return String(value) === 'true' ? t.common.yes : t.common.no;
-    case 'date':
-      return formatDate(String(value));
-    case 'datetime':
-      return formatTime(String(value));
-    case 'duration':
-      return formatDuration(String(value));
-    case 'choice':
-    case 'choices':
-      return field.options?.find((option) => option.value === value)?.label ?? String(value);
-    case 'ref':
-    case 'refs':
-    case 'related':
-      return titleOf(value as Reference);
-    case 'file':
-    case 'files':
-      return (value as FileInfo).name;
-    default:
-      return String(value);
-  }
+  if (field.to) return titleOf(value as Reference);
+  return holdsFiles(field) ? (value as FileInfo).name : fieldText(String(value), field, region);
 }
 
 export function formatValue(field: FieldView, value: unknown): string {
   const items = asList(value);
   if (items.length === 0) return '';
-  if (field.type === 'lines') return t.form.lineCount(items.length);
+  if (hasRows(field)) return t.form.lineCount(items.length);
   return items.map((item) => formatScalar(field, item)).join(', ');
 }
 

@@ -1,5 +1,6 @@
 import { Link } from 'wouter';
 import type { Home, HomeSection } from '../../core/api/records.ts';
+import { isSingleReference } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { withQuery } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
@@ -56,10 +57,7 @@ function Section({ title, section }: { title: string; section: HomeSection }) {
   const entity = useEntity(section.entity);
   if (!entity) return null;
   const own = entity.fields.filter((field) => !field.builtIn);
-  const facts = [
-    own.find(({ type }) => type === 'ref'),
-    own.findLast(({ type }) => type === 'money'),
-  ];
+  const facts = [own.find(isSingleReference), own.findLast(({ currency }) => currency)];
   return (
     <div className="framed">
       <div className="list-head">

@@ -1,4 +1,6 @@
 import type { FieldView } from '../../core/api/application.ts';
+import { typeOfField } from '../../core/expression/types.ts';
+import { isList } from '../../core/fields/traits.ts';
 
 /** Joins request expressions, leaving out the absent ones. */
 export function allOf(...conditions: (string | null | undefined)[]): string | undefined {
@@ -10,12 +12,14 @@ export function allOf(...conditions: (string | null | undefined)[]): string | un
 
 export function pointsTo(field: Pick<FieldView, 'name' | 'type'>, id: string): string {
   const literal = JSON.stringify(id);
-  return field.type === 'ref'
+  return !isList(field)
     ? `record.${field.name}.id == ${literal}`
     : `record.${field.name}.exists(item, item.id == ${literal})`;
 }
 
 /** A date, or the day of a time in the application's zone. */
 export function dayExpression(field: Pick<FieldView, 'name' | 'type'>): string {
-  return field.type === 'datetime' ? `date(record.${field.name})` : `record.${field.name}`;
+  return typeOfField(field, '').kind === 'datetime'
+    ? `date(record.${field.name})`
+    : `record.${field.name}`;
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'rea
 import type { FieldView } from '../../core/api/application.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { useRecord } from '../api/queries.ts';
+import { ME } from '../fields/control.ts';
 import { formatScalar } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { useQueryString } from '../navigation/paths.ts';
@@ -10,7 +11,7 @@ import { Button } from '../ui/button.tsx';
 import { useDebounced } from '../ui/hooks.ts';
 import { MenuItem, Popover } from '../ui/popover.tsx';
 import { asFiltered, FilterEditor } from './filter-editor.tsx';
-import { encodeFilter, type Filter, ME } from './filters.ts';
+import { encodeFilter, type Filter } from './filters.ts';
 import type { ListQuery } from './use-list-query.ts';
 
 interface FilterBarProps {

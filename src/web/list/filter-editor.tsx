@@ -1,17 +1,12 @@
 import { useId, useState } from 'react';
 import type { FieldView } from '../../core/api/application.ts';
-import type { RecordList } from '../../core/api/records.ts';
-import type { Option } from '../../core/model/entity.ts';
-import { recordUrl } from '../api/client.ts';
-import { useRead } from '../api/queries.ts';
 import { TypedInput } from '../fields/typed-input.tsx';
-import { typingOf } from '../fields/typing.ts';
+import type { FilterInputProps, Operator } from '../fields/widget.ts';
+import { widgetOf } from '../fields/widgets.ts';
 import { isUnparsed } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
-import { pageSize, useApplication } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
-import { useDebounced } from '../ui/hooks.ts';
-import { type Filter, ME, needsValue, type Operator, operatorsFor } from './filters.ts';
+import { type Filter, needsValue, operatorsFor } from './filters.ts';
 
 interface FilterEditorProps {
   field: FieldView;
@@ -19,9 +14,14 @@ interface FilterEditorProps {
   onApply: (filter: Filter) => void;
 }
 
-/** Times are filtered by their day. */
+/** The field as far as the values of its filters go. */
 export function asFiltered(field: FieldView): FieldView {
-  return field.type === 'datetime' ? { ...field, type: 'date' } : field;
+  return { ...field, type: widgetOf(field).filter.valueType ?? field.type };
+}
+
+function typingOf(field: FieldView) {
+  const filtered = asFiltered(field);
+  return widgetOf(filtered).typing?.(filtered);
 }
 
 export function FilterEditor({ field, filter, onApply }: FilterEditorProps) {
@@ -58,7 +58,7 @@ export function FilterEditor({ field, filter, onApply }: FilterEditorProps) {
       {needsValue(operator) && <FilterValue field={field} values={values} onChange={setValues} />}
       {refused && given.length === 0 && (
         <p className="field-error" role="alert">
-          {isUnparsed(values[0]) ? typingOf(asFiltered(field)).complaint : t.filters.needsValue}
+          {isUnparsed(values[0]) ? typingOf(field)?.complaint : t.filters.needsValue}
         </p>
       )}
       <Button type="submit" look="primary">
@@ -68,93 +68,21 @@ export function FilterEditor({ field, filter, onApply }: FilterEditorProps) {
   );
 }
 
-interface ValuesProps {
-  values: unknown[];
-  onChange: (values: unknown[]) => void;
-}
-
-function FilterValue({ field, ...props }: ValuesProps & { field: FieldView }) {
+function FilterValue(props: FilterInputProps) {
+  const { field, values, onChange } = props;
   const attributes = { id: useId(), 'aria-label': t.filters.value };
-  const [value = null] = props.values;
-  const set = (next: unknown) => props.onChange(next ? [next] : []);
-  switch (field.type) {
-    case 'choice':
-    case 'choices':
-      return <Checklist options={field.options ?? []} {...props} />;
-    case 'boolean': {
-      const options = [
-        { value: 'true', label: t.common.yes },
-        { value: 'false', label: t.common.no },
-      ];
-      return <Checklist options={options} {...props} />;
-    }
-    case 'ref':
-    case 'refs':
-      return <ReferenceChecklist to={field.to ?? ''} {...props} />;
-    case 'text':
-    case 'longtext':
-    case 'email':
-    case 'url':
-      return (
-        <input
-          {...attributes}
-          className="input"
-          value={String(value ?? '')}
-          onChange={({ target }) => set(target.value)}
-        />
-      );
-    default:
-      return (
-        <TypedInput
-          field={asFiltered(field)}
-          value={value}
-          onChange={set}
-          attributes={attributes}
-        />
-      );
-  }
-}
-
-function Checklist({ options, values, onChange }: ValuesProps & { options: Option[] }) {
+  const { Input } = widgetOf(field).filter;
+  if (Input) return <Input {...props} />;
+  const typing = typingOf(field);
   return (
-    <div className="checklist">
-      {options.map(({ value, label }) => (
-        <label key={value} className="menu-item">
-          <input
-            type="checkbox"
-            checked={values.includes(value)}
-            onChange={({ target }) =>
-              onChange(
-                target.checked ? [...values, value] : values.filter((each) => each !== value),
-              )
-            }
-          />
-          {label}
-        </label>
-      ))}
-    </div>
-  );
-}
-
-function ReferenceChecklist({ to, ...props }: ValuesProps & { to: string }) {
-  const app = useApplication();
-  const [search, setSearch] = useState('');
-  const q = useDebounced(search.trim(), 150);
-  const found = useRead<RecordList>(recordUrl(to), { q, limit: pageSize(app, 20) }, { keep: true });
-  const me = to === 'User' && app.me && !q ? [{ value: ME, label: t.filters.me }] : [];
-  const records = (found.data?.items ?? []).map(({ id, _title }) => ({ value: id, label: _title }));
-  return (
-    <>
-      <input
-        type="search"
-        className="input"
-        aria-label={t.form.searchOptions}
-        placeholder={t.form.searchOptions}
-        value={search}
-        onChange={({ target }) => setSearch(target.value)}
+    typing && (
+      <TypedInput
+        field={field}
+        typing={typing}
+        value={values[0] ?? null}
+        onChange={(next) => onChange(next ? [next] : [])}
+        attributes={attributes}
       />
-      <Checklist options={[...me, ...records]} {...props} />
-      {!found.isPending && records.length === 0 && <p className="muted">{t.common.noMatches}</p>}
-    </>
+    )
   );
 }

@@ -1,6 +1,8 @@
 import type { FieldView } from '../../core/api/application.ts';
-import { parseDuration } from '../format/durations.ts';
-import { isList } from '../format/values.ts';
+import { isFlag, isList } from '../../core/fields/traits.ts';
+import { ME } from '../fields/control.ts';
+import type { Operator } from '../fields/widget.ts';
+import { widgetOf } from '../fields/widgets.ts';
 import { dayExpression, pointsTo } from './conditions.ts';
 
 const COMPARISONS = {
@@ -14,8 +16,6 @@ const COMPARISONS = {
   until: '<=',
 } as const;
 
-export type Operator = keyof typeof COMPARISONS | 'is' | 'not' | 'contains' | 'empty' | 'filled';
-
 export interface Filter {
   field: string;
   operator: Operator;
@@ -23,34 +23,9 @@ export interface Filter {
   values: string[];
 }
 
-export const ME = 'me';
-
-export function operatorsFor({ type, name }: FieldView): Operator[] {
-  const presence: Operator[] = name === 'state' ? [] : ['empty', 'filled'];
-  switch (type) {
-    case 'text':
-    case 'longtext':
-    case 'email':
-    case 'url':
-      return ['contains', 'is', 'not', ...presence];
-    case 'integer':
-    case 'decimal':
-    case 'money':
-    case 'duration':
-      return ['equals', 'atLeast', 'atMost', 'above', 'below', ...presence];
-    case 'date':
-    case 'datetime':
-      return ['on', 'from', 'until', ...presence];
-    case 'boolean':
-      return ['is'];
-    case 'choice':
-    case 'choices':
-    case 'ref':
-    case 'refs':
-      return ['is', 'not', ...presence];
-    default:
-      return presence;
-  }
+export function operatorsFor(field: FieldView): Operator[] {
+  const { operators } = widgetOf(field).filter;
+  return field.name === 'state' || isFlag(field) ? operators : [...operators, 'empty', 'filled'];
 }
 
 export function needsValue(operator: Operator): boolean {
@@ -61,24 +36,6 @@ export function needsValue(operator: Operator): boolean {
 export function encodeFilter({ field, operator, values }: Filter): string {
   const escaped = values.map((value) => value.replaceAll('%', '%25').replaceAll('|', '%7C'));
   return [field, operator, escaped.join('|')].join(':');
-}
-
-function isValueOf(field: FieldView, value: string): boolean {
-  switch (field.type) {
-    case 'integer':
-    case 'decimal':
-    case 'money':
-      return /^-?\d+(\.\d+)?$/.test(value);
-    case 'date':
-    case 'datetime':
-      return /^\d{4}-\d\d-\d\d$/.test(value);
-    case 'duration':
-      return parseDuration(value) === value;
-    case 'boolean':
-      return value === 'true' || value === 'false';
-    default:
-      return true;
-  }
 }
 
 /** Null for a filter that does not fit the fields, as in a link from before they changed. */
@@ -93,25 +50,18 @@ export function decodeFilter(text: string, fields: FieldView[]): Filter | null {
     .filter(Boolean)
     .map((value) => value.replaceAll('%7C', '|').replaceAll('%25', '%'));
   if (needsValue(operator) && values.length === 0) return null;
-  return values.every((value) => isValueOf(field, value))
+  return values.every((value) => widgetOf(field).filter.isValue?.(value) ?? true)
     ? { field: field.name, operator, values }
     : null;
 }
 
 function holds(field: FieldView, value: string): string {
   const subject = `record.${field.name}`;
-  switch (field.type) {
-    case 'ref':
-      return value === ME ? `${subject} == user` : pointsTo(field, value);
-    case 'refs':
-      return value === ME ? `${subject}.exists(item, item == user)` : pointsTo(field, value);
-    case 'choices':
-      return `${JSON.stringify(value)} in ${subject}`;
-    case 'boolean':
-      return `${subject} == ${value}`;
-    default:
-      return `${subject} == ${JSON.stringify(value)}`;
-  }
+  if (field.to && value !== ME) return pointsTo(field, value);
+  if (field.to)
+    return isList(field) ? `${subject}.exists(item, item == user)` : `${subject} == user`;
+  const literal = isFlag(field) ? value : JSON.stringify(value);
+  return isList(field) ? `${literal} in ${subject}` : `${subject} == ${literal}`;
 }
 
 export function filterCondition({ operator, values }: Filter, field: FieldView): string {
@@ -134,6 +84,6 @@ export function filterCondition({ operator, values }: Filter, field: FieldView):
     case 'until':
       return `${dayExpression(field)} ${COMPARISONS[operator]} date('${value}')`;
     default:
-      return `${subject} ${COMPARISONS[operator]} ${field.type === 'duration' ? `duration('${value}')` : value}`;
+      return `${subject} ${COMPARISONS[operator]} ${widgetOf(field).filter.literal?.(value) ?? value}`;
   }
 }

@@ -1,18 +1,28 @@
 import type { EntityView, FieldView } from '../../core/api/application.ts';
+import {
+  hasRows,
+  holdsFiles,
+  isInverse,
+  isNumeric,
+  isSortable,
+  traitsOf,
+} from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Measure, Table } from '../../core/model/screen.ts';
+import { widgetOf } from '../fields/widgets.ts';
 import { formatNumber } from '../format/numbers.ts';
-import { formatValue, isList, isNumeric } from '../format/values.ts';
+import { formatValue } from '../format/values.ts';
 import { fieldsNamed, readableFields } from '../model/application.ts';
 
 const DEFAULT_COLUMN_COUNT = 6;
 
+function fitsColumn(field: FieldView): boolean {
+  return !(widgetOf(field).isProse || hasRows(field) || isInverse(field) || holdsFiles(field));
+}
+
 export function defaultColumns(entity: EntityView, without?: string): FieldView[] {
   const own = readableFields(entity).filter(
-    (field) =>
-      field.builtIn !== 'record' &&
-      field.name !== without &&
-      !['longtext', 'lines', 'related', 'file', 'files'].includes(field.type),
+    (field) => field.builtIn !== 'record' && field.name !== without && fitsColumn(field),
   );
   // What every record has says more in a list than what a later step fills in.
   const weight = (field: FieldView) =>
@@ -35,11 +45,11 @@ export function newestFirst(entity: EntityView): string | undefined {
 }
 
 export function canSort(field: FieldView): boolean {
-  return !isList(field) && field.type !== 'file';
+  return isSortable(field);
 }
 
 export function canSum(field: FieldView): boolean {
-  return (isNumeric(field) && !field.unique) || field.type === 'duration';
+  return traitsOf(field).totals.includes('sum') && !(isNumeric(field) && field.unique);
 }
 
 export function measureText(measure: Measure): string {

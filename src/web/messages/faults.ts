@@ -1,28 +1,16 @@
 import type { FieldView } from '../../core/api/application.ts';
 import type { Fault } from '../../core/errors.ts';
+import { traitsOf } from '../../core/fields/traits.ts';
 import { ApiError } from '../api/client.ts';
 import { formatScalar } from '../format/values.ts';
 import { t } from './catalogue.ts';
 
 function limitText({ kind, value }: NonNullable<Fault['limit']>, field?: FieldView): string {
   if (kind === 'places') return t.limits.places(value);
-  switch (field?.type) {
-    case 'text':
-    case 'longtext':
-    case 'email':
-    case 'url':
-      return t.limits.length[kind](value);
-    case 'lines':
-    case 'refs':
-    case 'files':
-    case 'choices':
-      return t.limits.count[kind](value);
-    case 'date':
-    case 'datetime':
-      return t.limits.time[kind](formatScalar(field, value));
-    default:
-      return t.limits.value[kind](field ? formatScalar(field, value) : value);
-  }
+  if (!field) return t.limits.value[kind](value);
+  const { bounds } = traitsOf(field);
+  const isCounted = bounds === 'length' || bounds === 'count';
+  return t.limits[bounds][kind](isCounted ? value : formatScalar(field, value));
 }
 
 /** Bounds are worded here, in the locale. Otherwise English readers get the server's own message. */

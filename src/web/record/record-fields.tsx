@@ -1,4 +1,5 @@
 import type { FieldView } from '../../core/api/application.ts';
+import { hasRows, isInverse } from '../../core/fields/traits.ts';
 import type { RecordPage } from '../../core/model/screen.ts';
 import { LinesTable } from '../fields/lines-table.tsx';
 import { Value } from '../fields/value.tsx';
@@ -18,13 +19,13 @@ function shownFields({ entity, record }: RecordProps, names: string[]): FieldVie
 
 export function FieldList({ names, ...props }: RecordProps & { names: string[] }) {
   const { entity, record } = props;
-  const fields = shownFields(props, names).filter((field) => field.type !== 'related');
+  const fields = shownFields(props, names).filter((field) => !isInverse(field));
   if (fields.length === 0) return null;
   return (
     <dl className="facts">
       {fields.map((field) => {
         const value = record[field.name];
-        const isTable = field.type === 'lines' && !isEmpty(value);
+        const isTable = hasRows(field) && !isEmpty(value);
         return (
           <div key={field.name} className={isTable ? 'whole-row' : undefined}>
             <dt title={field.help}>{field.label}</dt>
@@ -47,7 +48,7 @@ export function RecordFields({ sections, ...props }: RecordProps & Pick<RecordPa
   const arranged = sections ?? [{ title: t.record.details, fields: own.map(({ name }) => name) }];
   return arranged.map(({ title, fields: names }) => {
     const fields = shownFields(props, names);
-    const related = fields.filter((field) => field.type === 'related');
+    const related = fields.filter(isInverse);
     const onlyRelated = related.length === fields.length;
     return [
       !onlyRelated && (

@@ -3,9 +3,11 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { RecordList, RecordView } from '../../core/api/records.ts';
+import { hasRows, isList } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { recordUrl, withQuery } from '../api/client.ts';
 import { usePages } from '../api/queries.ts';
+import { widgetOf } from '../fields/widgets.ts';
 import { CreateForm } from '../form/create-form.tsx';
 import { isWritable } from '../form/edits.ts';
 import { pointsTo } from '../list/conditions.ts';
@@ -44,7 +46,7 @@ function Related({
   const [adding, setAdding] = useState(false);
   // Records that are mostly prose, such as replies, are read in full and in order.
   const prose = entity.fields.find(
-    (field) => field.type === 'longtext' && field.required && field.readable,
+    (field) => widgetOf(field).isProse && field.required && field.readable,
   );
   const asTexts = prose && !entity.states;
   const { pages, items, first } = usePages<RecordList>(recordUrl(entity.name), {
@@ -94,12 +96,12 @@ function Related({
         <Dialog
           title={t.form.newRecord(entity.label)}
           subtitle={`${link.label}: ${parent._title}`}
-          kind={entity.fields.some((field) => field.type === 'lines') ? 'wide' : undefined}
+          kind={entity.fields.some(hasRows) ? 'wide' : undefined}
           onClose={() => setAdding(false)}
         >
           <CreateForm
             entity={entity}
-            preset={{ [link.name]: link.type === 'refs' ? [reference] : reference }}
+            preset={{ [link.name]: isList(link) ? [reference] : reference }}
             onCancel={() => setAdding(false)}
             onCreated={() => {
               setAdding(false);

@@ -1,6 +1,7 @@
 import { Link } from 'wouter';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { RecordView, Reference } from '../../core/api/records.ts';
+import { holdsFiles, isFlag } from '../../core/fields/traits.ts';
 import { Value } from '../fields/value.tsx';
 import { formatValue, isEmpty } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
@@ -17,7 +18,7 @@ interface RelatedTextsProps {
 
 export function RelatedTexts({ entity, prose, facts, records }: RelatedTextsProps) {
   const app = useApplication();
-  const files = entity.fields.filter(({ type }) => type === 'file' || type === 'files');
+  const files = entity.fields.filter(holdsFiles);
   return (
     <ol className="stack">
       {records.map((record) => {
@@ -40,9 +41,9 @@ export function RelatedTexts({ entity, prose, facts, records }: RelatedTextsProp
                 )}
               </Link>
               {told.map((field) => (
-                <Badge key={field.name} color={field.type === 'boolean' ? 'yellow' : 'gray'}>
+                <Badge key={field.name} color={isFlag(field) ? 'yellow' : 'gray'}>
                   {field.label}
-                  {field.type !== 'boolean' && `: ${formatValue(field, record[field.name])}`}
+                  {!isFlag(field) && `: ${formatValue(field, record[field.name])}`}
                 </Badge>
               ))}
             </div>

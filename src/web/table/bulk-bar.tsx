@@ -2,6 +2,7 @@ import { Pencil, Trash2, X } from 'lucide-react';
 import { useState } from 'react';
 import type { EntityView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
+import { hasRows, holdsFiles } from '../../core/fields/traits.ts';
 import { useChangeRecord } from '../api/writes.ts';
 import { isWritable } from '../form/edits.ts';
 import { t } from '../messages/catalogue.ts';
@@ -36,7 +37,8 @@ export function BulkBar({ entity, records, elsewhere, onKeep }: BulkBarProps) {
       !field.unique &&
       // Deactivating has a warning of its own.
       !(entity.name === 'User' && field.name === 'active') &&
-      !['lines', 'file', 'files'].includes(field.type),
+      !hasRows(field) &&
+      !holdsFiles(field),
   );
   return (
     <>

@@ -2,11 +2,11 @@ import { CircleAlert, CircleCheck } from 'lucide-react';
 import { useState } from 'react';
 import type { EntityView, FieldView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
+import { emptyValue } from '../../core/fields/read-value.ts';
 import { refreshData } from '../api/cache.ts';
 import { isUnanswered } from '../api/idempotency.ts';
 import type { ChangeRecord, RecordChange, Values } from '../api/writes.ts';
 import { RecordForm } from '../form/record-form.tsx';
-import { isList } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText, faultsOf } from '../messages/faults.ts';
 import { Button } from '../ui/button.tsx';
@@ -44,7 +44,7 @@ function changeOf(action: BulkAction, values: Values): RecordChange {
     case 'edit':
       return {
         action: 'update',
-        values: { [action.field.name]: blankOf(action.field), ...values },
+        values: { [action.field.name]: emptyValue(action.field), ...values },
       };
     case 'delete':
       return { action: 'delete' };
@@ -131,10 +131,6 @@ export function BulkDialog(props: BulkDialogProps) {
       )}
     </Dialog>
   );
-}
-
-function blankOf(field: FieldView): unknown {
-  return field.type === 'boolean' ? false : isList(field) ? [] : null;
 }
 
 interface OutcomesProps {

@@ -1,4 +1,5 @@
 import type { Decimal } from '../../values/decimal.ts';
+import { formatNumber } from '../../values/localized.ts';
 import type { FieldDefinition } from '../definition.ts';
 import { readNumber } from '../number.ts';
 
@@ -20,6 +21,7 @@ export const USUAL_NUMBERS = [
 export const exactNumber: Omit<FieldDefinition, 'keys' | 'expressionType' | 'words'> = {
   read: readNumber,
   write: (value, { scale }) => (value as Decimal).toString(scale),
+  format: formatNumber,
   bounds: 'value',
   storage: 'column',
   sorting: 'column',

@@ -35,6 +35,7 @@ export function listOf(itemType: FieldType, item: FieldDefinition): Omit<FieldDe
     expressionType: (field, entity) => ({ kind: 'list', item: item.expressionType(field, entity) }),
     itemType,
     read: (given, field, isDerived) => readSet(given, (each) => item.read(each, field, isDerived)),
+    format: item.format,
     bounds: 'count',
     storage: 'column',
     sorting: 'none',

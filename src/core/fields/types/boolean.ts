@@ -1,3 +1,4 @@
+import { formatTruth } from '../../values/localized.ts';
 import type { FieldDefinition } from '../definition.ts';
 import { wrongType } from '../field-fault.ts';
 
@@ -8,6 +9,7 @@ export const boolean: FieldDefinition = {
   words: { en: 'Yes or no', de: 'Ja oder nein' },
   isFlag: true,
   read: (given) => (typeof given === 'boolean' ? given : wrongType((m) => m.complaints.boolean)),
+  format: (written, _, region) => formatTruth(written === 'true', region),
   bounds: 'value',
   storage: 'column',
   sorting: 'key',

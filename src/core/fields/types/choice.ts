@@ -6,6 +6,8 @@ export const choice: FieldDefinition = {
   expressionType: ({ options = [] }) => ({ kind: 'text', options }),
   words: { en: 'One of: {0}', de: 'Eines von: {0}' },
   read: readChoice,
+  format: (written, { options }) =>
+    options?.find(({ value }) => value === written)?.label ?? written,
   bounds: 'value',
   storage: 'column',
   sorting: 'key',

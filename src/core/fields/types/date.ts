@@ -1,3 +1,4 @@
+import { formatDate } from '../../values/localized.ts';
 import { dateIn, startOfDay } from '../../values/time.ts';
 import type { FieldDefinition } from '../definition.ts';
 import { readDate } from '../time.ts';
@@ -8,6 +9,7 @@ export const date: FieldDefinition = {
   constantType: () => ({ kind: 'date' }),
   words: { en: 'A date', de: 'Ein Datum' },
   read: readDate,
+  format: (written, _, region) => formatDate(written, region),
   bounds: 'time',
   storage: 'column',
   sorting: 'column',

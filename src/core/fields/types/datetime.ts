@@ -1,3 +1,4 @@
+import { formatTime } from '../../values/localized.ts';
 import { startOfDay } from '../../values/time.ts';
 import type { FieldDefinition } from '../definition.ts';
 import { readTime } from '../time.ts';
@@ -10,6 +11,7 @@ export const datetime: FieldDefinition = {
   constantType: () => ({ kind: 'datetime' }),
   words: { en: 'A date and time', de: 'Datum und Uhrzeit' },
   read: readTime,
+  format: (written, _, region) => formatTime(written, region),
   bounds: 'time',
   storage: 'column',
   sorting: 'column',

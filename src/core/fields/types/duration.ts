@@ -1,4 +1,5 @@
 import { formatDuration } from '../../values/duration.ts';
+import { formatTimeSpan } from '../../values/localized.ts';
 import type { FieldDefinition } from '../definition.ts';
 import { readDuration } from '../time.ts';
 
@@ -9,6 +10,7 @@ export const duration: FieldDefinition = {
   words: { en: 'A length of time', de: 'Eine Dauer' },
   read: (given, _, isDerived) => readDuration(given, isDerived),
   write: (value) => formatDuration(value as number),
+  format: (written, _, region) => formatTimeSpan(written, region),
   bounds: 'value',
   storage: 'column',
   sorting: 'column',

@@ -1,0 +1,109 @@
+import { BoundedCache } from '../memo.ts';
+import { messagesFor } from '../messages/catalogue.ts';
+
+// How numbers, dates, durations and truth values are written for people, on the server and in the
+// browser alike. Values come as the API writes them.
+
+/** The application's locale and zone. Those of the server and of the viewer are never used. */
+export interface Region {
+  locale: string;
+  timezone: string;
+}
+
+/** Intl shows at most this many places. */
+const MOST_PLACES = 20;
+
+const numberFormats = new BoundedCache<string, Intl.NumberFormat>(100);
+const dateFormats = new BoundedCache<string, Intl.DateTimeFormat>(100);
+
+// Latin digits and the Gregorian calendar, so that whatever is shown can be typed back.
+export function numberFormat({ locale }: Region, options: Intl.NumberFormatOptions = {}) {
+  return numberFormats.get(
+    `${locale} ${JSON.stringify(options)}`,
+    () => new Intl.NumberFormat(locale, { numberingSystem: 'latn', ...options }),
+  );
+}
+
+export function dateFormat({ locale, timezone }: Region, options: Intl.DateTimeFormatOptions) {
+  const fixed = { numberingSystem: 'latn', calendar: 'gregory', timeZone: timezone };
+  return dateFormats.get(
+    `${locale} ${timezone} ${JSON.stringify(options)}`,
+    () => new Intl.DateTimeFormat(locale, { ...fixed, ...options }),
+  );
+}
+
+export interface NumberStyle {
+  /** The least number of places shown. */
+  scale?: number;
+  currency?: string;
+  /** The number identifies something, so its digits are not grouped. */
+  unique?: boolean;
+}
+
+/** The value stays text all the way, and no digit is rounded off. */
+export function formatNumber(
+  number: string,
+  { scale, currency, unique }: NumberStyle,
+  region: Region,
+  options?: Intl.NumberFormatOptions,
+): string {
+  return numberFormat(region, {
+    ...(currency && { style: 'currency', currency }),
+    minimumFractionDigits: Math.min(scale ?? 0, MOST_PLACES),
+    maximumFractionDigits: MOST_PLACES,
+    // A short whole number may be a year.
+    useGrouping: unique ? false : scale === undefined ? 'min2' : true,
+    ...options,
+  }).format(number as Intl.StringNumericLiteral);
+}
+
+/** A date has no zone: it is placed in UTC and read back in UTC. */
+export function formatDate(
+  day: string,
+  region: Region,
+  options: Intl.DateTimeFormatOptions = { dateStyle: 'medium' },
+): string {
+  const moment = new Date(`${day}T00:00:00Z`);
+  return Number.isNaN(moment.getTime())
+    ? day
+    : dateFormat(region, { ...options, timeZone: 'UTC' }).format(moment);
+}
+
+export function formatTime(time: string, region: Region): string {
+  const moment = new Date(time);
+  return Number.isNaN(moment.getTime())
+    ? time
+    : dateFormat(region, { dateStyle: 'medium', timeStyle: 'short' }).format(moment);
+}
+
+const UNITS: Record<string, { name: string; ms: number }> = {
+  d: { name: 'day', ms: 86_400_000 },
+  h: { name: 'hour', ms: 3_600_000 },
+  m: { name: 'minute', ms: 60_000 },
+  s: { name: 'second', ms: 1000 },
+  ms: { name: 'millisecond', ms: 1 },
+};
+
+function partsOf(duration: string) {
+  return [...duration.matchAll(/(\d+)(ms|[dhms])/g)].flatMap(([, amount, symbol = '']) => {
+    const unit = UNITS[symbol];
+    return unit ? [{ ...unit, amount: Number(amount) }] : [];
+  });
+}
+
+/** Seconds are left out once there is an hour or more. */
+export function formatTimeSpan(duration: string, region: Region): string {
+  const parts = partsOf(duration);
+  const length = parts.reduce((sum, part) => sum + part.amount * part.ms, 0);
+  const smallest = length >= 3_600_000 ? 60_000 : length >= 1000 ? 1000 : 1;
+  const text = parts
+    .filter((part) => part.ms >= smallest)
+    .map(({ name, amount }) => numberFormat(region, { style: 'unit', unit: name }).format(amount))
+    .join(' ');
+  return duration.startsWith('-') ? `−${text}` : text;
+}
+
+export function formatTruth(truth: boolean, { locale }: Region): string {
+  const { yes, no } = messagesFor(locale).labels;
+  return truth ? yes : no;
+}

@@ -1,0 +1,17 @@
+import { typedWidget } from '../fields/typed-input.tsx';
+import type { Widget } from '../fields/widget.ts';
+import { numberForTyping, parseNumber } from '../format/numbers.ts';
+import { t } from '../messages/catalogue.ts';
+
+export const decimal: Widget = {
+  ...typedWidget(({ scale, currency }) => ({
+    parse: parseNumber,
+    show: (value) => numberForTyping(value, scale),
+    complaint: t.typing.number(numberForTyping('1234.5', scale)),
+    suffix: currency,
+  })),
+  filter: {
+    operators: ['equals', 'atLeast', 'atMost', 'above', 'below'],
+    isValue: (text) => /^-?\d+(\.\d+)?$/.test(text),
+  },
+};
