@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseDocument } from 'yaml';
 import { issueToken } from '../../src/server/identity/accounts.ts';
@@ -58,24 +60,26 @@ async function signUp(url, mail) {
 }
 
 async function openTicket(http, description) {
-  const { status, text, headers } = await http.post(TICKETS, { subject: 'Help', description });
+  const { status, text, body } = await http.post(TICKETS, { subject: 'Help', description });
   expect(status, text.slice(0, 500)).toBe(201);
-  return headers.get('location');
+  return body.id;
 }
 
-/** Lists, reads and now and then replies. */
-async function workAsUsual(http, ticket, isOver) {
-  const reply = { ticket: ticket.split('/').at(-1), text: 'Any news?' };
-  const answers = [];
-  for (let n = 0; !isOver(); n++) {
-    const start = performance.now();
-    const { status } = await (n % 10 === 2
-      ? http.post('/api/records/Reply', reply)
-      : http.get(n % 2 ? ticket : TICKETS));
-    answers.push({ status, milliseconds: performance.now() - start });
-    await setTimeout((2 * 60_000) / REQUESTS_PER_MINUTE);
-  }
-  return answers;
+/** Starts the other customers. Gives a function that stops them, and gives their answers. */
+async function startBystanders(url, clients) {
+  const customers = [];
+  for (const http of clients)
+    customers.push({ token: http.token, ticket: await openTicket(http, 'It is broken.') });
+  const thread = new Worker(new URL('./support/bystanders.js', import.meta.url), {
+    workerData: { url, customers, pause: (2 * 60_000) / REQUESTS_PER_MINUTE },
+    execArgv: [],
+  });
+  onTestFinished(() => thread.terminate());
+  const finished = once(thread, 'message');
+  return async () => {
+    thread.postMessage('stop');
+    return (await finished)[0];
+  };
 }
 
 /** Linux alone keeps this figure. */
@@ -89,12 +93,11 @@ function peakMemory({ pid }) {
 onEachDatabase((database) => {
   test('one hostile customer stops neither the server nor other people', PATIENCE, async () => {
     const { server, url, mail, others } = await serveHelpdesk(database);
-    const tickets = await Promise.all(others.map((http) => openTicket(http, 'It is broken.')));
     const mallory = await signUp(url, mail);
     for (let n = 0; n < LONG_TICKETS; n++) await openTicket(mallory, hostile.LONG_TEXT);
 
+    const stopBystanders = await startBystanders(url, others);
     const end = Date.now() + SECONDS * 1000;
-    let isOver = false;
     /** The pauses keep the customer just under the rate limit, which would otherwise end the test early. */
     async function keepUp(pause, attempt, isDone = () => true) {
       const outcomes = [];
@@ -104,7 +107,6 @@ onEachDatabase((database) => {
       }
       return outcomes;
     }
-    const working = others.map((http, n) => workAsUsual(http, tickets[n], () => isOver));
     const [filters, plans, pages, logs, uploads, reads, tokens] = await Promise.all([
       keepUp(1000, () => hostile.endlessFilters(mallory)),
       keepUp(3000, (round) => hostile.hugePlans(mallory, round)),
@@ -117,10 +119,8 @@ onEachDatabase((database) => {
         () => hostile.badTokens(mallory),
         (seen) => seen.includes('RATE_LIMITED'),
       ),
-    ]).finally(() => {
-      isOver = true;
-    });
-    const answers = (await Promise.all(working)).flat();
+    ]);
+    const answers = await stopBystanders();
 
     const times = answers.map(({ milliseconds }) => milliseconds).sort((a, b) => a - b);
     const percentile = (share) => Math.round(times[Math.ceil(times.length * share) - 1]);

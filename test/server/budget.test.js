@@ -236,6 +236,11 @@ onEachDatabase((database) => {
     expect((await http.get(NOTES, { where, limit: 1 })).body.items).toHaveLength(1);
   });
 
+  test('a burst of requests is counted one by one', async () => {
+    const counts = await Promise.all(times(20, () => site.app.database.tally('burst', 1)));
+    expect(counts.map(({ count }) => count)).toEqual(times(20, (n) => n + 1));
+  });
+
   test('requests with a bad token count against their address', async () => {
     const limited = await startApp(
       `${SPECIFICATION}constants: { REQUESTS_PER_MINUTE: 3 }`,

@@ -15,14 +15,49 @@ const ADD = `INSERT INTO nf_tallies AS t VALUES ($1, greatest(0, $2::bigint), $3
 const SWEEP =
   'DELETE FROM nf_tallies WHERE key IN (SELECT key FROM nf_tallies WHERE ends_at < $1 FOR UPDATE SKIP LOCKED)';
 
+interface Addition {
+  by: number;
+  resolve(tally: Tally): void;
+  reject(error: unknown): void;
+}
+
+/**
+ * Additions to one key all wait for the same row, and a burst of them would fill the pool. So one
+ * query runs for each key at a time, and the next carries all that have arrived meanwhile.
+ */
 export function sharedTallies(pool: Connection): (key: string, by: number) => Promise<Tally> {
+  const waiting = new Map<string, Addition[]>();
   let sweptAt = 0;
-  return async (key, by) => {
+
+  async function addAll(key: string, additions: Addition[]): Promise<void> {
     const now = Date.now();
     if (now - sweptAt > TALLY_WINDOW_MS) {
       sweptAt = now;
       await pool.run(SWEEP, [now]);
     }
-    return (await pool.rows<Tally>(ADD, [digest(key), by, now]))[0] as Tally;
-  };
+    let later = additions.reduce((sum, { by }) => sum + by, 0);
+    const { count, endsAt } = (await pool.rows<Tally>(ADD, [digest(key), later, now]))[0] as Tally;
+    for (const { by, resolve } of additions) {
+      later -= by;
+      resolve({ count: Math.max(0, count - later), endsAt });
+    }
+  }
+
+  async function drain(key: string, queue: Addition[]): Promise<void> {
+    waiting.set(key, queue);
+    while (queue.length > 0) {
+      const additions = queue.splice(0);
+      await addAll(key, additions).catch((error) => {
+        for (const { reject } of additions) reject(error);
+      });
+    }
+    waiting.delete(key);
+  }
+
+  return (key, by) =>
+    new Promise((resolve, reject) => {
+      const queue = waiting.get(key);
+      if (queue) queue.push({ by, resolve, reject });
+      else void drain(key, [{ by, resolve, reject }]);
+    });
 }
