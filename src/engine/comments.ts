@@ -50,8 +50,13 @@ export async function readComments(
 ): Promise<Paged<Comment>> {
   await requireCommenter(context, entity, id);
   const size = pageSize(context, request);
-  const rows = await commentsTable.after(context.reader, id, request.after ?? '', size + 1);
-  return pageOf(await present(context, rows), size, (last) => last.id);
+  const { rows, isCut } = await commentsTable.after(
+    context.reader,
+    id,
+    request.after ?? '',
+    size + 1,
+  );
+  return pageOf(await present(context, rows), size, (last) => last.id, isCut);
 }
 
 /** The record as a person sees it, if they are active and may read its comments. */

@@ -1,8 +1,8 @@
 import { refusal } from '../core/errors.ts';
 import { BoundedCache } from '../core/memo.ts';
 import type { Dialect } from './dialect.ts';
+import type { RateCount } from './rate-counter.ts';
 import type { FirstRows } from './row-collector.ts';
-import type { Tally } from './tally.ts';
 
 export const LONGEST_QUERY_MS = 30_000;
 
@@ -59,7 +59,7 @@ export interface Database extends Omit<Connection, 'run'> {
   publish(message: string): void;
   subscribe(listener: (message: string) => void): () => void;
   /** Adds to a count that every process on this database shares. */
-  tally(key: string, by: number): Promise<Tally>;
+  countRate(key: string, by: number): Promise<RateCount>;
   close(): Promise<void>;
 }
 

@@ -100,7 +100,7 @@ test('a reset link is no way around it, and a challenge cannot replace it', asyn
 test("a stranger's guesses do not hold up the owner's code", async () => {
   const { site, eve, stranger, seed, codeOf, challenged } = await startEnrolled();
   const answer = await challenged();
-  await site.app.database.tally(`account ${hash('sha256', eve.email)}`, 10);
+  await site.app.database.countRate(`account ${hash('sha256', eve.email)}`, 10);
   expect([(await stranger().signIn(eve.email)).status, await answer(codeOf(seed))]).toEqual([
     429, 200,
   ]);

@@ -32,7 +32,7 @@ rules:
 roles:
   member:
     grants:
-      - { entity: Note, can: [read, export], where: "!record.secret && record.createdBy == user" }
+      - { entity: Note, can: [read, export, comment], where: "!record.secret && record.createdBy == user" }
       - { entity: Note, can: [create, update], where: record.createdBy == user }
       - { entity: Plan, can: [read, create] }
 `;
@@ -173,6 +173,19 @@ onEachDatabase((database) => {
       expect((await http.all(path)).map(({ version }) => version)).toEqual([1, 2, 3, 4, 5]);
     });
 
+    test('and so does a page of comments', async () => {
+      const large = await startApp(`${SPECIFICATION}constants: { MAX_PAGE_SIZE: 500 }`, database);
+      const ann = await large.person('Ann', ['member']);
+      const { id } = await ann.create('Note', {});
+      for (let n = 0; n < 201; n++) await ann.comment('Note', id, 'x'.repeat(20_000));
+      const { items, next } = await ann.comments('Note', id, { limit: 500 });
+      expect(items).toHaveLength(199);
+      expect(await ann.comments('Note', id, { after: next })).toMatchObject({
+        items: { length: 2 },
+        next: null,
+      });
+    });
+
     test('a record cannot grow without bound, and one larger than a page is still listed', async () => {
       const { person, ids } = await member({ parts: times(3, () => ({ text: text(2) })) });
       const [{ parts }] = (await person.list('Note')).items;
@@ -189,14 +202,19 @@ onEachDatabase((database) => {
       expect((await person.create('Note', { parent: ids[0] })).parent.title).toBe(title);
     });
 
-    test('a caller who reads no answers is refused until they hang up', async () => {
-      const [{ http }, other] = [await member({ body: text(7.9) }), await member({})];
-      const unread = times(12, () => leaveOpen(http, NOTES));
-      await eventually(() => expect(unread.map(({ status }) => status)).toContain(429));
-      expect((await other.http.get(NOTES)).status).toBe(200);
-      for (const sent of unread) sent.destroy();
-      await eventually(async () => expect((await http.get('/api/me')).status).toBe(200));
-    });
+    test.each([NOTES, '/api/export/Note'])(
+      'a caller who reads no answers of %s is refused until they hang up',
+      async (path) => {
+        const [{ http }, other] = [await member({ body: text(7.9) }), await member({})];
+        const unread = times(7, () => leaveOpen(http, path));
+        await eventually(() => expect(unread.map(({ status }) => status)).toContain(429));
+        expect((await other.http.get(path)).status).toBe(200);
+        for (const sent of unread) sent.destroy();
+        await eventually(async () =>
+          expect((await http.get(`${path}?where=false`)).status).toBe(200),
+        );
+      },
+    );
 
     test.each([
       ['bodies', NOTES, 'application/json', 2 * MEGABYTE, 9],
@@ -237,7 +255,7 @@ onEachDatabase((database) => {
   });
 
   test('a burst of requests is counted one by one', async () => {
-    const counts = await Promise.all(times(20, () => site.app.database.tally('burst', 1)));
+    const counts = await Promise.all(times(20, () => site.app.database.countRate('burst', 1)));
     expect(counts.map(({ count }) => count)).toEqual(times(20, (n) => n + 1));
   });
 

@@ -8,8 +8,8 @@ export async function takeFromLimit(
   limit: number,
 ): Promise<() => Promise<unknown>> {
   if (limit === 0) return async () => undefined;
-  const { count, endsAt } = await app.database.tally(key, 1);
-  if (count <= limit) return () => app.database.tally(key, -1);
+  const { count, endsAt } = await app.database.countRate(key, 1);
+  if (count <= limit) return () => app.database.countRate(key, -1);
   const seconds = Math.max(1, Math.ceil((endsAt - Date.now()) / 1000));
   reply.header('retry-after', seconds);
   throw refusal('RATE_LIMITED', (m) => m.limits.tooManyRequests(seconds));

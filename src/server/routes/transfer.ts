@@ -13,7 +13,9 @@ import { isValues, type Value } from '../../core/values/value.ts';
 import { destinationOf } from '../../transfer/import/destination.ts';
 import type { ImportRequest } from '../../transfer/import/import.ts';
 import { tooLarge } from '../../transfer/sheet/table.ts';
+import { ByteAllowance, MEGABYTE } from '../http/byte-allowance.ts';
 import type { Call } from '../http/call.ts';
+import { callerOf } from '../http/caller.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { idempotencyOf, keyedRequest } from '../http/idempotency.ts';
 import type { Input } from '../http/input.ts';
@@ -124,6 +126,10 @@ async function streamImport(call: Call, request: ImportRequest): Promise<void> {
   response.end();
 }
 
+/** About what an export holds at a time: a page of ids, and a batch of records as rows and as text. */
+const EXPORT_BYTES = 16 * MEGABYTE;
+const exportsUnderWay = new ByteAllowance(4 * EXPORT_BYTES, (m) => m.limits.downloads);
+
 export const TRANSFER_HANDLERS: Handlers<typeof TRANSFER_ROUTES> = {
   async 'POST /api/import/:entity/preview'(call, input) {
     const { previewImport } = await import('../../transfer/import/preview.ts');
@@ -152,6 +158,7 @@ export const TRANSFER_HANDLERS: Handlers<typeof TRANSFER_ROUTES> = {
     const [{ context, reply }, { entity, query }] = [call, input];
     const { format = 'csv', where, q, sort, fields } = query;
     const view = { where, q, sort, fields: fields?.split(',').map((name) => name.trim()) };
+    exportsUnderWay.take(callerOf(call.request).key, EXPORT_BYTES, reply);
     const content = await exportRecords(context, entity, { ...view, format, bom: true });
     const name = `${entity.plural.replace(/[\\/]/g, '-')} ${context.today}.${format}`;
     const fallback = name.replace(/[^ -~]/g, '_');

@@ -10,8 +10,8 @@ import {
 import { Channel } from './channel.ts';
 import { explain, PostgresConnection } from './connection.ts';
 import { postgres } from './dialect.ts';
+import { RATE_COUNTS_TABLE, sharedRateCounter } from './rate-counter.ts';
 import { PostgresReaders, READ_CONNECTIONS } from './reader.ts';
-import { sharedTallies, TALLIES_TABLE } from './tallies.ts';
 
 const CONFLICTS = ['40001', '40P01', '23505', '23503'];
 const OPTIMISTIC_ATTEMPTS = 2;
@@ -76,7 +76,7 @@ async function prepareSchema(pool: pg.Pool, scratchSchema: string | undefined): 
   if (!icu) throw new Error('the server must be built with ICU');
   if (!prepared)
     await pool.query(
-      `SELECT pg_advisory_xact_lock(hashtext('ninefold')); CREATE TABLE IF NOT EXISTS nf_lock (); ${TALLIES_TABLE}`,
+      `SELECT pg_advisory_xact_lock(hashtext('ninefold')); CREATE TABLE IF NOT EXISTS nf_lock (); ${RATE_COUNTS_TABLE}`,
     );
   return schema;
 }
@@ -126,7 +126,7 @@ export async function openPostgres(url: string, { scratch = false } = {}): Promi
     transaction: (work, options) => transact(writers, work, options?.exclusive ?? false),
     publish: (message) => channel.publish(message),
     subscribe: (listener) => channel.subscribe(listener),
-    tally: sharedTallies(reader),
+    countRate: sharedRateCounter(reader),
     async close() {
       await Promise.all([channel.close(), writers.end()]);
       if (scratchSchema) await pool.query(`DROP SCHEMA ${scratchSchema} CASCADE`);

@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { BACKGROUND, type Database, DatabaseFault } from '../database.ts';
-import { talliesInMemory } from '../tally.ts';
+import { rateCounterInMemory } from '../rate-counter.ts';
 import { connect, errorCode, type SqliteConnection } from './connection.ts';
 import { SqliteReader } from './reader.ts';
 import { WAITING_TABLE } from './search.ts';
@@ -64,7 +64,7 @@ export function openSqlite(file: string): Database {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    tally: talliesInMemory(),
+    countRate: rateCounterInMemory(),
     async close() {
       await queue.idle();
       await reads.close();

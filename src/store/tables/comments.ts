@@ -1,5 +1,5 @@
 import type { Reader } from '../database.ts';
-import { insertInto, renameEntityIn } from './table.ts';
+import { boundedRows, insertInto, renameEntityIn } from './table.ts';
 
 export interface CommentRow {
   id: string;
@@ -13,8 +13,10 @@ export const commentsTable = {
 
   /** Oldest first. */
   after: (reader: Reader, record: string, id: string, limit: number) =>
-    reader.rows<CommentRow>(
-      'SELECT id, at, person, text FROM nf_comments WHERE record = $1 AND id > $2 ORDER BY id LIMIT $3',
+    boundedRows<CommentRow>(
+      reader,
+      ['id', 'at', 'person', 'text'],
+      'FROM nf_comments WHERE record = $1 AND id > $2 ORDER BY id LIMIT $3',
       [record, id, limit],
     ),
 

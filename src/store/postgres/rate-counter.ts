@@ -1,12 +1,12 @@
 import type { Connection } from '../database.ts';
+import { RATE_WINDOW_MS, type RateCount } from '../rate-counter.ts';
 import { digest } from '../schema/names.ts';
-import { TALLY_WINDOW_MS, type Tally } from '../tally.ts';
 
 /** Unlogged, since a count is not worth a sync, and outside every transaction, so that it conflicts with none. */
-export const TALLIES_TABLE =
+export const RATE_COUNTS_TABLE =
   'CREATE UNLOGGED TABLE IF NOT EXISTS nf_tallies (key text PRIMARY KEY, count bigint NOT NULL, ends_at bigint NOT NULL)';
 
-const ADD = `INSERT INTO nf_tallies AS t VALUES ($1, greatest(0, $2::bigint), $3::bigint + ${TALLY_WINDOW_MS})
+const ADD = `INSERT INTO nf_tallies AS t VALUES ($1, greatest(0, $2::bigint), $3::bigint + ${RATE_WINDOW_MS})
   ON CONFLICT (key) DO UPDATE SET
     count = CASE WHEN t.ends_at > $3 THEN greatest(0, t.count + $2) ELSE excluded.count END,
     ends_at = CASE WHEN t.ends_at > $3 THEN t.ends_at ELSE excluded.ends_at END
@@ -17,7 +17,7 @@ const SWEEP =
 
 interface Addition {
   by: number;
-  resolve(tally: Tally): void;
+  resolve(current: RateCount): void;
   reject(error: unknown): void;
 }
 
@@ -25,18 +25,22 @@ interface Addition {
  * Additions to one key all wait for the same row, and a burst of them would fill the pool. So one
  * query runs for each key at a time, and the next carries all that have arrived meanwhile.
  */
-export function sharedTallies(pool: Connection): (key: string, by: number) => Promise<Tally> {
+export function sharedRateCounter(
+  pool: Connection,
+): (key: string, by: number) => Promise<RateCount> {
   const waiting = new Map<string, Addition[]>();
   let sweptAt = 0;
 
   async function addAll(key: string, additions: Addition[]): Promise<void> {
     const now = Date.now();
-    if (now - sweptAt > TALLY_WINDOW_MS) {
+    if (now - sweptAt > RATE_WINDOW_MS) {
       sweptAt = now;
       await pool.run(SWEEP, [now]);
     }
     let later = additions.reduce((sum, { by }) => sum + by, 0);
-    const { count, endsAt } = (await pool.rows<Tally>(ADD, [digest(key), later, now]))[0] as Tally;
+    const { count, endsAt } = (
+      await pool.rows<RateCount>(ADD, [digest(key), later, now])
+    )[0] as RateCount;
     for (const { by, resolve } of additions) {
       later -= by;
       resolve({ count: Math.max(0, count - later), endsAt });
