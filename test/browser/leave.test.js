@@ -42,9 +42,8 @@ describe.skipIf(!browserAvailable)('leave', () => {
     const eve = await site.open('Eve', `/away?month=${day.slice(0, 7)}`);
     await eve.getByRole('link', { name: 'Tom Tester' }).last().click();
     await expectState(eve, 'Approved');
-    await expect(
-      eve.getByRole('region', { name: 'Activity' }).getByRole('listitem').first(),
-    ).toBeVisible();
+    await expect(eve.locator('.loading')).toHaveCount(0);
+    await expect(eve.locator('.timeline > li')).toHaveCount(0);
     await expect(eve.getByRole('article')).not.toContainText(/private matter|Unpaid/);
   });
 

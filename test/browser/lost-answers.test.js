@@ -6,6 +6,7 @@ import {
   expectState,
   jobNamed,
   loseAnswer,
+  PDF,
   press,
   read,
   servedForAll,
@@ -197,6 +198,19 @@ describe.skipIf(!browserAvailable)('repeating a write whose answer was lost', ()
       active: false,
       version: 2,
     });
+  });
+
+  test('a file that is picked again is the file that was stored', async () => {
+    const { page, url } = await openJob({ summary: 'Papered' }, '/edit');
+    const file = { name: 'bill.pdf', mimeType: 'application/pdf', buffer: PDF };
+    const lost = await loseAnswer(page, '**/api/files?*');
+    await page.getByLabel('Papers').setInputFiles(file);
+    await expect(page.getByRole('alert')).toContainText('cannot be reached');
+    await page.getByLabel('Papers').setInputFiles(file);
+    await expect(page.getByRole('button', { name: 'Remove bill.pdf' })).toBeVisible();
+    await press(page, 'Save');
+    await expectHeading(page, 'Papered');
+    expect((await read(page, url)).papers).toEqual([await lost.response.json()]);
   });
 
   test('a view that is saved again, under another name, is one view', async () => {

@@ -109,21 +109,23 @@ describe.skipIf(!browserAvailable)('slips of the hand and changes of mind', () =
   });
 
   test('rows ticked on other pages are counted and acted on', async () => {
-    const page = await site.open('Max');
+    const page = await site.open('Max', null, PHONE);
     for (let n = 1; n <= 12; n++) await createJob(page, { summary: `Paged ${n}` });
     await page.goto('/jobs?q=paged');
-    await page.getByLabel('Select all on this page').check();
+    const boxes = page.locator('tbody [type=checkbox]');
+    for (const row of [0, 1]) await boxes.nth(row).check();
     await press(page, 'Next page');
-    await expect(page.locator('.bulk-bar')).toContainText('10 selected, 10 not on this page');
-    await page.locator('tbody [type=checkbox]').first().check();
-    await expect(page.locator('.bulk-bar')).toContainText('11 selected, 10 not on this page');
+    await expect(page.locator('.bulk-bar')).toContainText('2 selected, 2 not on this page');
+    await boxes.first().check();
+    await expect(page.locator('.bulk-bar')).toContainText('3 selected, 2 not on this page');
     await press(page, 'Delete');
     const dialog = page.getByRole('dialog');
-    await expect(dialog).toContainText('11 records, 10 not on this page');
+    await expect(dialog).toContainText('3 records, 2 not on this page');
     await press(dialog, 'Delete');
-    await expect(dialog.getByRole('status')).toHaveText('11 done');
-    expect((await read(page, '/api/records/Job?q=paged')).items).toMatchObject([
-      { summary: 'Paged 12' },
+    await expect(dialog.getByRole('status')).toHaveText('3 done');
+    const { items } = await read(page, '/api/records/Job?q=paged&sort=number');
+    expect(items.map(({ summary }) => Number(summary.slice(6)))).toEqual([
+      3, 4, 5, 6, 7, 8, 9, 10, 12,
     ]);
   });
 

@@ -106,12 +106,14 @@ export async function read(page, url) {
 
 /** Lets one write to this address reach the server, `after` so many others, and drops its answer. */
 export async function loseAnswer(page, url, { after = 0 } = {}) {
+  const lost = {};
   let writes = 0;
   await page.route(url, async (route) => {
     if (route.request().method() === 'GET' || writes++ !== after) return route.fallback();
-    await route.fetch();
+    lost.response = await route.fetch();
     await route.abort();
   });
+  return lost;
 }
 
 export async function jobNamed(page, summary) {

@@ -40,11 +40,14 @@ onEachDatabase((database) => {
     return { site, http, twice };
   }
 
-  test('views, imports and what administrators do happen once under a key', async () => {
+  test('views, uploads, imports and what administrators do happen once under a key', async () => {
     const { site, http, twice } = await start();
     const view = await twice('POST', '/api/views', { name: 'Mine', url: '/?q=a' });
     expect((await view.again({ name: 'Yours', url: '/?q=a' })).body.code).toBe('KEY_REUSED');
     await twice('DELETE', `/api/views/${view.body.id}`);
+
+    const file = await twice('POST', '/api/files?entity=Note&field=scan&name=a.txt', 'a', BYTES);
+    expect((await file.again('b')).body.code).toBe('KEY_REUSED');
 
     const imported = await twice('POST', '/api/import/Note?name=a.csv', 'text\na\n', BYTES);
     expect((await imported.again('text\nb\n')).body.code).toBe('KEY_REUSED');

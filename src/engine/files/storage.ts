@@ -18,6 +18,7 @@ import type { App, Context } from '../context.ts';
 import { writableFieldAt } from '../field-path.ts';
 import { findRecord } from '../read/get.ts';
 import { transact } from '../revision.ts';
+import { type KeyedRequest, once, withFileContent } from '../write/idempotency.ts';
 import { identify } from './content.ts';
 import { type Content, partsOf, type Spooled, withSpooled } from './spool.ts';
 
@@ -37,6 +38,7 @@ export interface Upload {
   size?: number;
   content: Content;
   caller?: Caller;
+  keyed?: KeyedRequest;
 }
 
 /** Drops folders, and the control and direction marks that could disguise an extension. */
@@ -63,18 +65,17 @@ export async function storeUpload(context: Context, upload: Upload): Promise<Fil
     );
   if ((upload.size ?? 0) > largest) throw tooLarge();
   return withSpooled(upload.content, { largest, tooLarge }, (received) =>
-    storing.run(upload.caller ?? BACKGROUND, () =>
-      store(context, field, cleanName(upload.name), received),
-    ),
+    storing.run(upload.caller ?? BACKGROUND, () => store(context, field, upload, received)),
   );
 }
 
 async function store(
   context: Context,
   field: Field,
-  name: string,
+  upload: Upload,
   received: Spooled,
 ): Promise<FileInfo> {
+  const name = cleanName(upload.name);
   if (received.size === 0)
     throw invalid([fault('REQUIRED', field.name, (m) => m.records.emptyFile)]);
   const { type, extensions } = await identify(received.path, name);
@@ -82,19 +83,22 @@ async function store(
   if (unfit) throw invalid([unfit.at(field.name, field.label)]);
   // Unguessable, since visitors share one identity.
   const file = { id: randomUUID(), name, size: received.size, type };
-  await transact(context.app, async (transaction) => {
-    const person = personOf(context.actor)?.id ?? null;
-    await filesTable.insert(transaction, {
-      ...file,
-      extensions: extensions.join(' '),
-      person,
-      at: context.now,
-    });
-    let position = 0;
-    for await (const bytes of partsOf(received, CHUNK_BYTES))
-      await fileChunksTable.insert(transaction, { file: file.id, position: position++, bytes });
-  });
-  return file;
+  const keyed = await withFileContent(upload.keyed, received.path);
+  return transact(context.app, (transaction) =>
+    once({ transaction, now: context.now }, keyed, async () => {
+      const person = personOf(context.actor)?.id ?? null;
+      await filesTable.insert(transaction, {
+        ...file,
+        extensions: extensions.join(' '),
+        person,
+        at: context.now,
+      });
+      let position = 0;
+      for await (const bytes of partsOf(received, CHUNK_BYTES))
+        await fileChunksTable.insert(transaction, { file: file.id, position: position++, bytes });
+      return file;
+    }),
+  );
 }
 
 /** A file follows the fields that hold it. Until one does, only the person who uploaded it sees it. */

@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
 import type { JsonValue, RecordView, Reference } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
@@ -31,6 +33,17 @@ export function fingerprint(request: unknown): string {
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
   return createHash('sha256').update(JSON.stringify(request, sorted)).digest('hex');
+}
+
+/** Makes the bytes of a request's file part of its fingerprint. */
+export async function withFileContent(
+  keyed: KeyedRequest | undefined,
+  path: string,
+): Promise<KeyedRequest | undefined> {
+  if (!keyed) return undefined;
+  const hash = createHash('sha256').update(keyed.request);
+  await pipeline(createReadStream(path), hash);
+  return { ...keyed, request: hash.digest('hex') };
 }
 
 /** The first result, less whatever its caller can no longer read. */

@@ -20,10 +20,10 @@ export function idempotencyOf({ request, context }: Call): Idempotency | undefin
   return { caller: personOf(context.actor)?.id ?? visitor, key: String(key) };
 }
 
-/** The request's key, if it has one. `content` stands for a body that is not JSON. */
-export function keyedRequest(call: Call, content?: unknown): KeyedRequest | undefined {
+/** The request's key, if it has one. A body of bytes is added to it by `withFileContent`. */
+export function keyedRequest(call: Call): KeyedRequest | undefined {
   const idempotency = idempotencyOf(call);
   if (!idempotency) return undefined;
-  const { method, url } = call.request;
-  return { ...idempotency, request: fingerprint([method, url, content ?? call.body]) };
+  const { method, url, body, raw } = call.request;
+  return { ...idempotency, request: fingerprint([method, url, body === raw ? null : call.body]) };
 }

@@ -7,6 +7,7 @@ import { openFile, storeUpload } from '../../engine/files/storage.ts';
 import { ByteAllowance, MEGABYTE } from '../http/byte-allowance.ts';
 import { callerOf } from '../http/caller.ts';
 import type { Handlers } from '../http/handlers.ts';
+import { keyedRequest } from '../http/idempotency.ts';
 
 /** The only types that a browser is allowed to show; none of them runs script in this origin. */
 const VIEWABLE = [
@@ -38,6 +39,7 @@ export const FILE_HANDLERS: Handlers<typeof FILE_ROUTES> = {
     );
     return storeUpload(call.context, {
       caller,
+      keyed: keyedRequest(call),
       entity: entityNamed(call.app, input.query.entity),
       field: input.query.field,
       name: input.query.name,

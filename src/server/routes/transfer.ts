@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,6 +9,7 @@ import { type FileChoices, type ImportEvent, LARGEST_IMPORT_MB } from '../../cor
 import { refusal } from '../../core/errors.ts';
 import { parseJson } from '../../core/values/json.ts';
 import { isValues, type Value } from '../../core/values/value.ts';
+import { withFileContent } from '../../engine/write/idempotency.ts';
 import { destinationOf } from '../../transfer/import/destination.ts';
 import type { ImportRequest } from '../../transfer/import/import.ts';
 import { tooLarge } from '../../transfer/sheet/table.ts';
@@ -17,7 +17,7 @@ import { ByteAllowance, MEGABYTE } from '../http/byte-allowance.ts';
 import type { Call } from '../http/call.ts';
 import { callerOf } from '../http/caller.ts';
 import type { Handlers } from '../http/handlers.ts';
-import { idempotencyOf, keyedRequest } from '../http/idempotency.ts';
+import { keyedRequest } from '../http/idempotency.ts';
 import type { Input } from '../http/input.ts';
 import { asRefusal } from '../http/problems.ts';
 import { startStream } from '../http/stream.ts';
@@ -94,12 +94,6 @@ async function withFile<Result>(
   }
 }
 
-async function digestOf(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  await pipeline(createReadStream(path), hash);
-  return hash.digest('hex');
-}
-
 /** What is refused before the first progress is an ordinary problem; later it can only be an event. */
 async function streamImport(call: Call, request: ImportRequest): Promise<void> {
   const { importFile } = await import('../../transfer/import/import.ts');
@@ -114,7 +108,7 @@ async function streamImport(call: Call, request: ImportRequest): Promise<void> {
   try {
     const report = await importFile(call.context, {
       ...request,
-      keyed: idempotencyOf(call) && keyedRequest(call, await digestOf(request.file.path)),
+      keyed: await withFileContent(keyedRequest(call), request.file.path),
       onProgress: (progress) => Date.now() - lastSent > PROGRESS_EVERY_MS && send({ progress }),
     });
     send({ report });

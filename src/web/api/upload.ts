@@ -1,10 +1,11 @@
 import type { FileInfo } from '../../core/api/records.ts';
-import { errorFrom, plainError, recheckSignIn, withQuery } from './client.ts';
+import { errorFrom, hasCode, plainError, recheckSignIn, withQuery } from './client.ts';
+import { newKey } from './idempotency.ts';
 
 /** `fetch` cannot report how much it has sent. */
-export function uploadFile(
+function send(
   file: File,
-  { entity, field }: { entity: string; field: string },
+  { entity, field, key }: { entity: string; field: string; key: string },
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
 ): Promise<FileInfo> {
@@ -12,6 +13,7 @@ export function uploadFile(
     const xhr = new XMLHttpRequest();
     xhr.open('POST', withQuery('/api/files', { name: file.name, entity, field }));
     xhr.setRequestHeader('content-type', 'application/octet-stream');
+    xhr.setRequestHeader('idempotency-key', key);
     xhr.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
     xhr.onerror = () => reject(plainError(0, 'OFFLINE'));
     xhr.onabort = () => reject(signal.reason);
@@ -23,4 +25,28 @@ export function uploadFile(
     signal.addEventListener('abort', () => xhr.abort());
     xhr.send(file);
   });
+}
+
+/** The keys of uploads that have not succeeded, by their field and name. */
+const unfinished = new Map<string, string>();
+
+/** A file that is picked again after a lost answer is stored once. */
+export async function uploadFile(
+  file: File,
+  { entity, field }: { entity: string; field: string },
+  signal: AbortSignal,
+  onProgress: (fraction: number) => void,
+): Promise<FileInfo> {
+  const scope = `${entity} ${field} ${file.name}`;
+  function sendUnder(key: string) {
+    unfinished.set(scope, key);
+    return send(file, { entity, field, key }, signal, onProgress);
+  }
+  const stored = await sendUnder(unfinished.get(scope) ?? newKey()).catch((error: unknown) => {
+    // It is another file of the same name.
+    if (hasCode(error, 'KEY_REUSED')) return sendUnder(newKey());
+    throw error;
+  });
+  unfinished.delete(scope);
+  return stored;
 }

@@ -47,6 +47,7 @@ export const FILE_ROUTES = {
     summary: 'Upload a file',
     description: 'Write the `id` of the result into the field.',
     offered: (entities) => fileFields(entities).some((it) => it.creatable || it.updatable),
+    headers: ['Idempotency-Key'],
     query: object({
       name: described(TEXT, "The file's name"),
       entity: described(TEXT, 'The entity that it is for'),
