@@ -44,11 +44,11 @@ export function loadSpecification(path: string): LoadResult {
     reporter.error(start, 'ambiguous-folder', message, 'Remove one, or name the file to use.');
   } else main = readSource(folder, name, reporter);
 
-  function open(included: string, blame: Span): SourceFile | undefined {
+  function open(included: string, reportAt: Span): SourceFile | undefined {
     files.push(join(folder, included));
-    if (!linksOutside(folder, included)) return readSource(folder, included, reporter, blame);
+    if (!linksOutside(folder, included)) return readSource(folder, included, reporter, reportAt);
     const message = `${quote(included)} is a link that leads out of the application's folder.`;
-    return reporter.error(blame, 'invalid-include', message);
+    return reporter.error(reportAt, 'invalid-include', message);
   }
 
   const hasFile = (module: string) => kindOfPath(join(folder, module)) === 'file';
@@ -59,10 +59,10 @@ export function loadSpecification(path: string): LoadResult {
 export function loadSources(sources: readonly SourceFile[]): LoadResult {
   const reporter = new Reporter();
 
-  function open(path: string, blame: Span): SourceFile | undefined {
+  function open(path: string, reportAt: Span): SourceFile | undefined {
     const source = sources.find((candidate) => candidate.path === path);
     if (source) return cleanSource(source, reporter);
-    return reporter.error(blame, 'file-not-found', `There is no file ${quote(path)}.`);
+    return reporter.error(reportAt, 'file-not-found', `There is no file ${quote(path)}.`);
   }
 
   const path = sources[0]?.path ?? 'app.yaml';
@@ -85,7 +85,7 @@ function load(
   const built = draft && complete ? buildModel(draft, reporter, hasFile) : undefined;
   const diagnostics = reporter.diagnostics(found.sources.map((source) => source.path));
   if (!built || reporter.errorCount > 0) return { points: found.points, diagnostics };
-  // The round trip drops absent keys, so the model equals its own stored copy.
+  // Going through JSON drops keys that are undefined, so the model equals its own stored copy.
   const model: Model = JSON.parse(JSON.stringify({ ...built, ...found }), (_key, value) =>
     Object.freeze(value),
   );

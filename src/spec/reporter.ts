@@ -23,13 +23,15 @@ export class Reporter {
   errorCount = 0;
   private readonly excused = new Set<string>();
 
-  /** Once it is, nothing more is kept, and costly checks and suggestions can be skipped. */
+  /**
+   * Whether the limit on diagnostics is reached. Costly checks and suggestions can then be skipped.
+   */
   get isFull(): boolean {
     return this.found.size >= MAX_DIAGNOSTICS;
   }
 
   /** Notes a name whose definition was at fault, so that its uses are not reported as well. */
-  excuse(name: string): undefined {
+  suppressUsesOf(name: string): undefined {
     this.excused.add(looseForm(name));
   }
 
@@ -73,7 +75,7 @@ function looseForm(name: string): string {
   return name.replace(/[\s_-]/g, '').toLowerCase();
 }
 
-/** An author's text as a message shows it. */
+/** Puts an author's text in backticks, for use in a message. */
 export function quote(text: string): string {
   const short = text.length > 60 ? `${text.slice(0, 60)}…` : text;
   return `\`${short.replace(/\s+/g, ' ')}\``;

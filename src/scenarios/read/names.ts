@@ -34,7 +34,7 @@ export function declareName(reading: Reading, { value, span }: Word, entity?: En
     const help =
       'Start with a letter and go on with letters, digits, `_` or `-`. Leave out the `$`.';
     reporter.error(span, 'invalid-name', `${quote(value)} cannot be a name.`, help);
-    reporter.excuse(value.replace(/^\$/, ''));
+    reporter.suppressUsesOf(value.replace(/^\$/, ''));
   } else if (names.has(value)) {
     reporter.error(span, 'duplicate-name', `${quote(value)} already names a person or a record.`);
   } else names.set(value, entity);

@@ -52,7 +52,7 @@ export function stepsFrom(reading: Reading, drafts: Located<StepDraft>[] = []): 
 
 function stepFrom(reading: Reading, draft: StepDraft, span: Span): Step | undefined {
   const kind = chooseKey(reading, draft, KINDS);
-  if (!kind) return draft.name && reading.reporter.excuse(draft.name.value);
+  if (!kind) return draft.name && reading.reporter.suppressUsesOf(draft.name.value);
   const allowed = KEYS[kind];
   const foreign = DETAILS.filter((key) => !allowed.includes(key));
   const help = `It takes ${allowed.map(quote).join(', ') || 'no other key'}.`;

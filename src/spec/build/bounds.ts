@@ -16,7 +16,7 @@ export function isCounted(field: Field): boolean {
   return isFreeText(field) || hasRows(field);
 }
 
-/** False when either side is known only at run time. */
+/** Whether the left bound is certain to be larger. False if either is known only at run time. */
 function exceeds(field: Field, left: Bound | undefined, right: Bound | undefined): boolean {
   if (left === undefined || right === undefined) return false;
   if (!isCounted(field) && !isNumeric(field)) return left > right;

@@ -40,7 +40,7 @@ export function checkComputedFields(context: Context, entities: EntityOutline[])
       const message = `${quote(field.name)} depends on itself: ${circle.join(' → ')}.`;
       return reporter.error(span, 'circular', message) ?? 0;
     }
-    // Whoever started this path is over the limit already, and is reported below.
+    // Stop here to bound the recursion. The field at the start of the path is reported below.
     if (path.length > MAX_CHAIN) return 0;
     const { root } = field.compute;
     const inputs = fieldsNamedIn(context.entities, root).map((read) => read.field);

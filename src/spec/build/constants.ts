@@ -25,7 +25,7 @@ export function buildConstants(
   const limits = { ...DEFAULT_LIMITS };
   const constants = drafts.flatMap(({ name, draft }) => {
     const built = draft?.value && buildConstant(context, name, draft, draft.value);
-    if (!built) return context.reporter.excuse(name.value) ?? [];
+    if (!built) return context.reporter.suppressUsesOf(name.value) ?? [];
     if (Object.hasOwn(limits, built.name)) {
       limits[built.name as keyof Limits] = limitOf(context, built, draft.value ?? name);
     }

@@ -7,7 +7,10 @@ import { suggestion } from '../../core/suggest.ts';
 import { positionOf, quote, type Reporter, type Span } from '../reporter.ts';
 import type { Scalar } from '../yaml/node.ts';
 
-/** What is known so far. Entities gain their expressions after all of them have their names. */
+/**
+ * The parts of the model that are built so far. Entities are first outlined with names and types
+ * alone, and get their expressions in a second pass.
+ */
 export interface Context {
   reporter: Reporter;
   /** The author's and the built-in ones. */
@@ -18,7 +21,7 @@ export interface Context {
   clockFields: Set<Field>;
 }
 
-/** Where an expression stands. */
+/** The variables that an expression may use at one place in the specification. */
 export interface Scope {
   context: Context;
   variables: Record<string, Type>;
@@ -58,7 +61,10 @@ const UNKNOWN = {
   error: 'unknown-error',
 };
 
-/** The item that a name refers to. A name that is absent has been reported already. */
+/**
+ * Finds the item that a name refers to, or reports that there is none. A missing `name` was
+ * reported by whoever read it, so that gives nothing without another error.
+ */
 export function resolve<Item extends string | { name: string }>(
   { reporter }: Context,
   name: Pick<Scalar, 'value' | 'span'> | undefined,
@@ -82,15 +88,15 @@ export function resolveEntity(context: Context, name: Scalar | undefined): Entit
   return resolve(context, name, context.entities, 'entity');
 }
 
-/** `objection` says what is wrong with a field that exists but does not suit this place. */
+/** `whyUnsuitable` says what is wrong with a field that exists but does not suit this place. */
 export function resolveField(
   context: Context,
   name: Pick<Scalar, 'value' | 'span'> | undefined,
   entity: Entity,
-  objection?: (field: Field) => string | undefined,
+  whyUnsuitable?: (field: Field) => string | undefined,
 ): Field | undefined {
   const field = resolve(context, name, entity.fields, 'field', entity.name);
-  const why = field && objection?.(field);
+  const why = field && whyUnsuitable?.(field);
   if (!name || !why) return field;
   return context.reporter.error(name.span, 'unsuitable-field', `${quote(name.value)} ${why}.`);
 }
@@ -99,9 +105,9 @@ export function resolveFields(
   context: Context,
   names: Scalar[],
   entity: Entity,
-  objection?: (field: Field) => string | undefined,
+  whyUnsuitable?: (field: Field) => string | undefined,
 ): string[] {
-  return distinct(names.map((name) => resolveField(context, name, entity, objection)?.name));
+  return distinct(names.map((name) => resolveField(context, name, entity, whyUnsuitable)?.name));
 }
 
 export function distinct<Item>(items: (Item | undefined)[]): Item[] {
@@ -114,7 +120,7 @@ interface Keyed<Key extends string> {
   hasStrayKey: boolean;
 }
 
-/** The one of `choices` that a draft has. */
+/** Which of several mutually exclusive keys a draft has. Reports having none, or more than one. */
 export function chooseKey<Key extends string>(
   context: Context,
   draft: Keyed<NoInfer<Key>>,

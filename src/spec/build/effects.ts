@@ -64,8 +64,8 @@ function buildCreate(scope: Scope, draft: EffectDraft, common: CommonKeys) {
     return context.reporter.error(draft.create.span, 'not-for-user', message);
   }
   if (!entity) return undefined;
-  const whole = draft.keys.values && !draft.values ? undefined : draft.create?.span;
-  const values = valuesOf(scope, draft, entity, whole);
+  const reportMissingAt = draft.keys.values && !draft.values ? undefined : draft.create?.span;
+  const values = valuesOf(scope, draft, entity, reportMissingAt);
   return { kind: 'create', ...common, entity: entity.name, values } as const;
 }
 
@@ -88,8 +88,18 @@ function buildDo(scope: Scope, draft: EffectDraft, common: CommonKeys) {
   return { kind: 'do', ...common, entity: entity.name, target, transition, values } as const;
 }
 
-function valuesOf(scope: Scope, draft: EffectDraft, entity: Entity, whole?: Span): Assignment[] {
-  return assignmentsFrom(scope, draft.values ?? [], { ...entity, entity: entity.name }, whole);
+function valuesOf(
+  scope: Scope,
+  draft: EffectDraft,
+  entity: Entity,
+  reportMissingAt?: Span,
+): Assignment[] {
+  return assignmentsFrom(
+    scope,
+    draft.values ?? [],
+    { ...entity, entity: entity.name },
+    reportMissingAt,
+  );
 }
 
 function targetOf(
@@ -123,8 +133,8 @@ export function transitionCall(
   const transition = resolve(scope.context, draft.do, transitions, 'transition', entity.name);
   if (!transition) return undefined;
   const name = `The transition ${transition.name}`;
-  const receiver = { name, entity: entity.name, fields: transition.input, isInput: true };
-  const whole = draft.keys.input && !draft.input ? undefined : draft.do?.span;
-  const input = assignmentsFrom(scope, draft.input ?? [], receiver, whole);
+  const target = { name, entity: entity.name, fields: transition.input, isInput: true };
+  const reportMissingAt = draft.keys.input && !draft.input ? undefined : draft.do?.span;
+  const input = assignmentsFrom(scope, draft.input ?? [], target, reportMissingAt);
   return { transition: transition.name, input };
 }

@@ -34,7 +34,7 @@ function addUnique(entity: Entity, names: string[]): void {
 }
 
 function defaultTitle(entity: Entity): Template {
-  // `number` comes before the author's fields, and User's `name` too.
+  // Built-in fields are listed first, so `number` and User's `name` win over the author's fields.
   const field = entity.fields.find((each) => traitsOf(each).isName && each.name !== 'id');
   if (!field) return [entity.label];
   const target = { kind: 'variable', name: 'record', type: recordType(entity.name) } as const;

@@ -32,7 +32,7 @@ export function outlineEntities(context: Context, spec: SpecificationDraft): Ent
       const message = `${quote(name.value)} is the name of a constant too.`;
       context.reporter.error(name.span, 'duplicate-name', message, 'Rename one of them.');
     }
-    return draft?.fields ?? context.reporter.excuse(name.value);
+    return draft?.fields ?? context.reporter.suppressUsesOf(name.value);
   });
   checkFormerNames(context, drafts, ['User']);
   const entityNames = [...new Set(['User', ...drafts.map(({ name }) => name.value)])];
@@ -103,7 +103,7 @@ function checkSeries({ reporter }: Context, series: Scalar): void {
   }
 }
 
-/** Tells whether the field stands; a related field that points nowhere is taken out. */
+/** Returns false if a related field points nowhere. The caller then removes the field. */
 function linkRelated(
   context: Context,
   entity: Entity,
@@ -127,7 +127,7 @@ function linkRelated(
   field.from = source?.name;
   if (source) return true;
   entity.fields = entity.fields.filter((own) => own !== field);
-  return context.reporter.excuse(field.name) ?? false;
+  return context.reporter.suppressUsesOf(field.name) ?? false;
 }
 
 export function splitAtDot(context: Context, scalar: Scalar, expected: string) {

@@ -25,7 +25,7 @@ export function buildErrors(context: Context, spec: SpecificationDraft): ErrorDe
   });
 }
 
-/** A message sees `record` only if that is always a record of the same entity. */
+/** An error's message may use `record` only if the error is always about the same entity. */
 function messageScope(context: Context, message: Scalar, users: string[]): Scope | undefined {
   const [only, another] = users;
   if (only && !another) {

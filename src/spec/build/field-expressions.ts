@@ -10,7 +10,10 @@ import { conditionOf, expressionOf, FAULTY } from './expressions.ts';
 import type { FieldOutline } from './field-outline.ts';
 import { fieldValueFrom, valueFrom } from './values.ts';
 
-/** `local` holds `line` or `input`. Defaults come last: they are checked against all the rest. */
+/**
+ * `local` holds the extra variables in scope, `line` or `input`. Defaults are built last, because
+ * they are checked against the field's other keys.
+ */
 export function addFieldExpressions(
   context: Context,
   entity: Entity,

@@ -5,7 +5,7 @@ export function isAdminOnly(field: Field): boolean {
   return field.builtIn === 'user' && field.name !== 'name';
 }
 
-/** Each `why` ends a sentence that starts with the field's name. */
+/** The reasons given here complete a sentence that starts with the field's name. */
 export function whyNotWritable(field: Field): string | undefined {
   if (isAdminOnly(field)) return 'is written by administrators only, and by no grant or effect';
   if (field.builtIn === 'record' && field.name === 'state') {
@@ -25,7 +25,7 @@ export function whyNotUnique(field: Field): string | undefined {
   return `is of type ${field.type}, which cannot be unique`;
 }
 
-/** Objects to a field whose type fails a test, and names the types that pass it. */
+/** Makes a check that refuses a field whose type fails `suits`, and names the types that pass. */
 export function whyNotOfType(suits: (field: Pick<Field, 'type'>) => boolean) {
   return (field: Field) =>
     suits(field)

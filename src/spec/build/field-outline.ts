@@ -55,7 +55,7 @@ export function outlineFields(
   checkFormerNames(context, usable, builtIn);
   return usable.flatMap(({ name, draft }) => {
     const outline = draft && outlineField(context, name, draft, place);
-    return outline ?? context.reporter.excuse(name.value) ?? [];
+    return outline ?? context.reporter.suppressUsesOf(name.value) ?? [];
   });
 }
 
@@ -110,7 +110,7 @@ function checkKeys(context: Context, field: Field, draft: FieldDraft, place: Fie
   if (draft.pattern && fault) context.reporter.error(draft.pattern.span, 'invalid-pattern', fault);
 }
 
-/** Tells whether the field's type is known in full. */
+/** Adds the keys that complete a type. Returns false if one of them is at fault. */
 function addTypeKeys(context: Context, outline: FieldOutline, place: FieldPlace): boolean {
   const { field, draft } = outline;
   if (takesKey(field, 'currency')) requireKey(context, draft, 'currency', 'EUR');

@@ -81,7 +81,7 @@ function pieceOf(scope: Scope, scalar: Scalar, part: TemplatePart): SecretTempla
 function urlOf(scope: Scope, scalar: Scalar): SecretTemplate {
   const template = secretTemplateOf(scope, scalar);
   if (template.includes(FAULTY)) return template;
-  // The address with a stand-in for each variable, and a mark for each value from a record.
+  // To check the URL's form, put placeholders where variables and values from records will go.
   const sample = template
     .map((piece, index) => {
       if (typeof piece === 'string') return piece;

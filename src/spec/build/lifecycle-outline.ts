@@ -21,7 +21,7 @@ export interface LifecycleOutline {
   transitions: TransitionOutline[];
 }
 
-/** By entity name. */
+/** The states and transitions of each lifecycle, without expressions yet, by entity name. */
 export function outlineLifecycles(
   context: Context,
   drafts: NamedDraft<LifecycleDraft>[],
@@ -38,7 +38,8 @@ export function outlineLifecycles(
       outlines.set(entity, outlineLifecycle(context, draft, entityNames));
     } else {
       const transitions = draft?.transitions?.map((own) => own.name.value) ?? [];
-      for (const lost of ['state', 'stateSince', ...transitions]) context.reporter.excuse(lost);
+      for (const lost of ['state', 'stateSince', ...transitions])
+        context.reporter.suppressUsesOf(lost);
     }
   }
   return outlines;
@@ -62,7 +63,7 @@ function outlineLifecycle(
       reportReserved(context, name, 'It is a built-in action. Choose another name.');
       return [];
     }
-    if (!own) return context.reporter.excuse(name.value) ?? [];
+    if (!own) return context.reporter.suppressUsesOf(name.value) ?? [];
     const input = outlineFields(context, own.input ?? [], { entityNames, isInput: true });
     const transition: Transition = {
       ...namedFrom(name, own),

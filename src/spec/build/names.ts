@@ -5,7 +5,7 @@ import type { Context } from './context.ts';
 
 export function reportReserved({ reporter }: Context, name: Scalar, help: string): void {
   reporter.error(name.span, 'reserved-name', `The name ${quote(name.value)} is reserved.`, help);
-  reporter.excuse(name.value);
+  reporter.suppressUsesOf(name.value);
 }
 
 /** Drops reserved names, and those that differ from another only by case: SQLite would merge them. */
@@ -26,7 +26,7 @@ export function withoutCaseClashes<Draft>(
     if (twin === undefined) return seen.set(folded, name.value);
     const message = `${quote(name.value)} differs from ${quote(twin)} only by case.`;
     context.reporter.error(name.span, 'duplicate-name', message, 'Rename one of them.');
-    context.reporter.excuse(name.value);
+    context.reporter.suppressUsesOf(name.value);
     return false;
   });
 }
@@ -36,7 +36,7 @@ interface Renamed {
   keys: { was?: Span };
 }
 
-/** A former name must be free, and lead to one present name. */
+/** A name given in `was` must not be in use any more, and only one item may claim it. */
 export function checkFormerNames(
   context: Context,
   drafts: NamedDraft<Renamed>[],

@@ -36,7 +36,7 @@ export function buildRoles(context: Context, drafts: NamedDraft<RoleDraft>[]): R
   const direct = new Map(
     drafts.map(({ name, draft }) => {
       const roles = draft?.includes?.map((own) => resolve(context, own, context.roles, 'role'));
-      // Everyone has `public` already.
+      // Every role includes `public` anyway, so naming it adds nothing.
       return [name.value, distinct(roles?.map((own) => own?.name) ?? []).filter(isAssignable)];
     }),
   );
@@ -113,12 +113,12 @@ function buildGrant(context: Context, draft: GrantDraft): Grant | undefined {
 function coveredFields(context: Context, entity: Entity, draft: GrantDraft, can: string[]) {
   if (draft.fields) {
     refuseKeys(context, draft, ['except'], 'together with `fields`');
-    // A grant that also reads may name a computed field for the sake of reading it.
-    const objection = (field: Field) =>
+    // A computed field cannot be written, but a grant that includes `read` may still list it.
+    const whyUnsuitable = (field: Field) =>
       can.includes('update') && (isAdminOnly(field) || !can.includes('read'))
         ? whyNotWritable(field)
         : undefined;
-    return resolveFields(context, draft.fields, entity, objection);
+    return resolveFields(context, draft.fields, entity, whyUnsuitable);
   }
   if (!draft.except) return undefined;
   const hidden = resolveFields(context, draft.except, entity, ({ name }) =>

@@ -46,7 +46,7 @@ function buildRule(
   const transitions = entity.lifecycle?.transitions ?? [];
   const actions = [...WRITES, ...transitions.map((transition) => transition.name)];
   const on = draft.on?.map((action) => resolve(context, action, actions, 'action', entity.name));
-  if (on?.includes(undefined)) context.reporter.excuse('input');
+  if (on?.includes(undefined)) context.reporter.suppressUsesOf('input');
   const named = transitions.filter((transition) => on?.includes(transition.name));
   const hasInput = named.length > 0 && !on?.some((action) => action && WRITES.includes(action));
   const input = hasInput ? sharedInput(named, entity.name) : [];

@@ -5,7 +5,8 @@ import { quote, type Span } from '../reporter.ts';
 import { type Scalar, spanWithin } from '../yaml/node.ts';
 import type { Scope } from './context.ts';
 
-// Text is valid wherever an expression was meant, so these slips would show only at run time.
+// Warns of an expression that was written as plain text, such as one that lacks its `=`. Plain text
+// is valid in those places, so the slip would otherwise show only at run time.
 
 /** `{record.id}` or `${record.id}`, as other template languages write it. */
 const SINGLE_BRACES = /\$?\{ ?([\w.]{1,200}) ?\}/g;
@@ -15,7 +16,7 @@ export function startsWithName({ context, variables }: Scope, text: string): boo
   return Object.hasOwn(variables, name) || findNamed(context.constants, name) !== undefined;
 }
 
-/** A variable alone, such as `user` or `today`, is an ordinary word too. */
+/** A lone variable, such as `user` or `today`, is not suspicious: it is also an ordinary word. */
 function isPathOrConstant(scope: Scope, { value, style }: Scalar): boolean {
   if (style !== 'plain') return false;
   if (findNamed(scope.context.constants, value)) return true;
@@ -29,7 +30,7 @@ function warn({ context }: Scope, span: Span, help: string): void {
 const unlessMeant = (written: string) =>
   `Write ${quote(written)} for its value, or quote it if the text is meant.`;
 
-/** For a literal value. */
+/** Warns of a literal value that looks like an expression without its `=`. */
 export function warnIfMeantAsExpression(scope: Scope, scalar: Scalar): void {
   const { value, span } = scalar;
   if (isPathOrConstant(scope, scalar)) warn(scope, span, unlessMeant(`=${value}`));
@@ -39,7 +40,9 @@ export function warnIfMeantAsExpression(scope: Scope, scalar: Scalar): void {
   }
 }
 
-/** For text with `{{ }}`. With `hasEnv`, it is a URL or a header. */
+/**
+ * Warns of text that lacks its `{{ }}`. `hasEnv` is set for a URL or a header, which may use `env`.
+ */
 export function warnIfMeantAsTemplate(scope: Scope, scalar: Scalar, hasEnv = false): void {
   const { value, span, style } = scalar;
   const isSecret = (text: string) => hasEnv && /^env\.\w+$/.test(text);

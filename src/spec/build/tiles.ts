@@ -27,7 +27,7 @@ export function selectionOf(context: Context, entity: Entity, where: Scalar | un
   return { entity: entity.name, where: conditionOf(viewerScope(context, entity), where) };
 }
 
-/** `bare` is what a field's name alone stands for, where that is allowed. */
+/** `bare` is the measure that a field's name alone stands for, as `total` for `sum(total)`. */
 export function measureOf(
   context: Context,
   entity: Entity,
@@ -45,8 +45,8 @@ export function measureOf(
   }
   const start = text.lastIndexOf(argument);
   const name = { value: argument, span: spanWithin(scalar, start, start + argument.length) };
-  const objection = whyNotOfType((field) => traitsOf(field).totals.includes(of));
-  const field = resolveField(context, name, entity, objection);
+  const whyUnsuitable = whyNotOfType((field) => traitsOf(field).totals.includes(of));
+  const field = resolveField(context, name, entity, whyUnsuitable);
   return field && { of, field: field.name };
 }
 

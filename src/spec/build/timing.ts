@@ -12,13 +12,13 @@ import { expressionOf, FAULTY } from './expressions.ts';
 import type { TransitionOutline } from './lifecycle-outline.ts';
 import { valueFrom } from './values.ts';
 
-/** The keys by which the system fires a transition. */
+/** Builds `auto`, `after`, `at` and `every`, by which the system fires a transition. */
 export function addTiming(context: Context, entity: Entity, outline: TransitionOutline): void {
   const { transition, draft, input } = outline;
   const scope = scopeOf(context, entity);
   if (transition.auto) {
     refuseKeys(context, draft, ['after', 'at', 'every'], 'together with `auto`');
-    // With neither, it would fire again for ever.
+    // An automatic transition with neither `to` nor `when` would fire again for ever.
     if (!draft.keys.to) requireKey(context, draft, 'when', 'CONDITION');
     refuseClock(context, transition.when, draft.when, 'The `when` of an automatic transition');
   } else if (draft.keys.after) refuseKeys(context, draft, ['at'], 'together with `after`');
@@ -65,7 +65,10 @@ function periodOf({ reporter }: Context, { value, span }: Scalar): Period | unde
   return reporter.error(span, 'invalid-value', message, 'Write it as in 1d, 12h or 1mo.');
 }
 
-/** These are worked out when a record is written, so the passing of time would not reach them. */
+/**
+ * Refuses `now` and `today` in an expression that is only evaluated when its record is written. It
+ * would not be evaluated again as time passes.
+ */
 function refuseClock(
   context: Context,
   expression: Expression | undefined,

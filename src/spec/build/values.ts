@@ -108,19 +108,22 @@ export function fieldValueFrom(scope: Scope, node: YamlNode, field: Field, entit
 }
 
 /** What values are written to: an entity, a row or a transition's input. */
-export interface Receiver {
+export interface AssignmentTarget {
   name: string;
   entity: string;
   fields: readonly Field[];
   isInput?: boolean;
 }
 
-/** With `whole`, the values make something new, and what they lack is reported there. */
+/**
+ * Pass `reportMissingAt` if the values make something new, so that all required fields must be
+ * among them.
+ */
 export function assignmentsFrom(
   scope: Scope,
   drafts: NamedDraft<YamlNode>[],
-  { name: owner, entity, fields, isInput }: Receiver,
-  whole?: Span,
+  { name: owner, entity, fields, isInput }: AssignmentTarget,
+  reportMissingAt?: Span,
 ): Assignment[] {
   const { context } = scope;
   let allKnown = true;
@@ -139,9 +142,14 @@ export function assignmentsFrom(
   const missing = fields.filter(
     (field) => mustBeGiven(field) && !assignments.some((given) => given.field === field.name),
   );
-  if (whole && allKnown && missing.length > 0) {
+  if (reportMissingAt && allKnown && missing.length > 0) {
     const message = `${owner} requires ${missing.map(({ name }) => quote(name)).join(', ')}.`;
-    context.reporter.error(whole, 'missing-value', message, 'Give a value here, or a `default`.');
+    context.reporter.error(
+      reportMissingAt,
+      'missing-value',
+      message,
+      'Give a value here, or a `default`.',
+    );
   }
   return assignments;
 }

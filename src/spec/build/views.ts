@@ -17,7 +17,7 @@ import { templateOf } from './expressions.ts';
 import { whyNotOfType, whyNotWritable } from './field-kinds.ts';
 import { measureOf, selectionOf, viewerScope } from './tiles.ts';
 
-/** A table asks for its count beside its totals. */
+/** A request may ask for only so many measures, and a table uses one of them for its count. */
 const MOST_TOTALS = MOST_MEASURES - 1;
 
 export function buildTable(context: Context, entity: Entity, draft: ValueOf<typeof table>): Table {
@@ -101,12 +101,12 @@ export function buildRecordPage(
 
 export function buildForm(context: Context, entity: Entity, draft: ValueOf<typeof form>): Form {
   // A form may show a computed total as it changes, and administrators fill in User's own fields.
-  const objection = (field: Field) =>
+  const whyUnsuitable = (field: Field) =>
     field.compute || field.builtIn === 'user' ? undefined : whyNotWritable(field);
   return {
     kind: 'form',
     entity: entity.name,
-    fields: draft.fields && resolveFields(context, draft.fields, entity, objection),
+    fields: draft.fields && resolveFields(context, draft.fields, entity, whyUnsuitable),
     done: draft.done && templateOf(viewerScope(context, entity), draft.done),
   };
 }

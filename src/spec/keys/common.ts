@@ -38,7 +38,7 @@ function checkName({ value, span }: Scalar, style: NameStyle, reporter: Reporter
     const message = `A name has at most ${MAX_NAME_LENGTH} characters; this has ${value.length}.`;
     reporter.error(span, 'invalid-name', message, 'Shorten it, and put the words in `label`.');
   } else if (!pattern.test(value)) {
-    reporter.excuse(value);
+    reporter.suppressUsesOf(value);
     const better = inStyle(value, style);
     const help = pattern.test(better)
       ? `Write ${quote(better)}; \`label\` sets the words that people see.`
@@ -58,7 +58,7 @@ export function definitions<Value>(
     if (!extra) return items;
     const message = `At most ${MAX_DEFINITIONS} names can be defined in one place.`;
     reporter.error(extra.name.span, 'too-large', message);
-    for (const { name } of items.slice(MAX_DEFINITIONS)) reporter.excuse(name.value);
+    for (const { name } of items.slice(MAX_DEFINITIONS)) reporter.suppressUsesOf(name.value);
     return items.slice(0, MAX_DEFINITIONS);
   });
 }

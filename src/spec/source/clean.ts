@@ -1,7 +1,9 @@
 import type { SourceFile } from '../../core/model/model.ts';
 import type { Reporter } from '../reporter.ts';
 
-/** The same text whichever editor saved it. Gives nothing for what is not a text file. */
+/**
+ * Removes the differences between editors, such as line endings. Gives nothing for a binary file.
+ */
 export function cleanSource(source: SourceFile, reporter: Reporter): SourceFile | undefined {
   const text = source.text
     .replace(/^\uFEFF+/, '')

@@ -9,29 +9,30 @@ import { cleanSource } from './clean.ts';
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
 
 function decode(bytes: Buffer): { text: string; guessed: boolean } {
-  // The library would say the same, but loading it adds 60 MB and a third to every start.
+  // Plain UTF-8 needs no detection, and loading the library adds 60 MB and a third to the start
+  // time.
   if (isUtf8(bytes) && !bytes.includes(0)) return { text: bytes.toString(), guessed: false };
   const { encoding } = encodingOf(bytes);
   const text = iconv().decode(bytes, encoding);
   return { text, guessed: encoding === WESTERN };
 }
 
-/** Reads `path`, given from `folder`. A file that cannot be read is reported at `blame`. */
+/** Reads `path`, given from `folder`. A file that cannot be read is reported at `reportAt`. */
 export function readSource(
   folder: string,
   path: string,
   reporter: Reporter,
-  blame: Span = startOf({ path, text: '' }),
+  reportAt: Span = startOf({ path, text: '' }),
 ): SourceFile | undefined {
   const unreadable = (why: string) =>
-    reporter.error(blame, 'unreadable-file', `${quote(path)} cannot be read: ${why}.`);
+    reporter.error(reportAt, 'unreadable-file', `${quote(path)} cannot be read: ${why}.`);
   let bytes: Buffer;
   try {
     const stats = statSync(join(folder, path));
     if (!stats.isFile()) return unreadable('it is not a file');
     if (stats.size > MAX_FILE_BYTES) {
       const message = `${quote(path)} is larger than ${MAX_FILE_BYTES / 1024 / 1024} MB.`;
-      return reporter.error(blame, 'too-large', message, 'Split it, and use `include`.');
+      return reporter.error(reportAt, 'too-large', message, 'Split it, and use `include`.');
     }
     bytes = readFileSync(join(folder, path));
   } catch (error) {
@@ -39,7 +40,11 @@ export function readSource(
     if (code !== 'ENOENT' && code !== 'ENOTDIR') {
       return unreadable(code === 'EACCES' ? 'permission is denied' : String(code));
     }
-    return reporter.error(blame, 'file-not-found', `There is no file ${quote(path)} in ${folder}.`);
+    return reporter.error(
+      reportAt,
+      'file-not-found',
+      `There is no file ${quote(path)} in ${folder}.`,
+    );
   }
   const { text, guessed } = decode(bytes);
   const file = cleanSource({ path, text }, reporter);

@@ -12,15 +12,17 @@ import { readMarkdown, type Section } from './markdown.ts';
 
 const MAX_FILES = 200;
 
-/** Gives the file at a path from the folder, or reports at `blame` why it cannot. */
-export type OpenFile = (path: string, blame: Span) => SourceFile | undefined;
+/** Gives the file at a path from the folder, or reports at `reportAt` why it cannot. */
+export type OpenFile = (path: string, reportAt: Span) => SourceFile | undefined;
 
 export interface Gathered {
   /** The specified points of all files, each merged into one map. */
   root: Mapping;
   points: Point[];
   sources: SourceFile[];
-  /** False if a part could not be read, so that names may be missing through no fault of theirs. */
+  /**
+   * False if a file or a point could not be read. Names that it defines would then seem unknown.
+   */
   complete: boolean;
 }
 
@@ -56,7 +58,8 @@ export function gather(main: SourceFile, open: OpenFile, reporter: Reporter): Ga
     const draft = node && topLevel.read(node, reporter, keyNode(file.path, startOf(file)));
     if (!draft || draft.hasStrayKey || (draft.keys.include && !draft.include)) lose();
     if (!draft) return;
-    // Another version may mean anything by its other keys.
+    // If the format version is not ours, the other keys may mean something else, so they are not
+    // read.
     if (draft.keys.ninefold && !draft.ninefold) {
       lose();
       return;

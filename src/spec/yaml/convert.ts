@@ -10,7 +10,7 @@ const MAX_ALIAS_DEPTH = 8;
 interface Origin {
   reporter: Reporter;
   spanOf(start: number, end: number): Span;
-  /** Where values start that were reported already. */
+  /** The offsets of values that were already reported as lacking quotes, and then blanked out. */
   blanked: ReadonlySet<number>;
 }
 
@@ -22,7 +22,7 @@ const STYLES = {
   BLOCK_LITERAL: 'block',
 } as const;
 
-/** From the library's nodes to ours. Gives nothing if aliases stand for too much. */
+/** Converts the YAML library's nodes to ours. Gives nothing if aliases expand to too much text. */
 export function convert(root: ParsedNode | null, origin: Origin): YamlNode | undefined {
   const { reporter, spanOf, blanked } = origin;
   const anchors = new Map<string, { node: YamlNode; size: number; depth: number }>();
@@ -138,7 +138,10 @@ function isCutAtComma(item: YamlNode): boolean {
   );
 }
 
-/** The whole of a value whose tail YAML took for a key with no value. */
+/**
+ * Inside `{ }`, YAML cuts `a, b` at the comma and takes `b` for a key. Gives the span of both
+ * parts.
+ */
 function splitAtComma(head: Scalar, tail: Span): Span | undefined {
   if (head.style !== 'plain' || head.value === '') return undefined;
   const { file, start } = head.span;

@@ -6,7 +6,7 @@ import type { YamlNode } from './node.ts';
 import { pastedFault } from './pasted.ts';
 import { reportUnquoted, unquotedValueAt } from './unquoted.ts';
 
-/** The library recurses, and a stack that overflows inside a pattern ends the process. */
+/** The YAML library recurses, and a stack overflow inside a regular expression ends the process. */
 const MAX_DEPTH = 64;
 /** Each repair parses the text again, so a long file gets fewer. */
 const REPAIR_BUDGET = 1_000_000;
@@ -42,7 +42,7 @@ export function parseYaml(
 
     const mayRepair = blanked.size < Math.min(MAX_REPAIRS, REPAIR_BUDGET / text.length);
     const value = unquotedValueAt(text, fault.pos[0]);
-    // What follows a syntax error is mostly its echo, so only the first is reported.
+    // Later syntax errors mostly follow from the first, so only that one is reported.
     if (!value) return reportSyntax(reporter, spanOf(...fault.pos), fault);
     const [from, to] = value;
     reportUnquoted(reporter, spanOf(from, to));

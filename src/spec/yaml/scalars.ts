@@ -40,7 +40,7 @@ export const boolean: Shape<boolean> = {
     booleanOf(node) ?? wrongShape(node, reporter, owner, '`true` or `false`'),
 };
 
-/** A scalar that `parse` gives a meaning. */
+/** A scalar that `parse` turns into a value. It is an error if `parse` gives nothing. */
 export function parsed<Value>(
   expected: string,
   parse: (text: string) => Value | undefined,

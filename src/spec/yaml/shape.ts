@@ -31,10 +31,12 @@ export function required<Value>(shape: Shape<Value>, description: string): Key<V
  * at fault, and has been reported.
  */
 export type Draft<Keys> = { [Name in keyof Keys]?: ValueOf<Keys[Name]> } & {
-  /** Where to report what concerns the whole: its name, or its start if it has none. */
+  /** Where to report a fault of the map as a whole: at its name, or at its start if it has none. */
   span: Span;
   keys: { [Name in keyof Keys]?: Span };
-  /** Whether it held a key that could not be placed, so that a missing one may be that one. */
+  /**
+   * Whether it had an unknown key. That may be a missing key misspelt, so those are not reported.
+   */
   hasStrayKey: boolean;
 };
 
@@ -82,8 +84,8 @@ function listOfKeys(names: string[]): string {
 }
 
 function reportUnknownKey(key: Scalar, names: string[], reporter: Reporter): void {
-  // It may be a definition that is indented too little.
-  reporter.excuse(key.value);
+  // The key may be a definition that is indented too little, so its uses are not reported too.
+  reporter.suppressUsesOf(key.value);
   let help = pastedFault(key.value) ?? suggestion(key.value, names);
   if (key.value === '<<') help = 'YAML 1.2 has no merge key. Write the keys out.';
   if (/^\w+:\S/.test(key.value)) help = 'Put a space after the colon.';
