@@ -6,7 +6,7 @@ export default defineConfig({
   test: {
     ...whole.test,
     include: [
-      'test/{engine,spec,store,web}/*.test.js',
+      'test/{engine,fields,spec,store,web}/*.test.js',
       'test/expressions/meaning.test.js',
       'test/server/api.test.js',
     ],

@@ -2,7 +2,7 @@ import { literal } from '../../core/expression/literals.ts';
 import { fieldsReadBy } from '../../core/expression/reads.ts';
 import { mentions, type Node, rewrite } from '../../core/expression/tree.ts';
 import { TEXT } from '../../core/expression/types.ts';
-import { isFlag } from '../../core/fields/traits.ts';
+import { isFlag, traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
 import { getNamed } from '../../core/model/model.ts';
@@ -64,7 +64,7 @@ function circlesOf({ lifecycle }: Process): Step[][] {
 function isAccepted(field: Field, value: Node): boolean {
   if (field.unique || field.where || field.pattern) return false;
   if (value.kind === 'literal' && value.value === null) return !field.required;
-  const isPlainText = field.type === 'text' && value.kind === 'literal' && !field.min;
+  const isPlainText = traitsOf(field).isName && value.kind === 'literal' && !field.min;
   if (isPlainText) return String(value.value).length <= Number(field.max?.source);
   return !field.min && !field.max && (value.kind === 'literal' || !field.required);
 }

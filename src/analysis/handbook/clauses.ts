@@ -56,9 +56,9 @@ function subject(node: Node, others: Node[], scope: Scope): string {
   return operand(isPlain ? node.target : node, scope, TIGHTNESS.phrase);
 }
 
-/** A constant takes the other side's currency. */
+/** A constant is shown like the other side: in its currency, for example. */
 function priced(node: Node, { type }: Node): Node {
-  return node.kind === 'literal' && type.kind === 'number' && type.currency
+  return node.kind === 'literal' && type.kind === 'number' && (type.currency || type.shownAs)
     ? { ...node, type }
     : node;
 }

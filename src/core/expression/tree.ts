@@ -1,10 +1,14 @@
+import type { FieldType } from '../fields/field-types.ts';
 import type { FunctionName } from './functions.ts';
 import { definitionOf } from './node-kinds.ts';
 
 /** Any type may also hold null, except a list. */
 export type Type =
-  /** `scale` is the least number of places shown; `currency` makes it money. */
-  | { kind: 'number'; scale: number; currency?: string }
+  /**
+   * `scale` is the least number of places shown; `currency` makes it money. `shownAs` names a type
+   * of field that shows its numbers in a way of its own.
+   */
+  | { kind: 'number'; scale: number; currency?: string; shownAs?: FieldType }
   /** `options` are the values of a choice or a state. */
   | { kind: 'text'; options?: { value: string; label: string }[] }
   | { kind: 'boolean' | 'date' | 'datetime' | 'duration' | 'file' }

@@ -75,6 +75,7 @@ export function commonType(left: Type, right: Type): Type | undefined {
       kind: 'number',
       scale: Math.max(left.scale, right.scale),
       ...(currency && { currency }),
+      ...(left.shownAs && left.shownAs === right.shownAs && { shownAs: left.shownAs }),
     };
   }
   if (left.kind === 'text' && right.kind === 'text') {

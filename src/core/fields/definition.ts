@@ -81,6 +81,8 @@ export interface FieldDefinition {
   isWhole?: true;
   /** It is a line of free text, and so can be the title of its record. */
   isName?: true;
+  /** It holds paragraphs, which may be very long. */
+  isProse?: true;
   /**
    * Turns what was given, other than null, into the stored value. A derived value comes from an
    * expression, and is rounded where a given one would be refused.
@@ -116,7 +118,7 @@ export interface FieldDefinition {
   isKey?: true;
   /** For numbers: whether an imported number counts hundredths, or why it cannot be read. */
   isCellInHundredths?(
-    cell: { text: string; number: string; hasPercentSign: boolean },
+    cell: { number: string; hasPercentSign: boolean },
     field: Field,
   ): boolean | FieldFault;
   /** A value in CSV, given as the API writes it. Absent if the two are the same. */

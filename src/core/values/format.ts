@@ -18,8 +18,9 @@ export function fieldText(written: string, field: FieldShape, region: Region): s
 }
 
 function numberText(number: Decimal, type: Extract<Type, { kind: 'number' }>, region: Region) {
-  const { scale, currency } = type;
+  const { scale, currency, shownAs } = type;
   const written = number.toString();
+  if (shownAs) return fieldText(written, { type: shownAs, scale }, region);
   if (!currency && scale === 0 && number.places === 0) return written;
   // In running text a number may be a year or a code, so only amounts are grouped.
   return formatNumber(written, type, region, { useGrouping: currency ? 'auto' : false });

@@ -3,6 +3,7 @@ import { personOf } from '../../core/access/actor.ts';
 import type { FileInfo } from '../../core/api/records.ts';
 import { fault, invalid, refusal } from '../../core/errors.ts';
 import { acceptFault, describeSize, largestUpload } from '../../core/fields/accept.ts';
+import { holdsFiles } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { isStorable } from '../../core/values/text.ts';
@@ -54,7 +55,7 @@ function cleanName(name: string): string {
 export async function storeUpload(context: Context, upload: Upload): Promise<FileInfo> {
   const { app } = context;
   const { field } = writableFieldAt(context, upload.entity, upload.field);
-  if (field.type !== 'file' && field.type !== 'files')
+  if (!holdsFiles(field))
     throw refusal('BAD_REQUEST', (m) => m.records.holdsNoFiles(field.label), 'field');
   const largest = largestUpload(field, app.model.limits);
   const tooLarge = () =>

@@ -6,6 +6,7 @@ import type {
   RecordView,
   SearchResults,
 } from '../../core/api/records.ts';
+import { isSingleReference } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { compareText, fold, searchWords } from '../../core/values/text.ts';
 import type { Context } from '../context.ts';
@@ -73,7 +74,7 @@ function conditionsFor(
   });
   const owners = entity.fields.filter(
     (field) =>
-      field.type === 'ref' && field.to === 'User' && field.default?.root.kind === 'variable',
+      isSingleReference(field) && field.to === 'User' && field.default?.root.kind === 'variable',
   );
   const isMine = ['createdBy', ...owners.map((field) => field.name)]
     .map((name) => `record.${name} == user`)

@@ -2,6 +2,7 @@ import { type Person, personOf } from '../../core/access/actor.ts';
 import type { FileInfo, JsonValue, LineView, Reference } from '../../core/api/records.ts';
 import type { Template } from '../../core/expression/tree.ts';
 import { itemType, TEXT } from '../../core/expression/types.ts';
+import { holdsFiles } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { displayText } from '../../core/values/format.ts';
@@ -118,8 +119,7 @@ export class Presenter {
     if (json === null) return null;
     if (Array.isArray(json)) return json.map((item) => this.value(item, field));
     if (typeof json === 'string' && field.to) return this.reference(field.to, json);
-    if (typeof json === 'string' && (field.type === 'file' || field.type === 'files'))
-      return this.file(json);
+    if (typeof json === 'string' && holdsFiles(field)) return this.file(json);
     if (!field.fields || typeof json !== 'object') return json;
     const line: LineView = { id: json.id };
     for (const cell of field.fields) {

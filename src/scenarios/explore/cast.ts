@@ -1,5 +1,6 @@
 import { isWritable } from '../../core/access/editable.ts';
 import type { Fault } from '../../core/errors.ts';
+import { isList } from '../../core/fields/traits.ts';
 import { getNamed, type Model } from '../../core/model/model.ts';
 import type { Mismatch } from '../play/mismatch.ts';
 import { addPeople } from '../play/people.ts';
@@ -66,7 +67,7 @@ async function withoutCircle(sandbox: Sandbox, people: Persona[], faults: Fault[
     const values = person.values.filter(({ name }) => name !== field.name);
     if (exempt.includes(person.name)) return { ...person, values };
     const target: Given = { kind: 'name', name: random.pick(exempt) ?? '' };
-    const value: Given = field.type === 'refs' ? { kind: 'list', items: [target] } : target;
+    const value: Given = isList(field) ? { kind: 'list', items: [target] } : target;
     return { ...person, values: [...values, { name: field.name, value }] };
   });
 }

@@ -1,4 +1,4 @@
-import { fieldTypesWhere } from '../../core/fields/traits.ts';
+import { fieldTypesWhere, takesKey, traitsOf } from '../../core/fields/traits.ts';
 import type { Scalar } from '../yaml/node.ts';
 import { anything, boolean, integer, oneOf, parsed, scalar, text } from '../yaml/scalars.ts';
 import {
@@ -27,6 +27,9 @@ import {
 } from './common.ts';
 
 const TYPES = fieldTypesWhere();
+const DEFAULT_SCALES = fieldTypesWhere((field) => takesKey(field, 'scale'))
+  .map((type) => `${traitsOf({ type }).defaultScale} for ${type}`)
+  .join(', ');
 
 const currency = parsed('a three-letter code such as `EUR`', (code) =>
   /^[A-Z]{3}$/.test(code) ? code : undefined,
@@ -76,7 +79,7 @@ const plainKeys = {
   min: optional(anything, 'The least value; for text a length, for lines a count.'),
   max: optional(anything, 'The greatest value; for text a length, for lines a count.'),
   pattern: optional(scalar('a pattern'), 'A regular expression that the whole text must match.'),
-  scale: optional(integer(0, 12), 'Decimal places. The default is 2.'),
+  scale: optional(integer(0, 12), `Decimal places. The default is ${DEFAULT_SCALES}.`),
   currency: optional(currency, 'The currency of a money field, such as EUR.'),
   options: optional(options, 'The values to choose from: a list, or a map from value to label.'),
   to: optional(reference, 'The entity that it points to.'),

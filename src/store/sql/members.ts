@@ -1,6 +1,7 @@
 import { spend } from '../../core/budget.ts';
 import type { Type } from '../../core/expression/tree.ts';
 import { fieldsOf, listOf, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
+import { hasLinks, hasRows, isInverse, traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { isValues, own } from '../../core/values/value.ts';
@@ -54,8 +55,7 @@ export function member(compiler: Compiler, target: Term, name: string, type: Typ
   if (target.kind === 'row') return guarded(compiler, target, field);
   // A record that is being written may have no row yet, or no longer.
   const needsNoRow =
-    field.type === 'related' ||
-    (field.virtual && target.kind === 'known' && isValues(target.value));
+    isInverse(field) || (field.virtual && target.kind === 'known' && isValues(target.value));
   if (needsNoRow && !compiler.viewer) return derived(compiler, target, field);
   return throughReference(compiler, statement.scalar(target), field);
 }
@@ -93,7 +93,7 @@ function guarded(compiler: Compiler, row: TableRow, field: Field): Term {
   const guard = row.type.kind === 'record' ? compiler.canReadField(row, field.name) : TRUE;
   if (guard === FALSE) return empty(typeOfField(field, (row.type as Owner).entity));
   const term =
-    field.virtual || field.type === 'related'
+    field.virtual || isInverse(field)
       ? derived(compiler, row, field)
       : stored(compiler, row, field);
   return mask(compiler, term, guard);
@@ -120,9 +120,9 @@ function stored(compiler: Compiler, row: TableRow, field: Field): Term {
   const { statement } = compiler;
   const type = typeOfField(field, (row.type as Owner).entity);
   const column = `${row.alias}."${field.name}"`;
-  if (field.type === 'longtext') return scalar(type, checkedIfLong(statement.dialect, column));
+  if (traitsOf(field).isProse) return scalar(type, checkedIfLong(statement.dialect, column));
   if (type.kind !== 'list') return scalar(type, column, columnScale(type, statement.dialect));
-  if (field.type === 'lines') {
+  if (hasRows(field)) {
     const lines = rowsOf(compiler, type.item);
     const { alias } = lines.item;
     return {
@@ -131,7 +131,7 @@ function stored(compiler: Compiler, row: TableRow, field: Field): Term {
       order: [`${alias}._position`],
     };
   }
-  if (field.type !== 'refs') return elementsOf(statement, column, type);
+  if (!hasLinks(field)) return elementsOf(statement, column, type);
   const [targets, link] = [rowsOf(compiler, type.item), statement.alias()];
   return {
     ...targets,
@@ -170,8 +170,7 @@ function derived(compiler: Compiler, owner: Term, field: Field): Term {
 export function pointingAt(compiler: Compiler, entity: string, name: string, id: string): List {
   const rows = rowsOf(compiler, recordType(entity));
   const { alias } = rows.item;
-  const isLinked =
-    getNamed(fieldsOf(compiler.model.entities, rows.item.type), name).type === 'refs';
+  const isLinked = hasLinks(getNamed(fieldsOf(compiler.model.entities, rows.item.type), name));
   const points = isLinked
     ? `${alias}.id IN (SELECT _owner FROM ${table(entity, name)} WHERE _target = ${id})`
     : `${alias}."${name}" = ${id}`;

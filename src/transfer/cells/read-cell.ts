@@ -49,8 +49,7 @@ const unfit = (complaint: Message) => new FieldFault('WRONG_TYPE', complaint);
 
 /** The type of the field decides whether the number counts hundredths. */
 function scaled(number: string, hasPercentSign: boolean, cell: Cell, field: Field) {
-  const written = { text: quoted(textOf(cell)), number, hasPercentSign };
-  const isInHundredths = traitsOf(field).isCellInHundredths?.(written, field);
+  const isInHundredths = traitsOf(field).isCellInHundredths?.({ number, hasPercentSign }, field);
   if (isFault(isInHundredths)) return isInHundredths;
   if (!isInHundredths) return fitted(number, cell, field);
   return fitted(Decimal.from(number).times(HUNDREDTH).toString(), cell, field, 2);

@@ -1,6 +1,7 @@
 import { Paperclip, X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { FileInfo } from '../../core/api/records.ts';
+import { isList } from '../../core/fields/traits.ts';
 import { uploadFile } from '../api/upload.ts';
 import { asList } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
@@ -13,7 +14,7 @@ import { FileLink } from './file-link.tsx';
 export function FileInput(props: ControlProps & { upload: UploadTarget }) {
   const { field, value, attributes, upload } = props;
   const maxMb = Math.min(field.maxMb ?? Infinity, useApplication().limits.MAX_UPLOAD_MB);
-  const many = field.type === 'files';
+  const many = isList(field);
   const files = asList<FileInfo>(value);
   const [sending, setSending] = useState<{ name: string; fraction: number } | null>(null);
   const [failures, setFailures] = useState<string[]>([]);

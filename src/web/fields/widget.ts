@@ -74,6 +74,4 @@ export interface Widget {
   filter: Filtering;
   /** A card shows it without its label. */
   isSelfExplaining?: boolean;
-  /** It holds paragraphs, which are too long for a column. */
-  isProse?: boolean;
 }

@@ -9,7 +9,6 @@ import {
 } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Measure, Table } from '../../core/model/screen.ts';
-import { widgetOf } from '../fields/widgets.ts';
 import { formatNumber } from '../format/numbers.ts';
 import { formatValue } from '../format/values.ts';
 import { fieldsNamed, readableFields } from '../model/application.ts';
@@ -17,7 +16,7 @@ import { fieldsNamed, readableFields } from '../model/application.ts';
 const DEFAULT_COLUMN_COUNT = 6;
 
 function fitsColumn(field: FieldView): boolean {
-  return !(widgetOf(field).isProse || hasRows(field) || isInverse(field) || holdsFiles(field));
+  return !(traitsOf(field).isProse || hasRows(field) || isInverse(field) || holdsFiles(field));
 }
 
 export function defaultColumns(entity: EntityView, without?: string): FieldView[] {

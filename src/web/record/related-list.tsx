@@ -3,11 +3,10 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { RecordList, RecordView } from '../../core/api/records.ts';
-import { hasRows, isList } from '../../core/fields/traits.ts';
+import { hasRows, isList, traitsOf } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { recordUrl, withQuery } from '../api/client.ts';
 import { usePages } from '../api/queries.ts';
-import { widgetOf } from '../fields/widgets.ts';
 import { CreateForm } from '../form/create-form.tsx';
 import { isWritable } from '../form/edits.ts';
 import { pointsTo } from '../list/conditions.ts';
@@ -46,7 +45,7 @@ function Related({
   const [adding, setAdding] = useState(false);
   // Records that are mostly prose, such as replies, are read in full and in order.
   const prose = entity.fields.find(
-    (field) => widgetOf(field).isProse && field.required && field.readable,
+    (field) => traitsOf(field).isProse && field.required && field.readable,
   );
   const asTexts = prose && !entity.states;
   const { pages, items, first } = usePages<RecordList>(recordUrl(entity.name), {

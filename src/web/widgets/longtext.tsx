@@ -7,5 +7,4 @@ export const longtext: Widget = {
   Input: (props) => <textarea {...textAttributes(props)} rows={3} />,
   Display: (props) => (props.brief ? props.text : <Markdown text={props.text} />),
   filter: text.filter,
-  isProse: true,
 };

@@ -4,6 +4,7 @@ import { freeText } from '../shared/free-text.ts';
 export const longtext: FieldDefinition = {
   ...freeText,
   words: { en: 'Long text', de: 'Langer Text' },
+  isProse: true,
   isDistinctive: false,
   holdsAnyText: true,
 };
