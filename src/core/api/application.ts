@@ -90,12 +90,3 @@ export interface SavedView {
   /** The path and query that show it. */
   url: string;
 }
-
-/**
- * People are `User` records. Administrators also have `POST /api/people/{id}/password-link`, which
- * gives `{ url }`, and `POST /api/people/{id}/tokens`, which gives `{ token }` once;
- * `DELETE` there revokes all of that person's tokens.
- */
-export interface PasswordLink {
-  url: string;
-}

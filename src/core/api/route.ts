@@ -38,6 +38,8 @@ export interface RouteDefinition {
   result?: JsonSchema;
   /** The media type of a result that is not JSON. */
   resultType?: string;
+  /** For a result that is a stream: the JSON of each line or event in it. */
+  streams?: JsonSchema;
   /** What it gives with status 202, when there is another step to take. */
   accepted?: JsonSchema;
   /** Whether its result is a record, whose version is sent as `ETag`. */

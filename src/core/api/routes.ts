@@ -49,5 +49,6 @@ export type ToolKey = {
 export type ParamsOf<Key extends RouteKey> = Record<ParamNames<Key>, string>;
 export type QueryOf<Key extends RouteKey> = PartOf<Routes[Key], 'query', Record<string, never>>;
 export type BodyOf<Key extends RouteKey> = PartOf<Routes[Key], 'body', undefined>;
+export type EventOf<Key extends RouteKey> = PartOf<Routes[Key], 'streams', never>;
 export type ResultOf<Key extends RouteKey> =
   PartOf<Routes[Key], 'result', void> | PartOf<Routes[Key], 'accepted', never>;

@@ -24,7 +24,11 @@ function described(operation: Operation) {
     parameters,
     ...(body && { requestBody: { required: true, ...content(body, bodyType) } }),
     responses: {
-      [status]: { description: summary, ...(result && content(result, resultType)) },
+      [status]: {
+        description: summary,
+        'x-item-schema': operation.streams,
+        ...(result && content(result, resultType)),
+      },
       ...(accepted && { 202: { description: 'There is another step', ...content(accepted) } }),
       default: { description: 'A refusal', ...content(PROBLEM, 'application/problem+json') },
     },

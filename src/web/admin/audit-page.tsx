@@ -1,9 +1,9 @@
 import { ScrollText } from 'lucide-react';
 import { Link } from 'wouter';
 import type { AuditEntry, AuditedValue } from '../../core/api/identity.ts';
-import type { Paged } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { usePages } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { formatTime } from '../format/dates.ts';
 import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
@@ -43,7 +43,7 @@ export default function AuditPage() {
   const app = useApplication();
   const words = identityWords().audit;
   const person = useQueryString().get('person');
-  const { pages, items } = usePages<Paged<AuditEntry>>('/audit', { person });
+  const { pages, items } = usePages(request('GET /api/audit', { query: { person } }));
   const named = (who: AuditEntry['by']) =>
     who && <Link href={recordPath(app, 'User', who.id)}>{who.name}</Link>;
   const columns: PagedTableProps<AuditEntry>['columns'] = [

@@ -2,7 +2,8 @@ import { Play, Send } from 'lucide-react';
 import { DELIVERY_STATUSES, type Deliveries, type Delivery } from '../../core/api/deliveries.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { refreshData } from '../api/cache.ts';
-import { post } from '../api/client.ts';
+import { send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { Moment } from '../ui/badges.tsx';
 import { Button } from '../ui/button.tsx';
@@ -11,7 +12,7 @@ import { toast, toastFailure } from '../ui/toasts.tsx';
 import { QueuePage } from './queue-page.tsx';
 
 async function resume() {
-  await post('/deliveries/resume');
+  await send(request('POST /api/deliveries/resume'));
   toast(t.admin.resumed);
   refreshData();
 }
@@ -33,7 +34,8 @@ export default function DeliveriesPage() {
   return (
     <QueuePage<Delivery, Deliveries>
       title={t.admin.deliveries}
-      path="/deliveries"
+      list={(status) => request('GET /api/deliveries', { query: { status } })}
+      retry={({ id }) => request('POST /api/deliveries/:id/retry', { id })}
       statuses={[null, ...DELIVERY_STATUSES]}
       empty={{ icon: Send, text: t.admin.noDeliveries }}
       banner={({ paused }) => paused && <Paused />}

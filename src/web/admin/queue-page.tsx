@@ -4,6 +4,7 @@ import type { Paged } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
 import { useWrite } from '../api/idempotency.ts';
 import { usePages } from '../api/queries.ts';
+import type { ApiRequest } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { changeQueryString, useQueryString } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
@@ -12,11 +13,12 @@ import { type Queued, QueuedRecord, StatusBadge } from '../ui/queued.tsx';
 import { toast, toastFailure } from '../ui/toasts.tsx';
 import { PagedTable, type PagedTableProps } from './paged-table.tsx';
 
-interface QueuePageProps<Item, List>
+interface QueuePageProps<Item extends Queued, List>
   extends Pick<PagedTableProps<Item>, 'title' | 'empty' | 'columns'> {
-  path: string;
+  list: (status: Item['status'] | null) => ApiRequest<List>;
+  retry: (item: Item) => ApiRequest;
   /** The first is shown at the start; null stands for all. */
-  statuses: (Queued['status'] | null)[];
+  statuses: (Item['status'] | null)[];
   canRetry: (item: Item) => boolean;
   banner?: (list: List) => ReactNode;
 }
@@ -24,10 +26,10 @@ interface QueuePageProps<Item, List>
 export function QueuePage<Item extends Queued, List extends Paged<Item> = Paged<Item>>(
   props: QueuePageProps<Item, List>,
 ) {
-  const { title, path, statuses, empty, canRetry } = props;
+  const { title, statuses, empty, canRetry } = props;
   const asked = useQueryString().get('status');
   const status = statuses.find((each) => each === asked) ?? statuses[0];
-  const { pages, items, first } = usePages<List>(path, { status }, { everyMs: 3000 });
+  const { pages, items, first } = usePages(props.list(status ?? null), { everyMs: 3000 });
   const columns: typeof props.columns = [
     ...props.columns,
     [t.admin.record, (item) => <QueuedRecord item={item} />],
@@ -38,7 +40,7 @@ export function QueuePage<Item extends Queued, List extends Paged<Item> = Paged<
   const write = useWrite();
 
   async function retry(item: Item) {
-    await write({ method: 'POST', path: `${path}/${encodeURIComponent(item.id)}/retry` });
+    await write(props.retry(item));
     toast(t.admin.retried);
     refreshData();
   }

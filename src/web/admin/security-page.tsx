@@ -1,7 +1,8 @@
-import { SECOND_FACTOR_POLICIES, type SecurityPolicy } from '../../core/api/identity.ts';
+import { SECOND_FACTOR_POLICIES } from '../../core/api/identity.ts';
 import { refreshData } from '../api/cache.ts';
-import { hasCode, request } from '../api/client.ts';
+import { hasCode, send } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText } from '../messages/faults.ts';
 import { identityWords } from '../messages/identity.ts';
@@ -11,15 +12,17 @@ import { Pending } from '../ui/states.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
 import { toast } from '../ui/toasts.tsx';
 
-async function save(body: unknown) {
-  await request('PATCH', '/security', { body });
+async function save(entries: Record<string, string>) {
+  const secondFactor = SECOND_FACTOR_POLICIES.find((policy) => policy === entries.secondFactor);
+  if (!secondFactor) return;
+  await send(request('PATCH /api/security', { body: { secondFactor } }));
   toast(t.form.saved);
   refreshData();
 }
 
 export default function SecurityPage() {
   const words = identityWords().policy;
-  const query = useRead<SecurityPolicy>('/security');
+  const query = useRead(request('GET /api/security'));
   return (
     <Page title={t.admin.security} width="narrow">
       {query.data ? (

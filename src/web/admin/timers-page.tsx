@@ -1,6 +1,7 @@
 import { Timer as TimerIcon } from 'lucide-react';
 import type { Timer } from '../../core/api/deliveries.ts';
 import { nameInWords } from '../../core/model/names.ts';
+import { request } from '../api/request.ts';
 import { formatTime } from '../format/dates.ts';
 import { t } from '../messages/catalogue.ts';
 import { QueuePage } from './queue-page.tsx';
@@ -9,7 +10,8 @@ export default function TimersPage() {
   return (
     <QueuePage<Timer>
       title={t.admin.timers}
-      path="/timers"
+      list={(status) => request('GET /api/timers', { query: { status } })}
+      retry={({ id }) => request('POST /api/timers/:id/retry', { id })}
       statuses={['pending', 'refused']}
       empty={{ icon: TimerIcon, text: t.admin.noTimers }}
       canRetry={(timer) => timer.status === 'refused'}

@@ -1,5 +1,9 @@
 import { type Query, QueryClient } from '@tanstack/react-query';
+import type { RouteKey } from '../../core/api/routes.ts';
 import { ApiError } from './client.ts';
+
+const INBOX: RouteKey = 'GET /api/inbox';
+const VIEWS: RouteKey = 'GET /api/views';
 
 export const cache = new QueryClient({
   defaultOptions: {
@@ -23,7 +27,7 @@ export function refreshData(): Promise<void> {
 }
 
 /** A first fetch that is under way cannot be restarted, and may have read before the change. */
-async function refreshAfterEvent(concerns: (path: unknown) => boolean): Promise<void> {
+async function refreshAfterEvent(concerns: (route: unknown) => boolean): Promise<void> {
   const predicate = ({ queryKey }: Query) => queryKey[0] === 'data' && concerns(queryKey[1]);
   const early = cache.isFetching({ predicate: (query) => predicate(query) && !query.state.data });
   await cache.invalidateQueries({ predicate });
@@ -31,11 +35,11 @@ async function refreshAfterEvent(concerns: (path: unknown) => boolean): Promise<
 }
 
 export function refreshRecords(): Promise<void> {
-  return refreshAfterEvent((path) => path !== '/inbox' && path !== '/views');
+  return refreshAfterEvent((route) => route !== INBOX && route !== VIEWS);
 }
 
 export function refreshInbox(): Promise<void> {
-  return refreshAfterEvent((path) => path === '/inbox');
+  return refreshAfterEvent((route) => route === INBOX);
 }
 
 export function refreshPreviews(): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Problem } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
+import { type ApiRequest, parseAnswer } from './request.ts';
 
 /** A refusal by the server, or `OFFLINE` with status 0 when it could not be reached. */
 export class ApiError extends Error {
@@ -22,7 +23,7 @@ export function hasCode(error: unknown, code: string): boolean {
 
 export function errorFrom(status: number, text: string): ApiError {
   try {
-    const { code, detail, errors } = JSON.parse(text) as Partial<Problem>;
+    const { code, detail, errors }: Partial<Problem> = JSON.parse(text);
     if (code) {
       return errors?.length ? new ApiError(status, code, errors) : plainError(status, code, detail);
     }
@@ -39,26 +40,11 @@ export function recheckSignIn(status: number): void {
   if ([401, 403, 404].includes(status)) signInEvents.dispatchEvent(new Event('recheck'));
 }
 
-export type Query = Record<string, string | number | boolean | null | undefined>;
-
-export function withQuery(path: string, query: Query = {}): string {
-  const given = Object.entries(query).filter(([, value]) => (value ?? '') !== '');
-  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
-  return given.length ? `${path}?${search}` : path;
-}
-
-interface RequestOptions {
-  body?: unknown;
-  version?: number;
-  idempotencyKey?: string;
-  signal?: AbortSignal;
-}
-
-export async function request<Result>(
-  method: 'GET' | 'POST' | 'PATCH' | 'DELETE',
-  path: string,
-  { body, version, idempotencyKey, signal }: RequestOptions = {},
+export async function send<Result>(
+  request: ApiRequest<Result>,
+  { idempotencyKey, signal }: { idempotencyKey?: string; signal?: AbortSignal } = {},
 ): Promise<Result> {
+  const { route, method, path, body, version } = request;
   const headers = new Headers({ accept: 'application/json' });
   const payload = method === 'GET' ? undefined : JSON.stringify(body ?? {});
   if (payload) headers.set('content-type', 'application/json');
@@ -68,22 +54,14 @@ export async function request<Result>(
   let response: Response;
   let text: string;
   try {
-    response = await fetch(`/api${path}`, { method, headers, body: payload, signal });
+    response = await fetch(path, { method, headers, body: payload, signal });
     text = await response.text();
   } catch (error) {
     throw signal?.aborted ? error : plainError(0, 'OFFLINE');
   }
-  if (response.ok) return (text ? JSON.parse(text) : null) as Result;
-  if (path !== '/app') recheckSignIn(response.status);
+  if (response.ok) return parseAnswer(request, text);
+  if (route !== 'GET /api/app') recheckSignIn(response.status);
   throw errorFrom(response.status, text);
-}
-
-export function post<Result>(path: string, body?: unknown): Promise<Result> {
-  return request('POST', path, { body });
-}
-
-export function recordUrl(entity: string, id?: string): string {
-  return id ? `/records/${entity}/${encodeURIComponent(id)}` : `/records/${entity}`;
 }
 
 /** `crypto.randomUUID` is missing on plain HTTP. */

@@ -5,23 +5,16 @@
 
 import { useState } from 'react';
 import { t } from '../messages/catalogue.ts';
-import { ApiError, hasCode, randomKey, request } from './client.ts';
-
-export interface WriteRequest {
-  method: 'POST' | 'PATCH' | 'DELETE';
-  path: string;
-  body?: unknown;
-  /** The version of the record that the person has seen. */
-  version?: number;
-}
+import { ApiError, hasCode, randomKey, send } from './client.ts';
+import type { ApiRequest } from './request.ts';
 
 /** The attempts at one write that got no answer. At most one of them was stored. */
-export interface Unanswered<Request = WriteRequest> {
+export interface Unanswered<Request = ApiRequest> {
   key: string;
   requests: Request[];
 }
 
-export interface Stored<Result, Request = WriteRequest> {
+export interface Stored<Result, Request = ApiRequest<Result>> {
   result: Result;
   /** Set if the server had stored this earlier, different attempt, and so not the latest. */
   earlier?: Request;
@@ -42,19 +35,18 @@ export function withAdvice(error: unknown, message: string): ApiError {
   return new ApiError(status, code, [...faults, { code, field: null, message, authored: true }]);
 }
 
-function isSame(a: WriteRequest, b: WriteRequest): boolean {
-  const text = ({ method, path, body }: WriteRequest) => JSON.stringify([method, path, body]);
+function isSame(a: ApiRequest, b: ApiRequest): boolean {
+  const text = ({ method, path, body }: ApiRequest) => JSON.stringify([method, path, body]);
   return text(a) === text(b);
 }
 
-async function findStored<Result, Request extends WriteRequest>(
+async function findStored<Result, Request extends ApiRequest<Result>>(
   { key, requests }: Unanswered<Request>,
   position = 0,
 ): Promise<Stored<Result, Request>> {
   const attempt = requests[position] as Request;
-  const { method, path, body, version } = attempt;
   try {
-    const result = await request<Result>(method, path, { body, version, idempotencyKey: key });
+    const result = await send(attempt, { idempotencyKey: key });
     return { result, earlier: position > 0 ? attempt : undefined };
   } catch (error) {
     if (!hasCode(error, 'KEY_REUSED') || position + 1 === requests.length) throw error;
@@ -66,7 +58,7 @@ async function findStored<Result, Request extends WriteRequest>(
  * Sends `next` unless one of the `unanswered` attempts was stored. `remember` is given what to pass
  * as `unanswered` next time. The caller forgets that once it has dealt with the result.
  */
-export async function sendOnce<Result, Request extends WriteRequest = WriteRequest>(
+export async function sendOnce<Result, Request extends ApiRequest<Result> = ApiRequest<Result>>(
   next: Request,
   unanswered: Unanswered<Request> | undefined,
   remember: (unanswered: Unanswered<Request> | undefined) => void,
@@ -88,37 +80,41 @@ interface WriteOptions<Result> {
   /** Writes with the same scope are attempts at the same thing. By default it is the path. */
   scope?: string;
   /** Given what was stored, says what is still to be sent, if anything. */
-  followUp?: (stored: Stored<Result>) => Promise<WriteRequest | undefined>;
+  followUp?: (stored: Stored<Result>) => Promise<ApiRequest<Result> | undefined>;
 }
 
 /** Sends writes that have no draft. Their keys are kept for as long as the component is shown. */
 export function useWrite() {
   const [unanswered] = useState(() => new Map<string, Unanswered | undefined>());
 
-  return async function write<Result>(next: WriteRequest, options: WriteOptions<Result> = {}) {
+  return async function write<Result>(
+    next: ApiRequest<Result>,
+    options: WriteOptions<Result> = {},
+  ) {
     const { scope = next.path, followUp = async ({ earlier }) => earlier && next } = options;
-    const send = (attempt: WriteRequest) =>
-      sendOnce<Result>(attempt, unanswered.get(scope), (all) => unanswered.set(scope, all));
+    // The attempts of one scope are at the same thing, and so have the same kind of result.
+    const earlier = () => unanswered.get(scope) as Unanswered<ApiRequest<Result>> | undefined;
+    const attempt = (sent: ApiRequest<Result>) =>
+      sendOnce<Result>(sent, earlier(), (all) => unanswered.set(scope, all));
 
     const isRepeat = unanswered.get(scope) !== undefined;
-    let stored = await send(next);
+    let stored = await attempt(next);
     const remaining = isRepeat ? await followUp(stored) : undefined;
     unanswered.delete(scope);
-    if (remaining) stored = await send(remaining);
+    if (remaining) stored = await attempt(remaining);
     unanswered.delete(scope);
     return stored.result;
   };
 }
 
 /** Adds an item to a list. One that an earlier attempt added with other values makes way for it. */
-export function useAddItem<Item extends { id: string }>(path: string) {
+export function useAddItem(removal: (id: string) => ApiRequest) {
   const write = useWrite();
-  return (body: unknown) => {
-    const next = { method: 'POST', path, body } as const;
-    return write<Item>(next, {
+  return <Item extends { id: string }>(next: ApiRequest<Item>) => {
+    return write(next, {
       async followUp({ result, earlier }) {
         if (!earlier) return undefined;
-        await request('DELETE', `${path}/${result.id}`).catch((error: unknown) => {
+        await send(removal(result.id)).catch((error: unknown) => {
           if (!hasCode(error, 'NOT_FOUND')) throw error;
         });
         return next;

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import type { LiveEvent } from '../../core/api/application.ts';
 import { refreshApplication, refreshInbox, refreshPreviews, refreshRecords } from './cache.ts';
+import { parseEvent, request } from './request.ts';
 import { throttle } from './throttle.ts';
 
 const LONGEST_RETRY_MS = 15_000;
@@ -16,7 +16,7 @@ function catchUp(): void {
 }
 
 function receive({ data }: MessageEvent<string>): void {
-  const event = JSON.parse(data) as LiveEvent;
+  const event = parseEvent('GET /api/events', data);
   if (event.kind === 'reload') catchUp();
   else if (event.kind === 'inbox') refreshInboxSoon();
   else refreshRecordsSoon();
@@ -44,7 +44,7 @@ export function useLiveUpdates(paused: boolean): boolean {
       disconnect();
       // Browsers allow six connections to a host, so hidden tabs must not hold one each.
       if (document.hidden) return;
-      source = new EventSource('/api/events');
+      source = new EventSource(request('GET /api/events').path);
       source.onmessage = receive;
       source.onopen = () => {
         failures = 0;

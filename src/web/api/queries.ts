@@ -1,6 +1,7 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
-import type { Paged, RecordView, Standing } from '../../core/api/records.ts';
-import { type Query, recordUrl, request, withQuery } from './client.ts';
+import type { Paged } from '../../core/api/records.ts';
+import { send } from './client.ts';
+import { type ApiRequest, type QueryFor, request, withQuery } from './request.ts';
 
 interface ReadOptions {
   enabled?: boolean;
@@ -10,10 +11,16 @@ interface ReadOptions {
   everyMs?: number;
 }
 
-export function useRead<Result>(path: string, query: Query = {}, options: ReadOptions = {}) {
+export const keyOf = ({ route, path }: ApiRequest) => ['data', route, path];
+
+function pageAfter<Page>(first: ApiRequest<Page>, after: string | null): ApiRequest<Page> {
+  return { ...first, path: withQuery(first.path, { after }) };
+}
+
+export function useRead<Result>(read: ApiRequest<Result>, options: ReadOptions = {}) {
   return useQuery<Result>({
-    queryKey: ['data', path, query],
-    queryFn: ({ signal }) => request<Result>('GET', withQuery(path, query), { signal }),
+    queryKey: keyOf(read),
+    queryFn: ({ signal }) => send(read, { signal }),
     enabled: options.enabled,
     refetchInterval: options.everyMs,
     placeholderData: options.keep ? keepPreviousData : undefined,
@@ -21,14 +28,12 @@ export function useRead<Result>(path: string, query: Query = {}, options: ReadOp
 }
 
 export function usePages<Page extends Paged<unknown>>(
-  path: string,
-  query: Query = {},
+  list: ApiRequest<Page>,
   options: Pick<ReadOptions, 'everyMs'> = {},
 ) {
   const pages = useInfiniteQuery({
-    queryKey: ['data', path, query, 'pages'],
-    queryFn: ({ pageParam, signal }) =>
-      request<Page>('GET', withQuery(path, { ...query, after: pageParam }), { signal }),
+    queryKey: [...keyOf(list), 'pages'],
+    queryFn: ({ pageParam, signal }) => send(pageAfter(list, pageParam), { signal }),
     initialPageParam: '',
     getNextPageParam: (page) => page.next,
     refetchInterval: options.everyMs,
@@ -38,15 +43,14 @@ export function usePages<Page extends Paged<unknown>>(
 }
 
 /** Follows `next` for at most `maxPages` pages; `next` is then set if more remain. */
-export function useAllPages<Item>(path: string, query: Query, maxPages: number, enabled = true) {
+export function useAllPages<Item>(list: ApiRequest<Paged<Item>>, maxPages: number, enabled = true) {
   return useQuery({
-    queryKey: ['data', path, query, 'all'],
+    queryKey: [...keyOf(list), 'all'],
     enabled,
     queryFn: async ({ signal }) => {
       const all: Paged<Item> = { items: [], next: null };
       for (let page = 0; page < maxPages && (page === 0 || all.next); page++) {
-        const url = withQuery(path, { ...query, after: all.next });
-        const { items, next } = await request<Paged<Item>>('GET', url, { signal });
+        const { items, next } = await send(pageAfter(list, all.next), { signal });
         all.items.push(...items);
         all.next = next;
       }
@@ -55,10 +59,16 @@ export function useAllPages<Item>(path: string, query: Query, maxPages: number, 
   });
 }
 
+export const listRequest = (entity: string, query: QueryFor<'GET /api/records/:entity'>) =>
+  request('GET /api/records/:entity', { entity, query });
+
+export const recordRequest = (entity: string, id: string) =>
+  request('GET /api/records/:entity/:id', { entity, id });
+
 export function useRecord(entity: string, id: string) {
-  return useRead<RecordView>(recordUrl(entity, id));
+  return useRead(recordRequest(entity, id));
 }
 
 export function useAvailableActions(entity: string, id: string) {
-  return useRead<Standing>(`${recordUrl(entity, id)}/standing`);
+  return useRead(request('GET /api/records/:entity/:id/standing', { entity, id }));
 }

@@ -1,9 +1,10 @@
 import type { FileInfo } from '../../core/api/records.ts';
-import { errorFrom, hasCode, plainError, recheckSignIn, withQuery } from './client.ts';
+import { errorFrom, hasCode, plainError, recheckSignIn } from './client.ts';
 import { newKey } from './idempotency.ts';
+import { parseAnswer, request } from './request.ts';
 
 /** `fetch` cannot report how much it has sent. */
-function send(
+function sendFile(
   file: File,
   { entity, field, key }: { entity: string; field: string; key: string },
   signal: AbortSignal,
@@ -11,7 +12,8 @@ function send(
 ): Promise<FileInfo> {
   return new Promise((resolve, reject) => {
     const xhr = new XMLHttpRequest();
-    xhr.open('POST', withQuery('/api/files', { name: file.name, entity, field }));
+    const upload = request('POST /api/files', { query: { name: file.name, entity, field } });
+    xhr.open(upload.method, upload.path);
     xhr.setRequestHeader('content-type', 'application/octet-stream');
     xhr.setRequestHeader('idempotency-key', key);
     xhr.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
@@ -19,7 +21,7 @@ function send(
     xhr.onabort = () => reject(signal.reason);
     xhr.onload = () => {
       recheckSignIn(xhr.status);
-      if (xhr.status < 300) resolve(JSON.parse(xhr.responseText) as FileInfo);
+      if (xhr.status < 300) resolve(parseAnswer(upload, xhr.responseText));
       else reject(errorFrom(xhr.status, xhr.responseText));
     };
     signal.addEventListener('abort', () => xhr.abort());
@@ -40,7 +42,7 @@ export async function uploadFile(
   const scope = `${entity} ${field} ${file.name}`;
   function sendUnder(key: string) {
     unfinished.set(scope, key);
-    return send(file, { entity, field, key }, signal, onProgress);
+    return sendFile(file, { entity, field, key }, signal, onProgress);
   }
   const stored = await sendUnder(unfinished.get(scope) ?? newKey()).catch((error: unknown) => {
     // It is another file of the same name.

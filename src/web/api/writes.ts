@@ -1,43 +1,35 @@
-import type { RecordView, UnreadableView } from '../../core/api/records.ts';
+import type { RecordView } from '../../core/api/records.ts';
+import type { ResultOf } from '../../core/api/routes.ts';
 import { t } from '../messages/catalogue.ts';
-import { ApiError, recordUrl, withQuery } from './client.ts';
-import { type Stored, useWrite, type WriteRequest } from './idempotency.ts';
+import { ApiError } from './client.ts';
+import { type Stored, useWrite } from './idempotency.ts';
+import { type ApiRequest, request } from './request.ts';
 
-export type WriteResult = (RecordView | UnreadableView) & { _done?: string };
+export type WriteResult = ResultOf<'POST /api/records/:entity'>;
 export type Values = Record<string, unknown>;
 
 export function isReadable(written: WriteResult): written is RecordView {
   return 'version' in written;
 }
 
-export function createRequest(entity: string, body: Values, form?: string): WriteRequest {
-  return { method: 'POST', path: withQuery(recordUrl(entity), { form }), body };
+export function createRequest(entity: string, body: Values, form?: string) {
+  return request('POST /api/records/:entity', { entity, query: { form }, body });
 }
 
-export type RecordChange =
-  | { action: 'update'; values: Values }
-  | { action: 'transition'; name: string; values: Values }
-  | { action: 'delete' };
+/** A change that leaves a record to answer with. */
+export type RecordEdit =
+  { action: 'update'; values: Values } | { action: 'transition'; name: string; values: Values };
 
-export function changeRequest(
-  entity: string,
-  { id, version }: RecordView,
-  change: RecordChange,
-): WriteRequest {
-  const path = recordUrl(entity, id);
-  switch (change.action) {
-    case 'update':
-      return { method: 'PATCH', path, body: change.values, version };
-    case 'transition':
-      return {
-        method: 'POST',
-        path: `${path}/actions/${change.name}`,
-        body: change.values,
-        version,
-      };
-    case 'delete':
-      return { method: 'DELETE', path, version };
-  }
+export type RecordChange = RecordEdit | { action: 'delete' };
+
+export function editRequest(entity: string, { id, version }: RecordView, edit: RecordEdit) {
+  const parts = { entity, id, version, body: edit.values };
+  return edit.action === 'update'
+    ? request('PATCH /api/records/:entity/:id', parts)
+    : request('POST /api/records/:entity/:id/actions/:transition', {
+        ...parts,
+        transition: edit.name,
+      });
 }
 
 /** For a write that cannot be amended, when an earlier attempt with other values was stored. */
@@ -58,7 +50,11 @@ export function useChangeRecord(entity: string) {
   const write = useWrite();
 
   return (record: RecordView, change: RecordChange) => {
-    const next = changeRequest(entity, record, change);
+    const { id, version } = record;
+    const next: ApiRequest<WriteResult | null> =
+      change.action === 'delete'
+        ? request('DELETE /api/records/:entity/:id', { entity, id, version })
+        : editRequest(entity, record, change);
 
     // A delete gives no result.
     async function followUp({ result, earlier }: Stored<WriteResult | null>) {

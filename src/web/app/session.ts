@@ -2,7 +2,8 @@ import { queryOptions, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Application } from '../../core/api/application.ts';
 import { cache, refreshApplication } from '../api/cache.ts';
-import { hasCode, request, signInEvents } from '../api/client.ts';
+import { hasCode, send, signInEvents } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { become } from '../dev/people.tsx';
 import { setRegion } from '../format/region.ts';
 import { withBuiltInLabels } from '../messages/built-in-labels.ts';
@@ -10,7 +11,7 @@ import { chooseLanguage } from '../messages/catalogue.ts';
 
 /** Sets the language and region before React gets the answer, so that rendering only reads them. */
 async function loadApplication({ signal }: { signal: AbortSignal }): Promise<Application> {
-  const application = await request<Application>('GET', '/app', { signal });
+  const application = await send(request('GET /api/app'), { signal });
   const { locale, timezone } = application.purpose;
   setRegion(locale, timezone);
   chooseLanguage(locale);

@@ -1,12 +1,12 @@
 import { Link2, LogOut, type LucideIcon, Mail, ShieldOff, Unlink } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import type { PasswordLink } from '../../core/api/application.ts';
 import type { Access } from '../../core/api/identity.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import { post, withQuery } from '../api/client.ts';
+import { send } from '../api/client.ts';
 import { useWrite } from '../api/idempotency.ts';
 import { useRead } from '../api/queries.ts';
+import { request, withQuery } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
 import { useApplication } from '../model/application.ts';
@@ -34,27 +34,35 @@ function WaysIn({ access }: { access: Access }) {
 export default function AccessPanel({ person }: { person: RecordView }) {
   const { me, signIn } = useApplication();
   const { access: words, tokens } = identityWords();
-  const url = `/people/${person.id}`;
-  const access = useRead<Access>(`${url}/access`).data;
+  const { id } = person;
+  const access = useRead(request('GET /api/people/:id/access', { id })).data;
   const [link, setLink] = useState<string>();
   const write = useWrite();
   const name = person._title;
 
   const invite = () =>
-    write({ method: 'POST', path: `${url}/invitation` }).then(
+    write(request('POST /api/people/:id/invitation', { id })).then(
       () => toast(words.invited),
       toastFailure,
     );
   const makeLink = () =>
-    post<PasswordLink>(`${url}/password-link`).then((made) => setLink(made.url), toastFailure);
-  const ending = (what: string, icon: LucideIcon, title: string, text: string) => (
+    send(request('POST /api/people/:id/password-link', { id })).then(
+      (made) => setLink(made.url),
+      toastFailure,
+    );
+  const ending = (
+    what: 'sessions' | 'second-factor' | 'company-account',
+    icon: LucideIcon,
+    title: string,
+    text: string,
+  ) => (
     <TaskButton
       title={title}
       subtitle={name}
       button={{ icon }}
       danger
       done={words.done}
-      run={() => write({ method: 'DELETE', path: `${url}/${what}` })}
+      run={() => write(request(`DELETE /api/people/:id/${what}`, { id }))}
     >
       <p>{text}</p>
     </TaskButton>
@@ -103,7 +111,7 @@ export default function AccessPanel({ person }: { person: RecordView }) {
       </section>
       <section className="no-print">
         <h2>{tokens.title}</h2>
-        <Tokens path={`${url}/tokens`} holder={name} />
+        <Tokens id={id} holder={name} />
       </section>
     </>
   );

@@ -1,9 +1,10 @@
 import { RotateCw, ShieldCheck, ShieldOff } from 'lucide-react';
 import { useState } from 'react';
-import type { Access, RecoveryCodes } from '../../core/api/identity.ts';
+import type { Access } from '../../core/api/identity.ts';
 import { refreshSignIn } from '../api/cache.ts';
-import { post } from '../api/client.ts';
+import { send } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
 import { Badge } from '../ui/badges.tsx';
@@ -61,8 +62,10 @@ function SecondFactor({ access }: { access: Access }) {
             title={words.renew}
             ifUnanswered={words.renewUnanswered}
             button={{ icon: RotateCw }}
-            run={(entries) =>
-              post<RecoveryCodes>('/me/recovery-codes', entries).then(showRecoveryCodes)
+            run={({ code = '' }) =>
+              send(request('POST /api/me/recovery-codes', { body: { code } })).then(
+                showRecoveryCodes,
+              )
             }
           >
             <p>{words.renewText}</p>
@@ -78,7 +81,11 @@ function SecondFactor({ access }: { access: Access }) {
             button={{ icon: ShieldOff }}
             danger
             done={words.removed}
-            run={(entries) => post('/me/second-factor/remove', entries).then(refreshSignIn)}
+            run={({ code = '' }) =>
+              send(request('POST /api/me/second-factor/remove', { body: { code } })).then(
+                refreshSignIn,
+              )
+            }
           >
             <CodeField />
           </TaskButton>
@@ -90,7 +97,7 @@ function SecondFactor({ access }: { access: Access }) {
 
 export default function AccountPage() {
   const { factor, tokens } = identityWords();
-  const query = useRead<Access>('/me/access');
+  const query = useRead(request('GET /api/me/access'));
   return (
     <Page title={t.auth.account} width="narrow">
       <section className="setting">
@@ -101,7 +108,7 @@ export default function AccountPage() {
       <section className="setting">
         <h2>{tokens.title}</h2>
         <p className="muted">{tokens.text}</p>
-        <Tokens path="/me/tokens" />
+        <Tokens />
       </section>
     </Page>
   );

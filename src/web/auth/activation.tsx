@@ -1,8 +1,8 @@
 import { UserCheck, UserX } from 'lucide-react';
-import type { HeldWork } from '../../core/api/identity.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { hasCode } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { useChangeRecord } from '../api/writes.ts';
 import { formatNumber } from '../format/numbers.ts';
 import { errorText } from '../messages/faults.ts';
@@ -12,7 +12,7 @@ import { TaskButton } from '../ui/task-button.tsx';
 
 function HeldWorkNotice({ id }: { id: string }) {
   const words = identityWords().access;
-  const query = useRead<{ items: HeldWork[] }>(`/people/${id}/work`);
+  const query = useRead(request('GET /api/people/:id/work', { id }));
   if (!query.data) return <Pending query={query} />;
   if (query.data.items.length === 0) return <p className="muted">{words.holdsNothing}</p>;
   return (

@@ -1,4 +1,5 @@
-import { post } from '../api/client.ts';
+import { send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
@@ -13,8 +14,8 @@ export function ChangePassword({ onClose }: { onClose: () => void }) {
         submitLabel={t.auth.changePassword}
         ifUnanswered={t.auth.passwordUnanswered}
         onCancel={onClose}
-        run={async (entries) => {
-          await post('/password', entries);
+        run={async ({ current = '', password = '' }) => {
+          await send(request('POST /api/password', { body: { current, password } }));
           toast(t.auth.passwordChanged);
           onClose();
         }}

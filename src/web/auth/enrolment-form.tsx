@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { encode } from 'uqr';
-import type { Enrolment, RecoveryCodes } from '../../core/api/identity.ts';
+import type { Enrolment } from '../../core/api/identity.ts';
 import { refreshSignIn } from '../api/cache.ts';
-import { post } from '../api/client.ts';
+import { send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { identityWords } from '../messages/identity.ts';
 import { TaskForm } from '../ui/task-form.tsx';
 import { CodeField } from './code-field.tsx';
@@ -27,16 +28,16 @@ export function EnrolmentForm({ children, onDone }: { children: ReactNode; onDon
   const words = identityWords().factor;
   const [enrolment, setEnrolment] = useState<Enrolment>();
 
-  async function confirm(entries: Record<string, string>) {
-    const codes = await post<RecoveryCodes>('/me/second-factor/confirm', entries);
+  async function confirm({ code = '' }: Record<string, string>) {
+    const codes = await send(request('POST /api/me/second-factor/confirm', { body: { code } }));
     onDone?.();
     showRecoveryCodes(codes);
     await refreshSignIn();
   }
 
   if (!enrolment) {
-    const begin = (entries: unknown) =>
-      post<Enrolment>('/me/second-factor', entries).then(setEnrolment);
+    const begin = ({ current }: Record<string, string>) =>
+      send(request('POST /api/me/second-factor', { body: { current } })).then(setEnrolment);
     return (
       <TaskForm key="begin" submitLabel={words.proceed} run={begin}>
         {children}

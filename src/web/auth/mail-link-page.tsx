@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
 import { useWrite } from '../api/idempotency.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText, faultsOf } from '../messages/faults.ts';
 import { identityWords } from '../messages/identity.ts';
@@ -9,7 +10,7 @@ import { TaskForm } from '../ui/task-form.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { AuthCard } from './auth-card.tsx';
 
-const ENDPOINTS = { reset: '/password/forgot', signUp: '/sign-up' };
+const ENDPOINTS = { reset: 'POST /api/password/forgot', signUp: 'POST /api/sign-up' } as const;
 
 export default function MailLinkPage({ purpose }: { purpose: keyof typeof ENDPOINTS }) {
   const [sentTo, setSentTo] = useState<string>();
@@ -25,10 +26,8 @@ export default function MailLinkPage({ purpose }: { purpose: keyof typeof ENDPOI
           describe={(error) =>
             faultsOf(error)[0]?.code === 'NOT_AN_OPTION' ? words.closed : errorText(error)
           }
-          run={({ email }) =>
-            write({ method: 'POST', path: ENDPOINTS[purpose], body: { email } }).then(() =>
-              setSentTo(email),
-            )
+          run={({ email = '' }) =>
+            write(request(ENDPOINTS[purpose], { body: { email } })).then(() => setSentTo(email))
           }
         >
           <TextField label={t.auth.email} name="email" type="email" autoComplete="username" />

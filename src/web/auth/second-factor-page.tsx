@@ -1,8 +1,8 @@
 import { Redirect } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
-import type { SecondStep } from '../../core/api/identity.ts';
 import { hasCode } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { identityWords } from '../messages/identity.ts';
 import { Pending } from '../ui/states.tsx';
 import { AuthCard } from './auth-card.tsx';
@@ -10,7 +10,7 @@ import SecondStepForm from './second-step-form.tsx';
 
 /** Where a link or a company sign-in leads if it needs a second factor. */
 export default function SecondFactorPage() {
-  const query = useRead<SecondStep>('/session/second-factor');
+  const query = useRead(request('GET /api/session/second-factor'));
   const signIn = `/_/sign-in${location.search}`;
   if (!query.data && hasCode(query.error, 'UNAUTHENTICATED'))
     return <Redirect to={signIn} replace />;

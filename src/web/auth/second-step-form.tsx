@@ -1,6 +1,7 @@
 import type { SecondStep } from '../../core/api/identity.ts';
 import { refreshSignIn } from '../api/cache.ts';
-import { post } from '../api/client.ts';
+import { send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { identityWords } from '../messages/identity.ts';
 import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/states.tsx';
@@ -23,7 +24,9 @@ export default function SecondStepForm({
         <TaskForm
           submitLabel={words.verify}
           ifUnanswered={words.codeUnanswered}
-          run={(entries) => post('/session/second-factor', entries).then(refreshSignIn)}
+          run={({ code = '' }) =>
+            send(request('POST /api/session/second-factor', { body: { code } })).then(refreshSignIn)
+          }
         >
           <CodeField />
         </TaskForm>

@@ -2,7 +2,8 @@ import { Building2 } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import type { SecondStep } from '../../core/api/identity.ts';
 import { refreshSignIn } from '../api/cache.ts';
-import { hasCode, post, withQuery } from '../api/client.ts';
+import { hasCode, send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText } from '../messages/faults.ts';
 import { useApplication } from '../model/application.ts';
@@ -26,16 +27,19 @@ export function SignInForm({ email }: { email?: string }) {
   return (
     <>
       {company && (
-        <a className="button" href={withQuery('/api/oidc/start', { next: pathAfterSignIn() })}>
+        <a
+          className="button"
+          href={request('GET /api/oidc/start', { query: { next: pathAfterSignIn() } }).path}
+        >
           <Building2 aria-hidden /> {t.auth.withCompany(company)}
         </a>
       )}
       <TaskForm
         submitLabel={t.auth.signIn}
         describe={(error) => (hasCode(error, 'UNAUTHENTICATED') ? t.auth.wrong : errorText(error))}
-        run={async (entries) => {
-          const answer = await post<Partial<SecondStep>>('/session', entries);
-          if (answer.step) setStep(answer.step);
+        run={async ({ email = '', password = '' }) => {
+          const answer = await send(request('POST /api/session', { body: { email, password } }));
+          if ('step' in answer) setStep(answer.step);
           else await refreshSignIn();
         }}
       >

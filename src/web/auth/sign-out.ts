@@ -1,8 +1,9 @@
-import { hasCode, request } from '../api/client.ts';
+import { hasCode, send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { forgetDrafts } from '../ui/drafts.ts';
 
 export async function signOut(): Promise<void> {
-  await request('DELETE', '/session').catch((error: unknown) => {
+  await send(request('DELETE /api/session')).catch((error: unknown) => {
     if (!hasCode(error, 'UNAUTHENTICATED')) throw error;
   });
   forgetDrafts();

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useLocationProperty } from 'wouter/use-browser-location';
-import type { SecondStep, SignUpOffer } from '../../core/api/identity.ts';
-import { post } from '../api/client.ts';
+import { send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
 import { RadioField } from '../ui/radio-field.tsx';
@@ -22,10 +22,12 @@ function Completion({ token }: { token: string }) {
   const words = identityWords().signUp;
   const { data: offer, error } = useQuery({
     queryKey: ['sign-up', token],
-    queryFn: () => post<SignUpOffer>('/sign-up/offer', { token }),
+    queryFn: () => send(request('POST /api/sign-up/offer', { body: { token } })),
   });
-  const complete = async (entries: Record<string, string>) =>
-    goInside(await post<Partial<SecondStep>>('/sign-up/complete', { ...entries, token }));
+  const complete = async ({ name = '', password = '', role }: Record<string, string>) =>
+    goInside(
+      await send(request('POST /api/sign-up/complete', { body: { name, password, role, token } })),
+    );
   return (
     <AuthCard title={words.title}>
       {!offer && (error ? <Notice tone="error">{linkErrorText(error)}</Notice> : <Loading />)}

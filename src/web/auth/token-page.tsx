@@ -1,5 +1,5 @@
-import type { SecondStep } from '../../core/api/identity.ts';
-import { post } from '../api/client.ts';
+import { send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { Notice } from '../ui/states.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
@@ -8,7 +8,7 @@ import { AuthCard } from './auth-card.tsx';
 import { goInside, linkErrorText } from './links.ts';
 import { NewPasswordField } from './new-password-field.tsx';
 
-const ENDPOINTS = { setup: '/setup', password: '/password/reset' };
+const ENDPOINTS = { setup: 'POST /api/setup', password: 'POST /api/password/reset' } as const;
 
 /** Where a one-time link leads. Its token is in the fragment, which no log or referrer sees. */
 export default function TokenPage({ purpose }: { purpose: keyof typeof ENDPOINTS }) {
@@ -21,8 +21,10 @@ export default function TokenPage({ purpose }: { purpose: keyof typeof ENDPOINTS
           submitLabel={words.submit}
           describe={linkErrorText}
           ifUnanswered={t.auth.passwordUnanswered}
-          run={async (entries) => {
-            goInside(await post<Partial<SecondStep>>(ENDPOINTS[purpose], { ...entries, token }));
+          run={async ({ password = '', ...fields }) => {
+            goInside(
+              await send(request(ENDPOINTS[purpose], { body: { ...fields, password, token } })),
+            );
           }}
         >
           {purpose === 'setup' && (

@@ -1,8 +1,10 @@
 import { KeyRound, ShieldOff, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import type { ApiToken, NewApiToken } from '../../core/api/identity.ts';
+import type { ApiToken } from '../../core/api/identity.ts';
+import type { BodyOf } from '../../core/api/routes.ts';
 import { useAddItem, useWrite } from '../api/idempotency.ts';
 import { useRead } from '../api/queries.ts';
+import { type ApiRequest, request } from '../api/request.ts';
 import { formatTime } from '../format/dates.ts';
 import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
@@ -14,7 +16,25 @@ import { TextField } from '../ui/text-field.tsx';
 
 const DAYS = [7, 30, 90, 365];
 
-function TokenRow({ token, path }: { token: ApiToken; path: string }) {
+/** The requests about the tokens of the person with this id, or without one about one's own. */
+function requestsFor(id: string | undefined) {
+  return {
+    list: id ? request('GET /api/people/:id/tokens', { id }) : request('GET /api/me/tokens'),
+    issue: (body: BodyOf<'POST /api/me/tokens'>) =>
+      id
+        ? request('POST /api/people/:id/tokens', { id, body })
+        : request('POST /api/me/tokens', { body }),
+    revoke: (token: string) =>
+      id
+        ? request('DELETE /api/people/:id/tokens/:token', { id, token })
+        : request('DELETE /api/me/tokens/:token', { token }),
+    revokeAll: id
+      ? request('DELETE /api/people/:id/tokens', { id })
+      : request('DELETE /api/me/tokens'),
+  };
+}
+
+function TokenRow({ token, revoke }: { token: ApiToken; revoke: ApiRequest }) {
   const words = identityWords().tokens;
   const write = useWrite();
   const name = token.name ?? words.unnamed;
@@ -32,7 +52,7 @@ function TokenRow({ token, path }: { token: ApiToken; path: string }) {
         button={{ icon: Trash2, look: 'quiet', label: words.revokeNamed(name) }}
         danger
         done={words.revoked}
-        run={() => write({ method: 'DELETE', path: `${path}/${token.id}` })}
+        run={() => write(revoke)}
       >
         <p>{words.revokeText}</p>
       </TaskButton>
@@ -41,17 +61,18 @@ function TokenRow({ token, path }: { token: ApiToken; path: string }) {
 }
 
 /** One's own, or an administrator's view of the `holder`'s. */
-export function Tokens({ path, holder }: { path: string; holder?: string }) {
+export function Tokens({ id, holder }: { id?: string; holder?: string }) {
+  const requests = requestsFor(id);
   const words = identityWords().tokens;
-  const query = useRead<{ items: ApiToken[] }>(path);
+  const query = useRead(requests.list);
   const [secret, setSecret] = useState<string>();
   const write = useWrite();
-  const addToken = useAddItem<NewApiToken>(path);
+  const addToken = useAddItem(requests.revoke);
   const items = query.data?.items ?? [];
 
   async function create({ name, days }: Record<string, string>) {
     const body = { name, expiresInDays: Number(days) || undefined };
-    setSecret((await addToken(body)).token);
+    setSecret((await addToken(requests.issue(body))).token);
   }
 
   return (
@@ -61,7 +82,7 @@ export function Tokens({ path, holder }: { path: string; holder?: string }) {
       {items.length > 0 && (
         <ul className="tokens">
           {items.map((token) => (
-            <TokenRow key={token.id} token={token} path={path} />
+            <TokenRow key={token.id} token={token} revoke={requests.revoke(token.id)} />
           ))}
         </ul>
       )}
@@ -97,7 +118,7 @@ export function Tokens({ path, holder }: { path: string; holder?: string }) {
             button={{ icon: ShieldOff }}
             danger
             done={words.revokedAll}
-            run={() => write({ method: 'DELETE', path })}
+            run={() => write(requests.revokeAll)}
           >
             <p>{words.revokeAllText}</p>
           </TaskButton>

@@ -1,7 +1,5 @@
-import type { RecordList } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
-import { recordUrl } from '../api/client.ts';
-import { usePages } from '../api/queries.ts';
+import { listRequest, usePages } from '../api/queries.ts';
 import { allOf } from '../list/conditions.ts';
 import { pageSize, useApplication } from '../model/application.ts';
 import { Badge, StateBadge } from '../ui/badges.tsx';
@@ -19,14 +17,16 @@ export function BoardColumn({
   index: number;
 }) {
   const { entity, by, held } = board;
-  const { pages, items, first } = usePages<RecordList>(recordUrl(entity.name), {
-    ...board.query,
-    where: allOf(board.query.where, `record.${by.name} == ${JSON.stringify(column.value)}`),
-    // A card that was just moved lands at the top, where it can be seen.
-    sort: findNamed(entity.fields, 'updatedAt')?.readable ? '-updatedAt' : undefined,
-    limit: pageSize(useApplication(), 25),
-    count: true,
-  });
+  const { pages, items, first } = usePages(
+    listRequest(entity.name, {
+      ...board.query,
+      where: allOf(board.query.where, `record.${by.name} == ${JSON.stringify(column.value)}`),
+      // A card that was just moved lands at the top, where it can be seen.
+      sort: findNamed(entity.fields, 'updatedAt')?.readable ? '-updatedAt' : undefined,
+      limit: pageSize(useApplication(), 25),
+      count: true,
+    }),
+  );
   const accepts = held && board.movesOf(held.record).some((move) => move.columns.includes(column));
   return (
     <section

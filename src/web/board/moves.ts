@@ -1,7 +1,6 @@
 import type { RefObject } from 'react';
 import type { EntityView, FieldView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import type { Query } from '../api/client.ts';
 import { isWritable } from '../form/edits.ts';
 import { transitionsOpenTo } from '../form/use-transitions.tsx';
 
@@ -23,7 +22,7 @@ export interface Board {
   by: FieldView;
   columns: Column[];
   shown: FieldView[];
-  query: Query & { where?: string };
+  query: { where?: string; q?: string };
   /** The card that is being moved, and the index of the column that it is over. */
   held: { record: RecordView; over: number; byKeyboard: boolean } | null;
   hold: (held: Board['held']) => void;

@@ -1,11 +1,9 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
-import type { RecordView } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
-import { recordUrl } from '../api/client.ts';
-import { useAllPages } from '../api/queries.ts';
+import { listRequest, useAllPages } from '../api/queries.ts';
 import { addToDay, dayOf, daysBetween, formatDate, today } from '../format/dates.ts';
 import { allOf, dayExpression } from '../list/conditions.ts';
 import { FilterBar } from '../list/filter-bar.tsx';
@@ -57,14 +55,13 @@ function Calendar({ entity, screen, start }: CalendarPageProps & { start: FieldV
     ? { first, last: addToDay(addToDay(first, { months: 1 }), { days: -1 }) }
     : { first: weeks[0] ?? first, last: addToDay(weeks.at(-1) ?? first, { days: 6 }) };
   const end = findNamed(entity.fields, screen.end ?? '');
-  const records = useAllPages<RecordView>(
-    recordUrl(entity.name),
-    {
+  const records = useAllPages(
+    listRequest(entity.name, {
       q: listQuery.params.q,
       where: allOf(listQuery.params.where, overlaps(shown, start, end)),
       sort: start.name,
       limit: pageSize(app, 200),
-    },
+    }),
     MAX_PAGES,
   );
   const entries = (records.data?.items ?? []).map((record): Entry => {

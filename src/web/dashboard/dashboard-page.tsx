@@ -1,10 +1,10 @@
 import { ChartColumn } from 'lucide-react';
 import { Link } from 'wouter';
 import type { EntityView } from '../../core/api/application.ts';
-import type { Totals } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen, Tile } from '../../core/model/screen.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { formatMeasure, measureText } from '../list/layout.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
@@ -47,12 +47,17 @@ export default function DashboardPage({ screen }: { screen: Screen & { kind: 'da
 
 function TileContent({ tile, entity }: { tile: Tile; entity: EntityView }) {
   const { by, per, where, measure } = tile;
-  const totals = useRead<Totals>(`/totals/${entity.name}`, {
-    measure: measureText(measure),
-    by,
-    per,
-    where: where?.source,
-  });
+  const totals = useRead(
+    request('GET /api/totals/:entity', {
+      entity: entity.name,
+      query: {
+        measure: measureText(measure),
+        by,
+        per,
+        where: where?.source,
+      },
+    }),
+  );
   if (!totals.data) return <Pending query={totals} />;
   if (!by) {
     const figure = formatMeasure(entity, measure, totals.data.groups[0]?.values[0]);

@@ -3,7 +3,7 @@ import type { Totals } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Tile } from '../../core/model/screen.ts';
 import { parseDuration } from '../../core/values/duration.ts';
-import { withQuery } from '../api/client.ts';
+import { withQuery } from '../api/request.ts';
 import { addToDay, formatDate } from '../format/dates.ts';
 import { formatValue } from '../format/values.ts';
 import { allOf } from '../list/conditions.ts';

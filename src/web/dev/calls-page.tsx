@@ -4,8 +4,9 @@ import type { DevCall } from '../../core/api/deliveries.ts';
 import { DELIVERY_KINDS } from '../../core/model/call-kinds.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { refreshData } from '../api/cache.ts';
-import { plainError, post } from '../api/client.ts';
+import { plainError, send } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { Moment } from '../ui/badges.tsx';
 import { Page } from '../ui/page.tsx';
@@ -16,7 +17,7 @@ import { TextField } from '../ui/text-field.tsx';
 import { toast } from '../ui/toasts.tsx';
 
 export default function CallsPage() {
-  const calls = useRead<{ items: DevCall[] }>('/dev/calls', {}, { everyMs: 2000 });
+  const calls = useRead(request('GET /api/dev/calls'), { everyMs: 2000 });
   return (
     <Page title={t.dev.calls} width="narrow">
       {!calls.data && <Pending query={calls} />}
@@ -67,7 +68,12 @@ function Reply({ id }: { id: string }) {
     <TaskForm
       submitLabel={t.dev.reply}
       run={async ({ status, body = '' }) => {
-        await post(`/dev/calls/${id}/reply`, { status: Number(status), body: parseBody(body) });
+        await send(
+          request('POST /api/dev/calls/:id/reply', {
+            id,
+            body: { status: Number(status), body: parseBody(body) },
+          }),
+        );
         toast(t.dev.replied);
         refreshData();
       }}

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { refreshSignIn } from '../api/cache.ts';
-import { ApiError, post } from '../api/client.ts';
+import { ApiError, send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText } from '../messages/faults.ts';
 import { useApplication } from '../model/application.ts';
@@ -28,7 +29,8 @@ export function DataAction({ label, text, run, ...button }: DataActionProps) {
   async function confirm(): Promise<void> {
     await run();
     // A backup may hold this person, but not their session. If it lacks them too, they sign in.
-    if (me) await post('/dev/session', { id: me.id }).catch(() => undefined);
+    if (me)
+      await send(request('POST /api/dev/session', { body: { id: me.id } })).catch(() => undefined);
     await refreshSignIn();
     close();
   }
@@ -55,7 +57,7 @@ export function StartOver() {
     <DataAction
       label={t.dev.startOver}
       text={t.dev.startOverText}
-      run={() => post('/dev/start-over')}
+      run={() => send(request('POST /api/dev/start-over'))}
     />
   );
 }

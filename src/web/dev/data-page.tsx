@@ -1,8 +1,9 @@
 import { Archive } from 'lucide-react';
 import { useId } from 'react';
 import type { DevBackup } from '../../core/api/dev.ts';
-import { post } from '../api/client.ts';
+import { send } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { formatTime } from '../format/dates.ts';
 import { formatBytes } from '../format/numbers.ts';
 import { t } from '../messages/catalogue.ts';
@@ -11,7 +12,7 @@ import { Empty, Pending } from '../ui/states.tsx';
 import { DataAction, StartOver } from './data-actions.tsx';
 
 export default function DataPage() {
-  const backups = useRead<{ items: DevBackup[] }>('/dev/backups');
+  const backups = useRead(request('GET /api/dev/backups'));
   return (
     <Page title={t.dev.data} width="narrow" actions={<StartOver />}>
       {!backups.data && <Pending query={backups} />}
@@ -42,7 +43,7 @@ function Backup({ name, createdAt, bytes }: DevBackup) {
         aria-describedby={id}
         label={t.dev.restore}
         text={t.dev.restoreText(time)}
-        run={() => post('/dev/restore', { name })}
+        run={() => send(request('POST /api/dev/restore', { body: { name } }))}
       />
     </li>
   );

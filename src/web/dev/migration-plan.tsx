@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { RefusedMigration } from '../../core/api/dev.ts';
-import { post } from '../api/client.ts';
+import { send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { Badge } from '../ui/badges.tsx';
 import { Button } from '../ui/button.tsx';
@@ -19,7 +20,10 @@ const EFFECTS = [
 /** What a specification would do to the data, and the ways on from there. */
 export function MigrationPlan({ refused }: { refused: RefusedMigration }) {
   const { revision, changes, fault, isRestored } = refused;
-  const retry = useMutation({ mutationFn: () => post('/dev/migrate'), onError: toastFailure });
+  const retry = useMutation({
+    mutationFn: () => send(request('POST /api/dev/migrate', { body: {} })),
+    onError: toastFailure,
+  });
   const isBlocked = fault !== undefined || changes.some(({ effect }) => effect === 'blocked');
   return (
     <div className="stack">
@@ -50,7 +54,7 @@ export function MigrationPlan({ refused }: { refused: RefusedMigration }) {
             key={revision}
             label={t.dev.acceptLoss}
             text={t.dev.acceptLossText}
-            run={() => post('/dev/migrate', { allowLossFor: revision })}
+            run={() => send(request('POST /api/dev/migrate', { body: { allowLossFor: revision } }))}
           />
         )}
         <StartOver />

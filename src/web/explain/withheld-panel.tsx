@@ -1,7 +1,8 @@
 import { CircleHelp } from 'lucide-react';
 import { useState } from 'react';
-import type { RecordExplanation, Withheld } from '../../core/api/explanation.ts';
+import type { Withheld } from '../../core/api/explanation.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import type { RecordProps } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
@@ -23,7 +24,9 @@ function grouped(items: Withheld[]): Withheld[] {
 }
 
 function Explanation({ entity, record }: RecordProps) {
-  const query = useRead<RecordExplanation>(`/dev/why/${entity.name}/${record.id}`);
+  const query = useRead(
+    request('GET /api/dev/why/:entity/:id', { entity: entity.name, id: record.id }),
+  );
   const { data } = query;
   if (!data) return <Pending query={query} />;
   const kinds = KINDS.filter((kind) => data[kind].length > 0);

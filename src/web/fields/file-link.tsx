@@ -1,14 +1,15 @@
 import { Download, ExternalLink, FileText, Image } from 'lucide-react';
 import { useState } from 'react';
 import type { FileInfo } from '../../core/api/records.ts';
+import { request } from '../api/request.ts';
 import { formatBytes } from '../format/numbers.ts';
 import { t } from '../messages/catalogue.ts';
 import { Dialog } from '../ui/dialog.tsx';
 
 export function FileLink({ file }: { file: FileInfo }) {
   const [open, setOpen] = useState(false);
-  const address = `/api/files/${encodeURIComponent(file.id)}`;
-  const inline = `${address}?inline=true`;
+  const address = request('GET /api/files/:id', { id: file.id }).path;
+  const inline = request('GET /api/files/:id', { id: file.id, query: { inline: true } }).path;
   const isImage = /^image\/(png|jpeg|gif|webp|avif)$/.test(file.type);
   const face = (
     <>

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { FieldView } from '../../core/api/application.ts';
-import type { Options } from '../../core/api/records.ts';
 import { holdsFiles } from '../../core/fields/traits.ts';
-import { request } from '../api/client.ts';
+import { send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import type { OptionSource } from '../fields/control.ts';
 import { FieldInput } from '../fields/field-input.tsx';
 import { isEmpty } from '../format/values.ts';
@@ -58,8 +58,8 @@ export function FormControl({
   const options: OptionSource = {
     key: [entity.name, asked],
     search: async (q, signal) => {
-      const body = { ...asked, q };
-      return (await request<Options>('POST', `/options/${entity.name}`, { body, signal })).items;
+      const parts = { entity: entity.name, body: { ...asked, q } };
+      return (await send(request('POST /api/options/:entity', parts), { signal })).items;
     },
   };
   return (

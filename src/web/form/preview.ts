@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
-import type { Preview, RecordView } from '../../core/api/records.ts';
-import { request } from '../api/client.ts';
+import type { RecordView } from '../../core/api/records.ts';
+import { send } from '../api/client.ts';
+import { request } from '../api/request.ts';
 import { useDebounced } from '../ui/hooks.ts';
 import { type Edits, type FormPreview, payloadOf, toFormPreview } from './edits.ts';
 
@@ -37,7 +38,10 @@ export async function fetchPreview(target: FormTarget, edits: Edits, signal?: Ab
     payloadOf(fields, edits, hidden, storedValues(target));
   async function ask(hidden: ReadonlySet<string>): Promise<FormPreview> {
     const body = { id: record?.id, transition, values: valuesWithout(hidden) };
-    const preview = await request<Preview>('POST', `/preview/${entity.name}`, { body, signal });
+    const preview = await send(
+      request('POST /api/preview/:entity', { entity: entity.name, body }),
+      { signal },
+    );
     return toFormPreview(preview, fields, edits);
   }
 

@@ -3,14 +3,16 @@ import type { RecordView } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { refreshData } from '../api/cache.ts';
-import { hasCode, plainError, recordUrl, request } from '../api/client.ts';
-import { sendOnce, type Unanswered, type WriteRequest } from '../api/idempotency.ts';
+import { hasCode, plainError, send } from '../api/client.ts';
+import { sendOnce, type Unanswered } from '../api/idempotency.ts';
+import { recordRequest } from '../api/queries.ts';
+import type { ApiRequest } from '../api/request.ts';
 import {
-  changeRequest,
   createRequest,
+  editRequest,
   isReadable,
   isUndone,
-  type RecordChange,
+  type RecordEdit,
   savedEarlier,
   type Values,
   type WriteResult,
@@ -43,7 +45,7 @@ export type FormSetup = FormTarget & {
   );
 
 /** A request to save, with the edits that it held. */
-type SaveRequest = WriteRequest & { edits: Edits };
+type SaveRequest = ApiRequest<WriteResult> & { edits: Edits };
 
 interface Draft {
   edits: Edits;
@@ -114,7 +116,7 @@ export function useForm(setup: FormSetup) {
   }
 
   async function rebase(before: RecordView) {
-    const after = await request<RecordView>('GET', recordUrl(entity.name, before.id));
+    const after = await send(recordRequest(entity.name, before.id));
     setConflict({ before, after });
     const lists = transition ? [] : fields;
     setDraft((old) => ({ base: after, edits: mergeEdits(lists, old?.edits ?? {}, before, after) }));
@@ -126,10 +128,10 @@ export function useForm(setup: FormSetup) {
     const values = payloadOf(fields, edits, absent, transition ? undefined : base);
     const sent = Object.fromEntries(Object.entries(edits).filter(([name]) => name in values));
     if (!base) return { ...createRequest(entity.name, values, setup.screen), edits: sent };
-    const change: RecordChange = transition
+    const change: RecordEdit = transition
       ? { action: 'transition', name: transition, values }
       : { action: 'update', values };
-    return { ...changeRequest(entity.name, base, change), edits: sent };
+    return { ...editRequest(entity.name, base, change), edits: sent };
   }
 
   /** Gives nothing if the save was refused. */

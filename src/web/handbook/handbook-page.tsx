@@ -1,5 +1,6 @@
 import type { Handbook } from '../../core/api/handbook.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { Page } from '../ui/page.tsx';
 import { Pending } from '../ui/states.tsx';
@@ -32,7 +33,7 @@ function Sections({ sections }: Handbook) {
 }
 
 export default function HandbookPage() {
-  const query = useRead<Handbook>('/handbook');
+  const query = useRead(request('GET /api/handbook'));
   return (
     <Page title={t.handbook.title}>
       {query.data ? <Sections {...query.data} /> : <Pending query={query} />}

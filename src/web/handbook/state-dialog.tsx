@@ -1,6 +1,6 @@
-import type { Diagram } from '../../core/diagrams/diagram.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import type { RecordProps } from '../model/application.ts';
 import { Dialog } from '../ui/dialog.tsx';
@@ -14,7 +14,7 @@ function revealCurrent(holder: HTMLElement | null): void {
 
 export default function StateDialog(props: RecordProps & { onClose: () => void }) {
   const { entity, record, onClose } = props;
-  const query = useRead<Diagram>(`/handbook/states/${entity.name}`);
+  const query = useRead(request('GET /api/handbook/states/:entity', { entity: entity.name }));
   const state = findNamed(entity.states ?? [], String(record.state));
   const subtitle = t.handbook.place(record._title, state?.label ?? '');
   return (

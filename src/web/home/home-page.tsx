@@ -2,8 +2,8 @@ import { Link } from 'wouter';
 import type { Home, HomeSection } from '../../core/api/records.ts';
 import { isSingleReference } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
-import { withQuery } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
+import { request, withQuery } from '../api/request.ts';
 import { Value } from '../fields/value.tsx';
 import { actionText, actorName } from '../format/history.ts';
 import { isEmpty } from '../format/values.ts';
@@ -17,7 +17,7 @@ import { Page } from '../ui/page.tsx';
 import { Pending } from '../ui/states.tsx';
 
 export function HomePage() {
-  const home = useRead<Home>('/home');
+  const home = useRead(request('GET /api/home'));
   return (
     <Page title={t.home.title} actions={<NewMenu />}>
       {home.data ? (

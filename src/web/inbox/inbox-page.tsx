@@ -1,9 +1,9 @@
 import { CheckCheck, Inbox as InboxIcon } from 'lucide-react';
 import { Link } from 'wouter';
-import type { Inbox } from '../../core/api/deliveries.ts';
 import { refreshInbox } from '../api/cache.ts';
-import { post } from '../api/client.ts';
+import { send } from '../api/client.ts';
 import { usePages } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
 import { recordPath } from '../navigation/paths.ts';
@@ -15,12 +15,12 @@ import { Empty, Pending, ShowMore } from '../ui/states.tsx';
 import { toastFailure } from '../ui/toasts.tsx';
 
 function markRead(which: { ids?: string[] }): void {
-  post('/inbox/read', which).then(refreshInbox, toastFailure);
+  send(request('POST /api/inbox/read', { body: which })).then(refreshInbox, toastFailure);
 }
 
 export function InboxPage() {
   const app = useApplication();
-  const { pages, items, first } = usePages<Inbox>('/inbox');
+  const { pages, items, first } = usePages(request('GET /api/inbox'));
   const markAll = Boolean(first?.unread) && (
     <Button icon={CheckCheck} onClick={() => markRead({})}>
       {t.inbox.markAll}

@@ -4,6 +4,7 @@ import type { SavedView } from '../../core/api/application.ts';
 import { refreshData } from '../api/cache.ts';
 import { useAddItem, useWrite } from '../api/idempotency.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
@@ -12,9 +13,11 @@ import { TaskForm } from '../ui/task-form.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { toast, toastFailure } from '../ui/toasts.tsx';
 
+const removal = (id: string) => request('DELETE /api/views/:id', { id });
+
 export function useSavedViews(): SavedView[] {
   const enabled = useApplication().me !== null;
-  return useRead<{ items: SavedView[] }>('/views', {}, { enabled }).data?.items ?? [];
+  return useRead(request('GET /api/views'), { enabled }).data?.items ?? [];
 }
 
 /** Saves the present address under a name, or forgets it if it is saved already. */
@@ -26,12 +29,11 @@ export function SaveView() {
   const url = `${usePathname()}?${query}`;
   const saved = useSavedViews().find((view) => view.url === url);
   const write = useWrite();
-  const addView = useAddItem<SavedView>('/views');
+  const addView = useAddItem(removal);
   if (!me || query.size === 0) return null;
 
   if (saved) {
-    const forget = () =>
-      write({ method: 'DELETE', path: `/views/${saved.id}` }).then(refreshData, toastFailure);
+    const forget = () => write(removal(saved.id)).then(refreshData, toastFailure);
     return (
       <Button look="quiet" icon={BookmarkMinus} onClick={forget}>
         {t.table.forgetView}
@@ -47,8 +49,8 @@ export function SaveView() {
         <div className="filter-editor">
           <TaskForm
             submitLabel={t.common.save}
-            run={async ({ name }) => {
-              await addView({ name, url });
+            run={async ({ name = '' }) => {
+              await addView(request('POST /api/views', { body: { name, url } }));
               close();
               toast(t.table.viewSaved);
               refreshData();

@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { navigate, useSearch } from 'wouter/use-browser-location';
 import type { Application } from '../../core/api/application.ts';
 import { screensOf, showsOneRecord } from '../../core/model/screen-kinds.ts';
-import { withQuery } from '../api/client.ts';
+import { withQuery } from '../api/request.ts';
 
 export function tablePath(entity: string, where?: string): string {
   return withQuery(`/_/records/${entity}`, { where });

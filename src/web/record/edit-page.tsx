@@ -3,8 +3,8 @@ import { navigate } from 'wouter/use-browser-location';
 import type { EntityView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { cache, refreshData } from '../api/cache.ts';
-import { hasCode, recordUrl } from '../api/client.ts';
-import { useAvailableActions, useRecord } from '../api/queries.ts';
+import { hasCode } from '../api/client.ts';
+import { keyOf, recordRequest, useAvailableActions, useRecord } from '../api/queries.ts';
 import { isReadable } from '../api/writes.ts';
 import { isDerived } from '../form/create-form.tsx';
 import { RecordForm } from '../form/record-form.tsx';
@@ -84,7 +84,7 @@ function EditForm({ entity, record, editable, back }: EditFormProps) {
       onCancel={() => navigate(back)}
       onSaved={(written) => {
         if (isReadable(written)) {
-          cache.setQueryData(['data', recordUrl(entity.name, record.id), {}], written);
+          cache.setQueryData(keyOf(recordRequest(entity.name, record.id)), written);
         }
         refreshData();
         toast(t.form.saved);

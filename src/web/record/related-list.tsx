@@ -2,11 +2,11 @@ import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
-import type { RecordList, RecordView } from '../../core/api/records.ts';
+import type { RecordView } from '../../core/api/records.ts';
 import { hasRows, isList, traitsOf } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
-import { recordUrl, withQuery } from '../api/client.ts';
-import { usePages } from '../api/queries.ts';
+import { listRequest, usePages } from '../api/queries.ts';
+import { withQuery } from '../api/request.ts';
 import { CreateForm } from '../form/create-form.tsx';
 import { isWritable } from '../form/edits.ts';
 import { pointsTo } from '../list/conditions.ts';
@@ -48,12 +48,14 @@ function Related({
     (field) => traitsOf(field).isProse && field.required && field.readable,
   );
   const asTexts = prose && !entity.states;
-  const { pages, items, first } = usePages<RecordList>(recordUrl(entity.name), {
-    where: pointsTo(link, parent.id),
-    sort: asTexts ? undefined : newestFirst(entity),
-    limit: pageSize(app, asTexts ? 50 : 10),
-    count: true,
-  });
+  const { pages, items, first } = usePages(
+    listRequest(entity.name, {
+      where: pointsTo(link, parent.id),
+      sort: asTexts ? undefined : newestFirst(entity),
+      limit: pageSize(app, asTexts ? 50 : 10),
+      count: true,
+    }),
+  );
   const reference = { id: parent.id, title: parent._title };
   const filter = encodeFilter({ field: link.name, operator: 'is', values: [parent.id] });
   const columns = defaultColumns(entity, link.name);

@@ -2,9 +2,9 @@ import { useCombobox } from 'downshift';
 import { FileText, Plus, Search } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import type { SearchResults } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText } from '../messages/faults.ts';
 import { useApplication } from '../model/application.ts';
@@ -20,7 +20,7 @@ type Command = Destination & { detail?: ReactNode };
 function useCommands(search: string) {
   const app = useApplication();
   const q = useDebounced(search.trim(), 120);
-  const found = useRead<SearchResults>('/search', { q }, { enabled: q !== '' });
+  const found = useRead(request('GET /api/search', { query: { q } }), { enabled: q !== '' });
   const current = q === search.trim();
   const creations = app.entities
     .filter((entity) => entity.can.includes('create'))

@@ -1,8 +1,8 @@
 import { Bookmark, Search, X } from 'lucide-react';
 import { Link } from 'wouter';
 import { usePathname, useSearch } from 'wouter/use-browser-location';
-import type { Inbox } from '../../core/api/deliveries.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { PersonSwitch } from '../dev/people.tsx';
 import { useSavedViews } from '../list/saved-views.tsx';
 import { t } from '../messages/catalogue.ts';
@@ -16,7 +16,7 @@ export function Sidebar({ onSearch, onClose }: { onSearch: () => void; onClose?:
   const app = useApplication();
   const path = usePathname();
   const address = path + useSearch();
-  const unread = useRead<Inbox>('/inbox').data?.unread ?? 0;
+  const unread = useRead(request('GET /api/inbox')).data?.unread ?? 0;
   const views = useSavedViews().map(({ name, url }) => ({
     label: name,
     href: url,

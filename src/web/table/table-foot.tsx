@@ -1,8 +1,9 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { EntityView } from '../../core/api/application.ts';
-import type { RecordList, Totals } from '../../core/api/records.ts';
+import type { RecordList } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { formatNumber } from '../format/numbers.ts';
 import { type FieldMeasure, formatMeasure, measureText } from '../list/layout.ts';
 import { FIRST_PAGE, type ListQuery } from '../list/use-list-query.ts';
@@ -26,7 +27,12 @@ export function TableFoot({ entity, listQuery, totals, page }: TableFootProps) {
   const start = Number(query.get('start')) || 0;
   const end = start + page.items.length;
   const measure = ['count', ...totals.map(measureText)].join(',');
-  const answer = useRead<Totals>(`/totals/${entity.name}`, { ...listQuery.params, measure });
+  const answer = useRead(
+    request('GET /api/totals/:entity', {
+      entity: entity.name,
+      query: { ...listQuery.params, measure },
+    }),
+  );
   const [count, ...values] = answer.data?.groups[0]?.values ?? [];
   const whole = (value: unknown) => formatNumber(String(value), { scale: 0 });
 

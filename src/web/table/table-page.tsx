@@ -1,10 +1,10 @@
 import { Layers, SearchX } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
-import type { RecordList } from '../../core/api/records.ts';
 import type { Screen } from '../../core/model/screen.ts';
-import { hasCode, type Query, recordUrl } from '../api/client.ts';
-import { useRead } from '../api/queries.ts';
+import { hasCode } from '../api/client.ts';
+import { listRequest, useRead } from '../api/queries.ts';
+import type { Query } from '../api/request.ts';
 import { FilterBar } from '../list/filter-bar.tsx';
 import { layoutOf } from '../list/layout.ts';
 import { NewLink } from '../list/new-link.tsx';
@@ -35,9 +35,13 @@ export function TablePage({ entity, screen, Tools }: TablePageProps) {
   const listQuery = useListQuery(entity, screen);
   const layout = layoutOf(entity, screen, query);
   const after = query.get('after');
-  const list = useRead<RecordList>(
-    recordUrl(entity.name),
-    { ...listQuery.params, sort: layout.sort, after, limit: pageSize(app, 50) },
+  const list = useRead(
+    listRequest(entity.name, {
+      ...listQuery.params,
+      sort: layout.sort,
+      after,
+      limit: pageSize(app, 50),
+    }),
     { keep: true },
   );
   // What was loaded stays readable while the server is out of reach.

@@ -1,10 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
 import { type KeyboardEvent, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { Options, Reference } from '../../core/api/records.ts';
+import type { Reference } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
-import { request, withQuery } from '../api/client.ts';
-import { sendOnce, type Unanswered, type WriteRequest } from '../api/idempotency.ts';
+import { send } from '../api/client.ts';
+import { sendOnce, type Unanswered } from '../api/idempotency.ts';
+import { type ApiRequest, request } from '../api/request.ts';
 import { useOptions } from '../fields/use-options.ts';
 import { titleOf } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
@@ -18,7 +19,7 @@ import { Why } from '../ui/why.tsx';
 import { encodeMentions, mentionAt } from './mentions.ts';
 
 /** A request to comment, with its text as it stood in the box. */
-type CommentRequest = WriteRequest & { typed: string };
+type CommentRequest = ApiRequest & { typed: string };
 
 interface Draft {
   text: string;
@@ -27,30 +28,38 @@ interface Draft {
   unanswered?: Unanswered<CommentRequest>;
 }
 
-export const commentDraft = (url: string) => `comment ${url}`;
+export const commentDraft = (entity: string, id: string) => `comment /records/${entity}/${id}`;
 
-export function CommentBox({ url }: { url: string }) {
+export function CommentBox({ entity, recordId }: { entity: string; recordId: string }) {
+  const record = { entity, id: recordId };
   const id = useId();
   const box = useRef<HTMLTextAreaElement>(null);
-  const { draft, setDraft, discard } = useDraft<Draft>(commentDraft(url), ({ text }) => text);
+  const { draft, setDraft, discard } = useDraft<Draft>(
+    commentDraft(entity, recordId),
+    ({ text }) => text,
+  );
   const { text, people } = draft ?? { text: '', people: [] };
   const [mention, setMention] = useState<ReturnType<typeof mentionAt>>(null);
   const [active, setActive] = useState(0);
   const readers = useOptions(
     {
-      key: url,
+      key: record,
       search: async (q, signal) =>
-        (await request<Options>('GET', withQuery(`${url}/readers`, { q }), { signal })).items,
+        (
+          await send(request('GET /api/records/:entity/:id/readers', { ...record, query: { q } }), {
+            signal,
+          })
+        ).items,
     },
     mention?.search ?? '',
     mention !== null,
   );
   const offered = mention && readers.current ? readers.items.slice(0, 6) : [];
-  const send = useMutation({
+  const posting = useMutation({
     async mutationFn() {
       const body = { text: encodeMentions(text, people) };
       const { earlier } = await sendOnce<unknown, CommentRequest>(
-        { method: 'POST', path: `${url}/comments`, body, typed: text },
+        { ...request('POST /api/records/:entity/:id/comments', { ...record, body }), typed: text },
         draft?.unanswered,
         (unanswered) => setDraft({ text, people, unanswered }),
       );
@@ -90,7 +99,7 @@ export function CommentBox({ url }: { url: string }) {
       onKeyDown={submitOnControlEnter}
       onSubmit={(event) => {
         event.preventDefault();
-        if (text.trim() && !send.isPending) send.mutate();
+        if (text.trim() && !posting.isPending) posting.mutate();
       }}
     >
       <textarea
@@ -102,7 +111,7 @@ export function CommentBox({ url }: { url: string }) {
         aria-controls={offered.length > 0 ? id : undefined}
         aria-activedescendant={offered[active] && `${id}-${active}`}
         placeholder={t.timeline.placeholder}
-        readOnly={send.isPending}
+        readOnly={posting.isPending}
         value={text}
         onKeyDown={onKeyDown}
         onBlur={() => setMention(null)}
@@ -134,17 +143,17 @@ export function CommentBox({ url }: { url: string }) {
           ))}
         </div>
       )}
-      {send.data?.hasRest && text && <Notice tone="warning">{t.timeline.postedEarlier}</Notice>}
-      {send.error && (
+      {posting.data?.hasRest && text && <Notice tone="warning">{t.timeline.postedEarlier}</Notice>}
+      {posting.error && (
         <Notice tone="error">
-          {errorText(send.error)} <Why faults={faultsOf(send.error)} />
+          {errorText(posting.error)} <Why faults={faultsOf(posting.error)} />
         </Notice>
       )}
       <div className="row spread">
         <p id={`${id}-help`} className="field-help">
           {t.timeline.help}
         </p>
-        <Button type="submit" look={text.trim() ? 'primary' : undefined} busy={send.isPending}>
+        <Button type="submit" look={text.trim() ? 'primary' : undefined} busy={posting.isPending}>
           {t.timeline.send}
         </Button>
       </div>

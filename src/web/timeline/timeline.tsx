@@ -2,8 +2,8 @@ import { Zap } from 'lucide-react';
 import { useState } from 'react';
 import type { EntityView } from '../../core/api/application.ts';
 import type { Comment, HistoryItem } from '../../core/api/records.ts';
-import { recordUrl } from '../api/client.ts';
 import { useAllPages } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { Change } from '../fields/change.tsx';
 import { actionText, actorName } from '../format/history.ts';
 import { formatValue } from '../format/values.ts';
@@ -21,10 +21,14 @@ const RECENT_ENTRIES = 30;
 
 export function Timeline({ entity, record }: RecordProps) {
   const limit = pageSize(useApplication(), 200);
-  const url = recordUrl(entity.name, record.id);
+  const parts = { entity: entity.name, id: record.id, query: { limit } };
   const canComment = record._can.includes('comment');
-  const history = useAllPages<HistoryItem>(`${url}/history`, { limit }, Infinity);
-  const comments = useAllPages<Comment>(`${url}/comments`, { limit }, Infinity, canComment);
+  const history = useAllPages(request('GET /api/records/:entity/:id/history', parts), Infinity);
+  const comments = useAllPages(
+    request('GET /api/records/:entity/:id/comments', parts),
+    Infinity,
+    canComment,
+  );
   const [whole, setWhole] = useState(false);
   // The sort is stable, so history whose times are hidden keeps its order.
   const entries = [
@@ -50,7 +54,11 @@ export function Timeline({ entity, record }: RecordProps) {
           )}
       </ol>
       {canComment && comments.isError && !comments.data && <Pending query={comments} />}
-      {canComment ? <CommentBox url={url} /> : <UnsavedText draft={commentDraft(url)} />}
+      {canComment ? (
+        <CommentBox entity={entity.name} recordId={record.id} />
+      ) : (
+        <UnsavedText draft={commentDraft(entity.name, record.id)} />
+      )}
     </section>
   );
 }

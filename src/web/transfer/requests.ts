@@ -1,12 +1,12 @@
 import type {
   FileChoices,
-  ImportEvent,
   ImportPreview,
   ImportProgress,
   ImportReport,
   Marks,
 } from '../../core/api/transfer.ts';
-import { errorFrom, plainError, recheckSignIn, withQuery } from '../api/client.ts';
+import { errorFrom, plainError, recheckSignIn } from '../api/client.ts';
+import { type ApiRequest, parseAnswer, parseEvent, request } from '../api/request.ts';
 
 export interface Upload extends FileChoices {
   file: File;
@@ -14,55 +14,51 @@ export interface Upload extends FileChoices {
   adopt: boolean;
 }
 
-async function send(
-  path: string,
-  upload: Upload,
-  {
-    signal,
-    dryRun,
-    marks,
-    key,
-  }: { signal?: AbortSignal; dryRun?: boolean; marks?: Blob; key?: string },
+/** What every request about a file says of it. */
+function partsOf({ file, into, columns, ...choices }: Upload) {
+  const query = { ...choices, name: file.name, columns: columns && JSON.stringify(columns) };
+  return { entity: into, query };
+}
+
+async function sendFile(
+  { method, path }: ApiRequest,
+  file: File,
+  { signal, marks, key }: { signal?: AbortSignal; marks?: Blob; key?: string },
 ): Promise<Response> {
-  const { file, into, columns, ...others } = upload;
-  const query = {
-    ...others,
-    dryRun,
-    marksLength: marks?.size,
-    name: file.name,
-    columns: columns && JSON.stringify(columns),
-  };
   const headers = {
     'content-type': 'application/octet-stream',
     ...(key && { 'idempotency-key': key }),
   };
-  const url = withQuery(`/api/import/${into}${path}`, query);
   const body = marks ? new Blob([file, marks]) : file;
-  const response = await fetch(url, { method: 'POST', headers, body, signal }).catch(
-    async (error) => {
-      if (signal?.aborted) throw error;
-      // A browser will not read a file that was saved again after it was chosen.
-      const isReadable = await file
-        .slice(0, 1)
-        .arrayBuffer()
-        .then(
-          () => true,
-          () => false,
-        );
-      throw plainError(0, isReadable ? 'OFFLINE' : 'FILE_CHANGED');
-    },
-  );
+  const response = await fetch(path, { method, headers, body, signal }).catch(async (error) => {
+    if (signal?.aborted) throw error;
+    // A browser will not read a file that was saved again after it was chosen.
+    const isReadable = await file
+      .slice(0, 1)
+      .arrayBuffer()
+      .then(
+        () => true,
+        () => false,
+      );
+    throw plainError(0, isReadable ? 'OFFLINE' : 'FILE_CHANGED');
+  });
   if (response.ok) return response;
   recheckSignIn(response.status);
   throw errorFrom(response.status, await response.text());
 }
 
 export async function previewFile(upload: Upload, signal: AbortSignal): Promise<ImportPreview> {
-  return (await send('/preview', upload, { signal })).json();
+  const preview = request('POST /api/import/:entity/preview', partsOf(upload));
+  return parseAnswer(preview, await (await sendFile(preview, upload.file, { signal })).text());
 }
 
 export async function markFile(upload: Upload, marks: Marks): Promise<Blob> {
-  return (await send('/marked', upload, { marks: new Blob([JSON.stringify(marks)]) })).blob();
+  const [{ entity, query }, json] = [partsOf(upload), new Blob([JSON.stringify(marks)])];
+  const marking = request('POST /api/import/:entity/marked', {
+    entity,
+    query: { ...query, marksLength: json.size },
+  });
+  return (await sendFile(marking, upload.file, { marks: json })).blob();
 }
 
 export async function importFile(
@@ -70,7 +66,12 @@ export async function importFile(
   options: { signal: AbortSignal; dryRun: boolean; key?: string },
   onProgress: (progress: ImportProgress) => void,
 ): Promise<ImportReport> {
-  const { body } = await send('', upload, options);
+  const { entity, query } = partsOf(upload);
+  const importing = request('POST /api/import/:entity', {
+    entity,
+    query: { ...query, dryRun: options.dryRun },
+  });
+  const { body } = await sendFile(importing, upload.file, options);
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = '';
   for (;;) {
@@ -79,7 +80,7 @@ export async function importFile(
     const lines = (rest + piece.value).split('\n');
     rest = lines.pop() ?? '';
     for (const line of lines) {
-      const event = JSON.parse(line) as ImportEvent;
+      const event = parseEvent('POST /api/import/:entity', line);
       if ('report' in event) return event.report;
       if ('error' in event) throw plainError(500, event.error.code, event.error.message);
       onProgress(event.progress);

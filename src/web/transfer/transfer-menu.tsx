@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import { EXPORT_FORMATS } from '../../core/api/transfer.ts';
-import { type Query, withQuery } from '../api/client.ts';
+import { type QueryFor, request } from '../api/request.ts';
 import { words } from '../messages/transfer.ts';
 import { Popover } from '../ui/popover.tsx';
 
@@ -16,7 +16,7 @@ export const mayImport = (entity: EntityView) =>
 interface TransferMenuProps {
   entity: EntityView;
   /** The table's `where`, `q` and `sort`. */
-  view: Query;
+  view: QueryFor<'GET /api/export/:entity'>;
   columns: FieldView[];
 }
 
@@ -55,7 +55,12 @@ export function TransferMenu({ entity, view, columns }: TransferMenuProps) {
                 <a
                   key={format}
                   className="menu-item export-link"
-                  href={withQuery(`/api/export/${entity.name}`, { ...view, format, fields })}
+                  href={
+                    request('GET /api/export/:entity', {
+                      entity: entity.name,
+                      query: { ...view, format, fields },
+                    }).path
+                  }
                   download
                   onClick={close}
                 >

@@ -1,8 +1,7 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
-import type { RecordList, Reference } from '../../core/api/records.ts';
-import { recordUrl } from '../api/client.ts';
-import { useRead } from '../api/queries.ts';
+import type { Reference } from '../../core/api/records.ts';
+import { listRequest, useRead } from '../api/queries.ts';
 import { Checklist } from '../fields/checklist.tsx';
 import { ME } from '../fields/control.ts';
 import { ReferencePicker } from '../fields/reference-picker.tsx';
@@ -46,7 +45,7 @@ function ReferenceChecklist(props: FilterInputProps) {
   const app = useApplication();
   const [search, setSearch] = useState('');
   const q = useDebounced(search.trim(), 150);
-  const found = useRead<RecordList>(recordUrl(to), { q, limit: pageSize(app, 20) }, { keep: true });
+  const found = useRead(listRequest(to, { q, limit: pageSize(app, 20) }), { keep: true });
   const me = to === 'User' && app.me && !q ? [{ value: ME, label: t.filters.me }] : [];
   const records = (found.data?.items ?? []).map(({ id, _title }) => ({ value: id, label: _title }));
   return (

@@ -1,5 +1,5 @@
 import type { Diagram } from '../../diagrams/diagram.ts';
-import type { Application, SavedView } from '../application.ts';
+import type { Application, LiveEvent, SavedView } from '../application.ts';
 import type { Handbook } from '../handbook.ts';
 import type { RouteTable } from '../route.ts';
 import { component, object, opaque, STREAM, TEXT } from '../schema.ts';
@@ -64,6 +64,7 @@ export const EVENT_ROUTES = {
     summary: 'Server-sent events with the ids of changed records',
     result: STREAM,
     resultType: 'text/event-stream',
+    streams: opaque<LiveEvent>('A `kind`, and for a record its `entity` and `id`.'),
   },
 } satisfies RouteTable;
 

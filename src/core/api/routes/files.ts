@@ -13,7 +13,13 @@ import {
   STREAM,
   TEXT,
 } from '../schema.ts';
-import { DATE_ORDERS, DECIMAL_MARKS, EXPORT_FORMATS, type ImportPreview } from '../transfer.ts';
+import {
+  DATE_ORDERS,
+  DECIMAL_MARKS,
+  EXPORT_FORMATS,
+  type ImportEvent,
+  type ImportPreview,
+} from '../transfer.ts';
 import { DRY_RUN, FILE, FILTER, SORT } from './shapes.ts';
 
 const hasFiles = (field: FieldView): boolean =>
@@ -94,6 +100,7 @@ export const TRANSFER_ROUTES = {
     body: BYTES,
     result: STREAM,
     resultType: 'application/x-ndjson',
+    streams: opaque<ImportEvent>('Holds one of `progress`, `report` and `error`.'),
   },
   'POST /api/import/:entity/preview': {
     id: 'previewImport_{Entity}',
