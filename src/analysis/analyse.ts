@@ -3,12 +3,12 @@ import type { Model } from '../core/model/model.ts';
 import { actsWithoutReading } from './checks/acts-without-reading.ts';
 import { automaticLoop } from './checks/automatic-loop.ts';
 import { blocksNewcomers } from './checks/blocks-newcomers.ts';
+import { type Check, CheckContext, type Finding } from './checks/context.ts';
 import { contradictoryRules } from './checks/contradictory-rules.ts';
 import { deadEnd } from './checks/dead-end.ts';
 import { disclosesInput } from './checks/discloses-input.ts';
 import { emptyScreen } from './checks/empty-screen.ts';
 import { hiddenBranch } from './checks/hidden-branch.ts';
-import { type Check, type Finding, Inquiry } from './checks/inquiry.ts';
 import { neverTrue } from './checks/never-true.ts';
 import { unfireableTransition } from './checks/unfireable-transition.ts';
 import { unreachableState } from './checks/unreachable-state.ts';
@@ -37,7 +37,7 @@ const LONGEST_EXCERPT = 4000;
 
 /** The warnings that come from reasoning across the nine points, in reading order. */
 export async function analyse(model: Model): Promise<Diagnostic[]> {
-  const inquiry = new Inquiry(model);
+  const context = new CheckContext(model);
   const lines = new Map(model.sources.map(({ path, text }) => [path, text.split('\n')]));
   // What is written once and used twice, through an alias, is reported once.
   const found = new Map<string, Diagnostic>();
@@ -50,7 +50,7 @@ export async function analyse(model: Model): Promise<Diagnostic[]> {
   }
 
   for (const [code, check] of Object.entries(CHECKS)) {
-    for await (const finding of check(inquiry))
+    for await (const finding of check(context))
       found.set(JSON.stringify([finding.at, finding.message]), diagnosticOf(code, finding));
   }
   return inReadingOrder(model, [...found.values()]);

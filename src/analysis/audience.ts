@@ -32,7 +32,7 @@ export const SIGNED_IN = negation(isNull(USER));
 export const assignableRoles = (model: Model) =>
   model.roles.map(({ name }) => name).filter((name) => name !== 'public');
 
-/** The least that someone with this role can be. */
+/** The people with this role and no other. For `public`, visitors and people without a role. */
 export function audiencesOf(role: string): Audience[] {
   return role === 'public' ? ['visitor', []] : [[role]];
 }

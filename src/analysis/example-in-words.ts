@@ -7,8 +7,8 @@ import { type Example, recordKey } from './logic/example.ts';
 import { FORMERLY, isRoles, type Schema } from './logic/schema.ts';
 import { listed, uncapitalized } from './words.ts';
 
-/** Tells an example as its records, each once, in the order in which they come up. */
-class Teller {
+/** Describes an example record by record, each once, in the order in which they are mentioned. */
+class ExampleWriter {
   private readonly names = new Map<string, string>();
   private readonly counts = new Map<string, number>();
 
@@ -54,7 +54,7 @@ class Teller {
       const text = this.value(value, typeOfField(field, facts.type.entity));
       told.set(uncapitalized(field.label), text);
     }
-    // A value that a change to the specification leaves alone is told once.
+    // A value that is the same in the old and the new version is given only once.
     return [...told]
       .filter(
         ([label, text]) =>
@@ -84,7 +84,7 @@ class Teller {
       for (const id of ids)
         if (this.example.facts.has(recordKey(entity, id))) this.nameOf(entity, id);
     }
-    // Telling one record names others, which this loop then reaches too.
+    // Describing one record can add others to `names`, and this loop reaches those too.
     for (const [key, name] of this.names) {
       const facts = this.facts(key);
       if (facts.length > 0) parts.push(`${name} (${facts.join(', ')})`);
@@ -95,5 +95,5 @@ class Teller {
 
 /** As in "the claim (state: Draft, claimant: user 1); user 1 (manager: this person)". */
 export function exampleInWords(example: Example, schema: Schema, purpose: Purpose): string {
-  return new Teller(example, schema, purpose).tell();
+  return new ExampleWriter(example, schema, purpose).tell();
 }

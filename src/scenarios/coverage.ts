@@ -30,7 +30,7 @@ const BEYOND_SCENARIOS = ['import', 'adopt', 'export'];
 export class Coverage {
   private readonly exercised = new Set<Part>();
   private readonly checked = new Set<Part>();
-  /** What was used by a write that may yet be refused. */
+  /** The grants and transitions used by a write that may yet be refused. */
   private readonly provisional = new Set<Grant | Transition>();
 
   constructor(private readonly model: Model) {}

@@ -7,13 +7,13 @@ import { clientFor } from '../engine/client.ts';
 import { Reporter } from '../spec/reporter.ts';
 import { kindOfPath, readSource } from '../spec/source/disk.ts';
 import { play } from './play/play.ts';
-import { type Database, Stage } from './play/stage.ts';
+import { type Database, Simulation } from './play/simulation.ts';
 import { readScript } from './read/script.ts';
 import type { Persona, Script } from './scenario.ts';
 
 const DEMO = 'demo.yaml';
 
-/** Between two steps, so that history and "last updated" have an order. */
+/** The time between two steps, so that history and "last updated" have an order. */
 const PAUSE_MS = 131_000;
 const MOST_YEARS = 50;
 
@@ -70,11 +70,11 @@ function readDemo(model: Model, folder: string): Demo {
 const setupOf = ({ written }: Demo) => JSON.stringify(written.setup ?? []);
 const valuesOf = ({ written }: Demo, name: string) => JSON.stringify(written.people?.[name] ?? {});
 
-/** Those of the demo's people who have an id on this stage. */
-function peopleOn(stage: Stage, demo: Demo): PlayedDemo['people'] {
-  const present = demo.script?.people.filter(({ name }) => stage.ids.has(name)) ?? [];
+/** Those of the demo's people who have been created in this simulation. */
+function peopleOn(simulation: Simulation, demo: Demo): PlayedDemo['people'] {
+  const present = demo.script?.people.filter(({ name }) => simulation.ids.has(name)) ?? [];
   return Object.fromEntries(
-    present.map(({ name }) => [name, { id: stage.idOf(name), values: valuesOf(demo, name) }]),
+    present.map(({ name }) => [name, { id: simulation.idOf(name), values: valuesOf(demo, name) }]),
   );
 }
 
@@ -90,12 +90,12 @@ export async function startDemo(
 ): Promise<Outcome> {
   const demo = readDemo(model, folder);
   const { script } = demo;
-  const stage = await Stage.open(model, database, present - demo.length);
-  const failures = script ? await play(stage, script.people, script.setup, PAUSE_MS) : [];
+  const simulation = await Simulation.open(model, database, present - demo.length);
+  const failures = script ? await play(simulation, script.people, script.setup, PAUSE_MS) : [];
   const setup = script && failures.length === 0 ? setupOf(demo) : undefined;
   return {
     diagnostics: [...demo.diagnostics, ...failures],
-    played: { setup, people: peopleOn(stage, demo) },
+    played: { setup, people: peopleOn(simulation, demo) },
   };
 }
 
@@ -117,26 +117,29 @@ export async function addDemoPeople(
   const demo = readDemo(model, folder);
   const { script, diagnostics } = demo;
   if (!script) return { diagnostics, played: before };
-  const stage = await Stage.open(model, database, Date.now());
+  const simulation = await Simulation.open(model, database, Date.now());
   const earlier = new Map(Object.entries(before.people));
   for (const person of script.people) {
-    const id = earlier.get(person.name)?.id ?? (await idByAddress(stage, person));
-    if (id) stage.ids.set(person.name, id);
+    const id = earlier.get(person.name)?.id ?? (await idByAddress(simulation, person));
+    if (id) simulation.ids.set(person.name, id);
   }
-  const newcomers = script.people.filter(({ name }) => !stage.ids.has(name));
-  const failures = await play(stage, newcomers, []);
+  const newcomers = script.people.filter(({ name }) => !simulation.ids.has(name));
+  const failures = await play(simulation, newcomers, []);
   const isOutdated =
     before.setup !== setupOf(demo) ||
     [...earlier].some(
-      ([name, { values }]) => !stage.ids.has(name) || values !== valuesOf(demo, name),
+      ([name, { values }]) => !simulation.ids.has(name) || values !== valuesOf(demo, name),
     );
-  const people = { ...peopleOn(stage, demo), ...before.people };
+  const people = { ...peopleOn(simulation, demo), ...before.people };
   return { diagnostics: [...diagnostics, ...failures], played: { ...before, people, isOutdated } };
 }
 
-async function idByAddress(stage: Stage, { values }: Persona): Promise<string | undefined> {
+async function idByAddress(
+  simulation: Simulation,
+  { values }: Persona,
+): Promise<string | undefined> {
   const email = findNamed(values, 'email')?.value;
   if (email?.kind !== 'literal') return undefined;
   const where = `record.email == ${JSON.stringify(String(email.value).toLowerCase())}`;
-  return (await clientFor(stage.app, () => 'system').list('User', { where })).items[0]?.id;
+  return (await clientFor(simulation.app, () => 'system').list('User', { where })).items[0]?.id;
 }

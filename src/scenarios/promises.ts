@@ -5,7 +5,7 @@ import type { Entity, Rule } from '../core/model/entity.ts';
 import type { App } from '../engine/context.ts';
 import { holds } from '../engine/resolve.ts';
 import { variablesOf } from '../engine/write/writing.ts';
-import { survey } from './survey.ts';
+import { evaluateOnAll } from './evaluate-on-all.ts';
 
 // A promise that mentions `before` or `user` is about each write. Any other is about the records
 // as they stand, whatever made them so: a write to another record, or time passing.
@@ -58,7 +58,8 @@ export async function watchWrites(app: App): Promise<App['afterStep']> {
 export async function breachesIn(app: App, entity: Entity): Promise<Breach[]> {
   const { ofWrites, ofRecords } = sorted(entity);
   const conditions = ofRecords.map(({ condition }) => condition);
-  const records = conditions.length > 0 ? await survey(app, entity, 'promises', conditions) : [];
+  const records =
+    conditions.length > 0 ? await evaluateOnAll(app, entity, 'promises', conditions) : [];
   const breaches = ofRecords.flatMap(({ promise }, index) =>
     records.filter(({ truths }) => truths[index]).map(({ id }) => ({ entity, promise, id })),
   );

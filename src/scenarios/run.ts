@@ -6,7 +6,7 @@ import { Reporter } from '../spec/reporter.ts';
 import { kindOfPath, readSource } from '../spec/source/disk.ts';
 import type { Coverage } from './coverage.ts';
 import { type Failure, play } from './play/play.ts';
-import { type Database, Stage } from './play/stage.ts';
+import { type Database, Simulation } from './play/simulation.ts';
 import { readScript } from './read/script.ts';
 import type { Scenario, Script } from './scenario.ts';
 
@@ -47,11 +47,11 @@ export async function runScenario(
   const steps = [...script.setup, ...scenario.steps];
   const watchesPromises = steps.some(({ kind }) => kind === 'broken');
   try {
-    const stage = await Stage.open(model, database, script.clock ?? Date.now(), {
+    const simulation = await Simulation.open(model, database, script.clock ?? Date.now(), {
       coverage,
       watchesPromises,
     });
-    return await play(stage, script.people, steps);
+    return await play(simulation, script.people, steps);
   } finally {
     coverage?.confirm();
     await database.close();

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { play } from '../../src/scenarios/play/play.ts';
-import { Stage } from '../../src/scenarios/play/stage.ts';
+import { Simulation } from '../../src/scenarios/play/simulation.ts';
 import { openScratchDatabase } from '../../src/store/open.ts';
 import { DATABASES } from '../support/databases.js';
 import { fileWith, load, MODEL, run } from './support.js';
@@ -260,10 +260,10 @@ test('the clock gives up after so many due times', async () => {
   const { script } = load(fileWith('{ as: eve, do: start, on: $job }'));
   const database = await openScratchDatabase();
   onTestFinished(() => database.close());
-  const stage = await Stage.open(MODEL, database, script.clock);
-  await play(stage, script.people, [...script.setup, ...script.scenarios[0].steps]);
+  const simulation = await Simulation.open(MODEL, database, script.clock);
+  await play(simulation, script.people, [...script.setup, ...script.scenarios[0].steps]);
   const threeDays = 3 * 86_400_000;
-  expect([await stage.advance(threeDays, 3), await stage.advance(threeDays, 2)]).toEqual([
+  expect([await simulation.advance(threeDays, 3), await simulation.advance(threeDays, 2)]).toEqual([
     true,
     false,
   ]);

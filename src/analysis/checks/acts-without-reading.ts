@@ -11,9 +11,9 @@ import {
 } from '../audience.ts';
 import { ALWAYS, allOf, conditionOf } from '../logic/nodes.ts';
 import { code, codes } from '../words.ts';
-import type { Finding, Inquiry } from './inquiry.ts';
+import type { CheckContext, Finding } from './context.ts';
 
-/** A role may leave reading to the roles that include it. */
+/** The role, and the roles that include it. It is enough if one of those grants `read`. */
 function holdersOf(model: Model, role: string): Audience[] {
   const everyone = [...getNamed(model.roles, 'public').includes, 'public'];
   const including = assignableRoles(model).filter(
@@ -23,21 +23,21 @@ function holdersOf(model: Model, role: string): Audience[] {
 }
 
 async function isBlind(
-  inquiry: Inquiry,
+  context: CheckContext,
   holders: Audience[],
   entity: Entity,
   acts: Node,
 ): Promise<boolean> {
   const reads = (audience: Audience) =>
-    anyHolds(permissionsFor(inquiry.model, audience).grantsFor(entity.name, 'read'));
+    anyHolds(permissionsFor(context.model, audience).grantsFor(entity.name, 'read'));
   if (holders.some((audience) => reads(audience) === ALWAYS)) return false;
-  const isUnread = await inquiry.isNeverFor(holders, (audience) => allOf([acts, reads(audience)]));
+  const isUnread = await context.isNeverFor(holders, (audience) => allOf([acts, reads(audience)]));
   // If the role could not act anyway, reading is not what is missing.
-  return isUnread && !(await inquiry.isNeverFor(holders, () => acts));
+  return isUnread && !(await context.isNeverFor(holders, () => acts));
 }
 
-export async function* actsWithoutReading(inquiry: Inquiry): AsyncIterable<Finding> {
-  const { model } = inquiry;
+export async function* actsWithoutReading(context: CheckContext): AsyncIterable<Finding> {
+  const { model } = context;
   for (const role of model.roles) {
     const holders = holdersOf(model, role.name);
     for (const grant of role.grants.filter(({ can }) => !can.includes('read'))) {
@@ -45,7 +45,7 @@ export async function* actsWithoutReading(inquiry: Inquiry): AsyncIterable<Findi
       const blind = [];
       for (const action of grant.can.filter((own) => !CREATING.includes(own))) {
         const acts = allOf([conditionOf(grant.where), isAvailable(entity, action)]);
-        if (await isBlind(inquiry, holders, entity, acts)) blind.push(action);
+        if (await isBlind(context, holders, entity, acts)) blind.push(action);
       }
       if (blind.length === 0) continue;
       yield {

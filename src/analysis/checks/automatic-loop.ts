@@ -16,8 +16,8 @@ import {
   USER,
 } from '../logic/nodes.ts';
 import { capitalized, code, theNamed } from '../words.ts';
-import type { Finding, Inquiry, Process } from './inquiry.ts';
-import { isTaken, STAMPED } from './moves.ts';
+import type { CheckContext, Finding, LifecycleEntity } from './context.ts';
+import { isTaken, SET_BY_EVERY_WRITE } from './edges.ts';
 import { enforcedRules, isKept } from './rules.ts';
 
 interface Step {
@@ -29,8 +29,11 @@ interface Step {
 
 const MOST_PATHS = 2000;
 
-/** Each circle once, from the state of it that is written first. Effects may end one, so have none. */
-function circlesOf({ lifecycle }: Process): Step[][] {
+/**
+ * The cycles of automatic transitions, each once, starting at its first declared state. Transitions
+ * with effects are left out, since an effect may end the cycle.
+ */
+function cyclesOf({ lifecycle }: LifecycleEntity): Step[][] {
   const steps = lifecycle.transitions
     .filter(({ auto, effects }) => auto && effects.length === 0)
     .flatMap((transition) =>
@@ -73,10 +76,14 @@ function isAccepted(field: Field, value: Node): boolean {
  * The condition on a record for going round twice. The second lap starts with what the first one
  * wrote and writes the same again, so it repeats for ever. Undefined if that cannot be said.
  */
-function goesRound({ schema }: Inquiry, entity: Process, circle: Step[]): Node | undefined {
+function loopCondition(
+  { schema }: CheckContext,
+  entity: LifecycleEntity,
+  cycle: Step[],
+): Node | undefined {
   /** Undefined stands for a value that is not known. */
   const written = new Map<string, Node | undefined>();
-  const conditions: Node[] = [isNull(USER), inStates(entity, [circle[0]?.from ?? ''])];
+  const conditions: Node[] = [isNull(USER), inStates(entity, [cycle[0]?.from ?? ''])];
   let isKnown = true;
 
   function demand(condition: Node): void {
@@ -89,7 +96,7 @@ function goesRound({ schema }: Inquiry, entity: Process, circle: Step[]): Node |
   }
 
   const rules = enforcedRules(entity);
-  for (const { transition, branch, from, to } of [...circle, ...circle]) {
+  for (const { transition, branch, from, to } of [...cycle, ...cycle]) {
     const { transitions } = entity.lifecycle;
     for (const rival of transitions.slice(0, transitions.indexOf(transition)))
       if (rival.auto && rival.from.includes(from)) demand(negation(conditionOf(rival.when)));
@@ -103,7 +110,7 @@ function goesRound({ schema }: Inquiry, entity: Process, circle: Step[]): Node |
         !(isFlag(field) && value.root.value === null);
       written.set(name, isExact ? value.root : undefined);
     }
-    for (const name of STAMPED) written.set(name, undefined);
+    for (const name of SET_BY_EVERY_WRITE) written.set(name, undefined);
     if (transition.to) {
       demand(isTaken(transition.to, branch));
       written.set('state', literal(TEXT, to)).set('stateSince', undefined);
@@ -113,21 +120,21 @@ function goesRound({ schema }: Inquiry, entity: Process, circle: Step[]): Node |
   return isKnown ? allOf(conditions) : undefined;
 }
 
-export async function* automaticLoop(inquiry: Inquiry): AsyncIterable<Finding> {
-  for (const entity of inquiry.processes) {
+export async function* automaticLoop(context: CheckContext): AsyncIterable<Finding> {
+  for (const entity of context.lifecycleEntities) {
     const reported = new Set<Transition>();
-    for (const circle of circlesOf(entity)) {
-      const transitions = [...new Set(circle.map(({ transition }) => transition))];
+    for (const cycle of cyclesOf(entity)) {
+      const transitions = [...new Set(cycle.map(({ transition }) => transition))];
       if (transitions.every((transition) => reported.has(transition))) continue;
-      const condition = goesRound(inquiry, entity, circle);
-      const example = condition && (await inquiry.exampleOf(condition));
+      const condition = loopCondition(context, entity, cycle);
+      const example = condition && (await context.exampleOf(condition));
       if (example === undefined) continue;
       for (const transition of transitions) reported.add(transition);
       const subject = theNamed(
         'automatic transition',
         transitions.map(({ name }) => name),
       );
-      const route = [circle[0]?.from ?? '', ...circle.map(({ to }) => to)].map(code).join(' → ');
+      const route = [cycle[0]?.from ?? '', ...cycle.map(({ to }) => to)].map(code).join(' → ');
       yield {
         at: transitions[0]?.position,
         message: `${capitalized(subject)} of ${entity.name} can fire without end: ${route}.`,

@@ -6,13 +6,16 @@ import { getNamed } from '../../core/model/model.ts';
 import { isGivenExactly } from '../audience.ts';
 import { allOf, isNull, memberOf, negation, recordOf, USER } from '../logic/nodes.ts';
 import { code, listed, theNamed } from '../words.ts';
-import type { Finding, Inquiry } from './inquiry.ts';
+import type { CheckContext, Finding } from './context.ts';
 
 // The first administrator, and whoever signs up, is created by the system from a name, an address
 // and a role. No page asks them for the fields that a specification adds to User.
 
-/** What is known of a newcomer's record. The solver takes a required field for filled. */
-function newcomerAs({ schema }: Inquiry, users: Entity, role: string): Node {
+/**
+ * What is known of a newcomer's record. Required fields are left out, since the solver assumes that
+ * they are filled in.
+ */
+function newcomerAs({ schema }: CheckContext, users: Entity, role: string): Node {
   const record = recordOf(users);
   const untouched = users.fields
     .filter((field) => !field.builtIn && !field.default && !field.compute && !needsValue(field))
@@ -23,22 +26,22 @@ function newcomerAs({ schema }: Inquiry, users: Entity, role: string): Node {
   return allOf([isNull(USER), isGivenExactly(schema, record, [role]), isActive, ...untouched]);
 }
 
-async function refuses(inquiry: Inquiry, field: Field, newcomer: Node): Promise<boolean> {
+async function refuses(context: CheckContext, field: Field, newcomer: Node): Promise<boolean> {
   const { when, default: filler } = field;
-  if (when && !(await inquiry.isNever(negation(when.root), newcomer))) return false;
-  return !filler || inquiry.isNever(negation(isNull(filler.root)), newcomer);
+  if (when && !(await context.isNever(negation(when.root), newcomer))) return false;
+  return !filler || context.isNever(negation(isNull(filler.root)), newcomer);
 }
 
-export async function* blocksNewcomers(inquiry: Inquiry): AsyncIterable<Finding> {
-  const { entities, roles } = inquiry.model;
+export async function* blocksNewcomers(context: CheckContext): AsyncIterable<Finding> {
+  const { entities, roles } = context.model;
   const users = getNamed(entities, 'User');
   const open = roles.filter(({ signUp }) => signUp).map(({ name }) => name);
   for (const field of users.fields.filter((own) => !own.builtIn && needsValue(own))) {
-    // Nobody at all can give this one, which is reported as an unwritable field.
+    // Nobody at all can fill in this field, which `unwritable-field` reports.
     if (mustBeGiven(field) && !isWritable(field)) continue;
     const blocked = [];
     for (const role of ['admin', ...open])
-      if (await refuses(inquiry, field, newcomerAs(inquiry, users, role))) blocked.push(role);
+      if (await refuses(context, field, newcomerAs(context, users, role))) blocked.push(role);
     if (blocked.length === 0) continue;
     const signUps = blocked.filter((role) => role !== 'admin');
     const ways = [

@@ -2,13 +2,13 @@ import type { Node } from '../../core/expression/tree.ts';
 import type { Entity, Rule } from '../../core/model/entity.ts';
 import { ALWAYS, allOf, conditionOf } from '../logic/nodes.ts';
 import { capitalized, code, theNamed } from '../words.ts';
-import type { Finding, Inquiry } from './inquiry.ts';
-import { afterEvent } from './moves.ts';
+import type { CheckContext, Finding } from './context.ts';
+import { afterEvent } from './edges.ts';
 import { enforcedRules, isInvariant, isKept } from './rules.ts';
 
-/** Rules that cannot all be kept, none of which can be left out. Empty if all can be kept. */
-async function conflictAmong(inquiry: Inquiry, rules: Rule[], known: Node): Promise<Rule[]> {
-  const conflict = (some: Rule[]) => inquiry.isNever(allOf(some.map(isKept)), known);
+/** A minimal set of rules that cannot all hold together. Empty if there is no conflict. */
+async function conflictAmong(context: CheckContext, rules: Rule[], known: Node): Promise<Rule[]> {
+  const conflict = (some: Rule[]) => context.isNever(allOf(some.map(isKept)), known);
   if (!(await conflict(rules))) return [];
   let needed = rules;
   for (const rule of rules.toReversed()) {
@@ -18,25 +18,26 @@ async function conflictAmong(inquiry: Inquiry, rules: Rule[], known: Node): Prom
   return needed;
 }
 
-function rulesAt(inquiry: Inquiry, entity: Entity, event: string): Rule[] {
+function rulesAt(context: CheckContext, entity: Entity, event: string): Rule[] {
   return enforcedRules(entity).filter((rule) =>
-    rule.on ? rule.on.includes(event) : event === 'create' || isInvariant(inquiry, rule),
+    rule.on ? rule.on.includes(event) : event === 'create' || isInvariant(context, rule),
   );
 }
 
-export async function* contradictoryRules(inquiry: Inquiry): AsyncIterable<Finding> {
-  for (const entity of inquiry.model.entities) {
+export async function* contradictoryRules(context: CheckContext): AsyncIterable<Finding> {
+  for (const entity of context.model.entities) {
     const reported = new Set<string>();
     for (const event of new Set(['create', ...entity.rules.flatMap(({ on }) => on ?? [])])) {
-      const rules = rulesAt(inquiry, entity, event);
+      const rules = rulesAt(context, entity, event);
       if (rules.length < 2) continue;
       for (const premise of [undefined, ...rules.filter(({ when }) => when)]) {
         const known = allOf([
           afterEvent(entity, event),
           premise ? conditionOf(premise.when) : ALWAYS,
         ]);
-        const conflict = await conflictAmong(inquiry, rules, known);
-        // One rule alone is a condition that is never true, or a way to forbid what its `when` says.
+        const conflict = await conflictAmong(context, rules, known);
+        // A conflict needs two rules. One that fails alone is reported by `never-true`, or is meant
+        // to forbid what its `when` describes.
         if (conflict.length < 2 || (premise && !conflict.includes(premise))) continue;
         const names = theNamed(
           'rule',

@@ -1,12 +1,12 @@
 import { code } from '../words.ts';
-import type { Finding, Inquiry } from './inquiry.ts';
-import { movesOf } from './moves.ts';
+import type { CheckContext, Finding } from './context.ts';
+import { edgesOf } from './edges.ts';
 
-export async function* deadEnd(inquiry: Inquiry): AsyncIterable<Finding> {
-  for (const entity of inquiry.processes) {
-    const moves = await movesOf(inquiry, entity);
+export async function* deadEnd(context: CheckContext): AsyncIterable<Finding> {
+  for (const entity of context.lifecycleEntities) {
+    const edges = await edgesOf(context, entity);
     for (const { name, final, position } of entity.lifecycle.states) {
-      if (final || moves.some(({ from, to }) => from === name && to.some((next) => next !== name)))
+      if (final || edges.some(({ from, to }) => from === name && to.some((next) => next !== name)))
         continue;
       yield {
         at: position,

@@ -3,7 +3,7 @@ import type { Entity, Field } from '../../core/model/entity.ts';
 import { type Audience, anyHolds, isAmong, permissionsFor } from '../audience.ts';
 import { allOf, negation } from '../logic/nodes.ts';
 import { code } from '../words.ts';
-import type { Finding, Inquiry } from './inquiry.ts';
+import type { CheckContext, Finding } from './context.ts';
 
 interface Leak {
   input: string;
@@ -12,13 +12,13 @@ interface Leak {
 
 /** `top` is the computed field, or the lines that hold it. */
 async function leakTo(
-  inquiry: Inquiry,
+  context: CheckContext,
   audience: Audience,
   entity: Entity,
   top: Field,
   field: Field,
 ): Promise<Leak | undefined> {
-  const { model, schema } = inquiry;
+  const { model, schema } = context;
   const permissions = permissionsFor(model, audience);
   const showing = permissions.covering(entity.name, 'read', top.name);
   if (showing.length === 0 || !field.compute) return undefined;
@@ -30,19 +30,19 @@ async function leakTo(
     // Conditions on two different records cannot be compared.
     if (!isOwn || showing.every((grant) => covering.includes(grant))) continue;
     const leaks = allOf([anyHolds(showing), negation(anyHolds(covering))]);
-    const example = await inquiry.exampleOf(allOf([isAmong(schema, audience, leaks), leaks]));
+    const example = await context.exampleOf(allOf([isAmong(schema, audience, leaks), leaks]));
     if (example !== undefined) return { input, example };
   }
   return undefined;
 }
 
-export async function* disclosesInput(inquiry: Inquiry): AsyncIterable<Finding> {
-  const { entities, roles } = inquiry.model;
+export async function* disclosesInput(context: CheckContext): AsyncIterable<Finding> {
+  const { entities, roles } = context.model;
   for (const entity of entities) {
     for (const top of entity.fields) {
       for (const field of [top, ...(top.fields ?? [])].filter(({ compute }) => compute)) {
         for (const { name } of roles) {
-          const leak = await leakTo(inquiry, name === 'public' ? [] : [name], entity, top, field);
+          const leak = await leakTo(context, name === 'public' ? [] : [name], entity, top, field);
           if (!leak) continue;
           const example = leak.example ? `For example: ${leak.example}. ` : '';
           yield {

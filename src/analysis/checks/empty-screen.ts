@@ -17,7 +17,7 @@ import {
 } from '../audience.ts';
 import { ALWAYS, allOf, NEVER, ownFieldIn, variable } from '../logic/nodes.ts';
 import { code, theNamed } from '../words.ts';
-import type { Finding, Inquiry } from './inquiry.ts';
+import type { CheckContext, Finding } from './context.ts';
 
 /** A screen sees null for what its viewer cannot read, so here any field may turn out null. */
 function asSeen(where: Expression | undefined, entity: Entity, permissions: Permissions): Node {
@@ -48,14 +48,14 @@ function asSeen(where: Expression | undefined, entity: Entity, permissions: Perm
 }
 
 async function areEmpty(
-  inquiry: Inquiry,
+  context: CheckContext,
   sources: RecordSource[],
   audiences: Audience[],
 ): Promise<boolean> {
   for (const { entity: name, action, where, needs } of sources) {
-    const entity = getNamed(inquiry.model.entities, name);
-    const isEmpty = await inquiry.isNeverFor(audiences, (audience) => {
-      const permissions = permissionsFor(inquiry.model, audience);
+    const entity = getNamed(context.model.entities, name);
+    const isEmpty = await context.isNeverFor(audiences, (audience) => {
+      const permissions = permissionsFor(context.model, audience);
       return allOf([
         anyHolds(permissions.grantsFor(name, action)),
         ...needs.map((field) => anyHolds(permissions.covering(name, 'read', field))),
@@ -69,17 +69,17 @@ async function areEmpty(
 
 const HELP = 'Screens never grant. Check its `for` and `where` against the grants.';
 
-export async function* emptyScreen(inquiry: Inquiry): AsyncIterable<Finding> {
-  if (!inquiry.hasRoles) return;
-  const all = assignableRoles(inquiry.model);
+export async function* emptyScreen(context: CheckContext): AsyncIterable<Finding> {
+  if (!context.hasRoles) return;
+  const all = assignableRoles(context.model);
   const anyone = [all, ...[...all, 'public'].flatMap(audiencesOf)];
-  for (const screen of inquiry.model.screens) {
+  for (const screen of context.model.screens) {
     const { sources, tiles = [] } = contentOf(screen);
     if (sources.length === 0) continue;
     const [at, subject] = [screen.position, `screen ${code(screen.route)}`];
     const blind = [];
     for (const role of screen.for ?? [])
-      if (await areEmpty(inquiry, sources, audiencesOf(role))) blind.push(role);
+      if (await areEmpty(context, sources, audiencesOf(role))) blind.push(role);
     const audiences =
       screen.for && !screen.for.includes('public')
         ? [screen.for, ...screen.for.flatMap(audiencesOf)]
@@ -90,11 +90,11 @@ export async function* emptyScreen(inquiry: Inquiry): AsyncIterable<Finding> {
         message: `The ${subject} shows nothing to ${theNamed('role', blind)}.`,
         help: HELP,
       };
-    } else if (!screen.for && (await areEmpty(inquiry, sources, anyone))) {
+    } else if (!screen.for && (await areEmpty(context, sources, anyone))) {
       yield { at, message: `The ${subject} shows nothing to any role.`, help: HELP };
     } else {
       for (const tile of tiles) {
-        if (!(await areEmpty(inquiry, [sourceOfTile(tile)], audiences))) continue;
+        if (!(await areEmpty(context, [sourceOfTile(tile)], audiences))) continue;
         yield {
           at,
           message: `The tile ${code(tile.title)} of the ${subject} shows its audience nothing.`,

@@ -3,17 +3,17 @@ import type { Branch } from '../../core/model/lifecycle.ts';
 import type { Position } from '../../core/model/model.ts';
 import { ALWAYS, conditionOf } from '../logic/nodes.ts';
 import { code } from '../words.ts';
-import type { Finding, Inquiry, Process } from './inquiry.ts';
-import { beforeBranching, isTaken } from './moves.ts';
+import type { CheckContext, Finding, LifecycleEntity } from './context.ts';
+import { beforeBranching, isTaken } from './edges.ts';
 
-interface Fork {
+interface Branching {
   subject: string;
   at: Position | undefined;
   branches: Branch[];
   known: Node;
 }
 
-export function forksOf(inquiry: Inquiry, entity: Process): Fork[] {
+export function branchingsOf(context: CheckContext, entity: LifecycleEntity): Branching[] {
   const { initial, states, transitions } = entity.lifecycle;
   return [
     {
@@ -26,18 +26,18 @@ export function forksOf(inquiry: Inquiry, entity: Process): Fork[] {
       subject: `the transition ${code(transition.name)} of ${entity.name}`,
       at: transition.position,
       branches: transition.to ?? [],
-      known: beforeBranching(inquiry, entity, transition),
+      known: beforeBranching(context, entity, transition),
     })),
   ];
 }
 
-export async function* hiddenBranch(inquiry: Inquiry): AsyncIterable<Finding> {
-  for (const entity of inquiry.processes) {
-    for (const { subject, at, branches, known } of forksOf(inquiry, entity)) {
+export async function* hiddenBranch(context: CheckContext): AsyncIterable<Finding> {
+  for (const entity of context.lifecycleEntities) {
+    for (const { subject, at, branches, known } of branchingsOf(context, entity)) {
       for (const [index, { when, state }] of branches.entries()) {
-        if (index === 0 || !(await inquiry.isNever(isTaken(branches, index), known))) continue;
-        // Then it is not the order that is at fault.
-        if (await inquiry.isNever(when ? conditionOf(when) : known, known)) continue;
+        if (index === 0 || !(await context.isNever(isTaken(branches, index), known))) continue;
+        // A branch whose own condition never holds is not hidden by the order of the branches.
+        if (await context.isNever(when ? conditionOf(when) : known, known)) continue;
         yield {
           at,
           message: `In ${subject}, the branch to ${code(state)} is hidden by an earlier one.`,

@@ -5,16 +5,16 @@ import { getNamed, type Model, type Position } from '../../core/model/model.ts';
 import { SIGNED_IN } from '../audience.ts';
 import { ALWAYS, allOf, anyOf, conditionOf, inStates } from '../logic/nodes.ts';
 import { capitalized, code, theNamed } from '../words.ts';
-import { forksOf } from './hidden-branch.ts';
-import type { Finding, Inquiry, Process } from './inquiry.ts';
-import { afterEvent } from './moves.ts';
+import type { CheckContext, Finding, LifecycleEntity } from './context.ts';
+import { afterEvent } from './edges.ts';
+import { branchingsOf } from './hidden-branch.ts';
 import { enforcedRules, isKept } from './rules.ts';
 
 interface Site {
   subject: string;
   at: Position | undefined;
   condition: Expression | undefined;
-  /** What holds whenever the condition is tested, and that in words. */
+  /** What is known to hold wherever the condition is tested, and a sentence that says so. */
   known?: [Node, string];
 }
 
@@ -26,7 +26,7 @@ function fieldSites(owner: string, fields: Field[]): Site[] {
   ]);
 }
 
-function lifecycleSites(inquiry: Inquiry, entity: Process): Site[] {
+function lifecycleSites(context: CheckContext, entity: LifecycleEntity): Site[] {
   const ofTransitions = entity.lifecycle.transitions.flatMap((transition): Site[] => {
     const subject = `the transition ${code(transition.name)} of ${entity.name}`;
     const { from, when, position, effects, input } = transition;
@@ -45,7 +45,7 @@ function lifecycleSites(inquiry: Inquiry, entity: Process): Site[] {
       ...fieldSites(subject, input),
     ];
   });
-  const ofBranches = forksOf(inquiry, entity).flatMap(({ subject, at, branches, known }) =>
+  const ofBranches = branchingsOf(context, entity).flatMap(({ subject, at, branches, known }) =>
     branches.map(
       ({ when, state }): Site => ({
         subject: `in ${subject}, the condition of the branch to ${code(state)}`,
@@ -102,21 +102,21 @@ function callSites({ calls, entities }: Model): Site[][] {
   );
 }
 
-/** Spares the solver a question for most rules. */
-function tellsCreationApart({ schema }: Inquiry, condition: Node): boolean {
+/** Whether a condition reads `before` or `state`. If not, creation needs no question of its own. */
+function canDifferOnCreate({ schema }: CheckContext, condition: Node): boolean {
   const reads = fieldsReadBy(schema.entities, condition);
   return mentions(condition, 'before') || reads.some(({ field }) => field.name === 'state');
 }
 
 /** A rule that suits later writes may still leave no way to make a record. */
-async function* neverOnCreate(inquiry: Inquiry, entity: Entity): AsyncIterable<Finding> {
+async function* neverOnCreate(context: CheckContext, entity: Entity): AsyncIterable<Finding> {
   for (const rule of enforcedRules(entity)) {
     const { name, on, check, position } = rule;
     const kept = isKept(rule);
-    if ((on && !on.includes('create')) || !tellsCreationApart(inquiry, kept)) continue;
-    if (!(await inquiry.isNever(kept, afterEvent(entity, 'create')))) continue;
-    // That is reported already, or is a way to forbid.
-    if (await inquiry.isNever(conditionOf(check), afterEvents(entity, on)?.[0] ?? ALWAYS)) continue;
+    if ((on && !on.includes('create')) || !canDifferOnCreate(context, kept)) continue;
+    if (!(await context.isNever(kept, afterEvent(entity, 'create')))) continue;
+    // A check that never holds is reported above, or is meant to forbid something outright.
+    if (await context.isNever(conditionOf(check), afterEvents(entity, on)?.[0] ?? ALWAYS)) continue;
     yield {
       at: position,
       message: `The \`check\` of the rule ${code(name)} is never true of a new ${entity.name}, so every \`create\` is refused.`,
@@ -125,25 +125,25 @@ async function* neverOnCreate(inquiry: Inquiry, entity: Entity): AsyncIterable<F
   }
 }
 
-export async function* neverTrue(inquiry: Inquiry): AsyncIterable<Finding> {
-  const { model, processes } = inquiry;
+export async function* neverTrue(context: CheckContext): AsyncIterable<Finding> {
+  const { model, lifecycleEntities } = context;
   const single = [
     ...model.entities.flatMap((entity) => [
       ...fieldSites(entity.name, entity.fields),
       ...ruleSites(entity),
     ]),
-    ...processes.flatMap((entity) => lifecycleSites(inquiry, entity)),
+    ...lifecycleEntities.flatMap((entity) => lifecycleSites(context, entity)),
     ...grantSites(model),
   ];
-  for (const entity of model.entities) yield* neverOnCreate(inquiry, entity);
+  for (const entity of model.entities) yield* neverOnCreate(context, entity);
   for (const sites of [...single.map((site) => [site]), ...callSites(model)]) {
     const [site] = sites;
     if (!site?.condition) continue;
     let isNever = true;
     for (const { condition, known } of sites)
-      isNever &&= await inquiry.isNever(allOf([known?.[0] ?? ALWAYS, conditionOf(condition)]));
+      isNever &&= await context.isNever(allOf([known?.[0] ?? ALWAYS, conditionOf(condition)]));
     if (!isNever) continue;
-    const isAbsolute = await inquiry.isNever(site.condition.root);
+    const isAbsolute = await context.isNever(site.condition.root);
     const reason = isAbsolute ? undefined : site.known?.[1];
     yield {
       at: site.at,

@@ -1,15 +1,15 @@
 import { ALWAYS } from '../logic/nodes.ts';
 import { code, codes } from '../words.ts';
-import type { Finding, Inquiry } from './inquiry.ts';
-import { movesOf, possibleTargets } from './moves.ts';
+import type { CheckContext, Finding } from './context.ts';
+import { edgesOf, possibleTargets } from './edges.ts';
 
-export async function* unreachableState(inquiry: Inquiry): AsyncIterable<Finding> {
-  for (const entity of inquiry.processes) {
+export async function* unreachableState(context: CheckContext): AsyncIterable<Finding> {
+  for (const entity of context.lifecycleEntities) {
     const { initial, states, transitions } = entity.lifecycle;
-    const moves = await movesOf(inquiry, entity);
-    const reached = new Set(await possibleTargets(inquiry, initial, ALWAYS));
+    const edges = await edgesOf(context, entity);
+    const reached = new Set(await possibleTargets(context, initial, ALWAYS));
     for (const state of reached)
-      for (const { to } of moves.filter(({ from }) => from === state))
+      for (const { to } of edges.filter(({ from }) => from === state))
         for (const next of to) reached.add(next);
     for (const { name, position } of states.filter((state) => !reached.has(state.name))) {
       const ways = transitions.filter(({ to }) => to?.some(({ state }) => state === name));

@@ -1,12 +1,12 @@
 import { DEFAULT_LIMITS } from '../../core/model/model.ts';
 import { constantsUsedBy } from '../constants.ts';
 import { code } from '../words.ts';
-import type { Finding, Inquiry } from './inquiry.ts';
+import type { CheckContext, Finding } from './context.ts';
 
-export function* unusedConstant({ model }: Inquiry): Iterable<Finding> {
+export function* unusedConstant({ model }: CheckContext): Iterable<Finding> {
   const { sources, constants, ...rest } = model;
   const used = constantsUsedBy(rest);
-  // In a call's address and headers, only its value is left in the model.
+  // The model keeps only the value of a constant in a call's URL or headers, so search the source.
   for (const { text } of sources)
     for (const [, name = ''] of text.matchAll(/\{\{[\s(]*(\w+)[\s)]*\}\}/g)) used.add(name);
   for (const { name, position } of constants) {

@@ -1,8 +1,8 @@
 import { BUILT_IN_ERRORS } from '../../core/errors.ts';
 import { code } from '../words.ts';
-import type { Finding, Inquiry } from './inquiry.ts';
+import type { CheckContext, Finding } from './context.ts';
 
-export function* unusedError({ model }: Inquiry): Iterable<Finding> {
+export function* unusedError({ model }: CheckContext): Iterable<Finding> {
   const used = new Set(model.entities.flatMap(({ rules }) => rules.map(({ error }) => error)));
   for (const { name, position } of model.errors) {
     if (used.has(name) || Object.hasOwn(BUILT_IN_ERRORS, name)) continue;

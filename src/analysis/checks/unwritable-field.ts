@@ -5,7 +5,7 @@ import { getNamed, type Model } from '../../core/model/model.ts';
 import { contentOf, createsRecord } from '../../core/model/screen-kinds.ts';
 import { permissionsFor } from '../audience.ts';
 import { code, theNamed } from '../words.ts';
-import type { Finding, Inquiry } from './inquiry.ts';
+import type { CheckContext, Finding } from './context.ts';
 
 /** The roles that are themselves granted `create`, not just through another. */
 function creatorsOf({ roles }: Model, entity: Entity): string[] {
@@ -58,7 +58,7 @@ function* beyondForms({ screens, entities }: Model): Iterable<Finding> {
   }
 }
 
-export function* unwritableField({ model }: Inquiry): Iterable<Finding> {
+export function* unwritableField({ model }: CheckContext): Iterable<Finding> {
   for (const entity of model.entities) yield* beyondGrants(model, entity);
   yield* beyondForms(model);
 }

@@ -1,11 +1,11 @@
 import { READ_HISTORY } from '../../core/access/permissions.ts';
 import { ACTIONS } from '../../core/model/names.ts';
 import { capitalized, code, codes, listed, theNamed, uncapitalized } from '../words.ts';
-import { type AccessShift, ROLELESS, relevantFields, VISITORS } from './access-shift.ts';
-import type { Note } from './comparison.ts';
+import { type AccessChange, ROLELESS, relevantFields, VISITORS } from './access-change.ts';
+import type { PartialChange } from './comparison.ts';
 
-/** Shifts that read the same but for who has them and for which action. */
-interface Group extends Omit<AccessShift, 'who' | 'action'> {
+/** Changes that differ only in who they concern and in the action, and so share one sentence. */
+interface Group extends Omit<AccessChange, 'who' | 'action'> {
   who: string[];
   actions: string[];
 }
@@ -59,7 +59,7 @@ function limitOf({ entity, actions: [action = ''], withheld = [] }: Group): stri
     : ` (except ${codes(withheld)})`;
 }
 
-function noteOf(group: Group): Note {
+function noteOf(group: Group): PartialChange {
   const { who, entity, actions, isGain, possibility, fields, isAboutValues, states } = group;
   const verbs = listed(actions.map((action) => verbOf(action, !!fields)));
   const extent = group.extent === 'all' || isAboutValues ? '' : `${group.extent} `;
@@ -86,9 +86,9 @@ function noteOf(group: Group): Note {
   };
 }
 
-export function accessInWords(shifts: AccessShift[]): Note[] {
-  const single = shifts.map(
-    ({ who, action, ...shift }): Group => ({ ...shift, who: [who], actions: [action] }),
+export function accessInWords(changes: AccessChange[]): PartialChange[] {
+  const single = changes.map(
+    ({ who, action, ...change }): Group => ({ ...change, who: [who], actions: [action] }),
   );
   return merged(merged(merged(single, 'fields'), 'actions'), 'who').map(noteOf);
 }

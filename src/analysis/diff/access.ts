@@ -3,19 +3,19 @@ import { ACTIONS } from '../../core/model/names.ts';
 import { hasExactly, SIGNED_IN } from '../audience.ts';
 import { isNull, USER } from '../logic/nodes.ts';
 import { code } from '../words.ts';
-import { type AccessShift, type Party, ROLELESS, SEVERAL, VISITORS } from './access-shift.ts';
+import { type AccessChange, type Principal, ROLELESS, SEVERAL, VISITORS } from './access-change.ts';
+import { AccessComparer } from './access-comparer.ts';
 import type { Comparison } from './comparison.ts';
 import { pairsOf } from './pairs.ts';
-import { Survey } from './survey.ts';
 
-function partiesOf({ old, next, translation }: Comparison): Party[] {
+function principalsOf({ old, next, translation }: Comparison): Principal[] {
   const roles = pairsOf(old.roles, next.roles).filter(
     ({ from, to }) => (to ?? from)?.name !== 'public',
   );
   return [
     { who: VISITORS, holders: ['visitor', 'visitor'], exactly: isNull(USER) },
     { who: ROLELESS, holders: [[], []], exactly: hasExactly(next, []) },
-    ...roles.map(({ from, to }): Party => {
+    ...roles.map(({ from, to }): Principal => {
       const isMerged = roles.filter((other) => to && other.to === to).length > 1;
       return {
         who: code((isMerged ? from : (to ?? from))?.name ?? ''),
@@ -28,28 +28,34 @@ function partiesOf({ old, next, translation }: Comparison): Party[] {
   ];
 }
 
-export async function accessShifts(comparison: Comparison): Promise<AccessShift[]> {
-  const parties = partiesOf(comparison);
-  const shifts: AccessShift[] = [];
+export async function accessChangesOf(comparison: Comparison): Promise<AccessChange[]> {
+  const principals = principalsOf(comparison);
+  const changes: AccessChange[] = [];
   for (const { from, to } of comparison.renames.entities) {
     if (!to) continue;
     const transitions = [to, from].flatMap((entity) => entity?.lifecycle?.transitions ?? []);
-    const surveyOf = (party: Party) => new Survey(comparison, party, { from, to });
-    const several = surveyOf({ who: SEVERAL, holders: ['several', 'several'], exactly: SIGNED_IN });
+    const comparerOf = (principal: Principal) =>
+      new AccessComparer(comparison, principal, { from, to });
+    const several = comparerOf({
+      who: SEVERAL,
+      holders: ['several', 'several'],
+      exactly: SIGNED_IN,
+    });
     const actions = [...ACTIONS, READ_HISTORY, ...transitions.map(({ name }) => name)];
     for (const action of new Set(actions)) {
       const own = [];
-      for (const party of parties) own.push(...(await surveyOf(party).of(action)));
-      // One role's `read` can serve another's action, and a condition can ask for a second role.
+      for (const principal of principals) own.push(...(await comparerOf(principal).of(action)));
+      // Roles together can allow what none does alone: one may grant the `read` that another's
+      // action needs, and a condition can ask for a second role.
       const combined = own.length > 0 ? [] : await several.of(action);
-      const isInDoubt = shifts.some(
+      const isInDoubt = changes.some(
         ({ entity, possibility }) => entity === to && possibility === 'undecided',
       );
-      shifts.push(
+      changes.push(
         ...own,
         ...combined.filter(({ possibility }) => !isInDoubt || possibility !== 'undecided'),
       );
     }
   }
-  return shifts;
+  return changes;
 }

@@ -3,8 +3,8 @@ import type { Call, Handler, Payload, Trigger } from '../../core/model/call.ts';
 import type { CallAction, CallKind } from '../../core/model/call-kinds.ts';
 import { formatDuration } from '../../core/values/duration.ts';
 import { code, codes } from '../words.ts';
-import type { Comparison, Note } from './comparison.ts';
-import { asText, conditionChanges, facetChanges, presence, wordingOf } from './facets.ts';
+import type { Comparison, PartialChange } from './comparison.ts';
+import { asText, conditionChanges, existenceChanges, facetChanges, wordingOf } from './facets.ts';
 import { valuesOf } from './lifecycles.ts';
 import { isKept, pairsOf } from './pairs.ts';
 
@@ -65,10 +65,10 @@ function inWords(call: Call): string {
   return `${first ? KINDS[first.action.kind] : 'a call'} on ${events}`;
 }
 
-export async function* callChanges(comparison: Comparison): AsyncIterable<Note> {
+export async function* callChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   const { renames } = comparison;
   for (const pair of pairsOf(comparison.old.calls, comparison.next.calls)) {
-    yield* presence('call', pair, { detail: pair.to && inWords(pair.to) });
+    yield* existenceChanges('call', pair, { detail: pair.to && inWords(pair.to) });
     if (!isKept(pair)) continue;
     const subject = `the call ${code(pair.to.name)}`;
     const [old, next] = [eventsOf(pair.from, (name) => renames.entity(name)), eventsOf(pair.to)];

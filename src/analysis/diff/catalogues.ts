@@ -1,7 +1,7 @@
 import type { Purpose } from '../../core/model/model.ts';
 import { code } from '../words.ts';
-import type { Comparison, Note } from './comparison.ts';
-import { asText, facetChanges, facetsOf, presence, shown, wordingOf } from './facets.ts';
+import type { Comparison, PartialChange } from './comparison.ts';
+import { asText, existenceChanges, facetChanges, facetsOf, shown, wordingOf } from './facets.ts';
 import { isKept, pairsOf } from './pairs.ts';
 
 // The points that are plain lists of values: purpose, errors and constants.
@@ -19,7 +19,7 @@ function asWritten(purpose: Purpose) {
   };
 }
 
-export async function* purposeChanges(comparison: Comparison): AsyncIterable<Note> {
+export async function* purposeChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   const [from, to] = [asWritten(comparison.old.purpose), asWritten(comparison.next.purpose)];
   const keys = [
     'name',
@@ -33,12 +33,13 @@ export async function* purposeChanges(comparison: Comparison): AsyncIterable<Not
   ] as const;
   yield* facetChanges(comparison, 'the application', facetsOf({ from, to }, ...keys));
   const holidaysOf = ({ holidays }: { holidays: string[] }) => holidays.map((name) => ({ name }));
-  for (const pair of pairsOf(holidaysOf(from), holidaysOf(to))) yield* presence('holiday', pair);
+  for (const pair of pairsOf(holidaysOf(from), holidaysOf(to)))
+    yield* existenceChanges('holiday', pair);
 }
 
-export async function* errorChanges(comparison: Comparison): AsyncIterable<Note> {
+export async function* errorChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   for (const pair of pairsOf(comparison.old.errors, comparison.next.errors)) {
-    yield* presence('error', pair, { detail: shown(asText(pair.to?.message)) });
+    yield* existenceChanges('error', pair, { detail: shown(asText(pair.to?.message)) });
     if (!isKept(pair)) continue;
     yield* facetChanges(comparison, `the error ${code(pair.to.name)}`, {
       message: [asText(pair.from.message), asText(pair.to.message)],
@@ -48,9 +49,9 @@ export async function* errorChanges(comparison: Comparison): AsyncIterable<Note>
   }
 }
 
-export async function* constantChanges(comparison: Comparison): AsyncIterable<Note> {
+export async function* constantChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   for (const pair of pairsOf(comparison.old.constants, comparison.next.constants)) {
-    yield* presence('constant', pair, { detail: shown(pair.to?.value) });
+    yield* existenceChanges('constant', pair, { detail: shown(pair.to?.value) });
     if (!isKept(pair)) continue;
     const facets = { ...facetsOf(pair, 'value'), ...wordingOf(pair) };
     yield* facetChanges(comparison, `the constant ${code(pair.to.name)}`, facets);

@@ -23,8 +23,8 @@ export interface Change {
   message: string;
 }
 
-/** A change before it is given its point. */
-export type Note = Omit<Change, 'point'>;
+/** A change that does not say yet which of the nine points it belongs to. */
+export type PartialChange = Omit<Change, 'point'>;
 
 /** Whether something can happen: proved not, shown by a confirmed example, or neither. */
 export type Possibility = 'never' | 'undecided' | { example: string };
@@ -52,9 +52,9 @@ export class Comparison {
     return this.reasoner.isImpossible(condition);
   }
 
-  /** Whether `holds` can be true while `fails` is not. Both are in terms of the translation. */
+  /** Whether `holds` can be true while `fails` is false. Both must use the translation's schema. */
   async exceeds(holds: Node, fails: Node, known = ALWAYS): Promise<Possibility> {
-    if (this.translation.isDoubtful(holds) || this.translation.isDoubtful(fails))
+    if (this.translation.isIncomparable(holds) || this.translation.isIncomparable(fails))
       return fails === ALWAYS || holds === negation(ALWAYS) ? 'never' : 'undecided';
     if (fingerprint(holds) === fingerprint(fails)) return 'never';
     const question = allOf([known, allOf([holds, negation(fails)])]);
@@ -82,7 +82,7 @@ export class Comparison {
       (former.kind === 'literal' && next.kind === 'literal')
     )
       return false;
-    if (this.translation.isDoubtful(former)) return false;
+    if (this.translation.isIncomparable(former)) return false;
     return this.isNever(negation({ kind: 'same', type: BOOLEAN, left: former, right: next }));
   }
 

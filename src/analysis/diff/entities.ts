@@ -1,13 +1,13 @@
 import type { Entity } from '../../core/model/entity.ts';
 import { code } from '../words.ts';
-import type { Comparison, Note } from './comparison.ts';
-import { asText, facetChanges, facetsOf, presence, wordingOf } from './facets.ts';
+import type { Comparison, PartialChange } from './comparison.ts';
+import { asText, existenceChanges, facetChanges, facetsOf, wordingOf } from './facets.ts';
 import { fieldChanges } from './fields.ts';
 import { isKept } from './pairs.ts';
 
 const ownFields = ({ fields }: Entity) => fields.filter(({ builtIn }) => !builtIn);
 
-export async function* entityChanges(comparison: Comparison): AsyncIterable<Note> {
+export async function* entityChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   const { renames } = comparison;
   for (const pair of renames.entities) {
     const detail =
@@ -15,7 +15,7 @@ export async function* entityChanges(comparison: Comparison): AsyncIterable<Note
       ownFields(pair.to)
         .map(({ name }) => code(name))
         .join(', ');
-    yield* presence('entity', pair, { loss: 'all its records with it', detail });
+    yield* existenceChanges('entity', pair, { loss: 'all its records with it', detail });
     if (!isKept(pair)) continue;
     const { from, to } = pair;
     const combinations = (unique: string[][], name: (field: string) => string) =>
@@ -25,7 +25,7 @@ export async function* entityChanges(comparison: Comparison): AsyncIterable<Note
         kind: 'data-loss',
         message: `${to.name} is no longer numbered, and its records lose their numbers.`,
       };
-    // These are filled in from the label unless they are written, and so follow it.
+    // By default the plural and the title follow the label, and are then not reported separately.
     const isRelabelled = from.label !== to.label;
     const hasPlainTitle = [from, to].every(({ title, label }) => title.join() === label);
     yield* facetChanges(comparison, to.name, {

@@ -3,11 +3,16 @@ import { findNamed, type Named } from '../../core/model/model.ts';
 import { constantsUsedBy } from '../constants.ts';
 import { ALWAYS, conditionOf } from '../logic/nodes.ts';
 import { capitalized, code, theNamed } from '../words.ts';
-import { type Comparison, isExpression, type Note, type Possibility } from './comparison.ts';
+import {
+  type Comparison,
+  isExpression,
+  type PartialChange,
+  type Possibility,
+} from './comparison.ts';
 import type { Kept, Pair } from './pairs.ts';
 import { fingerprint } from './translation.ts';
 
-/** By the key that an author writes: its old value, with names as they are now, and its new one. */
+/** The old and the new value of each key that an author writes. Old values use the new names. */
 export type Facets = Record<string, [unknown, unknown]>;
 
 const LONGEST_SHOWN = 200;
@@ -19,7 +24,7 @@ export function facetsOf<Item>({ from, to }: Kept<Item>, ...keys: (keyof Item & 
   return Object.fromEntries(keys.map((key) => [key, [from[key], to[key]]]));
 }
 
-/** A label that only follows a rename says nothing new. */
+/** The label and help of an item. A label that only changed with the item's name is left out. */
 export function wordingOf(pair: Kept<Named>): Facets {
   return pair.from.name === pair.to.name ? facetsOf(pair, 'label', 'help') : facetsOf(pair, 'help');
 }
@@ -50,7 +55,7 @@ export function shown(value: unknown): string {
     : code(text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text);
 }
 
-/** Why something that reads the same as before does not mean the same. */
+/** Explains why a value has changed although its text has not. */
 function causeOf({ old, next }: Comparison, value: unknown): string {
   const constants = [...constantsUsedBy(value)].filter((name) => {
     const [before, after] = [findNamed(old.constants, name), findNamed(next.constants, name)];
@@ -72,7 +77,7 @@ export async function* facetChanges(
   comparison: Comparison,
   subject: string,
   facets: Facets,
-): AsyncIterable<Note> {
+): AsyncIterable<PartialChange> {
   for (const [key, [before, after]] of Object.entries(facets)) {
     if (await comparison.isAlike(before, after)) continue;
     const message = `The ${code(key)} of ${subject} ${alteration(comparison, before, after)}.`;
@@ -80,12 +85,12 @@ export async function* facetChanges(
   }
 }
 
-/** That something is added, removed or renamed. `loss` says what its removal destroys. */
-export function* presence(
+/** Reports that an item is added, removed or renamed. `loss` says what its removal destroys. */
+export function* existenceChanges(
   noun: string,
   { from, to }: Pair<{ name: string }>,
   more: { of?: string; loss?: string; detail?: string } = {},
-): Iterable<Note> {
+): Iterable<PartialChange> {
   const subject = capitalized(
     `the ${noun} ${code((from ?? to)?.name ?? '')}${more.of ? ` of ${more.of}` : ''}`,
   );
@@ -104,8 +109,8 @@ export function forExample(possibility: Possibility): string {
     : '';
 }
 
-export interface Shift {
-  /** The old one is in the old version's terms. */
+export interface ConditionChange {
+  /** The old condition and the new one. The old one has not been translated yet. */
   conditions: [Node, Node];
   known?: Node;
   /** What it means that the condition holds in more cases, and in fewer. */
@@ -114,13 +119,13 @@ export interface Shift {
   cause: string;
 }
 
-/** What a change to a condition does, by implication in both directions. */
-export async function* shiftOf(
+/** Reports whether a changed condition holds in more cases, in fewer, or both. */
+export async function* widenedOrNarrowed(
   comparison: Comparison,
   subject: string,
-  shift: Shift,
-): AsyncIterable<Note> {
-  const { conditions, known = ALWAYS, wider, narrower, cause } = shift;
+  change: ConditionChange,
+): AsyncIterable<PartialChange> {
+  const { conditions, known = ALWAYS, wider, narrower, cause } = change;
   const [before, after] = [comparison.translation.node(conditions[0]), conditions[1]];
   const gain = await comparison.exceeds(after, before, known);
   const loss = await comparison.exceeds(before, after, known);
@@ -145,8 +150,8 @@ export function conditionChanges(
   [key, before, after]: [string, Expression | undefined, Expression | undefined],
   verb: string,
   known?: Node,
-): AsyncIterable<Note> {
-  return shiftOf(comparison, subject, {
+): AsyncIterable<PartialChange> {
+  return widenedOrNarrowed(comparison, subject, {
     conditions: [conditionOf(before), conditionOf(after)],
     known,
     wider: `${verb} in more cases`,

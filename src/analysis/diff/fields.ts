@@ -1,11 +1,11 @@
 import { isInverse, isNumeric, isReference, isSingle, traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { capitalized, code } from '../words.ts';
-import type { Comparison, Note } from './comparison.ts';
-import { conditionChanges, facetChanges, facetsOf, presence, wordingOf } from './facets.ts';
+import type { Comparison, PartialChange } from './comparison.ts';
+import { conditionChanges, existenceChanges, facetChanges, facetsOf, wordingOf } from './facets.ts';
 import { isKept, type Kept, pairsOf } from './pairs.ts';
 
-/** What has the fields. A transition's input is not stored. */
+/** The entity, lines or transition input that the fields belong to. An input is not stored. */
 interface Holder {
   name: string;
   isStored: boolean;
@@ -32,7 +32,7 @@ function* typeChanges(
   subject: string,
   pair: Kept<Field>,
   { isStored }: Holder,
-): Iterable<Note> {
+): Iterable<PartialChange> {
   const { from, to } = pair;
   const before = typeInWords({ ...from, to: from.to && comparison.renames.entity(from.to) });
   if (before === typeInWords(to)) return;
@@ -49,13 +49,13 @@ async function* optionChanges(
   subject: string,
   { from, to }: Kept<Field>,
   { isStored }: Holder,
-): AsyncIterable<Note> {
+): AsyncIterable<PartialChange> {
   if (!from.options || !to.options) return;
   const named = ({ options = [] }: Field) =>
     options.map((option) => ({ ...option, name: option.value }));
   const loss = isStored && holdsData(from) ? 'records that hold it lose it' : undefined;
   for (const pair of pairsOf(named(from), named(to))) {
-    yield* presence('option', pair, { of: subject, loss });
+    yield* existenceChanges('option', pair, { of: subject, loss });
     if (isKept(pair))
       yield* facetChanges(
         comparison,
@@ -70,10 +70,10 @@ export async function* fieldChanges(
   holder: Holder,
   old: Field[],
   next: Field[],
-): AsyncIterable<Note> {
+): AsyncIterable<PartialChange> {
   const noun = holder.isStored ? 'field' : 'input';
   for (const pair of pairsOf(old, next)) {
-    yield* presence(noun, pair, {
+    yield* existenceChanges(noun, pair, {
       of: holder.name,
       loss:
         holder.isStored && pair.from && holdsData(pair.from)

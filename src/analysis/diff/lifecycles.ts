@@ -4,17 +4,17 @@ import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Assignment, Branch, Effect, State, Transition } from '../../core/model/lifecycle.ts';
 import { formatDuration } from '../../core/values/duration.ts';
-import { isTaken } from '../checks/moves.ts';
+import { isTaken } from '../checks/edges.ts';
 import { ALWAYS, anyOf, inStates } from '../logic/nodes.ts';
 import { capitalized, code, codes } from '../words.ts';
-import type { Comparison, Note } from './comparison.ts';
+import type { Comparison, PartialChange } from './comparison.ts';
 import {
   alteration,
   conditionChanges,
+  existenceChanges,
   facetChanges,
   facetsOf,
-  presence,
-  shiftOf,
+  widenedOrNarrowed,
   wordingOf,
 } from './facets.ts';
 import { fieldChanges } from './fields.ts';
@@ -35,7 +35,7 @@ async function* branchChanges(
   entity: Kept<Entity>,
   [old, next]: [Branch[], Branch[]],
   known: Node,
-): AsyncIterable<Note> {
+): AsyncIterable<PartialChange> {
   const former = old.map((branch) => ({
     ...branch,
     state: comparison.renames.state(entity.from.name, branch.state),
@@ -53,9 +53,9 @@ async function* branchChanges(
       branches.flatMap(({ state }, index) => (state === target ? isTaken(branches, index) : [])),
     );
   const conditionsOf = (branches: Branch[]) => branches.flatMap(({ when }) => when ?? []);
-  // What the last state gains, the others lose.
+  // The last branch takes whatever is left, so its changes follow from those of the others.
   for (const state of after.filter((name) => name !== next.at(-1)?.state)) {
-    yield* shiftOf(comparison, subject, {
+    yield* widenedOrNarrowed(comparison, subject, {
       conditions: [leadsTo(former, state), leadsTo(next, state)],
       known,
       wider: `leads to ${code(state)} in more cases`,
@@ -84,7 +84,7 @@ async function* transitionChanges(
   comparison: Comparison,
   entity: Kept<Entity>,
   pair: Kept<Transition>,
-): AsyncIterable<Note> {
+): AsyncIterable<PartialChange> {
   const { renames } = comparison;
   const { from, to } = pair;
   const subject = `the transition ${code(to.name)} of ${entity.to.name}`;
@@ -121,7 +121,10 @@ async function* transitionChanges(
   yield* fieldChanges(comparison, { name: subject, isStored: false }, from.input, to.input);
 }
 
-async function* stateChanges(comparison: Comparison, entity: Kept<Entity>): AsyncIterable<Note> {
+async function* stateChanges(
+  comparison: Comparison,
+  entity: Kept<Entity>,
+): AsyncIterable<PartialChange> {
   const editableOf = ({ editable }: State, name: Rename) =>
     Array.isArray(editable)
       ? editable.map((field) => name(entity.from.name, field)).sort()
@@ -131,7 +134,7 @@ async function* stateChanges(comparison: Comparison, entity: Kept<Entity>): Asyn
     entity.to.lifecycle?.states ?? [],
   )) {
     const loss = 'records that are in it have no state to go to unless another names it in `was`';
-    yield* presence('state', pair, { of: entity.to.name, loss });
+    yield* existenceChanges('state', pair, { of: entity.to.name, loss });
     if (!isKept(pair)) continue;
     yield* facetChanges(comparison, `the state ${code(pair.to.name)} of ${entity.to.name}`, {
       ...wordingOf(pair),
@@ -149,7 +152,7 @@ function routeOf({ from, to }: Transition): string {
   return `from ${codes(from, 'or')}${targets}`;
 }
 
-export async function* lifecycleChanges(comparison: Comparison): AsyncIterable<Note> {
+export async function* lifecycleChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   for (const entity of comparison.renames.entities) {
     if (!entity.to) continue;
     const [old, next, { name }] = [entity.from?.lifecycle, entity.to.lifecycle, entity.to];
@@ -165,7 +168,10 @@ export async function* lifecycleChanges(comparison: Comparison): AsyncIterable<N
     if (!next) continue;
     const transitions = pairsOf(old?.transitions ?? [], next.transitions);
     for (const pair of transitions)
-      yield* presence('transition', pair, { of: name, detail: pair.to && routeOf(pair.to) });
+      yield* existenceChanges('transition', pair, {
+        of: name,
+        detail: pair.to && routeOf(pair.to),
+      });
     if (!old || !isKept(entity)) continue;
     yield* stateChanges(comparison, entity);
     yield* branchChanges(

@@ -1,7 +1,10 @@
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, type Model } from '../../core/model/model.ts';
 
-/** Without `from` it is added, and without `to` removed. */
+/**
+ * An item in the old version and in the new. It is added if `from` is absent, and removed if `to`
+ * is.
+ */
 export interface Pair<Item> {
   from?: Item;
   to?: Item;
@@ -11,7 +14,7 @@ export type Kept<Item> = Required<Pair<Item>>;
 
 export const isKept = <Item>(pair: Pair<Item>): pair is Kept<Item> => !!(pair.from && pair.to);
 
-/** By name, or by a `was` that names one of the old items. */
+/** Matches old items to new ones by name, or by a `was` that names an old item. */
 export function pairsOf<Item extends { name: string; was?: string | string[] }>(
   old: readonly Item[],
   next: readonly Item[],

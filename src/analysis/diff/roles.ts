@@ -1,14 +1,14 @@
 import { traitsOfCall } from '../../core/model/call-kinds.ts';
 import type { Model, Role } from '../../core/model/model.ts';
 import { code, codes } from '../words.ts';
-import { accessShifts } from './access.ts';
+import { accessChangesOf } from './access.ts';
 import { accessInWords } from './access-in-words.ts';
-import type { Comparison, Note } from './comparison.ts';
-import { type Facets, facetChanges, facetsOf, presence, wordingOf } from './facets.ts';
+import type { Comparison, PartialChange } from './comparison.ts';
+import { existenceChanges, type Facets, facetChanges, facetsOf, wordingOf } from './facets.ts';
 import { isKept, type Pair, pairsOf } from './pairs.ts';
 
 /** Who may give themselves a role is access too. */
-function* signUpChanges({ from, to }: Pair<Role>): Iterable<Note> {
+function* signUpChanges({ from, to }: Pair<Role>): Iterable<PartialChange> {
   if (!to) return;
   const domainsOf = (role?: Role) => (role?.signUp ? role.signUp.domains : []);
   const [before, after] = [domainsOf(from), domainsOf(to)];
@@ -35,7 +35,7 @@ function addressedRoles({ screens, calls }: Model): string[] {
   ];
 }
 
-export async function* roleChanges(comparison: Comparison): AsyncIterable<Note> {
+export async function* roleChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   // Including any other role matters only through its grants, which are compared below.
   const addressed = addressedRoles(comparison.next);
   const addressedAmong = (roles: string[]) =>
@@ -44,7 +44,7 @@ export async function* roleChanges(comparison: Comparison): AsyncIterable<Note> 
       .sort()
       .join();
   for (const pair of pairsOf(comparison.old.roles, comparison.next.roles)) {
-    yield* presence('role', pair, { loss: 'people who hold it lose it' });
+    yield* existenceChanges('role', pair, { loss: 'people who hold it lose it' });
     yield* signUpChanges(pair);
     if (!isKept(pair)) continue;
     const included = pair.from.includes.map((role) => comparison.renames.role(role));
@@ -57,5 +57,5 @@ export async function* roleChanges(comparison: Comparison): AsyncIterable<Note> 
     };
     yield* facetChanges(comparison, `the role ${code(pair.to.name)}`, facets);
   }
-  yield* accessInWords(await accessShifts(comparison));
+  yield* accessInWords(await accessChangesOf(comparison));
 }

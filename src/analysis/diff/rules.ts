@@ -2,14 +2,14 @@ import type { Rule } from '../../core/model/entity.ts';
 import { isKept as isObeyed } from '../checks/rules.ts';
 import { allOf, conditionOf } from '../logic/nodes.ts';
 import { capitalized, code, codes } from '../words.ts';
-import type { Comparison, Note } from './comparison.ts';
+import type { Comparison, PartialChange } from './comparison.ts';
 import {
   alteration,
+  existenceChanges,
   facetChanges,
   facetsOf,
-  presence,
-  shiftOf,
   shown,
+  widenedOrNarrowed,
   wordingOf,
 } from './facets.ts';
 import { isKept, type Kept, pairsOf } from './pairs.ts';
@@ -25,7 +25,7 @@ async function* demandChanges(
   comparison: Comparison,
   subject: string,
   { from, to }: Kept<Rule>,
-): AsyncIterable<Note> {
+): AsyncIterable<PartialChange> {
   if (!from.check !== !to.check) {
     const now = to.check ? 'enforced' : 'a promise, which refuses nothing';
     yield { kind: 'changed', message: `${capitalized(subject)} is now ${now}: ${inWords(to)}.` };
@@ -37,7 +37,7 @@ async function* demandChanges(
       causes.push(`its ${code(key)} ${alteration(comparison, from[key], to[key])}`);
   const cause = causes.join(', and ') || 'the calendar or a field that it reads changes';
   const isBroken = ({ when, never }: Rule) => allOf([conditionOf(when), conditionOf(never)]);
-  yield* shiftOf(
+  yield* widenedOrNarrowed(
     comparison,
     subject,
     to.check
@@ -56,11 +56,14 @@ async function* demandChanges(
   );
 }
 
-export async function* ruleChanges(comparison: Comparison): AsyncIterable<Note> {
+export async function* ruleChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   for (const entity of comparison.renames.entities) {
     if (!entity.to) continue;
     for (const pair of pairsOf(entity.from?.rules ?? [], entity.to.rules)) {
-      yield* presence('rule', pair, { of: entity.to.name, detail: pair.to && inWords(pair.to) });
+      yield* existenceChanges('rule', pair, {
+        of: entity.to.name,
+        detail: pair.to && inWords(pair.to),
+      });
       if (!isKept(pair)) continue;
       const { from, to } = pair;
       const subject = `the rule ${code(to.name)} of ${entity.to.name}`;

@@ -2,8 +2,8 @@ import { byKind } from '../../core/kinds.ts';
 import type { Measure, Screen, Tile } from '../../core/model/screen.ts';
 import { contentOf } from '../../core/model/screen-kinds.ts';
 import { code } from '../words.ts';
-import type { Comparison, Note } from './comparison.ts';
-import { asText, type Facets, facetChanges, presence } from './facets.ts';
+import type { Comparison, PartialChange } from './comparison.ts';
+import { asText, existenceChanges, type Facets, facetChanges } from './facets.ts';
 import { isKept, pairsOf } from './pairs.ts';
 import type { Renames } from './renames.ts';
 
@@ -69,18 +69,18 @@ function facetsOfViews({ renames }: Comparison, from: Screen | Tile, to: Screen 
   return Object.fromEntries(keys.map((key) => [key, [before[key], after[key]]]));
 }
 
-export async function* screenChanges(comparison: Comparison): AsyncIterable<Note> {
+export async function* screenChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   const named = (screens: Screen[]) => screens.map((screen) => ({ name: screen.route, screen }));
   const tilesOf = (screen: Screen) =>
     (contentOf(screen).tiles ?? []).map((tile) => ({ name: tile.title, tile }));
   for (const pair of pairsOf(named(comparison.old.screens), named(comparison.next.screens))) {
-    yield* presence('screen', pair, { detail: pair.to?.screen.title });
+    yield* existenceChanges('screen', pair, { detail: pair.to?.screen.title });
     if (!isKept(pair)) continue;
     const [from, to] = [pair.from.screen, pair.to.screen];
     const subject = `the screen ${code(to.route)}`;
     yield* facetChanges(comparison, subject, facetsOfViews(comparison, from, to));
     for (const tiles of pairsOf(tilesOf(from), tilesOf(to))) {
-      yield* presence('tile', tiles, { of: subject });
+      yield* existenceChanges('tile', tiles, { of: subject });
       if (!isKept(tiles)) continue;
       const facets = facetsOfViews(comparison, tiles.from.tile, tiles.to.tile);
       yield* facetChanges(comparison, `the tile ${code(tiles.to.name)} of ${subject}`, facets);

@@ -28,8 +28,8 @@ const optionsText = (options: { value: string }[] = []) =>
   JSON.stringify(options.map(({ value }) => value));
 
 /**
- * One schema in which the conditions of both versions can be asked about the same records. It is
- * the new one, with a field of its own for whatever the old version worked out or stored otherwise.
+ * Lets the solver compare conditions of two versions on the same records. Its schema is that of the
+ * new version, with an extra field wherever the old one computed or stored a value differently.
  */
 export class Translation {
   readonly schema: Schema;
@@ -37,7 +37,7 @@ export class Translation {
   private readonly names = new Map<Field, string>();
   /** Fields whose values a migration converts, so that old and new cannot be compared. */
   private readonly converted = new Set<Field>();
-  /** By `optionsText`, the values that have just been given another name. */
+  /** The options that the new version renames, old name to new, keyed by `optionsText`. */
   private readonly respelled = new Map<string, Map<string, string>>();
 
   constructor(
@@ -85,7 +85,7 @@ export class Translation {
   }
 
   /** Whether a condition of `schema` rests on something of which the two versions cannot be compared. */
-  isDoubtful(condition: Node): boolean {
+  isIncomparable(condition: Node): boolean {
     const fields = fieldsReadBy(this.schema.entities, condition).map(({ field }) => field);
     if (fields.some((field) => this.converted.has(field))) return true;
     if (calendarText(this.old.purpose) === calendarText(this.next.purpose)) return false;
@@ -133,7 +133,10 @@ export class Translation {
     return pairsOf(before, successor ? choicesOf(this.next, entity, successor) : []);
   }
 
-  /** A literal knows only its options, so it is renamed if every field with those options agrees. */
+  /**
+   * A literal does not know its field, only the list of options. So it is renamed only if every
+   * field with those options renames it in the same way.
+   */
   private noteRespelling(owner: Owner, field: Field): void {
     const pairs = this.valuePairs(owner, field).filter(isKept);
     const isMerge = new Set(pairs.map(({ to }) => to)).size < pairs.length;
@@ -178,11 +181,12 @@ export class Translation {
   }
 
   /**
-   * Lets `successor` hold the old values too. Where values are merged, it cannot: it is then worked
-   * out from `own`, which holds them, and the result is true.
+   * Widens `successor` so that it can hold the old field's values too. If the new version merges
+   * values, one field cannot hold both: `successor` is then computed from `own`, which holds the
+   * old values, and this returns true.
    */
   private share(owner: Owner, field: Field, successor: Field, own: Field, entity: Entity): boolean {
-    // Records that were stored earlier obey only what both versions ask.
+    // A record may date from either version, so only the constraints that both have are certain.
     successor.required &&= field.required;
     for (const bound of ['min', 'max'] as const) {
       const [before, after] = [field[bound], successor[bound]];
@@ -195,7 +199,8 @@ export class Translation {
 
     const pairs = this.valuePairs(owner, field);
     const optionOf = ({ name, label }: { name: string; label: string }) => ({ value: name, label });
-    // A removed role is what its holders lose, so questions must be able to name it.
+    // Removed roles stay among the options, so that the solver can be asked what their holders
+    // lose.
     const gone =
       field.name === GIVEN_ROLES
         ? pairs.flatMap(({ from, to }) => (from && !to ? optionOf(from) : []))

@@ -21,8 +21,11 @@ export interface Reader {
 /** What `GET /api/me` tells everyone of themselves. */
 const OWN_DATA = ['name', 'email', 'roles'];
 
-/** Whether it matches against a written text or number, which may be a code that is to be known. */
-function testsForCode(node: Node): boolean {
+/**
+ * Whether a condition matches against a literal text or number. That may be a secret, such as an
+ * access code, so one person's part of the handbook does not show it.
+ */
+function mayRevealSecret(node: Node): boolean {
   const isCode = (side: Node): boolean => {
     if (side.kind === 'list') return side.items.some(isCode);
     if (side.kind !== 'literal' || side.constant) return false;
@@ -65,11 +68,11 @@ export class Book {
   }
 
   /** Whether it can be put in words without naming anything that the reader may not know. */
-  canTell(root: Node): boolean {
+  canDescribe(root: Node): boolean {
     if (!this.reader) return true;
     return [...descendants(root)].every((node) => {
       if (node.kind === 'entity') return this.knows(node.name);
-      if (node.kind !== 'member') return !testsForCode(node);
+      if (node.kind !== 'member') return !mayRevealSecret(node);
       const { target } = node;
       if (target.kind === 'variable' && target.name === 'user' && OWN_DATA.includes(node.name))
         return true;
@@ -79,20 +82,26 @@ export class Book {
     });
   }
 
-  /** A reader gets those that can refuse them. Even the name of one on hidden data may give it away. */
+  /**
+   * A reader is shown only the rules that can refuse their own actions, and none that reads hidden
+   * data: even its name may give that data away.
+   */
   rulesOf(entity: Entity): Rule[] {
     if (!this.reader) return entity.rules;
     const transitions = entity.lifecycle?.transitions.map(({ name }) => name) ?? [];
     return entity.rules.filter(
       ({ check, when, on = ['create', 'update', ...transitions] }) =>
         check &&
-        this.canTell(check.root) &&
-        (!when || this.canTell(when.root)) &&
+        this.canDescribe(check.root) &&
+        (!when || this.canDescribe(when.root)) &&
         on.some((action) => this.may(entity.name, action)),
     );
   }
 
-  /** A reader knows the value of one that the application shows them, as a bound or in a message. */
+  /**
+   * A reader may know a constant's value if the application shows it to them, in a bound or a
+   * message.
+   */
   knowsConstant(name: string): boolean {
     this.shownConstants ??= new Set(
       this.entities.flatMap((entity) => {
@@ -163,7 +172,7 @@ export function paragraphs(...given: (Maybe | Maybe[])[]): Block[] {
   return lines(...given).map((text) => ({ kind: 'paragraph', text }));
 }
 
-/** Nothing if it has no rows, and without the columns that are empty throughout. */
+/** A table without its empty columns, or nothing if it has no rows. */
 export function table(title: string, head: string[], rows: string[][][]): Block[] {
   const filled = (_: unknown, column: number) => rows.some((row) => row[column]?.length);
   if (rows.length === 0) return [];

@@ -167,7 +167,7 @@ function clause(node: Node, scope: Scope, isNegated = false): string {
   const words = scope.book.words.expressions;
   if (node.kind === 'not') return clause(node.operand, scope, !isNegated);
   if (isChain(node) && !isNegated) return chain(node, node.kind, scope);
-  if (!scope.book.canTell(node)) return words.hiddenCondition;
+  if (!scope.book.canDescribe(node)) return words.hiddenCondition;
   if (isChain(node)) return fill(words.tests.whole[1], `(${chain(node, node.kind, scope)})`);
   const { test, values, flipped = false } = wordingOf(node, scope);
   return fill(words.tests[test][isNegated === flipped ? 0 : 1], ...values);

@@ -11,7 +11,7 @@ const START = '.';
 
 const targetsOf = (branches: Branch[]) => [...new Set(branches.map(({ state }) => state))];
 
-/** It holds only the names of states and transitions, which come with any grant on the entity. */
+/** The diagram shows only names of states and transitions, which anyone with a grant may know. */
 export function stateDiagram(book: Book, entity: Entity, lifecycle: Lifecycle): Diagram {
   const { initial, states, transitions } = lifecycle;
   const words = book.words.lifecycles;
@@ -38,7 +38,7 @@ export function stateDiagram(book: Book, entity: Entity, lifecycle: Lifecycle): 
     description: lines(
       fill(words.starts, anyOf(targetsOf(initial))),
       transitions.map(({ label, from, to }) =>
-        fill(to ? words.move : words.stay, label, anyOf(from), anyOf(targetsOf(to ?? []))),
+        fill(to ? words.edge : words.stay, label, anyOf(from), anyOf(targetsOf(to ?? []))),
       ),
       finals.length > 0 && fill(words.finals, book.quoted(finals)),
     ),

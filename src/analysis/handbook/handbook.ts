@@ -27,7 +27,7 @@ function blocksOf(book: Book, { number, specified, prose }: Point, title: string
   const { words, reader } = book;
   if (!specified) return paragraphs(words.notShown);
   const blocks = WRITERS[number - 1]?.(book, title) ?? [];
-  // Prose may speak of anything, so no one person's part can hold it.
+  // The author's prose may mention anything, so it is left out of one person's part.
   if (reader) return blocks.length > 0 ? blocks : paragraphs(words.notYours);
   if (!prose) return blocks.length > 0 ? blocks : paragraphs(words.notShown);
   const rest = blocks.length > 0 ? blocks : paragraphs(words.notEnforced);

@@ -161,7 +161,10 @@ function call(node: Of<'call'>, scope: Scope): string {
   );
 }
 
-/** An item is "it", unless another list function within could be mistaken for it. */
+/**
+ * Names the item of a list function. It is "it", unless a nested list function would make that
+ * ambiguous.
+ */
 export function overItems(node: Of<'iterate'>, scope: Scope, listed?: string) {
   const words = scope.book.words.expressions;
   const isOuter = [...descendants(node.body)].some(({ kind }) => kind === 'iterate');
@@ -198,7 +201,7 @@ export function phrase(node: Node, scope: Scope): string {
   const { book } = scope;
   const words = book.words.expressions;
   const operands = () => childrenOf(node).map((child) => operand(child, scope));
-  if (!book.canTell(node)) return words.hiddenValue;
+  if (!book.canDescribe(node)) return words.hiddenValue;
   switch (node.kind) {
     case 'literal':
       return literal(node, scope);

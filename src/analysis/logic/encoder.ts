@@ -41,7 +41,7 @@ import {
 
 type Of<Kind> = Extract<Node, { kind: Kind }>;
 
-/** `depth` counts the quantifiers around. */
+/** The list variables in scope. `depth` is the number of enclosing quantifiers. */
 interface Scope {
   variables: ReadonlyMap<string, Term>;
   depth: number;
@@ -51,8 +51,10 @@ const TOP: Scope = { variables: new Map(), depth: 0 };
 const MOST_STEPS = 50_000;
 
 /**
- * Turns an expression into a formula. Whatever data makes the expression true also satisfies the
- * formula (unless `isSmall`), so "unsatisfiable" is a proof. The converse needs the evaluator.
+ * Turns an expression into a formula for the solver. The formula over-approximates: all data that
+ * makes the expression true satisfies it, so "unsatisfiable" proves that there is no such data. A
+ * solution may be spurious, and must be confirmed by the evaluator. With `isSmall` lists are kept
+ * short, which finds examples but proves nothing.
  */
 export class Encoder {
   readonly script = new Script();
@@ -85,7 +87,7 @@ export class Encoder {
       case 'literal':
         return this.constant(node) ?? NULL_TERM;
       case 'variable':
-        // `before` is `record` by identity but not by its fields, so here it is two records.
+        // `before` has the id of `record` but other values, so it is encoded as a separate record.
         return this.variable(node.name === 'before' ? 'before itself' : node.name, node, scope);
       case 'member':
         return this.member(node, scope);
@@ -164,7 +166,7 @@ export class Encoder {
     return scope.variables.get(name) ?? this.storage.term(placeOfVariable(name, type));
   }
 
-  /** A term of which only the members, or whether it is null, will be asked. */
+  /** Encodes a value that is only used to read its members, or to test it for null. */
   private holder(node: Node, scope: Scope): Term {
     return node.kind === 'variable'
       ? this.variable(node.name, node, scope)

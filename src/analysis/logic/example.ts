@@ -176,7 +176,8 @@ export function confirmed(
 ): Example | undefined {
   const world = new SolvedWorld(encoder, solution);
   const variables = world.variablesOf(question);
-  // Every record that is met exists, so it is in its entity's list the next time round.
+  // Evaluating may reach new records, which then belong in their entity's list. So evaluate again
+  // until no more turn up.
   for (let round = 0; round < 5; round++) {
     const { size } = world;
     if (evaluate(question, variables, world) !== true) return undefined;

@@ -27,7 +27,7 @@ export function hasItems(script: Script, { parts }: List): string {
   return or(...parts.map(({ binder, guard }) => script.exists(binder, guard)));
 }
 
-/** Text that determines a list. The variables left in it are those of the quantifiers around. */
+/** A text that is equal for equal lists. Its free variables belong to enclosing quantifiers. */
 export function described(list: List): string {
   const binders = list.parts.map(({ binder }) => binder);
   return JSON.stringify(list).replace(/\bx\d+\b/g, (name) => (binders.includes(name) ? '#' : name));
@@ -64,7 +64,7 @@ function extreme(script: Script, operation: 'min' | 'max', { parts }: List): Ter
   }, NULL_TERM);
 }
 
-/** `isText` says that the items' codes are not in the order of their values. */
+/** `isText` is set for text, whose codes are not in alphabetical order and so give no minimum. */
 export function aggregate(script: Script, operation: Aggregate, all: List, isText: boolean): Term {
   const skipsNulls = operation !== 'size' && operation !== 'first';
   const list = skipsNulls ? restricted(script, all, ({ item }) => not(item.absent)) : all;

@@ -4,7 +4,8 @@ import { BOOLEAN, listOf, recordType, typeOfField } from '../../core/expression/
 import type { Entity } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 
-// A question is an expression, so that the solver and the evaluator answer the very same one.
+// Builds the questions that the checks ask. They are ordinary expression trees, so that the solver
+// and the evaluator can be given the very same question.
 
 export const ALWAYS = literal(BOOLEAN, true);
 export const NEVER = literal(BOOLEAN, false);
@@ -13,7 +14,7 @@ export const variable = (name: string, type: Type): Node => ({ kind: 'variable',
 export const recordOf = (entity: Entity) => variable('record', recordType(entity.name));
 export const USER = variable('user', recordType('User'));
 
-/** No condition is a condition that holds. */
+/** A condition that is left out always holds. */
 export const conditionOf = (condition: Expression | undefined) => condition?.root ?? ALWAYS;
 
 export function memberOf(target: Node, entity: Entity, name: string): Node {

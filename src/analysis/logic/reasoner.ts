@@ -23,7 +23,10 @@ function unlessUndecidable<Result>(attempt: () => Result): Result | undefined {
   }
 }
 
-/** Answers questions about conditions. Either answer is certain; no answer says nothing. */
+/**
+ * Answers questions about conditions. A proof and an example are both certain. When it finds
+ * neither, nothing follows.
+ */
 export class Reasoner {
   private readonly verdicts = new Map<string, boolean>();
 
@@ -45,7 +48,9 @@ export class Reasoner {
   /** Data for which the evaluator finds the condition true, as ordinary as can be. */
   async exampleOf(condition: Node): Promise<Example | undefined> {
     const encoder = new Encoder(this.schema, true);
-    const formula = unlessUndecidable(() => and(encoder.holds(condition), ...coherence(encoder)));
+    const formula = unlessUndecidable(() =>
+      and(encoder.holds(condition), ...dataConstraints(encoder)),
+    );
     if (formula === undefined || formula === FALSE) return undefined;
     const z3 = await loadZ3();
     const { script, storage } = encoder;
@@ -64,8 +69,8 @@ export class Reasoner {
   }
 }
 
-/** What holds of all real data, but is left out of a proof. */
-function coherence({ storage }: Encoder): string[] {
+/** Constraints that all real data meets. Examples need them; proofs are sound without them. */
+function dataConstraints({ storage }: Encoder): string[] {
   const formulas = [...storage.reached].flatMap(([entity, records]) => {
     const place = placeOfEntity(entity);
     if (!storage.used.has(place.key)) return [];

@@ -15,7 +15,9 @@ import { type Calendar, getNamed, type Model } from '../../core/model/model.ts';
 import { allOf, anyOf, equals, includes, listOfValues, memberOf, variable } from './nodes.ts';
 import type { Place } from './storage.ts';
 
-/** What questions are about. Whatever follows from other data is a computed field here. */
+/**
+ * The entities as the solver sees them. Any value that follows from other data is a computed field.
+ */
 export interface Schema {
   entities: Entity[];
   calendar: Calendar;
@@ -99,7 +101,6 @@ export const schemaOf = memoize((model: Model): Schema => {
   return { entities, calendar: model.purpose };
 });
 
-/** Undefined for a member of an input, and for the id of a row. */
 export function placeOfRowId({ entity, field }: Extract<Type, { kind: 'line' }>): Place {
   return { key: `${entity}.${field}.id`, type: TEXT, field: { required: true } };
 }

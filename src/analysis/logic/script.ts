@@ -10,7 +10,9 @@ const MOST_DEFINITIONS = 5000;
 
 export const binderAt = (depth: number) => `x${depth}`;
 
-/** Every quantifier is given a name when it is made, so a variable in a text is always free. */
+/**
+ * The quantifier variables in a formula. Quantifiers are defined apart, so all of these are free.
+ */
 function variablesIn(text: string, except?: string): string[] {
   return [...new Set(text.match(/\bx\d+\b/g))].filter((name) => name !== except);
 }

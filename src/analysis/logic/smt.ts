@@ -1,4 +1,4 @@
-// SMT-LIB text. What is plain from its form is folded here, so that many questions need no solver.
+// Builds SMT-LIB text, and folds constants as it goes, so that many questions need no solver.
 
 export const TRUE = 'true';
 export const FALSE = 'false';

@@ -34,8 +34,9 @@ const ORDINARY: typeof RANGES = {
 const SLOTS = 4;
 
 /**
- * The data that a question is about, as unknowns. Every value of the unknowns stands for a value
- * that the place can hold, so there are no side conditions to carry under quantifiers.
+ * The data that a question is about, as the solver's unknowns. The encoding maps every value of an
+ * unknown to a valid value of its field, so that no separate range constraints are needed, which
+ * would be hard to state under quantifiers.
  */
 export class Storage {
   /** Formulas that make an example easier to read. */

@@ -3,16 +3,16 @@ import { getNamed, type Model, type Named } from '../../core/model/model.ts';
 import { instantOf } from '../../core/values/time.ts';
 import { quote, Reporter } from '../../spec/reporter.ts';
 import { Coverage } from '../coverage.ts';
-import type { Database } from '../play/stage.ts';
+import type { Database } from '../play/simulation.ts';
 import { type Breach, promisesOf } from '../promises.ts';
 import { readScript } from '../read/script.ts';
 import { runScenario } from '../run.ts';
-import { Clues } from './clues.ts';
 import { freshNames, shrinkBreach } from './findings.ts';
-import { Random, Tally } from './random.ts';
+import { Hints } from './hints.ts';
+import { Random, UseCounter } from './random.ts';
 import { Sandbox } from './sandbox.ts';
 import { Search, STUCK_AFTER } from './search.ts';
-import { withoutBystanders } from './simplify.ts';
+import { withoutUnusedPeople } from './simplify.ts';
 import type { Suspect } from './suspects.ts';
 import { renamed, type Trace } from './trace.ts';
 import { traceText } from './write.ts';
@@ -62,23 +62,23 @@ export async function explore(model: Model, options: ExploreOptions): Promise<Ex
   const database = await openDatabase();
 
   async function work(sandbox: Sandbox): Promise<Search> {
-    const guide = {
+    const searchContext = {
       sandbox,
       random: new Random(seed),
-      clues: new Clues(model),
-      tried: new Tally(),
+      hints: new Hints(model),
+      tried: new UseCounter(),
     };
-    const search = new Search(guide, budget);
+    const search = new Search(searchContext, budget);
     await search.run();
     const { found } = search;
-    if (found) found.trace = await shrinkBreach(guide, found.trace, found.breach);
+    if (found) found.trace = await shrinkBreach(searchContext, found.trace, found.breach);
     return search;
   }
 
   const search = await Sandbox.within(model, database, start, work, { coverage }).finally(() =>
     database.close(),
   );
-  const { found, refusedCast } = search;
+  const { found, personaRefusal } = search;
   const findings = search.suspects
     .confirmed()
     .map((suspect) => stuckFinding(model, start, suspect));
@@ -87,10 +87,10 @@ export async function explore(model: Model, options: ExploreOptions): Promise<Ex
     await requireReplay(model, finding.scenario, openDatabase);
     findings.push(finding);
   }
-  if (refusedCast) {
+  if (personaRefusal) {
     const message = 'Nothing was explored, as no people could be made up that User accepts.';
     const user = getNamed(model.entities, 'User');
-    findings.push(findingAt(model, user, 'warning', 'no-people', message, refusedCast.help));
+    findings.push(findingAt(model, user, 'warning', 'no-people', message, personaRefusal.help));
   }
   return {
     steps: search.steps,
@@ -154,7 +154,7 @@ function breachFinding(model: Model, start: number, { entity, promise }: Breach,
 
 function stuckFinding(model: Model, start: number, suspect: Suspect): Finding {
   const { entity, state, exits } = suspect;
-  const trace = withoutBystanders(suspect.trace);
+  const trace = withoutUnusedPeople(suspect.trace);
   const record = `$${freshNames(trace).get(suspect.record)}`;
   const message = `A record of ${entity.name} can get stuck in the state ${quote(state)}.`;
   const reason =

@@ -1,12 +1,12 @@
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import { type Breach, breachesIn } from '../promises.ts';
 import type { Move } from '../scenario.ts';
-import { enter, personName } from './cast.ts';
-import { type Guide, paletteOf } from './chooser.ts';
-import { Filler } from './forms.ts';
-import { look, offersOn } from './scene.ts';
+import { type SearchContext, valueSourceOf } from './chooser.ts';
+import { FormFiller } from './forms.ts';
+import { addPersonas, personName } from './personas.ts';
 import { shrink } from './shrink.ts';
-import { plightOf, type Suspect } from './suspects.ts';
+import { offersOn, takeSnapshot } from './snapshot.ts';
+import { type Suspect, stuckKeyOf } from './suspects.ts';
 import { recordName, type Trace } from './trace.ts';
 
 /**
@@ -14,12 +14,12 @@ import { recordName, type Trace } from './trace.ts';
  * and undoes it all. Gives the moves up to the first that `judge` accepts.
  */
 function replay(
-  { sandbox }: Guide,
+  { sandbox }: SearchContext,
   { people, moves }: Trace,
   judge: (made: Move[]) => Promise<boolean>,
 ): Promise<Trace | undefined> {
-  return sandbox.rehearse(async () => {
-    if (await enter(sandbox, people)) return undefined;
+  return sandbox.playAndUndo(async () => {
+    if (await addPersonas(sandbox, people)) return undefined;
     const made: Move[] = [];
     if (await judge(made)) return { people, moves: made };
     for (const move of moves) {
@@ -31,56 +31,64 @@ function replay(
   });
 }
 
-/** A way round through a failed call is often longer than the way through its success. */
-function successesFor(guide: Guide, move: Move): Move[] {
+/** Successful replies to try in place of a failed one, since they often give a shorter trace. */
+function successesFor(searchContext: SearchContext, move: Move): Move[] {
   if (move.kind !== 'reply' || move.status === 200) return [];
-  const { model } = guide.sandbox.app;
+  const { model } = searchContext.sandbox.app;
   return getNamed(model.calls, move.call).triggers.map(({ entity, success }) => {
     const transitions = getNamed(model.entities, entity).lifecycle?.transitions ?? [];
     const input = findNamed(transitions, success?.transition ?? '')?.input ?? [];
-    const body = new Filler(paletteOf(guide), () => []).reply(success, input);
+    const body = new FormFiller(valueSourceOf(searchContext), () => []).reply(success, input);
     return { ...move, status: 200, body };
   });
 }
 
 /** Gives a short trace whose last move shows the broken promise. */
-export async function shrinkBreach(guide: Guide, trace: Trace, breach: Breach): Promise<Trace> {
-  const { sandbox, clues } = guide;
+export async function shrinkBreach(
+  searchContext: SearchContext,
+  trace: Trace,
+  breach: Breach,
+): Promise<Trace> {
+  const { sandbox, hints } = searchContext;
   const { entity, promise } = breach;
   const reproduce = (candidate: Trace) =>
-    replay(guide, candidate, async (made) => {
+    replay(searchContext, candidate, async (made) => {
       const found = (await breachesIn(sandbox.app, entity)).find((it) => it.promise === promise);
       if (!found) return false;
-      if (!sandbox.stage.nameOf(found.id)) await look(sandbox, clues, made);
-      const record = sandbox.stage.nameOf(found.id);
+      if (!sandbox.simulation.nameOf(found.id)) await takeSnapshot(sandbox, hints, made);
+      const record = sandbox.simulation.nameOf(found.id);
       if (record) made.push({ kind: 'broken', entity: entity.name, promise: promise.name, record });
       return record !== undefined;
     });
   const whole = await reproduce(trace);
   if (!whole) throw new Error(`The steps that broke ${promise.name} did not do so again`);
-  const alternatives = (move: Move) => successesFor(guide, move);
-  return shrink(whole, { reproduce, alternatives, recasts: true });
+  const alternatives = (move: Move) => successesFor(searchContext, move);
+  return shrink(whole, { reproduce, alternatives, canChangePeople: true });
 }
 
-/** Everybody stays, as fewer people would make a record look more stuck than it is. */
+/**
+ * Shortens the trace to a suspect. All people are kept: with fewer, it would look more stuck than
+ * it is.
+ */
 export function shrinkSuspect(
-  guide: Guide,
+  searchContext: SearchContext,
   suspect: Suspect,
   isOver: () => boolean,
 ): Promise<Trace> {
-  const { sandbox, clues } = guide;
+  const { sandbox, hints } = searchContext;
   const reproduce = (candidate: Trace) =>
-    replay(guide, candidate, async (made) => {
+    replay(searchContext, candidate, async (made) => {
       const isLast = made.at(-1) === candidate.moves.at(-1);
-      if (!isLast || !sandbox.stage.ids.has(suspect.record)) return false;
-      const scene = await look(sandbox, clues, made);
-      const piece = scene.pieces.find(({ name }) => name === suspect.record);
-      if (!piece) return false;
+      if (!isLast || !sandbox.simulation.ids.has(suspect.record)) return false;
+      const snapshot = await takeSnapshot(sandbox, hints, made);
+      const row = snapshot.rows.find(({ name }) => name === suspect.record);
+      if (!row) return false;
       return (
-        plightOf(scene, piece, await offersOn(sandbox, candidate.people, piece)) === suspect.plight
+        stuckKeyOf(snapshot, row, await offersOn(sandbox, candidate.people, row)) ===
+        suspect.stuckKey
       );
     });
-  return shrink(suspect.trace, { reproduce, isOver, recasts: false });
+  return shrink(suspect.trace, { reproduce, isOver, canChangePeople: false });
 }
 
 /** Names the people and the records afresh, in order, now that most of them are gone. */

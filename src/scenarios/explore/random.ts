@@ -38,7 +38,7 @@ export class Random {
 }
 
 /** Counts how often things have happened, so that what is rare can be preferred. */
-export class Tally {
+export class UseCounter {
   private readonly counts = new Map<string, number>();
 
   add(key: string): void {

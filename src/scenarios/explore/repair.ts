@@ -2,7 +2,7 @@ import type { Refusal } from '../../core/errors.ts';
 import { readsOf } from '../../core/expression/reads.ts';
 import type { Expression } from '../../core/expression/tree.ts';
 import { findNamed, type Model } from '../../core/model/model.ts';
-import type { Offer, Piece } from './scene.ts';
+import type { Offer, SnapshotRow } from './snapshot.ts';
 
 /**
  * The fields, as `Entity.field`, that the rules behind a refusal depend on. Changing one of them is
@@ -27,7 +27,7 @@ export function causesOf({ entities }: Model, { errors }: Refusal): Set<string> 
 /** The offers that may change one of the causes. The refused record itself stays in its state. */
 export function repairsAmong(
   offers: Offer[],
-  { entity }: Piece,
+  { entity }: SnapshotRow,
   causes: Set<string>,
   isRefused: boolean,
 ): Offer[] {

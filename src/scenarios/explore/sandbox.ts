@@ -5,7 +5,7 @@ import type { Model } from '../../core/model/model.ts';
 import { timeAt } from '../../core/values/time.ts';
 import type { App } from '../../engine/context.ts';
 import { send } from '../play/requests.ts';
-import { type Database, Stage } from '../play/stage.ts';
+import { type Database, Simulation } from '../play/simulation.ts';
 import { act } from '../play/steps.ts';
 import { type Breach, breachesIn } from '../promises.ts';
 import type { Move } from '../scenario.ts';
@@ -34,12 +34,15 @@ async function undoable<Result>(
   }
 }
 
-/** A stage inside one long transaction, so that going back costs a rollback and no new database. */
+/**
+ * A simulation inside one long transaction, so that going back costs a rollback and no new
+ * database.
+ */
 export class Sandbox {
   private readonly actors = new BoundedCache<string, Promise<Actor>>(1000);
 
   private constructor(
-    readonly stage: Stage,
+    readonly simulation: Simulation,
     private readonly connection: Connection,
   ) {}
 
@@ -49,7 +52,7 @@ export class Sandbox {
     database: Database,
     start: number,
     work: (sandbox: Sandbox) => Promise<Result>,
-    options: Parameters<typeof Stage.open>[3],
+    options: Parameters<typeof Simulation.open>[3],
   ): Promise<Result> {
     return database.transaction(async (connection) => {
       const nested: Database = {
@@ -64,19 +67,22 @@ export class Sandbox {
             () => true,
           ),
       };
-      const stage = await Stage.open(model, nested, start, { ...options, watchesPromises: true });
-      return work(new Sandbox(stage, connection));
+      const simulation = await Simulation.open(model, nested, start, {
+        ...options,
+        watchesPromises: true,
+      });
+      return work(new Sandbox(simulation, connection));
     });
   }
 
   get app(): App {
-    return this.stage.app;
+    return this.simulation.app;
   }
 
   /** The explorer never changes what makes an actor: a person's name, address and roles. */
   actorFor(name: string | undefined): Promise<Actor> {
-    const id = name === undefined ? '' : this.stage.idOf(name);
-    return this.actors.get(id, () => this.stage.actorFor(name));
+    const id = name === undefined ? '' : this.simulation.idOf(name);
+    return this.actors.get(id, () => this.simulation.actorFor(name));
   }
 
   /** Afterwards the data, the clock and the names are as before, unless `keeps` accepts the result. */
@@ -84,7 +90,7 @@ export class Sandbox {
     work: () => Promise<Result>,
     keeps: (result: Result) => boolean = () => false,
   ): Promise<Result> {
-    const restore = this.stage.mark();
+    const restore = this.simulation.mark();
     let isKept = false;
     try {
       const result = await undoable(this.connection, work, keeps);
@@ -96,7 +102,7 @@ export class Sandbox {
   }
 
   /** Plays one history and undoes it. It is given up if its data makes a condition fail. */
-  async rehearse<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+  async playAndUndo<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
     try {
       return await this.tentatively(work);
     } catch (error) {
@@ -107,7 +113,7 @@ export class Sandbox {
 
   /** Gives true if the move was made. Otherwise nothing has changed. */
   async attempt(move: Move): Promise<boolean | Refusal> {
-    const { ids, coverage } = this.stage;
+    const { ids, coverage } = this.simulation;
     if (!namesUsedBy(move).every((name) => ids.has(name))) return false;
     const outcome = await this.tentatively(
       () => this.make(move),
@@ -119,14 +125,14 @@ export class Sandbox {
   }
 
   private async make(move: Move): Promise<boolean | Refusal> {
-    const { stage, app } = this;
+    const { simulation, app } = this;
     const pause = move.kind === 'wait' ? move.milliseconds : 0;
     if (timeAt(app.clock() + pause) === null) return false;
     try {
       const mismatches = isRequest(move)
-        ? await send(stage, await this.actorFor(move.as), move)
-        : await act(stage, move);
-      return mismatches.length === 0 && (await stage.advance(pause, MOST_STOPS));
+        ? await send(simulation, await this.actorFor(move.as), move)
+        : await act(simulation, move);
+      return mismatches.length === 0 && (await simulation.advance(pause, MOST_STOPS));
     } catch (error) {
       if (error instanceof Refusal) return error;
       throw error;

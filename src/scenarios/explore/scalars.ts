@@ -10,15 +10,15 @@ import { dateAt, dayNumber, timeAt } from '../../core/values/time.ts';
 import type { Value } from '../../core/values/value.ts';
 import type { Context } from '../../engine/context.ts';
 import { worldOf } from '../../engine/query.ts';
-import type { Clues, Literal } from './clues.ts';
+import type { Hints, Literal } from './hints.ts';
 import { textMatching } from './pattern-text.ts';
 import type { Random } from './random.ts';
 
 /** What a value is drawn from. */
-export interface Palette {
+export interface ValueSource {
   context: Context;
   random: Random;
-  clues: Clues;
+  hints: Hints;
   /** Values that records hold, as the API writes them, each with the type of its field. */
   seen: { type: Field['type']; value: unknown }[];
 }
@@ -27,14 +27,17 @@ const HOUR = DAY / 24;
 const NEARBY_DAYS = [0, 0, 1, 1, 2, 3, 7, 14, 30, -1, -3, -30];
 const LONGEST_TEXT = 2000;
 
-/** Unknown if it reads the record. */
-export function boundOf({ context }: Palette, bound: Expression | undefined): Value {
+/** The value of a field's bound, or null if it depends on the record. */
+export function boundOf({ context }: ValueSource, bound: Expression | undefined): Value {
   const { now, today, app } = context;
   return (bound && evaluate(bound.root, { now, today }, worldOf(app))) ?? null;
 }
 
-export function countOf(palette: Palette, bound: Expression | undefined): number | undefined {
-  const value = boundOf(palette, bound);
+export function countOf(
+  valueSource: ValueSource,
+  bound: Expression | undefined,
+): number | undefined {
+  const value = boundOf(valueSource, bound);
   return value instanceof Decimal ? value.toInteger() : undefined;
 }
 
@@ -43,13 +46,13 @@ export function countOf(palette: Palette, bound: Expression | undefined): number
  * neighbours of what records hold, or the field's own bounds; but never from outside those.
  */
 function drawn<Drawn extends Value>(
-  palette: Palette,
+  valueSource: ValueSource,
   field: Field,
   pools: { plain: Drawn[]; compared: Drawn[]; seen: Drawn[] },
   neighbours: (value: Drawn) => Drawn[],
 ): Value {
-  const { random } = palette;
-  const [min, max] = [boundOf(palette, field.min), boundOf(palette, field.max)];
+  const { random } = valueSource;
+  const [min, max] = [boundOf(valueSource, field.min), boundOf(valueSource, field.max)];
   const fitting = (values: Value[]) =>
     values.filter(
       (value) => value !== null && !compare('<', value, min) && !compare('>', value, max),
@@ -71,12 +74,12 @@ function ofKind(literals: Literal[], kind: string): string[] {
     .flatMap(({ value, constant }) => Array<string>(constant ? 3 : 1).fill(String(value)));
 }
 
-function seenAs({ seen }: Palette, types: string[]): string[] {
+function seenAs({ seen }: ValueSource, types: string[]): string[] {
   return seen.filter(({ type }) => types.includes(type)).map(({ value }) => String(value));
 }
 
 function numberFor(
-  palette: Palette,
+  valueSource: ValueSource,
   field: Field,
   literals: Literal[],
   { usual, hasUnit }: Extract<Sample, { draw: 'number' }>,
@@ -87,9 +90,9 @@ function numberFor(
   const pools = {
     plain: read(usual),
     compared: read(ofKind(literals, 'number')),
-    seen: read(seenAs(palette, hasUnit ? [field.type] : fieldTypesWhere(isNumeric))),
+    seen: read(seenAs(valueSource, hasUnit ? [field.type] : fieldTypesWhere(isNumeric))),
   };
-  return drawn(palette, field, pools, (value) => [
+  return drawn(valueSource, field, pools, (value) => [
     value,
     value.plus(least),
     value.minus(least),
@@ -99,8 +102,13 @@ function numberFor(
   ]);
 }
 
-function momentFor(palette: Palette, field: Field, literals: Literal[], isDate: boolean): Value {
-  const { now, today } = palette.context;
+function momentFor(
+  valueSource: ValueSource,
+  field: Field,
+  literals: Literal[],
+  isDate: boolean,
+): Value {
+  const { now, today } = valueSource.context;
   const unit = isDate ? DAY : HOUR;
   const moved = (moment: string, by: number) =>
     isDate ? dateAt(dayNumber(moment) + Math.round(by / DAY)) : timeAt(Date.parse(moment) + by);
@@ -116,48 +124,48 @@ function momentFor(palette: Palette, field: Field, literals: Literal[], isDate: 
       ...ofKind(literals, typeOfField(field, '').kind),
       ...fromNow(spans.flatMap((span) => [span, -span])),
     ],
-    seen: seenAs(palette, [field.type]),
+    seen: seenAs(valueSource, [field.type]),
   };
-  return drawn(palette, field, pools, (value) =>
+  return drawn(valueSource, field, pools, (value) =>
     [0, unit, -unit, 3 * unit].flatMap((by) => moved(value, by) ?? []),
   );
 }
 
-function durationFor(palette: Palette, field: Field, literals: Literal[]): Value {
+function durationFor(valueSource: ValueSource, field: Field, literals: Literal[]): Value {
   const pools = {
     plain: [HOUR, DAY],
     compared: ofKind(literals, 'duration').map(Number),
-    seen: seenAs(palette, [field.type]).flatMap((text) => parseDuration(text) ?? []),
+    seen: seenAs(valueSource, [field.type]).flatMap((text) => parseDuration(text) ?? []),
   };
-  const value = drawn(palette, field, pools, (span) => [span, span + 1, span - 1]);
+  const value = drawn(valueSource, field, pools, (span) => [span, span + 1, span - 1]);
   return typeof value === 'number' ? formatDuration(value) : null;
 }
 
 function textFor(
-  palette: Palette,
+  valueSource: ValueSource,
   field: Field,
   literals: Literal[],
   example?: (count: number) => string,
 ): string {
-  const { random, clues } = palette;
+  const { random, hints } = valueSource;
   if (field.pattern) return textMatching(field.pattern, random);
-  const known = [...ofKind(literals, 'text'), ...seenAs(palette, [field.type])];
-  const reused = clues.relevant.has(field.name) && random.chance(0.5) && random.pick(known);
+  const known = [...ofKind(literals, 'text'), ...seenAs(valueSource, [field.type])];
+  const reused = hints.relevant.has(field.name) && random.chance(0.5) && random.pick(known);
   if (reused) return reused;
   const count = field.unique ? random.below(10_000) : 1 + random.below(3);
   if (example) return example(count);
   const plain = `Example ${count}`;
   const near = random.chance(0.5) && random.pick(ofKind(literals, 'number'));
   const wanted = near ? Math.round(Number(near)) + random.below(3) - 1 : plain.length;
-  const least = Math.max(countOf(palette, field.min) ?? 1, Math.min(wanted, LONGEST_TEXT));
-  const length = Math.min(least, countOf(palette, field.max) ?? least);
+  const least = Math.max(countOf(valueSource, field.min) ?? 1, Math.min(wanted, LONGEST_TEXT));
+  const length = Math.min(least, countOf(valueSource, field.max) ?? least);
   return plain.padEnd(length, 'x').slice(-length).replace(/^ /, 'x');
 }
 
 /** A value for a field that holds neither a list, a record nor a file. */
-export function scalarFor(palette: Palette, field: Field): Value {
-  const { random, clues } = palette;
-  const literals = clues.comparedWith(field.name);
+export function scalarFor(valueSource: ValueSource, field: Field): Value {
+  const { random, hints } = valueSource;
+  const literals = hints.comparedWith(field.name);
   const { sample } = traitsOf(field);
   switch (sample.draw) {
     case 'picked':
@@ -165,15 +173,15 @@ export function scalarFor(palette: Palette, field: Field): Value {
     case 'truth':
       return random.chance(0.5);
     case 'timeSpan':
-      return durationFor(palette, field, literals);
+      return durationFor(valueSource, field, literals);
     case 'day':
     case 'moment':
-      return momentFor(palette, field, literals, sample.draw === 'day');
+      return momentFor(valueSource, field, literals, sample.draw === 'day');
     case 'number':
-      return numberFor(palette, field, literals, sample);
+      return numberFor(valueSource, field, literals, sample);
     case 'address':
-      return textFor(palette, field, literals, sample.example);
+      return textFor(valueSource, field, literals, sample.example);
     case 'words':
-      return textFor(palette, field, literals);
+      return textFor(valueSource, field, literals);
   }
 }

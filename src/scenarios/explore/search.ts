@@ -1,10 +1,10 @@
 import type { Mismatch } from '../play/mismatch.ts';
 import type { Breach } from '../promises.ts';
 import type { Move } from '../scenario.ts';
-import { enter, gatherCast } from './cast.ts';
-import { type Guide, paletteOf } from './chooser.ts';
+import { type SearchContext, valueSourceOf } from './chooser.ts';
 import { shrinkSuspect } from './findings.ts';
-import { Frontier, type Way } from './frontier.ts';
+import { type Checkpoint, Frontier } from './frontier.ts';
+import { addPersonas, inventPersonas } from './personas.ts';
 
 import { type Suspect, Suspects } from './suspects.ts';
 import { movesLeadingTo, type Trace } from './trace.ts';
@@ -15,12 +15,14 @@ const FURTHER_WALK = 25;
 
 /** A record counts as stuck after this many steps that were meant to move it on. */
 export const STUCK_AFTER = 900;
-/** With less around it, it is often easier to move. */
+/**
+ * After this many steps, retry with fewer other records, since they may be what blocks this one.
+ */
 const SHRINK_AFTER = 150;
 
 /**
- * Takes walks of three kinds: from nothing with new people; on from a situation that has seldom
- * been seen; and on from a record that has yet to be seen to leave its state, to move it on.
+ * Runs random walks of three kinds: from an empty database with new people, from a checkpoint that
+ * has seldom been picked, and from a record that seems stuck, to try to move it on.
  */
 export class Search {
   steps = 0;
@@ -28,31 +30,34 @@ export class Search {
   /** `Entity state`. */
   readonly states = new Set<string>();
   readonly suspects = new Suspects();
-  /** Why no people could be added, for as long as none ever have. */
-  refusedCast: Mismatch | undefined;
+  /** Why User refused the invented people, if it has never accepted any. */
+  personaRefusal: Mismatch | undefined;
   found: { breach: Breach; trace: Trace } | undefined;
   private readonly frontier = new Frontier();
 
   constructor(
-    private readonly guide: Guide,
+    private readonly searchContext: SearchContext,
     private readonly budget: { steps: number; isTimeUp(): boolean },
   ) {}
 
   async run(): Promise<void> {
-    const { sandbox, random } = this.guide;
-    for (; !this.isOver() && !this.refusedCast; this.walks++) {
+    const { sandbox, random } = this.searchContext;
+    for (; !this.isOver() && !this.personaRefusal; this.walks++) {
       const earlier = this.steps;
       const suspect = this.suspectNow();
-      const way = suspect || random.chance(0.3) ? undefined : this.frontier.pick(random);
-      if (suspect) await this.rescue(suspect);
-      else if (way) await this.walkOn(this.lightened(way), way.record);
-      else await sandbox.rehearse(() => this.startAfresh());
+      const checkpoint = suspect || random.chance(0.3) ? undefined : this.frontier.pick(random);
+      if (suspect) await this.tryToUnstick(suspect);
+      else if (checkpoint) await this.walkOn(this.shortened(checkpoint), checkpoint.record);
+      else await sandbox.playAndUndo(() => this.startAfresh());
       // A walk that could not even start must use up the budget too.
-      if (this.steps === earlier && !this.refusedCast && !this.isOver()) this.steps++;
+      if (this.steps === earlier && !this.personaRefusal && !this.isOver()) this.steps++;
     }
   }
 
-  /** Most suspects are cleared at once, so only one that resists gets as much as half of the walks. */
+  /**
+   * Every fourth walk goes to a suspect, since most are cleared at once. One that has resisted gets
+   * every second walk.
+   */
   private suspectNow(): Suspect | undefined {
     const suspect = this.suspects.next();
     return suspect && this.walks % (suspect.effort > 0 ? 2 : 4) === 1 ? suspect : undefined;
@@ -63,30 +68,33 @@ export class Search {
   }
 
   private async startAfresh(): Promise<void> {
-    const people = await gatherCast(this.guide.sandbox, paletteOf(this.guide));
+    const people = await inventPersonas(
+      this.searchContext.sandbox,
+      valueSourceOf(this.searchContext),
+    );
     if (Array.isArray(people)) await this.walk({ people, moves: [] }, FRESH_WALK);
-    else if (this.steps === 0) this.refusedCast = people;
+    else if (this.steps === 0) this.personaRefusal = people;
   }
 
-  /** Often without the moves on other records, so that the way is quicker to play. */
-  private lightened({ trace, record }: Way): Trace {
-    if (!record || this.guide.random.chance(0.3)) return trace;
+  /** Often drops the moves on other records, so that the trace is quicker to replay. */
+  private shortened({ trace, record }: Checkpoint): Trace {
+    if (!record || this.searchContext.random.chance(0.3)) return trace;
     return { people: trace.people, moves: movesLeadingTo(trace.moves, [record]) };
   }
 
   private walkOn({ people, moves }: Trace, record?: string, suspect?: Suspect): Promise<void> {
-    const { sandbox } = this.guide;
-    return sandbox.rehearse(async () => {
-      await enter(sandbox, people);
+    const { sandbox } = this.searchContext;
+    return sandbox.playAndUndo(async () => {
+      await addPersonas(sandbox, people);
       const made: Move[] = [];
       for (const move of moves) if ((await sandbox.attempt(move)) === true) made.push(move);
       await this.walk({ people, moves: made }, FURTHER_WALK, record, suspect);
     });
   }
 
-  private async rescue(suspect: Suspect): Promise<void> {
+  private async tryToUnstick(suspect: Suspect): Promise<void> {
     if (suspect.effort >= SHRINK_AFTER && !suspect.isShrunk) {
-      suspect.trace = await shrinkSuspect(this.guide, suspect, () => this.isOver());
+      suspect.trace = await shrinkSuspect(this.searchContext, suspect, () => this.isOver());
       suspect.isShrunk = true;
     }
     const earlier = this.steps;
@@ -98,29 +106,29 @@ export class Search {
   private async walk(trace: Trace, length: number, record?: string, suspect?: Suspect) {
     const { suspects } = this;
     const walk = new Walk(
-      this.guide,
+      this.searchContext,
       trace,
       {
-        onScene: (it) => this.takeStock(it),
-        onOffers: ({ scene }, piece, offers) => suspects.note(trace, scene, piece, offers),
+        onSnapshot: (it) => this.noteSnapshot(it),
+        onOffers: ({ snapshot }, row, offers) => suspects.note(trace, snapshot, row, offers),
       },
       record,
     );
     suspects.startWalk(suspect);
-    await walk.look();
+    await walk.takeSnapshot();
     for (let left = length; left > 0 && !this.isOver(); left--) {
       this.steps++;
       await walk.step(suspect && !suspects.isCleared(suspect) ? record : undefined);
     }
   }
 
-  private async takeStock({ scene, trace }: Walk): Promise<void> {
-    const { sandbox } = this.guide;
+  private async noteSnapshot({ snapshot, trace }: Walk): Promise<void> {
+    const { sandbox } = this.searchContext;
     const sofar = { people: trace.people, moves: [...trace.moves] };
-    this.suspects.update(scene);
-    this.frontier.note(scene, sofar);
-    for (const { entity, state } of scene.pieces) this.states.add(`${entity.name} ${state}`);
-    const breach = (await sandbox.breaches()).find(({ id }) => sandbox.stage.nameOf(id));
+    this.suspects.update(snapshot);
+    this.frontier.note(snapshot, sofar);
+    for (const { entity, state } of snapshot.rows) this.states.add(`${entity.name} ${state}`);
+    const breach = (await sandbox.breaches()).find(({ id }) => sandbox.simulation.nameOf(id));
     if (breach) this.found = { breach, trace: sofar };
   }
 }

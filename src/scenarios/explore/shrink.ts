@@ -1,8 +1,8 @@
-import { type Liberties, PASSES } from './simplify.ts';
+import { PASSES, type ShrinkOptions } from './simplify.ts';
 import type { Trace } from './trace.ts';
 import { traceText } from './write.ts';
 
-interface Shrinking extends Liberties {
+interface Shrinking extends ShrinkOptions {
   /** Plays the moves that can still be made. If the finding shows, gives those that led to it. */
   reproduce(candidate: Trace): Promise<Trace | undefined>;
   isOver?(): boolean;

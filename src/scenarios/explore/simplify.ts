@@ -14,9 +14,9 @@ import {
   withEntries,
 } from './trace.ts';
 
-export interface Liberties {
+export interface ShrinkOptions {
   /** Whether people may be dropped, merged or given fewer roles. */
-  recasts: boolean;
+  canChangePeople: boolean;
   /** Other moves that may do in place of this one. */
   alternatives?(move: Move): Move[];
 }
@@ -29,16 +29,22 @@ const spliced = <Item>(items: Item[], at: number, count: number, ...added: Item[
   ...items.slice(at + count),
 ];
 
-/** First all that the last move's record does not refer to, then one record at a time. */
-function* withFewerRecords({ people, moves }: Trace, { recasts }: Liberties): Generator<Trace> {
+/** Drops all records that the last move does not depend on, and then one record at a time. */
+function* withFewerRecords(
+  { people, moves }: Trace,
+  { canChangePeople }: ShrinkOptions,
+): Generator<Trace> {
   const slice = { people, moves: movesLeadingTo(moves, moves.slice(-1).flatMap(namesUsedBy)) };
-  yield recasts ? withoutBystanders(slice) : slice;
+  yield canChangePeople ? withoutUnusedPeople(slice) : slice;
   for (const dropped of new Set(moves.map(recordOf))) {
     yield { people, moves: moves.filter((move) => recordOf(move) !== dropped) };
   }
 }
 
-/** Runs of every short length too: steps that undo one another can only go together. */
+/**
+ * Drops runs of moves. Every short length is tried, since moves that undo one another must go
+ * together.
+ */
 function* withFewerMoves({ people, moves }: Trace): Generator<Trace> {
   for (let length = moves.length >> 1; length > 0; length = length > 8 ? length >> 1 : length - 1) {
     const stride = length > 4 && moves.length > 16 ? length : 1;
@@ -49,7 +55,10 @@ function* withFewerMoves({ people, moves }: Trace): Generator<Trace> {
 }
 
 /** An update becomes part of the creation, and two waits become one. */
-function* withJoinedMoves({ people, moves }: Trace, { recasts }: Liberties): Generator<Trace> {
+function* withJoinedMoves(
+  { people, moves }: Trace,
+  { canChangePeople }: ShrinkOptions,
+): Generator<Trace> {
   for (const [at, move] of moves.entries()) {
     const previous = moves[at - 1];
     if (move.kind === 'wait' && previous?.kind === 'wait') {
@@ -63,7 +72,7 @@ function* withJoinedMoves({ people, moves }: Trace, { recasts }: Liberties): Gen
     ];
     yield {
       people: people.map((it) =>
-        recasts && it.name === move.record ? { ...it, values: merged(it.values) } : it,
+        canChangePeople && it.name === move.record ? { ...it, values: merged(it.values) } : it,
       ),
       moves: spliced(moves, at, 1).map((it) =>
         it.kind === 'create' && it.name === move.record ? { ...it, values: merged(it.values) } : it,
@@ -121,7 +130,7 @@ function* simplerEntries(entries: Entry[]): Generator<Entry[]> {
 
 function* withSimplerMoves(
   { people, moves }: Trace,
-  { alternatives }: Liberties,
+  { alternatives }: ShrinkOptions,
 ): Generator<Trace> {
   for (const [at, move] of moves.entries()) {
     const simpler = [...simplerEntries(entriesOf(move))].map((it) => withEntries(move, it));
@@ -131,7 +140,7 @@ function* withSimplerMoves(
   }
 }
 
-export function withoutBystanders({ people, moves }: Trace): Trace {
+export function withoutUnusedPeople({ people, moves }: Trace): Trace {
   const needed = new Set(moves.flatMap(namesUsedBy));
   for (const name of needed) {
     const values = people.find((person) => person.name === name)?.values ?? [];
@@ -140,10 +149,10 @@ export function withoutBystanders({ people, moves }: Trace): Trace {
   return { people: people.filter(({ name }) => needed.has(name)), moves };
 }
 
-function* withSmallerCast(trace: Trace, { recasts }: Liberties): Generator<Trace> {
-  if (!recasts) return;
+function* withFewerPeople(trace: Trace, { canChangePeople }: ShrinkOptions): Generator<Trace> {
+  if (!canChangePeople) return;
   const { people, moves } = trace;
-  const essential = withoutBystanders(trace);
+  const essential = withoutUnusedPeople(trace);
   if (essential.people.length < people.length) yield essential;
   for (const [at, { name, values }] of people.entries()) {
     const others = spliced(people, at, 1);
@@ -158,7 +167,7 @@ function* withSmallerCast(trace: Trace, { recasts }: Liberties): Generator<Trace
 /** Each gives traces that are a little simpler, and may or may not show the same thing. */
 export const PASSES = [
   withFewerRecords,
-  withSmallerCast,
+  withFewerPeople,
   withFewerMoves,
   withFewerWaits,
   withJoinedMoves,

@@ -1,10 +1,10 @@
 import type { Entity } from '../../core/model/entity.ts';
-import { isFinal, leadsOut, type Offer, type Piece, type Scene } from './scene.ts';
+import { isFinal, leadsOut, type Offer, type Snapshot, type SnapshotRow } from './snapshot.ts';
 import type { Trace } from './trace.ts';
 
-/** A kind of record that has not yet been seen to leave its state, and steps that lead to one. */
+/** A record that may be stuck: no record with its `stuckKey` has been seen to leave its state. */
 export interface Suspect {
-  plight: string;
+  stuckKey: string;
   entity: Entity;
   state: string;
   record: string;
@@ -16,43 +16,50 @@ export interface Suspect {
   isShrunk: boolean;
 }
 
-function exitsAmong(piece: Piece, offers: Offer[]): string[] {
+function exitsAmong(row: SnapshotRow, offers: Offer[]): string[] {
   const actions = new Set(offers.map(({ action }) => action));
-  return [...actions].filter((action) => leadsOut(piece, action)).sort();
+  return [...actions].filter((action) => leadsOut(row, action)).sort();
 }
 
-/** What tells one record's difficulty from another's. It has none while the system is yet to act. */
-export function plightOf(scene: Scene, piece: Piece, offers: Offer[]): string | undefined {
+/**
+ * Equal for records that would be stuck for the same reason: they are in the same situation, with
+ * the same ways out on offer. Nothing if the record is finished, or waits for a timer or a reply.
+ */
+export function stuckKeyOf(
+  snapshot: Snapshot,
+  row: SnapshotRow,
+  offers: Offer[],
+): string | undefined {
   const isAwaited =
-    scene.calls.some(({ record }) => record === piece.id) ||
-    scene.timers.some(
-      ({ record, transition }) => record === piece.id && leadsOut(piece, transition),
+    snapshot.calls.some(({ record }) => record === row.id) ||
+    snapshot.timers.some(
+      ({ record, transition }) => record === row.id && leadsOut(row, transition),
     );
-  if (piece.state === null || isFinal(piece) || isAwaited) return undefined;
-  return `${piece.situation} ${exitsAmong(piece, offers)}`;
+  if (row.state === null || isFinal(row) || isAwaited) return undefined;
+  return `${row.situation} ${exitsAmong(row, offers)}`;
 }
 
 export class Suspects {
   readonly stuck: Suspect[] = [];
   private readonly open = new Map<string, Suspect>();
   private readonly cleared = new Set<string>();
-  /** The plights that this walk's records have been in, in their present states. */
-  private watched: Pick<Suspect, 'plight' | 'record' | 'state'>[] = [];
+  /** The stuck keys that this walk's records have had in their present states. */
+  private watched: Pick<Suspect, 'stuckKey' | 'record' | 'state'>[] = [];
 
   startWalk(from?: Suspect): void {
     this.watched = from ? [from] : [];
   }
 
-  note(trace: Trace, scene: Scene, piece: Piece, offers: Offer[]): void {
-    const plight = plightOf(scene, piece, offers);
-    const { entity, state, name: record } = piece;
-    if (!plight || !state || this.cleared.has(plight)) return;
-    this.watched.push({ plight, record, state });
-    if (this.open.has(plight)) return;
-    const exits = exitsAmong(piece, offers);
+  note(trace: Trace, snapshot: Snapshot, row: SnapshotRow, offers: Offer[]): void {
+    const stuckKey = stuckKeyOf(snapshot, row, offers);
+    const { entity, state, name: record } = row;
+    if (!stuckKey || !state || this.cleared.has(stuckKey)) return;
+    this.watched.push({ stuckKey, record, state });
+    if (this.open.has(stuckKey)) return;
+    const exits = exitsAmong(row, offers);
     const sofar = { people: trace.people, moves: [...trace.moves] };
-    this.open.set(plight, {
-      plight,
+    this.open.set(stuckKey, {
+      stuckKey,
       entity,
       state,
       record,
@@ -63,32 +70,32 @@ export class Suspects {
     });
   }
 
-  /** Clears the plights of the records that have changed their state or are gone. */
-  update({ pieces }: Scene): void {
-    this.watched = this.watched.filter(({ plight, record, state }) => {
-      if (pieces.some((piece) => piece.name === record && piece.state === state)) return true;
-      this.cleared.add(plight);
-      this.open.delete(plight);
+  /** Clears the stuck keys of the records that have changed their state or are gone. */
+  update({ rows }: Snapshot): void {
+    this.watched = this.watched.filter(({ stuckKey, record, state }) => {
+      if (rows.some((row) => row.name === record && row.state === state)) return true;
+      this.cleared.add(stuckKey);
+      this.open.delete(stuckKey);
       return false;
     });
   }
 
-  isCleared({ plight }: Suspect): boolean {
-    return this.cleared.has(plight);
+  isCleared({ stuckKey }: Suspect): boolean {
+    return this.cleared.has(stuckKey);
   }
 
-  /** The oldest, but first those that offer nobody a way out. One stuck record a state is enough. */
+  /** The next suspect to work on: the oldest, preferring those that offer nobody a way out. */
   next(): Suspect | undefined {
-    const waiting = this.unsettled();
+    const waiting = this.undecided();
     return waiting.find(({ exits }) => exits.length === 0) ?? waiting[0];
   }
 
-  /** Without those that a later walk happened to move on. */
+  /** The stuck records, without those that a later walk happened to move on. */
   confirmed(): Suspect[] {
     return this.stuck.filter((suspect) => !this.isCleared(suspect));
   }
 
-  private unsettled(): Suspect[] {
+  private undecided(): Suspect[] {
     const known = this.confirmed();
     return [...this.open.values()].filter(
       ({ entity, state }) => !known.some((it) => it.entity === entity && it.state === state),

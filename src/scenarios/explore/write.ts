@@ -79,9 +79,9 @@ function moveText(move: Move): string {
 }
 
 export function traceText({ people, moves }: Trace, title = 'it'): string {
-  const cast = people.map(({ name, values }) => `  ${name}: ${entriesText(values)}`);
+  const peopleLines = people.map(({ name, values }) => `  ${name}: ${entriesText(values)}`);
   return [
-    ...(cast.length > 0 ? ['people:', ...cast, ''] : []),
+    ...(peopleLines.length > 0 ? ['people:', ...peopleLines, ''] : []),
     'scenarios:',
     `  ${literalText(title)}:`,
     ...moves.map(moveText),

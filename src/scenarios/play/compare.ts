@@ -9,12 +9,12 @@ import { asList, own, type Value, type Values } from '../../core/values/value.ts
 import { itemField } from '../read/values.ts';
 import type { Checks } from '../scenario.ts';
 import type { Mismatch } from './mismatch.ts';
-import type { Stage } from './stage.ts';
+import type { Simulation } from './simulation.ts';
 
 const UNREADABLE = 'After this step, this person cannot read the record.';
 
 export function compareRecord(
-  stage: Stage,
+  simulation: Simulation,
   view: RecordView | UnreadableView,
   { expect, hidden, can, cannot }: Checks,
 ): Mismatch[] {
@@ -37,7 +37,13 @@ export function compareRecord(
   return [
     ...expect
       .flatMap(({ field, value }) =>
-        compareField(stage, field.name, field, stage.value(value), own(fields, field.name)),
+        compareField(
+          simulation,
+          field.name,
+          field,
+          simulation.value(value),
+          own(fields, field.name),
+        ),
       )
       .map((mismatch) => (isReadable ? mismatch : { ...mismatch, help: UNREADABLE })),
     ...hidden.filter((name) => Object.hasOwn(fields, name)).map(disclosed),
@@ -47,15 +53,15 @@ export function compareRecord(
 }
 
 function compareField(
-  stage: Stage,
+  simulation: Simulation,
   path: string,
   field: Field,
   wanted: Value,
   found: unknown,
 ): Mismatch[] {
-  const expected = spell(stage, field, wanted);
-  const actual = found === undefined ? 'hidden' : spell(stage, field, found);
-  // A choice may be spelt `hidden` too.
+  const expected = canonicalText(simulation, field, wanted);
+  const actual = found === undefined ? 'hidden' : canonicalText(simulation, field, found);
+  // A choice may have the value `hidden`, so equal texts do not prove that the field was readable.
   if (found === undefined || expected !== actual) {
     return [{ code: 'wrong-value', subject: `\`${path}\``, expected, actual }];
   }
@@ -64,18 +70,24 @@ function compareField(
   return (asList(wanted) as Values[]).flatMap((row, index) =>
     Object.entries(row).flatMap(([name, value]) => {
       const cell = own((found as LineView[])[index] as LineView, name);
-      return compareField(stage, `${path}[${index}].${name}`, getNamed(fields, name), value, cell);
+      return compareField(
+        simulation,
+        `${path}[${index}].${name}`,
+        getNamed(fields, name),
+        value,
+        cell,
+      );
     }),
   );
 }
 
 /** One spelling for each value, so that two values are equal exactly when they read the same. */
-function spell(stage: Stage, field: Field, given: unknown): string {
+function canonicalText(simulation: Simulation, field: Field, given: unknown): string {
   const item = itemField(field);
   if (item) {
     const items = asList(given as Value);
     if (field.fields) return `${items.length} ${items.length === 1 ? 'row' : 'rows'}`;
-    const spelt = items.map((each) => spell(stage, item, each));
+    const spelt = items.map((each) => canonicalText(simulation, item, each));
     return `[${[...new Set(spelt)].sort().join(', ')}]`;
   }
   if (holdsFiles(field)) return JSON.stringify((given as FileInfo | null)?.name ?? given);
@@ -84,7 +96,7 @@ function spell(stage: Stage, field: Field, given: unknown): string {
   const json = writeValue(value, field);
   if (json === null) return 'null';
   if (field.to) {
-    const name = stage.nameOf(json);
+    const name = simulation.nameOf(json);
     return name ? `$${name}` : `the ${field.to} ${json}`;
   }
   return isFreeText(field) || json === 'null' ? JSON.stringify(json) : String(json);

@@ -3,13 +3,13 @@ import { contextOf, entityNamed } from '../../engine/context.ts';
 import { type ListRequest, listRecords } from '../../engine/read/list.ts';
 import type { Move, Where } from '../scenario.ts';
 import type { Mismatch } from './mismatch.ts';
-import type { Stage } from './stage.ts';
+import type { Simulation } from './simulation.ts';
 
-function listerOf(stage: Stage, actor: Actor, entity: string, where?: Where) {
-  const { app } = stage;
+function listerOf(simulation: Simulation, actor: Actor, entity: string, where?: Where) {
+  const { app } = simulation;
   const records = (where?.records ?? []).map(({ variable, entity, name }) => [
     variable,
-    { entity, id: stage.idOf(name) },
+    { entity, id: simulation.idOf(name) },
   ]);
   const filter = { where: where?.source, records: Object.fromEntries(records) };
   return (page: ListRequest) =>
@@ -28,22 +28,27 @@ async function idsIn(list: ReturnType<typeof listerOf>): Promise<string[]> {
   return ids.sort();
 }
 
-export async function countRecords(stage: Stage, actor: Actor, entity: string, where?: Where) {
-  const list = listerOf(stage, actor, entity, where);
-  await stage.coverage?.noteReads(stage.app, actor, entity, await idsIn(list));
+export async function countRecords(
+  simulation: Simulation,
+  actor: Actor,
+  entity: string,
+  where?: Where,
+) {
+  const list = listerOf(simulation, actor, entity, where);
+  await simulation.coverage?.noteReads(simulation.app, actor, entity, await idsIn(list));
   return (await list({ limit: 1, count: true })).count;
 }
 
 export async function findUnnamed(
-  stage: Stage,
+  simulation: Simulation,
   { entity, where, name }: Extract<Move, { kind: 'find' }>,
 ): Promise<Mismatch[]> {
-  const ids = await idsIn(listerOf(stage, 'system', entity, where));
-  const id = ids.find((candidate) => stage.nameOf(candidate) === undefined);
+  const ids = await idsIn(listerOf(simulation, 'system', entity, where));
+  const id = ids.find((candidate) => simulation.nameOf(candidate) === undefined);
   if (id === undefined) {
     const subject = `A record of ${entity} that has no name yet`;
     return [{ code: 'none-found', subject, expected: 'one', actual: 'none' }];
   }
-  stage.ids.set(name, id);
+  simulation.ids.set(name, id);
   return [];
 }

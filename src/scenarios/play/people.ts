@@ -3,7 +3,7 @@ import { findNamed, getNamed } from '../../core/model/model.ts';
 import { clientFor } from '../../engine/client.ts';
 import type { Entry, Given, Persona } from '../scenario.ts';
 import { type Mismatch, refusalMismatch } from './mismatch.ts';
-import type { Stage } from './stage.ts';
+import type { Simulation } from './simulation.ts';
 import { valuesToSend } from './uploads.ts';
 
 export function namesIn(given: Given): string[] {
@@ -17,12 +17,12 @@ export function namesIn(given: Given): string[] {
  * one starts without the reference and is given it at the end.
  */
 export async function addPeople<Person extends Persona>(
-  stage: Stage,
+  simulation: Simulation,
   people: Person[],
 ): Promise<{ person: Person; mismatch: Mismatch; faults: Fault[] } | undefined> {
-  const system = clientFor(stage.app, () => 'system');
-  const { fields } = getNamed(stage.app.model.entities, 'User');
-  const isReady = ({ value }: Entry) => namesIn(value).every((name) => stage.ids.has(name));
+  const system = clientFor(simulation.app, () => 'system');
+  const { fields } = getNamed(simulation.app.model.entities, 'User');
+  const isReady = ({ value }: Entry) => namesIn(value).every((name) => simulation.ids.has(name));
   const canWait = (entry: Entry) => isReady(entry) || !findNamed(fields, entry.name)?.required;
   const waiting = [...people];
   const unfinished: Person[] = [];
@@ -38,10 +38,10 @@ export async function addPeople<Person extends Persona>(
     const postponed = person.values.filter((entry) => !isReady(entry));
     if (postponed.length > 0) unfinished.push({ ...person, values: postponed });
     try {
-      const values = await valuesToSend({ stage, actor: 'system', entity: 'User' }, ready);
-      if (stage.ids.has(name)) await system.update('User', stage.idOf(name), values);
+      const values = await valuesToSend({ simulation, actor: 'system', entity: 'User' }, ready);
+      if (simulation.ids.has(name)) await system.update('User', simulation.idOf(name), values);
       else {
-        stage.ids.set(name, (await system.create('User', values)).id);
+        simulation.ids.set(name, (await system.create('User', values)).id);
         waiting.splice(waiting.indexOf(person), 1);
       }
     } catch (error) {

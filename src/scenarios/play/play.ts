@@ -6,7 +6,7 @@ import { Reporter, type Span } from '../../spec/reporter.ts';
 import type { Character, Step } from '../scenario.ts';
 import type { Mismatch } from './mismatch.ts';
 import { addPeople } from './people.ts';
-import type { Stage } from './stage.ts';
+import type { Simulation } from './simulation.ts';
 import { playStep } from './steps.ts';
 
 const MOST_NOTES = 3;
@@ -15,25 +15,25 @@ export type Failure = Diagnostic & Pick<Mismatch, 'expected' | 'actual'>;
 
 /** Plays up to the first step that fails, and gives all that was wrong with that one. */
 export async function play(
-  stage: Stage,
+  simulation: Simulation,
   people: Character[],
   steps: Step[],
   pause = 0,
 ): Promise<Failure[]> {
-  const refused = await addPeople(stage, people);
+  const refused = await addPeople(simulation, people);
   if (refused) return failuresAt(refused.person.span, refused.mismatch);
   for (const step of steps) {
-    const mismatches = await playStep(stage, step, pause);
+    const mismatches = await playStep(simulation, step, pause);
     const last = mismatches.at(-1);
     if (!last) continue;
-    last.help = [last.help, ...(await quietRefusals(stage))].filter(Boolean).join(' ');
+    last.help = [last.help, ...(await systemRefusals(simulation))].filter(Boolean).join(' ');
     return mismatches.flatMap((mismatch) => failuresAt(step.span, mismatch));
   }
   return [];
 }
 
-/** What the system was refused fails no step, but is often why a later one does. */
-async function quietRefusals({ app }: Stage): Promise<string[]> {
+/** Timers and replies that were refused. They fail no step, but are often why a later one does. */
+async function systemRefusals({ app }: Simulation): Promise<string[]> {
   const context = contextOf(app, 'system');
   const timers = await listTimers(context, 'refused', {});
   const replies = await deliveryRows(context, 'unapplied', {});

@@ -8,68 +8,73 @@ import type { Request } from '../scenario.ts';
 import { compareRecord } from './compare.ts';
 import { countRecords } from './lists.ts';
 import { type Mismatch, refusalMismatch } from './mismatch.ts';
-import type { Stage } from './stage.ts';
+import type { Simulation } from './simulation.ts';
 import { valuesToSend } from './uploads.ts';
 
 const SUBJECT = 'This step';
 
-export async function playRequest(stage: Stage, request: Request): Promise<Mismatch[]> {
+export async function playRequest(simulation: Simulation, request: Request): Promise<Mismatch[]> {
   const { error: expected } = request;
   let actor: Actor = 'visitor';
-  stage.coverage?.confirm();
+  simulation.coverage?.confirm();
   try {
-    actor = await stage.actorFor(request.as);
-    const mismatches = await send(stage, actor, request);
-    stage.coverage?.confirm(actor);
+    actor = await simulation.actorFor(request.as);
+    const mismatches = await send(simulation, actor, request);
+    simulation.coverage?.confirm(actor);
     if (!expected) return mismatches;
     return [{ code: 'missing-error', subject: SUBJECT, expected, actual: 'success' }];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    stage.coverage?.takeBack();
-    // Lists, comments and uploads bypass the client, which would have done this.
-    const answer = await reworded(contextOf(stage.app, actor), error);
+    simulation.coverage?.takeBack();
+    // Lists, comments and uploads bypass the client, so the specification's own error messages are
+    // applied here.
+    const answer = await reworded(contextOf(simulation.app, actor), error);
     const codes = [answer.code, ...answer.errors.map(({ code }) => code)];
     return expected && codes.includes(expected) ? [] : [refusalMismatch(SUBJECT, expected, answer)];
   }
 }
 
 /** Throws if the request is refused. */
-export async function send(stage: Stage, actor: Actor, request: Request): Promise<Mismatch[]> {
-  const [{ app }, { entity }] = [stage, request];
+export async function send(
+  simulation: Simulation,
+  actor: Actor,
+  request: Request,
+): Promise<Mismatch[]> {
+  const [{ app }, { entity }] = [simulation, request];
   const client = clientFor(app, () => actor);
-  const sender = { stage, actor, entity };
+  const sender = { simulation, actor, entity };
   if (request.kind === 'create') {
     const view = await client.create(entity, await valuesToSend(sender, request.values));
-    if (request.name) stage.ids.set(request.name, view.id);
-    return compareRecord(stage, view, request.checks);
+    if (request.name) simulation.ids.set(request.name, view.id);
+    return compareRecord(simulation, view, request.checks);
   }
   if (request.kind === 'list') {
-    const count = await countRecords(stage, actor, entity, request.where);
+    const count = await countRecords(simulation, actor, entity, request.where);
     if (request.count === undefined || request.count === count) return [];
     const subject = `The number of ${entity} records`;
     return [{ code: 'wrong-count', subject, expected: `${request.count}`, actual: `${count}` }];
   }
-  const id = stage.idOf(request.record);
+  const id = simulation.idOf(request.record);
   switch (request.kind) {
     case 'read': {
       const view = await client.get(entity, id);
-      await stage.coverage?.noteReads(app, actor, entity, [id]);
-      return compareRecord(stage, view, request.checks);
+      await simulation.coverage?.noteReads(app, actor, entity, [id]);
+      return compareRecord(simulation, view, request.checks);
     }
     case 'update': {
       const view = await client.update(entity, id, await valuesToSend(sender, request.values));
-      return compareRecord(stage, view, request.checks);
+      return compareRecord(simulation, view, request.checks);
     }
     case 'do': {
       const input = await valuesToSend(sender, request.input, `${request.transition}.`);
       const view = await client.do(entity, id, request.transition, input);
-      return compareRecord(stage, view, request.checks);
+      return compareRecord(simulation, view, request.checks);
     }
     case 'delete':
       await client.delete(entity, id);
       return [];
     case 'comment':
-      await addComment(app, actor, entityNamed(app, entity), id, stage.value(request.text));
+      await addComment(app, actor, entityNamed(app, entity), id, simulation.value(request.text));
       return [];
   }
 }

@@ -9,30 +9,35 @@ import type { Move } from '../scenario.ts';
 import { findUnnamed } from './lists.ts';
 import type { Mismatch } from './mismatch.ts';
 import { playRequest } from './requests.ts';
-import type { Stage } from './stage.ts';
+import type { Simulation } from './simulation.ts';
 
 /** A refused timer is retried every hour, so this allows for a few years of that. */
 const MOST_STOPS = 50_000;
 
 /** Takes one step, then lets `pause` milliseconds pass and fires whatever timers are due. */
-export async function playStep(stage: Stage, step: Move, pause: number): Promise<Mismatch[]> {
-  const mismatches = await act(stage, step);
+export async function playStep(
+  simulation: Simulation,
+  step: Move,
+  pause: number,
+): Promise<Mismatch[]> {
+  const mismatches = await act(simulation, step);
   if (mismatches.length > 0) return mismatches;
-  return pass(stage, pause + (step.kind === 'wait' ? step.milliseconds : 0));
+  return pass(simulation, pause + (step.kind === 'wait' ? step.milliseconds : 0));
 }
 
-export async function act(stage: Stage, step: Move): Promise<Mismatch[]> {
+export async function act(simulation: Simulation, step: Move): Promise<Mismatch[]> {
   if (step.kind === 'wait') return [];
-  if (step.kind === 'find') return findUnnamed(stage, step);
+  if (step.kind === 'find') return findUnnamed(simulation, step);
   if (step.kind === 'broken') {
     const isIt = ({ promise, id }: Breach) =>
-      promise.name === step.promise && id === stage.idOf(step.record);
-    if ((await breachesIn(stage.app, entityNamed(stage.app, step.entity))).some(isIt)) return [];
+      promise.name === step.promise && id === simulation.idOf(step.record);
+    if ((await breachesIn(simulation.app, entityNamed(simulation.app, step.entity))).some(isIt))
+      return [];
     const subject = `The promise \`${step.promise}\``;
     return [{ code: 'promise-kept', subject, expected: 'broken', actual: 'kept' }];
   }
-  if (step.kind !== 'called' && step.kind !== 'reply') return playRequest(stage, step);
-  const deliveries = await deliveriesOf(stage.app, step.call);
+  if (step.kind !== 'called' && step.kind !== 'reply') return playRequest(simulation, step);
+  const deliveries = await deliveriesOf(simulation.app, step.call);
   if (step.kind === 'called') {
     const { length } = deliveries;
     if (step.times === undefined ? length > 0 : length === step.times) return [];
@@ -42,8 +47,8 @@ export async function act(stage: Stage, step: Move): Promise<Mismatch[]> {
   }
   const oldest = deliveries.find(({ status }) => status === 'pending');
   if (oldest) {
-    const body = step.body && writeJson(stage.value(step.body));
-    await report(stage.app, oldest.id, null, attemptFor(step.status, body));
+    const body = step.body && writeJson(simulation.value(step.body));
+    await report(simulation.app, oldest.id, null, attemptFor(step.status, body));
     return [];
   }
   const last = deliveries.at(-1);
@@ -58,13 +63,13 @@ export async function act(stage: Stage, step: Move): Promise<Mismatch[]> {
   ];
 }
 
-async function pass(stage: Stage, milliseconds: number): Promise<Mismatch[]> {
+async function pass(simulation: Simulation, milliseconds: number): Promise<Mismatch[]> {
   const tooLong = (subject: string, expected: string, actual: string) => [
     { code: 'wait-too-long', subject, expected, actual, help: 'Wait for a shorter time.' },
   ];
-  if (timeAt(stage.app.clock() + milliseconds) === null) {
+  if (timeAt(simulation.app.clock() + milliseconds) === null) {
     return tooLong('The clock', 'the year 9999 at the latest', 'a later one');
   }
-  if (await stage.advance(milliseconds, MOST_STOPS)) return [];
+  if (await simulation.advance(milliseconds, MOST_STOPS)) return [];
   return tooLong('The number of due times in one step', `at most ${MOST_STOPS}`, 'more');
 }

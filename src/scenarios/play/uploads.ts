@@ -3,10 +3,10 @@ import type { Value, Values } from '../../core/values/value.ts';
 import { contextOf, entityNamed } from '../../engine/context.ts';
 import { storeUpload } from '../../engine/files/storage.ts';
 import type { Entry, Given } from '../scenario.ts';
-import type { Stage } from './stage.ts';
+import type { Simulation } from './simulation.ts';
 
 interface Sender {
-  stage: Stage;
+  simulation: Simulation;
   actor: Actor;
   entity: string;
 }
@@ -21,15 +21,15 @@ export async function valuesToSend(sender: Sender, entries: Entry[], prefix = ''
 }
 
 async function valueToSend(sender: Sender, given: Given, field: string): Promise<Value> {
-  const { stage, actor } = sender;
+  const { simulation, actor } = sender;
   if (given.kind === 'map') return valuesToSend(sender, given.entries, `${field}.`);
   if (given.kind === 'list') {
     const items: Value[] = [];
     for (const item of given.items) items.push(await valueToSend(sender, item, field));
     return items;
   }
-  if (given.kind !== 'file') return stage.value(given);
-  const entity = entityNamed(stage.app, sender.entity);
+  if (given.kind !== 'file') return simulation.value(given);
+  const entity = entityNamed(simulation.app, sender.entity);
   const upload = { entity, field, name: given.name, content: [given.bytes] };
-  return (await storeUpload(contextOf(stage.app, actor), upload)).id;
+  return (await storeUpload(contextOf(simulation.app, actor), upload)).id;
 }

@@ -4,11 +4,11 @@ import { quote } from '../../spec/reporter.ts';
 import { kindOfPath, linksOutside } from '../../spec/source/disk.ts';
 import type { Mapping, Scalar } from '../../spec/yaml/node.ts';
 import type { Given } from '../scenario.ts';
-import type { Reading } from './names.ts';
+import type { ReadContext } from './names.ts';
 
 const HELP = "A file is given by its path from the application's folder.";
 
-export function attachmentFrom({ folder, reporter }: Reading, node: Scalar): Given | undefined {
+export function attachmentFrom({ folder, reporter }: ReadContext, node: Scalar): Given | undefined {
   const { value: path, span } = node;
   if (isAbsolute(path) || linksOutside(folder, path)) {
     const message = `${quote(path)} is not within the application's folder.`;
@@ -27,7 +27,7 @@ export function attachmentFrom({ folder, reporter }: Reading, node: Scalar): Giv
 
 /** A file that is written out, so that a scenario needs nothing beside it. */
 export function inlineFileFrom(
-  { reporter }: Reading,
+  { reporter }: ReadContext,
   { entries, span }: Mapping,
 ): Given | undefined {
   const [name, text, base64] = ['name', 'text', 'base64'].map((wanted) => {

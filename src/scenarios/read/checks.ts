@@ -6,7 +6,7 @@ import { quote } from '../../spec/reporter.ts';
 import type { Scalar } from '../../spec/yaml/node.ts';
 import type { Checks } from '../scenario.ts';
 import type { StepDraft } from './keys.ts';
-import type { Reading } from './names.ts';
+import type { ReadContext } from './names.ts';
 import { fieldValueFrom } from './values.ts';
 
 const RECORD_ACTIONS = ['read', 'update', 'delete', 'comment'];
@@ -15,7 +15,7 @@ export function textField(name: string): Field {
   return { name, label: name, type: 'text', required: false, unique: false, readonly: true };
 }
 
-export function checksFrom(reading: Reading, draft: StepDraft, entity: Entity): Checks {
+export function checksFrom(reading: ReadContext, draft: StepDraft, entity: Entity): Checks {
   const fields = [...entity.fields, textField('_title')];
   const expect = (draft.expect ?? []).flatMap(({ name, draft: node }) => {
     const field = resolve(reading, name, fields, 'field', entity.name);
@@ -29,7 +29,7 @@ export function checksFrom(reading: Reading, draft: StepDraft, entity: Entity): 
   return { expect, hidden, can: actions(draft.can), cannot: actions(draft.cannot) };
 }
 
-function actionFrom(reading: Reading, name: Scalar, entity: Entity): string | undefined {
+function actionFrom(reading: ReadContext, name: Scalar, entity: Entity): string | undefined {
   const transitions = entity.lifecycle?.transitions.map((transition) => transition.name) ?? [];
   const actions = [...RECORD_ACTIONS, ...transitions];
   if (actions.includes(name.value) || !ACTIONS.some((action) => action === name.value)) {

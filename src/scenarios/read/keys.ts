@@ -50,15 +50,15 @@ export type StepDraft = ValueOf<typeof step>;
 
 const steps = list(located(step));
 
-const cast = {
+const sharedKeys = {
   people: optional(named(assignments), 'The people who act, each with fields of User.'),
   setup: optional(steps, 'The steps to begin with.'),
 };
 
-export const demoKeys = record(cast);
+export const demoKeys = record(sharedKeys);
 
 export const scenarioKeys = record({
-  ...cast,
+  ...sharedKeys,
   clock: optional(
     parsed('a time with its offset, such as 2026-03-02T09:00:00Z', parseTime),
     'When each scenario starts. The default is the present.',

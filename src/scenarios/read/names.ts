@@ -5,8 +5,8 @@ import type { Context } from '../../spec/build/context.ts';
 import { quote } from '../../spec/reporter.ts';
 import type { Scalar } from '../../spec/yaml/node.ts';
 
-/** What is known at one place in a file. */
-export interface Reading extends Context {
+/** What is known at one place in a scenario file, as it is read from top to bottom. */
+export interface ReadContext extends Context {
   model: Model;
   /** The application's, which the paths of attachments start from. */
   folder: string;
@@ -28,7 +28,7 @@ export function isName(text: string): boolean {
   return WHOLE_NAME.test(text);
 }
 
-export function declareName(reading: Reading, { value, span }: Word, entity?: Entity): string {
+export function declareName(reading: ReadContext, { value, span }: Word, entity?: Entity): string {
   const { reporter, names } = reading;
   if (!isName(value)) {
     const help =
@@ -42,7 +42,10 @@ export function declareName(reading: Reading, { value, span }: Word, entity?: En
 }
 
 /** The person or record that `$name` stands for. */
-export function resolveName({ reporter, names }: Reading, word?: Word): NamedRecord | undefined {
+export function resolveName(
+  { reporter, names }: ReadContext,
+  word?: Word,
+): NamedRecord | undefined {
   if (!word) return undefined;
   const name = word.value.replace(/^\$/, '');
   if (!names.has(name)) {
@@ -60,7 +63,7 @@ export function resolveName({ reporter, names }: Reading, word?: Word): NamedRec
   return entity && { name, entity };
 }
 
-export function resolvePerson({ reporter, names }: Reading, word?: Word): string | undefined {
+export function resolvePerson({ reporter, names }: ReadContext, word?: Word): string | undefined {
   if (!word) return undefined;
   const name = word.value.replace(/^\$/, '');
   const people = [...names].filter(([, entity]) => entity?.name === 'User').map(([key]) => key);

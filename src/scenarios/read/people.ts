@@ -3,11 +3,11 @@ import { nameInWords } from '../../core/model/names.ts';
 import type { YamlNode } from '../../spec/yaml/node.ts';
 import type { NamedDraft } from '../../spec/yaml/shape.ts';
 import type { Character, Persona } from '../scenario.ts';
-import { declareName, type Reading } from './names.ts';
+import { declareName, type ReadContext } from './names.ts';
 import { entriesFrom, literal } from './values.ts';
 
 export function peopleFrom(
-  reading: Reading,
+  reading: ReadContext,
   drafts: NamedDraft<NamedDraft<YamlNode>[]>[] = [],
 ): Character[] {
   const user = getNamed(reading.model.entities, 'User');

@@ -9,7 +9,7 @@ import {
 import type { Request } from '../scenario.ts';
 import { checksFrom, textField } from './checks.ts';
 import type { StepDraft } from './keys.ts';
-import { declareName, type Reading, resolveName, resolvePerson } from './names.ts';
+import { declareName, type ReadContext, resolveName, resolvePerson } from './names.ts';
 import { entriesFrom, fieldValueFrom } from './values.ts';
 import { whereFrom } from './where.ts';
 
@@ -18,7 +18,7 @@ type Common = Pick<Request, 'as' | 'error'>;
 const ONLY_ON_SUCCESS = ['name', 'count', 'expect', 'hidden', 'can', 'cannot'] as const;
 
 export function requestFrom(
-  reading: Reading,
+  reading: ReadContext,
   draft: StepDraft,
   kind: Request['kind'],
 ): Request | undefined {
@@ -66,7 +66,7 @@ export function requestFrom(
   return { kind, ...request, transition: transition.name, input, checks };
 }
 
-function creationFrom(reading: Reading, draft: StepDraft, common: Common): Request | undefined {
+function creationFrom(reading: ReadContext, draft: StepDraft, common: Common): Request | undefined {
   const entity = resolveEntity(reading, draft.create);
   const values = entity ? entriesFrom(reading, draft.values, entity, common.error) : [];
   const name = draft.name && declareName(reading, draft.name, entity);

@@ -5,7 +5,7 @@ import { parseYaml } from '../../spec/yaml/parse.ts';
 import type { ValueOf } from '../../spec/yaml/shape.ts';
 import type { Script } from '../scenario.ts';
 import { demoKeys, scenarioKeys } from './keys.ts';
-import type { Reading } from './names.ts';
+import type { ReadContext } from './names.ts';
 import { peopleFrom } from './people.ts';
 import { stepsFrom } from './steps.ts';
 
@@ -24,7 +24,7 @@ export function readScript(
   if (!draft) return undefined;
   const { constants, entities, roles } = model;
   const context = { reporter, constants, entities, roles, clockFields: new Set<never>() };
-  const reading: Reading = { ...context, model, folder, names: new Map() };
+  const reading: ReadContext = { ...context, model, folder, names: new Map() };
   const people = peopleFrom(reading, draft.people);
   const setup = stepsFrom(reading, draft.setup);
   const scenarios = (draft.scenarios ?? []).map(({ name, draft: steps }) => ({

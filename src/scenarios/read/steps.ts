@@ -18,7 +18,7 @@ import type { Scalar } from '../../spec/yaml/node.ts';
 import { promisesOf } from '../promises.ts';
 import type { Move, Step } from '../scenario.ts';
 import type { StepDraft } from './keys.ts';
-import { declareName, type Reading, resolveName } from './names.ts';
+import { declareName, type ReadContext, resolveName } from './names.ts';
 import { requestFrom } from './requests.ts';
 import { expressionFrom, jsonFrom } from './values.ts';
 import { whereFrom } from './where.ts';
@@ -46,11 +46,11 @@ const KEYS: Record<Step['kind'], readonly Key[]> = {
 const KINDS = Object.keys(KEYS) as Step['kind'][];
 const DETAILS = distinct(Object.values(KEYS).flat());
 
-export function stepsFrom(reading: Reading, drafts: Located<StepDraft>[] = []): Step[] {
+export function stepsFrom(reading: ReadContext, drafts: Located<StepDraft>[] = []): Step[] {
   return drafts.flatMap(({ value, span }) => stepFrom(reading, value, span) ?? []);
 }
 
-function stepFrom(reading: Reading, draft: StepDraft, span: Span): Step | undefined {
+function stepFrom(reading: ReadContext, draft: StepDraft, span: Span): Step | undefined {
   const kind = chooseKey(reading, draft, KINDS);
   if (!kind) return draft.name && reading.reporter.suppressUsesOf(draft.name.value);
   const allowed = KEYS[kind];
@@ -77,7 +77,7 @@ function stepFrom(reading: Reading, draft: StepDraft, span: Span): Step | undefi
   return move && { ...move, span };
 }
 
-function findFrom(reading: Reading, draft: StepDraft): Move | undefined {
+function findFrom(reading: ReadContext, draft: StepDraft): Move | undefined {
   requireKey(reading, draft, 'name', 'order');
   const entity = resolveEntity(reading, draft.find);
   const where = entity && draft.where && whereFrom(reading, draft.where, entity);
@@ -85,7 +85,7 @@ function findFrom(reading: Reading, draft: StepDraft): Move | undefined {
   return entity && name ? { kind: 'find', entity: entity.name, where, name } : undefined;
 }
 
-function brokenFrom(reading: Reading, draft: StepDraft): Move | undefined {
+function brokenFrom(reading: ReadContext, draft: StepDraft): Move | undefined {
   requireKey(reading, draft, 'on', '$name');
   const target = resolveName(reading, draft.on);
   if (!target || !draft.broken) return undefined;
@@ -99,7 +99,7 @@ function brokenFrom(reading: Reading, draft: StepDraft): Move | undefined {
 }
 
 /** It cannot depend on the clock, since a demo counts back from the present by its waits. */
-function waitFrom(reading: Reading, node: Scalar): number | undefined {
+function waitFrom(reading: ReadContext, node: Scalar): number | undefined {
   const { reporter } = reading;
   const earlierErrors = reporter.errorCount;
   const milliseconds = isExpression(node)
@@ -112,7 +112,7 @@ function waitFrom(reading: Reading, node: Scalar): number | undefined {
   return reporter.error(node.span, 'invalid-value', message, help);
 }
 
-function resolveCall({ model, reporter }: Reading, name?: Scalar): Call | undefined {
+function resolveCall({ model, reporter }: ReadContext, name?: Scalar): Call | undefined {
   const call = name && findNamed(model.calls, name.value);
   if (call || !name) return call;
   const names = model.calls.map((other) => other.name);
@@ -120,7 +120,7 @@ function resolveCall({ model, reporter }: Reading, name?: Scalar): Call | undefi
   return reporter.error(name.span, 'unknown-call', message, suggestion(name.value, names));
 }
 
-function answerableCall(reading: Reading, name?: Scalar): Call | undefined {
+function answerableCall(reading: ReadContext, name?: Scalar): Call | undefined {
   const call = resolveCall(reading, name);
   if (!name || !call || traitsOfCall(call).hasReply) return call;
   const message = `${quote(call.name)} is a notification, which has no reply.`;

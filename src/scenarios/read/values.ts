@@ -15,7 +15,7 @@ import { booleanOf, isNull, type Scalar, type YamlNode } from '../../spec/yaml/n
 import type { NamedDraft } from '../../spec/yaml/shape.ts';
 import type { Entry, Given } from '../scenario.ts';
 import { attachmentFrom, inlineFileFrom } from './attachments.ts';
-import { isName, type Reading, resolveName } from './names.ts';
+import { isName, type ReadContext, resolveName } from './names.ts';
 
 export const literal = (value: Value): Given => ({ kind: 'literal', value });
 
@@ -26,7 +26,7 @@ const CLOCK = { now: DATETIME, today: DATE };
 
 /** It reads constants and `variables`, and no records. */
 export function expressionFrom(
-  reading: Reading,
+  reading: ReadContext,
   node: Scalar,
   type?: Type,
   variables: Record<string, Type> = CLOCK,
@@ -45,7 +45,7 @@ interface Owner {
  * since turning that down may be the very thing it tests.
  */
 export function entriesFrom(
-  reading: Reading,
+  reading: ReadContext,
   drafts: NamedDraft<YamlNode>[] = [],
   owner: Owner,
   error?: string,
@@ -67,7 +67,7 @@ export function itemField(field: Field): Field | undefined {
 }
 
 export function fieldValueFrom(
-  reading: Reading,
+  reading: ReadContext,
   node: YamlNode,
   field: Field,
   error?: string,
@@ -81,11 +81,11 @@ export function fieldValueFrom(
   return { kind: 'list', items: nodes.map((each) => singleFrom(reading, each, item, error)) };
 }
 
-function computed(reading: Reading, node: Scalar, field: Field): Given {
+function computed(reading: ReadContext, node: Scalar, field: Field): Given {
   return { kind: 'expression', expression: expressionFrom(reading, node, typeOfField(field, '')) };
 }
 
-function singleFrom(reading: Reading, node: YamlNode, field: Field, error?: string): Given {
+function singleFrom(reading: ReadContext, node: YamlNode, field: Field, error?: string): Given {
   if (node.kind === 'faulty') return FAULTY;
   if (field.fields && node.kind === 'mapping') {
     const drafts = node.entries.map(({ key, value }) => ({ name: key, draft: value }));
@@ -116,13 +116,13 @@ function singleFrom(reading: Reading, node: YamlNode, field: Field, error?: stri
   return literal(value);
 }
 
-function helpForExpression({ constants }: Reading, text: string): string | undefined {
+function helpForExpression({ constants }: ReadContext, text: string): string | undefined {
   const [name = '', opensCall] = /^(\w+)(\()?/.exec(text)?.slice(1) ?? [];
   const isExpressionLike = opensCall || Object.hasOwn(CLOCK, name) || findNamed(constants, name);
   return isExpressionLike ? `For an expression, write ${quote(`=${text}`)}.` : undefined;
 }
 
-function referenceFrom(reading: Reading, node: Scalar, field: Field, error?: string): Given {
+function referenceFrom(reading: ReadContext, node: Scalar, field: Field, error?: string): Given {
   const mayBeUnknown = error === 'UNKNOWN_REFERENCE';
   if (mayBeUnknown && !node.value.startsWith('$') && !reading.names.has(node.value)) {
     return literal(node.value);
@@ -139,7 +139,7 @@ function referenceFrom(reading: Reading, node: Scalar, field: Field, error?: str
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 
 /** A value that no field gives a type: it has the one that JSON would give it. */
-export function jsonFrom(reading: Reading, node: YamlNode): Given {
+export function jsonFrom(reading: ReadContext, node: YamlNode): Given {
   if (node.kind === 'faulty' || isNull(node)) return literal(null);
   if (node.kind === 'sequence') {
     return { kind: 'list', items: node.items.map((item) => jsonFrom(reading, item)) };

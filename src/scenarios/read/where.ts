@@ -4,20 +4,26 @@ import { extend, scopeOf } from '../../spec/build/context.ts';
 import { expressionOf } from '../../spec/build/expressions.ts';
 import { type Scalar, spanWithin } from '../../spec/yaml/node.ts';
 import type { Where } from '../scenario.ts';
-import { NAME, type Reading, resolveName } from './names.ts';
+import { NAME, type ReadContext, resolveName } from './names.ts';
 
 const QUOTED_OR_NAME = new RegExp(
   String.raw`'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\$${NAME.source}`,
   'gu',
 );
 
-export function whereFrom(reading: Reading, node: Scalar, entity: Entity, error?: string): Where {
+export function whereFrom(
+  reading: ReadContext,
+  node: Scalar,
+  entity: Entity,
+  error?: string,
+): Where {
   const records: Where['records'] = [];
   let allKnown = true;
   const source = node.value.replace(QUOTED_OR_NAME, (value: string, at: number) => {
     if (!value.startsWith('$')) return value;
     const target = resolveName(reading, { value, span: spanWithin(node, at, at + value.length) });
-    // As long as the name, so that a fault further on keeps its place.
+    // The variable is as long as the name that it replaces, so that later faults keep their
+    // columns.
     const variable = `_${records.length.toString(36).padStart(value.length - 1, '_')}`;
     if (target) records.push({ variable, entity: target.entity.name, name: target.name });
     else allKnown = false;

@@ -49,8 +49,8 @@ export function booleanOf(node: YamlNode): boolean | undefined {
 const BLANK = /\s/;
 
 /**
- * Where `scalar.value.slice(start, end)` is written. Quoting and folding change only blanks and
- * escapes, so the nth other character of the value is the nth that the source yields.
+ * The place in the file of `scalar.value.slice(start, end)`. Quoting and folding only change blanks
+ * and escapes, so it is found by counting the other characters in both.
  */
 export function spanWithin(scalar: Scalar, start: number, end: number): Span {
   const places = placesOfCharacters(scalar);

@@ -6,7 +6,7 @@ import type { CallAction } from '../../../core/model/call-kinds.ts';
 import { type Book, fill, lines, table } from '../book.ts';
 import { conditionInWords, templateInWords, valueInWords } from '../clauses.ts';
 
-/** Whoever sets a call off is seldom the one who reads about it. */
+/** `user` is not put as "you" here, since the reader is seldom the one who sets a call off. */
 const SETTING = { addressed: false };
 
 /** The host alone: the rest of an address, as of a webhook, may be its secret. */
@@ -25,7 +25,7 @@ function carried(book: Book, payload: Payload): string[] {
 function mayReachReader(book: Book, recipient: Recipient): boolean {
   if ('role' in recipient) return book.reader?.person.roles.includes(recipient.role) === true;
   const { root } = recipient.value;
-  return itemType(root.type).kind === 'record' && book.canTell(root);
+  return itemType(root.type).kind === 'record' && book.canDescribe(root);
 }
 
 /** A reader learns only of the notifications that they may get. */

@@ -95,7 +95,7 @@ export const de: Words = {
     starts: 'Beginnt in {0}.',
     branch: '{0} (Bedingung: {1})',
     otherwise: 'sonst {0}',
-    move: '{0}: von {1} nach {2}.',
+    edge: '{0}: von {1} nach {2}.',
     stay: '{0}: bleibt in {1}.',
     leads: 'Von {0} nach {1}.',
     stays: 'Bleibt in {0}.',

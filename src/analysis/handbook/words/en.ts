@@ -86,7 +86,7 @@ export const en = {
     starts: 'Starts in {0}.',
     branch: '{0} if {1}',
     otherwise: 'otherwise {0}',
-    move: '{0}: from {1} to {2}.',
+    edge: '{0}: from {1} to {2}.',
     stay: '{0}: stays in {1}.',
     leads: 'From {0} to {1}.',
     stays: 'Stays in {0}.',

@@ -15,8 +15,11 @@ import type { Given } from '../scenario.ts';
 
 export type Database = App['database'];
 
-/** The real engine under a clock that moves only when told to, and the ids of what has a name. */
-export class Stage {
+/**
+ * The real engine under a clock that moves only when told to. It also knows the id of each person
+ * and record that a scenario has named.
+ */
+export class Simulation {
   readonly ids = new Map<string, string>();
 
   private constructor(
@@ -30,11 +33,11 @@ export class Stage {
     database: Database,
     start: number,
     { coverage, watchesPromises }: { coverage?: Coverage; watchesPromises?: boolean } = {},
-  ): Promise<Stage> {
+  ): Promise<Simulation> {
     const time = { now: start };
     const app = await openApp(model, database, { clock: () => time.now });
     const afterStep = watchesPromises ? await watchWrites(app) : undefined;
-    return new Stage({ ...app, afterStep, observe: coverage?.observe }, time, coverage);
+    return new Simulation({ ...app, afterStep, observe: coverage?.observe }, time, coverage);
   }
 
   /** Gives a function that puts the clock and the names back as they are now. */

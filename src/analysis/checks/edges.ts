@@ -26,11 +26,12 @@ import {
   USER,
   variable,
 } from '../logic/nodes.ts';
-import type { Inquiry, Process } from './inquiry.ts';
+import type { CheckContext, LifecycleEntity } from './context.ts';
 
-// What a lifecycle can do. A move counts as possible unless it is proved not to be.
+// A lifecycle as a graph: an edge leads from a state, by a transition, to the states that it can
+// reach. An edge counts as possible unless the solver proves that it is not.
 
-export const STAMPED = ['version', 'updatedAt', 'updatedBy'];
+export const SET_BY_EVERY_WRITE = ['version', 'updatedAt', 'updatedBy'];
 
 export const isBySystem = ({ auto, after, at, every }: Transition) =>
   auto || !!(after ?? at ?? every);
@@ -49,7 +50,9 @@ export const handlersOf = memoize((model: Model) =>
     ),
 );
 
-/** The transitions that are fired by an effect of one that anything fires. */
+/**
+ * The transitions that an effect can fire, starting from those that people, timers or replies fire.
+ */
 const firedByEffects = memoize((model: Model) => {
   const fired = new Set<Transition>();
   const everyone = permissionsFor(model, assignableRoles(model));
@@ -77,8 +80,8 @@ const firedByEffects = memoize((model: Model) => {
 export const runsCode = ({ calls }: Model) => calls.some((call) => traitsOfCall(call).actsAsSystem);
 
 /** On which records, and for which `user`, anything may set off a transition. */
-export function isSetOff(
-  { model, hasRoles }: Inquiry,
+export function firingCondition(
+  { model, hasRoles }: CheckContext,
   entity: Entity,
   transition: Transition,
 ): Node {
@@ -90,7 +93,7 @@ export function isSetOff(
     );
     return allOf(grants.map(anyHolds));
   };
-  // A reply is applied only during the stay that queued its call.
+  // A reply is applied only while the record is still in the state in which its call was queued.
   const replies = handlersOf(model)
     .filter((handler) => handler.transition === transition)
     .map(({ event }) => stateAfter(entity, event));
@@ -102,9 +105,13 @@ export function isSetOff(
 }
 
 /** What is known of the record when the conditions of `to` are tested. */
-export function beforeBranching({ schema }: Inquiry, entity: Entity, transition: Transition): Node {
+export function beforeBranching(
+  { schema }: CheckContext,
+  entity: Entity,
+  transition: Transition,
+): Node {
   const when = conditionOf(transition.when);
-  const written = [...STAMPED, ...transition.set.map(({ field }) => field)];
+  const written = [...SET_BY_EVERY_WRITE, ...transition.set.map(({ field }) => field)];
   const mayChange = fieldsReadBy(schema.entities, when).some(({ field }) =>
     written.includes(field.name),
   );
@@ -121,7 +128,7 @@ function stateAfter(entity: Entity, event: string): Node {
   return states ? inStates(entity, states) : ALWAYS;
 }
 
-/** What a rule or a call knows of an event. */
+/** What is known of `record` and `before` when a rule or a call is evaluated for an event. */
 export function afterEvent(entity: Entity, event: string): Node {
   const before = variable('before', recordType(entity.name));
   return allOf([stateAfter(entity, event), event === 'create' ? isNull(before) : ALWAYS]);
@@ -133,44 +140,48 @@ export function isTaken(branches: Branch[], index: number): Node {
 }
 
 export async function possibleTargets(
-  inquiry: Inquiry,
+  context: CheckContext,
   branches: Branch[],
   known: Node,
 ): Promise<string[]> {
   const targets = [];
   for (const [index, { state }] of branches.entries())
-    if (!(await inquiry.isNever(isTaken(branches, index), known))) targets.push(state);
+    if (!(await context.isNever(isTaken(branches, index), known))) targets.push(state);
   return targets;
 }
 
-export interface Move {
+export interface Edge {
   transition: Transition;
   from: string;
   to: string[];
 }
 
-async function findMoves(inquiry: Inquiry, entity: Process): Promise<Move[]> {
-  const moves: Move[] = [];
+async function findEdges(context: CheckContext, entity: LifecycleEntity): Promise<Edge[]> {
+  const edges: Edge[] = [];
   for (const transition of entity.lifecycle.transitions) {
-    const fires = allOf([conditionOf(transition.when), isSetOff(inquiry, entity, transition)]);
+    const fires = allOf([
+      conditionOf(transition.when),
+      firingCondition(context, entity, transition),
+    ]);
     if (fires === NEVER) continue;
-    const known = beforeBranching(inquiry, entity, transition);
+    const known = beforeBranching(context, entity, transition);
     for (const from of transition.from) {
       const here = inStates(entity, [from]);
-      if (await inquiry.isNever(fires, here)) continue;
+      if (await context.isNever(fires, here)) continue;
       const to = await possibleTargets(
-        inquiry,
+        context,
         transition.to ?? [{ state: from }],
         allOf([here, known]),
       );
-      moves.push({ transition, from, to });
+      edges.push({ transition, from, to });
     }
   }
-  return moves;
+  return edges;
 }
 
-const movesByEntity = memoize((inquiry: Inquiry) =>
-  memoize((entity: Process) => findMoves(inquiry, entity)),
+const edgesByEntity = memoize((context: CheckContext) =>
+  memoize((entity: LifecycleEntity) => findEdges(context, entity)),
 );
 
-export const movesOf = (inquiry: Inquiry, entity: Process) => movesByEntity(inquiry)(entity);
+export const edgesOf = (context: CheckContext, entity: LifecycleEntity) =>
+  edgesByEntity(context)(entity);

@@ -13,12 +13,15 @@ import type { Model } from '../../core/model/model.ts';
 
 import { promisesOf } from '../promises.ts';
 
-// What the specification's conditions care about. Fields go by their bare names here: a clue that
-// belongs to another entity's field costs a wasted try at worst.
+// Hints tell the explorer which fields and values the specification's conditions depend on, so that
+// it tries those first. Fields go by their bare names here: a hint that belongs to another entity's
+// field costs a wasted try at worst.
 
 export type Literal = Extract<Node, { kind: 'literal' }>;
 
-/** Keeps one query per entity within what a database takes. */
+/**
+ * All atoms of an entity are tested by one query, which must not get too large for the database.
+ */
 const MOST_ATOMS = 60;
 const BEYOND_THE_RECORD = ['user', 'before', 'input', 'item', 'line'];
 
@@ -60,7 +63,7 @@ function conjunctsOf(node: Node): Node[] {
   return node.kind === 'and' ? [node.left, node.right].flatMap(conjunctsOf) : [node];
 }
 
-/** Says of `record` what a condition says of another variable alone. */
+/** Rewrites a condition on `variable` as one on `record`. Nothing if it already uses `record`. */
 function aboutRecord(node: Node, variable: string): Node | undefined {
   if (mentions(node, 'record')) return undefined;
   return rewrite(node, (part) =>
@@ -86,7 +89,7 @@ function literalsIn(node: Node): Literal[] {
   );
 }
 
-export class Clues {
+export class Hints {
   /** The fields that a condition or a timer depends on, however indirectly. */
   readonly relevant = new Set<string>();
   readonly literals: Literal[];
@@ -150,11 +153,12 @@ export class Clues {
   }
 
   /**
-   * The simplest parts of an entity's conditions that are true or false of a record by itself. With
-   * them come the places of those that make up each promise, and of the `where` of each reference.
+   * An entity's atoms: the smallest parts of its conditions that can be tested on a record alone.
+   * `promises` has the indexes of the atoms of each promise, and `pickers` the index of the `where`
+   * of each field that refers to this entity.
    */
   readonly atomsOf = memoize((entity: Entity) => {
-    // What a promise asks of `before`, a record must have on it ahead of the write.
+    // What a promise asks of `before` must be true of the record before the write that breaks it.
     const promised = promisesOf(entity).map(({ when, never }) =>
       rootsOf([when, never])
         .flatMap(conjunctsOf)

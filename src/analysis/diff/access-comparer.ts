@@ -17,39 +17,45 @@ import {
   variable,
 } from '../logic/nodes.ts';
 import { uncapitalized } from '../words.ts';
-import { type AccessShift, type Party, relevantFields, VISITORS } from './access-shift.ts';
+import { type AccessChange, type Principal, relevantFields, VISITORS } from './access-change.ts';
 import type { Comparison } from './comparison.ts';
+import { EffectiveAccess } from './effective-access.ts';
 import { isKept, type Kept, type Pair } from './pairs.ts';
-import { Reach } from './reach.ts';
 import { fingerprint } from './translation.ts';
 
 const BY_FIELD = ['read', 'create', 'update'];
 
-/** Compares what one party may do with one entity. */
-export class Survey {
-  private readonly before: Reach;
-  private readonly after: Reach;
+/** Compares what one principal may do with one entity in the old and the new version. */
+export class AccessComparer {
+  private readonly before: EffectiveAccess;
+  private readonly after: EffectiveAccess;
 
   constructor(
     private readonly comparison: Comparison,
-    private readonly party: Party,
+    private readonly principal: Principal,
     private readonly entity: Pair<Entity> & { to: Entity },
   ) {
     const { old, next, translation } = comparison;
-    this.before = new Reach(old, party.holders[0], entity.from, (node) => translation.node(node));
-    this.after = new Reach(next, party.holders[1], entity.to, (node) => node);
+    this.before = new EffectiveAccess(old, principal.holders[0], entity.from, (node) =>
+      translation.node(node),
+    );
+    this.after = new EffectiveAccess(next, principal.holders[1], entity.to, (node) => node);
   }
 
-  /** `has` is what one version allows and `lacks` what the other grants. */
-  private async shift(
-    part: Pick<AccessShift, 'action' | 'isGain' | 'fields' | 'isAboutValues'>,
+  /**
+   * Gives a change if there are records on which one version allows the action (`has`) and the
+   * other does not grant it (`lacks`).
+   */
+  private async change(
+    part: Pick<AccessChange, 'action' | 'isGain' | 'fields' | 'isAboutValues'>,
     has: Node,
     lacks: Node,
-  ): Promise<AccessShift[]> {
-    const { comparison, party } = this;
+  ): Promise<AccessChange[]> {
+    const { comparison, principal } = this;
     const beyond = allOf([has, negation(lacks)]);
-    const needsRoles = party.who === VISITORS || readsRoles(comparison.translation.schema, beyond);
-    const known = needsRoles ? party.exactly : SIGNED_IN;
+    const needsRoles =
+      principal.who === VISITORS || readsRoles(comparison.translation.schema, beyond);
+    const known = needsRoles ? principal.exactly : SIGNED_IN;
     const possibility = await comparison.exceeds(has, lacks, known);
     if (possibility === 'never') return [];
     const entity = this.entity.to;
@@ -57,15 +63,18 @@ export class Survey {
     const states = isCertain ? await this.statesOf(allOf([known, beyond]), part.action) : undefined;
     const where = states ? inStates(entity, states) : ALWAYS;
     const isNever = (node: Node) => isCertain && comparison.isNever(allOf([known, where, node]));
-    let extent: AccessShift['extent'] = part.isGain ? 'more' : 'some';
+    let extent: AccessChange['extent'] = part.isGain ? 'more' : 'some';
     if (await isNever(lacks)) {
       const leftOut = allOf([isAvailable(entity, part.action, part.fields?.[0]), negation(has)]);
       extent = !part.isGain || (await isNever(leftOut)) ? 'all' : 'some';
     }
-    return [{ ...part, who: party.who, entity, possibility, states, extent }];
+    return [{ ...part, who: principal.who, entity, possibility, states, extent }];
   }
 
-  /** The states in which a condition can hold, unless they are all in which the action is available. */
+  /**
+   * The states in which a condition can hold. Nothing if those are all the states in which the
+   * action is available, since naming them would add nothing.
+   */
   private async statesOf(condition: Node, action: string): Promise<string[] | undefined> {
     const entity = this.entity.to;
     const [states, available] = [[] as string[], [] as string[]];
@@ -82,7 +91,8 @@ export class Survey {
 
   private isUnchanged(before: Node, after: Node): boolean {
     return (
-      fingerprint(before) === fingerprint(after) && !this.comparison.translation.isDoubtful(before)
+      fingerprint(before) === fingerprint(after) &&
+      !this.comparison.translation.isIncomparable(before)
     );
   }
 
@@ -94,11 +104,15 @@ export class Survey {
     );
   }
 
-  private async ofRecords(action: string): Promise<AccessShift[]> {
+  private async ofRecords(action: string): Promise<AccessChange[]> {
     const { before, after } = this;
     if (this.isUnchanged(before.may(action), after.may(action))) return [];
-    const gains = await this.shift({ action, isGain: true }, after.can(action), before.may(action));
-    const losses = await this.shift(
+    const gains = await this.change(
+      { action, isGain: true },
+      after.can(action),
+      before.may(action),
+    );
+    const losses = await this.change(
       { action, isGain: false },
       before.can(action),
       after.may(action),
@@ -114,16 +128,17 @@ export class Survey {
     return [...gains.map((gain) => ({ ...gain, withheld })), ...losses];
   }
 
-  private async ofFields(action: string): Promise<AccessShift[]> {
+  private async ofFields(action: string): Promise<AccessChange[]> {
     const { before, after } = this;
     const [mayBefore, mayAfter] = [before.may(action), after.may(action)];
     if (mayBefore === NEVER || mayAfter === NEVER) return [];
-    const shifts = [];
+    const changes = [];
     for (const { from, to } of this.fieldsFor(action)) {
       const [old, next] = [before.may(action, from.name), after.may(action, to.name)];
       if (action === 'update')
-        shifts.push(...(await this.ofValues({ from, to }, allOf([old, next]))));
-      // Then the field is gained and lost with its record, which is told already.
+        changes.push(...(await this.ofValues({ from, to }, allOf([old, next]))));
+      // If the field's access equals its record's in both versions, `ofRecords` has reported the
+      // change.
       const followsRecord =
         fingerprint(old) === fingerprint(mayBefore) && fingerprint(next) === fingerprint(mayAfter);
       if (followsRecord || this.isUnchanged(old, next)) continue;
@@ -132,14 +147,14 @@ export class Survey {
         allOf([after.can(action, to.name), mayBefore]),
         allOf([before.can(action, from.name), mayAfter]),
       ];
-      shifts.push(...(await this.shift({ ...part, isGain: true }, gained, old)));
-      shifts.push(...(await this.shift({ ...part, isGain: false }, lost, next)));
+      changes.push(...(await this.change({ ...part, isGain: true }, gained, old)));
+      changes.push(...(await this.change({ ...part, isGain: false }, lost, next)));
     }
-    return shifts;
+    return changes;
   }
 
   /** Splitting or joining grants changes which values a field that their conditions read may be given. */
-  private async ofValues({ from, to }: Kept<Field>, stays: Node): Promise<AccessShift[]> {
+  private async ofValues({ from, to }: Kept<Field>, stays: Node): Promise<AccessChange[]> {
     const isRead = inputsOf(stays).some(
       (node) => ownFieldIn(node) === to.name && node.type.kind !== 'list',
     );
@@ -160,36 +175,40 @@ export class Survey {
     const editable = allOf([stays, isGiven, isAvailable(this.entity.to, 'update', to.name)]);
     const part = { action: 'update', fields: [to.name], isAboutValues: true };
     return [
-      ...(await this.shift({ ...part, isGain: true }, allOf([editable, next]), old)),
-      ...(await this.shift({ ...part, isGain: false }, allOf([editable, old]), next)),
+      ...(await this.change({ ...part, isGain: true }, allOf([editable, next]), old)),
+      ...(await this.change({ ...part, isGain: false }, allOf([editable, old]), next)),
     ];
   }
 
-  /** History that comes or goes with what is read is told already; this is about what stays readable. */
-  private async ofHistory(): Promise<AccessShift[]> {
+  /**
+   * Changes to who sees the history of records that stay readable. History that is gained or lost
+   * together with its record is covered by the change to `read`.
+   */
+  private async ofHistory(): Promise<AccessChange[]> {
     const { before, after } = this;
     const action = READ_HISTORY;
-    const hasAll = (reach: Reach) => reach.grants(action).length === reach.grants('read').length;
+    const hasAll = (reach: EffectiveAccess) =>
+      reach.grants(action).length === reach.grants('read').length;
     if (hasAll(before) && hasAll(after)) return [];
     const compare = async (kept: Node[], from?: string, to?: string) => {
       const [old, next] = [before.may(action, from), after.may(action, to)];
       if (kept.includes(NEVER) || this.isUnchanged(old, next)) return [];
       const part = { action, fields: to === undefined ? undefined : [to] };
       return [
-        ...(await this.shift({ ...part, isGain: true }, allOf([...kept, next]), old)),
-        ...(await this.shift({ ...part, isGain: false }, allOf([...kept, old]), next)),
+        ...(await this.change({ ...part, isGain: true }, allOf([...kept, next]), old)),
+        ...(await this.change({ ...part, isGain: false }, allOf([...kept, old]), next)),
       ];
     };
-    const shifts = await compare([before.may('read'), after.may('read')]);
+    const changes = await compare([before.may('read'), after.may('read')]);
     for (const { from, to } of this.fieldsFor('read')) {
       const isRead = [before.may('read', from.name), after.may('read', to.name)];
       const kept = [...isRead, before.may(action), after.may(action)];
-      shifts.push(...(await compare(kept, from.name, to.name)));
+      changes.push(...(await compare(kept, from.name, to.name)));
     }
-    return shifts;
+    return changes;
   }
 
-  async of(action: string): Promise<AccessShift[]> {
+  async of(action: string): Promise<AccessChange[]> {
     if (action === READ_HISTORY) return this.ofHistory();
     return [...(await this.ofRecords(action)), ...(await this.ofFields(action))];
   }

@@ -29,8 +29,11 @@ import { givenRoles } from '../logic/schema.ts';
 /** `several` is a person with any combination of roles. */
 export type Holder = Audience | 'several';
 
-/** What one holder may do with one entity in one version, as conditions that both versions share. */
-export class Reach {
+/**
+ * What somebody with given roles may do with one entity in one version. The answers are conditions
+ * over a schema that both versions share, so that they can be compared.
+ */
+export class EffectiveAccess {
   private readonly permissions: Permissions;
 
   constructor(
@@ -79,7 +82,7 @@ export class Reach {
     return this.anyGrant(action, field, () => ALWAYS);
   }
 
-  /** On which records it can really be done. */
+  /** On which records the action is granted and the lifecycle allows it too. */
   can(action: string, field?: string): Node {
     const { entity } = this;
     if (!entity) return NEVER;

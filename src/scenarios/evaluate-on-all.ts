@@ -4,7 +4,7 @@ import { type App, contextOf } from '../engine/context.ts';
 import { planned } from '../engine/query.ts';
 import { filtered } from '../engine/read/filter.ts';
 
-export interface Surveyed {
+export interface EvaluatedRecord {
   id: string;
   state: string | null;
   /** One for each condition. */
@@ -17,14 +17,14 @@ export const flag = (condition: string) => `CASE WHEN ${condition} THEN 1 ELSE 0
  * Tests conditions on every record of an entity, oldest first, with all data in view.
  * The query is kept under `key`, so one key must always come with the same conditions.
  */
-export async function survey(
+export async function evaluateOnAll(
   app: App,
   entity: Entity,
   key: string,
   conditions: Node[],
-): Promise<Surveyed[]> {
+): Promise<EvaluatedRecord[]> {
   const context = contextOf(app, 'system');
-  const { query, sql } = planned(context, `survey ${entity.name} ${key}`, (query) => {
+  const { query, sql } = planned(context, `conditions ${entity.name} ${key}`, (query) => {
     const { row, from, where } = filtered(query, entity, {});
     const all = query.compiler.unrestricted();
     const columns = [

@@ -10,25 +10,27 @@ import { planned } from '../../engine/query.ts';
 import { withId } from '../../engine/read/by-id.ts';
 import { findRecord } from '../../engine/read/get.ts';
 import { listTimers } from '../../engine/timers/administration.ts';
+import { evaluateOnAll, flag } from '../evaluate-on-all.ts';
 import type { Move, Persona } from '../scenario.ts';
-import { flag, survey } from '../survey.ts';
-import type { Clues } from './clues.ts';
+import type { Hints } from './hints.ts';
 import type { Sandbox } from './sandbox.ts';
 import { recordName } from './trace.ts';
 
-export interface Piece {
+/** One record in a snapshot. */
+export interface SnapshotRow {
   name: string;
   id: string;
   entity: Entity;
   state: string | null;
   /** The same for two records that the specification's conditions cannot tell apart. */
   situation: string;
-  /** The most parts of one promise that are true of it. */
-  heat: number;
-  /** The fields whose `where` rules it out. */
+  /** How close it is to breaking a promise: the most parts of one promise that are true of it. */
+  score: number;
+  /** The reference fields that cannot point to it, because of their `where`. */
   unfitFor: Field[];
 }
 
+/** An action that somebody is allowed to try on a record. */
 export interface Offer {
   /** Absent for a visitor. */
   as?: string;
@@ -36,30 +38,40 @@ export interface Offer {
 }
 
 /** What there is to act on at one moment. */
-export interface Scene {
-  pieces: Piece[];
+export interface Snapshot {
+  rows: SnapshotRow[];
   timers: Timer[];
   /** The pending calls whose reply has a handler, oldest first. */
   calls: DeliveryRow[];
 }
 
-/** Records that effects have made get their names here, by moves that are added to `moves`. */
-export async function look(sandbox: Sandbox, clues: Clues, moves: Move[]): Promise<Scene> {
-  const { app, stage } = sandbox;
-  const pieces: Piece[] = [];
+/**
+ * Reads the current state. A record that an effect created has no name yet, so a `find` move that
+ * names it is added to `moves`.
+ */
+export async function takeSnapshot(
+  sandbox: Sandbox,
+  hints: Hints,
+  moves: Move[],
+): Promise<Snapshot> {
+  const { app, simulation } = sandbox;
+  const rows: SnapshotRow[] = [];
   for (const entity of app.model.entities) {
-    const { atoms, promises, pickers } = clues.atomsOf(entity);
-    for (const { id, state, truths } of await survey(app, entity, 'atoms', atoms)) {
-      let name = stage.nameOf(id);
+    const { atoms, promises, pickers } = hints.atomsOf(entity);
+    for (const { id, state, truths } of await evaluateOnAll(app, entity, 'atoms', atoms)) {
+      let name = simulation.nameOf(id);
       if (name === undefined) {
-        name = recordName(entity.name, stage.ids);
-        stage.ids.set(name, id);
+        name = recordName(entity.name, simulation.ids);
+        simulation.ids.set(name, id);
         moves.push({ kind: 'find', entity: entity.name, name });
       }
       const situation = `${entity.name} ${state} ${truths.map(Number).join('')}`;
-      const heat = Math.max(0, ...promises.map((parts) => parts.filter((at) => truths[at]).length));
+      const score = Math.max(
+        0,
+        ...promises.map((parts) => parts.filter((at) => truths[at]).length),
+      );
       const unfitFor = pickers.filter(({ at }) => truths[at] === false).map(({ field }) => field);
-      pieces.push({ name, id, entity, state, situation, heat, unfitFor });
+      rows.push({ name, id, entity, state, situation, score, unfitFor });
     }
   }
   const calls: DeliveryRow[] = [];
@@ -68,10 +80,13 @@ export async function look(sandbox: Sandbox, clues: Clues, moves: Move[]): Promi
     calls.push(...(await deliveriesOf(app, name)).filter(({ status }) => status === 'pending'));
   }
   const { items: timers } = await listTimers(contextOf(app, 'system'), 'pending', {});
-  return { pieces, timers, calls };
+  return { rows, timers, calls };
 }
 
-export function viewOf({ app }: Sandbox, { entity, id }: Piece): Promise<RecordView | undefined> {
+export function viewOf(
+  { app }: Sandbox,
+  { entity, id }: SnapshotRow,
+): Promise<RecordView | undefined> {
   return findRecord(contextOf(app, 'system'), entity, id);
 }
 
@@ -86,18 +101,18 @@ export function idsWithin(value: unknown): string[] {
 export async function offersOn(
   sandbox: Sandbox,
   people: Persona[],
-  piece: Piece,
+  row: SnapshotRow,
 ): Promise<Offer[]> {
   const offers: Offer[] = [];
   for (const as of [...people.map(({ name }) => name), undefined]) {
     const context = contextOf(sandbox.app, await sandbox.actorFor(as));
-    for (const action of await actionsOn(context, piece)) offers.push({ as, action });
+    for (const action of await actionsOn(context, row)) offers.push({ as, action });
   }
   return offers;
 }
 
 /** The engine's own test for `_can`, without the cost of putting the whole record together. */
-async function actionsOn(context: Context, { entity, id }: Piece): Promise<string[]> {
+async function actionsOn(context: Context, { entity, id }: SnapshotRow): Promise<string[]> {
   const transitions = entity.lifecycle?.transitions ?? [];
   const actions = ['update', 'delete', ...transitions.map(({ name }) => name)];
   const { query, sql } = planned(context, `offers ${entity.name}`, (query) => {
@@ -109,11 +124,11 @@ async function actionsOn(context: Context, { entity, id }: Piece): Promise<strin
   return actions.filter((_, index) => Number(cells[index]) === 1);
 }
 
-export function isFinal({ entity, state }: Piece): boolean {
+export function isFinal({ entity, state }: SnapshotRow): boolean {
   return stateOf(entity, { state })?.final ?? false;
 }
 
-export function leadsOut({ entity, state }: Piece, action: string): boolean {
+export function leadsOut({ entity, state }: SnapshotRow, action: string): boolean {
   const transition = findNamed(entity.lifecycle?.transitions ?? [], action);
   return transition?.to?.some((branch) => branch.state !== state) ?? false;
 }

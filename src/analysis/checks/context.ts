@@ -14,14 +14,14 @@ export interface Finding {
   help: string;
 }
 
-export type Check = (inquiry: Inquiry) => AsyncIterable<Finding> | Iterable<Finding>;
+export type Check = (context: CheckContext) => AsyncIterable<Finding> | Iterable<Finding>;
 
-export type Process = Entity & { lifecycle: Lifecycle };
+export type LifecycleEntity = Entity & { lifecycle: Lifecycle };
 
 /** One run of the checks over one model. */
-export class Inquiry {
+export class CheckContext {
   readonly schema: Schema;
-  readonly processes: Process[];
+  readonly lifecycleEntities: LifecycleEntity[];
   /** Until the author has written roles, nobody's lack of access is a mistake. */
   readonly hasRoles: boolean;
   private readonly reasoner: Reasoner;
@@ -29,7 +29,9 @@ export class Inquiry {
   constructor(readonly model: Model) {
     this.schema = schemaOf(model);
     this.reasoner = new Reasoner(this.schema);
-    this.processes = model.entities.filter((entity): entity is Process => !!entity.lifecycle);
+    this.lifecycleEntities = model.entities.filter(
+      (entity): entity is LifecycleEntity => !!entity.lifecycle,
+    );
     this.hasRoles = model.roles.some(({ position }) => position);
   }
 

@@ -2,10 +2,10 @@ import { isWritable } from '../../core/access/editable.ts';
 import type { Node } from '../../core/expression/tree.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Possibility } from './comparison.ts';
-import type { Holder } from './reach.ts';
+import type { Holder } from './effective-access.ts';
 
-/** Something that some people gain or lose. */
-export interface AccessShift {
+/** One permission that some people gain or lose with the new version. */
+export interface AccessChange {
   /** A role as code, or one of `VISITORS`, `ROLELESS` and `SEVERAL`. */
   who: string;
   entity: Entity;
@@ -18,7 +18,10 @@ export interface AccessShift {
   isAboutValues?: boolean;
   /** If it concerns only records in these states. */
   states?: string[];
-  /** Which of those records: all, some where there were none (or some of them, for a loss), or more. */
+  /**
+   * For a gain: `all` records, `some` where there were none, or `more` than before. For a loss:
+   * `all` or `some` of those that they had.
+   */
   extent: 'all' | 'some' | 'more';
   /** The fields that stay out of reach on records that are gained. */
   withheld?: string[];
@@ -28,10 +31,13 @@ export const VISITORS = 'visitors';
 export const ROLELESS = 'signed-in people with no role';
 export const SEVERAL = 'people with several roles';
 
-export interface Party {
+/** Those whose access is compared: visitors, people without a role, or the holders of a role. */
+export interface Principal {
   who: string;
   holders: [Holder, Holder];
-  /** What is known of `user`, if conditions read roles. */
+  /**
+   * The condition that `user` has exactly these roles. It is needed only if a grant reads roles.
+   */
   exactly: Node;
 }
 

@@ -7,25 +7,28 @@ import { addPeople } from '../play/people.ts';
 import { withDefaults } from '../read/people.ts';
 import { literal } from '../read/values.ts';
 import type { Entry, Given, Persona } from '../scenario.ts';
-import { Filler } from './forms.ts';
+import { FormFiller } from './forms.ts';
 import type { Random } from './random.ts';
 import type { Sandbox } from './sandbox.ts';
-import type { Palette } from './scalars.ts';
+import type { ValueSource } from './scalars.ts';
 import { namesAmong } from './trace.ts';
 
 const NAMES = 'ann bob cat dan eve fay gus hal ida joe kim lou'.split(' ');
 
 /** Enough for a record's author and two other people to take any part in it. */
-const ALL_ROUNDERS = 3;
+const PEOPLE_WITH_ALL_ROLES = 3;
 const MOST_TRIES = 25;
 
 export const personName = (index: number) => NAMES[index] ?? `person${index + 1}`;
 
-/** Holds every role and, where that is allowed, refers only to themselves: the likeliest self-dealer. */
-export const protagonistOf = (people: Persona[]) => people.at(-1)?.name;
+/**
+ * The last persona holds every role and, where that is allowed, refers only to themselves. They are
+ * the likeliest to get round a rule, for example by approving their own record.
+ */
+export const mainPersonaOf = (people: Persona[]) => people.at(-1)?.name;
 
-export function enter(sandbox: Sandbox, people: Persona[]) {
-  return addPeople(sandbox.stage, people.map(withDefaults));
+export function addPersonas(sandbox: Sandbox, people: Persona[]) {
+  return addPeople(sandbox.simulation, people.map(withDefaults));
 }
 
 /** Each role alone, one mixture, and all of them together. */
@@ -34,33 +37,41 @@ function roleSets({ roles }: Model, random: Random): string[][] {
   return [
     ...names.map((name) => [name]),
     random.some(names),
-    ...Array.from({ length: ALL_ROUNDERS }, () => names),
+    ...Array.from({ length: PEOPLE_WITH_ALL_ROLES }, () => names),
   ];
 }
 
-const blames = (faults: Fault[], code: string, name: string) =>
+const hasFault = (faults: Fault[], code: string, name: string) =>
   faults.some((fault) => fault.code === code && fault.field === name);
 
 /** A field whose `when` is false for this person takes no value. */
 function withoutInapplicable(people: Persona[], name: string, faults: Fault[]) {
   if (!faults.some(({ code }) => code === 'READ_ONLY')) return undefined;
-  const applies = (entry: Entry) => !blames(faults, 'READ_ONLY', entry.name);
+  const applies = (entry: Entry) => !hasFault(faults, 'READ_ONLY', entry.name);
   return people.map((person) =>
     person.name === name ? { ...person, values: person.values.filter(applies) } : person,
   );
 }
 
-/** A required reference cannot be given later, so it is pointed at people who need none. */
-async function withoutCircle(sandbox: Sandbox, people: Persona[], faults: Fault[], random: Random) {
+/**
+ * A required reference between people cannot be filled in later, so it cannot form a cycle. This
+ * points it at people for whom it is not required.
+ */
+async function withoutRequiredCycle(
+  sandbox: Sandbox,
+  people: Persona[],
+  faults: Fault[],
+  random: Random,
+) {
   const field = getNamed(sandbox.app.model.entities, 'User').fields.find(
-    ({ name, to, when }) => to === 'User' && when && blames(faults, 'REQUIRED', name),
+    ({ name, to, when }) => to === 'User' && when && hasFault(faults, 'REQUIRED', name),
   );
   if (!field) return undefined;
   const exempt: string[] = [];
   for (const person of people) {
     const values = person.values.filter((entry) => namesAmong([entry]).length === 0);
-    const refused = await sandbox.tentatively(() => enter(sandbox, [{ ...person, values }]));
-    if (!blames(refused?.faults ?? [], 'REQUIRED', field.name)) exempt.push(person.name);
+    const refused = await sandbox.tentatively(() => addPersonas(sandbox, [{ ...person, values }]));
+    if (!hasFault(refused?.faults ?? [], 'REQUIRED', field.name)) exempt.push(person.name);
   }
   if (exempt.length === 0) return undefined;
   return people.map((person): Persona => {
@@ -76,15 +87,15 @@ async function withoutCircle(sandbox: Sandbox, people: Persona[], faults: Fault[
  * Adds people whose references point to themselves, to one and the same person, to anybody or to
  * nobody. Gives them, or the last refusal if the specification accepts no such people.
  */
-export async function gatherCast(
+export async function inventPersonas(
   sandbox: Sandbox,
-  palette: Palette,
+  valueSource: ValueSource,
 ): Promise<Persona[] | Mismatch> {
   const { model } = sandbox.app;
-  const { random } = palette;
+  const { random } = valueSource;
   const sets = roleSets(model, random);
   const names = sets.map((_, index) => personName(index));
-  const hub = random.pick(names.slice(-ALL_ROUNDERS));
+  const hub = random.pick(names.slice(-PEOPLE_WITH_ALL_ROLES));
   const added = getNamed(model.entities, 'User').fields.filter(
     (field) => !field.builtIn && isWritable(field),
   );
@@ -92,7 +103,7 @@ export async function gatherCast(
     const targets = isAlone
       ? [name]
       : [name, hub, hub, random.pick(names)].flatMap((it) => it ?? []);
-    const filler = new Filler(palette, ({ to }) => (to === 'User' ? targets : []));
+    const filler = new FormFiller(valueSource, ({ to }) => (to === 'User' ? targets : []));
     const held: Entry = { name: 'roles', value: { kind: 'list', items: roles.map(literal) } };
     const fields = added.map((it) =>
       isAlone && it.to === 'User' ? { ...it, required: true } : it,
@@ -104,7 +115,7 @@ export async function gatherCast(
   );
   for (let tries = 1; ; tries++) {
     const refused = await sandbox.tentatively(
-      () => enter(sandbox, people),
+      () => addPersonas(sandbox, people),
       (fault) => !fault,
     );
     if (!refused) return people;
@@ -112,7 +123,7 @@ export async function gatherCast(
     const { name } = refused.person;
     const mended =
       withoutInapplicable(people, name, refused.faults) ??
-      (await withoutCircle(sandbox, people, refused.faults, random));
+      (await withoutRequiredCycle(sandbox, people, refused.faults, random));
     if (mended) {
       people = mended;
       continue;
