@@ -68,6 +68,13 @@ const ROWS = {
     exported: ['-9.00', '20.00', '100.00'],
     typed: ['(9.00)', '€20', '100 EUR'],
   },
+  percent: {
+    values: ['0.0950', '0.1500', '10.0000'],
+    filter: ['atLeast', '0.15', 'bc'],
+    totals: { sum: '10.2450', avg: '3.4150', min: '0.0950', max: '10.0000' },
+    exported: ['9.5%', '15%', '1000%'],
+    typed: ['0.095', '15 %', '1,000%'],
+  },
   boolean: {
     values: [false, true, true],
     filter: ['is', 'false', 'a'],

@@ -13,6 +13,7 @@ import { integer } from './types/integer.ts';
 import { lines } from './types/lines.ts';
 import { longtext } from './types/longtext.ts';
 import { money } from './types/money.ts';
+import { percent } from './types/percent.ts';
 import { ref } from './types/ref.ts';
 import { refs } from './types/refs.ts';
 import { related } from './types/related.ts';
@@ -27,6 +28,7 @@ export type FieldType =
   | 'integer'
   | 'decimal'
   | 'money'
+  | 'percent'
   | 'boolean'
   | 'date'
   | 'datetime'
@@ -49,6 +51,7 @@ export const FIELD_TYPES: Record<FieldType, FieldDefinition> = {
   integer,
   decimal,
   money,
+  percent,
   boolean,
   date,
   datetime,

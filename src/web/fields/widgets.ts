@@ -12,6 +12,7 @@ import { file } from '../widgets/file.tsx';
 import { integer } from '../widgets/integer.ts';
 import { longtext } from '../widgets/longtext.tsx';
 import { money } from '../widgets/money.ts';
+import { percent } from '../widgets/percent.ts';
 import { ref } from '../widgets/ref.tsx';
 import { text } from '../widgets/text.tsx';
 import { url } from '../widgets/url.tsx';
@@ -28,6 +29,7 @@ const WIDGETS: Record<FieldType, Widget> = {
   integer,
   decimal,
   money,
+  percent,
   boolean,
   date,
   datetime,
