@@ -1,4 +1,5 @@
 import type { Reason } from './api/explanation.ts';
+import type { FieldFault } from './fields/field-fault.ts';
 import { ENGLISH, type Message, type Messages, sentences, verbatim } from './messages/catalogue.ts';
 
 export const BUILT_IN_ERRORS = {
@@ -65,6 +66,17 @@ export function fault(
   return more?.limit ? { ...made, limit: more.limit } : made;
 }
 
+/** What is wrong with a value, as a whole sentence about the field at `path`. */
+export function faultOfField(
+  path: string | null,
+  label: string | Message,
+  wrong: FieldFault,
+): Fault {
+  const message: Message = (m) =>
+    m.complaints.sentence(typeof label === 'string' ? label : label(m), wrong.complaint(m));
+  return fault(wrong.code, path, message, wrong);
+}
+
 /** A request that the application turns down. Any other error is a bug. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
@@ -89,12 +101,7 @@ export function refusalOf(
   return Object.defineProperty(made, MESSAGE, { value: message });
 }
 
-export function refusal(
-  code: BuiltInCode,
-  text: Message | string,
-  field: string | null = null,
-): Refusal {
-  const message = typeof text === 'string' ? verbatim(text) : text;
+export function refusal(code: BuiltInCode, message: Message, field: string | null = null): Refusal {
   return refusalOf(code, message, [fault(code, field, message)]);
 }
 

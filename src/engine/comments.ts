@@ -1,6 +1,6 @@
 import { type Actor, personOf } from '../core/access/actor.ts';
 import type { Comment, Options, Paged } from '../core/api/records.ts';
-import { invalid, refusal } from '../core/errors.ts';
+import { faultOfField, invalid, refusal } from '../core/errors.ts';
 import { FieldFault } from '../core/fields/field-fault.ts';
 import { readText } from '../core/fields/text.ts';
 import type { Entity } from '../core/model/entity.ts';
@@ -125,7 +125,8 @@ async function notifyMentioned(
 
 function readComment(given: unknown): string {
   const text = readText(given ?? '');
-  const fail = (fault: FieldFault) => invalid([fault.at('text', (m) => m.complaints.aComment)]);
+  const fail = (fault: FieldFault) =>
+    invalid([faultOfField('text', (m) => m.complaints.aComment, fault)]);
   if (text instanceof FieldFault) throw fail(text);
   if (text === null || trim(text) === '')
     throw fail(new FieldFault('REQUIRED', (m) => m.complaints.needsText));

@@ -2,6 +2,7 @@ import { unwatchFile, watchFile } from 'node:fs';
 import { basename } from 'node:path';
 import type { DevStatus } from '../core/api/dev.ts';
 import { refusal } from '../core/errors.ts';
+import { verbatim } from '../core/messages/catalogue.ts';
 import type { Model } from '../core/model/model.ts';
 import type { App } from '../engine/context.ts';
 import { openApp } from '../engine/open.ts';
@@ -141,7 +142,9 @@ export async function startDev(
       });
       server.reload();
       for (const error of failures)
-        throw error instanceof DatabaseFault ? refusal('WRONG_STATE', error.message) : error;
+        throw error instanceof DatabaseFault
+          ? refusal('WRONG_STATE', verbatim(error.message))
+          : error;
     }
     const served = dev.ready.then(serve);
     dev.ready = served.catch(() => undefined);

@@ -29,16 +29,16 @@ export interface RunningServer {
 }
 
 /** For what is not even HTTP, or has more in its address and headers than Node reads. */
-function refuseConnection(error: Error & { code?: string }, socket: Socket): void {
+function refuseConnection(error: Error & { code?: string }, socket: Socket, site: Site): void {
   const isTooLong = error.code === 'HPE_HEADER_OVERFLOW';
   const refused = refusal(
     'BAD_REQUEST',
-    isTooLong ? 'The address and headers are too long.' : 'This is not a complete HTTP request.',
+    isTooLong ? (m) => m.limits.headers : (m) => m.requests.incomplete,
   );
-  const body = JSON.stringify(problemOf(refused));
+  const body = JSON.stringify(problemOf(refused, site.app));
   if (!socket.writable) return void socket.destroy();
   socket.end(
-    `HTTP/1.1 400 Bad Request\r\nConnection: close\r\nX-Content-Type-Options: nosniff\r\nContent-Type: ${PROBLEM_TYPE}\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
+    `HTTP/1.1 400 Bad Request\r\nConnection: close\r\nX-Content-Type-Options: nosniff\r\nContent-Type: ${PROBLEM_TYPE}\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
   );
 }
 
@@ -58,11 +58,11 @@ function build(site: Site): FastifyInstance {
       schemaController: {
         compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler },
       },
-      clientErrorHandler: refuseConnection,
+      clientErrorHandler: (error, socket) => refuseConnection(error, socket, site),
       // An address that cannot be routed passes no hook.
       frameworkErrors(error, _, reply) {
         addCommonHeaders(site, reply);
-        sendProblem(reply, asRefusal(error, reply));
+        sendProblem(reply, asRefusal(error, reply), site.app);
       },
     });
   } catch (error) {
@@ -100,7 +100,9 @@ export async function startServer(
     done();
   });
   if (site.dev) server.addHook('onRequest', async () => site.dev?.ready);
-  server.setErrorHandler((error, _, reply) => sendProblem(reply, asRefusal(error, reply)));
+  server.setErrorHandler((error, _, reply) =>
+    sendProblem(reply, asRefusal(error, reply), site.app),
+  );
   await registerMonitoring(server, site, () => live.size);
   registerApi(server, site, routesOf(handlersOf(site, live)));
   registerPages(server);

@@ -34,13 +34,13 @@ test('picked people become mentions, the longest name first', () => {
   );
 });
 
-test("built-in errors are translated, and the author's are left alone", () => {
+test('a fault is shown as the server worded it, but for a bound beside its field', () => {
   chooseLanguage('de-AT');
   setRegion('de', 'UTC');
-  const required = { code: 'REQUIRED', field: 'x', message: 'X is required.' };
+  const required = { code: 'REQUIRED', field: 'x', message: 'X muss angegeben werden.' };
   const low = { ...required, code: 'OUT_OF_RANGE', limit: { kind: 'min', value: '1000.5' } };
-  expect(faultText(required)).toBe('Diese Angabe ist erforderlich.');
-  expect(faultText({ ...required, authored: true })).toBe('X is required.');
+  expect(faultText(required)).toBe('X muss angegeben werden.');
+  expect(faultText({ code: 'OFFLINE', field: null, message: '' })).toContain('nicht erreichbar');
   expect(faultText(low, { type: 'decimal', scale: 2 })).toBe(
     'Der Wert muss mindestens 1.000,50 sein.',
   );

@@ -97,12 +97,6 @@ export type ImportEvent =
   | { report: ImportReport }
   | { error: { code: string; message: string } };
 
-/** Heads the column of marks. An import leaves out a column with one of these headers. */
-export const MARK_HEADERS = {
-  en: 'Import faults (not imported)',
-  de: 'Importfehler (wird nicht importiert)',
-};
-
 export const LONGEST_MARK = 500;
 
 /**
@@ -110,7 +104,8 @@ export const LONGEST_MARK = 500;
  * takes the same as a preview, but the body ends with this as JSON, of `marksLength` bytes.
  */
 export interface Marks {
-  language: keyof typeof MARK_HEADERS;
+  /** Of the column's header. An import leaves out a column with that header, in any language. */
+  language: string;
   rows: { line: number; text: string }[];
 }
 

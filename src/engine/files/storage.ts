@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { personOf } from '../../core/access/actor.ts';
 import type { FileInfo } from '../../core/api/records.ts';
-import { fault, invalid, refusal } from '../../core/errors.ts';
+import { fault, faultOfField, invalid, refusal } from '../../core/errors.ts';
 import { acceptFault, describeSize, largestUpload } from '../../core/fields/accept.ts';
 import { holdsFiles } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
@@ -81,7 +81,7 @@ async function store(
     throw invalid([fault('REQUIRED', field.name, (m) => m.records.emptyFile)]);
   const { type, extensions } = await identify(received.path, name);
   const unfit = acceptFault(field, { type, extensions });
-  if (unfit) throw invalid([unfit.at(field.name, field.label)]);
+  if (unfit) throw invalid([faultOfField(field.name, field.label, unfit)]);
   // Unguessable, since visitors share one identity.
   const file = { id: randomUUID(), name, size: received.size, type };
   const keyed = await withFileContent(upload.keyed, received.path);

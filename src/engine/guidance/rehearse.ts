@@ -15,8 +15,7 @@ export interface FormState {
 }
 
 function commandFor(entity: Entity, { id, transition, values }: FormState): Command {
-  if (transition && !id)
-    throw refusal('BAD_REQUEST', 'A transition needs the `id` of its record.', 'id');
+  if (transition && !id) throw refusal('BAD_REQUEST', (m) => m.requests.transitionNeedsId, 'id');
   if (!id) return { action: 'create', entity, values };
   return transition
     ? { action: 'transition', entity, id, transition, values }

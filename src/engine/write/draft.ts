@@ -1,5 +1,6 @@
 import { isAdoptable, isWritable } from '../../core/access/editable.ts';
 import type { Fault } from '../../core/errors.ts';
+import { faultOfField } from '../../core/errors.ts';
 import { FieldFault, wrongType } from '../../core/fields/field-fault.ts';
 import { emptyValue, readValue } from '../../core/fields/read-value.ts';
 import { readList } from '../../core/fields/shared/list.ts';
@@ -97,7 +98,7 @@ export class Draft {
 
   fail(holder: Holder, field: { name: string; label: string | Message }, fault: FieldFault): void {
     if (!this.hasFailed(holder, field))
-      this.faults.push(fault.at(holder.prefix + field.name, field.label));
+      this.faults.push(faultOfField(holder.prefix + field.name, field.label, fault));
   }
 
   hasFailed(holder: Holder, field: Pick<Field, 'name'>): boolean {

@@ -90,8 +90,7 @@ export async function earlierResult<Result>(
   const since = new Date(Date.parse(writing.now) - KEYS_KEPT_MS).toISOString();
   const earlier = await idempotencyTable.find(writing.transaction, caller, key, since);
   if (!earlier) return undefined;
-  if (earlier.request !== request)
-    throw refusal('KEY_REUSED', 'This Idempotency-Key was used for another request.');
+  if (earlier.request !== request) throw refusal('KEY_REUSED', (m) => m.requests.keyReused);
   return JSON.parse(earlier.result);
 }
 

@@ -1,6 +1,6 @@
 import { isEditable, isWritable, stateOf } from '../../core/access/editable.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
-import { messageOf, type Refusal, refusal, refusalOf } from '../../core/errors.ts';
+import { faultOfField, messageOf, type Refusal, refusal, refusalOf } from '../../core/errors.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
@@ -28,7 +28,9 @@ export function writableAmong(entity: Entity, given: Record<string, unknown>): F
 }
 
 function refusalOfFields(code: 'FORBIDDEN' | 'WRONG_STATE', fields: Field[], complaint: Message) {
-  const faults = fields.map((field) => new FieldFault(code, complaint).at(field.name, field.label));
+  const faults = fields.map((field) =>
+    faultOfField(field.name, field.label, new FieldFault(code, complaint)),
+  );
   return faults[0] && refusalOf(code, messageOf(faults[0]), faults);
 }
 

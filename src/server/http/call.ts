@@ -26,7 +26,7 @@ export class Call {
 
   requireAdministrator(): void {
     if (!isAdministrator(this.person()))
-      throw refusal('FORBIDDEN', 'Only an administrator may do this.');
+      throw refusal('FORBIDDEN', (m) => m.accounts.administratorsOnly);
   }
 
   /** The JSON as it was sent. Handlers read it through their input, which validates it. */

@@ -15,7 +15,7 @@ export function idempotencyOf({ request, context }: Call): Idempotency | undefin
   const key = request.headers['idempotency-key'];
   if (key === undefined) return undefined;
   if (key.length === 0 || key.length > LONGEST_KEY)
-    throw refusal('BAD_REQUEST', `An Idempotency-Key has 1 to ${LONGEST_KEY} characters.`);
+    throw refusal('BAD_REQUEST', (m) => m.requests.keyLength(LONGEST_KEY));
   const visitor = BROWSER_KEY.test(String(key)) ? 'visitor' : `visitor ${request.ip}`;
   return { caller: personOf(context.actor)?.id ?? visitor, key: String(key) };
 }

@@ -57,14 +57,14 @@ function serverFor(call: Call, person: Person): Server {
   server.setRequestHandler('tools/call', async ({ params }) => {
     const offer = offers().find(({ tool }) => tool.name === params.name);
     if (!offer) {
-      const message = `There is no tool ${params.name.slice(0, 100)}, or you may not use it.`;
+      const message = (m) => m.requests.noSuchTool(params.name.slice(0, 100));
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
     }
     // The SDK's copy of the arguments holds floats; ours has every digit.
     const given = member(member(body, 'params'), 'arguments');
     return invoke(call, offer, given).then(
       (result) => resultOf(result, false),
-      (error) => resultOf(problemOf(asRefusal(error, reply)), true),
+      (error) => resultOf(problemOf(asRefusal(error, reply), app), true),
     );
   });
   return server;

@@ -50,7 +50,7 @@ async function describe(context: Context, row: DeliveryRow): Promise<DevCall> {
 export const devHandlers = (dev: DevSite): Handlers<typeof DEV_ROUTES> => ({
   async 'POST /api/dev/session'(call, { body }) {
     const person = await personById(call.context, body.id);
-    if (!person) throw refusal('BAD_REQUEST', 'There is no such person.', 'id');
+    if (!person) throw refusal('BAD_REQUEST', (m) => m.requests.noSuchPerson, 'id');
     await replaceCookie(call, await startSession(call.app, person.id));
     return person;
   },
@@ -61,10 +61,10 @@ export const devHandlers = (dev: DevSite): Handlers<typeof DEV_ROUTES> => ({
   async 'POST /api/dev/calls/:id/reply'({ app }, input) {
     const { status = 200, body = null } = input.body;
     if (status < 100 || status > 599)
-      throw refusal('BAD_REQUEST', '`status` is from 100 to 599.', 'status');
+      throw refusal('BAD_REQUEST', (m) => m.requests.badStatus, 'status');
     const attempt = attemptFor(status, typeof body === 'string' ? body : writeJson(body as Value));
     if (!(await report(app, input.params.id, null, attempt)))
-      throw refusal('WRONG_STATE', 'This call is not pending.');
+      throw refusal('WRONG_STATE', (m) => m.deliveries.notPending);
   },
   'POST /api/dev/migrate': (_, { body }) => dev.migrate(body.allowLossFor),
   'POST /api/dev/start-over': () => dev.startOver(),

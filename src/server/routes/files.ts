@@ -28,8 +28,7 @@ const downloads = new ByteAllowance(128 * MEGABYTE, (m) => m.limits.downloads);
 export const FILE_HANDLERS: Handlers<typeof FILE_ROUTES> = {
   async 'POST /api/files'(call, input) {
     const { raw, body, headers } = call.request;
-    if (body !== raw)
-      throw refusal('BAD_REQUEST', 'Send the bytes with `Content-Type: application/octet-stream`.');
+    if (body !== raw) throw refusal('BAD_REQUEST', (m) => m.requests.sendBytes);
     const caller = callerOf(call.request);
     const largest = call.app.model.limits.MAX_UPLOAD_MB * MEGABYTE;
     uploads.take(

@@ -24,7 +24,7 @@ export const HANDBOOK_HANDLERS: Handlers<typeof HANDBOOK_ROUTES> = {
   },
   async 'GET /api/handbook/states/:entity'({ app: { model }, context }, { entity }) {
     if (!entity.lifecycle || !findNamed(describeEntities(model, context.actor), entity.name))
-      throw refusal('NOT_FOUND', `${entity.name} has no states, or you cannot see them.`);
+      throw refusal('NOT_FOUND', (m) => m.records.noStates(entity.name));
     const { Book } = await import('../../analysis/handbook/book.ts');
     const { stateDiagram } = await import('../../analysis/handbook/diagrams.ts');
     return stateDiagram(new Book(model), entity, entity.lifecycle);

@@ -1,12 +1,13 @@
 import type { MCP_ROUTES } from '../../core/api/routes/application.ts';
-import { Refusal, refusal } from '../../core/errors.ts';
+import { fault, refusal, refusalOf } from '../../core/errors.ts';
+import type { Message } from '../../core/messages/catalogue.ts';
 import type { Call } from '../http/call.ts';
 import type { Handlers } from '../http/handlers.ts';
 
 /** A browser's cookie must not let a page, or an agent inside it, act here. */
 function tokenHolder(call: Call) {
   if (!/^Bearer /i.test(call.request.headers.authorization ?? ''))
-    throw refusal('UNAUTHENTICATED', 'Send an API token as `Authorization: Bearer TOKEN`.');
+    throw refusal('UNAUTHENTICATED', (m) => m.accounts.sendApiToken);
   return call.person();
 }
 
@@ -14,7 +15,8 @@ function tokenHolder(call: Call) {
 function onlyPost(call: Call): never {
   tokenHolder(call);
   call.reply.header('allow', 'POST');
-  throw new Refusal('BAD_REQUEST', 'Send MCP messages with POST.', undefined, 405);
+  const message: Message = (m) => m.requests.mcpNeedsPost;
+  throw refusalOf('BAD_REQUEST', message, [fault('BAD_REQUEST', null, message)], 405);
 }
 
 export const MCP_HANDLERS: Handlers<typeof MCP_ROUTES> = {

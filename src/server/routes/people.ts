@@ -65,7 +65,7 @@ function issueToken(call: Call, person: string, request: BodyOf<'POST /api/me/to
 async function changePolicy(call: Call, { secondFactor }: SecurityPolicy) {
   const [me, { model }] = [call.person(), call.app];
   if ((await sessionOf(call))?.factors === 1 && bindsPerson(model, secondFactor, me))
-    throw refusal('WRONG_STATE', 'Set up a second factor of your own first.');
+    throw refusal('WRONG_STATE', (m) => m.accounts.ownFactorFirst);
   await inWriting(call.app, me, async (writing) => {
     await storePolicy(writing, { secondFactor });
     for (const person of await everyone(writing))
@@ -79,8 +79,7 @@ export const PEOPLE_HANDLERS: Handlers<typeof PEOPLE_ROUTES> = {
   'GET /api/me/tokens': async (call) => ({ items: await tokensOf(call.context, call.person().id) }),
   async 'POST /api/me/tokens'(call, input) {
     // Or a token could outlive itself through a successor.
-    if (!(await sessionOf(call)))
-      throw refusal('FORBIDDEN', 'Sign in to do this: a token may not.');
+    if (!(await sessionOf(call))) throw refusal('FORBIDDEN', (m) => m.accounts.notByToken);
     return issueToken(call, call.person().id, input.body);
   },
   'DELETE /api/me/tokens': (call) =>
@@ -106,7 +105,7 @@ export const PEOPLE_HANDLERS: Handlers<typeof PEOPLE_ROUTES> = {
   }),
   'POST /api/people/:id/invitation': administering(async (writing, id) => {
     const person = await personById(writing, id);
-    if (!person) throw refusal('WRONG_STATE', 'This person is not active.');
+    if (!person) throw refusal('WRONG_STATE', (m) => m.accounts.inactive);
     await invite(writing, person);
   }),
   'GET /api/people/:id/work': async (call, { params }) => ({
@@ -117,8 +116,7 @@ export const PEOPLE_HANDLERS: Handlers<typeof PEOPLE_ROUTES> = {
     await audit(writing, 'sessionsEnded', person);
   }),
   'DELETE /api/people/:id/second-factor': administering(async (writing, person, call) => {
-    if (person === call.person().id)
-      throw refusal('FORBIDDEN', 'Removing your own second factor takes one of its codes.');
+    if (person === call.person().id) throw refusal('FORBIDDEN', (m) => m.accounts.removalNeedsCode);
     await removeSecondFactor(writing, person);
   }),
   'DELETE /api/people/:id/company-account': administering(unlink),

@@ -33,7 +33,7 @@ function doneOf({ app }: Call, entity: Entity, route: string | undefined) {
   if (route === undefined) return undefined;
   const screen = screensOf(app.model.screens, entity.name).find((it) => it.route === route);
   if (screen && createsRecord(screen)) return contentOf(screen).done;
-  throw refusal('BAD_REQUEST', `There is no form for ${entity.name} at that route.`, 'form');
+  throw refusal('BAD_REQUEST', (m) => m.requests.noSuchForm(entity.name), 'form');
 }
 
 /** MCP tools run these too, so they read nothing of the HTTP request but through their input. */

@@ -32,13 +32,13 @@ interface Holder {
 async function holderAmong(call: Call, kinds: Kind[], reader: Reader = call.app.database) {
   const { app } = call;
   const { kind: sent, secret = '' } = credentialOf(call.request, app.origin) ?? {};
-  if (sent === 'token') throw refusal('FORBIDDEN', 'Sign in to do this: a token may not.');
+  if (sent === 'token') throw refusal('FORBIDDEN', (m) => m.accounts.notByToken);
   for (const kind of kinds) {
     const person = await holderOf(app, { kind, secret }, reader);
     const row = person && (await findCredential(app, reader, { kind, secret }));
     if (person && row) return { person, kind, secret, row } satisfies Holder;
   }
-  throw refusal('UNAUTHENTICATED', 'Sign in again to do this.');
+  throw refusal('UNAUTHENTICATED', (m) => m.accounts.signInAgain);
 }
 
 export function secondFactorHandlers({ env }: Site): Handlers<typeof SECOND_FACTOR_ROUTES> {
@@ -69,7 +69,7 @@ export function secondFactorHandlers({ env }: Site): Handlers<typeof SECOND_FACT
 
   async function requireEnrolled({ transaction }: Writing, person: Person): Promise<void> {
     if (!(await hasSecondFactor(transaction, person.id)))
-      throw refusal('WRONG_STATE', 'You have no second factor.');
+      throw refusal('WRONG_STATE', (m) => m.accounts.noSecondFactor);
   }
 
   return {
@@ -116,7 +116,7 @@ export function secondFactorHandlers({ env }: Site): Handlers<typeof SECOND_FACT
         ['session'],
         async (writing, { person, row }) => {
           if (await needsSecondFactor(writing, person))
-            throw refusal('FORBIDDEN', 'An administrator requires you to have a second factor.');
+            throw refusal('FORBIDDEN', (m) => m.accounts.factorRequired);
           await factors.removeSecondFactor(writing, person.id);
           return admit(writing, person, proofOf(call, row, 1));
         },

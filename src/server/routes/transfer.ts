@@ -9,6 +9,7 @@ import { type FileChoices, type ImportEvent, LARGEST_IMPORT_MB } from '../../cor
 import { refusal } from '../../core/errors.ts';
 import { parseJson } from '../../core/values/json.ts';
 import { isValues, type Value } from '../../core/values/value.ts';
+import { messagesOf } from '../../engine/context.ts';
 import { withFileContent } from '../../engine/write/idempotency.ts';
 import { destinationOf } from '../../transfer/import/destination.ts';
 import type { ImportRequest } from '../../transfer/import/import.ts';
@@ -43,11 +44,7 @@ function choicesOf(query: SheetInput['query']): FileChoices {
     !isValues(columns) ||
     Object.values(columns).some((it) => it !== null && typeof it !== 'string')
   )
-    throw refusal(
-      'BAD_REQUEST',
-      '`columns` is a JSON object from column names to fields or null.',
-      'columns',
-    );
+    throw refusal('BAD_REQUEST', (m) => m.imports.badColumns, 'columns');
   return { sheet, encoding, dates, decimal, columns: columns as FileChoices['columns'] };
 }
 
@@ -70,15 +67,16 @@ async function withFile<Result>(
   const { id } = call.person();
   const [into, adopt, choices] = [params.entity, query.adopt ?? false, choicesOf(query)];
   destinationOf(call.context, into, adopt);
-  if (body !== raw)
-    throw refusal('BAD_REQUEST', 'Send the file with `Content-Type: application/octet-stream`.');
+  if (body !== raw) throw refusal('BAD_REQUEST', (m) => m.imports.sendFile);
   if (Number(headers['content-length']) > LARGEST_FILE) throw tooLarge();
   if ((underWay.get(id) ?? 0) >= MOST_AT_ONCE)
-    throw refusal('RATE_LIMITED', 'Wait for your other imports to finish.');
+    throw refusal('RATE_LIMITED', (m) => m.imports.otherImports);
   const count = (change: number) => underWay.set(id, (underWay.get(id) ?? 0) + change);
   const hangUp = new AbortController();
   const { signal } = hangUp;
-  call.reply.raw.on('close', () => hangUp.abort(refusal('BAD_REQUEST', 'The caller hung up.')));
+  call.reply.raw.on('close', () =>
+    hangUp.abort(refusal('BAD_REQUEST', (m) => m.requests.callerLeft)),
+  );
   let folder: string | undefined;
   try {
     count(1);
@@ -86,7 +84,7 @@ async function withFile<Result>(
     const path = join(folder, 'file');
     // A refusal must leave the connection open for its answer.
     await pipeline(bounded(raw.iterator({ destroyOnReturn: false })), createWriteStream(path));
-    const name = query.name?.slice(0, 200) || 'The file';
+    const name = query.name?.slice(0, 200) || messagesOf(call.app).imports.unnamedFile;
     return await work({ into, adopt, signal, file: { ...choices, path, name, signal } });
   } finally {
     count(-1);

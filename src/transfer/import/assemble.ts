@@ -1,5 +1,5 @@
 import type { Fault } from '../../core/errors.ts';
-import { fault } from '../../core/errors.ts';
+import { fault, faultOfField } from '../../core/errors.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { LONGEST_LIST } from '../../core/fields/shared/list.ts';
 import { hasLinks } from '../../core/fields/traits.ts';
@@ -140,7 +140,7 @@ export class Assembler {
     else if (value === STRANDED) made.isStranded = true;
     else if (isFault(value)) {
       const name = within ? `${within.name}.${field.name}` : field.name;
-      made.faults.push({ row, fault: value.at(name, field.label) });
+      made.faults.push({ row, fault: faultOfField(name, field.label, value) });
     } else if (value !== null || this.keepsEmpty(field)) values[field.name] = value;
   }
 

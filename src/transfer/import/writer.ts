@@ -150,7 +150,7 @@ export class RecordWriter {
     const [text, directory] = [textIn(first, column), this.assembler.directoryOf(entity)];
     const id = onlyOf(await directory.byKey(text, column?.target?.field), text, directory);
     if (typeof id !== 'string') {
-      const message: Message = (m) => `${id.complaintIn(m)}.`;
+      const message: Message = (m) => `${id.complaint(m)}.`;
       throw refusal(id.code, message, column?.target?.name);
     }
     const name = lines?.name ?? '';

@@ -1,7 +1,8 @@
 import { open } from 'node:fs/promises';
 import { Readable } from 'node:stream';
-import { LONGEST_MARK, MARK_HEADERS, type Marks } from '../../core/api/transfer.ts';
+import { LONGEST_MARK, type Marks } from '../../core/api/transfer.ts';
 import { refusal } from '../../core/errors.ts';
+import { messagesFor } from '../../core/messages/catalogue.ts';
 import type { Context } from '../../engine/context.ts';
 import { destinationOf } from '../import/destination.ts';
 import type { ImportRequest } from '../import/import.ts';
@@ -18,9 +19,7 @@ function parseMarks(json: string): Marks | undefined {
     const { language, rows } = JSON.parse(json) as Marks;
     const isRow = ({ line, text }: Marks['rows'][number]) =>
       Number.isInteger(line) && typeof text === 'string';
-    return Object.hasOwn(MARK_HEADERS, language) && rows.every(isRow)
-      ? { language, rows }
-      : undefined;
+    return typeof language === 'string' && rows.every(isRow) ? { language, rows } : undefined;
   } catch {
     return undefined;
   }
@@ -57,7 +56,7 @@ export async function markedCopy(
       MARK_SIGN + text.slice(0, LONGEST_MARK).replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' '),
     ]),
   );
-  byLine.set(table.headerLine, MARK_HEADERS[language]);
+  byLine.set(table.headerLine, messagesFor(language).imports.marksHeader);
   const { encoding, delimiter, part } = table.sheet;
   if (encoding && delimiter) {
     const bytes = markedCsv(file.path, { encoding, delimiter }, table, byLine);

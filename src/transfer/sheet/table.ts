@@ -1,12 +1,7 @@
 import { open } from 'node:fs/promises';
-import {
-  type FileChoices,
-  LARGEST_IMPORT_MB,
-  MARK_HEADERS,
-  unguardText,
-} from '../../core/api/transfer.ts';
+import { type FileChoices, LARGEST_IMPORT_MB, unguardText } from '../../core/api/transfer.ts';
 import { refusal } from '../../core/errors.ts';
-import { type Message, sentences, verbatim } from '../../core/messages/catalogue.ts';
+import { LANGUAGES, type Message, sentences, verbatim } from '../../core/messages/catalogue.ts';
 import { findHeader, MOST_TITLE_ROWS, nameKey, type Recogniser } from './header.ts';
 import {
   type Cell,
@@ -42,7 +37,7 @@ const OTHER_KINDS: [RegExp, Message][] = [
   [/^(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"/, (m) => m.imports.json],
 ];
 
-const MARK_KEYS = Object.values(MARK_HEADERS).map(nameKey);
+const MARK_KEYS = LANGUAGES.map(({ imports }) => nameKey(imports.marksHeader));
 
 export const tooLarge = () =>
   refusal('TOO_LARGE', (m) => m.imports.fileTooLarge(LARGEST_IMPORT_MB));

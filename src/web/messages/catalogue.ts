@@ -1,18 +1,16 @@
-import { de } from './de.ts';
-import { en, type Messages } from './en.ts';
+import type { browser } from '../../core/messages/en/browser.ts';
+import { formatCount, inLanguage } from './languages.ts';
 
-const CATALOGUES = new Map([
-  ['en', en],
-  ['de', de],
-]);
+const FILES = import.meta.glob<typeof browser>('../../core/messages/*/browser.ts', {
+  eager: true,
+  import: 'browser',
+});
+
+export const messagesFor = (locale: string) => inLanguage(FILES, locale)(formatCount);
 
 /** The product's own words. Read it while rendering, never while a module loads. */
-export let t: Messages = en;
+export let t = messagesFor('en');
 
 export function chooseLanguage(locale: string): void {
   t = messagesFor(locale);
-}
-
-export function messagesFor(locale: string): Messages {
-  return CATALOGUES.get(locale.split('-')[0]?.toLowerCase() ?? '') ?? en;
 }

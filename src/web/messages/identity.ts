@@ -1,6 +1,11 @@
+import type { browserAccounts } from '../../core/messages/en/browser-accounts.ts';
 import { t } from './catalogue.ts';
-import { de } from './identity-de.ts';
-import { en } from './identity-en.ts';
+import { inLanguage } from './languages.ts';
 
-/** The words of the account screens, which load with those screens. */
-export const identityWords = () => (t.language === 'de' ? de : en);
+const FILES = import.meta.glob<typeof browserAccounts>(
+  '../../core/messages/*/browser-accounts.ts',
+  { eager: true, import: 'browserAccounts' },
+);
+
+/** The words of the account screens. Ask for them while rendering. */
+export const identityWords = () => inLanguage(FILES, t.language);

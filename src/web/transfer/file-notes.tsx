@@ -1,9 +1,9 @@
 import type { ImportPreview } from '../../core/api/transfer.ts';
 import { formatList } from '../format/values.ts';
+import { faultText } from '../messages/faults.ts';
 import { words } from '../messages/transfer.ts';
 import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/states.tsx';
-import { reasonFor } from './reasons.ts';
 
 /** What stands in the way of an import, and what it would leave out or assume. */
 export function FileNotes({
@@ -13,12 +13,10 @@ export function FileNotes({
   preview: ImportPreview;
   onSkip: (columns: string[]) => void;
 }) {
-  const { columns, fields, faults, headerLine, totalsLine } = preview;
+  const { columns, fields, faults, headerLine, totalsLine, encoding } = preview;
   const list = (names: string[]) => formatList(names, 'conjunction');
   const readOnly = faults.flatMap(({ code, field }) => (code === 'READ_ONLY' && field) || []);
-  const others = faults
-    .filter(({ code }) => code !== 'READ_ONLY')
-    .map((fault) => reasonFor(fault, preview));
+  const others = faults.filter(({ code }) => code !== 'READ_ONLY').map((fault) => faultText(fault));
   const unmatched = columns.filter(({ use }) => use === 'unmatched').map(({ name }) => name);
   const missing = fields
     .filter(
@@ -27,6 +25,7 @@ export function FileNotes({
     )
     .map(({ label }) => label);
   const notes = [
+    encoding === 'Windows-1252' && words().readAsWestern,
     headerLine > 1 && words().headerLine(headerLine),
     totalsLine && words().totalsLine(totalsLine),
     unmatched.length > 0 && words().unmatched(list(unmatched)),

@@ -28,7 +28,7 @@ export function MarkedDownload({ rows, file, upload }: MarkedDownloadProps) {
     setBusy(true);
     try {
       const copy = await markFile(upload, {
-        language: t.language === 'de' ? 'de' : 'en',
+        language: t.language,
         rows: rows.map((row) => ({
           line: row.line,
           text: reasonsFor(row, file).slice(0, LONGEST_MARK),

@@ -31,4 +31,13 @@ export const accounts: typeof english = {
   tokenDays: (most) => `Ein Token gilt 1 bis ${most} Tage.`,
   tooManyTokens: (most) => `Eine Person hat höchstens ${most} Token. Widerrufen Sie zuerst eines.`,
   noSuchToken: 'Dieses Token gibt es nicht.',
+  administratorsOnly: 'Das darf nur die Administration.',
+  sendApiToken: 'Senden Sie ein API-Token als `Authorization: Bearer TOKEN`.',
+  ownFactorFirst: 'Richten Sie zuerst selbst einen zweiten Faktor ein.',
+  notByToken: 'Melden Sie sich dafür an: Ein Token darf das nicht.',
+  inactive: 'Diese Person ist nicht aktiv.',
+  removalNeedsCode:
+    'Um Ihren eigenen zweiten Faktor zu entfernen, brauchen Sie einen seiner Codes.',
+  signInAgain: 'Melden Sie sich dafür erneut an.',
+  factorRequired: 'Die Administration verlangt von Ihnen einen zweiten Faktor.',
 };

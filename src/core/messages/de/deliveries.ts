@@ -31,4 +31,5 @@ export const deliveries: typeof english = {
   notRetryable:
     'Diese Zustellung ist beendet oder läuft gerade, oder ihr Datensatz ist schon weiter.',
   noSuchTimer: 'Diesen abgelehnten Timer gibt es nicht.',
+  notPending: 'Dieser Aufruf steht nicht aus.',
 };

@@ -98,4 +98,9 @@ export const imports: typeof english = {
     'Das ist eine ZIP-Datei, aber keine XLSX-Arbeitsmappe. Speichern Sie sie als XLSX oder CSV.',
   differsFromLine: (field, line) =>
     `„${field}“ weicht von Zeile ${line} ab, die zum selben Datensatz gehört.`,
+  badColumns: '`columns` ist ein JSON-Objekt, das Spaltennamen auf Felder oder null abbildet.',
+  sendFile: 'Senden Sie die Datei mit `Content-Type: application/octet-stream`.',
+  otherImports: 'Warten Sie, bis Ihre anderen Importe fertig sind.',
+  unnamedFile: 'Die Datei',
+  marksHeader: 'Importfehler (wird nicht importiert)',
 };

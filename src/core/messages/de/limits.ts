@@ -35,4 +35,5 @@ export const limits: typeof english = {
   tooManyRequests: (seconds) =>
     `Zu viele Anfragen. Versuchen Sie es in ${seconds} Sekunden erneut.`,
   savedViews: (most) => `Sie können höchstens ${most} Ansichten speichern.`,
+  headers: 'Adresse und Kopfzeilen sind zu lang.',
 };

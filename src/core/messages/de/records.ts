@@ -41,4 +41,5 @@ export const records: typeof english = {
     `Sie dürfen die Kommentare zu diesem Datensatz (${entity}) nicht lesen.`,
   badViewPath: 'Eine Ansicht ist ein Pfad innerhalb dieser Anwendung.',
   noSuchView: 'Diese Ansicht haben Sie nicht.',
+  noStates: (entity) => `${entity} hat keine Status, oder Sie können sie nicht sehen.`,
 };

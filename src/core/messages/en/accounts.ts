@@ -27,4 +27,12 @@ export const accounts = {
   tokenDays: (most: number) => `A token lasts 1 to ${most} days.`,
   tooManyTokens: (most: number) => `A person has at most ${most} tokens. Revoke one first.`,
   noSuchToken: 'There is no such token.',
+  administratorsOnly: 'Only an administrator may do this.',
+  sendApiToken: 'Send an API token as `Authorization: Bearer TOKEN`.',
+  ownFactorFirst: 'Set up a second factor of your own first.',
+  notByToken: 'Sign in to do this: a token may not.',
+  inactive: 'This person is not active.',
+  removalNeedsCode: 'Removing your own second factor takes one of its codes.',
+  signInAgain: 'Sign in again to do this.',
+  factorRequired: 'An administrator requires you to have a second factor.',
 };

@@ -28,4 +28,5 @@ export const deliveries = {
   notFound: 'There is no such delivery.',
   notRetryable: 'This delivery is finished or under way, or its record has moved on.',
   noSuchTimer: 'There is no such refused timer.',
+  notPending: 'This call is not pending.',
 };

@@ -93,4 +93,9 @@ export const imports = {
   notAWorkbook: 'This is a zip file, but not an XLSX workbook. Save it as XLSX or CSV.',
   differsFromLine: (field: string, line: number) =>
     `${field} differs from line ${line}, which is the same record.`,
+  badColumns: '`columns` is a JSON object from column names to fields or null.',
+  sendFile: 'Send the file with `Content-Type: application/octet-stream`.',
+  otherImports: 'Wait for your other imports to finish.',
+  unnamedFile: 'The file',
+  marksHeader: 'Import faults (not imported)',
 };

@@ -30,4 +30,5 @@ export const limits = {
   bodySize: (megabytes: number) => `A request's body has at most ${megabytes} MB.`,
   tooManyRequests: (seconds: number) => `Too many requests. Try again in ${seconds} seconds.`,
   savedViews: (most: number) => `You can keep at most ${most} views.`,
+  headers: 'The address and headers are too long.',
 };

@@ -40,4 +40,5 @@ export const records = {
     `You may not read the comments on this ${entity.toLowerCase()}.`,
   badViewPath: 'A view is a path within this application.',
   noSuchView: 'You have no such view.',
+  noStates: (entity: string) => `${entity} has no states, or you cannot see them.`,
 };

@@ -1,6 +1,6 @@
-import type { en } from './identity-en.ts';
+import type { browserAccounts as english } from '../en/browser-accounts.ts';
 
-export const de: typeof en = {
+export const browserAccounts: typeof english = {
   spentLink: 'Dieser Link ist abgelaufen oder wurde bereits verwendet.',
   mail: {
     send: 'Link senden',

@@ -1,6 +1,7 @@
-import type { AuditEvent, SecurityPolicy } from '../../core/api/identity.ts';
+import type { AuditEvent, SecurityPolicy } from '../../api/identity.ts';
 
-export const en = {
+/** The words of the account screens, which load with those screens. */
+export const browserAccounts = {
   spentLink: 'This link has expired or has already been used.',
   mail: {
     send: 'Send link',
