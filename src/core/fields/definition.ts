@@ -2,7 +2,7 @@ import type { JsonValue } from '../api/records.ts';
 import type { JsonSchema } from '../api/schema.ts';
 import type { Type } from '../expression/tree.ts';
 import type { Field } from '../model/entity.ts';
-import type { Region } from '../values/localized.ts';
+import type { WordedRegion } from '../values/localized.ts';
 import type { Value } from '../values/value.ts';
 import type { FieldFault } from './field-fault.ts';
 import type { FieldType } from './field-types.ts';
@@ -91,7 +91,7 @@ export interface FieldDefinition {
   /** One value or item as the API writes it. Absent if that is the stored value itself. */
   write?(value: Value, field: Field): JsonValue;
   /** One value or item for people, given as the API writes it. Absent if that is what they see. */
-  format?(written: string, field: FieldShape, region: Region): string;
+  format?(written: string, field: FieldShape, region: WordedRegion): string;
   /** What `min` and `max` are compared with. */
   bounds: 'length' | 'count' | 'time' | 'value';
 

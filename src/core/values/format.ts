@@ -1,9 +1,16 @@
 import type { Type } from '../expression/tree.ts';
 import type { FieldShape } from '../fields/definition.ts';
 import { traitsOf } from '../fields/traits.ts';
+import { messagesFor } from '../messages/catalogue.ts';
 import { Decimal } from './decimal.ts';
 import { formatDuration } from './duration.ts';
-import { formatDate, formatNumber, formatTime, formatTruth, type Region } from './localized.ts';
+import {
+  formatDate,
+  formatNumber,
+  formatTime,
+  type Region,
+  type WordedRegion,
+} from './localized.ts';
 import { identity, type Value } from './value.ts';
 
 /** A single value for a program to read. */
@@ -13,14 +20,19 @@ export function plainText(value: Value, type: Type): string {
 }
 
 /** One value or item of a field, given as the API writes it, as a screen shows it. */
-export function fieldText(written: string, field: FieldShape, region: Region): string {
+export function fieldText(written: string, field: FieldShape, region: WordedRegion): string {
   return traitsOf(field).format?.(written, field, region) ?? written;
+}
+
+function withWords({ locale, timezone }: Region): WordedRegion {
+  const { yes, no } = messagesFor(locale).labels;
+  return { locale, timezone, yes, no };
 }
 
 function numberText(number: Decimal, type: Extract<Type, { kind: 'number' }>, region: Region) {
   const { scale, currency, shownAs } = type;
   const written = number.toString();
-  if (shownAs) return fieldText(written, { type: shownAs, scale }, region);
+  if (shownAs) return fieldText(written, { type: shownAs, scale }, withWords(region));
   if (!currency && scale === 0 && number.places === 0) return written;
   // In running text a number may be a year or a code, so only amounts are grouped.
   return formatNumber(written, type, region, { useGrouping: currency ? 'auto' : false });
@@ -29,7 +41,7 @@ function numberText(number: Decimal, type: Extract<Type, { kind: 'number' }>, re
 /** The value of an expression, other than a record, within a title, a message or a mail. */
 export function displayText(value: Value, type: Type, region: Region): string {
   if (value instanceof Decimal && type.kind === 'number') return numberText(value, type, region);
-  if (typeof value === 'boolean') return formatTruth(value, region).toLowerCase();
+  if (typeof value === 'boolean') return withWords(region)[value ? 'yes' : 'no'].toLowerCase();
   if (typeof value !== 'string') return plainText(value, type);
   if (type.kind === 'text')
     return type.options?.find((option) => option.value === value)?.label ?? value;

@@ -1,13 +1,18 @@
 import { BoundedCache } from '../memo.ts';
-import { messagesFor } from '../messages/catalogue.ts';
 
-// How numbers, dates, durations and truth values are written for people, on the server and in the
+// How numbers, dates and durations are written for people, on the server and in the
 // browser alike. Values come as the API writes them.
 
 /** The application's locale and zone. Those of the server and of the viewer are never used. */
 export interface Region {
   locale: string;
   timezone: string;
+}
+
+/** A region with the words that `Intl` does not have. */
+export interface WordedRegion extends Region {
+  yes: string;
+  no: string;
 }
 
 /** Intl shows at most this many places. */
@@ -101,9 +106,4 @@ export function formatTimeSpan(duration: string, region: Region): string {
     .map(({ name, amount }) => numberFormat(region, { style: 'unit', unit: name }).format(amount))
     .join(' ');
   return duration.startsWith('-') ? `−${text}` : text;
-}
-
-export function formatTruth(truth: boolean, { locale }: Region): string {
-  const { yes, no } = messagesFor(locale).labels;
-  return truth ? yes : no;
 }

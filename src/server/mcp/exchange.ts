@@ -8,6 +8,7 @@ import {
 import type { Person } from '../../core/access/actor.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { isValues, own, type Value, type Values } from '../../core/values/value.ts';
+import { messagesOf } from '../../engine/context.ts';
 import { describeEntities } from '../../engine/guidance/describe.ts';
 import type { Call } from '../http/call.ts';
 import { asRefusal, problemOf } from '../http/problems.ts';
@@ -57,7 +58,7 @@ function serverFor(call: Call, person: Person): Server {
   server.setRequestHandler('tools/call', async ({ params }) => {
     const offer = offers().find(({ tool }) => tool.name === params.name);
     if (!offer) {
-      const message = (m) => m.requests.noSuchTool(params.name.slice(0, 100));
+      const message = messagesOf(app).requests.noSuchTool(params.name.slice(0, 100));
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
     }
     // The SDK's copy of the arguments holds floats; ours has every digit.

@@ -20,7 +20,7 @@ import { callerOf } from '../http/caller.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { keyedRequest } from '../http/idempotency.ts';
 import type { Input } from '../http/input.ts';
-import { asRefusal } from '../http/problems.ts';
+import { asRefusal, problemOf } from '../http/problems.ts';
 import { startStream } from '../http/stream.ts';
 
 const LARGEST_FILE = LARGEST_IMPORT_MB * 1024 * 1024;
@@ -112,7 +112,7 @@ async function streamImport(call: Call, request: ImportRequest): Promise<void> {
     send({ report });
   } catch (error) {
     if (!response.headersSent) throw error;
-    const { code, message } = asRefusal(error, reply);
+    const { code, detail: message } = problemOf(asRefusal(error, reply), call.app);
     send({ error: { code, message } });
   }
   response.end();

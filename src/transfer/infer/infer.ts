@@ -106,7 +106,7 @@ async function entityOf(
     if (doubt)
       throw refusal(
         'BAD_REQUEST',
-        `The column ${quoted(column)} ${doubt(ENGLISH)} See --dates and --decimal.`,
+        verbatim(`The column ${quoted(column)} ${doubt(ENGLISH)} See --dates and --decimal.`),
       );
     return {
       name: nameFor(column),

@@ -34,7 +34,9 @@ export function formatList(items: string[], type: 'conjunction' | 'disjunction')
 export function formatScalar(field: FieldView, value: unknown): string {
   if (isUnparsed(value)) return value.unparsed;
   if (field.to) return titleOf(value as Reference);
-  return holdsFiles(field) ? (value as FileInfo).name : fieldText(String(value), field, region);
+  return holdsFiles(field)
+    ? (value as FileInfo).name
+    : fieldText(String(value), field, { ...region, yes: t.common.yes, no: t.common.no });
 }
 
 export function formatValue(field: FieldView, value: unknown): string {

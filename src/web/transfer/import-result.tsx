@@ -1,33 +1,33 @@
 import { useEffect, useRef } from 'react';
-import type { FileReading, ImportReport, RowFaults } from '../../core/api/transfer.ts';
+import type { ImportReport, RowFaults } from '../../core/api/transfer.ts';
+import { faultText } from '../messages/faults.ts';
 import { words } from '../messages/transfer.ts';
 import { Notice } from '../ui/states.tsx';
 import { MarkedDownload } from './marked-download.tsx';
-import { reasonFor, reasonsFor } from './reasons.ts';
+import { reasonsFor } from './reasons.ts';
 import type { Upload } from './requests.ts';
 
 const MOST_SHOWN = 20;
 
 interface RowsProps {
   rows: RowFaults[];
-  file: FileReading;
   upload: Upload;
   label: string;
 }
 
-function Rows({ rows, file, upload, label }: RowsProps) {
+function Rows({ rows, upload, label }: RowsProps) {
   return (
     <>
       <ul className="framed refused-rows" aria-label={label}>
         {rows.slice(0, MOST_SHOWN).map((row) => (
           <li key={row.line}>
             <span className="muted">{`${words().line} ${row.line}`}</span>
-            <span className="grow">{reasonsFor(row, file)}</span>
+            <span className="grow">{reasonsFor(row)}</span>
           </li>
         ))}
       </ul>
       <div className="row">
-        <MarkedDownload rows={rows} file={file} upload={upload} />
+        <MarkedDownload rows={rows} upload={upload} />
       </div>
     </>
   );
@@ -51,7 +51,7 @@ export function ImportResult({ report, upload }: { report: ImportReport; upload:
       {outcome === 'refused' ? (
         <Notice tone="error">
           {[
-            ...file.faults.map((fault) => reasonFor(fault, file)),
+            ...file.faults.map((fault) => faultText(fault)),
             words().refused(refused.length),
             stopped ? words().stopped : '',
           ].join(' ')}
@@ -59,13 +59,11 @@ export function ImportResult({ report, upload }: { report: ImportReport; upload:
       ) : (
         <Notice tone="info">{words()[outcome](records)}</Notice>
       )}
-      {refused.length > 0 && (
-        <Rows rows={refused} file={file} upload={upload} label={words().refusedRows} />
-      )}
+      {refused.length > 0 && <Rows rows={refused} upload={upload} label={words().refusedRows} />}
       {brokenCount > 0 && outcome !== 'refused' && (
         <>
           <Notice tone="warning">{words().broken(brokenCount)}</Notice>
-          <Rows rows={broken} file={file} upload={upload} label={words().brokenRows} />
+          <Rows rows={broken} upload={upload} label={words().brokenRows} />
         </>
       )}
     </div>

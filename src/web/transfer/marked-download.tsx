@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import { useState } from 'react';
-import { type FileReading, LONGEST_MARK, type RowFaults } from '../../core/api/transfer.ts';
+import { LONGEST_MARK, type RowFaults } from '../../core/api/transfer.ts';
 import { t } from '../messages/catalogue.ts';
 import { words } from '../messages/transfer.ts';
 import { Button } from '../ui/button.tsx';
@@ -17,12 +17,11 @@ export const unmarkedName = (name: string) =>
 
 interface MarkedDownloadProps {
   rows: RowFaults[];
-  file: FileReading;
   upload: Upload;
 }
 
-/** The server makes the copy, and the reasons are worded here, in the reader's language. */
-export function MarkedDownload({ rows, file, upload }: MarkedDownloadProps) {
+/** The server keeps neither the file nor its faults, so both go back to it for the copy. */
+export function MarkedDownload({ rows, upload }: MarkedDownloadProps) {
   const [isBusy, setBusy] = useState(false);
   async function download() {
     setBusy(true);
@@ -31,7 +30,7 @@ export function MarkedDownload({ rows, file, upload }: MarkedDownloadProps) {
         language: t.language,
         rows: rows.map((row) => ({
           line: row.line,
-          text: reasonsFor(row, file).slice(0, LONGEST_MARK),
+          text: reasonsFor(row).slice(0, LONGEST_MARK),
         })),
       });
       const href = URL.createObjectURL(copy);

@@ -1,4 +1,3 @@
-import { formatTruth } from '../../values/localized.ts';
 import type { FieldDefinition } from '../definition.ts';
 import { wrongType } from '../field-fault.ts';
 
@@ -9,7 +8,7 @@ export const boolean: FieldDefinition = {
   words: { en: 'Yes or no', de: 'Ja oder nein' },
   isFlag: true,
   read: (given) => (typeof given === 'boolean' ? given : wrongType((m) => m.complaints.boolean)),
-  format: (written, _, region) => formatTruth(written === 'true', region),
+  format: (written, _, { yes, no }) => (written === 'true' ? yes : no),
   bounds: 'value',
   storage: 'column',
   sorting: 'key',
