@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { Book } from '../../src/analysis/handbook/book.ts';
 import { conditionInWords, valueInWords } from '../../src/analysis/handbook/clauses.ts';
-import { de } from '../../src/analysis/handbook/words/de.ts';
-import { en } from '../../src/analysis/handbook/words/en.ts';
 import { checkExpression } from '../../src/core/expression/check.ts';
 import { FUNCTIONS } from '../../src/core/expression/functions.ts';
 import { DATE, DATETIME, recordType } from '../../src/core/expression/types.ts';
+import { handbook as de } from '../../src/core/messages/de/handbook.ts';
+import { handbook as en } from '../../src/core/messages/en/handbook.ts';
 import { modelOf } from '../support/app.js';
 
 const model = modelOf('examples/expenses');

@@ -3,13 +3,12 @@ import type { EntityView } from '../../core/api/application.ts';
 import type { Block } from '../../core/api/handbook.ts';
 import { definitionOf } from '../../core/expression/node-kinds.ts';
 import { childrenOf, descendants, type Node } from '../../core/expression/tree.ts';
+import { type Messages, messagesFor } from '../../core/messages/catalogue.ts';
 import type { Entity, Field, Rule } from '../../core/model/entity.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import type { Screen } from '../../core/model/screen.ts';
 import { own } from '../../core/values/value.ts';
-import type { Words } from './words/en.ts';
-import { wordsFor } from './words/words.ts';
 
 /** One person, with what `GET /api/app` tells them of the model. */
 export interface Reader {
@@ -38,14 +37,14 @@ function mayRevealSecret(node: Node): boolean {
 
 /** A handbook being written: the whole of it, or the part that one reader may know. */
 export class Book {
-  readonly words: Words;
+  readonly words: Messages['handbook'];
   private shownConstants?: Set<string | undefined>;
 
   constructor(
     readonly model: Model,
     readonly reader?: Reader,
   ) {
-    this.words = wordsFor(model.purpose.locale);
+    this.words = messagesFor(model.purpose.locale).handbook;
   }
 
   get entities(): Entity[] {

@@ -1,6 +1,7 @@
 import type { Actor } from '../../core/access/actor.ts';
 import { refusal } from '../../core/errors.ts';
 import { evaluate } from '../../core/expression/evaluate.ts';
+import { verbatim } from '../../core/messages/catalogue.ts';
 import type { Model } from '../../core/model/model.ts';
 import { formatDuration } from '../../core/values/duration.ts';
 import type { Value } from '../../core/values/value.ts';
@@ -63,7 +64,8 @@ export class Simulation {
   async actorFor(name: string | undefined): Promise<Actor> {
     if (name === undefined) return 'visitor';
     const person = await personById(contextOf(this.app, 'system'), this.idOf(name));
-    if (!person) throw refusal('UNAUTHENTICATED', `${name} is not active, and so cannot act.`);
+    if (!person)
+      throw refusal('UNAUTHENTICATED', verbatim(`${name} is not active, and so cannot act.`));
     return person;
   }
 

@@ -3,6 +3,7 @@ import { DATE, DATETIME, typeOfField } from '../../core/expression/types.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { readValue } from '../../core/fields/read-value.ts';
 import { holdsFiles, isFlag, traitsOf } from '../../core/fields/traits.ts';
+import { ENGLISH } from '../../core/messages/catalogue.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { suggestion } from '../../core/suggest.ts';
@@ -109,7 +110,7 @@ function singleFrom(reading: ReadContext, node: YamlNode, field: Field, error?: 
     reading.reporter.error(
       node.span,
       options ? 'unknown-option' : 'invalid-literal',
-      `${quote(field.name)} ${read.complaint}, but this is ${quote(node.value)}.`,
+      `${quote(field.name)} ${read.complaint(ENGLISH)}, but this is ${quote(node.value)}.`,
       options ? suggestion(node.value, options) : helpForExpression(reading, node.value),
     );
   }

@@ -1,7 +1,7 @@
 import { micromark } from 'micromark';
 import { gfm, gfmHtml } from 'micromark-extension-gfm';
 import type { Block, Handbook, Section, Table } from '../../../core/api/handbook.ts';
-import { wordsFor } from '../words/words.ts';
+import { messagesFor } from '../../../core/messages/catalogue.ts';
 import { element, type Markup } from './markup.ts';
 import { markdownOf, proseNodes } from './prose.ts';
 import { PAGE_STYLE } from './styles.ts';
@@ -68,7 +68,11 @@ export function handbookHtml({ title, language, sections }: Handbook): string {
     'main',
     {},
     element('h1', {}, title),
-    element('nav', { 'aria-label': wordsFor(language).contents }, element('ol', {}, ...contents)),
+    element(
+      'nav',
+      { 'aria-label': messagesFor(language).handbook.contents },
+      element('ol', {}, ...contents),
+    ),
     ...sections.map(sectionOf),
   );
   return `<!doctype html>

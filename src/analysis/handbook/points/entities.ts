@@ -1,6 +1,6 @@
 import { isWritable } from '../../../core/access/editable.ts';
 import type { Block } from '../../../core/api/handbook.ts';
-import { isFreeText, isInverse, isTime } from '../../../core/fields/traits.ts';
+import { isFreeText, isInverse, isTime, traitsOf } from '../../../core/fields/traits.ts';
 import type { Entity, Field } from '../../../core/model/entity.ts';
 import { findNamed } from '../../../core/model/model.ts';
 import { type Book, fill, lines, paragraphs, table, under } from '../book.ts';
@@ -12,7 +12,7 @@ function holds(book: Book, { type, options, to, currency, scale, builtIn }: Fiel
   const isUntold = builtIn && book.reader && !book.reader.person.roles.includes('admin');
   const choices = isUntold ? '…' : options?.map(({ label }) => label).join(', ');
   const detail = (to && book.quoted([book.pluralOf(to)])) ?? currency ?? scale ?? choices;
-  return fill(book.words.entities.type(type), detail ?? '');
+  return fill(book.words.entities.type(type, traitsOf({ type }).words), detail ?? '');
 }
 
 function bounds(book: Book, field: Field): string[] {

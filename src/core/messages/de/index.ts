@@ -1,6 +1,7 @@
 import { accounts } from './accounts.ts';
 import { complaints } from './complaints.ts';
 import { deliveries } from './deliveries.ts';
+import { handbook } from './handbook.ts';
 import { imports } from './imports.ts';
 import { input } from './input.ts';
 import { labels } from './labels.ts';
@@ -14,6 +15,7 @@ export const de = {
   accounts,
   complaints,
   deliveries,
+  handbook,
   imports,
   input,
   labels,

@@ -1,10 +1,9 @@
-import { traitsOf } from '../../../core/fields/traits.ts';
-import { deExpressions } from './de-expressions.ts';
-import type { Words } from './en.ts';
+import type { handbook as english } from '../en/handbook.ts';
+import { handbookExpressions } from './handbook-expressions.ts';
 
-export const de: Words = {
+export const handbook: typeof english = {
   language: 'de',
-  expressions: deExpressions,
+  expressions: handbookExpressions,
   title: 'Handbuch: {0}',
   untitled: 'Handbuch',
   contents: 'Inhalt',
@@ -69,7 +68,7 @@ export const de: Words = {
     link: '{0} verweist über {2} auf {1}.',
     number: 'Nummeriert als {0}.',
     uniqueTogether: 'Nur einmal je {0}.',
-    type: (type) => traitsOf({ type }).words.de,
+    type: (_type, own) => own.de,
     required: 'Pflichtfeld.',
     unique: 'Jeder Wert kommt nur einmal vor.',
     readonly: 'Wird von der Anwendung ausgefüllt.',

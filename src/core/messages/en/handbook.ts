@@ -1,15 +1,12 @@
-import type { FieldType } from '../../../core/fields/field-types.ts';
-import { traitsOf } from '../../../core/fields/traits.ts';
-import type { Limits } from '../../../core/model/model.ts';
-import { type Action, POINTS } from '../../../core/model/names.ts';
-import { enExpressions } from './en-expressions.ts';
-
-export type Words = typeof en;
+import type { FieldType } from '../../fields/field-types.ts';
+import type { Limits } from '../../model/model.ts';
+import { type Action, POINTS } from '../../model/names.ts';
+import { handbookExpressions } from './handbook-expressions.ts';
 
 /** `{0}` stands for the first value that is filled in. */
-export const en = {
+export const handbook = {
   language: 'en',
-  expressions: enExpressions,
+  expressions: handbookExpressions,
   title: '{0} handbook',
   untitled: 'Handbook',
   contents: 'Contents',
@@ -60,7 +57,8 @@ export const en = {
     link: '{0} points to {1} through {2}.',
     number: 'Numbered as {0}.',
     uniqueTogether: 'No two have the same {0}.',
-    type: (type: FieldType) => traitsOf({ type }).words.en,
+    /** A field type brings its English and German words along. Another language looks `type` up in a table. */
+    type: (_type: FieldType, own: { en: string; de: string }) => own.en,
     required: 'Required.',
     unique: 'No two are the same.',
     readonly: 'Filled in by the application.',

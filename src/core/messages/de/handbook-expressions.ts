@@ -1,11 +1,11 @@
-import type { enExpressions } from './en-expressions.ts';
+import type { handbookExpressions as english } from '../en/handbook-expressions.ts';
 
 // The gender of an author's label is unknown, so labels stand in quotes and without an article.
 // Conditions are main clauses, and always follow a colon.
 
 const quote = (text: string) => `„${text}“`;
 
-export const deExpressions: typeof enExpressions = {
+export const handbookExpressions: typeof english = {
   functions: {
     remainder: 'Rest von {0} ÷ {1}',
     round: '{0}, auf {1} Stellen gerundet',

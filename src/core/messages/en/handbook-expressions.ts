@@ -1,4 +1,4 @@
-import type { FunctionName } from '../../../core/expression/functions.ts';
+import type { FunctionName } from '../../expression/functions.ts';
 
 /** "the expense claim", but "the VAT return". */
 export const inSentence = (label: string) =>
@@ -33,7 +33,7 @@ const NO_NOUN = /^(of|from|in|for|to) | (by|on|at|to|for|from|in|since|over)$|^\
 /** A condition, and its negation. */
 type Pair = [string, string];
 
-export const enExpressions = {
+export const handbookExpressions = {
   functions,
   tests: {
     '==': ['{0} is {1}', '{0} is not {1}'],
