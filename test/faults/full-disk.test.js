@@ -44,8 +44,11 @@ test(
       // Not a multiple of a page, so that the write which reaches it is torn.
       limitFiles(64 * KB + random.below(900 * KB));
       const note = 'full '.repeat(200 * KB);
-      const words = /cannot be written.*nothing was saved/;
-      expectNoRoom(await http.post(UPLOAD, Buffer.from(note), BYTES), words);
+      // An upload meets the limit in its temporary file, and a record in the database.
+      expectNoRoom(await http.post(UPLOAD, Buffer.from(note), BYTES), /full.*nothing was saved/);
+      const guests = Array(4000).fill({ name: 'x'.repeat(250) });
+      const booking = { mark: 'large', room: site.rooms[0], slot: -1, guests };
+      expectNoRoom(await http.post(ALL, booking), /cannot be written.*nothing was saved/);
       expectNoRoom(
         await http.post('/api/import/Booking?name=a.csv', rows, BYTES),
         /nothing was saved/,
