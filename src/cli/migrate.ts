@@ -6,7 +6,7 @@ import { databaseLocation } from '../server/application.ts';
 import type { Reader } from '../store/database.ts';
 import { isPostgresUrl, openDatabase } from '../store/open.ts';
 import { writeBackup } from '../transfer/backup/backup.ts';
-import { rehearse } from '../transfer/backup/rehearsal.ts';
+import { dryRunMigration } from '../transfer/backup/dry-run.ts';
 import { defineCommand, UsageError } from './command.ts';
 import { loadOrFail } from './diagnostics.ts';
 import { DATABASE_OPTION, explained } from './running.ts';
@@ -57,7 +57,7 @@ export const command = defineCommand({
       return migrate(appOf(model, database), options).finally(() => database.close());
     }
     const migration = await (dryRun
-      ? rehearse(model, location, migrateAt)
+      ? dryRunMigration(model, location, migrateAt)
       : migrateAt(location)
     ).catch(explained);
     console.log(json ? JSON.stringify({ ...migration, backup }) : describe(migration, backup));

@@ -20,7 +20,7 @@ export function readPort(text: string): number {
   throw new UsageError('--port is a number from 0 to 65535; 0 takes any free port.');
 }
 
-/** Lets the faults that a user can mend end the command without a stack. */
+/** Turns an error that the user can mend into a plain message, without a stack trace. */
 export function explained(error: unknown): never {
   if (error instanceof Refusal) throw new CommandError(`${error.code}: ${error.message}`);
   throw error instanceof DatabaseFault || error instanceof StartFault
@@ -28,7 +28,10 @@ export function explained(error: unknown): never {
     : error;
 }
 
-/** Opening a mistyped path would make an empty database there. */
+/**
+ * The location of a database that must exist already, since opening a mistyped path would create an
+ * empty one.
+ */
 export function existingLocation(folder: string, given: string | undefined): string {
   const location = databaseLocation(folder, given, process.env);
   if (databaseExists(location)) return location;
@@ -58,7 +61,7 @@ export async function withApp<Result>(
     .finally(() => app.database.close());
 }
 
-/** A second signal ends the process at once. */
+/** Waits for SIGINT or SIGTERM. A second signal ends the process at once. */
 export function untilStopped(): Promise<void> {
   return new Promise((resolve) => {
     const stop = () => {

@@ -4,7 +4,7 @@ import { findNamed } from '../core/model/model.ts';
 import { suggestion } from '../core/suggest.ts';
 import { type Context, entityNamed } from '../engine/context.ts';
 import { personByEmail } from '../engine/people.ts';
-import { inWriting, perform } from '../engine/write/write.ts';
+import { inWrite, perform } from '../engine/write/write.ts';
 import { passwordLink } from '../server/identity/accounts.ts';
 import { createToken } from '../server/identity/tokens.ts';
 import { CommandError, defineCommand, UsageError } from './command.ts';
@@ -67,7 +67,7 @@ export const command = defineCommand({
       throw new CommandError(`There is no role \`${unknown}\`. ${suggestion(unknown, assignable)}`);
 
     return withApp(loaded, database, async (app) => {
-      const added = await inWriting(app, 'system', async (writing) => {
+      const added = await inWrite(app, 'system', async (writing) => {
         const values: Record<string, unknown> = { email, name, roles };
         for (const { field, text } of settings)
           values[field.name] = await fromText(writing, field, text);

@@ -4,11 +4,11 @@ import type { Paged } from '../core/api/records.ts';
 import { auditTable } from '../store/tables/audit.ts';
 import type { Context } from './context.ts';
 import { type PageRequest, pageOf, pageSize } from './read/paging.ts';
-import type { Writing } from './write/writing.ts';
+import type { WriteContext } from './write/write-context.ts';
 
 /** In the transaction of what it records, so that neither exists without the other. */
 export async function audit(
-  { app, transaction, actor, now }: Writing,
+  { app, transaction, actor, now }: WriteContext,
   event: AuditEvent,
   person: string | null,
   detail: AuditDetail = {},

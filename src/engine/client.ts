@@ -18,11 +18,11 @@ import {
 } from './client-arguments.ts';
 import { addComment, readComments } from './comments.ts';
 import { type App, type Context, contextOf, entityNamed } from './context.ts';
+import { type Attempted, refusalForCaller } from './error-overrides.ts';
 import { getRecord } from './read/get.ts';
 import { readHistory } from './read/history.ts';
 import { listRecords } from './read/list.ts';
 import { requireCurrent } from './revision.ts';
-import { type Attempted, reworded } from './rewording.ts';
 import { type Action, write } from './write/write.ts';
 
 type Fields = Record<string, unknown>;
@@ -87,7 +87,7 @@ export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>):
       // A migration may have renamed a column under the query.
       if (!(error instanceof Refusal)) await requireCurrent(app);
       throw error instanceof Refusal
-        ? await reworded(context, error, { entity: name, needs })
+        ? await refusalForCaller(context, error, { entity: name, needs })
         : error;
     }
   }

@@ -8,8 +8,8 @@ import { codePointLength, trim } from '../core/values/text.ts';
 import { type CommentRow, commentsTable } from '../store/tables/comments.ts';
 import { notify } from './calls/notify.ts';
 import { queueCalls } from './calls/queue.ts';
+import { commentEvent } from './change-events.ts';
 import { type App, type Context, entityNamed, messagesOf } from './context.ts';
-import { commentNews } from './news.ts';
 import { personById } from './people.ts';
 import { findRecord, getRecord } from './read/get.ts';
 import { listRecords } from './read/list.ts';
@@ -17,8 +17,8 @@ import { type PageRequest, pageOf, pageSize } from './read/paging.ts';
 import { Presenter } from './read/presenter.ts';
 import { earlierResult, fingerprint, type Idempotency, keepResult } from './write/idempotency.ts';
 import { requireGrant } from './write/permit.ts';
-import { findAsActor, inWriting } from './write/write.ts';
-import type { Writing } from './write/writing.ts';
+import { findAsActor, inWrite } from './write/write.ts';
+import type { WriteContext } from './write/write-context.ts';
 
 const LONGEST_COMMENT = 20_000;
 const MENTION = /@\[((?:\\.|[^\]\\\n]){0,300})\]\(user:([\w-]{1,64})\)/g;
@@ -90,7 +90,7 @@ export async function mentionable(
 }
 
 async function notifyMentioned(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   id: string,
   text: string,
@@ -147,7 +147,7 @@ export function addComment(
   const request = idempotency
     ? fingerprint({ action: 'comment', entity: entity.name, id, given })
     : '';
-  return inWriting(app, actor, async (writing) => {
+  return inWrite(app, actor, async (writing) => {
     // First, so that a repeat is answered though the record has gone out of reach since.
     const earlier = idempotency && (await earlierResult<CommentRow>(writing, idempotency, request));
     if (earlier) return (await present(writing, [earlier]))[0] as Comment;
@@ -167,7 +167,7 @@ export function addComment(
     await notifyMentioned(writing, entity, id, comment.text);
     await queueCalls(writing, { entity, action: 'comment', before: row, after: row, input: null });
     if (idempotency) await keepResult(writing, idempotency, request, comment);
-    writing.news.add(commentNews(entity.name, id));
+    writing.changeEvents.add(commentEvent(entity.name, id));
     return (await present(writing, [comment]))[0] as Comment;
   });
 }

@@ -8,9 +8,9 @@ import { findNamed, type Grant, type Model } from '../core/model/model.ts';
 import { dateOfInstant, timeText } from '../core/values/time.ts';
 import type { Row } from '../core/values/value.ts';
 import type { Database, Reader } from '../store/database.ts';
-import type { Step, Writing } from './write/writing.ts';
+import type { Step, WriteContext } from './write/write-context.ts';
 
-/** A specification at work on a database. */
+/** A running application: a checked specification, and the database that holds its data. */
 export interface App {
   readonly model: Model;
   readonly revision: string;
@@ -22,7 +22,7 @@ export interface App {
   /** Is told of each rule that a write checks, each grant that holds and each transition that runs. */
   readonly observe?: (used: Rule | Grant | Transition, outcome: boolean) => void;
   /** Is shown each step that has passed its rules, within the transaction, which may yet be undone. */
-  readonly afterStep?: (writing: Writing, step: Step) => Promise<void>;
+  readonly afterStep?: (writing: WriteContext, step: Step) => Promise<void>;
   /** Where people reach the application; a server learns it when it starts to listen. */
   origin: string;
   /** Faults carry their reasons, which show what access hides. Only the server of `dev` sets it. */

@@ -91,7 +91,7 @@ const plans = memoize((_: App) =>
   memoize((_: Permissions) => new BoundedCache(PLANNED_CHARACTERS, sizeOf)),
 );
 
-/** Keeps what is compiled for one set of roles. */
+/** Compiles a query once for each set of roles and `key`, and gives the cached result from then on. */
 export function planned<Plan extends object>(
   context: Context,
   key: string,

@@ -46,7 +46,7 @@ export async function resolve(
   return get(cells);
 }
 
-/** No condition is a condition that holds. */
+/** Whether a condition is true. An absent condition counts as true. */
 export async function holds(
   context: Context,
   condition: Expression | undefined,

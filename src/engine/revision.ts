@@ -12,7 +12,7 @@ export async function requireCurrent(app: App, reader: Reader = app.database): P
   requireRevision(app, (await reader.cells(`SELECT ${ACTIVE_REVISION}`))[0]?.[0]);
 }
 
-/** A transaction that a process with an outdated specification cannot run. */
+/** Runs a transaction, but refuses if the database has been migrated past this process's specification. */
 export function transact<Result>(
   app: App,
   work: (transaction: Connection) => Promise<Result>,

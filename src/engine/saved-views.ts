@@ -4,7 +4,7 @@ import { refusal } from '../core/errors.ts';
 import { savedViewsTable } from '../store/tables/saved-views.ts';
 import type { App } from './context.ts';
 import { type KeyedRequest, once } from './write/idempotency.ts';
-import { inWriting } from './write/write.ts';
+import { inWrite } from './write/write.ts';
 
 const MOST_VIEWS = 100;
 
@@ -20,7 +20,7 @@ export async function saveView(
 ): Promise<SavedView> {
   if (!/^\/(?![/\\])\S*$/.test(url))
     throw refusal('BAD_REQUEST', (m) => m.records.badViewPath, 'url');
-  return inWriting(app, person, (writing) =>
+  return inWrite(app, person, (writing) =>
     once(writing, keyed, async () => {
       const existing = await savedViewsTable.of(writing.transaction, person.id);
       if (existing.length >= MOST_VIEWS)
@@ -38,7 +38,7 @@ export function deleteView(
   id: string,
   keyed?: KeyedRequest,
 ): Promise<void> {
-  return inWriting(app, person, (writing) =>
+  return inWrite(app, person, (writing) =>
     once(writing, keyed, async () => {
       const deleted = await savedViewsTable.remove(writing.transaction, person.id, id);
       if (deleted === 0) throw refusal('NOT_FOUND', (m) => m.records.noSuchView);

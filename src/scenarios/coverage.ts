@@ -4,7 +4,7 @@ import type { Rule } from '../core/model/entity.ts';
 import type { Transition } from '../core/model/lifecycle.ts';
 import type { Grant, Model, Position } from '../core/model/model.ts';
 import { type App, entityNamed } from '../engine/context.ts';
-import { findAsActor, inWriting } from '../engine/write/write.ts';
+import { findAsActor, inWrite } from '../engine/write/write.ts';
 
 type Part = Rule | Grant | Transition;
 
@@ -56,7 +56,7 @@ export class Coverage {
 
   /** Reads decide access within their SQL, so the engine is asked again, record by record. */
   async noteReads(app: App, actor: Actor, entity: string, ids: string[]): Promise<void> {
-    await inWriting(app, actor, async (writing) => {
+    await inWrite(app, actor, async (writing) => {
       for (const id of ids) await findAsActor(writing, entityNamed(app, entity), id);
     });
   }

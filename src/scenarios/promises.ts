@@ -4,7 +4,7 @@ import { memoize } from '../core/memo.ts';
 import type { Entity, Rule } from '../core/model/entity.ts';
 import type { App } from '../engine/context.ts';
 import { holds } from '../engine/resolve.ts';
-import { variablesOf } from '../engine/write/writing.ts';
+import { variablesOf } from '../engine/write/write-context.ts';
 import { evaluateOnAll } from './evaluate-on-all.ts';
 
 // A promise that mentions `before` or `user` is about each write. Any other is about the records

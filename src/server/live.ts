@@ -7,12 +7,12 @@ import { Refusal, refusal } from '../core/errors.ts';
 import { findNamed } from '../core/model/model.ts';
 import type { Row } from '../core/values/value.ts';
 import { grantsOn } from '../engine/access/row-access.ts';
+import { type ChangeEvent, parseChangeEvent, type RecordEvent } from '../engine/change-events.ts';
 import { type Context, contextOf } from '../engine/context.ts';
-import { type News, type RecordNews, readNews } from '../engine/news.ts';
 import { rowBefore } from '../engine/read/earlier-row.ts';
 import { findRecord, readableIds } from '../engine/read/get.ts';
 import { authenticate } from './http/api.ts';
-import type { Call } from './http/call.ts';
+import type { ApiRequest } from './http/api-request.ts';
 import type { Handlers } from './http/handlers.ts';
 import { startStream } from './http/stream.ts';
 import { logError } from './log.ts';
@@ -26,8 +26,8 @@ const STREAMS_PER_PROCESS = 5000;
 const MOST_SINGLE_EVENTS = 20;
 const LARGEST_BACKLOG = 256 * 1024;
 
-/** What the record was before is worked out once for all streams. */
-type Change = RecordNews & { earlier?: Promise<Row> };
+/** A changed record. Its earlier values are loaded at most once, however many streams need them. */
+type Change = RecordEvent & { earlier?: Promise<Row> };
 
 interface Stream {
   caller: string;
@@ -74,7 +74,7 @@ export class LiveUpdates {
     this.streams.clear();
   }
 
-  private open({ request, reply, context: { actor } }: Call) {
+  private open({ request, reply, context: { actor } }: ApiRequest) {
     if (this.size >= STREAMS_PER_PROCESS)
       throw refusal('UNAVAILABLE', (m) => m.limits.noRoomForStream);
     const caller = personOf(actor)?.id ?? request.ip;
@@ -105,10 +105,10 @@ export class LiveUpdates {
 
   private async flush(): Promise<void> {
     const isHeartbeat = this.gathered.has('heartbeat');
-    const news = [...this.gathered].flatMap((message) => readNews(message) ?? []);
+    const changeEvents = [...this.gathered].flatMap((message) => parseChangeEvent(message) ?? []);
     this.gathered.clear();
     for (const stream of this.streams) {
-      await this.inform(stream, news, isHeartbeat).catch((error) => {
+      await this.inform(stream, changeEvents, isHeartbeat).catch((error) => {
         if (!(error instanceof Refusal)) logError('A live update failed', error);
         stream.response.end();
       });
@@ -117,13 +117,17 @@ export class LiveUpdates {
       this.gathered.size > 0 ? setTimeout(() => void this.flush(), GATHER_MS) : undefined;
   }
 
-  private async inform(stream: Stream, news: News[], isHeartbeat: boolean): Promise<void> {
+  private async inform(
+    stream: Stream,
+    changeEvents: ChangeEvent[],
+    isHeartbeat: boolean,
+  ): Promise<void> {
     if (isHeartbeat) write(stream, ':\n\n');
     const id = personOf(stream.actor)?.id;
     if (id === undefined) return;
-    const isAboutThem = (item: News) =>
+    const isAboutThem = (item: ChangeEvent) =>
       ('entity' in item ? item.id : item.kind === 'signOut' && item.person) === id;
-    if (isHeartbeat || news.some(isAboutThem)) {
+    if (isHeartbeat || changeEvents.some(isAboutThem)) {
       const actor = await stream.identify();
       if (JSON.stringify(actor) !== JSON.stringify(stream.actor)) send(stream, { kind: 'reload' });
       const held = personOf(actor)?.roles;
@@ -131,9 +135,9 @@ export class LiveUpdates {
       stream.actor = actor;
       if (!held || !keepsRoles) return void stream.response.end();
     }
-    if (news.some((item) => item.kind === 'inbox' && item.person === id))
+    if (changeEvents.some((item) => item.kind === 'inbox' && item.person === id))
       send(stream, { kind: 'inbox' });
-    const records = news.filter((item) => 'entity' in item);
+    const records = changeEvents.filter((item) => 'entity' in item);
     const context = contextOf(this.site.app, stream.actor);
     for (const entity of new Set(records.map((item) => item.entity))) {
       const ids = await concerning(
@@ -147,18 +151,22 @@ export class LiveUpdates {
   }
 }
 
-/** The records among the news that this actor may know to have changed. */
-async function concerning(context: Context, name: string, news: Change[]): Promise<string[]> {
+/** The change events that this actor may hear of. */
+async function concerning(
+  context: Context,
+  name: string,
+  changeEvents: Change[],
+): Promise<string[]> {
   const { app, actor } = context;
   const entity = findNamed(app.model.entities, name);
   if (!entity || !permissionsOf(app.model, actor).has(name, 'read')) return [];
   const readable = await readableIds(
     context,
     name,
-    news.map((item) => item.id),
+    changeEvents.map((item) => item.id),
   );
   const ids = new Set<string>();
-  for (const item of news) {
+  for (const item of changeEvents) {
     if (ids.size > MOST_SINGLE_EVENTS) break;
     let isKnown = readable.has(item.id);
     if (isKnown && item.kind === 'comment') {

@@ -24,7 +24,7 @@ export interface RunningServer {
   replace(next: () => Promise<App>): Promise<void>;
   /** Has every browser read the application again. */
   reload(): void;
-  /** Leaves the database open. */
+  /** Stops the server and its workers. The caller closes the database. */
   close(): Promise<void>;
 }
 

@@ -76,7 +76,7 @@ export class Directory {
     return [...labels, ...(hasComposedTitle(this.entity) ? ['title'] : []), 'id'];
   }
 
-  /** After records were taken back. */
+  /** Clears the cached lookups, once writes have been rolled back. */
   forget(): void {
     this.found.clear();
     this.titles = undefined;
@@ -98,7 +98,7 @@ export class Directory {
     return [...ids];
   }
 
-  /** In any case, among the records that there were at the first such question. */
+  /** Finds records by title, ignoring case. The titles are loaded once, at the first lookup. */
   async byTitle(text: string): Promise<string[]> {
     this.titles ??= await this.readTitles();
     return this.titles.get(caseless(text)) ?? [];

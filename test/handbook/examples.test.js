@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { contextOf } from '../../src/engine/context.ts';
 import { explainRecord } from '../../src/engine/explain/record.ts';
-import { readStanding } from '../../src/engine/guidance/standing.ts';
+import { readAvailableActions } from '../../src/engine/guidance/available-actions.ts';
 import { openApp } from '../../src/engine/open.ts';
 import { everyone } from '../../src/engine/people.ts';
 import { listRecords } from '../../src/engine/read/list.ts';
@@ -18,7 +18,7 @@ async function expectAgreement(context, entity, view) {
   const all = ['update', 'delete', 'comment', ...names(entity.lifecycle?.transitions ?? [])];
   const withheld = actions.filter(({ why }) => /grant|state|transition/.test(why[0].kind));
   expect(names(withheld)).toEqual(all.filter((name) => !view._can.includes(name)));
-  const { editable } = await readStanding(context, entity, view.id);
+  const { editable } = await readAvailableActions(context, entity, view.id);
   expect(names(locked).filter((name) => editable.includes(name))).toEqual([]);
   return absent.length + withheld.length;
 }

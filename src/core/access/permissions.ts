@@ -82,7 +82,7 @@ export class Permissions {
     return this.grantsFor(entity, action).filter((grant) => this.covers(grant, action, field));
   }
 
-  /** Whether anything but a name can be read. */
+  /** Whether the entity appears in lists and search. Reading only people's names does not count. */
   lists(entity: string): boolean {
     const { everyName, ownName } = implicitGrants(this.model);
     return this.grantsFor(entity, 'read').some((grant) => grant !== everyName && grant !== ownName);

@@ -59,7 +59,7 @@ export interface NewApiToken extends ApiToken {
 }
 
 /** How many unfinished records name a person in one field. */
-export interface HeldWork {
+export interface OpenAssignment {
   entity: string;
   field: string;
   entityLabel: string;

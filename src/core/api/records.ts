@@ -47,7 +47,7 @@ export interface RecordList {
 }
 
 /** What a person can do with a record next. */
-export interface Standing {
+export interface AvailableActions {
   /** The fields that this person may change now. */
   editable: string[];
   /** Each transition that leaves the present state. */

@@ -25,7 +25,7 @@ export async function grantsOn(
   return holding;
 }
 
-/** Empty if the record cannot be read. */
+/** The names of the fields that the actor reads on this record; none if they cannot read it. */
 export async function readableFields(
   context: Context,
   entity: Entity,

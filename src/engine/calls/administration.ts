@@ -2,12 +2,12 @@ import type { Delivery, DeliveryStatus } from '../../core/api/deliveries.ts';
 import type { Paged } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
 import { type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
+import { WORK_EVENT } from '../change-events.ts';
 import type { App, Context } from '../context.ts';
-import { WORK_NEWS } from '../news.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
 import { Presenter } from '../read/presenter.ts';
 import { type KeyedRequest, once } from '../write/idempotency.ts';
-import { inWriting } from '../write/write.ts';
+import { inWrite } from '../write/write.ts';
 import { applyReply, storedAttempt } from './outbox.ts';
 import { skippedPeople } from './skipped.ts';
 import { hasMovedOn } from './stay.ts';
@@ -70,7 +70,7 @@ export function deliveriesOf(app: App, call: string): Promise<DeliveryRow[]> {
 }
 
 export function retryDelivery(app: App, id: string, keyed?: KeyedRequest): Promise<Delivery> {
-  return inWriting(app, 'system', async (writing) => {
+  return inWrite(app, 'system', async (writing) => {
     const row = await outboxTable.byId(writing.transaction, id);
     if (!row) throw refusal('NOT_FOUND', (m) => m.deliveries.notFound);
     await once(writing, keyed, async () => {
@@ -83,7 +83,7 @@ export function retryDelivery(app: App, id: string, keyed?: KeyedRequest): Promi
           status: 'pending',
           due_at: writing.now,
         });
-      writing.news.add(WORK_NEWS);
+      writing.changeEvents.add(WORK_EVENT);
     });
     return describeDelivery(writing, (await outboxTable.byId(writing.transaction, id)) ?? row);
   });

@@ -1,8 +1,8 @@
 import type { RecordView } from '../../core/api/records.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import { type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
-import { WORK_NEWS } from '../news.ts';
-import type { Writing } from '../write/writing.ts';
+import { WORK_EVENT } from '../change-events.ts';
+import type { WriteContext } from '../write/write-context.ts';
 
 // For the scenario runner, which may not import the store.
 export type { DeliveryRow };
@@ -50,7 +50,7 @@ export function attemptFor(status: number, body: string | undefined): Attempt {
 }
 
 export async function enqueue(
-  writing: Writing,
+  writing: WriteContext,
   row: Pick<DeliveryRow, 'call' | 'kind'> & Partial<DeliveryRow>,
 ): Promise<string> {
   const { now, app, transaction } = writing;
@@ -64,6 +64,6 @@ export async function enqueue(
     due_at: now,
     ...row,
   });
-  if (row.due_at !== null) writing.news.add(WORK_NEWS);
+  if (row.due_at !== null) writing.changeEvents.add(WORK_EVENT);
   return id;
 }

@@ -61,7 +61,7 @@ async function bodyOf(context: Context, body: Payload, variables: Values): Promi
   return writeJson(json as Value);
 }
 
-/** Fixes a request at its event. Variables stay names until it is sent. */
+/** Works out a request's values when its event happens. Environment variables are filled in at sending. */
 export async function httpPayload(
   context: Context,
   request: HttpRequest,

@@ -1,10 +1,10 @@
 import type { Person } from '../../core/access/actor.ts';
 import type { Inbox } from '../../core/api/deliveries.ts';
 import { notificationsTable } from '../../store/tables/notifications.ts';
+import { inboxEvent } from '../change-events.ts';
 import type { App, Context } from '../context.ts';
-import { inboxNews } from '../news.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
-import { inWriting } from '../write/write.ts';
+import { inWrite } from '../write/write.ts';
 
 export async function readInbox(
   context: Context,
@@ -34,10 +34,10 @@ export async function readInbox(
   };
 }
 
-/** Without ids, all of them. */
+/** Marks these notifications as read, or all of the person's if no ids are given. */
 export function markRead(app: App, person: Person, ids?: string[]): Promise<void> {
-  return inWriting(app, person, async ({ transaction, now, news }) => {
+  return inWrite(app, person, async ({ transaction, now, changeEvents }) => {
     await notificationsTable.markRead(transaction, person.id, now, ids);
-    news.add(inboxNews(person.id));
+    changeEvents.add(inboxEvent(person.id));
   });
 }

@@ -5,11 +5,11 @@ import type { Notify } from '../../core/model/call.ts';
 import { asList, identity } from '../../core/values/value.ts';
 import { notificationsTable } from '../../store/tables/notifications.ts';
 import { outboxTable } from '../../store/tables/outbox.ts';
-import { inboxNews } from '../news.ts';
+import { inboxEvent } from '../change-events.ts';
 import { peopleWithRole, personByEmail, personById } from '../people.ts';
 import { ReaderView } from '../read/render.ts';
 import { resolve } from '../resolve.ts';
-import { type Step, variablesOf, type Writing } from '../write/writing.ts';
+import { type Step, variablesOf, type WriteContext } from '../write/write-context.ts';
 import { enqueue } from './delivery.ts';
 import { noteSkipped, type Skipped } from './skipped.ts';
 import { type Source, sourcesOf } from './sources.ts';
@@ -33,7 +33,11 @@ interface Note {
  * The mail that has not left yet for this recipient, or a new one. A person's mail is kept apart from
  * that to their bare address, since only the former follows them to a new one.
  */
-async function openMail(writing: Writing, address: string, person: string | null): Promise<string> {
+async function openMail(
+  writing: WriteContext,
+  address: string,
+  person: string | null,
+): Promise<string> {
   const { transaction, now } = writing;
   const untried = await outboxTable.untriedMails(transaction, address);
   const open = untried.find((mail) => mail.person === person);
@@ -50,7 +54,7 @@ async function openMail(writing: Writing, address: string, person: string | null
 
 /** `to` is a person, who also gets it in their inbox, or a bare address. */
 export async function notify(
-  writing: Writing,
+  writing: WriteContext,
   to: Person | string,
   { sources, ...note }: Note,
 ): Promise<void> {
@@ -66,7 +70,7 @@ export async function notify(
     delivery,
     sources: delivery && sources ? JSON.stringify(sources) : null,
   });
-  if (person) writing.news.add(inboxNews(person));
+  if (person) writing.changeEvents.add(inboxEvent(person));
 }
 
 /** One mailbox. It has a `person` if it is an active account's, and an `address` if the call gave it as one. */
@@ -75,7 +79,7 @@ interface Recipient {
   address?: string;
 }
 
-async function recipientsOf(writing: Writing, step: Step, action: Notify) {
+async function recipientsOf(writing: WriteContext, step: Step, action: Notify) {
   const recipients = new Map<string, Recipient>();
   const skipped: Skipped[] = [];
   const add = (email: string, known: Recipient) =>
@@ -104,7 +108,7 @@ async function recipientsOf(writing: Writing, step: Step, action: Notify) {
  * reads the record, it gets what the author wrote for it, as a webhook does.
  */
 export async function notifyAll(
-  writing: Writing,
+  writing: WriteContext,
   step: Step,
   call: string,
   action: Notify,

@@ -9,10 +9,10 @@ import type { App } from '../context.ts';
 import { messagesOf } from '../context.ts';
 import { resolveAll } from '../resolve.ts';
 import { transact } from '../revision.ts';
-import { settle } from '../write/automatic.ts';
+import { runAutomaticTransitions } from '../write/automatic.ts';
 import { transitionStep } from '../write/steps.ts';
-import { inWriting } from '../write/write.ts';
-import { reasonOf, separately, type Writing } from '../write/writing.ts';
+import { inWrite } from '../write/write.ts';
+import { reasonOf, tryInSavepoint, type WriteContext } from '../write/write-context.ts';
 import type { Attempt, HttpPayload } from './delivery.ts';
 import { hasMovedOn, recordInStay } from './stay.ts';
 
@@ -45,7 +45,7 @@ export async function pendingCalls(app: App): Promise<{ call: string; dueAt: num
 
 /** Leases up to `most` due deliveries of one call. */
 export function claim(app: App, call: string, most: number): Promise<DeliveryRow[]> {
-  return inWriting(app, 'system', async (writing) => {
+  return inWrite(app, 'system', async (writing) => {
     const { transaction, now } = writing;
     const claimed: DeliveryRow[] = [];
     for (const row of await outboxTable.due(transaction, call, now, most)) {
@@ -93,11 +93,11 @@ export function storedAttempt(reply: string): Attempt {
 
 /** Runs the handler for a final reply, if there is one, and closes the delivery. */
 export async function applyReply(
-  outer: Writing,
+  outer: WriteContext,
   delivery: DeliveryRow,
   attempt: Attempt,
 ): Promise<void> {
-  const writing: Writing = { ...outer, audience: 'visitor' };
+  const writing: WriteContext = { ...outer, audience: 'visitor' };
   const { model } = writing.app;
   const messages = messagesOf(writing.app);
   const reason = attempt.reason?.(messages);
@@ -119,10 +119,10 @@ export async function applyReply(
         status: attempt.status ? Decimal.from(attempt.status) : null,
         body: bodyOf(attempt.body),
       };
-      const refused = await separately(writing, async () => {
+      const refused = await tryInSavepoint(writing, async () => {
         const values = await resolveAll(writing, handler.input, { record, response });
         await transitionStep(writing, entity, record, transition, { values, source: 'derived' });
-        await settle(writing);
+        await runAutomaticTransitions(writing);
       });
       obstacle = refused && reasonOf(writing, refused);
     }
@@ -146,7 +146,7 @@ export function report(
   lease: string | null,
   attempt: Attempt,
 ): Promise<boolean> {
-  return inWriting(app, 'system', async (writing) => {
+  return inWrite(app, 'system', async (writing) => {
     const delivery = await outboxTable.byId(writing.transaction, id);
     if (delivery?.status !== 'pending') return false;
     const attempts = delivery.attempts + (lease ? 0 : 1);

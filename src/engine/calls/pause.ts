@@ -1,6 +1,6 @@
 import type { Database, Reader } from '../../store/database.ts';
 import { metaTable } from '../../store/tables/meta.ts';
-import { WORK_NEWS } from '../news.ts';
+import { WORK_EVENT } from '../change-events.ts';
 
 // A restored database may hold calls that its original has sent since, or is sending now.
 
@@ -11,11 +11,11 @@ export function areDeliveriesPaused(reader: Reader): Promise<boolean> {
   return metaTable.has(reader, PAUSED);
 }
 
-/** Says whether they were paused. */
+/** Lets deliveries go out again after a restore. Gives false if they were not paused. */
 export async function resumeDeliveries(database: Database): Promise<boolean> {
   const changed = await database.transaction((transaction) =>
     metaTable.remove(transaction, PAUSED),
   );
-  database.publish(WORK_NEWS);
+  database.publish(WORK_EVENT);
   return changed > 0;
 }

@@ -9,7 +9,7 @@ import { outboxTable } from '../../store/tables/outbox.ts';
 import { messagesOf } from '../context.ts';
 import { getRecord } from '../read/get.ts';
 import { holds } from '../resolve.ts';
-import { type Step, variablesOf, type Writing } from '../write/writing.ts';
+import { type Step, variablesOf, type WriteContext } from '../write/write-context.ts';
 import { type CodePayload, enqueue } from './delivery.ts';
 import { httpPayload } from './http-payload.ts';
 import { notifyAll } from './notify.ts';
@@ -21,7 +21,7 @@ const triggersOf = memoize((model: Model): { call: Call; trigger: Trigger }[] =>
 const hasHandler = (trigger: Trigger) => Boolean(trigger.success ?? trigger.failure);
 
 interface Occasion {
-  writing: Writing;
+  writing: WriteContext;
   step: Step;
   /** The call's name. */
   call: string;
@@ -43,7 +43,7 @@ const prepare = byKind<CallAction, Promise<object | null>, [Occasion]>({
 });
 
 /** Queues the calls of a step's event, in its transaction. */
-export async function queueCalls(writing: Writing, step: Step): Promise<void> {
+export async function queueCalls(writing: WriteContext, step: Step): Promise<void> {
   const { entity, after } = step;
   for (const { call, trigger } of triggersOf(writing.app.model)) {
     if (trigger.entity !== entity.name || trigger.event !== step.action) continue;
@@ -70,8 +70,15 @@ export async function queueCalls(writing: Writing, step: Step): Promise<void> {
   }
 }
 
-/** A call that is being sent is left to its reply. */
-export async function cancelCalls(writing: Writing, entity: Entity, id: string): Promise<void> {
+/**
+ * Cancels the record's unsent calls that have a handler. One that is being sent now is settled by
+ * its reply.
+ */
+export async function cancelCalls(
+  writing: WriteContext,
+  entity: Entity,
+  id: string,
+): Promise<void> {
   if (
     !triggersOf(writing.app.model).some(
       ({ trigger }) => trigger.entity === entity.name && hasHandler(trigger),

@@ -1,6 +1,6 @@
 import type { DeliveryRow } from '../../store/tables/outbox.ts';
 import { messagesOf } from '../context.ts';
-import type { Step, Writing } from '../write/writing.ts';
+import type { Step, WriteContext } from '../write/write-context.ts';
 import { enqueue } from './delivery.ts';
 
 // Recipients who get no notification are shown to administrators, as deliveries that were skipped.
@@ -12,7 +12,7 @@ export interface Skipped {
 }
 
 /** One row for each reason, since a call to a role may skip hundreds of people at every event. */
-export async function noteSkipped(writing: Writing, call: string, step: Step, all: Skipped[]) {
+export async function noteSkipped(writing: WriteContext, call: string, step: Step, all: Skipped[]) {
   for (const why of new Set(all.map((skipped) => skipped.why))) {
     const people = all.flatMap((skipped) => (skipped.why === why && skipped.person) || []);
     await enqueue(writing, {

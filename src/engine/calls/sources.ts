@@ -8,7 +8,7 @@ import type { Context } from '../context.ts';
 import { readableIds } from '../read/get.ts';
 import { grantedFields } from '../read/granted-fields.ts';
 import type { ReaderView } from '../read/render.ts';
-import type { Step } from '../write/writing.ts';
+import type { Step } from '../write/write-context.ts';
 
 // A notification's text is written at its event, but its mail may leave days later. So it keeps a
 // list of what it shows, and is mailed only if its reader may still read all of that.
@@ -16,7 +16,7 @@ import type { Step } from '../write/writing.ts';
 /** Some fields of one record. */
 export interface Source {
   entity: string;
-  /** Null for a record whose deletion is the news. Only its reader's roles can be checked. */
+  /** Null for a record that the event deleted. Only its reader's roles can be checked. */
   id: string | null;
   fields: string[];
   /** Whether the text is one of the record's comments. */

@@ -4,7 +4,7 @@ import { loadRow } from '../../store/rows.ts';
 import type { DeliveryRow } from '../../store/tables/outbox.ts';
 import type { Context } from '../context.ts';
 
-/** The record of a call with a handler, while the stay that queued it lasts. */
+/** The delivery's record, provided that it has not left the state in which the call was queued. */
 export async function recordInStay(
   { app, reader }: Context,
   delivery: DeliveryRow,
@@ -14,7 +14,10 @@ export async function recordInStay(
   return row?._stay === delivery.stay ? row : undefined;
 }
 
-/** A call without a handler belongs to no stay, and so outlasts any. */
+/**
+ * Whether the record has left the state that queued the call. That never matters to a call without
+ * a handler.
+ */
 export async function hasMovedOn(context: Context, delivery: DeliveryRow): Promise<boolean> {
   return delivery.stay !== null && !(await recordInStay(context, delivery));
 }

@@ -7,14 +7,14 @@ import type { Effect, Transition } from '../../core/model/lifecycle.ts';
 import type { Row } from '../../core/values/value.ts';
 import type { Context } from '../context.ts';
 import type { Draft } from '../write/draft.ts';
-import { type Step, variablesOf, type Writing } from '../write/writing.ts';
+import { type Step, variablesOf, type WriteContext } from '../write/write-context.ts';
 import { whyDuplicate, whyHeld, whyInvalid } from './fields.ts';
 import { type Attempt, whyNotGranted } from './grants.ts';
 import { conditionsOf } from './parts.ts';
 import { shown } from './shown.ts';
 import { whyNotAvailable, whyNotEditable } from './states.ts';
 
-/** What the write path has in hand where it refuses. */
+/** The facts that the write path passes along with a refusal, from which `dev` explains it. */
 type Cause =
   | ({ kind: 'grant' } & Attempt)
   | { kind: 'editable' | 'final' | 'unique'; entity: Entity; row: Row }
@@ -28,7 +28,7 @@ function named(context: Context, entity: Entity, row: Row): Promise<string> {
   return shown(context, row, recordType(entity.name));
 }
 
-async function whyBroken(writing: Writing, rule: Rule, step: Step): Promise<Reason> {
+async function whyBroken(writing: WriteContext, rule: Rule, step: Step): Promise<Reason> {
   const { name, when, check, position } = rule;
   return {
     kind: 'rule',
@@ -44,7 +44,7 @@ function whyUndone(effect: Effect): Reason {
   return { kind: 'effect', message, position: effect.position, conditions: [] };
 }
 
-async function reasonsFor(writing: Writing, cause: Cause, fault: Fault): Promise<Reason[]> {
+async function reasonsFor(writing: WriteContext, cause: Cause, fault: Fault): Promise<Reason[]> {
   switch (cause.kind) {
     case 'grant':
       return whyNotGranted(writing, { ...cause, field: fault.field });
@@ -70,13 +70,17 @@ async function reasonsFor(writing: Writing, cause: Cause, fault: Fault): Promise
 }
 
 /** Under `dev`, adds its reasons to a fault, while the transaction still shows what decided. */
-export async function explainedFault(writing: Writing, fault: Fault, cause: Cause): Promise<Fault> {
+export async function explainedFault(
+  writing: WriteContext,
+  fault: Fault,
+  cause: Cause,
+): Promise<Fault> {
   if (!writing.app.explains) return fault;
   const why = await reasonsFor(writing, cause, fault);
   return why.length > 0 ? Object.assign(fault, { why }) : fault;
 }
 
-export async function explained(writing: Writing, refused: Refusal, cause: Cause) {
+export async function explained(writing: WriteContext, refused: Refusal, cause: Cause) {
   for (const fault of refused.errors) await explainedFault(writing, fault, cause);
   return refused;
 }

@@ -19,7 +19,7 @@ function about(field: Field, text: string, conditions: Condition[] = []): Reason
   return { kind: 'field', message, position: field.position, conditions };
 }
 
-/** Empty if the field applies. */
+/** Why a field's `when` hides it. Gives no reasons if the field applies. */
 export async function whyNotShown(context: Context, field: Field, scope: Values) {
   if (await holds(context, field.when, scope)) return [];
   const conditions = await conditionsOf(context, { when: field.when }, scope);

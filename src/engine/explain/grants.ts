@@ -56,7 +56,7 @@ function othersGrants(context: Context, { entity, action, field }: Attempt): Rea
   );
 }
 
-/** Empty if it is granted. */
+/** Why the actor may not do this. Gives no reasons if they may. */
 export async function whyNotGranted(context: Context, attempt: Attempt): Promise<Reason[]> {
   const { entity, action, row, field, among } = attempt;
   const permissions = permissionsOf(context.app.model, context.actor);

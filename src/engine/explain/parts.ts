@@ -47,7 +47,10 @@ function checked({ context, types }: Scope, source: string): Expression | undefi
   return checkExpression(source, { entities, constants, variables: types }).expression;
 }
 
-/** A part that the engine skipped may be one that cannot be worked out. */
+/**
+ * Evaluates one part of a condition. That may fail, since the engine skips parts after `&&` or `||`
+ * has decided.
+ */
 function attempt({ context, variables }: Scope, expression: Expression): Promise<Value | Refusal> {
   return resolve(context, expression, variables).catch((error) => {
     if (error instanceof Refusal) return error;

@@ -8,7 +8,7 @@ import { loadRow } from '../../store/rows.ts';
 import { type Context, inScope, notFound } from '../context.ts';
 import { getRecord } from '../read/get.ts';
 import { write } from '../write/write.ts';
-import { isVerdict } from '../write/writing.ts';
+import { isBusinessError } from '../write/write-context.ts';
 import { whyNotShown } from './fields.ts';
 import { whyNotGranted } from './grants.ts';
 import { whyNotAvailable, whyNotEditable } from './states.ts';
@@ -33,7 +33,7 @@ async function whyRefused({ app, actor }: Context, entity: Entity, id: string, s
     await write(app, actor, command, { dryRun: true });
     return [];
   } catch (error) {
-    if (!isVerdict(error)) throw error;
+    if (!isBusinessError(error)) throw error;
     return error.errors.flatMap(({ why }) => why ?? []);
   }
 }

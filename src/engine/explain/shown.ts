@@ -10,7 +10,7 @@ const LONGEST_TEXT = 200;
 /** Enough to tell apart two records with one title. */
 const ID_END = 4;
 
-/** A value for the author to read, whoever may see it. */
+/** Writes a value for an explanation under `dev`, regardless of who may read it. */
 export async function shown(context: Context, value: Value, type: Type): Promise<string> {
   if (value === null) return 'null';
   if (Array.isArray(value)) {

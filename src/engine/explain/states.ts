@@ -19,7 +19,7 @@ export function whyNotEditable(entity: Entity, row: Row, byEffect = false): Reas
   return [{ kind: 'state', message, position: state.position, conditions: [] }];
 }
 
-/** Empty if it is available. */
+/** Why a transition cannot run on this record. Gives no reasons if it can. */
 export async function whyNotAvailable(
   context: Context,
   row: Row,

@@ -6,7 +6,7 @@ import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { asList, type Row, type Values } from '../../core/values/value.ts';
 import { filesTable, fileUsesTable } from '../../store/tables/files.ts';
-import type { Step, Writing } from '../write/writing.ts';
+import type { Step, WriteContext } from '../write/write-context.ts';
 
 const fileFields = memoize((entity: Entity) =>
   entity.fields.filter((field) => holdsFiles(field) || field.fields?.some(holdsFiles)),
@@ -25,7 +25,7 @@ function filesIn(field: Field, holder: Values | null): string[] {
  * upload, or have been in that very field before.
  */
 export async function attachmentFault(
-  { transaction, actor, app }: Writing,
+  { transaction, actor, app }: WriteContext,
   field: Field,
   ids: string[],
   place?: { record: string; field: string },
@@ -51,7 +51,7 @@ export async function attachmentFault(
 
 /** Notes where each file is, which decides who may download it. A removed one is kept while its record is. */
 export async function trackAttachments(
-  { transaction, now }: Writing,
+  { transaction, now }: WriteContext,
   { entity, action, before, after }: Step,
 ): Promise<void> {
   for (const field of fileFields(entity)) {

@@ -35,7 +35,7 @@ export interface Upload {
   entity: Entity;
   field: string;
   name: string;
-  /** As announced; the bytes are counted all the same. */
+  /** The size that the client announced. It is not trusted: the bytes are counted as they arrive. */
   size?: number;
   content: Content;
   caller?: Caller;

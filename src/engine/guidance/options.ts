@@ -13,7 +13,7 @@ import { filtered } from '../read/filter.ts';
 import { Presenter } from '../read/presenter.ts';
 import { orderBy, titleKeys } from '../read/sort.ts';
 import { knownScope } from '../resolve.ts';
-import { type FormState, rehearse } from './rehearse.ts';
+import { type FormState, previewWrite } from './preview-write.ts';
 
 export interface OptionsRequest extends FormState {
   field: string;
@@ -67,7 +67,7 @@ export async function pickerOptions(
   if (!field.to)
     throw refusal('BAD_REQUEST', (m) => m.records.holdsNoReferences(field.label), 'field');
   if (!field.where) return candidates(context, field, request.q, {});
-  const { seen } = await rehearse(context, entity, request, (draft) => {
+  const { seen } = await previewWrite(context, entity, request, (draft) => {
     const row = draft.holders.find(
       (holder) => within && holder.prefix === `${within.name}[${request.line}].`,
     );

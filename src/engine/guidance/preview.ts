@@ -12,7 +12,7 @@ import type { Context } from '../context.ts';
 import { Presenter, withoutUnreadable } from '../read/presenter.ts';
 import { resolve } from '../resolve.ts';
 import type { Draft, Holder } from '../write/draft.ts';
-import { type FormState, rehearse } from './rehearse.ts';
+import { type FormState, previewWrite } from './preview-write.ts';
 
 /** What the writer reads both before and after; on a new record, also what they fill in. */
 async function shownFields(draft: Draft): Promise<Field[]> {
@@ -78,6 +78,6 @@ export async function previewForm(
   entity: Entity,
   form: FormState,
 ): Promise<Preview> {
-  const { seen, errors } = await rehearse(context, entity, form, look);
+  const { seen, errors } = await previewWrite(context, entity, form, look);
   return { ...seen, errors };
 }

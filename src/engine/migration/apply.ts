@@ -9,7 +9,7 @@ import {
 import { dropIndexes, isUnique, syncIndexes } from '../../store/schema/indexes.ts';
 import type { Layout } from '../../store/schema/layout.ts';
 import { tableName } from '../../store/schema/names.ts';
-import type { Writing } from '../write/writing.ts';
+import type { WriteContext } from '../write/write-context.ts';
 import { planConstraints, planRules, planUniqueness } from './checks.ts';
 import { followRenames, forgetEntity } from './mentions.ts';
 import { migrateTimers, planCalls } from './pending.ts';
@@ -21,7 +21,11 @@ import { planStructure } from './structure.ts';
 import { convertField, needsConversion, planAddedOptions } from './values.ts';
 
 /** Converts an entity's columns, and says whether each of its records has to be gone over. */
-async function convertEntity(writing: Writing, plan: Plan, match: KeptEntity): Promise<boolean> {
+async function convertEntity(
+  writing: WriteContext,
+  plan: Plan,
+  match: KeptEntity,
+): Promise<boolean> {
   const kept = withCells(match.fields).filter(isKeptField);
   const converted = kept.filter(needsConversion);
   const isDue = needsValues(writing.app.model, match) || needsReindexing(match);
@@ -40,7 +44,7 @@ async function convertEntity(writing: Writing, plan: Plan, match: KeptEntity): P
  * Brings the data from `layout` to the application's model, and says what that did. The plan is
  * the record of a real run, so the two cannot differ; whoever only wants the plan rolls back.
  */
-export async function applyChanges(writing: Writing, layout: Layout): Promise<Plan> {
+export async function applyChanges(writing: WriteContext, layout: Layout): Promise<Plan> {
   const { transaction, app } = writing;
   const plan = new Plan();
   const matches = matchLayout(layout, app.model);

@@ -11,14 +11,14 @@ import { and, not } from '../../store/sql/logic.ts';
 import { requireValid } from '../write/constraints.ts';
 import { Draft } from '../write/draft.ts';
 import { requireUnique } from '../write/uniqueness.ts';
-import { separately, type Writing } from '../write/writing.ts';
+import { tryInSavepoint, type WriteContext } from '../write/write-context.ts';
 import { holders, type Plan, verb } from './plan.ts';
 import { tallyWhere } from './tally-where.ts';
 
 // Which existing records would not be accepted today. They stay as they are: constraints and rules
 // are checked on what a write changes. Only uniqueness cannot wait, since an index holds it.
 
-export async function planUniqueness({ transaction }: Writing, plan: Plan, entity: Entity) {
+export async function planUniqueness({ transaction }: WriteContext, plan: Plan, entity: Entity) {
   for (const fields of await unguardedSets(transaction, entity)) {
     const twins = await tallyTwins(transaction, entity.name, fields);
     const message = `${holders(entity, twins)} share their \`${fields.join('` and `')}\` with another, but it must be unique.`;
@@ -28,7 +28,7 @@ export async function planUniqueness({ transaction }: Writing, plan: Plan, entit
 }
 
 /** What the engine would say of these fields if the record were brought in now. */
-async function faultsOf(writing: Writing, entity: Entity, row: Row, fields: FieldMatch[]) {
+async function faultsOf(writing: WriteContext, entity: Entity, row: Row, fields: FieldMatch[]) {
   const draft = new Draft(writing, entity, entity.fields, row);
   draft.isAdopted = true;
   const judged = new Set(fields.map(({ to }) => to));
@@ -45,7 +45,7 @@ async function faultsOf(writing: Writing, entity: Entity, row: Row, fields: Fiel
   ];
 }
 
-export async function planConstraints(writing: Writing, plan: Plan, match: KeptEntity) {
+export async function planConstraints(writing: WriteContext, plan: Plan, match: KeptEntity) {
   const { model } = writing.app;
   const { to: entity } = match;
   const fields = withCells(match.fields).filter(({ from, to }) => {
@@ -74,7 +74,11 @@ export async function planConstraints(writing: Writing, plan: Plan, match: KeptE
   }
 }
 
-function tallyBreakers(writing: Writing, entity: Entity, { when, check }: Rule): Promise<Tally> {
+function tallyBreakers(
+  writing: WriteContext,
+  entity: Entity,
+  { when, check }: Rule,
+): Promise<Tally> {
   return tallyWhere(writing, entity, (holds) => and(holds(when), not(holds(check))));
 }
 
@@ -84,9 +88,12 @@ const isStanding = ({ check, when, on }: Rule) =>
   !on &&
   ![check, when].some((it) => it && ['user', 'before'].some((name) => mentions(it.root, name)));
 
-/** With `isRevised`, values have changed, and so every rule is asked. */
+/**
+ * Counts the records that break a new or changed rule. With `isRevised`, stored values have
+ * changed, so all rules are checked.
+ */
 export async function planRules(
-  writing: Writing,
+  writing: WriteContext,
   plan: Plan,
   { from, to: entity }: KeptEntity,
   isRevised: boolean,
@@ -94,7 +101,7 @@ export async function planRules(
   for (const rule of entity.rules.filter(isStanding)) {
     if (!isRevised && own(from.checks, rule.name) === checkOf(writing.app.model, rule)) continue;
     const path = [entity.name, rule.name];
-    const refused = await separately(writing, async () => {
+    const refused = await tryInSavepoint(writing, async () => {
       const broken = await tallyBreakers(writing, entity, rule);
       const message = `${holders(entity, broken)} would break \`${rule.name}\`.`;
       const help =

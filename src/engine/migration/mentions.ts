@@ -20,7 +20,7 @@ import { outboxTable } from '../../store/tables/outbox.ts';
 import { seriesTable } from '../../store/tables/series.ts';
 import { timersTable } from '../../store/tables/timers.ts';
 import type { Source } from '../calls/sources.ts';
-import type { Writing } from '../write/writing.ts';
+import type { WriteContext } from '../write/write-context.ts';
 import { RETIRED, rewriteFields, rewriteValue, type Written } from './written-values.ts';
 
 // Every place outside an entity's own tables that spells out its name, its fields or their values.
@@ -44,7 +44,7 @@ export async function forgetEntity(transaction: Connection, name: string): Promi
   for (const own of [timersTable, seriesTable]) await own.removeEntity(transaction, name);
 }
 
-async function rewriteValues({ transaction, app }: Writing, { from, to, fields }: KeptEntity) {
+async function rewriteValues({ transaction, app }: WriteContext, { from, to, fields }: KeptEntity) {
   const value = (json: unknown, match: KeptField) =>
     rewriteValue(json, match, app.model.purpose.timezone);
   const change = (json: unknown, match: KeptField) => {
@@ -77,7 +77,7 @@ async function rewriteValues({ transaction, app }: Writing, { from, to, fields }
 }
 
 /** What unsent mail shows is checked under its new names. What was removed keeps its old one, which nobody reads. */
-function followInMail({ transaction }: Writing, matches: KeptEntity[]): Promise<void> {
+function followInMail({ transaction }: WriteContext, matches: KeptEntity[]): Promise<void> {
   const renamed = (source: Source): Source => {
     const match = matches.find(({ from }) => from.name === source.entity);
     const nameNow = (name: string) =>
@@ -93,7 +93,7 @@ function followInMail({ transaction }: Writing, matches: KeptEntity[]): Promise<
   );
 }
 
-async function followFields(writing: Writing, match: KeptEntity): Promise<void> {
+async function followFields(writing: WriteContext, match: KeptEntity): Promise<void> {
   const { transaction } = writing;
   const { name } = match.from;
   for (const { from, to } of match.fields)
@@ -103,8 +103,8 @@ async function followFields(writing: Writing, match: KeptEntity): Promise<void> 
   await rewriteValues(writing, match);
 }
 
-/** The audit log is left as it was written. */
-export async function followRenames(writing: Writing, matches: EntityMatch[]): Promise<void> {
+/** Carries renamed entities and fields into the product's own tables. The audit log keeps the old names. */
+export async function followRenames(writing: WriteContext, matches: EntityMatch[]): Promise<void> {
   for (const match of matches.filter(isKeptEntity)) {
     // Fields go first, while the database's statistics still know the entity by its name.
     if (match.fields.some(isReshaped)) await followFields(writing, match);

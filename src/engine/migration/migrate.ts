@@ -12,7 +12,7 @@ import {
 } from '../../store/schema/install.ts';
 import { type Meta, metaTable } from '../../store/tables/meta.ts';
 import type { App } from '../context.ts';
-import { writingOf } from '../write/writing.ts';
+import { writeContextOf } from '../write/write-context.ts';
 import { applyChanges } from './apply.ts';
 import type { Change } from './plan.ts';
 
@@ -57,7 +57,7 @@ async function activate(app: App, transaction: Connection, options: MigrationOpt
     return { outcome: 'current', changes: [] } satisfies Migration;
   }
   const apply = () =>
-    applyChanges(writingOf(app, 'system', transaction), meta ? storedLayout(meta) : []);
+    applyChanges(writeContextOf(app, 'system', transaction), meta ? storedLayout(meta) : []);
   if (mayLose) await transaction.run('SAVEPOINT untouched');
   const plan = await apply();
   const { changes } = plan;

@@ -10,7 +10,7 @@ import { outboxTable } from '../../store/tables/outbox.ts';
 import { type TimerRow, timersTable } from '../../store/tables/timers.ts';
 import { dueTime, isTimed } from '../timers/due.ts';
 import { scheduleTimers } from '../timers/schedule.ts';
-import type { Writing } from '../write/writing.ts';
+import type { WriteContext } from '../write/write-context.ts';
 import { counted, holders, type Plan, verb } from './plan.ts';
 import { tallyWhere } from './tally-where.ts';
 
@@ -18,7 +18,7 @@ import { tallyWhere } from './tally-where.ts';
 
 const listed = (names: string[]) => names.map((name) => `'${name}'`).join(', ');
 
-async function cancelLeftOver({ transaction }: Writing, plan: Plan, match: KeptEntity) {
+async function cancelLeftOver({ transaction }: WriteContext, plan: Plan, match: KeptEntity) {
   const { from, to: entity } = match;
   for (const name of Object.keys(from.timers)) {
     const transition = findNamed(entity.lifecycle?.transitions ?? [], name);
@@ -36,7 +36,7 @@ async function cancelLeftOver({ transaction }: Writing, plan: Plan, match: KeptE
 }
 
 /** A migration is no write, so an automatic transition that it makes available has to wait for one. */
-async function planAutomatic(writing: Writing, plan: Plan, { from, to: entity }: KeptEntity) {
+async function planAutomatic(writing: WriteContext, plan: Plan, { from, to: entity }: KeptEntity) {
   const timers = timersOf(writing.app.model, entity);
   for (const { name, auto, when, from: states } of entity.lifecycle?.transitions ?? []) {
     if (!auto || own(from.timers, name) === own(timers, name)) continue;
@@ -49,7 +49,7 @@ async function planAutomatic(writing: Writing, plan: Plan, { from, to: entity }:
 }
 
 /** `at` fires once for each value, but a past one that only the migration moved is not a new one. */
-async function keepFired(writing: Writing, row: Row, timed: Transition[]): Promise<void> {
+async function keepFired(writing: WriteContext, row: Row, timed: Transition[]): Promise<void> {
   const { transaction, now } = writing;
   const byValue = timed.filter(({ at, every }) => at && !every);
   if (byValue.length === 0) return;
@@ -65,7 +65,11 @@ async function keepFired(writing: Writing, row: Row, timed: Transition[]): Promi
   }
 }
 
-async function reschedule(writing: Writing, entity: Entity, timed: Transition[]): Promise<void> {
+async function reschedule(
+  writing: WriteContext,
+  entity: Entity,
+  timed: Transition[],
+): Promise<void> {
   const { transaction, app } = writing;
   // Scheduling forgets refused automatic transitions, as a write goes on to try them again.
   const refused = await timersTable.takeRefusedAutomatic(transaction, entity.name);
@@ -79,7 +83,7 @@ async function reschedule(writing: Writing, entity: Entity, timed: Transition[])
 
 /** What has fired stays fired. With `isRevised`, values that timers read may have changed. */
 export async function migrateTimers(
-  writing: Writing,
+  writing: WriteContext,
   plan: Plan,
   match: KeptEntity,
   isRevised: boolean,
@@ -108,7 +112,7 @@ export async function migrateTimers(
 }
 
 /** A queued call was promised, and is sent as it was queued, whatever the specification says now. */
-export async function planCalls({ transaction, app }: Writing, plan: Plan): Promise<void> {
+export async function planCalls({ transaction, app }: WriteContext, plan: Plan): Promise<void> {
   for (const { call, entity, event, count, handled } of await outboxTable.pendingByEvent(
     transaction,
   )) {

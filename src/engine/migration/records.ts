@@ -21,15 +21,18 @@ import { timersTable } from '../../store/tables/timers.ts';
 import { Draft, type Holder } from '../write/draft.ts';
 import { addHistory } from '../write/history.ts';
 import { continueFrom, nextNumber } from '../write/series.ts';
-import { enter } from '../write/steps.ts';
-import type { Writing } from '../write/writing.ts';
+import { enterState } from '../write/steps.ts';
+import type { WriteContext } from '../write/write-context.ts';
 import { followFiles } from './files.ts';
 import { holders, type Plan, verb } from './plan.ts';
 
 // Gives existing records what the engine would have given them: defaults, numbers, states and
 // computed values. No rule, call or effect is set off.
 
-/** Who wrote an old record, and when, is not the migration's to make up. */
+/**
+ * Whether existing records get a new field's default. Not if it reads the user or the clock, which
+ * would invent facts.
+ */
 export function takesDefault({ from, to }: FieldMatch): boolean {
   const root = to?.default?.root;
   if (from || !root) return false;
@@ -61,7 +64,11 @@ function dropRemovedOptions({ fields, values }: Holder): void {
   }
 }
 
-async function giveNumber(writing: Writing, { from, to }: KeptEntity, row: Row): Promise<void> {
+async function giveNumber(
+  writing: WriteContext,
+  { from, to }: KeptEntity,
+  row: Row,
+): Promise<void> {
   if (!to.number || to.number === from.number) return;
   if (row.number !== null) {
     // A number that fits the new pattern must not be handed out again.
@@ -73,7 +80,12 @@ async function giveNumber(writing: Writing, { from, to }: KeptEntity, row: Row):
   Object.assign(row, await nextNumber({ ...writing, today }, to, to.number));
 }
 
-async function redraft(writing: Writing, match: KeptEntity, before: Row, defaulted: Set<Field>) {
+async function redraft(
+  writing: WriteContext,
+  match: KeptEntity,
+  before: Row,
+  defaulted: Set<Field>,
+) {
   const { to: entity } = match;
   const draft = new Draft(writing, entity, entity.fields, before);
   const existing = draft.holders.map((holder) => ({ holder, old: holder.old as Values }));
@@ -88,7 +100,7 @@ async function redraft(writing: Writing, match: KeptEntity, before: Row, default
   await draft.derive();
   for (const { holder, old } of existing) holder.old = old;
   if (entity.lifecycle && draft.row.state === null)
-    await enter(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));
+    await enterState(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));
   return { draft, existing };
 }
 
@@ -107,7 +119,7 @@ function planField(plan: Plan, entity: Entity, match: FieldMatch, changed: Tally
   }
 }
 
-export async function reviseRecords(writing: Writing, plan: Plan, match: KeptEntity) {
+export async function reviseRecords(writing: WriteContext, plan: Plan, match: KeptEntity) {
   const { transaction, app } = writing;
   const { to: entity } = match;
   const fields = withCells(match.fields);

@@ -6,7 +6,7 @@ import {
   type KeptEntity,
 } from '../../store/migration/match.ts';
 import { savedViewsTable } from '../../store/tables/saved-views.ts';
-import type { Writing } from '../write/writing.ts';
+import type { WriteContext } from '../write/write-context.ts';
 
 // A saved view is a table's address, which names its entity, fields and options.
 
@@ -66,7 +66,7 @@ function rewriteAddress(url: string, model: Model, entities: KeptEntity[]): stri
   return presentPath === path && `${query}` === `${given}` ? url : `${presentPath}?${query}`;
 }
 
-export async function followInViews({ transaction, app }: Writing, matches: EntityMatch[]) {
+export async function followInViews({ transaction, app }: WriteContext, matches: EntityMatch[]) {
   const views = await savedViewsTable.all(transaction);
   for (const view of views) {
     const url = rewriteAddress(view.url, app.model, matches.filter(isKeptEntity));

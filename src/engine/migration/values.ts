@@ -2,7 +2,7 @@ import type { Entity } from '../../core/model/entity.ts';
 import { type Conversion, convertColumn } from '../../store/migration/convert-column.ts';
 import { isRespelled, type KeptField, removedOptions } from '../../store/migration/match.ts';
 import { Tally } from '../../store/migration/tally.ts';
-import type { Writing } from '../write/writing.ts';
+import type { WriteContext } from '../write/write-context.ts';
 import { holders, type Plan, verb } from './plan.ts';
 import { typeInWords } from './structure.ts';
 
@@ -60,9 +60,9 @@ function planOptions(plan: Plan, entity: Entity, match: KeptField, { options }: 
   return isHeld;
 }
 
-/** Says whether the records themselves changed, or have yet to. */
+/** Converts a field to its new type. Gives true if records changed, or still need to be revised. */
 export async function convertField(
-  { transaction, app }: Writing,
+  { transaction, app }: WriteContext,
   plan: Plan,
   entity: Entity,
   match: KeptField,

@@ -20,7 +20,7 @@ import { knownScope } from '../resolve.ts';
 export interface Filter {
   where?: string;
   q?: string;
-  /** More names for `where`, as a scenario has. */
+  /** Records that `where` may mention by name, such as a scenario's `$trip`. */
   records?: Record<string, { entity: string; id: string }>;
 }
 

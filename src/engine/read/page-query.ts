@@ -43,7 +43,10 @@ export function orderAndLimit({ statement }: Query, keys: SortKey[]): string {
   return `ORDER BY ${orderBy(keys)} LIMIT ${statement.slot('limit', DURATION)} + 0`;
 }
 
-/** One index range, or none at all, a database finds by itself. */
+/**
+ * Whether the page must be merged from several index ranges. A database plans a single range well
+ * by itself.
+ */
 export function needsGathering(ranges: Range[]): boolean {
   const isOneSeek = ({ owner, states }: Range) =>
     !owner?.path.length && (states?.length ?? 1) === 1;

@@ -15,7 +15,7 @@ export interface SortKey {
   isNullable: boolean;
 }
 
-/** Keeps cursors short. */
+/** Text sorts by this many characters, which keeps a page's cursor short. */
 const SORTED_CHARACTERS = 200;
 const NEVER_NULL = ['id', 'version', 'createdAt', 'updatedAt', 'stateSince', 'state', 'number'];
 /** Any whole number; durations are plain integers in both databases. */

@@ -2,11 +2,11 @@ import type { Timer } from '../../core/api/deliveries.ts';
 import type { Paged } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
 import { timersTable } from '../../store/tables/timers.ts';
+import { WORK_EVENT } from '../change-events.ts';
 import type { App, Context } from '../context.ts';
-import { WORK_NEWS } from '../news.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
 import { type KeyedRequest, once } from '../write/idempotency.ts';
-import { inWriting } from '../write/write.ts';
+import { inWrite } from '../write/write.ts';
 
 export async function listTimers(
   context: Context,
@@ -35,11 +35,11 @@ export async function listTimers(
 }
 
 export function retryTimer(app: App, id: string, keyed?: KeyedRequest): Promise<void> {
-  return inWriting(app, 'system', (writing) =>
+  return inWrite(app, 'system', (writing) =>
     once(writing, keyed, async () => {
       const changed = await timersTable.retryRefused(writing.transaction, id, writing.now);
       if (changed === 0) throw refusal('NOT_FOUND', (m) => m.deliveries.noSuchTimer);
-      writing.news.add(WORK_NEWS);
+      writing.changeEvents.add(WORK_EVENT);
     }),
   );
 }

@@ -3,10 +3,16 @@ import { findNamed } from '../../core/model/model.ts';
 import { timersTable } from '../../store/tables/timers.ts';
 import type { App } from '../context.ts';
 import { messagesOf } from '../context.ts';
-import { settle } from '../write/automatic.ts';
+import { runAutomaticTransitions } from '../write/automatic.ts';
 import { isAvailable, transitionStep } from '../write/steps.ts';
-import { inWriting } from '../write/write.ts';
-import { currentRow, DEEPEST_WRITE, reasonOf, separately, type Writing } from '../write/writing.ts';
+import { inWrite } from '../write/write.ts';
+import {
+  currentRow,
+  DEEPEST_WRITE,
+  reasonOf,
+  tryInSavepoint,
+  type WriteContext,
+} from '../write/write-context.ts';
 import { isTimed } from './due.ts';
 
 const FIRST_RETRY_MS = 15_000;
@@ -14,11 +20,11 @@ const LONGEST_RETRY_MS = 3_600_000;
 const BATCH = 50;
 
 /** Reading the row and firing are one serializable transaction, so a timer fires once, whoever tries. */
-async function fire(outer: Writing, id: string): Promise<void> {
+async function fire(outer: WriteContext, id: string): Promise<void> {
   const { transaction, now, app } = outer;
   const timer = await timersTable.ifDue(transaction, id, now);
   if (!timer) return;
-  const writing: Writing = { ...outer, audience: 'visitor', timerDepth: timer.depth + 1 };
+  const writing: WriteContext = { ...outer, audience: 'visitor', timerDepth: timer.depth + 1 };
   const entity = findNamed(app.model.entities, timer.entity);
   const transition = findNamed(entity?.lifecycle?.transitions ?? [], timer.transition);
   const row = entity && (await currentRow(writing, entity, timer.record));
@@ -27,11 +33,11 @@ async function fire(outer: Writing, id: string): Promise<void> {
     !transition?.from.includes(row.state as string) ||
     (timer.kind === 'timer' && !isTimed(transition));
   if (isLeftOver || !entity || !transition) return void (await timersTable.remove(transaction, id));
-  const refused = await separately(writing, async () => {
+  const refused = await tryInSavepoint(writing, async () => {
     if (timer.kind === 'auto') {
       await timersTable.remove(transaction, id);
-      writing.unsettled.set(row.id, entity);
-      return settle(writing);
+      writing.awaitingAutomatic.set(row.id, entity);
+      return runAutomaticTransitions(writing);
     }
     if (timer.depth >= DEEPEST_WRITE) throw refusal('LOOP', (m) => m.deliveries.timerLoop);
     if (!(await isAvailable(writing, row, transition)))
@@ -47,7 +53,7 @@ async function fire(outer: Writing, id: string): Promise<void> {
       reason: null,
     });
     await transitionStep(writing, entity, row, transition, { values: {}, source: 'derived' });
-    await settle(writing);
+    await runAutomaticTransitions(writing);
   });
   if (!refused) return;
   const retryAt = new Date(
@@ -75,7 +81,7 @@ export async function fireDueTimers(
   const due = await timersTable.dueBy(app.database, now, BATCH);
   for (const { id } of due) {
     try {
-      await inWriting(app, 'system', (writing) => fire(writing, id));
+      await inWrite(app, 'system', (writing) => fire(writing, id));
     } catch (error) {
       if (!onFailure || error instanceof Refusal) throw error;
       onFailure(error);

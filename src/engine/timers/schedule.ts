@@ -2,9 +2,9 @@ import type { Entity } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
 import type { Row } from '../../core/values/value.ts';
 import { type TimerRow, timersTable } from '../../store/tables/timers.ts';
-import { WORK_NEWS } from '../news.ts';
+import { WORK_EVENT } from '../change-events.ts';
 import { affectedBy, watchersOf } from '../write/dependents.ts';
-import type { Step, Writing } from '../write/writing.ts';
+import type { Step, WriteContext } from '../write/write-context.ts';
 import { dueTime, isTimed } from './due.ts';
 
 function newTimer(entity: Entity, record: string, { name }: Transition, kind: TimerRow['kind']) {
@@ -28,7 +28,7 @@ function newTimer(entity: Entity, record: string, { name }: Transition, kind: Ti
 
 /** Brings a record's timers in line with it. A refused one is tried again at once, as things have changed. */
 export async function scheduleTimers(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   row: Row,
   moment: 'created' | 'adopted' | 'sameStay' | 'newStay' | 'gone',
@@ -60,13 +60,13 @@ export async function scheduleTimers(
     const schedule = { scheduled_at: due, due_at: due, attempts: 0, reason: null, depth };
     if (timer) await timersTable.update(transaction, timer.id, schedule);
     else await timersTable.insert(transaction, { ...fresh, ...schedule });
-    if (due !== null && due <= writing.now) writing.news.add(WORK_NEWS);
+    if (due !== null && due <= writing.now) writing.changeEvents.add(WORK_EVENT);
   }
 }
 
 /** Moves the timers of other records that are worked out from what `step` changed. */
 export async function followInputs(
-  writing: Writing,
+  writing: WriteContext,
   step: Step,
   changed: Set<string>,
 ): Promise<void> {
@@ -78,7 +78,7 @@ export async function followInputs(
 }
 
 export async function noteRefusedAuto(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   id: string,
   transition: Transition,

@@ -3,8 +3,8 @@ import { permissionsOf } from '../../core/access/permissions.ts';
 import type { Fault } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { own, type Row } from '../../core/values/value.ts';
+import { recordEvent } from '../change-events.ts';
 import { trackAttachments } from '../files/attachments.ts';
-import { recordNews } from '../news.ts';
 import { followInputs, scheduleTimers } from '../timers/schedule.ts';
 import { changedKeys } from './dependents.ts';
 import { Draft } from './draft.ts';
@@ -12,15 +12,15 @@ import { addHistory } from './history.ts';
 import { forbidden, requireGrant } from './permit.ts';
 import { ruleFaults } from './rules.ts';
 import { continueFrom, nextNumber } from './series.ts';
-import { enter, fill, stamp, store } from './steps.ts';
-import type { Writing } from './writing.ts';
+import { enterState, fill, markUpdated, store } from './steps.ts';
+import type { WriteContext } from './write-context.ts';
 
 /**
  * Takes in a record that already exists elsewhere, with its state, number and read-only fields.
  * Types and uniqueness hold; the rules that it breaks are given back; nothing is set off.
  */
 export async function adoptStep(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   values: Record<string, unknown>,
 ): Promise<{ row: Row; broken: Fault[] }> {
@@ -29,7 +29,7 @@ export async function adoptStep(
   const draft = new Draft(writing, entity, entity.fields, null);
   const { row } = draft;
   draft.isAdopted = true;
-  stamp(draft);
+  markUpdated(draft);
   await fill(draft, { values, source: 'request' });
   row.createdAt ??= writing.now;
   if (!draft.root.given.has('createdBy')) row.createdBy = row.updatedBy ?? null;
@@ -40,7 +40,8 @@ export async function adoptStep(
   await draft.derive();
   if (entity.lifecycle) {
     const stateSince = row.stateSince ?? writing.now;
-    if (row.state === null) await enter(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));
+    if (row.state === null)
+      await enterState(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));
     Object.assign(row, { stateSince, _stay: 1 });
     await draft.derive();
   }
@@ -62,6 +63,6 @@ export async function adoptStep(
   await trackAttachments(writing, step);
   await scheduleTimers(writing, entity, row, 'adopted');
   await followInputs(writing, step, changed);
-  writing.news.add(recordNews(entity.name, row.id));
+  writing.changeEvents.add(recordEvent(entity.name, row.id));
   return { row, broken };
 }

@@ -1,30 +1,36 @@
 import type { Entity } from '../../core/model/entity.ts';
 import { noteRefusedAuto } from '../timers/schedule.ts';
 import { isAvailable, transitionStep } from './steps.ts';
-import { currentRow, deeper, reasonOf, separately, type Writing } from './writing.ts';
+import {
+  currentRow,
+  deeper,
+  reasonOf,
+  tryInSavepoint,
+  type WriteContext,
+} from './write-context.ts';
 
 /** Fires the first automatic transition that is available and not refused. */
-async function settleOne(writing: Writing, entity: Entity, id: string): Promise<void> {
+async function runFirstAutomatic(writing: WriteContext, entity: Entity, id: string): Promise<void> {
   for (const transition of entity.lifecycle?.transitions.filter(({ auto }) => auto) ?? []) {
     const row = await currentRow(writing, entity, id);
     if (!row || !(await isAvailable({ ...writing, actor: 'system' }, row, transition))) continue;
-    const system: Writing = {
+    const system: WriteContext = {
       ...deeper(writing, 'system'),
       audience: 'visitor',
-      unsettled: new Map(),
+      awaitingAutomatic: new Map(),
     };
-    const refused = await separately(system, () =>
+    const refused = await tryInSavepoint(system, () =>
       transitionStep(system, entity, row, transition, { values: {}, source: 'derived' }),
     );
-    if (!refused) return settle(system);
+    if (!refused) return runAutomaticTransitions(system);
     if (refused.code === 'LOOP') throw refused;
     await noteRefusedAuto(writing, entity, id, transition, reasonOf(writing, refused));
   }
 }
 
 /** Runs the automatic transitions of every record that the write has touched, once its effects are done. */
-export async function settle(writing: Writing): Promise<void> {
-  const touched = [...writing.unsettled];
-  writing.unsettled.clear();
-  for (const [id, entity] of touched) await settleOne(writing, entity, id);
+export async function runAutomaticTransitions(writing: WriteContext): Promise<void> {
+  const touched = [...writing.awaitingAutomatic];
+  writing.awaitingAutomatic.clear();
+  for (const [id, entity] of touched) await runFirstAutomatic(writing, entity, id);
 }

@@ -1,15 +1,15 @@
 import { cancelCalls, queueCalls } from '../calls/queue.ts';
+import { recordEvent } from '../change-events.ts';
 import { trackAttachments } from '../files/attachments.ts';
-import { recordNews } from '../news.ts';
 import { followInputs, scheduleTimers } from '../timers/schedule.ts';
 import { affectedBy, changedKeys, keysOfReadGrants, watchersOf } from './dependents.ts';
 import { addHistory } from './history.ts';
 import { followPersonChange } from './person-changes.ts';
 import { requireRules } from './rules.ts';
-import type { Step, Writing } from './writing.ts';
+import type { Step, WriteContext } from './write-context.ts';
 
 /** Everything that follows from a record having been stored or deleted, short of further writes. */
-export async function conclude(writing: Writing, step: Step): Promise<void> {
+export async function applyConsequences(writing: WriteContext, step: Step): Promise<void> {
   const { entity, action, before, after } = step;
   const changed = changedKeys(step);
   const isGone = action === 'delete';
@@ -32,10 +32,12 @@ export async function conclude(writing: Writing, step: Step): Promise<void> {
   await followInputs(writing, step, changed);
   const mayHide =
     before && (isGone || keysOfReadGrants(writing.app.model).some((key) => changed.has(key)));
-  writing.news.add(recordNews(entity.name, after.id, mayHide ? Number(before.version) + 1 : 0));
-  if (!isGone) writing.unsettled.set(after.id, entity);
+  writing.changeEvents.add(
+    recordEvent(entity.name, after.id, mayHide ? Number(before.version) + 1 : 0),
+  );
+  if (!isGone) writing.awaitingAutomatic.set(after.id, entity);
   for (const watcher of watchersOf(writing.app.model).autos) {
     for (const row of await affectedBy(writing, watcher, step, changed))
-      writing.unsettled.set(row.id, watcher.entity);
+      writing.awaitingAutomatic.set(row.id, watcher.entity);
   }
 }

@@ -34,7 +34,7 @@ const isBlank = (value: Value) =>
   (Array.isArray(value) && value.length === 0) ||
   (typeof value === 'string' && trim(value) === '');
 
-/** A bound is only named if the writer could have worked it out. */
+/** Whether a refusal may quote the bound: only if it follows from data that the writer can read. */
 async function isDisclosed(
   draft: Draft,
   holder: Holder,

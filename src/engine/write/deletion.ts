@@ -9,14 +9,20 @@ import { deleteRow, holdersOf } from '../../store/rows.ts';
 import { isStored } from '../../store/schema/names.ts';
 import { queueCalls } from '../calls/queue.ts';
 import { explained } from '../explain/explained.ts';
-import { conclude } from './consequences.ts';
+import { applyConsequences } from './consequences.ts';
 import { changedKeys } from './dependents.ts';
 import { requireEditable } from './permit.ts';
 import { requireRules } from './rules.ts';
 import { updateStep } from './steps.ts';
-import { currentRow, deeper, isVerdict, remember, type Writing } from './writing.ts';
+import {
+  currentRow,
+  deeper,
+  isBusinessError,
+  remember,
+  type WriteContext,
+} from './write-context.ts';
 
-/** A ref or refs field, alone or after the lines field that it is a cell of. */
+/** A field that refers to other records. If it is a cell of lines, the path starts with the lines field. */
 interface Pointer {
   entity: Entity;
   path: [Field] | [Field, Field];
@@ -25,7 +31,10 @@ interface Pointer {
 
 const ORDER = ['cascade', 'clear', 'refuse'];
 
-/** Those that refuse come last, since a cascade may take their records away. */
+/**
+ * The fields that refer to an entity. Those with `onDelete: refuse` come last, as a cascade may
+ * delete their records first.
+ */
 const pointersOf = memoize((model: Model) =>
   model.entities
     .flatMap((entity) =>
@@ -54,7 +63,12 @@ function without(id: string, { path: [top, cell], field }: Pointer, holder: Row)
   });
 }
 
-async function release(writing: Writing, pointer: Pointer, holder: Row, id: string): Promise<void> {
+async function release(
+  writing: WriteContext,
+  pointer: Pointer,
+  holder: Row,
+  id: string,
+): Promise<void> {
   const { entity, path, field } = pointer;
   if (field.onDelete === 'cascade' && path.length === 1) return deleteStep(writing, entity, holder);
   await requireEditable(writing, entity, holder, [path[0]]);
@@ -64,7 +78,7 @@ async function release(writing: Writing, pointer: Pointer, holder: Row, id: stri
   });
 }
 
-async function releaseAll(writing: Writing, entity: Entity, id: string): Promise<void> {
+async function releaseAll(writing: WriteContext, entity: Entity, id: string): Promise<void> {
   for (const pointer of pointersOf(writing.app.model).filter(
     ({ field }) => field.to === entity.name,
   )) {
@@ -84,13 +98,13 @@ async function releaseAll(writing: Writing, entity: Entity, id: string): Promise
         explained(writing, refusal('IN_USE', message), { ...cause, inner });
       if ((pointer.field.onDelete ?? 'refuse') === 'refuse') throw await inUse();
       await release(deeper(writing, 'system'), pointer, holder, id).catch(async (error) => {
-        throw isVerdict(error) && error.code !== 'LOOP' ? await inUse(error) : error;
+        throw isBusinessError(error) && error.code !== 'LOOP' ? await inUse(error) : error;
       });
     }
   }
 }
 
-export async function deleteStep(writing: Writing, entity: Entity, row: Row): Promise<void> {
+export async function deleteStep(writing: WriteContext, entity: Entity, row: Row): Promise<void> {
   await requireEditable(writing, entity, row, 'delete');
   const step = { entity, action: 'delete', before: row, after: row, input: null };
   const remove = () => deleteRow(writing.transaction, entity, row.id);
@@ -105,5 +119,5 @@ export async function deleteStep(writing: Writing, entity: Entity, row: Row): Pr
   await releaseAll(writing, entity, row.id);
   await remove();
   remember(writing, entity, row.id, undefined);
-  await conclude(writing, step);
+  await applyConsequences(writing, step);
 }

@@ -8,7 +8,7 @@ import type { Model } from '../../core/model/model.ts';
 import { asList, type Row, unchanged } from '../../core/values/value.ts';
 import { holdersOf, idsOf } from '../../store/rows.ts';
 import { isStored } from '../../store/schema/names.ts';
-import { currentRow, type Step, type Writing } from './writing.ts';
+import { currentRow, type Step, type WriteContext } from './write-context.ts';
 
 const startsInverse = ({ fields: [first] }: { fields: Field[] }) =>
   first !== undefined && isInverse(first);
@@ -105,7 +105,11 @@ export function changedKeys({ entity, action, before, after }: Step): Set<string
 }
 
 /** The records from which `hop` leads to one of `rows`. */
-async function stepBack(writing: Writing, { entity, fields }: Hop, rows: Row[]): Promise<string[]> {
+async function stepBack(
+  writing: WriteContext,
+  { entity, fields }: Hop,
+  rows: Row[],
+): Promise<string[]> {
   const from = fields[0]?.from;
   if (from) return rows.flatMap((row) => asList(row[from]) as string[]);
   const holders: string[] = [];
@@ -115,7 +119,7 @@ async function stepBack(writing: Writing, { entity, fields }: Hop, rows: Row[]):
 }
 
 async function rowsWithIds(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   ids: Iterable<string>,
 ): Promise<Row[]> {
@@ -127,9 +131,9 @@ async function rowsWithIds(
   return rows;
 }
 
-/** The records for which a watcher reads something that `step` changed. */
+/** The records whose rule, timer or automatic transition (the watcher) reads something that `step` changed. */
 export async function affectedBy<Subject>(
-  writing: Writing,
+  writing: WriteContext,
   watcher: Watcher<Subject>,
   step: Step,
   changed: Set<string>,

@@ -21,15 +21,15 @@ import { isStored } from '../../store/schema/names.ts';
 import { inScope } from '../context.ts';
 import { holds, resolve } from '../resolve.ts';
 import { derivationOrder } from './derivation-order.ts';
-import type { Writing } from './writing.ts';
+import type { WriteContext } from './write-context.ts';
 
 /** The record or input itself, or one row of its lines. */
 export interface Holder {
   fields: Field[];
   values: Values;
-  /** Null for a new one. */
+  /** The values before this write; null for a new record or row. */
   old: Values | null;
-  /** Empty, or such as `lines[2].`. */
+  /** What goes before a field's name in a fault: nothing for the record, `lines[2].` for a row. */
   prefix: string;
   /** The lines field that it is a row of. */
   within?: Field;
@@ -49,7 +49,7 @@ export class Draft {
 
   /** With `target`, this is the input of a transition on that record. */
   constructor(
-    readonly writing: Writing,
+    readonly writing: WriteContext,
     readonly entity: Entity,
     fields: Field[],
     old: Values | null,

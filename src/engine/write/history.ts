@@ -7,9 +7,9 @@ import type { Entity } from '../../core/model/entity.ts';
 import { unchanged } from '../../core/values/value.ts';
 import { isStored } from '../../store/schema/names.ts';
 import { historyTable } from '../../store/tables/history.ts';
-import type { Step, Writing } from './writing.ts';
+import type { Step, WriteContext } from './write-context.ts';
 
-/** The other built-in fields are the entry's own columns. */
+/** The built-in fields that history lists among the changes. The others are columns of the history entry. */
 const KEPT_BUILT_INS = ['number', 'state'];
 
 const keptFields = memoize((entity: Entity) =>
@@ -19,9 +19,12 @@ const keptFields = memoize((entity: Entity) =>
   ),
 );
 
-/** A deleted record's history stays, closed by an entry of its own. */
+/**
+ * Adds the step to the record's history. A deleted record keeps its history, with the deletion as
+ * its last entry.
+ */
 export async function addHistory(
-  writing: Writing,
+  writing: WriteContext,
   { entity, action, before, after }: Step,
 ): Promise<void> {
   const changes: HistoryItem['changes'] = {};

@@ -9,7 +9,7 @@ import { isValues, type Value } from '../../core/values/value.ts';
 import { idempotencyTable } from '../../store/tables/idempotency.ts';
 import { findRecord } from '../read/get.ts';
 import { Presenter, withoutUnreadable } from '../read/presenter.ts';
-import type { Writing } from './writing.ts';
+import type { WriteContext } from './write-context.ts';
 
 export interface Idempotency {
   caller: string;
@@ -21,7 +21,7 @@ export interface KeyedRequest extends Idempotency {
   request: string;
 }
 
-type InTransaction = Pick<Writing, 'transaction' | 'now'>;
+type InTransaction = Pick<WriteContext, 'transaction' | 'now'>;
 
 export type Outcome = RecordView | { id: string; _can: [] };
 
@@ -46,9 +46,9 @@ export async function withFileContent(
   return { ...keyed, request: hash.digest('hex') };
 }
 
-/** The first result, less whatever its caller can no longer read. */
+/** The stored result of the first request, without the fields that its caller can no longer read. */
 async function underCurrentAccess(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   first: Outcome,
 ): Promise<Outcome> {
@@ -95,7 +95,7 @@ export async function earlierResult<Result>(
 }
 
 export async function earlierOutcome(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   idempotency: Idempotency,
   request: string,

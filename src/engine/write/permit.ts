@@ -9,7 +9,7 @@ import type { Row } from '../../core/values/value.ts';
 import { own } from '../../core/values/value.ts';
 import { grantsOn } from '../access/row-access.ts';
 import { explained } from '../explain/explained.ts';
-import type { Writing } from './writing.ts';
+import type { WriteContext } from './write-context.ts';
 
 export function forbidden(entity: Entity, action: string): Refusal {
   return refusal('FORBIDDEN', (m) => {
@@ -36,7 +36,7 @@ function refusalOfFields(code: 'FORBIDDEN' | 'WRONG_STATE', fields: Field[], com
 
 /** Gives the grants that hold on the record; between them they must cover `fields`. */
 export async function requireGrant(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   row: Row,
   action: string,
@@ -56,7 +56,7 @@ export async function requireGrant(
 }
 
 export async function requireEditable(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   row: Row,
   fields: Field[] | 'delete',

@@ -5,11 +5,11 @@ import { isStored } from '../../store/schema/names.ts';
 import { type CredentialKind, credentialsTable } from '../../store/tables/credentials.ts';
 import { outboxTable } from '../../store/tables/outbox.ts';
 import { audit } from '../audit.ts';
-import type { Step, Writing } from './writing.ts';
+import type { Step, WriteContext } from './write-context.ts';
 
 /** Every write to a person passes here, whether a request, an import or an effect made it. */
 export async function followPersonChange(
-  writing: Writing,
+  writing: WriteContext,
   { entity, before, after }: Step,
 ): Promise<void> {
   const changed = entity.fields.filter(

@@ -23,7 +23,7 @@ export function idsIn(
  * Takes out the new references that the writer cannot read, before anything follows them: what
  * happens next must not differ from what happens for a record that does not exist.
  */
-export async function settleReferences(draft: Draft): Promise<void> {
+export async function dropUnreadableReferences(draft: Draft): Promise<void> {
   const slots = draft.holders.flatMap((holder) =>
     holder.fields
       .filter((field) => field.to && holder.given.has(field.name))

@@ -7,9 +7,9 @@ import { peopleWithRole } from '../people.ts';
 import { ReaderView } from '../read/render.ts';
 import { holds } from '../resolve.ts';
 import { affectedBy, watchersOf } from './dependents.ts';
-import { type Step, variablesOf, type Writing } from './writing.ts';
+import { type Step, variablesOf, type WriteContext } from './write-context.ts';
 
-async function breaks(writing: Writing, rule: Rule, step: Step): Promise<boolean> {
+async function breaks(writing: WriteContext, rule: Rule, step: Step): Promise<boolean> {
   const variables = variablesOf(writing, step);
   if (!(await holds(writing, rule.when, variables))) return false;
   const isKept = await holds(writing, rule.check, variables);
@@ -18,7 +18,7 @@ async function breaks(writing: Writing, rule: Rule, step: Step): Promise<boolean
 }
 
 async function wordedFault(
-  writing: Writing,
+  writing: WriteContext,
   rule: Rule,
   step: Step,
   field: string | null,
@@ -43,12 +43,12 @@ async function wordedFault(
   };
 }
 
-async function faultFor(writing: Writing, rule: Rule, step: Step, field: string | null) {
+async function faultFor(writing: WriteContext, rule: Rule, step: Step, field: string | null) {
   const worded = await wordedFault(writing, rule, step, field);
   return explainedFault(writing, worded, { kind: 'rule', rule, step });
 }
 
-function refuse(writing: Writing, faults: Fault[]): void {
+function refuse(writing: WriteContext, faults: Fault[]): void {
   const [first] = faults;
   if (first)
     throw refusalOf(
@@ -59,7 +59,11 @@ function refuse(writing: Writing, faults: Fault[]): void {
     );
 }
 
-async function ownRuleFaults(writing: Writing, step: Step, changed: Set<string>): Promise<Fault[]> {
+async function ownRuleFaults(
+  writing: WriteContext,
+  step: Step,
+  changed: Set<string>,
+): Promise<Fault[]> {
   const watchers = watchersOf(writing.app.model).ownRules;
   const applies = (rule: Rule) => {
     if (rule.on || step.action === 'delete') return rule.on?.includes(step.action);
@@ -78,7 +82,7 @@ async function ownRuleFaults(writing: Writing, step: Step, changed: Set<string>)
 }
 
 async function parentRuleFaults(
-  writing: Writing,
+  writing: WriteContext,
   step: Step,
   changed: Set<string>,
 ): Promise<Fault[]> {
@@ -100,7 +104,7 @@ async function parentRuleFaults(
   return faults;
 }
 
-async function requireAdministrator(writing: Writing, { before }: Step): Promise<void> {
+async function requireAdministrator(writing: WriteContext, { before }: Step): Promise<void> {
   const wasOne =
     before?.active === true &&
     expandRoles(writing.app.model, before.roles as string[]).includes('admin');
@@ -109,7 +113,7 @@ async function requireAdministrator(writing: Writing, { before }: Step): Promise
 }
 
 export async function ruleFaults(
-  writing: Writing,
+  writing: WriteContext,
   step: Step,
   changed: Set<string>,
 ): Promise<Fault[]> {
@@ -121,7 +125,7 @@ export async function ruleFaults(
 
 /** Checks the rules of a record that is stored or gone, and of those that it is related to. */
 export async function requireRules(
-  writing: Writing,
+  writing: WriteContext,
   step: Step,
   changed: Set<string>,
 ): Promise<void> {

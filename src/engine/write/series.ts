@@ -1,13 +1,13 @@
 import type { Entity } from '../../core/model/entity.ts';
 import { seriesTable } from '../../store/tables/series.ts';
-import type { Writing } from './writing.ts';
+import type { WriteContext } from './write-context.ts';
 
 /** `_serial` is the year times this, plus the counter. */
 const PER_YEAR = 1e11;
 
 /** Takes the next number. It is part of the transaction, so a refused write leaves no gap. */
 export async function nextNumber(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   series: string,
 ): Promise<{ number: string; _serial: number }> {
@@ -22,7 +22,7 @@ export async function nextNumber(
 
 /** Has the series go on from an adopted number. One that is written another way sorts first. */
 export async function continueFrom(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   series: string,
   number: string,

@@ -13,23 +13,23 @@ import { asList, identity, type Row, unchanged, type Values } from '../../core/v
 import { saveRow } from '../../store/rows.ts';
 import { explained } from '../explain/explained.ts';
 import { holds, resolve, resolveAll } from '../resolve.ts';
-import { conclude } from './consequences.ts';
+import { applyConsequences } from './consequences.ts';
 import { requireValid } from './constraints.ts';
 import { Draft } from './draft.ts';
 import { forbidden, requireEditable, requireGrant, writableAmong } from './permit.ts';
 import { requireBearableSize } from './record-size.ts';
-import { settleReferences } from './references.ts';
+import { dropUnreadableReferences } from './references.ts';
 import { nextNumber } from './series.ts';
 import { requireUnique } from './uniqueness.ts';
 import {
   currentRow,
   deeper,
-  isVerdict,
+  isBusinessError,
   remember,
   type Step,
   variablesOf,
-  type Writing,
-} from './writing.ts';
+  type WriteContext,
+} from './write-context.ts';
 
 // Creating, updating and moving a record, in the order of a write that the language lays down.
 
@@ -37,16 +37,16 @@ export interface Given {
   values: Record<string, unknown>;
   /** A request needs grants and obeys `editable` and `readonly`; what the specification derives does not. */
   source: 'request' | 'derived';
-  /** Is shown the draft before it is judged. */
+  /** Is called with the filled-in draft, before grants and constraints are checked against it. */
   inspect?(draft: Draft): Promise<void>;
 }
 
 export async function fill(draft: Draft, { values, source }: Given): Promise<void> {
   draft.accept(values, source);
-  await settleReferences(draft);
+  await dropUnreadableReferences(draft);
 }
 
-export function stamp({ writing, row, root }: Draft): void {
+export function markUpdated({ writing, row, root }: Draft): void {
   const version = Decimal.from(Number(root.old?.version ?? 0) + 1);
   Object.assign(row, {
     version,
@@ -55,7 +55,11 @@ export function stamp({ writing, row, root }: Draft): void {
   });
 }
 
-export async function enter(draft: Draft, branches: Branch[], variables: Values): Promise<void> {
+export async function enterState(
+  draft: Draft,
+  branches: Branch[],
+  variables: Values,
+): Promise<void> {
   const { writing, row } = draft;
   for (const { when, state } of branches) {
     if (!(await holds(writing, when, variables))) continue;
@@ -75,13 +79,17 @@ export async function store(draft: Draft, stored: Row | null): Promise<Row> {
   return row;
 }
 
-export async function createStep(writing: Writing, entity: Entity, given: Given): Promise<Row> {
+export async function createStep(
+  writing: WriteContext,
+  entity: Entity,
+  given: Given,
+): Promise<Row> {
   const isRequest = given.source === 'request';
   if (isRequest && !permissionsOf(writing.app.model, writing.actor).has(entity.name, 'create'))
     throw forbidden(entity, 'create');
   const draft = new Draft(writing, entity, entity.fields, null);
   const { row } = draft;
-  stamp(draft);
+  markUpdated(draft);
   Object.assign(row, { createdAt: row.updatedAt, createdBy: row.updatedBy });
   if (entity.number) Object.assign(row, await nextNumber(writing, entity, entity.number));
   // A plain initial state is known before the defaults, which may read it.
@@ -91,11 +99,11 @@ export async function createStep(writing: Writing, entity: Entity, given: Given)
   await fill(draft, given);
   await draft.derive();
   if (entity.lifecycle && first?.when)
-    await enter(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));
+    await enterState(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));
   await given.inspect?.(draft);
   if (isRequest)
     await requireGrant(writing, entity, row, 'create', writableAmong(entity, given.values));
-  await conclude(writing, {
+  await applyConsequences(writing, {
     entity,
     action: 'create',
     before: null,
@@ -106,7 +114,7 @@ export async function createStep(writing: Writing, entity: Entity, given: Given)
 }
 
 export async function updateStep(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   before: Row,
   given: Given,
@@ -120,12 +128,12 @@ export async function updateStep(
   const draft = new Draft(writing, entity, entity.fields, before);
   await fill(draft, given);
   const isChanged = !unchanged(draft.row, before);
-  if (isChanged) stamp(draft);
+  if (isChanged) markUpdated(draft);
   await draft.derive();
   await given.inspect?.(draft);
   if (grants) await requireGrant(writing, entity, draft.row, 'update', fields, grants);
   if (!isChanged) return requireValid(draft);
-  await conclude(writing, {
+  await applyConsequences(writing, {
     entity,
     action: 'update',
     before,
@@ -135,7 +143,7 @@ export async function updateStep(
 }
 
 export async function isAvailable(
-  writing: Writing,
+  writing: WriteContext,
   row: Row,
   transition: Transition,
 ): Promise<boolean> {
@@ -146,7 +154,7 @@ export async function isAvailable(
 }
 
 async function requireAvailable(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   row: Row,
   transition: Transition,
@@ -168,7 +176,7 @@ async function requireAvailable(
 }
 
 export async function transitionStep(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   before: Row,
   transition: Transition,
@@ -186,7 +194,7 @@ export async function transitionStep(
     values: await resolveAll(writing, transition.set, { record: before, before, input }),
     source: 'derived',
   });
-  stamp(draft);
+  markUpdated(draft);
   await draft.derive();
   let stored = before;
   if (transition.set.length > 0 && transition.to?.[0]?.when && draft.faults.length === 0) {
@@ -195,7 +203,7 @@ export async function transitionStep(
     await saveRow(writing.transaction, entity, before, draft.row);
     stored = draft.snapshot();
   }
-  if (transition.to) await enter(draft, transition.to, { record: draft.row, before, input });
+  if (transition.to) await enterState(draft, transition.to, { record: draft.row, before, input });
   const step = {
     entity,
     action: transition.name,
@@ -203,12 +211,12 @@ export async function transitionStep(
     after: await store(draft, stored),
     input,
   };
-  await conclude(writing, step);
+  await applyConsequences(writing, step);
   for (const effect of transition.effects) await runEffect(writing, step, effect);
   writing.app.observe?.(transition, true);
 }
 
-async function runEffect(writing: Writing, step: Step, effect: Effect): Promise<void> {
+async function runEffect(writing: WriteContext, step: Step, effect: Effect): Promise<void> {
   const after = (await currentRow(writing, step.entity, step.after.id)) ?? step.after;
   const shared = variablesOf(writing, { ...step, after });
   for (const item of effect.each ? asList(await resolve(writing, effect.each, shared)) : [null]) {
@@ -230,14 +238,22 @@ async function runEffect(writing: Writing, step: Step, effect: Effect): Promise<
 }
 
 /** Each record is read when its turn comes, since the step before may have changed it. */
-async function* currentRows(writing: Writing, entity: Entity, ids: string[]): AsyncIterable<Row> {
+async function* currentRows(
+  writing: WriteContext,
+  entity: Entity,
+  ids: string[],
+): AsyncIterable<Row> {
   for (const id of ids) {
     const row = await currentRow(writing, entity, id);
     if (row) yield row;
   }
 }
 
-const writeEffect = byKind<Effect, Promise<unknown>, [Writing, Entity, Given, targets: string[]]>({
+const writeEffect = byKind<
+  Effect,
+  Promise<unknown>,
+  [WriteContext, Entity, Given, targets: string[]]
+>({
   create: (_, writing, entity, given) => createStep(writing, entity, given),
   update: async (_, writing, entity, given, targets) => {
     for await (const row of currentRows(writing, entity, targets)) {
@@ -260,7 +276,7 @@ const writeEffect = byKind<Effect, Promise<unknown>, [Writing, Entity, Given, ta
 });
 
 async function applyEffect(
-  writing: Writing,
+  writing: WriteContext,
   effect: Effect,
   given: Given,
   targets: string[],
@@ -269,7 +285,7 @@ async function applyEffect(
   try {
     await writeEffect(effect, writing, entity, given, targets);
   } catch (error) {
-    if (!isVerdict(error)) throw error;
+    if (!isBusinessError(error)) throw error;
     // The fields at fault are another record's, not those of the writer's form.
     const refused = withFaults(
       error,

@@ -6,7 +6,7 @@ import { getNamed } from '../../core/model/model.ts';
 import { asList, type Row, unchanged } from '../../core/values/value.ts';
 import { hasTwin } from '../../store/rows.ts';
 import { explained } from '../explain/explained.ts';
-import type { Writing } from './writing.ts';
+import type { WriteContext } from './write-context.ts';
 
 /** An entry of a PostgreSQL index holds 2,704 bytes. SQLite keeps to it too, so that its data can move. */
 const MOST_UNIQUE_BYTES = 2500;
@@ -39,9 +39,9 @@ function requireIndexable(fields: Field[], row: Row): void {
   throw invalid([fault('OUT_OF_RANGE', name, message)]);
 }
 
-/** Asks before the index does, so that the answer can name the field. */
+/** Checks unique fields before saving. The unique index would refuse too, but could not name the field. */
 export async function requireUnique(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   before: Row | null,
   after: Row,

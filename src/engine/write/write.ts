@@ -12,7 +12,7 @@ import { type App, notFound } from '../context.ts';
 import { findRecord } from '../read/get.ts';
 import { render } from '../read/render.ts';
 import { transact } from '../revision.ts';
-import { settle } from './automatic.ts';
+import { runAutomaticTransitions } from './automatic.ts';
 import { deleteStep } from './deletion.ts';
 import {
   earlierOutcome,
@@ -23,7 +23,7 @@ import {
 } from './idempotency.ts';
 import { requireGrant } from './permit.ts';
 import { createStep, type Given, transitionStep, updateStep } from './steps.ts';
-import { currentRow, type Writing, writingOf } from './writing.ts';
+import { currentRow, type WriteContext, writeContextOf } from './write-context.ts';
 
 export type Action = { values?: unknown } & (
   | { action: 'create' }
@@ -44,23 +44,23 @@ export interface WriteOptions {
 }
 
 /** Runs `work` as one transaction, and tells the other processes what it did. */
-export async function inWriting<Result>(
+export async function inWrite<Result>(
   app: App,
   actor: Actor,
-  work: (writing: Writing) => Promise<Result>,
+  work: (writing: WriteContext) => Promise<Result>,
   keep = true,
 ): Promise<Result> {
-  let news = new Set<string>();
+  let changeEvents = new Set<string>();
   const result = await transact(app, (transaction) => {
-    const writing = { ...writingOf(app, actor, transaction), budget: new Budget() };
-    ({ news } = writing);
+    const writing = { ...writeContextOf(app, actor, transaction), budget: new Budget() };
+    ({ changeEvents } = writing);
     return keep ? work(writing) : withSavepoint(transaction, () => work(writing), false);
   });
-  if (keep) for (const message of news) app.database.publish(message);
+  if (keep) for (const message of changeEvents) app.database.publish(message);
   return result;
 }
 
-export async function findAsActor(writing: Writing, entity: Entity, id: string): Promise<Row> {
+export async function findAsActor(writing: WriteContext, entity: Entity, id: string): Promise<Row> {
   const row = isStorable(id) ? await currentRow(writing, entity, id) : undefined;
   if (!row || (await grantsOn(writing, entity, row, 'read')).length === 0) throw notFound(entity);
   return row;
@@ -68,7 +68,7 @@ export async function findAsActor(writing: Writing, entity: Entity, id: string):
 
 /** Carries out a command within a transaction, and gives the record's id. */
 export async function perform(
-  writing: Writing,
+  writing: WriteContext,
   command: Command,
   options: WriteOptions = {},
 ): Promise<string> {
@@ -100,7 +100,7 @@ export async function perform(
       );
     await transitionStep(writing, entity, row, transition, given);
   }
-  await settle(writing);
+  await runAutomaticTransitions(writing);
   return row.id;
 }
 
@@ -114,7 +114,7 @@ export function write(
   const { entity } = command;
   const { idempotency, dryRun } = options;
   const request = idempotency ? fingerprint({ ...command, entity: entity.name }) : '';
-  return inWriting(
+  return inWrite(
     app,
     actor,
     async (writing) => {

@@ -3,7 +3,7 @@ import { Refusal } from '../../core/errors.ts';
 import { clientFor } from '../../engine/client.ts';
 import { addComment } from '../../engine/comments.ts';
 import { contextOf, entityNamed } from '../../engine/context.ts';
-import { reworded } from '../../engine/rewording.ts';
+import { refusalForCaller } from '../../engine/error-overrides.ts';
 import type { Request } from '../scenario.ts';
 import { compareRecord } from './compare.ts';
 import { countRecords } from './lists.ts';
@@ -28,7 +28,7 @@ export async function playRequest(simulation: Simulation, request: Request): Pro
     simulation.coverage?.takeBack();
     // Lists, comments and uploads bypass the client, so the specification's own error messages are
     // applied here.
-    const answer = await reworded(contextOf(simulation.app, actor), error);
+    const answer = await refusalForCaller(contextOf(simulation.app, actor), error);
     const codes = [answer.code, ...answer.errors.map(({ code }) => code)];
     return expected && codes.includes(expected) ? [] : [refusalMismatch(SUBJECT, expected, answer)];
   }

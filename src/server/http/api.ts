@@ -2,15 +2,15 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { type Actor, personOf } from '../../core/access/actor.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
 import { type App, contextOf } from '../../engine/context.ts';
+import { type Attempted, refusalForCaller } from '../../engine/error-overrides.ts';
 import { requireCurrent } from '../../engine/revision.ts';
-import { type Attempted, reworded } from '../../engine/rewording.ts';
 import { callerLeft } from '../../store/database.ts';
 import { credentialOf } from '../identity/cookie.ts';
 import { holderOf } from '../identity/credentials.ts';
 import { withReasons } from '../routes/explain.ts';
 import type { Site } from '../site.ts';
+import { ApiRequest } from './api-request.ts';
 import { ByteAllowance, MEGABYTE } from './byte-allowance.ts';
-import { Call } from './call.ts';
 import { callerOf } from './caller.ts';
 import type { Route } from './handlers.ts';
 import { acceptBodies, parseBody } from './json-body.ts';
@@ -27,7 +27,7 @@ export async function authenticate(app: App, request: FastifyRequest): Promise<A
   return 'visitor';
 }
 
-function attemptOf({ request }: Call, { key }: Route): Attempted | undefined {
+function attemptOf({ request }: ApiRequest, { key }: Route): Attempted | undefined {
   const { entity } = request.params as { entity?: string };
   const needs = key === 'POST /api/records/:entity' ? 'create' : 'read';
   return entity ? { entity, needs } : undefined;
@@ -60,7 +60,7 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
         request.personId = personOf(actor)?.id;
         const caller = callerOf(request);
         const context = contextOf(app, actor, app.database.readerFor(caller));
-        const call = new Call(site, context, request, reply);
+        const call = new ApiRequest(site, context, request, reply);
         try {
           await takeFromLimit(call, caller.key, app.model.limits.REQUESTS_PER_MINUTE);
           if (route.stores && actor === 'visitor') await takeFromVisitorWrites(call);
@@ -75,7 +75,11 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
           // A migration may have renamed a column under the query.
           if (!(error instanceof Refusal)) await requireCurrent(app);
           throw error instanceof Refusal && error.code !== 'UNAVAILABLE'
-            ? await reworded(context, await withReasons(call, route, error), attemptOf(call, route))
+            ? await refusalForCaller(
+                context,
+                await withReasons(call, route, error),
+                attemptOf(call, route),
+              )
             : error;
         }
       },

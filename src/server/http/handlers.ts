@@ -1,12 +1,12 @@
 import { type Method, methodAndPath, type RouteDefinition } from '../../core/api/route.ts';
 import { type ResultOf, ROUTES, type RouteKey } from '../../core/api/routes.ts';
 import type { Messages } from '../../core/messages/catalogue.ts';
-import type { Call } from './call.ts';
+import type { ApiRequest } from './api-request.ts';
 import { type AnyInput, HttpInput, type Input } from './input.ts';
 import { requireKnown } from './validate.ts';
 
 export type Handler<Key extends RouteKey> = (
-  call: Call,
+  call: ApiRequest,
   input: Input<Key>,
 ) => ResultOf<Key> | Promise<ResultOf<Key>>;
 
@@ -14,11 +14,11 @@ export type Handler<Key extends RouteKey> = (
 export type Handlers<Table> = { [Key in keyof Table & RouteKey]: Handler<Key> };
 
 /** A handler, for code that treats all routes alike, and has read the input by its definition. */
-export type AnyHandler = (call: Call, input: AnyInput) => unknown;
+export type AnyHandler = (call: ApiRequest, input: AnyInput) => unknown;
 
 const unknownParameter = (m: Messages) => m.requests.unknownParameter;
 
-function sendVersion({ reply }: Call, { params }: AnyInput, record: object): void {
+function sendVersion({ reply }: ApiRequest, { params }: AnyInput, record: object): void {
   if ('version' in record) reply.header('etag', `"${record.version}"`);
   if (reply.statusCode === 201 && 'id' in record)
     reply.header('location', `/api/records/${params.entity}/${record.id}`);
@@ -30,7 +30,7 @@ export interface Route extends RouteDefinition {
   method: Method;
   path: string;
   /** Checks the caller and the query's names, and gives the JSON to send, or nothing for 204. */
-  handle(call: Call): Promise<unknown>;
+  handle(call: ApiRequest): Promise<unknown>;
 }
 
 function routeOf(key: RouteKey, handler: AnyHandler): Route {
@@ -38,7 +38,7 @@ function routeOf(key: RouteKey, handler: AnyHandler): Route {
   const { access, query, anyQuery, status, versioned } = definition;
   const [method, path] = methodAndPath(key);
   const parameters = Object.keys(query?.properties ?? {});
-  async function handle(call: Call): Promise<unknown> {
+  async function handle(call: ApiRequest): Promise<unknown> {
     if (!anyQuery) requireKnown(call.request.query as object, parameters, unknownParameter);
     if (access === 'person') call.person();
     if (access === 'administrator') call.requireAdministrator();

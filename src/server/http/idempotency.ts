@@ -5,13 +5,13 @@ import {
   type Idempotency,
   type KeyedRequest,
 } from '../../engine/write/idempotency.ts';
-import type { Call } from './call.ts';
+import type { ApiRequest } from './api-request.ts';
 
 const LONGEST_KEY = 255;
 /** The browser's keys are random, so a visitor who changes networks can keep theirs. */
 const BROWSER_KEY = /^web-[0-9a-f]{32}$/;
 
-export function idempotencyOf({ request, context }: Call): Idempotency | undefined {
+export function idempotencyOf({ request, context }: ApiRequest): Idempotency | undefined {
   const key = request.headers['idempotency-key'];
   if (key === undefined) return undefined;
   if (key.length === 0 || key.length > LONGEST_KEY)
@@ -21,7 +21,7 @@ export function idempotencyOf({ request, context }: Call): Idempotency | undefin
 }
 
 /** The request's key, if it has one. A body of bytes is added to it by `withFileContent`. */
-export function keyedRequest(call: Call): KeyedRequest | undefined {
+export function keyedRequest(call: ApiRequest): KeyedRequest | undefined {
   const idempotency = idempotencyOf(call);
   if (!idempotency) return undefined;
   const { method, url, body, raw } = call.request;

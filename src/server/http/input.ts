@@ -5,7 +5,7 @@ import type { Entity } from '../../core/model/entity.ts';
 import { isStorable } from '../../core/values/text.ts';
 import { entityNamed } from '../../engine/context.ts';
 import type { Idempotency } from '../../engine/write/idempotency.ts';
-import type { Call } from './call.ts';
+import type { ApiRequest } from './api-request.ts';
 import { idempotencyOf } from './idempotency.ts';
 import { readBody, readQuery } from './validate.ts';
 
@@ -35,7 +35,7 @@ export type Input<Key extends RouteKey> = {
  */
 export class HttpInput implements AnyInput {
   constructor(
-    private readonly call: Call,
+    private readonly call: ApiRequest,
     private readonly definition: RouteDefinition,
   ) {}
 

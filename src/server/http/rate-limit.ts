@@ -1,9 +1,9 @@
 import { refusal } from '../../core/errors.ts';
-import type { Call } from './call.ts';
+import type { ApiRequest } from './api-request.ts';
 
 /** Counts against a limit per minute that all processes share; 0 is none. Gives a way to take it back. */
 export async function takeFromLimit(
-  { app, reply }: Pick<Call, 'app' | 'reply'>,
+  { app, reply }: Pick<ApiRequest, 'app' | 'reply'>,
   key: string,
   limit: number,
 ): Promise<() => Promise<unknown>> {
@@ -15,7 +15,7 @@ export async function takeFromLimit(
   throw refusal('RATE_LIMITED', (m) => m.limits.tooManyRequests(seconds));
 }
 
-export async function takeFromVisitorWrites(call: Call): Promise<void> {
+export async function takeFromVisitorWrites(call: ApiRequest): Promise<void> {
   const { VISITOR_WRITES_PER_MINUTE } = call.app.model.limits;
   await takeFromLimit(call, `writes ${call.request.ip}`, VISITOR_WRITES_PER_MINUTE);
 }

@@ -8,8 +8,8 @@ import type { App } from '../../engine/context.ts';
 import { messagesOf } from '../../engine/context.ts';
 import { isKnownAddress, personByEmail, personById } from '../../engine/people.ts';
 import { type KeyedRequest, once } from '../../engine/write/idempotency.ts';
-import { inWriting } from '../../engine/write/write.ts';
-import type { Writing } from '../../engine/write/writing.ts';
+import { inWrite } from '../../engine/write/write.ts';
+import type { WriteContext } from '../../engine/write/write-context.ts';
 import { ACCOUNT_MAIL, type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
 import { linkTo } from './accounts.ts';
 import { isLinked } from './company-accounts.ts';
@@ -37,7 +37,7 @@ export const normalAddress = (text: string) => text.trim().normalize('NFC').toLo
 
 /** False if the address has had its share, so that nobody can flood a mailbox through us. */
 async function queue(
-  writing: Writing,
+  writing: WriteContext,
   { purpose, address }: Request,
   person?: string,
 ): Promise<boolean> {
@@ -63,18 +63,18 @@ export async function requestMail(
     const message: Message = (m) => m.accounts.signUpClosed;
     throw invalid([fault('NOT_AN_OPTION', 'email', message)]);
   }
-  await inWriting(app, 'visitor', (writing) =>
+  await inWrite(app, 'visitor', (writing) =>
     once(writing, keyed, () => queue(writing, { purpose, address })),
   );
 }
 
-export async function invite(writing: Writing, person: Person): Promise<void> {
+export async function invite(writing: WriteContext, person: Person): Promise<void> {
   if (!(await queue(writing, { purpose: 'invitation', address: person.email }, person.id)))
     throw refusal('RATE_LIMITED', (m) => m.accounts.tooManyInvitations(MOST_AN_HOUR));
   await audit(writing, 'invited', person.id);
 }
 
-async function wordsFor(writing: Writing, { purpose, address }: Request, company?: string) {
+async function wordsFor(writing: WriteContext, { purpose, address }: Request, company?: string) {
   const { app, transaction } = writing;
   const { name = 'Ninefold' } = app.model.purpose;
   const words = messagesOf(app).mail;
@@ -101,7 +101,7 @@ export function composeAccountMail(
   company?: string,
 ): Promise<Mail | undefined> {
   const request: Request = JSON.parse(delivery.payload);
-  return inWriting(app, 'system', async (writing) => {
+  return inWrite(app, 'system', async (writing) => {
     // An invitation is for a person, whose address may have been corrected since.
     const address = delivery.person
       ? (await personById(writing, delivery.person))?.email

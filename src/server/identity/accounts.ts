@@ -1,12 +1,12 @@
 import type { Actor, Person } from '../../core/access/actor.ts';
 import { refusal } from '../../core/errors.ts';
 import { audit } from '../../engine/audit.ts';
+import { signOutEvent } from '../../engine/change-events.ts';
 import { type App, type Context, contextOf, entityNamed } from '../../engine/context.ts';
-import { signOutNews } from '../../engine/news.ts';
 import { peopleWithRole, personByEmail, personById } from '../../engine/people.ts';
 import { transact } from '../../engine/revision.ts';
-import { inWriting, perform } from '../../engine/write/write.ts';
-import type { Writing } from '../../engine/write/writing.ts';
+import { inWrite, perform } from '../../engine/write/write.ts';
+import type { WriteContext } from '../../engine/write/write-context.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
 import { type Credential, findCredential, holderOf, issue, revoke } from './credentials.ts';
 import {
@@ -29,7 +29,7 @@ export async function needsSetup(context: Context): Promise<boolean> {
   return (await peopleWithRole(context, 'admin')).length === 0;
 }
 
-/** For `dev`, which asks for no proof. */
+/** Signs a person in without a password. Only `dev` does this. */
 export function startSession(app: App, person: string): Promise<string> {
   return transact(app, (transaction) => issue(app, transaction, 'session', person));
 }
@@ -43,7 +43,7 @@ export async function signIn(
   const id = (await personByEmail(contextOf(app, 'system'), email))?.id;
   const stored = await storedPassword(app.database, id);
   const isRight = await matchesPassword(stored, password);
-  const admission = await inWriting(app, 'visitor', async (writing) => {
+  const admission = await inWrite(app, 'visitor', async (writing) => {
     // Checking took a while, in which the password may have been replaced.
     const isCurrent = isRight && (await storedPassword(writing.transaction, id)) === stored;
     const person = isCurrent && id && (await personById(writing, id));
@@ -57,16 +57,16 @@ export async function signIn(
 }
 
 export function signOut(app: App, session: Credential): Promise<void> {
-  return inWriting(app, 'system', async ({ transaction, news }) => {
+  return inWrite(app, 'system', async ({ transaction, changeEvents }) => {
     const person = (await findCredential(app, transaction, session))?.person;
     await revoke(transaction, session);
-    if (person) news.add(signOutNews(person));
+    if (person) changeEvents.add(signOutEvent(person));
   });
 }
 
 /** A new password ends every earlier session and link. */
 export async function replacePassword(
-  writing: Writing,
+  writing: WriteContext,
   person: Person,
   hash: string,
   proof: Proof,
@@ -87,7 +87,7 @@ export async function changePassword(
   const stored = await storedPassword(app.database, person.id);
   await requirePassword(stored, current);
   const hash = await hashPassword(password);
-  return inWriting(app, person, async (writing) => {
+  return inWrite(app, person, async (writing) => {
     if ((await storedPassword(writing.transaction, person.id)) !== stored)
       throw refusal('UNAUTHENTICATED', (m) => m.accounts.passwordJustChanged);
     return replacePassword(writing, person, hash, proof);
@@ -100,7 +100,7 @@ export const linkTo = (app: App, page: string, secret: string) =>
 
 /** A link to hand over in person. It takes the place of any earlier one. */
 export function passwordLink(app: App, person: string, by: Actor = 'system'): Promise<string> {
-  return inWriting(app, by, async (writing) => {
+  return inWrite(app, by, async (writing) => {
     await credentialsTable.removeAll(writing.transaction, 'password', person);
     await audit(writing, 'linkIssued', person);
     return linkTo(app, 'password', await issue(app, writing.transaction, 'password', person));
@@ -116,24 +116,24 @@ export async function resetPassword(
   const link: Credential = { kind: 'password', secret };
   if (!(await holderOf(app, link))) throw spentLink();
   const hash = await hashPassword(password);
-  return inWriting(app, 'visitor', async (writing) => {
+  return inWrite(app, 'visitor', async (writing) => {
     const person = await holderOf(app, link, writing.transaction);
     if (!person) throw spentLink();
     return replacePassword(writing, person, hash, byPassword(from));
   });
 }
 
-/** Undefined once there is an administrator. */
+/** A link that creates the first administrator. Undefined once there is one. */
 export function setupLink(app: App): Promise<string | undefined> {
-  return inWriting(app, 'system', async (writing) =>
+  return inWrite(app, 'system', async (writing) =>
     (await needsSetup(writing))
       ? linkTo(app, 'setup', await issue(app, writing.transaction, 'setup', null))
       : undefined,
   );
 }
 
-/** As the system, but a refusal is worded for a stranger. */
-export async function addPerson(writing: Writing, values: Record<string, unknown>) {
+/** Creates a person as the system. A refusal quotes only what a visitor may read. */
+export async function addPerson(writing: WriteContext, values: Record<string, unknown>) {
   const id = await perform(
     { ...writing, actor: 'system', audience: 'visitor' },
     { action: 'create', entity: entityNamed(writing.app, 'User'), values },
@@ -153,7 +153,7 @@ export async function setUp(
   const link: Credential = { kind: 'setup', secret };
   if (!(await findCredential(app, app.database, link))) throw spentLink();
   const hash = await hashPassword(password);
-  return inWriting(app, 'system', async (writing) => {
+  return inWrite(app, 'system', async (writing) => {
     if (!(await findCredential(app, writing.transaction, link)) || !(await needsSetup(writing)))
       throw spentLink();
     await credentialsTable.removeAll(writing.transaction, 'setup', null);
@@ -163,5 +163,5 @@ export async function setUp(
 }
 
 export async function issueToken(app: App, person: string): Promise<string> {
-  return (await inWriting(app, 'system', (writing) => createToken(writing, person))).token;
+  return (await inWrite(app, 'system', (writing) => createToken(writing, person))).token;
 }

@@ -3,8 +3,8 @@ import type { CompanyFault } from '../../core/api/identity.ts';
 import { audit } from '../../engine/audit.ts';
 import { type App, entityNamed } from '../../engine/context.ts';
 import { isKnownAddress, peopleWithRole, personByEmail, personById } from '../../engine/people.ts';
-import { inWriting, perform } from '../../engine/write/write.ts';
-import { currentRow, type Writing } from '../../engine/write/writing.ts';
+import { inWrite, perform } from '../../engine/write/write.ts';
+import { currentRow, type WriteContext } from '../../engine/write/write-context.ts';
 import type { Reader } from '../../store/database.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
 import { identitiesTable } from '../../store/tables/identities.ts';
@@ -14,20 +14,20 @@ import type { CompanySettings } from './company-settings.ts';
 import { type Admission, admit, endSessions } from './sessions.ts';
 import { rolesOpenTo } from './sign-up.ts';
 
-/** With an issuer, only to an account there. */
+/** Whether the person is linked to a company account, at `issuer` if one is given. */
 export async function isLinked(reader: Reader, person: string, issuer?: string): Promise<boolean> {
   const links = await identitiesTable.of(reader, person);
   return links.some((link) => issuer === undefined || link.issuer === issuer);
 }
 
-export async function unlink(writing: Writing, person: string): Promise<void> {
+export async function unlink(writing: WriteContext, person: string): Promise<void> {
   if ((await identitiesTable.removePerson(writing.transaction, person)) === 0) return;
   await endSessions(writing, person);
   await audit(writing, 'companyUnlinked', person);
 }
 
 /** Someone new needs a group that gives a role, or exactly one role that they could sign up for. */
-async function newcomer(writing: Writing, email: string, name: string, given: string[]) {
+async function newcomer(writing: WriteContext, email: string, name: string, given: string[]) {
   if (await isKnownAddress(writing, email)) return undefined;
   const open = rolesOpenTo(writing.app.model, email).map((role) => role.name);
   const roles = given.length === 0 && open.length === 1 ? open : given;
@@ -36,7 +36,7 @@ async function newcomer(writing: Writing, email: string, name: string, given: st
 
 /** The address finds a person once. From then on the subject does, which is never given to another. */
 async function personFor(
-  writing: Writing,
+  writing: WriteContext,
   { issuer, subject, email: verified, name }: CompanyIdentity,
   given: string[],
 ): Promise<Person | CompanyFault> {
@@ -56,7 +56,7 @@ async function personFor(
   return person;
 }
 
-async function followGroups(writing: Writing, id: string, managed: string[], given: string[]) {
+async function followGroups(writing: WriteContext, id: string, managed: string[], given: string[]) {
   const { model } = writing.app;
   const entity = entityNamed(writing.app, 'User');
   const held = (await currentRow(writing, entity, id))?.roles as string[];
@@ -79,7 +79,7 @@ export function signInFromCompany(
   const matched = mapping.filter(({ group }) => identity.groups.includes(group));
   const given = [...new Set(matched.map(({ role }) => role))];
   const managed = mapping.map(({ role }) => role);
-  return inWriting(app, 'system', async (writing) => {
+  return inWrite(app, 'system', async (writing) => {
     const found = await personFor(writing, identity, given);
     if (typeof found === 'string') {
       await audit(writing, 'signInFailed', null, { method: 'company', from });

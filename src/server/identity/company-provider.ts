@@ -3,7 +3,7 @@ import type { CompanySettings } from './company-settings.ts';
 
 const PATIENCE_SECONDS = 10;
 
-/** What the browser keeps while it is away at the provider. */
+/** The state of a sign-in, which a cookie holds while the browser is at the provider. */
 export interface Departure {
   state: string;
   nonce: string;

@@ -3,7 +3,7 @@ import type { Me } from '../../core/api/application.ts';
 import type { SecondStep } from '../../core/api/identity.ts';
 import { refusal } from '../../core/errors.ts';
 import type { CredentialRow } from '../../store/tables/credentials.ts';
-import type { Call } from '../http/call.ts';
+import type { ApiRequest } from '../http/api-request.ts';
 import { takeFromLimit } from '../http/rate-limit.ts';
 import { normalAddress } from './account-mail.ts';
 import { signOut } from './accounts.ts';
@@ -17,14 +17,17 @@ const FAILURES_PER_ACCOUNT = 10;
 const FAILURES_PER_ADDRESS = 60;
 
 /** Puts a session or a challenge in the cookie, and ends the one that was there. Without one, it signs out. */
-export async function replaceCookie({ app, request, reply }: Call, secret?: string): Promise<void> {
+export async function replaceCookie(
+  { app, request, reply }: ApiRequest,
+  secret?: string,
+): Promise<void> {
   const earlier = readCookie(request, app.origin);
   if (earlier) await signOut(app, { kind: 'session', secret: earlier });
   writeCookie(reply, app.origin, secret);
 }
 
 export async function answerWith(
-  call: Call,
+  call: ApiRequest,
   { secret, step }: Admission,
 ): Promise<Me | SecondStep> {
   await replaceCookie(call, secret);
@@ -43,7 +46,7 @@ export async function answerWith(
  * one. Someone who has shown who they are has a count of their own, which no stranger can use up.
  */
 export async function throttled<Result>(
-  call: Call,
+  call: ApiRequest,
   who: string | Person,
   attempt: () => Promise<Result>,
 ): Promise<Result> {
@@ -57,13 +60,17 @@ export async function throttled<Result>(
   return result;
 }
 
-/** Undefined for a caller with a token. */
-export async function sessionOf({ app, request }: Call): Promise<CredentialRow | undefined> {
+/** The caller's browser session. Undefined for a caller with an API token. */
+export async function sessionOf({ app, request }: ApiRequest): Promise<CredentialRow | undefined> {
   const credential = credentialOf(request, app.origin);
   return credential?.kind === 'session' ? findCredential(app, app.database, credential) : undefined;
 }
 
-export function proofOf(call: Call, earlier: CredentialRow | undefined, factors?: number): Proof {
+export function proofOf(
+  call: ApiRequest,
+  earlier: CredentialRow | undefined,
+  factors?: number,
+): Proof {
   // Only the provider renews a company session.
   const end = earlier?.kind === 'session' && earlier.method === 'company' && earlier.expires_at;
   return {

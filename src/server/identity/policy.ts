@@ -3,7 +3,7 @@ import type { SecurityPolicy } from '../../core/api/identity.ts';
 import type { Model } from '../../core/model/model.ts';
 import { audit } from '../../engine/audit.ts';
 import type { Context } from '../../engine/context.ts';
-import type { Writing } from '../../engine/write/writing.ts';
+import type { WriteContext } from '../../engine/write/write-context.ts';
 import { policiesTable } from '../../store/tables/policies.ts';
 
 /** A subquery, so that it costs a request no query of its own. */
@@ -25,7 +25,7 @@ export async function needsSecondFactor(context: Context, person: Person): Promi
   return bindsPerson(context.app.model, (await readPolicy(context)).secondFactor, person);
 }
 
-export async function storePolicy(writing: Writing, policy: SecurityPolicy): Promise<void> {
+export async function storePolicy(writing: WriteContext, policy: SecurityPolicy): Promise<void> {
   const [from, to] = [(await readPolicy(writing)).secondFactor, policy.secondFactor];
   if (from === to) return;
   await policiesTable.put(writing.transaction, 'secondFactor', to);

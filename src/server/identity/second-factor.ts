@@ -4,7 +4,7 @@ import type { Enrolment } from '../../core/api/identity.ts';
 import { fault, invalid, type Refusal, refusal } from '../../core/errors.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import { audit } from '../../engine/audit.ts';
-import type { Writing } from '../../engine/write/writing.ts';
+import type { WriteContext } from '../../engine/write/write-context.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
 import { type SecondFactorRow, secondFactorsTable } from '../../store/tables/second-factors.ts';
 import { findCredential, HOUR, issue, revoke } from './credentials.ts';
@@ -27,9 +27,9 @@ export type SeedKey = Buffer | undefined;
 const library = () => import('otpauth');
 const wrongCode = () => invalid([fault('WRONG_CODE', 'code', (m) => m.accounts.wrongCode)]);
 
-/** The seed counts for nothing until `confirmSecondFactor`. */
+/** Makes the seed for an authenticator app. Signing in does not ask for it until `confirmSecondFactor`. */
 export async function beginEnrolment(
-  { app, transaction }: Writing,
+  { app, transaction }: WriteContext,
   person: Person,
   key: SeedKey,
 ): Promise<Enrolment> {
@@ -64,7 +64,7 @@ function waitAfter({ failures, failed_at: failedAt }: SecondFactorRow, now: numb
   return Date.parse(failedAt) + wait - now;
 }
 
-async function useRecoveryCode(writing: Writing, person: string, secret: string) {
+async function useRecoveryCode(writing: WriteContext, person: string, secret: string) {
   const code = { kind: 'recovery', secret } as const;
   if ((await findCredential(writing.app, writing.transaction, code))?.person !== person)
     return false;
@@ -78,7 +78,7 @@ async function useRecoveryCode(writing: Writing, person: string, secret: string)
  * count of failures has to be committed.
  */
 export async function spendCode(
-  writing: Writing,
+  writing: WriteContext,
   person: string,
   key: SeedKey,
   typed: string,
@@ -107,8 +107,8 @@ export async function spendCode(
   return undefined;
 }
 
-/** They take the place of any earlier ones. */
-export async function newRecoveryCodes({ app, transaction }: Writing, person: string) {
+/** Makes new recovery codes, and revokes the earlier ones. */
+export async function newRecoveryCodes({ app, transaction }: WriteContext, person: string) {
   await credentialsTable.removeAll(transaction, 'recovery', person);
   const pick = () => RECOVERY_ALPHABET[randomInt(RECOVERY_ALPHABET.length)];
   const codes = Array.from({ length: RECOVERY_CODES }, () =>
@@ -119,7 +119,10 @@ export async function newRecoveryCodes({ app, transaction }: Writing, person: st
 }
 
 /** Ends every session, since none of them has shown the new factor. Gives the recovery codes. */
-export async function confirmSecondFactor(writing: Writing, person: string): Promise<string[]> {
+export async function confirmSecondFactor(
+  writing: WriteContext,
+  person: string,
+): Promise<string[]> {
   const confirmed = await secondFactorsTable.confirm(writing.transaction, person, writing.now);
   if (confirmed === 0) throw refusal('WRONG_STATE', (m) => m.accounts.hasSecondFactor);
   await endSessions(writing, person);
@@ -127,7 +130,7 @@ export async function confirmSecondFactor(writing: Writing, person: string): Pro
   return newRecoveryCodes(writing, person);
 }
 
-export async function removeSecondFactor(writing: Writing, person: string): Promise<void> {
+export async function removeSecondFactor(writing: WriteContext, person: string): Promise<void> {
   const { transaction } = writing;
   if (!(await hasSecondFactor(transaction, person))) return;
   await secondFactorsTable.remove(transaction, person);

@@ -23,7 +23,7 @@ export function sealSeed(key: Buffer | undefined, person: string, seed: string):
   return [CIPHER, ...parts].join(':');
 }
 
-/** Undefined without the key that sealed it. */
+/** Decrypts a stored seed. Undefined if `key` is not the one that encrypted it. */
 export function openSeed(key: Buffer | undefined, person: string, stored: string) {
   const [, nonce, sealed, tag] = stored.split(':').map((part) => Buffer.from(part, 'base64url'));
   if (!nonce || !sealed || !tag) return stored;

@@ -1,8 +1,8 @@
 import type { Person } from '../../core/access/actor.ts';
 import type { SecondStep, SignInMethod } from '../../core/api/identity.ts';
 import { audit } from '../../engine/audit.ts';
-import { signOutNews } from '../../engine/news.ts';
-import type { Writing } from '../../engine/write/writing.ts';
+import { signOutEvent } from '../../engine/change-events.ts';
+import type { WriteContext } from '../../engine/write/write-context.ts';
 import type { Reader } from '../../store/database.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
 import { secondFactorsTable } from '../../store/tables/second-factors.ts';
@@ -32,7 +32,7 @@ export async function hasSecondFactor(reader: Reader, person: string): Promise<b
 
 /** Every way in ends here, so none of them can miss the second factor. */
 export async function admit(
-  writing: Writing,
+  writing: WriteContext,
   person: Person,
   { method, factors, from, until = Infinity }: Proof,
 ): Promise<Admission> {
@@ -50,8 +50,11 @@ export async function admit(
   return { secret: await issue(app, transaction, 'session', person.id, session) };
 }
 
-export async function endSessions({ transaction, news }: Writing, person: string): Promise<void> {
+export async function endSessions(
+  { transaction, changeEvents }: WriteContext,
+  person: string,
+): Promise<void> {
   await credentialsTable.removeAll(transaction, 'session', person);
   await credentialsTable.removeAll(transaction, 'challenge', person);
-  news.add(signOutNews(person));
+  changeEvents.add(signOutEvent(person));
 }

@@ -6,7 +6,7 @@ import { audit } from '../../engine/audit.ts';
 import { type App, type Context, contextOf } from '../../engine/context.ts';
 import { namedOnly } from '../../engine/guidance/describe.ts';
 import { isKnownAddress } from '../../engine/people.ts';
-import { inWriting } from '../../engine/write/write.ts';
+import { inWrite } from '../../engine/write/write.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
 import { addPerson, byPassword, replacePassword, spentLink } from './accounts.ts';
 import { findCredential } from './credentials.ts';
@@ -19,7 +19,10 @@ export function rolesOpenTo(model: Model, address: string): Role[] {
   return model.roles.filter(({ signUp }) => signUp && (signUp.domains?.includes(domain) ?? true));
 }
 
-/** What a sign-up link offers. Once its address is somebody's, it is spent. */
+/**
+ * The address and the roles that a sign-up link offers. The link stops working once that address
+ * has an account.
+ */
 export async function signUpOffer(context: Context, secret: string): Promise<SignUpOffer> {
   const { app, reader } = context;
   const email = (await findCredential(app, reader, { kind: 'signUp', secret }))?.address;
@@ -37,7 +40,7 @@ export async function signUp(
 ): Promise<Admission> {
   await signUpOffer(contextOf(app, 'visitor'), secret);
   const hash = await hashPassword(password);
-  return inWriting(app, 'visitor', async (writing) => {
+  return inWrite(app, 'visitor', async (writing) => {
     const { email, roles } = await signUpOffer(writing, secret);
     const names = roles.map((open) => open.name);
     const chosen = role ?? (names.length === 1 ? names[0] : undefined);

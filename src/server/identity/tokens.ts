@@ -3,10 +3,10 @@ import { fault, invalid, refusal } from '../../core/errors.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import { DAY } from '../../core/values/duration.ts';
 import { audit } from '../../engine/audit.ts';
+import { signOutEvent } from '../../engine/change-events.ts';
 import type { Context } from '../../engine/context.ts';
-import { signOutNews } from '../../engine/news.ts';
 import { earlierResult, type KeyedRequest, keepResult } from '../../engine/write/idempotency.ts';
-import type { Writing } from '../../engine/write/writing.ts';
+import type { WriteContext } from '../../engine/write/write-context.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
 import { digest, issue } from './credentials.ts';
 
@@ -39,7 +39,7 @@ function outOfRange(field: string, message: Message, kind: 'min' | 'max', bound:
 }
 
 export async function createToken(
-  writing: Writing,
+  writing: WriteContext,
   person: string,
   { name: given, expiresInDays: days }: TokenRequest = {},
 ): Promise<NewApiToken> {
@@ -62,7 +62,7 @@ export async function createToken(
 
 /** A token's secret is not kept, so a repeat revokes the token whose answer was lost and makes another. */
 export async function createTokenOnce(
-  writing: Writing,
+  writing: WriteContext,
   person: string,
   request: TokenRequest,
   keyed: KeyedRequest | undefined,
@@ -76,8 +76,12 @@ export async function createTokenOnce(
   return created;
 }
 
-/** Without an id, all of the person's. */
-export async function revokeTokens(writing: Writing, person: string, only?: string): Promise<void> {
+/** Revokes one of a person's tokens, or all of them if no id is given. */
+export async function revokeTokens(
+  writing: WriteContext,
+  person: string,
+  only?: string,
+): Promise<void> {
   const tokens = (await tokensOf(writing, person)).filter(
     ({ id }) => only === undefined || id === only,
   );
@@ -87,5 +91,5 @@ export async function revokeTokens(writing: Writing, person: string, only?: stri
     await credentialsTable.removeByStartOfHash(writing.transaction, person, id);
     await audit(writing, 'tokenRevoked', person, { token: { id, name } });
   }
-  writing.news.add(signOutNews(person));
+  writing.changeEvents.add(signOutEvent(person));
 }

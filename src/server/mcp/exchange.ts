@@ -10,7 +10,7 @@ import { Decimal } from '../../core/values/decimal.ts';
 import { isValues, own, type Value, type Values } from '../../core/values/value.ts';
 import { messagesOf } from '../../engine/context.ts';
 import { describeEntities } from '../../engine/guidance/describe.ts';
-import type { Call } from '../http/call.ts';
+import type { ApiRequest } from '../http/api-request.ts';
 import { asRefusal, problemOf } from '../http/problems.ts';
 import { invoke } from './invoke.ts';
 import { offersOf } from './tools.ts';
@@ -45,7 +45,7 @@ const resultOf = (content: object, isError: boolean): CallToolResult => ({
 });
 
 /** The low-level server, since the engine and not the SDK is the judge of a tool's values. */
-function serverFor(call: Call, person: Person): Server {
+function serverFor(call: ApiRequest, person: Person): Server {
   const { app, body, reply } = call;
   const { name = 'Ninefold', summary } = app.model.purpose;
   const instructions = [summary, `You act as ${person.name}.`, ...GUIDE].filter(Boolean).join('\n');
@@ -72,7 +72,7 @@ function serverFor(call: Call, person: Person): Server {
 }
 
 /** Answers one message, and keeps nothing, so that any process can answer the next. */
-export async function exchange(call: Call, person: Person): Promise<string> {
+export async function exchange(call: ApiRequest, person: Person): Promise<string> {
   const { app, request, reply, body } = call;
   const headers = new Headers({ 'content-type': 'application/json' });
   for (const name of FORWARDED) {

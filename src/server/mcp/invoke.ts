@@ -3,9 +3,9 @@ import { Refusal } from '../../core/errors.ts';
 import type { Values } from '../../core/values/value.ts';
 import { requireTexts } from '../../engine/client-arguments.ts';
 import { entityNamed } from '../../engine/context.ts';
+import { refusalForCaller } from '../../engine/error-overrides.ts';
 import { requireCurrent } from '../../engine/revision.ts';
-import { reworded } from '../../engine/rewording.ts';
-import type { Call } from '../http/call.ts';
+import type { ApiRequest } from '../http/api-request.ts';
 import type { AnyHandler, Handler } from '../http/handlers.ts';
 import type { AnyInput } from '../http/input.ts';
 import { missing, readValue, requireKnown } from '../http/validate.ts';
@@ -33,7 +33,7 @@ function readArguments({ accepted, operation }: Offer, given: Values): Arguments
 }
 
 /** Runs the handler of a tool's route. One that gives nothing, as a deletion, gives `{ id }`. */
-export async function invoke(call: Call, offer: Offer, given: Values): Promise<object> {
+export async function invoke(call: ApiRequest, offer: Offer, given: Values): Promise<object> {
   const { key, entity, transition } = offer.operation;
   const { id = '', version, values = {}, ...query } = readArguments(offer, given);
   const params = { entity: entity?.name ?? '', transition: transition?.name ?? '', id };
@@ -53,6 +53,6 @@ export async function invoke(call: Call, offer: Offer, given: Values): Promise<o
   } catch (error) {
     // A migration may have renamed a column under the query.
     if (!(error instanceof Refusal)) await requireCurrent(call.app);
-    throw error instanceof Refusal ? await reworded(call.context, error) : error;
+    throw error instanceof Refusal ? await refusalForCaller(call.context, error) : error;
   }
 }

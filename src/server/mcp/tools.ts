@@ -16,7 +16,10 @@ const VERSION: JsonSchema = {
   description: 'Refuses the write as STALE unless the record is still at this version',
 };
 
-/** A filter is written from these, before any record has been seen. */
+/**
+ * Lists an entity's fields in a tool's description, so that an agent can write a filter before it
+ * has read a record.
+ */
 function fieldsInWords({ fields }: EntityView): string {
   const words = fields
     .filter((field) => field.readable)

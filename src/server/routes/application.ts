@@ -4,14 +4,14 @@ import type { APPLICATION_ROUTES } from '../../core/api/routes/application.ts';
 import { describeEntities, describeScreens, namedOnly } from '../../engine/guidance/describe.ts';
 import { everyone } from '../../engine/people.ts';
 import { deleteView, savedViews, saveView } from '../../engine/saved-views.ts';
-import type { Call } from '../http/call.ts';
+import type { ApiRequest } from '../http/api-request.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { keyedRequest } from '../http/idempotency.ts';
 import { needsSetup } from '../identity/accounts.ts';
 import { signInOptions } from '../identity/options.ts';
 import { openApiDocument } from '../openapi/document.ts';
 
-async function describe({ app, context, site }: Call): Promise<Application> {
+async function describe({ app, context, site }: ApiRequest): Promise<Application> {
   const { dev } = site;
   const { model } = app;
   const { actor } = context;

@@ -1,8 +1,8 @@
 import type { CompanyFault } from '../../core/api/identity.ts';
 import type { COMPANY_ROUTES } from '../../core/api/routes/identity.ts';
 import type { QueryOf } from '../../core/api/routes.ts';
-import { isVerdict } from '../../engine/write/writing.ts';
-import type { Call } from '../http/call.ts';
+import { isBusinessError } from '../../engine/write/write-context.ts';
+import type { ApiRequest } from '../http/api-request.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { signInFromCompany } from '../identity/company-accounts.ts';
 import { CompanyProvider, type Departure } from '../identity/company-provider.ts';
@@ -19,18 +19,18 @@ const COOKIE = { base: 'ninefold_oidc', lifetime: 600_000 };
 /** A path of this site: not `//host`, and nothing that could break a header or overfill a cookie. */
 const localPath = (path = '') => (/^\/(?![/\\])[!-~]{0,1000}$/.test(path) ? path : '/');
 
-function departureOf({ request, app }: Call): (Departure & { next: string }) | undefined {
+function departureOf({ request, app }: ApiRequest): (Departure & { next: string }) | undefined {
   const kept = readCookie(request, app.origin, COOKIE.base) ?? '';
   const [state, nonce, verifier, next] = kept.split(' ');
   return state && nonce && verifier ? { state, nonce, verifier, next: localPath(next) } : undefined;
 }
 
-const goTo = ({ reply, app }: Call, path: string) => reply.redirect(app.origin + path, 303);
+const goTo = ({ reply, app }: ApiRequest, path: string) => reply.redirect(app.origin + path, 303);
 
-const turnBack = (call: Call, fault: CompanyFault, next = '/') =>
+const turnBack = (call: ApiRequest, fault: CompanyFault, next = '/') =>
   goTo(call, `/_/sign-in?${new URLSearchParams({ fault, next })}`);
 
-function logFault({ request }: Call, error: unknown): undefined {
+function logFault({ request }: ApiRequest, error: unknown): undefined {
   // The provider's own code, such as `invalid_client`, is what tells the operator what to mend.
   const { error: answer, cause } = error as { error?: string; cause?: unknown };
   const reason = answer ?? (cause instanceof Error ? cause.message : undefined);
@@ -38,7 +38,7 @@ function logFault({ request }: Call, error: unknown): undefined {
   return undefined;
 }
 
-async function start(call: Call, provider: CompanyProvider, next: string) {
+async function start(call: ApiRequest, provider: CompanyProvider, next: string) {
   const { app, reply } = call;
   const way = await provider.depart(app.origin + CALLBACK).catch((error) => logFault(call, error));
   if (!way) return turnBack(call, 'unavailable', next);
@@ -48,7 +48,7 @@ async function start(call: Call, provider: CompanyProvider, next: string) {
 }
 
 async function finish(
-  call: Call,
+  call: ApiRequest,
   provider: CompanyProvider,
   query: QueryOf<'GET /api/oidc/callback'>,
 ) {
@@ -65,7 +65,8 @@ async function finish(
   if (!identity) return turnBack(call, 'unavailable', next);
   const outcome = await signInFromCompany(app, provider.settings, identity, request.ip).catch(
     // A rule or a required field of User may stand in the way.
-    (error) => (isVerdict(error) ? (logFault(call, error) ?? 'noAccess') : Promise.reject(error)),
+    (error) =>
+      isBusinessError(error) ? (logFault(call, error) ?? 'noAccess') : Promise.reject(error),
   );
   if (typeof outcome === 'string') return turnBack(call, outcome, next);
   await replaceCookie(call, outcome.secret);

@@ -5,7 +5,7 @@ import { findNamed } from '../../core/model/model.ts';
 import { whyNotGranted, whyNotGrantedOn } from '../../engine/explain/grants.ts';
 import { whyNoFile, whyNoPage } from '../../engine/explain/missing.ts';
 import { explainRecord } from '../../engine/explain/record.ts';
-import type { Call } from '../http/call.ts';
+import type { ApiRequest } from '../http/api-request.ts';
 import type { Handlers, Route } from '../http/handlers.ts';
 import { HttpInput } from '../http/input.ts';
 
@@ -24,7 +24,7 @@ function actionOf({ method, path }: Route, adopts: boolean): string {
   return method === 'GET' ? 'read' : 'create';
 }
 
-async function whyRefused(call: Call, route: Route, { code }: Refusal): Promise<Reason[]> {
+async function whyRefused(call: ApiRequest, route: Route, { code }: Refusal): Promise<Reason[]> {
   const { context } = call;
   const { params, query } = new HttpInput(call, route);
   if (route.path === '/api/files/:id') return whyNoFile(context, params.id ?? '');
@@ -52,7 +52,11 @@ async function whyRefused(call: Call, route: Route, { code }: Refusal): Promise<
  * Reads are refused by a query that finds nothing, which tells no reason. Under `dev` it is worked
  * out here; the write path gives its own.
  */
-export async function withReasons(call: Call, route: Route, refused: Refusal): Promise<Refusal> {
+export async function withReasons(
+  call: ApiRequest,
+  route: Route,
+  refused: Refusal,
+): Promise<Refusal> {
   const [fault] = refused.errors;
   const isAboutAccess = refused.code === 'FORBIDDEN' || refused.code === 'NOT_FOUND';
   if (!call.app.explains || !isAboutAccess || !fault || fault.why) return refused;

@@ -1,14 +1,14 @@
 import type { GUIDANCE_ROUTES } from '../../core/api/routes/guidance.ts';
 import { mentionable } from '../../engine/comments.ts';
+import { readAvailableActions } from '../../engine/guidance/available-actions.ts';
 import { pickerOptions } from '../../engine/guidance/options.ts';
 import { previewForm } from '../../engine/guidance/preview.ts';
-import { readStanding } from '../../engine/guidance/standing.ts';
 import { readHome } from '../../engine/read/overview.ts';
 import type { Handlers } from '../http/handlers.ts';
 
 export const GUIDANCE_HANDLERS: Handlers<typeof GUIDANCE_ROUTES> = {
   'GET /api/records/:entity/:id/standing': ({ context }, { entity, params }) =>
-    readStanding(context, entity, params.id),
+    readAvailableActions(context, entity, params.id),
   'GET /api/records/:entity/:id/readers': ({ context }, { entity, params, query }) =>
     mentionable(context, entity, params.id, query.q ?? ''),
   'POST /api/preview/:entity': ({ context }, { entity, body }) =>

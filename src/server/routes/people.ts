@@ -3,22 +3,22 @@ import type { PEOPLE_ROUTES } from '../../core/api/routes/people.ts';
 import type { BodyOf } from '../../core/api/routes.ts';
 import { refusal } from '../../core/errors.ts';
 import { audit, readAudit } from '../../engine/audit.ts';
+import { signOutEvent } from '../../engine/change-events.ts';
 import { type Context, entityNamed } from '../../engine/context.ts';
-import { signOutNews } from '../../engine/news.ts';
 import { everyone, personById } from '../../engine/people.ts';
 import { getRecord } from '../../engine/read/get.ts';
 import { once } from '../../engine/write/idempotency.ts';
-import { inWriting } from '../../engine/write/write.ts';
-import type { Writing } from '../../engine/write/writing.ts';
+import { inWrite } from '../../engine/write/write.ts';
+import type { WriteContext } from '../../engine/write/write-context.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
-import type { Call } from '../http/call.ts';
+import type { ApiRequest } from '../http/api-request.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { keyedRequest } from '../http/idempotency.ts';
 import { invite } from '../identity/account-mail.ts';
 import { passwordLink } from '../identity/accounts.ts';
 import { isLinked, unlink } from '../identity/company-accounts.ts';
 import { sessionOf } from '../identity/entry.ts';
-import { heldWork } from '../identity/held-work.ts';
+import { openAssignments } from '../identity/open-assignments.ts';
 import { storedPassword } from '../identity/passwords.ts';
 import { bindsPerson, needsSecondFactor, readPolicy, storePolicy } from '../identity/policy.ts';
 import { removeSecondFactor } from '../identity/second-factor.ts';
@@ -26,20 +26,20 @@ import { endSessions, hasSecondFactor } from '../identity/sessions.ts';
 import { createTokenOnce, revokeTokens, tokensOf } from '../identity/tokens.ts';
 
 /** The id of a person whom an administrator's request is about, if they can read that person. */
-async function administered({ app, context }: Call, { id }: { id: string }): Promise<string> {
+async function administered({ app, context }: ApiRequest, { id }: { id: string }): Promise<string> {
   return (await getRecord(context, entityNamed(app, 'User'), id)).id;
 }
 
-function changing(call: Call, work: (writing: Writing) => Promise<void>): Promise<void> {
-  return inWriting(call.app, call.person(), (writing) =>
+function changing(call: ApiRequest, work: (writing: WriteContext) => Promise<void>): Promise<void> {
+  return inWrite(call.app, call.person(), (writing) =>
     once(writing, keyedRequest(call), () => work(writing)),
   );
 }
 
 /** A handler for an administrator's change to a person. */
 const administering =
-  (work: (writing: Writing, person: string, call: Call) => Promise<void>) =>
-  async (call: Call, { params }: { params: { id: string } }) => {
+  (work: (writing: WriteContext, person: string, call: ApiRequest) => Promise<void>) =>
+  async (call: ApiRequest, { params }: { params: { id: string } }) => {
     const person = await administered(call, params);
     await changing(call, (writing) => work(writing, person, call));
   };
@@ -56,20 +56,21 @@ async function accessOf(context: Context, id: string): Promise<Access> {
   };
 }
 
-function issueToken(call: Call, person: string, request: BodyOf<'POST /api/me/tokens'>) {
-  return inWriting(call.app, call.person(), (writing) =>
+function issueToken(call: ApiRequest, person: string, request: BodyOf<'POST /api/me/tokens'>) {
+  return inWrite(call.app, call.person(), (writing) =>
     createTokenOnce(writing, person, request, keyedRequest(call)),
   );
 }
 
-async function changePolicy(call: Call, { secondFactor }: SecurityPolicy) {
+async function changePolicy(call: ApiRequest, { secondFactor }: SecurityPolicy) {
   const [me, { model }] = [call.person(), call.app];
   if ((await sessionOf(call))?.factors === 1 && bindsPerson(model, secondFactor, me))
     throw refusal('WRONG_STATE', (m) => m.accounts.ownFactorFirst);
-  await inWriting(call.app, me, async (writing) => {
+  await inWrite(call.app, me, async (writing) => {
     await storePolicy(writing, { secondFactor });
     for (const person of await everyone(writing))
-      if (bindsPerson(model, secondFactor, person)) writing.news.add(signOutNews(person.id));
+      if (bindsPerson(model, secondFactor, person))
+        writing.changeEvents.add(signOutEvent(person.id));
   });
   return { secondFactor };
 }
@@ -109,7 +110,7 @@ export const PEOPLE_HANDLERS: Handlers<typeof PEOPLE_ROUTES> = {
     await invite(writing, person);
   }),
   'GET /api/people/:id/work': async (call, { params }) => ({
-    items: await heldWork(call.app, await administered(call, params)),
+    items: await openAssignments(call.app, await administered(call, params)),
   }),
   'DELETE /api/people/:id/sessions': administering(async (writing, person) => {
     await endSessions(writing, person);

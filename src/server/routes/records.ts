@@ -9,7 +9,7 @@ import { listRecords } from '../../engine/read/list.ts';
 import { searchEverywhere } from '../../engine/read/overview.ts';
 import { readTotals } from '../../engine/read/totals.ts';
 import { type Command, type WriteOptions, write } from '../../engine/write/write.ts';
-import type { Call } from '../http/call.ts';
+import type { ApiRequest } from '../http/api-request.ts';
 import type { Handlers } from '../http/handlers.ts';
 import type { Input } from '../http/input.ts';
 
@@ -19,7 +19,7 @@ type WriteInput = Pick<
 >;
 
 function run(
-  { app, context }: Call,
+  { app, context }: ApiRequest,
   input: WriteInput,
   command: Command,
   done?: WriteOptions['done'],
@@ -29,7 +29,7 @@ function run(
 }
 
 /** The closing words of the form screen that a create names. */
-function doneOf({ app }: Call, entity: Entity, route: string | undefined) {
+function doneOf({ app }: ApiRequest, entity: Entity, route: string | undefined) {
   if (route === undefined) return undefined;
   const screen = screensOf(app.model.screens, entity.name).find((it) => it.route === route);
   if (screen && createsRecord(screen)) return contentOf(screen).done;

@@ -2,11 +2,11 @@ import type { Person } from '../../core/access/actor.ts';
 import type { SECOND_FACTOR_ROUTES } from '../../core/api/routes/identity.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
 import { audit } from '../../engine/audit.ts';
-import { inWriting } from '../../engine/write/write.ts';
-import type { Writing } from '../../engine/write/writing.ts';
+import { inWrite } from '../../engine/write/write.ts';
+import type { WriteContext } from '../../engine/write/write-context.ts';
 import type { Reader } from '../../store/database.ts';
 import type { CredentialRow } from '../../store/tables/credentials.ts';
-import type { Call } from '../http/call.ts';
+import type { ApiRequest } from '../http/api-request.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { missing } from '../http/validate.ts';
 import { credentialOf } from '../identity/cookie.ts';
@@ -29,7 +29,7 @@ interface Holder {
 }
 
 /** Whose cookie this is, if it is of one of these kinds. A token never touches a second factor. */
-async function holderAmong(call: Call, kinds: Kind[], reader: Reader = call.app.database) {
+async function holderAmong(call: ApiRequest, kinds: Kind[], reader: Reader = call.app.database) {
   const { app } = call;
   const { kind: sent, secret = '' } = credentialOf(call.request, app.origin) ?? {};
   if (sent === 'token') throw refusal('FORBIDDEN', (m) => m.accounts.notByToken);
@@ -46,15 +46,15 @@ export function secondFactorHandlers({ env }: Site): Handlers<typeof SECOND_FACT
 
   /** Runs `work` in the transaction that spends the request's code. */
   async function withCode<Result>(
-    call: Call,
+    call: ApiRequest,
     input: { body: { code: string } },
     kinds: Kind[],
-    work: (writing: Writing, holder: Holder) => Promise<Result>,
+    work: (writing: WriteContext, holder: Holder) => Promise<Result>,
   ): Promise<Result> {
     const { person } = await holderAmong(call, kinds);
     const { code } = input.body;
     return throttled(call, person, async () => {
-      const result = await inWriting(call.app, person, async (writing) => {
+      const result = await inWrite(call.app, person, async (writing) => {
         const holder = await holderAmong(call, kinds, writing.transaction);
         const refused = await factors.spendCode(writing, person.id, key, code);
         if (!refused) return work(writing, holder);
@@ -67,7 +67,7 @@ export function secondFactorHandlers({ env }: Site): Handlers<typeof SECOND_FACT
     });
   }
 
-  async function requireEnrolled({ transaction }: Writing, person: Person): Promise<void> {
+  async function requireEnrolled({ transaction }: WriteContext, person: Person): Promise<void> {
     if (!(await hasSecondFactor(transaction, person.id)))
       throw refusal('WRONG_STATE', (m) => m.accounts.noSecondFactor);
   }
@@ -94,7 +94,7 @@ export function secondFactorHandlers({ env }: Site): Handlers<typeof SECOND_FACT
         if (!current) throw missing('current');
         await throttled(call, person, () => requirePassword(stored, current));
       }
-      return inWriting(call.app, person, (writing) => factors.beginEnrolment(writing, person, key));
+      return inWrite(call.app, person, (writing) => factors.beginEnrolment(writing, person, key));
     },
     async 'POST /api/me/second-factor/confirm'(call, input) {
       const { recoveryCodes, secret } = await withCode(

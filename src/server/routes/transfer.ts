@@ -14,8 +14,8 @@ import { withFileContent } from '../../engine/write/idempotency.ts';
 import { destinationOf } from '../../transfer/import/destination.ts';
 import type { ImportRequest } from '../../transfer/import/import.ts';
 import { tooLarge } from '../../transfer/sheet/table.ts';
+import type { ApiRequest } from '../http/api-request.ts';
 import { ByteAllowance, MEGABYTE } from '../http/byte-allowance.ts';
-import type { Call } from '../http/call.ts';
 import { callerOf } from '../http/caller.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { keyedRequest } from '../http/idempotency.ts';
@@ -25,7 +25,7 @@ import { startStream } from '../http/stream.ts';
 
 const LARGEST_FILE = LARGEST_IMPORT_MB * 1024 * 1024;
 const PROGRESS_EVERY_MS = 200;
-/** Each holds a file on disk while it runs or waits. */
+/** How many imports one caller may have under way. Each keeps a file on disk while it runs or waits. */
 const MOST_AT_ONCE = 3;
 const TYPES = {
   csv: 'text/csv; charset=utf-8',
@@ -59,7 +59,7 @@ async function* bounded(content: AsyncIterable<Buffer>): AsyncGenerator<Buffer> 
 
 /** The file is kept for one request only, so that any process can answer the next. */
 async function withFile<Result>(
-  call: Call,
+  call: ApiRequest,
   { params, query }: SheetInput,
   work: (request: ImportRequest) => Promise<Result>,
 ): Promise<Result> {
@@ -93,7 +93,7 @@ async function withFile<Result>(
 }
 
 /** What is refused before the first progress is an ordinary problem; later it can only be an event. */
-async function streamImport(call: Call, request: ImportRequest): Promise<void> {
+async function streamImport(call: ApiRequest, request: ImportRequest): Promise<void> {
   const { importFile } = await import('../../transfer/import/import.ts');
   const { reply } = call;
   const response = reply.raw;

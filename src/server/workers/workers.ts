@@ -1,5 +1,5 @@
+import { WORK_EVENT } from '../../engine/change-events.ts';
 import { tidy } from '../../engine/housekeeping.ts';
-import { WORK_NEWS } from '../../engine/news.ts';
 import { fireDueTimers, nextTimerAt } from '../../engine/timers/fire.ts';
 import { logError } from '../log.ts';
 import type { Site } from '../site.ts';
@@ -23,7 +23,7 @@ export function startWorkers(site: Site): () => Promise<void> {
     TIDY_EVERY_MS,
   );
   const unsubscribe = app.database.subscribe((message) => {
-    if (message !== WORK_NEWS) return;
+    if (message !== WORK_EVENT) return;
     timers.wake();
     sender.wake();
   });

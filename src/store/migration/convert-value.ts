@@ -8,7 +8,7 @@ import { Decimal } from '../../core/values/decimal.ts';
 import { asList, type Value } from '../../core/values/value.ts';
 import type { KeptField } from './match.ts';
 
-/** `00123` and `1e3` say more as text than the number does. */
+/** Text that a number holds exactly. `00123` and `1e3` would lose their spelling. */
 const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 
 function convertItem(item: Value, { from, to, mapped }: KeptField, zone: string): Converted {

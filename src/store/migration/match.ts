@@ -10,7 +10,7 @@ import { isStored } from '../schema/names.ts';
 export interface EntityMatch {
   from?: LaidOutEntity;
   to?: Entity;
-  /** Empty unless it is kept. */
+  /** How its fields match. Empty for an entity that is added or removed. */
   fields: FieldMatch[];
 }
 

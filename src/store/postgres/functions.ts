@@ -92,7 +92,7 @@ const HELPERS: [signature: string, result: string, body: Body][] = [
   ],
 ];
 
-/** In an order in which each comes after those that it calls. */
+/** The SQL form of each expression function. A function is listed after those that it calls. */
 const TWINS: Record<FunctionName, Body> = {
   add: 'a + b',
   subtract: 'a - b',

@@ -112,7 +112,7 @@ function indexesOf(model: Model): Map<string, string> {
   );
 }
 
-/** With `unique: false`, the unique indexes that are missing stay so. */
+/** Creates and drops indexes to match the model. With `unique: false`, it creates no unique ones. */
 export async function syncIndexes(
   transaction: Connection,
   model: Model,
@@ -133,7 +133,7 @@ async function indexNames(reader: Reader): Promise<string[]> {
 
 export const isUnique = (creation: string) => creation.startsWith('CREATE UNIQUE');
 
-/** The sets of fields that must be unique, but that no index holds to it yet. */
+/** The sets of fields that must be unique, and do not have their unique index yet. */
 export async function unguardedSets(reader: Reader, entity: Entity): Promise<string[][]> {
   const present = await indexNames(reader);
   const singles = entity.fields.filter((field) => field.unique).map(({ name }) => [name]);

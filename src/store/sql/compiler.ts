@@ -21,7 +21,7 @@ import { known, type List, type Scope, scalar, type TableRow, type Term } from '
 /** Says, as SQL conditions, what one person may see and do. */
 export interface Viewer {
   canRead(compiler: Compiler, row: TableRow): string;
-  /** Asked only of rows that can be read. */
+  /** Whether a field is readable, given that its row is. */
   canReadField(compiler: Compiler, row: TableRow, field: string): string;
   can(compiler: Compiler, row: TableRow, action: string): string;
 }
@@ -32,7 +32,7 @@ export interface CompilerOptions {
   statement: Statement;
   /** `user`, `now` and `today`. */
   globals: Scope;
-  /** Without one, everything is seen. */
+  /** Limits the SQL to what one person may read. Without a viewer, it sees all data. */
   viewer?: Viewer;
   /** Set where a condition picks rows from a whole table, not where it tests one row. */
   scanning?: boolean;

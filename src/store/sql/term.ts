@@ -18,9 +18,12 @@ export interface Scalar {
   sql: string;
   /** In SQLite a number is an integer at this scale, or without one, decimal text. */
   scale?: number;
-  /** Applies a test that null fails, in a form that can use an index. */
+  /**
+   * Builds a condition on this value in a form that can use an index. The test must be one that
+   * null fails.
+   */
   seek?(test: (sql: string) => string): string;
-  /** Members that need no lookup; a record that has them is never null. */
+  /** Fields of the record that are already known, and so need no subquery. Such a record is never null. */
   held?: Record<string, Term>;
 }
 

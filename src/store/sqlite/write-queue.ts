@@ -96,7 +96,10 @@ export class WriteQueue {
     return this.waiting[0]?.exclusive ? undefined : this.waiting.shift();
   }
 
-  /** Gives the job's answer. Throws only if the whole transaction is lost. */
+  /**
+   * Runs one job so that its failure undoes only its own writes. Throws only if the whole
+   * transaction is lost.
+   */
   private async runApart(job: Job): Promise<() => void> {
     const { connection } = this;
     try {

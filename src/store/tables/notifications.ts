@@ -37,7 +37,7 @@ export const notificationsTable = {
       ]),
     ),
 
-  /** Without ids, all of them. */
+  /** Marks these notifications as read, or all of the person's if no ids are given. */
   markRead(transaction: Connection, person: string, now: string, ids?: string[]) {
     const among = ids
       ? ` AND id IN (SELECT value FROM ${transaction.dialect.elements('$3', 'ids')})`

@@ -89,7 +89,7 @@ export async function* readArchive(file: string): AsyncGenerator<unknown> {
   if (!isSealed) throw damaged(file, 'it is cut short');
 }
 
-/** A slip of the hand must not replace a database or a specification. */
+/** Refuses to overwrite any file but another backup, in case the path was mistyped. */
 async function requireReplaceable(file: string): Promise<void> {
   const found = await stat(file).catch(() => undefined);
   if (!found || (found.isFile() && found.size === 0)) return;

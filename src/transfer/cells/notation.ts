@@ -12,7 +12,7 @@ type Kind = 'number' | 'date';
 
 const WAYS = { number: ['point', 'comma'], date: ['dmy', 'mdy'] } as const;
 
-/** Nothing, a whole number or an ISO date. */
+/** Cells that read the same in every notation: an empty one, a whole number or an ISO date. */
 const CERTAIN = /^\d*$|^\d{4}-/;
 
 interface Example {

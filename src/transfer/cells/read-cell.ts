@@ -28,7 +28,10 @@ const TRUE = /^(true|t|yes|y|1|1\.0|x|on|ja|j|wahr|oui|vrai|si|sim|verdadero|ver
 const FALSE = /^(false|f|no|n|0|0\.0|off|nein|falsch|non|faux|nao|falso|nee|onwaar|✗|✘|☐)$/;
 const HUNDREDTH = Decimal.from('0.01');
 
-/** Text can be `-` or `null`; a number or a date cannot. */
+/**
+ * Whether a cell stands for no value. `-` and `null` do in a number or a date, but are ordinary
+ * text in a text field.
+ */
 export function isNothing(text: string, isText: boolean): boolean {
   return text === '' || text === 'NULL' || (!isText && /^(null|n\/a|\\N|[-–—])$/i.test(text));
 }

@@ -167,7 +167,7 @@ export class Assembler {
     return ids;
   }
 
-  /** A unique field comes first, then the rows of the file, then a title. */
+  /** Finds the record that a cell names: by a unique field, then among the file's own rows, then by title. */
   private async find(text: string, { field, by }: Target): Promise<string | FieldFault | Pending> {
     const entity = getNamed(this.context.app.model.entities, field.to ?? '');
     const directory = this.directoryOf(entity);

@@ -31,7 +31,7 @@ export function textIn({ cells }: SheetRow, column: Column | undefined): string 
   return isNothing(text, true) ? '' : unguardText(text);
 }
 
-/** Apart from the other keys and names, none of which starts with a space. */
+/** The key for an id in the file. Its leading space keeps it apart from all other keys and names. */
 export const idInFile = (text: string) => ` ${caseless(text)}`;
 
 export const recordsNamed = (spool: Spool, text: string) => [
@@ -179,7 +179,7 @@ export class Gathering {
     }
   }
 
-  /** With enough rows for the write path to see that there are too many. */
+  /** Loads one record's rows. If it has too many, it loads just enough for the write path to refuse it. */
   recordAt(spool: Spool, index: number): Gathered {
     return { index, rows: spool.rowsOf(index, LONGEST_LIST * 2) as Gathered['rows'] };
   }

@@ -6,7 +6,7 @@ import type { Context } from '../../engine/context.ts';
 import { messagesOf } from '../../engine/context.ts';
 import { requireCurrent } from '../../engine/revision.ts';
 import { type KeyedRequest, once } from '../../engine/write/idempotency.ts';
-import { writingOf } from '../../engine/write/writing.ts';
+import { writeContextOf } from '../../engine/write/write-context.ts';
 import { keyFields } from '../keys.ts';
 import { quoted } from '../sheet/sheet.ts';
 import { faultAt } from './assemble.ts';
@@ -132,10 +132,10 @@ async function tryImport(context: Context, request: ImportRequest): Promise<Impo
         );
       return byRow([faultAt(row, 'UNKNOWN_REFERENCE', null, message)]);
     });
-    const { stored, news } = await app.database.transaction(
+    const { stored, changeEvents } = await app.database.transaction(
       async (transaction) => {
         await requireCurrent(app, transaction);
-        const writing = writingOf(app, actor, transaction);
+        const writing = writeContextOf(app, actor, transaction);
         const stored = await once(writing, request.keyed, async (): Promise<ImportReport> => {
           const writer = new RecordWriter(writing, destination, sources, gathering.spool);
           await new Run(writing, writer, gathering, report, request).writeAll();
@@ -143,11 +143,11 @@ async function tryImport(context: Context, request: ImportRequest): Promise<Impo
           if (request.dryRun || report.refused.length > 0) throw TAKE_BACK;
           return { ...report, outcome: 'stored' };
         });
-        return { stored, news: writing.news };
+        return { stored, changeEvents: writing.changeEvents };
       },
       { exclusive: true },
     );
-    for (const message of news) app.database.publish(message);
+    for (const message of changeEvents) app.database.publish(message);
     return stored;
   } catch (error) {
     if (error !== TAKE_BACK) throw explainFullDisk(error);

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ImportProgress, ImportReport, RowFaults } from '../../core/api/transfer.ts';
-import { recordNews } from '../../engine/news.ts';
-import type { Writing } from '../../engine/write/writing.ts';
+import { recordEvent } from '../../engine/change-events.ts';
+import type { WriteContext } from '../../engine/write/write-context.ts';
 import { withSavepoint } from '../../store/database.ts';
 import { textOf } from '../sheet/sheet.ts';
 import type { RowFault } from './assemble.ts';
@@ -10,9 +10,12 @@ import { RecordRefused, type RecordWriter, type Written } from './writer.ts';
 
 export const MOST_REFUSED = 10_000;
 const MOST_BROKEN = 1000;
-const MOST_NEWS = 500;
+const MOST_EVENTS = 500;
 const BATCH = 1000;
-/** SQLite never waits, so reads get their turn only when the import gives it. */
+/**
+ * How long an import works before it yields. SQLite's calls are synchronous, so other requests run
+ * only then.
+ */
 const TURN_MS = 10;
 
 export interface Watching {
@@ -36,7 +39,7 @@ export class Run {
   private nextTurn = 0;
 
   constructor(
-    private readonly writing: Writing,
+    private readonly writing: WriteContext,
     private readonly writer: RecordWriter,
     private readonly gathering: Gathering,
     private readonly report: ImportReport,
@@ -86,7 +89,7 @@ export class Run {
         report.broken.push(...byRow(broken));
       if (refused.length > 0) report.refused.push(...byRow(refused));
     }
-    this.trimNews();
+    this.trimEvents();
     // Words wait in memory until they are indexed.
     const { transaction } = this.writing;
     for (const sql of transaction.dialect.search.flush) await transaction.run(sql);
@@ -119,10 +122,10 @@ export class Run {
   }
 
   /** Browsers read a whole entity again after a few changes, so the first are enough. */
-  private trimNews(): void {
-    const { news } = this.writing;
-    const [kind = ''] = recordNews('', '').split(' ');
-    const records = [...news].filter((message) => message.startsWith(kind));
-    for (const message of records.slice(MOST_NEWS)) news.delete(message);
+  private trimEvents(): void {
+    const { changeEvents } = this.writing;
+    const [kind = ''] = recordEvent('', '').split(' ');
+    const records = [...changeEvents].filter((message) => message.startsWith(kind));
+    for (const message of records.slice(MOST_EVENTS)) changeEvents.delete(message);
   }
 }

@@ -57,7 +57,7 @@ export async function openTable(
 }
 
 /** An ordinary import refuses what the API would. Adopting, and for files, the column is left out. */
-function settleUnsettable(
+function checkUnsettable(
   column: Column,
   { entity, adopt }: Destination,
   isFilled: boolean,
@@ -120,7 +120,7 @@ async function read(context: Context, destination: Destination, file: ImportFile
   };
   const used: UsedColumn[] = [];
   const described = columns.flatMap((column) => {
-    faults.push(...settleUnsettable(column, destination, filled[column.index] === true));
+    faults.push(...checkUnsettable(column, destination, filled[column.index] === true));
     const { index, name, header, target } = column;
     if (target?.isOwner) column.use = 'key';
     const seen = evidence.get(index);

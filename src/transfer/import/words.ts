@@ -19,7 +19,7 @@ const ASSUMED = {
 export const counted = (count: number, one: string, many = `${one}s`) =>
   `${count} ${count === 1 ? one : many}`;
 
-/** A file's text must not steer the terminal. */
+/** Removes control characters, so that a file's text cannot send commands to the terminal. */
 const inert = (text: string) => text.replace(/\p{Cc}/gu, ' ');
 
 /** What was left out of a file, and what was assumed about it. */

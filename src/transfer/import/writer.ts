@@ -2,12 +2,12 @@ import type { Fault } from '../../core/errors.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import { asList } from '../../core/values/value.ts';
-import { reworded } from '../../engine/rewording.ts';
+import { refusalForCaller } from '../../engine/error-overrides.ts';
 import { adoptStep } from '../../engine/write/adoption.ts';
 import type { Draft } from '../../engine/write/draft.ts';
 import { requireGrant, writableAmong } from '../../engine/write/permit.ts';
 import { findAsActor, perform } from '../../engine/write/write.ts';
-import { isVerdict, type Writing } from '../../engine/write/writing.ts';
+import { isBusinessError, type WriteContext } from '../../engine/write/write-context.ts';
 import { type Assembled, Assembler, onlyOf, type RowFault } from './assemble.ts';
 import type { Destination } from './destination.ts';
 import { type Gathered, textIn } from './gather.ts';
@@ -46,7 +46,7 @@ export class RecordWriter {
   private readonly assembler: Assembler;
 
   constructor(
-    private readonly writing: Writing,
+    private readonly writing: WriteContext,
     private readonly destination: Destination,
     private readonly sources: [Source, ...Source[]],
     private readonly spool: Spool | undefined,
@@ -54,7 +54,7 @@ export class RecordWriter {
     this.assembler = new Assembler(writing, destination, sources, spool);
   }
 
-  /** After what was written for these records has been taken back. */
+  /** Forgets these records, once their writes have been rolled back. */
   forget(records: Gathered[]): void {
     this.assembler.directoryOf(this.destination.entity).forget();
     for (const { index } of records) this.spool?.forgetId(index);
@@ -105,16 +105,16 @@ export class RecordWriter {
     try {
       return await work();
     } catch (error) {
-      if (!isVerdict(error)) throw error;
+      if (!isBusinessError(error)) throw error;
       // PostgreSQL answers nothing in a transaction that failed, so the wording is read outside it.
-      const { errors } = await reworded(
+      const { errors } = await refusalForCaller(
         { ...this.writing, reader: this.writing.app.database },
         error,
       );
       throw new RecordRefused(placed(errors, record, made));
     } finally {
       this.writing.rows.clear();
-      this.writing.unsettled.clear();
+      this.writing.awaitingAutomatic.clear();
     }
   }
 

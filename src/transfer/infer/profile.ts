@@ -10,7 +10,7 @@ import { type Cell, textOf } from '../sheet/sheet.ts';
 
 export type FieldKeys = Record<string, string | number | boolean | string[]> & { type: string };
 
-/** Digits that nobody adds up. */
+/** Headers of columns whose digits are codes, and so text rather than numbers. */
 const CODES =
   /phone|mobile|\btel|\bfax|\bzip|post ?(al|code)|\bplz\b|postleit|iban|isbn|\b(ean|sku|ssn|pin)\b|barcode/i;
 const CURRENCIES = new Map(

@@ -21,7 +21,10 @@ function numberIn(cell: Cell | undefined, mark: 'point' | 'comma'): Decimal | un
   return text === undefined ? undefined : Decimal.from(text);
 }
 
-/** A firm may be called Total, so the row must also add up. */
+/**
+ * Whether a last row holds totals. Its label is not enough, as a firm may be called Total: its
+ * numbers must add up too.
+ */
 async function isTotalsRow(table: Table, { line, cells }: SheetRow): Promise<boolean> {
   const words = cells.filter(
     (cell) => isFilled(cell) && !numberIn(cell, 'point') && !numberIn(cell, 'comma'),

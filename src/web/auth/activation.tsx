@@ -10,7 +10,7 @@ import { identityWords } from '../messages/identity.ts';
 import { Notice, Pending } from '../ui/states.tsx';
 import { TaskButton } from '../ui/task-button.tsx';
 
-function HeldWorkNotice({ id }: { id: string }) {
+function OpenAssignmentsNotice({ id }: { id: string }) {
   const words = identityWords().access;
   const query = useRead(request('GET /api/people/:id/work', { id }));
   if (!query.data) return <Pending query={query} />;
@@ -43,7 +43,7 @@ export function Activation({ person }: { person: RecordView }) {
       run={() => changeRecord(person, { action: 'update', values: { active: !active } })}
     >
       <p>{active ? words.deactivateText : words.reactivateText}</p>
-      {active === true && <HeldWorkNotice id={person.id} />}
+      {active === true && <OpenAssignmentsNotice id={person.id} />}
     </TaskButton>
   );
 }

@@ -1,6 +1,6 @@
 import { CircleArrowRight, Clock, Lock, TriangleAlert, UserRound } from 'lucide-react';
 import type { PropsWithChildren } from 'react';
-import type { Standing } from '../../core/api/records.ts';
+import type { AvailableActions } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { useAvailableActions } from '../api/queries.ts';
@@ -11,7 +11,7 @@ import type { RecordProps } from '../model/application.ts';
 import { Relative } from '../ui/badges.tsx';
 import { Pending } from '../ui/states.tsx';
 
-type Step = Standing['transitions'][number];
+type Step = AvailableActions['transitions'][number];
 
 function explain({ blocked, people, roles, system, dueAt }: Step) {
   if (blocked?.reason === 'rule') return { icon: TriangleAlert, text: blocked.message };

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { inboxNews, recordNews } from '../../../src/engine/news.ts';
+import { inboxEvent, recordEvent } from '../../../src/engine/change-events.ts';
 import { eventually } from '../../support/receivers.js';
 import { isFile, isMarked, markerOf } from './stage.js';
 
@@ -122,7 +122,7 @@ export async function compareLiveUpdates(table, scene) {
   async function catchUp() {
     const inboxes = ({ events }) => events.filter(({ kind }) => kind === 'inbox').length;
     const before = people.map(inboxes);
-    for (const { id } of people) app.database.publish(inboxNews(id));
+    for (const { id } of people) app.database.publish(inboxEvent(id));
     await eventually(() => expect(people.filter((it, n) => inboxes(it) === before[n])).toEqual([]));
   }
   await catchUp();
@@ -132,7 +132,7 @@ export async function compareLiveUpdates(table, scene) {
   for (let start = 0; start < longest; start += SINGLE_EVENTS) {
     for (const [name, rows] of Object.entries(tables)) {
       for (const { id } of rows.slice(start, start + SINGLE_EVENTS))
-        app.database.publish(recordNews(name, id));
+        app.database.publish(recordEvent(name, id));
     }
     await catchUp();
   }

@@ -6,7 +6,7 @@ import writeXlsx from 'write-excel-file/node';
 import { clientFor } from '../../../src/engine/client.ts';
 import { contextOf } from '../../../src/engine/context.ts';
 import { everyone } from '../../../src/engine/people.ts';
-import { inWriting } from '../../../src/engine/write/write.ts';
+import { inWrite } from '../../../src/engine/write/write.ts';
 import { issueToken, startSession } from '../../../src/server/identity/accounts.ts';
 import { revokeTokens } from '../../../src/server/identity/tokens.ts';
 import { startServer } from '../../../src/server/server.ts';
@@ -63,7 +63,7 @@ export async function startTarget(example, kind, asDev) {
   /** Again whenever a request has signed them out. */
   async function signIn(actor) {
     // A person may hold only so many tokens.
-    await inWriting(app, 'system', (writing) => revokeTokens(writing, actor.id));
+    await inWrite(app, 'system', (writing) => revokeTokens(writing, actor.id));
     actor.byToken = { authorization: `Bearer ${await issueToken(app, actor.id)}` };
     actor.bySession = { cookie: `ninefold_${port}=${await startSession(app, actor.id)}` };
   }

@@ -1,5 +1,5 @@
 import type { EntityView } from '../application.ts';
-import type { Home, HomeSection, Preview, Standing } from '../records.ts';
+import type { AvailableActions, Home, HomeSection, Preview } from '../records.ts';
 import { granted, type RouteTable } from '../route.ts';
 import {
   arrayOf,
@@ -20,7 +20,7 @@ import {
 import { RECORD, SUMMARY } from './records.ts';
 import { FAULT, itemsOf, REFERENCE, SEARCH, VALUE } from './shapes.ts';
 
-const STANDING = component<Standing>('_Standing', {
+const AVAILABLE_ACTIONS = component<AvailableActions>('_Standing', {
   editable: arrayOf(TEXT),
   transitions: arrayOf(
     object({
@@ -76,7 +76,7 @@ export const GUIDANCE_ROUTES = {
     id: 'standing{Entity}',
     summary: 'What can happen next: {label}',
     offered: granted('read'),
-    result: STANDING,
+    result: AVAILABLE_ACTIONS,
   },
   'GET /api/records/:entity/:id/readers': {
     id: 'mentionable{Entity}',

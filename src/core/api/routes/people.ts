@@ -2,8 +2,8 @@ import {
   type Access,
   type ApiToken,
   type AuditEntry,
-  type HeldWork,
   type NewApiToken,
+  type OpenAssignment,
   SECOND_FACTOR_POLICIES,
   type SecurityPolicy,
 } from '../identity.ts';
@@ -39,7 +39,7 @@ const ISSUES_TOKEN = {
   result: component<NewApiToken>('_NewToken', { ...TOKEN, token: TEXT }),
 };
 
-const HELD_WORK = component<HeldWork>('_HeldWork', {
+const OPEN_ASSIGNMENT = component<OpenAssignment>('_HeldWork', {
   entity: TEXT,
   field: TEXT,
   entityLabel: TEXT,
@@ -130,7 +130,7 @@ export const PEOPLE_ROUTES = {
     id: 'getHeldWork',
     summary: 'How many unfinished records name a person',
     access: 'administrator',
-    result: itemsOf(HELD_WORK),
+    result: itemsOf(OPEN_ASSIGNMENT),
   },
   'DELETE /api/people/:id/sessions': {
     id: 'endSessions',

@@ -6,7 +6,7 @@ import type { App, Context } from '../../engine/context.ts';
 import type { Site } from '../site.ts';
 
 /** One API request with its actor. */
-export class Call {
+export class ApiRequest {
   readonly app: App;
 
   constructor(

@@ -9,9 +9,9 @@ import { type App, type Context, contextOf, inScope, messagesOf } from '../conte
 export const DEEPEST_WRITE = 32;
 
 /** One transaction of the write path. Copies of it share everything but their actor and depth. */
-export interface Writing extends Context {
+export interface WriteContext extends Context {
   readonly transaction: Connection;
-  /** Whose view refusals are worded in. */
+  /** Refusal messages quote only values that this actor may read. */
   readonly audience: Actor;
   /** How many effects and automatic transitions led here. */
   readonly depth: number;
@@ -20,11 +20,11 @@ export interface Writing extends Context {
   /** The latest state of each record seen; undefined for one that is gone. */
   readonly rows: Map<string, Row | undefined>;
   /** Records whose automatic transitions are yet to be tried. */
-  readonly unsettled: Map<string, Entity>;
-  /** Records whose deletion is under way. */
+  readonly awaitingAutomatic: Map<string, Entity>;
+  /** Records whose deletion is under way, so that a circle of cascades does not delete one twice. */
   readonly dying: Set<string>;
-  /** What to publish after the commit. */
-  readonly news: Set<string>;
+  /** The change events to publish after the commit. */
+  readonly changeEvents: Set<string>;
 }
 
 /** One create, update, delete or transition on one record. */
@@ -38,7 +38,7 @@ export interface Step {
   input: Values | null;
 }
 
-export function writingOf(app: App, actor: Actor, transaction: Connection): Writing {
+export function writeContextOf(app: App, actor: Actor, transaction: Connection): WriteContext {
   const { now, today } = contextOf(app, actor);
   return {
     app,
@@ -51,13 +51,13 @@ export function writingOf(app: App, actor: Actor, transaction: Connection): Writ
     depth: 0,
     timerDepth: 0,
     rows: new Map(),
-    unsettled: new Map(),
+    awaitingAutomatic: new Map(),
     dying: new Set(),
-    news: new Set(),
+    changeEvents: new Set(),
   };
 }
 
-export function deeper(writing: Writing, actor = writing.actor): Writing {
+export function deeper(writing: WriteContext, actor = writing.actor): WriteContext {
   if (writing.depth >= DEEPEST_WRITE) {
     throw refusal('LOOP', (m) => m.records.loop(DEEPEST_WRITE));
   }
@@ -65,7 +65,7 @@ export function deeper(writing: Writing, actor = writing.actor): Writing {
 }
 
 export async function currentRow(
-  writing: Writing,
+  writing: WriteContext,
   entity: Entity,
   id: string,
 ): Promise<Row | undefined> {
@@ -75,11 +75,16 @@ export async function currentRow(
   return writing.rows.get(key);
 }
 
-export function remember(writing: Writing, entity: Entity, id: string, row: Row | undefined): void {
+export function remember(
+  writing: WriteContext,
+  entity: Entity,
+  id: string,
+  row: Row | undefined,
+): void {
   writing.rows.set(`${entity.name} ${id}`, row);
 }
 
-export function variablesOf(writing: Writing, { entity, before, after, input }: Step): Values {
+export function variablesOf(writing: WriteContext, { entity, before, after, input }: Step): Values {
   return {
     record: inScope(writing, entity, after),
     before: before && inScope(writing, entity, before),
@@ -88,20 +93,20 @@ export function variablesOf(writing: Writing, { entity, before, after, input }: 
 }
 
 /** Whether an error is the application's answer to this write, not trouble that a retry may mend. */
-export function isVerdict(error: unknown): error is Refusal {
+export function isBusinessError(error: unknown): error is Refusal {
   return error instanceof Refusal && error.code !== 'UNAVAILABLE';
 }
 
 /** Runs a part of a write that may be refused without the rest. Gives the refusal, if there is one. */
-export async function separately(
-  writing: Writing,
+export async function tryInSavepoint(
+  writing: WriteContext,
   work: () => Promise<unknown>,
 ): Promise<Refusal | undefined> {
   try {
     await withSavepoint(writing.transaction, work);
     return undefined;
   } catch (error) {
-    if (!isVerdict(error)) throw error;
+    if (!isBusinessError(error)) throw error;
     writing.rows.clear();
     return error;
   }

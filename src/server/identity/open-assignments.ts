@@ -1,4 +1,4 @@
-import type { HeldWork } from '../../core/api/identity.ts';
+import type { OpenAssignment } from '../../core/api/identity.ts';
 import { hasRows, isList, isReference } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { type App, contextOf } from '../../engine/context.ts';
@@ -24,10 +24,13 @@ function unfinished({ name, lifecycle }: Entity): string[] {
   ];
 }
 
-/** Counts alone, since an administrator may see no business record. */
-export async function heldWork(app: App, id: string): Promise<HeldWork[]> {
+/**
+ * Counts the unfinished records that name a person. It shows none, since an administrator may not
+ * be allowed to read them.
+ */
+export async function openAssignments(app: App, id: string): Promise<OpenAssignment[]> {
   const context = contextOf(app, 'system');
-  const held: HeldWork[] = [];
+  const held: OpenAssignment[] = [];
   for (const entity of app.model.entities) {
     for (const field of entity.fields) {
       const condition = naming(field, 'record');

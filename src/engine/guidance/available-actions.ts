@@ -1,5 +1,5 @@
 import { isWritable } from '../../core/access/editable.ts';
-import type { RecordView, Reference, Standing } from '../../core/api/records.ts';
+import type { AvailableActions, RecordView, Reference } from '../../core/api/records.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { Expression, Node } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
@@ -17,7 +17,7 @@ import { resolve } from '../resolve.ts';
 import { isTimed } from '../timers/due.ts';
 import { write } from '../write/write.ts';
 
-type Entry = Standing['transitions'][number];
+type Entry = AvailableActions['transitions'][number];
 
 const MOST_PEOPLE = 5;
 
@@ -62,7 +62,7 @@ async function peopleFor(
   return people.filter(({ title }) => title !== null).slice(0, MOST_PEOPLE);
 }
 
-/** A time is shown only if the actor could have worked it out. */
+/** When a timer will fire. Null if that time depends on data that the actor cannot read. */
 async function dueAt(
   context: Context,
   view: RecordView,
@@ -115,12 +115,15 @@ function systemFor({ calls }: Model, entity: Entity, transition: Transition): En
     : null;
 }
 
-/** What can happen to a record next, and at whose hand. */
-export async function readStanding(
+/**
+ * The fields that the actor may edit, and for each next transition whether they can run it and who
+ * else can.
+ */
+export async function readAvailableActions(
   context: Context,
   entity: Entity,
   id: string,
-): Promise<Standing> {
+): Promise<AvailableActions> {
   const { model } = context.app;
   const view = await getRecord(context, entity, id);
   const { query, sql, fields, transitions } = planned(

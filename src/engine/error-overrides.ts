@@ -7,11 +7,14 @@ import { render } from './read/render.ts';
 
 export interface Attempted {
   entity: string;
-  /** What it needs first: a record is read before anything else is done to it. */
+  /** The grant that the request needs first. Every action on an existing record needs `read`. */
   needs: 'read' | 'create';
 }
 
-/** Where visitors are welcome, they get the answer that anybody would. */
+/**
+ * Whether to tell a visitor to sign in. Where `public` has the grant, they get the ordinary refusal
+ * instead.
+ */
 function mayNeedSignIn({ app, actor }: Context, { code }: Refusal, attempt?: Attempted): boolean {
   if (actor !== 'visitor' || (code !== 'FORBIDDEN' && code !== 'NOT_FOUND')) return false;
   if (!attempt || !permissionsOf(app.model, actor).has(attempt.entity, attempt.needs)) return true;
@@ -22,7 +25,7 @@ function mayNeedSignIn({ app, actor }: Context, { code }: Refusal, attempt?: Att
  * A refusal as its caller gets it: in the application's language, with the author's wording for the
  * built-in codes that they override, and telling a visitor if signing in may help.
  */
-export async function reworded(
+export async function refusalForCaller(
   context: Context,
   given: Refusal,
   attempt?: Attempted,

@@ -2,10 +2,10 @@ import type { Fault } from '../../core/errors.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Context } from '../context.ts';
-import { reworded } from '../rewording.ts';
+import { refusalForCaller } from '../error-overrides.ts';
 import type { Draft } from '../write/draft.ts';
-import { type Command, inWriting, perform } from '../write/write.ts';
-import { isVerdict } from '../write/writing.ts';
+import { type Command, inWrite, perform } from '../write/write.ts';
+import { isBusinessError } from '../write/write-context.ts';
 
 /** A form as it stands: for a new record, for the one with `id`, or for a transition's input. */
 export interface FormState {
@@ -26,7 +26,7 @@ function commandFor(entity: Entity, { id, transition, values }: FormState): Comm
  * Sends a form down the write path and stores nothing. `look` sees its draft; a form that is
  * refused before it has one is refused here too.
  */
-export async function rehearse<Seen>(
+export async function previewWrite<Seen>(
   context: Context,
   entity: Entity,
   form: FormState,
@@ -37,7 +37,7 @@ export async function rehearse<Seen>(
     seen = await look(draft);
   };
   try {
-    await inWriting(
+    await inWrite(
       context.app,
       context.actor,
       (writing) => perform(writing, commandFor(entity, form), { inspect }),
@@ -45,7 +45,7 @@ export async function rehearse<Seen>(
     );
     return { seen: seen as Seen, errors: [] };
   } catch (error) {
-    if (seen === undefined || !isVerdict(error)) throw error;
-    return { seen, errors: (await reworded(context, error)).errors };
+    if (seen === undefined || !isBusinessError(error)) throw error;
+    return { seen, errors: (await refusalForCaller(context, error)).errors };
   }
 }

@@ -12,7 +12,7 @@ import { restoreBackup } from './restore.ts';
  * Finds a place for a dry run. One takes the locks of a real migration, so while a server is
  * running it gets a private copy of the data, less the bytes of the files.
  */
-export async function rehearse(
+export async function dryRunMigration(
   model: Model,
   location: string,
   dryRunAt: (location: string) => Promise<Migration>,
