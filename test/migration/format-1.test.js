@@ -5,6 +5,7 @@ import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readInbox } from '../../src/engine/calls/inbox.ts';
 import { claim, report } from '../../src/engine/calls/outbox.ts';
+import { canStillRead } from '../../src/engine/calls/sources.ts';
 import { readComments } from '../../src/engine/comments.ts';
 import { contextOf, entityNamed } from '../../src/engine/context.ts';
 import { personByEmail } from '../../src/engine/people.ts';
@@ -127,6 +128,24 @@ describe.each(DATABASES)('on $name', (kind) => {
       }
     },
   );
+
+  each('unsent mail of format 1 that tells of a deletion can still go', async () => {
+    const location = await formatOne(kind);
+    await addFailedMail(location);
+    const database = await openDatabase(location);
+    await database.transaction(async (transaction) => {
+      await transaction.run("UPDATE nf_notifications SET record = 'gone' WHERE delivery = 'note'");
+      await transaction.run(
+        `INSERT INTO nf_history (record, version, entity, at, action, changes)
+         SELECT record, 2, entity, at, 'delete', '{}' FROM nf_notifications WHERE delivery = 'note'`,
+      );
+    });
+    await database.close();
+    const { app } = await Live.start(kind, REPAIRS, location);
+    const bo = await personByEmail(contextOf(app, 'system'), 'bo@example.com');
+    const [{ sources }] = await notificationsTable.inMail(app.database, 'note');
+    expect(await canStillRead(contextOf(app, bo), JSON.parse(sources))).toBe(true);
+  });
 
   each('a command that never migrates still reads a database of format 1', async () => {
     const app = await openStored(

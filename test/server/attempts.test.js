@@ -64,6 +64,12 @@ test('a reply keeps every variable that is no credential', async () => {
   expect((await send(env, request)).body).toBe(reply);
 });
 
+test('a host is no credential, whatever its variable is called', async () => {
+  const { url } = await httpReceiver((_, response) => response.end(`${url}/receipts/7`));
+  const request = { url: ['http://', { env: 'AUTH_HOST' }, '/receipts'] };
+  expect((await send({ AUTH_HOST: new URL(url).host }, request)).body).toBe(`${url}/receipts/7`);
+});
+
 test.for([
   [
     'a header',

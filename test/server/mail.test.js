@@ -7,6 +7,7 @@ import { modelOf, startApp } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
 import { mailReceiver } from '../support/receivers.js';
 
+const TEXT = 'Fee {{ record.fee }}, rated {{ record.client.rating }}.';
 const SPECIFICATION = `
 entities:
   Client:
@@ -15,7 +16,9 @@ entities:
     fields:
       subject: text
       fee: text
-      client: { type: ref, to: Client }
+      client: { type: ref, to: Client, onDelete: cascade }
+      others: { type: refs, to: Client }
+      parts: { type: lines, fields: { who: { type: ref, to: Client } } }
       owner: { type: ref, to: User }
       contact: text
 calls:
@@ -24,7 +27,7 @@ calls:
     notify:
       to: [=record.owner, =record.contact]
       subject: "About {{ record.subject }}"
-      text: "Fee {{ record.fee }}, rated {{ record.client.rating }}."
+      text: "${TEXT}"
 roles:
   clerk:
     grants:
@@ -38,10 +41,10 @@ roles:
 const refuse = (done) => done(Object.assign(new Error('Full'), { responseCode: 552 }));
 
 onEachDatabase((database) => {
-  async function start(sendsMail = true) {
+  async function start(sendsMail = true, text = TEXT) {
     const smtp = await mailReceiver();
     const env = { SMTP_URL: smtp.url };
-    const site = await startApp(SPECIFICATION, database, {
+    const site = await startApp(SPECIFICATION.replace(TEXT, text), database, {
       env,
       sendsMail,
       now: '2026-03-02T09:00:00Z',
@@ -143,6 +146,40 @@ onEachDatabase((database) => {
     expect((await retry()).sent).toMatchObject([
       { text: expect.stringContaining('Fee 900, rated B.') },
     ]);
+  });
+
+  test.for([
+    ["record.others.map(o, o.rating).join(', ')", 'B'],
+    ["record.parts.map(p, p.who.rating).join(', ')", 'B'],
+    ['record.parts.map(p, p.who)', 'Acme'],
+    ["Client.find(c, c.name == 'Acme').rating", 'B'],
+    ["record.subject == 'Leak' ? record.client : null", 'Acme'],
+  ])('mail that quotes %s waits until its reader reads that again', async ([quote, shown]) => {
+    const { site, client, open, failing } = await start(true, `{{ ${quote} }}`);
+    const owner = await site.person('Cal', ['clerk']);
+    const hidden = await site.system.create('Client', { name: 'Zed', rating: 'Z', open: false });
+    const others = [client.id, hidden.id];
+    const parts = [...others, null].map((who) => ({ who }));
+    const retry = await failing(() => open({ owner: owner.id, others, parts }));
+    await site.system.update('Client', client.id, { open: false });
+    expect((await retry()).sent).toEqual([]);
+    await site.system.update('Client', client.id, { open: true });
+    expect((await retry()).sent[0].text).toMatch(new RegExp(`^${shown}`));
+  });
+
+  test('the id of a record that its reader cannot read does not hold a mail back', async () => {
+    const { site, client, open, mails } = await start(true, '{{ record.client.id }}');
+    await site.system.update('Client', client.id, { open: false });
+    await open({ owner: (await site.person('Cal', ['clerk'])).id });
+    expect(await mails()).toMatchObject([{ text: expect.stringContaining(client.id) }]);
+  });
+
+  test('a deletion is told though it quotes a record that was deleted with it', async () => {
+    const { site, client, open, mails } = await start();
+    await open({ owner: (await site.person('Cal', ['clerk'])).id });
+    await mails();
+    await site.system.delete('Client', client.id);
+    expect(await mails()).toMatchObject([{ text: expect.stringContaining('rated B') }]);
   });
 
   test('a digest leaves out just what its reader has lost, and a deletion is still told', async () => {

@@ -27,8 +27,11 @@ export function credentialsIn(payload: HttpPayload, url: URL, env: Environment):
   const inHeaders = payload.headers.flatMap(({ name, value }) =>
     variablesOf(value).filter((variable) => namesCredential(name) || namesCredential(variable)),
   );
-  // A variable that begins the URL is an address, even if it is called TOKEN_URL.
-  const inPath = variablesOf(payload.url.slice(1)).filter(namesCredential);
+  // A variable that begins the URL or is its host is an address, even if it is called TOKEN_URL.
+  const isHost = (name: string) => [url.host, url.hostname].includes(env[name] ?? '');
+  const inPath = variablesOf(payload.url.slice(1)).filter(
+    (name) => namesCredential(name) && !isHost(name),
+  );
   const values = [...inHeaders, ...inPath, payload.sign].flatMap(
     (name) => (name && env[name]) || [],
   );
