@@ -1,4 +1,7 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 
@@ -14,9 +17,18 @@ const compileEagerly = {
   },
 };
 
+/** The server sends these copies to browsers that take gzip. */
+const gzipAssets = {
+  name: 'gzip-assets',
+  writeBundle({ dir }, bundle) {
+    for (const name of Object.keys(bundle).filter((path) => path.startsWith('_/assets/')))
+      writeFileSync(join(dir, `${name}.gz`), gzipSync(readFileSync(join(dir, name)), { level: 9 }));
+  },
+};
+
 export default defineConfig({
   root: fileURLToPath(new URL('src/web', import.meta.url)),
-  plugins: [react(), compileEagerly],
+  plugins: [react(), compileEagerly, gzipAssets],
   build: {
     outDir: '../../dist/web',
     assetsDir: '_/assets',
