@@ -9,6 +9,8 @@ import { refusal } from './errors.ts';
 export const FILTER_STEPS = 100_000;
 /** For all the expressions of one write together, and for any one expression elsewhere. */
 export const EVALUATION_STEPS = 10_000_000;
+/** What a write gains for each record that it changes, so that an effect can reach any number of them. */
+export const STEPS_PER_RECORD = 20_000;
 
 const CHARACTERS_PER_STEP = 8;
 
@@ -28,6 +30,10 @@ export class Budget implements Meter {
   spend(steps: number): void {
     this.left -= steps;
     if (this.left < 0) throw this.exceeded();
+  }
+
+  add(steps: number): void {
+    this.left += steps;
   }
 }
 

@@ -275,3 +275,30 @@ onEachDatabase((database) => {
     expect((await good.get(NOTES)).status).toBe(200);
   });
 });
+
+test('an effect may change more records than one budget would pay for', async () => {
+  const { system } = await startApp(`
+entities:
+  Year: { fields: { end: datetime } }
+  Job:
+    fields:
+      start: { type: datetime, default: "2026-01-01T00:00:00Z" }
+      end: datetime
+      worked: { type: duration, compute: "businessTimeBetween(record.start, record.end)" }
+lifecycles:
+  Year:
+    initial: open
+    states: { open: {}, closed: { final: true } }
+    transitions:
+      close:
+        from: open
+        to: closed
+        effects: [{ update: "=Job.filter(j, j.end == null)", values: { end: =record.end } }]
+`);
+  await Promise.all(times(600, () => system.create('Job', {})));
+  const { id } = await system.create('Year', { end: '2027-01-01T00:00:00Z' });
+  await system.do('Year', id, 'close');
+  expect((await system.list('Job', { where: 'record.worked != null', count: true })).count).toBe(
+    600,
+  );
+});

@@ -1,3 +1,4 @@
+import { STEPS_PER_RECORD } from '../../core/budget.ts';
 import { cancelCalls, queueCalls } from '../calls/queue.ts';
 import { recordEvent } from '../change-events.ts';
 import { trackAttachments } from '../files/attachments.ts';
@@ -11,6 +12,7 @@ import type { Step, WriteContext } from './write-context.ts';
 /** Everything that follows from a record having been stored or deleted, short of further writes. */
 export async function applyConsequences(writing: WriteContext, step: Step): Promise<void> {
   const { entity, action, before, after } = step;
+  writing.budget?.add(STEPS_PER_RECORD);
   const changed = changedKeys(step);
   const isGone = action === 'delete';
   const stayEnded = before !== null && (isGone || before._stay !== after._stay);
