@@ -11,9 +11,14 @@ export const WESTERN = 'Windows-1252';
 const UNICODE = ['utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'ascii'];
 /** What text is commonly saved as where it is not Unicode. */
 const CODE_PAGES = [
-  ...['cp1250', 'cp1251', 'cp1252', 'cp1253', 'cp1254', 'cp1255', 'cp1256', 'cp1257'],
-  ...['cp874', 'cp932', 'cp949', 'gb18030', 'big5hkscs', 'koi8-r', 'cp866'],
+  ...['cp1250', 'cp1252', 'cp1254', 'cp1257'],
+  ...['cp932', 'cp949', 'gb18030', 'big5hkscs'],
 ];
+/**
+ * Cyrillic, Greek, Hebrew, Arabic and Thai. The library takes a French `à` or an Italian `è` for a word of
+ * theirs, so they are offered to it only for a file with three bytes in a row that are not ASCII.
+ */
+const OTHER_ALPHABETS = ['cp1251', 'koi8-r', 'cp866', 'cp1253', 'cp1255', 'cp1256', 'cp874'];
 /** Another code page often leads on a short Western file, but by less confidence than this. */
 const CLEAR_LEAD = 0.02;
 
@@ -25,8 +30,9 @@ const CLEAR_LEAD = 0.02;
 export function encodingOf(bytes: Buffer): { encoding: string; likelier?: string } {
   // The library takes whatever starts with `BM` or `MZ` for a bitmap or a program, even `BMI,name`.
   const text = bytes.subarray(/^(BM|MZ)/.test(bytes.toString('latin1', 0, 2)) ? 2 : 0);
+  const alphabets = /\P{ASCII}{3}/u.test(bytes.toString('latin1')) ? OTHER_ALPHABETS : [];
   const guesses = detector().detectAll(text, {
-    includeEncodings: [...UNICODE, ...CODE_PAGES],
+    includeEncodings: [...UNICODE, ...CODE_PAGES, ...alphabets],
     ignoreThreshold: true,
     maxBytes: bytes.length + 1,
   });

@@ -361,6 +361,8 @@ describe('encodings', () => {
     ['win1252', '', '£5 for 2 m³'],
     ['win1252', '', 'Crème brûlée – “œuf”'],
     ['win1252', '', 'Café'],
+    ['win1252', '', 'déjà payé à Paris'],
+    ['win1252', '', 'Non è più attivo'],
     ['win1252', filler, 'Müller'],
     ['utf8', filler, 'Łódź'],
   ])('%s is read unasked (%#)', async ([encoding, before, note]) => {
