@@ -14,7 +14,7 @@ export interface Dialect {
   typed(sql: string, type: Type): string;
   /** Makes text compare by code point. */
   byCodePoint(sql: string): string;
-  /** Turns a value into a cell that `decodeCell` reads, also inside JSON. */
+  /** Turns a value into a cell that `cellDecoder` reads, also inside JSON. */
   cell(sql: string, type: Type): string;
   /** A table of a JSON array, with the columns `value` and `key`, its position. */
   elements(json: string, alias: string): string;

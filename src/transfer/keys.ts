@@ -35,7 +35,7 @@ export const keyFields = memoize((entity: Entity) =>
 );
 
 /** The text field that is all of the title, if there is one. */
-export const titleField = memoize(({ title, fields }: Entity): Field | undefined => {
+const titleField = memoize(({ title, fields }: Entity): Field | undefined => {
   const root = title.length === 1 && typeof title[0] === 'object' ? title[0].root : undefined;
   const isOwn = root?.kind === 'member' && root.target.kind === 'variable';
   const field = isOwn ? findNamed(fields, root.name) : undefined;

@@ -80,7 +80,7 @@ const firedByEffects = memoize((model: Model) => {
 export const runsCode = ({ calls }: Model) => calls.some((call) => traitsOfCall(call).actsAsSystem);
 
 /** On which records, and for which `user`, anything may set off a transition. */
-export function firingCondition(
+function firingCondition(
   { model, hasRoles }: CheckContext,
   entity: Entity,
   transition: Transition,

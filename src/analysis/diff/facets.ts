@@ -103,7 +103,7 @@ export function* existenceChanges(
     yield { kind: 'renamed', message: `${subject} becomes ${code(to.name)}.` };
 }
 
-export function forExample(possibility: Possibility): string {
+function forExample(possibility: Possibility): string {
   return typeof possibility === 'object' && possibility.example
     ? ` For example: ${possibility.example}.`
     : '';

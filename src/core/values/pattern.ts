@@ -16,7 +16,7 @@ export type PatternToken =
 
 const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t', f: '\f', v: '\v' };
 
-export const CLASS_RANGES: Record<string, [number, number][]> = {
+const CLASS_RANGES: Record<string, [number, number][]> = {
   d: [[48, 57]],
   s: [
     [9, 10],

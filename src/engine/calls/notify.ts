@@ -18,7 +18,7 @@ import { type Source, sourcesOf } from './sources.ts';
 const QUIET_MS = 3000;
 const LONGEST_WAIT_MS = 60_000;
 
-export const MAIL_CALL = 'email';
+const MAIL_CALL = 'email';
 
 interface Note {
   subject: string;

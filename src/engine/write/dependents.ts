@@ -37,7 +37,7 @@ export const watchersOf = memoize(({ entities }: Model) => {
         reads: readsOf(expressions(subject), entities).filter(keep),
       })),
     );
-  const standing = (entity: Entity) => entity.rules.filter((rule) => rule.check && !rule.on);
+  const invariants = (entity: Entity) => entity.rules.filter((rule) => rule.check && !rule.on);
   const conditions = (rule: Rule) => [rule.check, rule.when];
   const transitions = (entity: Entity) => entity.lifecycle?.transitions ?? [];
   const automatic = (entity: Entity) => transitions(entity).filter((transition) => transition.auto);
@@ -49,8 +49,8 @@ export const watchersOf = memoize(({ entities }: Model) => {
       field.from ? { key: `${field.to}.version`, path: [{ entity, fields: [field] }] } : [],
     );
   return {
-    ownRules: watch(standing, conditions, mayBeOwn),
-    parentRules: watch(standing, conditions, fromRelated),
+    ownRules: watch(invariants, conditions, mayBeOwn),
+    parentRules: watch(invariants, conditions, fromRelated),
     timers: watch(transitions, ({ at, after }: Transition) => [at, after], isElsewhere),
     autos: watch(automatic, ({ when }) => [when], fromRelated).map((watcher) => ({
       ...watcher,

@@ -28,7 +28,7 @@ const NEARBY_DAYS = [0, 0, 1, 1, 2, 3, 7, 14, 30, -1, -3, -30];
 const LONGEST_TEXT = 2000;
 
 /** The value of a field's bound, or null if it depends on the record. */
-export function boundOf({ context }: ValueSource, bound: Expression | undefined): Value {
+function boundOf({ context }: ValueSource, bound: Expression | undefined): Value {
   const { now, today, app } = context;
   return (bound && evaluate(bound.root, { now, today }, worldOf(app))) ?? null;
 }

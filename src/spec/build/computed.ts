@@ -19,7 +19,7 @@ function readsBeyondRecord(root: Node): boolean {
   );
 }
 
-export function computedOutlines(outline: EntityOutline): FieldOutline[] {
+function computedOutlines(outline: EntityOutline): FieldOutline[] {
   return outline.fields.flatMap((own) => [own, ...own.rows]).filter(({ field }) => field.compute);
 }
 

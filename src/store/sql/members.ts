@@ -167,7 +167,7 @@ function derived(compiler: Compiler, owner: Term, field: Field): Term {
 }
 
 /** The records of an entity whose ref or refs field holds `id`, as far as the viewer can tell. */
-export function pointingAt(compiler: Compiler, entity: string, name: string, id: string): List {
+function pointingAt(compiler: Compiler, entity: string, name: string, id: string): List {
   const rows = rowsOf(compiler, recordType(entity));
   const { alias } = rows.item;
   const isLinked = hasLinks(getNamed(fieldsOf(compiler.model.entities, rows.item.type), name));

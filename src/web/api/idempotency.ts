@@ -29,7 +29,7 @@ export function isUnanswered(error: unknown): boolean {
 }
 
 /** Adds a sentence to what an error tells the person. */
-export function withAdvice(error: unknown, message: string): ApiError {
+function withAdvice(error: unknown, message: string): ApiError {
   const { status, code, faults } =
     error instanceof ApiError ? error : { status: 0, code: 'UNAVAILABLE', faults: [] };
   return new ApiError(status, code, [...faults, { code, field: null, message, authored: true }]);

@@ -1,5 +1,5 @@
 /** One example for each point, as it stands under that point. Together they are an application. */
-export const POINT_EXAMPLES = {
+const POINT_EXAMPLES = {
   purpose: `name: Equipment loans
 summary: Staff borrow what they need.
 locale: en-GB
