@@ -75,6 +75,7 @@ test('no edit of the demo costs data, and its new people are added once', async 
 
 test('lossy, blocked and broken saves in a row leave the last good version running', async () => {
   const { dev } = await inUse();
+  await dev.save('app.yaml', `# Only a comment\n${notes()}`);
   const { refused } = await dev.save('app.yaml', notes('body: text'));
   expect(refused.changes).toContainEqual(
     expect.objectContaining({ effect: 'loss', help: expect.stringContaining('`was: text`') }),
@@ -88,6 +89,7 @@ test('lossy, blocked and broken saves in a row leave the last good version runni
   await dev.save('app.yaml', 'entities: [');
   expect(await dev.send('/dev/start-over', {})).toMatchObject({ code: 'WRONG_STATE' });
   await dev.save('app.yaml', 'ninefold: 1\n');
+  expect((await dev.send('/dev/migrate', { allowLossFor: true })).code).toBe('BAD_REQUEST');
   // Consent to the loss of one field is no consent to the loss of everything.
   await dev.send('/dev/migrate', { allowLossFor: refused.revision });
   await dev.save('demo.yaml', withPerson('bo: {}'));
@@ -125,6 +127,8 @@ test('every start over and every restore leaves a backup of its own', async () =
   expect(await dev.send('/dev/restore', { name: '../app.yaml' })).toMatchObject({
     code: 'NOT_FOUND',
   });
+  for (const name of [undefined, 7, 'a\0b'])
+    expect(await dev.send('/dev/restore', { name })).toMatchObject({ code: 'BAD_REQUEST' });
   rmSync(join(home, 'cut.backup'));
   await dev.signIn();
   await dev.send('/records/Note', { text: 'Later' });

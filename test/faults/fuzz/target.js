@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { Agent, request as httpRequest } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import writeXlsx from 'write-excel-file/node';
+import { ROUTES } from '../../../src/core/api/routes.ts';
 import { clientFor } from '../../../src/engine/client.ts';
 import { contextOf } from '../../../src/engine/context.ts';
 import { everyone } from '../../../src/engine/people.ts';
@@ -15,19 +16,17 @@ import { startExample } from '../support/examples.js';
 /** No answer for this long is a hang, however busy the machine. */
 const HANG_MS = 180_000;
 
-const DECLARED = Object.values(import.meta.glob('../../../src/server/routes/*.ts', { eager: true }))
-  .flatMap(Object.values)
-  .filter(Array.isArray)
-  .flat();
+/** These replace the database of a real `dev`, and test/cli/dev.test.js sends them bad input. */
+const ABOUT_DEV_DATA = /^\/api\/dev\/(migrate|start-over|backups|restore)$/;
 
 /** Notes each route as Fastify is told of it, so that a new one cannot be left out. */
 async function startNoting(site) {
   const routes = [];
   const note = ({ fastify }) =>
     fastify.addHook('onRoute', ({ method, url }) => {
-      const declared = DECLARED.find((route) => route.method === method && route.path === url);
-      if (method !== 'HEAD')
-        routes.push({ method: [method].flat()[0], url, query: declared?.query ?? [] });
+      const query = Object.keys(ROUTES[`${method} ${url}`]?.query?.properties ?? {});
+      if (method !== 'HEAD' && !ABOUT_DEV_DATA.test(url))
+        routes.push({ method: [method].flat()[0], url, query });
     });
   subscribe('fastify.initialization', note);
   const server = await startServer(site, { port: 0 }).finally(() =>
@@ -54,7 +53,11 @@ export async function startTarget(example, kind, asDev) {
   const { app } = site;
   const { actor: administrator } = await site.person('Root', ['admin']);
   const dev = asDev
-    ? { points: app.model.points, diagnostics: [], generation: 0, ready: Promise.resolve() }
+    ? {
+        status: { points: app.model.points, diagnostics: [] },
+        generation: 0,
+        ready: Promise.resolve(),
+      }
     : undefined;
   const { server, routes } = await startNoting({ app, folder: '.', env: {}, dev });
   const { port } = new URL(server.url);
