@@ -79,6 +79,7 @@ export async function mentionable(
   const people = await listRecords(context, entityNamed(context.app, 'User'), {
     q,
     sort: 'name',
+    only: ['id'],
     limit: 200,
   });
   for (const person of people.items) {

@@ -17,6 +17,8 @@ import { selectView } from './view.ts';
 export interface ListRequest extends Filter, PageRequest {
   sort?: string;
   count?: boolean;
+  /** Leaves out all other fields, so that large values which are not wanted cannot end the page early. */
+  only?: string[];
 }
 
 /** Titles are fetched after the page and add to its size, so a page ends early once it needs this many. */
@@ -28,7 +30,7 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
   const sort = sortOrDefault(compiler, row, request.sort);
   const keys = sortKeys(compiler, entity, row, sort);
   const selection = new Selection(compiler);
-  const makeView = selectView(query, selection, entity, row);
+  const makeView = selectView(query, selection, entity, row, request.only);
   const keyGetters = keys.map((key) => selection.value(key.value));
   const remaining = cursor ? and(where, afterCursor(statement, keys, cursor)) : where;
   const ranges = request.q?.trim()
@@ -70,6 +72,7 @@ export async function listRecords(
     entity.name,
     request.where,
     request.sort,
+    request.only,
     cursor?.map((text) => text === null),
   ]);
   const make = (query: Query) => plan(query, entity, request, cursor);

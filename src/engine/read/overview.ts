@@ -18,6 +18,7 @@ import { listRecords } from './list.ts';
 const SECTION_SIZE = 8;
 const ACTIVITY_SIZE = 12;
 const RESULTS = 20;
+const LATEST_SUMMARIES = { sort: '-updatedAt', only: ['id', 'number', 'state', 'updatedAt'] };
 
 function listedEntities({ app, actor }: Context): Entity[] {
   const permissions = permissionsOf(app.model, actor);
@@ -35,7 +36,7 @@ export async function searchEverywhere(context: Context, q: string): Promise<Sea
   const found: { summary: RecordSummary; rank: string }[] = [];
   for (const entity of words.length > 0 ? listedEntities(context) : []) {
     for (const view of (
-      await listRecords(context, entity, { q, sort: '-updatedAt', limit: RESULTS })
+      await listRecords(context, entity, { q, ...LATEST_SUMMARIES, limit: RESULTS })
     ).items) {
       const heading = fold(`${view._title} ${view.number ?? ''}`);
       found.push({
@@ -105,7 +106,7 @@ export async function readHome(context: Context): Promise<Home> {
     await add(home.waiting, entity, waiting, 'createdAt');
     await add(home.mine, entity, mine, '-createdAt');
     const { items } = await listRecords(context, entity, {
-      sort: '-updatedAt',
+      ...LATEST_SUMMARIES,
       limit: ACTIVITY_SIZE,
     });
     recent.push(...items.filter((view) => view.updatedAt).map((view) => ({ entity, view })));

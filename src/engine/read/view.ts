@@ -18,9 +18,11 @@ export function selectView(
   selection: Selection,
   entity: Entity,
   row: TableRow,
+  only?: string[],
 ): ViewMaker {
   const { compiler, viewer } = query;
   const fields = entity.fields.flatMap((field) => {
+    if (only && !only.includes(field.name)) return [];
     const guard = compiler.canReadField(row, field.name);
     if (guard === FALSE) return [];
     const term = member(compiler, row, field.name, typeOfField(field, entity.name));
