@@ -7,7 +7,7 @@ import type {
   RecordView,
   UnreadableView,
 } from '../core/api/records.ts';
-import { Refusal } from '../core/errors.ts';
+import { inLanguage, Refusal } from '../core/errors.ts';
 import type { Entity } from '../core/model/entity.ts';
 import {
   checkedOptions,
@@ -17,7 +17,7 @@ import {
   WRITE_OPTIONS,
 } from './client-arguments.ts';
 import { addComment, readComments } from './comments.ts';
-import { type App, type Context, contextOf, entityNamed } from './context.ts';
+import { type App, type Context, contextOf, entityNamed, messagesOf } from './context.ts';
 import { type Attempted, refusalForCaller } from './error-overrides.ts';
 import { getRecord } from './read/get.ts';
 import { readHistory } from './read/history.ts';
@@ -73,13 +73,20 @@ export interface Client {
 
 /** The actor is looked up for each call, so that a change of roles takes effect at once. */
 export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>): Client {
+  async function contextFor(entity: string): Promise<Context> {
+    try {
+      requireTexts({ entity });
+      return contextOf(app, await currentActor());
+    } catch (error) {
+      throw error instanceof Refusal ? inLanguage(error, messagesOf(app)) : error;
+    }
+  }
   async function acting<Result>(
     name: string,
     work: (context: Context, entity: Entity) => Promise<Result>,
     needs: Attempted['needs'] = 'read',
   ): Promise<Result> {
-    requireTexts({ entity: name });
-    const context = contextOf(app, await currentActor());
+    const context = await contextFor(name);
     try {
       await requireCurrent(app);
       return await work(context, entityNamed(app, name));

@@ -32,3 +32,10 @@ test('a mistaken argument is refused by name, and changes nothing', async () => 
   }
   expect((await system.list('Note', { after: null, where: undefined })).items).toHaveLength(1);
 });
+
+test("a refusal that comes before the actor is known is in the application's language too", async () => {
+  const site = await startApp(`purpose: { locale: de }${NOTES}`);
+  const { message, errors } = await site.refuses('BAD_REQUEST', () => site.system.list(5));
+  expect(message).toMatch(/^`entity` muss/);
+  expect(errors).toStrictEqual([{ code: 'BAD_REQUEST', field: 'entity', message }]);
+});
