@@ -47,4 +47,22 @@ describe.skipIf(!browserAvailable)('a percent field', () => {
     await press(page, 'Apply');
     await expect(page.locator('td[data-field="discount"]')).toHaveText(['9%']);
   });
+
+  test('in German, the form and the import preview show a decimal comma', async () => {
+    const site = await startApp(`purpose: { locale: de }${OFFERS.replace('update', 'import')}`);
+    const page = await signedIn(newPage, site, await site.person('Clerk', ['clerk']));
+    await page.goto('/_/records/Offer/new');
+    await page.getByLabel('Discount').fill('1.5');
+    await press(page, 'Anlegen');
+    await expect(page.locator('.field-error')).toContainText('eine Zahl wie 12,5 ein');
+
+    await page.goto('/_/import/Offer');
+    const file = {
+      name: 'a.csv',
+      mimeType: 'text/csv',
+      buffer: Buffer.from('name;discount\nA;0,125\n'),
+    };
+    await page.locator('input[type=file]').setInputFiles(file);
+    await expect(page.getByText('0,125 → 12,5 %')).toBeVisible();
+  });
 });

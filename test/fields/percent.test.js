@@ -54,9 +54,19 @@ test('a number above 1 without a sign is refused, since it could mean two things
   const { clerk, column } = await start();
   const { refused } = await tryImport(clerk, 'Offer', 'discount\n1\n1.5\n');
   expect(refused).toMatchObject([
-    { line: 3, errors: [{ message: 'Discount % must be 1.5% or 150%.' }] },
+    {
+      line: 3,
+      errors: [{ message: 'Discount % needs a percent sign, since it could mean 1.5% or 150%.' }],
+    },
   ]);
   expect(await column('discount')).toEqual([]);
+});
+
+test('too many decimal places are counted as the cell has them', async () => {
+  const { clerk } = await start('de');
+  const { refused } = await tryImport(clerk, 'Offer', 'discount;percent\n12,34%;\n12,345%;\n');
+  const message = 'Discount % darf höchstens 2 Nachkommastellen haben.';
+  expect(refused).toMatchObject([{ line: 3, errors: [{ code: 'OUT_OF_RANGE', message }] }]);
 });
 
 test('percent cells of a workbook import, and export as numbers', async () => {

@@ -14,6 +14,14 @@ test('each language is one folder with all the files, and is in the catalogue', 
     expect(readdirSync(`${FOLDER}/${folder}`)).toEqual(readdirSync(`${FOLDER}/en`));
 });
 
+test.for(LANGUAGES)(
+  'every part of $language names that language',
+  async ({ language, handbook }) => {
+    const { browser } = await import(`../../src/core/messages/${language}/browser.ts`);
+    expect([handbook.language, browser(String).language]).toEqual([language, language]);
+  },
+);
+
 test.for(LANGUAGES.filter((messages) => messages !== ENGLISH))(
   'in $language, no refusal is left in English or loses a parameter',
   (messages) => {

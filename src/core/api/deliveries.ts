@@ -30,7 +30,7 @@ export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 /** A queued call or mail, as administrators see it. It holds no business data. */
 export interface Delivery {
   id: string;
-  /** The call's name; `email` for mail that gathers notifications. */
+  /** The call's name; `email` for notification mail, and `account-mail` for invitations and the like. */
   call: string;
   kind: DeliveryKind;
   entity: string | null;

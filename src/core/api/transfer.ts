@@ -58,8 +58,11 @@ export interface FileReading {
 export interface ImportPreview extends FileReading {
   /** What a column can be imported into. */
   fields: { name: string; label: string; required: boolean }[];
-  /** The first rows. `value` is what a cell is read as; it is absent if it cannot be read. */
-  sample: { text: string; value?: string | boolean | null }[][];
+  /**
+   * The first rows. `value` is what a cell is read as; it is absent if it cannot be read. `shown` is a
+   * number as the application's screens show it.
+   */
+  sample: { text: string; value?: string | boolean | null; shown?: string }[][];
 }
 
 export interface RowFaults {

@@ -24,7 +24,7 @@ export function fieldText(written: string, field: FieldShape, region: WordedRegi
   return traitsOf(field).format?.(written, field, region) ?? written;
 }
 
-function withWords({ locale, timezone }: Region): WordedRegion {
+export function withWords({ locale, timezone }: Region): WordedRegion {
   const { yes, no } = messagesFor(locale).labels;
   return { locale, timezone, yes, no };
 }

@@ -55,7 +55,11 @@ function scaled(number: string, hasPercentSign: boolean, cell: Cell, field: Fiel
   const isInHundredths = traitsOf(field).isCellInHundredths?.({ number, hasPercentSign }, field);
   if (isFault(isInHundredths)) return isInHundredths;
   if (!isInHundredths) return fitted(number, cell, field);
-  return fitted(Decimal.from(number).times(HUNDREDTH).toString(), cell, field, 2);
+  const fraction = fitted(Decimal.from(number).times(HUNDREDTH).toString(), cell, field, 2);
+  // The engine would count the places of the fraction, which are two more than the cell has.
+  const most = (field.scale ?? 0) - 2;
+  if (most < 1 || Decimal.from(fraction).places <= most + 2) return fraction;
+  return new FieldFault('OUT_OF_RANGE', (m) => m.complaints.tooManyPlaces(most));
 }
 
 function readNumber(cell: Cell, field: Field, { way }: Reading): string | FieldFault {

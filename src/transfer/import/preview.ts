@@ -1,6 +1,8 @@
 import { permissionsOf } from '../../core/access/permissions.ts';
 import type { ImportPreview } from '../../core/api/transfer.ts';
 import { faultInLanguage } from '../../core/errors.ts';
+import { traitsOf } from '../../core/fields/traits.ts';
+import { fieldText, withWords } from '../../core/values/format.ts';
 import type { Context } from '../../engine/context.ts';
 import { messagesOf } from '../../engine/context.ts';
 import { isFault, readCell } from '../cells/read-cell.ts';
@@ -24,12 +26,15 @@ export async function previewImport(
     if (rows.push(...batch.slice(0, SAMPLE_ROWS - rows.length)) === SAMPLE_ROWS) break;
   }
   const certain = used.filter(({ name }) => !reading.faults.some(({ field }) => field === name));
+  const region = withWords(context.app.model.purpose);
   const sample = rows.map(({ cells }) =>
     reading.columns.map(({ index }) => {
       const text = textOf(cells[index]).slice(0, LONGEST_SHOWN);
       const column = certain.find((it) => it.index === index);
       const value = column ? readCell(cells[index], column.target.field, column.reading) : text;
       if (isFault(value) || (column && isFaulty(cells[index]))) return { text };
+      if (column && typeof value === 'string' && traitsOf(column.target.field).cell === 'number')
+        return { text, value, shown: fieldText(value, column.target.field, region) };
       const isPlain = value === null || typeof value === 'boolean';
       return { text, value: isPlain ? value : [value].flat().join('; ').slice(0, LONGEST_SHOWN) };
     }),

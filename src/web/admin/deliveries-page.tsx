@@ -1,9 +1,9 @@
 import { Play, Send } from 'lucide-react';
 import { DELIVERY_STATUSES, type Deliveries, type Delivery } from '../../core/api/deliveries.ts';
-import { nameInWords } from '../../core/model/names.ts';
 import { refreshData } from '../api/cache.ts';
 import { send } from '../api/client.ts';
 import { request } from '../api/request.ts';
+import { callText } from '../format/calls.ts';
 import { t } from '../messages/catalogue.ts';
 import { Moment } from '../ui/badges.tsx';
 import { Button } from '../ui/button.tsx';
@@ -41,7 +41,7 @@ export default function DeliveriesPage() {
       banner={({ paused }) => paused && <Paused />}
       canRetry={(delivery) => delivery.retryable}
       columns={[
-        [t.admin.call, ({ id, call }) => <strong title={id}>{nameInWords(call)}</strong>],
+        [t.admin.call, ({ id, call }) => <strong title={id}>{callText(call)}</strong>],
         [t.admin.recipient, ({ people }) => people.map(({ title }) => title).join(', ')],
         [t.admin.queued, ({ createdAt }) => <Moment time={createdAt} />],
         [t.admin.attempts, ({ attempts }) => String(attempts)],

@@ -1,10 +1,15 @@
 import { Timer as TimerIcon } from 'lucide-react';
 import type { Timer } from '../../core/api/deliveries.ts';
-import { nameInWords } from '../../core/model/names.ts';
 import { request } from '../api/request.ts';
 import { formatTime } from '../format/dates.ts';
+import { actionText } from '../format/history.ts';
 import { t } from '../messages/catalogue.ts';
+import { useEntity } from '../model/application.ts';
 import { QueuePage } from './queue-page.tsx';
+
+function TransitionLabel({ timer }: { timer: Timer }) {
+  return <strong>{actionText(useEntity(timer.entity), timer.transition)}</strong>;
+}
 
 export default function TimersPage() {
   return (
@@ -16,7 +21,7 @@ export default function TimersPage() {
       empty={{ icon: TimerIcon, text: t.admin.noTimers }}
       canRetry={(timer) => timer.status === 'refused'}
       columns={[
-        [t.admin.transition, ({ transition }) => <strong>{nameInWords(transition)}</strong>],
+        [t.admin.transition, (timer) => <TransitionLabel key={timer.id} timer={timer} />],
         [t.admin.due, ({ dueAt }) => (dueAt ? formatTime(dueAt) : t.admin.automatic)],
       ]}
     />

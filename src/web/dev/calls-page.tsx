@@ -2,11 +2,11 @@ import { Radio } from 'lucide-react';
 import { useId } from 'react';
 import type { DevCall } from '../../core/api/deliveries.ts';
 import { DELIVERY_KINDS } from '../../core/model/call-kinds.ts';
-import { nameInWords } from '../../core/model/names.ts';
 import { refreshData } from '../api/cache.ts';
 import { plainError, send } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
 import { request } from '../api/request.ts';
+import { callText } from '../format/calls.ts';
 import { t } from '../messages/catalogue.ts';
 import { Moment } from '../ui/badges.tsx';
 import { Page } from '../ui/page.tsx';
@@ -28,7 +28,7 @@ export default function CallsPage() {
         {calls.data?.items.map((call) => (
           <li key={call.id} className="message call">
             <div className="message-head">
-              <h2>{nameInWords(call.call)}</h2>
+              <h2>{callText(call.call)}</h2>
               <StatusBadge status={call.status} />
               {call.record && <QueuedRecord item={call} />}
               <Moment time={call.createdAt} />

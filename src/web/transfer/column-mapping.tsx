@@ -11,12 +11,12 @@ interface ColumnMappingProps {
 
 const SHOWN_VALUES = 3;
 
-function Sample({ text, value }: ImportPreview['sample'][number][number]) {
+function Sample({ text, value, shown }: ImportPreview['sample'][number][number]) {
   if (value === undefined) return <li className="unreadable">{words().unreadable(text)}</li>;
-  const shown =
+  const plain =
     typeof value === 'boolean' ? (value ? t.common.yes : t.common.no) : (value ?? words().empty);
   const isSame = typeof value === 'string' && (text === value || Number(text) === Number(value));
-  return <li>{isSame ? text : `${text} → ${shown}`}</li>;
+  return <li>{isSame || text === shown ? text : `${text} → ${shown ?? plain}`}</li>;
 }
 
 export function ColumnMapping({ preview, chosen, onChoose }: ColumnMappingProps) {

@@ -18,10 +18,12 @@ function parsePercentage(typed: string, places: number): string | null {
 export const percent: Widget = {
   ...typedWidget(({ scale }) => {
     const places = placesShown(scale);
+    // With a fraction, so that it shows the locale's decimal mark.
+    const example = numberForTyping(places > 0 ? '12.5' : '15');
     return {
       parse: (typed) => parsePercentage(typed, places),
       show: (value) => numberForTyping(hundredthsOf(value)),
-      complaint: `${t.typing.number('15%')} ${t.limits.places(String(places))}`,
+      complaint: `${t.typing.number(example)} ${t.limits.places(String(places))}`,
       suffix: '%',
     };
   }),

@@ -1,7 +1,7 @@
 import { Decimal } from '../../values/decimal.ts';
 import { formatNumber } from '../../values/localized.ts';
 import type { FieldDefinition } from '../definition.ts';
-import { wrongType } from '../field-fault.ts';
+import { FieldFault } from '../field-fault.ts';
 import { exactNumber } from '../shared/exact-number.ts';
 
 const SCALE = 4;
@@ -31,9 +31,8 @@ export const percent: FieldDefinition = {
     if (hasPercentSign) return true;
     if (Decimal.from(number.replace('-', '')).compare(ONE) <= 0) return false;
     // As a fraction, a bare 15 is 1500%. Whoever wrote it more likely meant 15%, so neither is assumed.
-    const readings = [`${number}%`, `${hundredthsOf(number)}%`];
-    return wrongType(({ language }) =>
-      new Intl.ListFormat(language, { type: 'disjunction' }).format(readings),
+    return new FieldFault('WRONG_TYPE', (m) =>
+      m.imports.needsPercentSign(`${number}%`, `${hundredthsOf(number)}%`),
     );
   },
   csvText: (written) => `${hundredthsOf(written)}%`,

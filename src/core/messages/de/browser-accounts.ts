@@ -7,7 +7,7 @@ export const browserAccounts: typeof english = {
     back: 'Zurück zur Anmeldung',
     reset: {
       title: 'Passwort zurücksetzen',
-      text: 'Wir senden Ihnen einen Link, mit dem Sie ein neues wählen.',
+      text: 'Wir senden Ihnen einen Link, mit dem Sie ein neues Passwort wählen.',
       sent: (email) =>
         `Falls es zu ${email} ein Konto gibt, ist ein Link unterwegs. Er gilt eine Stunde.`,
     },
@@ -29,7 +29,7 @@ export const browserAccounts: typeof english = {
     mustEnrol: 'Die Verwaltung verlangt einen zweiten Faktor. Sie brauchen eine Authenticator-App.',
     setUp: 'Zweiten Faktor einrichten',
     proceed: 'Weiter',
-    scan: 'Scannen Sie dies mit Ihrer Authenticator-App oder geben Sie den Schlüssel ein.',
+    scan: 'Scannen Sie den QR-Code mit Ihrer Authenticator-App oder geben Sie den Schlüssel ein.',
     qrCode: 'QR-Code für Ihre Authenticator-App',
     key: 'Schlüssel',
     remove: 'Zweiten Faktor entfernen',
@@ -42,16 +42,16 @@ export const browserAccounts: typeof english = {
     codesLeft: (count) => `Verbleibende Wiederherstellungscodes: ${count}`,
     codes: 'Wiederherstellungscodes',
     codesText:
-      'Jeder meldet Sie einmal an, falls Ihr Telefon verloren geht. Bewahren Sie sie sicher auf: Sie werden nicht wieder angezeigt.',
+      'Mit jedem Code können Sie sich einmal anmelden, falls Ihr Telefon verloren geht. Bewahren Sie die Codes sicher auf: Sie werden nicht wieder angezeigt.',
     saved: 'Ich habe sie gesichert',
     startOver: 'Von vorn beginnen',
     codeUnanswered: 'Der Code ist vielleicht trotzdem verbraucht. Geben Sie den nächsten ein.',
     confirmUnanswered:
-      'Der zweite Faktor ist vielleicht trotzdem aktiv. Wenn die Anmeldung nach einem Code fragt, erstellen Sie unter Konto neue Wiederherstellungscodes.',
+      'Der zweite Faktor ist vielleicht trotzdem aktiv. Wenn die Anmeldung nach einem Code fragt, erstellen Sie unter „Konto“ neue Wiederherstellungscodes.',
     renewUnanswered:
       'Ihre alten Wiederherstellungscodes wurden vielleicht trotzdem ersetzt. Mit dem nächsten Code aus Ihrer App erhalten Sie neue.',
     removeUnanswered:
-      'Der zweite Faktor ist vielleicht trotzdem aus. Laden Sie die Seite neu, um es zu sehen.',
+      'Der zweite Faktor ist vielleicht trotzdem entfernt worden. Laden Sie die Seite neu, um das zu prüfen.',
   },
   tokens: {
     title: 'API-Token',
@@ -72,7 +72,7 @@ export const browserAccounts: typeof english = {
     revoked: 'Token widerrufen',
     revokeAll: 'Alle Token widerrufen',
     revokeAllText: 'Programme, die eines dieser Token verwenden, verlieren ihren Zugang.',
-    revokedAll: 'Token widerrufen',
+    revokedAll: 'Alle Token wurden widerrufen',
     secret: 'API-Token',
     secretText: 'Kopieren Sie es jetzt: Es wird nicht wieder angezeigt.',
   },
@@ -85,7 +85,8 @@ export const browserAccounts: typeof english = {
     invited: 'Die Einladung ist unterwegs',
     makeLink: 'Passwort-Link erstellen',
     link: 'Passwort-Link',
-    linkText: 'Senden Sie der Person diesen Link. Er gilt einmal und wird nicht wieder angezeigt.',
+    linkText:
+      'Senden Sie der Person diesen Link. Er gilt nur einmal und wird nicht wieder angezeigt.',
     signOut: 'Überall abmelden',
     signOutText: 'Die Person muss sich auf jedem Gerät neu anmelden. Ihre Token gelten weiter.',
     resetFactor: 'Zweiten Faktor zurücksetzen',
@@ -99,10 +100,11 @@ export const browserAccounts: typeof english = {
     deactivate: 'Deaktivieren',
     deactivateText:
       'Die Person wird sofort abgemeldet, und ihre Token gelten nicht mehr. Datensätze und Verlauf bleiben.',
-    holds: 'Diese offenen Datensätze nennen die Person noch und warten vielleicht auf sie:',
-    holdsNothing: 'Kein offener Datensatz nennt die Person.',
+    holds:
+      'In diesen offenen Datensätzen ist die Person noch eingetragen. Vielleicht muss jemand sie übernehmen:',
+    holdsNothing: 'Die Person ist in keinem offenen Datensatz eingetragen.',
     lastAdministrator:
-      'Das ist das letzte Verwaltungskonto. Geben Sie die Rolle erst jemand anderem.',
+      'Das ist das letzte Verwaltungskonto. Geben Sie die Rolle zuerst einer anderen Person.',
     reactivate: 'Reaktivieren',
     reactivateText:
       'Die Person kann sich wieder anmelden, und ihre verbliebenen Token gelten wieder.',
@@ -116,7 +118,7 @@ export const browserAccounts: typeof english = {
       staff: 'Alle außer Externen',
       everyone: 'Alle',
     },
-    ownFirst: 'Richten Sie zuerst unter Konto einen eigenen zweiten Faktor ein.',
+    ownFirst: 'Richten Sie zuerst unter „Konto“ einen eigenen zweiten Faktor ein.',
   },
   audit: {
     when: 'Wann',

@@ -1,15 +1,15 @@
 import type { deliveries as english } from '../en/deliveries.ts';
 
 export const deliveries: typeof english = {
-  timerLoop: 'Timer machen einander immer wieder sofort fällig.',
-  timerCondition: 'Seine Bedingung `when` ist nicht erfüllt.',
-  seeLog: 'Siehe Protokoll.',
-  answered: (status) => `Der Empfänger hat mit ${status} geantwortet.`,
+  timerLoop: 'Mehrere Fristen lösen einander endlos aus.',
+  timerCondition: 'Die Bedingung `when` ist nicht erfüllt.',
+  seeLog: 'Näheres steht im Serverprotokoll.',
+  answered: (status) => `Der Empfänger hat mit dem HTTP-Status ${status} geantwortet.`,
   replyTooLarge: 'Die Antwort war größer als 1 MB und wurde nicht gelesen.',
-  climbingPath: 'Durch Punkte in einem Wert führte der Pfad der URL nach oben.',
-  lateReply: 'Die Antwort kam, als der Datensatz schon weiter war.',
+  climbingPath: 'Ein Wert enthält Punkte, die den Pfad der URL verändern würden.',
+  lateReply: 'Die Antwort kam erst, nachdem der Datensatz den Status verlassen hatte.',
   callRemoved: 'Die Spezifikation enthält diesen Aufruf nicht mehr.',
-  movedOn: 'Der Datensatz war schon weiter, bevor dies zugestellt wurde.',
+  movedOn: 'Der Datensatz hat den Status vor der Zustellung verlassen.',
   inactive: 'Übersprungen: Die Person ist nicht aktiv.',
   cannotRead: 'Übersprungen: Die Person kann den Datensatz nicht lesen.',
   notAnAddress: 'Übersprungen: Der Empfänger ist keine E-Mail-Adresse.',
@@ -25,11 +25,11 @@ export const deliveries: typeof english = {
   lostAccess: 'Übersprungen: Die Person kann nicht mehr lesen, was die E-Mail zeigt.',
   leftOut: (count, all) =>
     `${count} von ${all} Benachrichtigungen ausgelassen: Die Person kann nicht mehr lesen, was sie zeigen.`,
-  mailRefused: (cause) => `Der Mailserver hat sie nicht angenommen (${cause}).`,
+  mailRefused: (cause) => `Der Mailserver hat die E-Mail nicht angenommen (${cause}).`,
   devSendsNothing: '`dev` sendet keine Anfragen.',
   notFound: 'Diese Zustellung gibt es nicht.',
   notRetryable:
-    'Diese Zustellung ist beendet oder läuft gerade, oder ihr Datensatz ist schon weiter.',
-  noSuchTimer: 'Diesen abgelehnten Timer gibt es nicht.',
+    'Diese Zustellung ist beendet oder läuft gerade, oder ihr Datensatz hat den Status inzwischen verlassen.',
+  noSuchTimer: 'Diese Frist gibt es nicht, oder sie wurde nicht abgelehnt.',
   notPending: 'Dieser Aufruf steht nicht aus.',
 };

@@ -10,6 +10,8 @@ export const imports: typeof english = {
     `enthält ${example}, was mehrdeutig ist. Geben Sie an, ob der Tag oder der Monat zuerst steht.`,
   notWhole: (text) => `muss eine ganze Zahl sein, nicht ${text}`,
   notNumber: (text) => `muss eine Zahl sein, nicht ${text}`,
+  needsPercentSign: (hundredths, fraction) =>
+    `braucht ein Prozentzeichen, denn der Wert kann ${hundredths} oder ${fraction} bedeuten`,
   otherCurrency: (currency, text) => `muss in ${currency} angegeben sein, nicht als ${text}`,
   shortened: (text) =>
     `muss ausgeschrieben sein: Eine Tabellenkalkulation hat den Wert zu ${text} verkürzt`,
@@ -17,7 +19,7 @@ export const imports: typeof english = {
   dayCount: (text) =>
     `muss ein Datum wie 31.01.2026 sein. ${text} sieht aus wie die Tageszahl einer Tabellenkalkulation: Formatieren Sie die Spalte als Datum`,
   hasTime: (text) => `muss ein Datum ohne Uhrzeit sein, nicht ${text}`,
-  notYesOrNo: (text) => `muss ja oder nein sein, nicht ${text}`,
+  notYesOrNo: (text) => `muss „ja“ oder „nein“ sein, nicht ${text}`,
   rowWidth: (cells, width) =>
     `Diese Zeile hat ${cells} ${cells === 1 ? 'Zelle' : 'Zellen'}, die Kopfzeile aber ${width}.`,
   noMatch: (text, keys, entity) =>
@@ -30,7 +32,7 @@ export const imports: typeof english = {
   noSheet: (name) => `Das Blatt \`${name}\` gibt es nicht.`,
   mayNotImport: (action, plural, needed) =>
     `Sie dürfen ${plural} nicht ${action.toLowerCase()}. Dieser Import braucht \`${needed.join('` und `')}\`.`,
-  needsKeyToo: (name) => `${name} braucht sie ebenfalls.`,
+  needsKeyToo: (name) => `${name} braucht diese Spalte ebenfalls.`,
   notImportable: (field, complaint) =>
     `lässt sich nicht importieren: ${field} ${complaint}. Lassen Sie die Spalte aus, oder übernehmen Sie die Datensätze.`,
   oldExcel: 'Das ist eine alte Excel-Datei oder eine mit Passwort.',
@@ -83,16 +85,16 @@ export const imports: typeof english = {
   tooManyRows: (most) =>
     `Die Datei hat mehr als ${most} Zeilen (MAX_IMPORT_ROWS). Teilen Sie sie auf.`,
   fileTooLarge: (megabytes) =>
-    `Eine Datei für den Import hat höchstens ${megabytes} MB. Teilen Sie sie auf.`,
+    `Eine Importdatei darf höchstens ${megabytes} MB groß sein. Teilen Sie sie auf.`,
   noSuchFile: 'Diese Datei gibt es nicht.',
   notAFile: 'Das ist ein Ordner oder ein Datenstrom und keine Datei.',
   emptyFile: 'Die Datei ist leer.',
   notUtf8Throughout:
-    'Die Datei scheint UTF-8 zu sein, aber nicht durchgehend: Vielleicht ist sie abgeschnitten oder aus mehreren zusammengefügt. Speichern Sie sie erneut als „CSV UTF-8“, oder geben Sie ihre Kodierung an.',
+    'Die Datei scheint UTF-8 zu sein, aber nicht durchgehend: Vielleicht ist sie abgeschnitten oder aus mehreren zusammengefügt. Speichern Sie sie erneut als „CSV UTF-8“, oder geben Sie ihren Zeichensatz an.',
   otherEncoding: (encoding) =>
-    `Die Datei scheint weder Unicode noch Windows-1252 zu sein, sondern vielleicht ${encoding}. Speichern Sie sie als „CSV UTF-8“, oder geben Sie ihre Kodierung an.`,
+    `Die Datei scheint weder Unicode noch Windows-1252 zu sein, sondern vielleicht ${encoding}. Speichern Sie sie als „CSV UTF-8“, oder geben Sie ihren Zeichensatz an.`,
   noSuchEncoding: (name) =>
-    `Die Kodierung \`${name}\` gibt es nicht. Beispiele: UTF-8, Windows-1250.`,
+    `Den Zeichensatz \`${name}\` gibt es nicht. Beispiele: UTF-8, Windows-1250.`,
   tooMuchText: (megabytes) => `Die Zellen enthalten mehr als ${megabytes} MB Text.`,
   notAWorkbook:
     'Das ist eine ZIP-Datei, aber keine XLSX-Arbeitsmappe. Speichern Sie sie als XLSX oder CSV.',

@@ -5,12 +5,12 @@ export const limits: typeof english = {
   tooManyDigits: 'Ein Ausdruck berechnet eine Zahl mit zu vielen Stellen.',
   dateSpan: (most) => `dates() umfasst höchstens ${most} Tage.`,
   filterDates: (most) =>
-    `Dieser Filter kann je Datensatz höchstens ${most} Tage durchgehen. Geben Sie ihm weniger, oder tun Sie mit jedem weniger.`,
+    `Dieser Filter kann je Datensatz höchstens ${most} Tage durchgehen. Verkürzen Sie den Zeitraum oder vereinfachen Sie die Bedingung.`,
   builtText: 'Ein Ausdruck erzeugt einen Text von mehr als 8 MB.',
   answerTooLarge: 'Die Antwort wäre zu groß. Fordern Sie weniger auf einmal an.',
   filterTooMuchWork:
     'Dieser Filter ist zu aufwendig. Verwenden Sie kürzere Listen, Texte oder Zeiträume.',
-  searchWords: (most) => `Eine Suche hat höchstens ${most} Wörter.`,
+  searchWords: (most) => `Suchen Sie nach höchstens ${most} Wörtern.`,
   sortFields: (most) => `Sortieren Sie nach höchstens ${most} Feldern.`,
   measures: (most) => `Fordern Sie höchstens ${most} Kennzahlen an.`,
   groups: (most) => `Es gibt mehr als ${most} Gruppen. Grenzen Sie die Anfrage ein.`,
@@ -31,9 +31,9 @@ export const limits: typeof english = {
   numbersInBody: 'Die Anfrage enthält zu viele oder zu lange Zahlen.',
   largeRequests:
     'Von Ihrer Adresse laufen zu viele große Anfragen. Warten Sie, bis sie fertig sind.',
-  bodySize: (megabytes) => `Der Inhalt einer Anfrage hat höchstens ${megabytes} MB.`,
+  bodySize: (megabytes) => `Der Inhalt einer Anfrage darf höchstens ${megabytes} MB groß sein.`,
   tooManyRequests: (seconds) =>
     `Zu viele Anfragen. Versuchen Sie es in ${seconds} Sekunden erneut.`,
   savedViews: (most) => `Sie können höchstens ${most} Ansichten speichern.`,
-  headers: 'Adresse und Kopfzeilen sind zu lang.',
+  headers: 'Adresse und HTTP-Header sind zu lang.',
 };

@@ -3,8 +3,7 @@ import type { records as english } from '../en/records.ts';
 export const records: typeof english = {
   duplicate: (entity, fields) =>
     `Ein anderer Datensatz (${entity}) hat bei „${fields.join('“ und „')}“ denselben Wert.`,
-  replyOfWrongType: (type) =>
-    `Die Antwort enthält etwas anderes, wo dieser Typ nötig ist: ${type}.`,
+  replyOfWrongType: (type) => `Ein Wert in der Antwort hat nicht den erwarteten Typ (${type}).`,
   noEntity: (name) => `Die Entität ${name} gibt es nicht.`,
   notFound: (entity) =>
     `Diesen Datensatz (${entity}) gibt es nicht, oder Sie können ihn nicht sehen.`,
@@ -30,16 +29,17 @@ export const records: typeof english = {
     `„${transition}“ ist für diesen Datensatz (${entity}) gerade nicht möglich.`,
   breaksRule: (rule) => `Das verstößt gegen die Regel „${rule}“.`,
   finalState: (entity) =>
-    `Ein Datensatz (${entity}), den dies ändern würde, ist in einem Endstatus.`,
+    `Ein Datensatz (${entity}), der dadurch geändert würde, ist bereits abgeschlossen.`,
   duplicateCell: (field) => `Eine andere Zeile hat bei „${field}“ denselben Wert.`,
   uniqueTooLong: (field, most) =>
     `„${field}“ ist zu lang: Was eindeutig sein muss, darf höchstens ${most} Bytes haben.`,
-  stale: (entity) => `Dieser Datensatz (${entity}) wurde geändert, seit Sie ihn gelesen haben.`,
+  stale: (entity) => `Dieser Datensatz (${entity}) wurde geändert, seit Sie ihn geladen haben.`,
   noTransition: (entity, name) => `${entity} hat keinen Übergang ${name}.`,
-  loop: (most) => `Effekte und automatische Übergänge gingen mehr als ${most} Schritte tief.`,
+  loop: (most) =>
+    `Effekte und automatische Übergänge haben einander mehr als ${most}-mal in Folge ausgelöst.`,
   mayNotReadComments: (entity) =>
     `Sie dürfen die Kommentare zu diesem Datensatz (${entity}) nicht lesen.`,
   badViewPath: 'Eine Ansicht ist ein Pfad innerhalb dieser Anwendung.',
-  noSuchView: 'Diese Ansicht haben Sie nicht.',
-  noStates: (entity) => `${entity} hat keine Status, oder Sie können sie nicht sehen.`,
+  noSuchView: 'Diese Ansicht gibt es nicht.',
+  noStates: (entity) => `${entity} hat keinen Status, oder Sie können ihn nicht sehen.`,
 };

@@ -37,7 +37,7 @@ export const requests: typeof english = {
   notBuilt: 'Die Oberfläche ist nicht gebaut. Führen Sie `npm run build` aus.',
   sendJson: 'Senden Sie JSON, mit `Content-Type: application/json`.',
   internal: (id) =>
-    `Auf dem Server ist etwas schiefgegangen. Die Einzelheiten stehen in seinem Protokoll unter ${id}.`,
+    `Auf dem Server ist etwas schiefgegangen. Die Einzelheiten stehen im Serverprotokoll unter ${id}.`,
   noSuchBackup: 'Diese Sicherung gibt es nicht.',
   mendSpecification: 'Korrigieren Sie zuerst die Spezifikation.',
   keyReused: 'Dieser Idempotency-Key wurde für eine andere Anfrage verwendet.',

@@ -357,6 +357,8 @@ export function browser(format: CountFormat) {
       },
       recipient: 'For',
       call: 'Call',
+      mail: 'Email',
+      accountMail: 'Account mail',
       queued: 'Queued',
       attempts: 'Attempts',
       nextAttempt: 'Next attempt',

@@ -9,6 +9,8 @@ export const imports = {
     `has ${example}, which could be read two ways. Say whether the day or the month comes first.`,
   notWhole: (text: string) => `must be a whole number, not ${text}`,
   notNumber: (text: string) => `must be a number, not ${text}`,
+  needsPercentSign: (hundredths: string, fraction: string) =>
+    `needs a percent sign, since it could mean ${hundredths} or ${fraction}`,
   otherCurrency: (currency: string, text: string) => `must be in ${currency}, not ${text}`,
   shortened: (text: string) => `must be written in full: a spreadsheet has shortened it to ${text}`,
   notDate: (text: string) => `must be a date such as 2026-01-31, not ${text}`,
