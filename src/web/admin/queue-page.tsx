@@ -4,7 +4,7 @@ import type { Paged } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
 import { useWrite } from '../api/idempotency.ts';
 import { usePages } from '../api/queries.ts';
-import type { ApiRequest } from '../api/request.ts';
+import type { RouteRequest } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { changeQueryString, useQueryString } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
@@ -15,8 +15,8 @@ import { PagedTable, type PagedTableProps } from './paged-table.tsx';
 
 interface QueuePageProps<Item extends Queued, List>
   extends Pick<PagedTableProps<Item>, 'title' | 'empty' | 'columns'> {
-  list: (status: Item['status'] | null) => ApiRequest<List>;
-  retry: (item: Item) => ApiRequest;
+  list: (status: Item['status'] | null) => RouteRequest<List>;
+  retry: (item: Item) => RouteRequest;
   /** The first is shown at the start; null stands for all. */
   statuses: (Item['status'] | null)[];
   canRetry: (item: Item) => boolean;

@@ -1,6 +1,6 @@
 import type { Problem } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
-import { type ApiRequest, parseAnswer } from './request.ts';
+import { parseAnswer, type RouteRequest } from './request.ts';
 
 /** A refusal by the server, or `OFFLINE` with status 0 when it could not be reached. */
 export class ApiError extends Error {
@@ -41,7 +41,7 @@ export function recheckSignIn(status: number): void {
 }
 
 export async function send<Result>(
-  request: ApiRequest<Result>,
+  request: RouteRequest<Result>,
   { idempotencyKey, signal }: { idempotencyKey?: string; signal?: AbortSignal } = {},
 ): Promise<Result> {
   const { route, method, path, body, version } = request;

@@ -6,15 +6,15 @@
 import { useState } from 'react';
 import { t } from '../messages/catalogue.ts';
 import { ApiError, hasCode, randomKey, send } from './client.ts';
-import type { ApiRequest } from './request.ts';
+import type { RouteRequest } from './request.ts';
 
 /** The attempts at one write that got no answer. At most one of them was stored. */
-export interface Unanswered<Request = ApiRequest> {
+export interface Unanswered<Request = RouteRequest> {
   key: string;
   requests: Request[];
 }
 
-export interface Stored<Result, Request = ApiRequest<Result>> {
+export interface Stored<Result, Request = RouteRequest<Result>> {
   result: Result;
   /** Set if the server had stored this earlier, different attempt, and so not the latest. */
   earlier?: Request;
@@ -35,12 +35,12 @@ function withAdvice(error: unknown, message: string): ApiError {
   return new ApiError(status, code, [...faults, { code, field: null, message, authored: true }]);
 }
 
-function isSame(a: ApiRequest, b: ApiRequest): boolean {
-  const text = ({ method, path, body }: ApiRequest) => JSON.stringify([method, path, body]);
+function isSame(a: RouteRequest, b: RouteRequest): boolean {
+  const text = ({ method, path, body }: RouteRequest) => JSON.stringify([method, path, body]);
   return text(a) === text(b);
 }
 
-async function findStored<Result, Request extends ApiRequest<Result>>(
+async function findStored<Result, Request extends RouteRequest<Result>>(
   { key, requests }: Unanswered<Request>,
   position = 0,
 ): Promise<Stored<Result, Request>> {
@@ -58,7 +58,7 @@ async function findStored<Result, Request extends ApiRequest<Result>>(
  * Sends `next` unless one of the `unanswered` attempts was stored. `remember` is given what to pass
  * as `unanswered` next time. The caller forgets that once it has dealt with the result.
  */
-export async function sendOnce<Result, Request extends ApiRequest<Result> = ApiRequest<Result>>(
+export async function sendOnce<Result, Request extends RouteRequest<Result> = RouteRequest<Result>>(
   next: Request,
   unanswered: Unanswered<Request> | undefined,
   remember: (unanswered: Unanswered<Request> | undefined) => void,
@@ -80,7 +80,7 @@ interface WriteOptions<Result> {
   /** Writes with the same scope are attempts at the same thing. By default it is the path. */
   scope?: string;
   /** Given what was stored, says what is still to be sent, if anything. */
-  followUp?: (stored: Stored<Result>) => Promise<ApiRequest<Result> | undefined>;
+  followUp?: (stored: Stored<Result>) => Promise<RouteRequest<Result> | undefined>;
 }
 
 /** Sends writes that have no draft. Their keys are kept for as long as the component is shown. */
@@ -88,13 +88,13 @@ export function useWrite() {
   const [unanswered] = useState(() => new Map<string, Unanswered | undefined>());
 
   return async function write<Result>(
-    next: ApiRequest<Result>,
+    next: RouteRequest<Result>,
     options: WriteOptions<Result> = {},
   ) {
     const { scope = next.path, followUp = async ({ earlier }) => earlier && next } = options;
     // The attempts of one scope are at the same thing, and so have the same kind of result.
-    const earlier = () => unanswered.get(scope) as Unanswered<ApiRequest<Result>> | undefined;
-    const attempt = (sent: ApiRequest<Result>) =>
+    const earlier = () => unanswered.get(scope) as Unanswered<RouteRequest<Result>> | undefined;
+    const attempt = (sent: RouteRequest<Result>) =>
       sendOnce<Result>(sent, earlier(), (all) => unanswered.set(scope, all));
 
     const isRepeat = unanswered.get(scope) !== undefined;
@@ -108,9 +108,9 @@ export function useWrite() {
 }
 
 /** Adds an item to a list. One that an earlier attempt added with other values makes way for it. */
-export function useAddItem(removal: (id: string) => ApiRequest) {
+export function useAddItem(removal: (id: string) => RouteRequest) {
   const write = useWrite();
-  return <Item extends { id: string }>(next: ApiRequest<Item>) => {
+  return <Item extends { id: string }>(next: RouteRequest<Item>) => {
     return write(next, {
       async followUp({ result, earlier }) {
         if (!earlier) return undefined;

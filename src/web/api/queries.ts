@@ -1,7 +1,7 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import type { Paged } from '../../core/api/records.ts';
 import { send } from './client.ts';
-import { type ApiRequest, type QueryFor, request, withQuery } from './request.ts';
+import { type QueryFor, type RouteRequest, request, withQuery } from './request.ts';
 
 interface ReadOptions {
   enabled?: boolean;
@@ -11,13 +11,13 @@ interface ReadOptions {
   everyMs?: number;
 }
 
-export const keyOf = ({ route, path }: ApiRequest) => ['data', route, path];
+export const keyOf = ({ route, path }: RouteRequest) => ['data', route, path];
 
-function pageAfter<Page>(first: ApiRequest<Page>, after: string | null): ApiRequest<Page> {
+function pageAfter<Page>(first: RouteRequest<Page>, after: string | null): RouteRequest<Page> {
   return { ...first, path: withQuery(first.path, { after }) };
 }
 
-export function useRead<Result>(read: ApiRequest<Result>, options: ReadOptions = {}) {
+export function useRead<Result>(read: RouteRequest<Result>, options: ReadOptions = {}) {
   return useQuery<Result>({
     queryKey: keyOf(read),
     queryFn: ({ signal }) => send(read, { signal }),
@@ -28,7 +28,7 @@ export function useRead<Result>(read: ApiRequest<Result>, options: ReadOptions =
 }
 
 export function usePages<Page extends Paged<unknown>>(
-  list: ApiRequest<Page>,
+  list: RouteRequest<Page>,
   options: Pick<ReadOptions, 'everyMs'> = {},
 ) {
   const pages = useInfiniteQuery({
@@ -43,7 +43,11 @@ export function usePages<Page extends Paged<unknown>>(
 }
 
 /** Follows `next` for at most `maxPages` pages; `next` is then set if more remain. */
-export function useAllPages<Item>(list: ApiRequest<Paged<Item>>, maxPages: number, enabled = true) {
+export function useAllPages<Item>(
+  list: RouteRequest<Paged<Item>>,
+  maxPages: number,
+  enabled = true,
+) {
   return useQuery({
     queryKey: [...keyOf(list), 'all'],
     enabled,

@@ -14,7 +14,7 @@ import type {
 declare const RESULT: unique symbol;
 
 /** A request that is yet to be sent. It is plain data, so a draft or a cache key can hold it. */
-export interface ApiRequest<Result = unknown> {
+export interface RouteRequest<Result = unknown> {
   route: RouteKey;
   method: Method;
   /** With its query. */
@@ -53,7 +53,7 @@ type Answer<Key extends RouteKey> = [ResultOf<Key>] extends [void] ? null : Resu
 export function request<Key extends RouteKey>(
   route: Key,
   ...[parts]: object extends Parts<Key> ? [Parts<Key>?] : [Parts<Key>]
-): ApiRequest<Answer<Key>>;
+): RouteRequest<Answer<Key>>;
 export function request(
   route: RouteKey,
   {
@@ -62,7 +62,7 @@ export function request(
     version,
     ...params
   }: { query?: Query; version?: number; [name: string]: unknown } = {},
-): ApiRequest {
+): RouteRequest {
   const [method, pattern] = route.split(' ') as [Method, string];
   const path = pattern.replace(/:(\w+)/g, (_, name) => encodeURIComponent(String(params[name])));
   return { route, method, path: withQuery(path, query), body, version };
@@ -70,7 +70,7 @@ export function request(
 
 // The compiler holds the server's handlers to the same definitions, so these two take JSON on trust.
 
-export function parseAnswer<Result>(_to: ApiRequest<Result>, text: string): Result {
+export function parseAnswer<Result>(_to: RouteRequest<Result>, text: string): Result {
   return JSON.parse(text || 'null');
 }
 

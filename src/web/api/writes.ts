@@ -3,7 +3,7 @@ import type { ResultOf } from '../../core/api/routes.ts';
 import { t } from '../messages/catalogue.ts';
 import { ApiError } from './client.ts';
 import { type Stored, useWrite } from './idempotency.ts';
-import { type ApiRequest, request } from './request.ts';
+import { type RouteRequest, request } from './request.ts';
 
 export type WriteResult = ResultOf<'POST /api/records/:entity'>;
 export type Values = Record<string, unknown>;
@@ -51,7 +51,7 @@ export function useChangeRecord(entity: string) {
 
   return (record: RecordView, change: RecordChange) => {
     const { id, version } = record;
-    const next: ApiRequest<WriteResult | null> =
+    const next: RouteRequest<WriteResult | null> =
       change.action === 'delete'
         ? request('DELETE /api/records/:entity/:id', { entity, id, version })
         : editRequest(entity, record, change);

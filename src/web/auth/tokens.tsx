@@ -4,7 +4,7 @@ import type { ApiToken } from '../../core/api/identity.ts';
 import type { BodyOf } from '../../core/api/routes.ts';
 import { useAddItem, useWrite } from '../api/idempotency.ts';
 import { useRead } from '../api/queries.ts';
-import { type ApiRequest, request } from '../api/request.ts';
+import { type RouteRequest, request } from '../api/request.ts';
 import { formatTime } from '../format/dates.ts';
 import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
@@ -34,7 +34,7 @@ function requestsFor(id: string | undefined) {
   };
 }
 
-function TokenRow({ token, revoke }: { token: ApiToken; revoke: ApiRequest }) {
+function TokenRow({ token, revoke }: { token: ApiToken; revoke: RouteRequest }) {
   const words = identityWords().tokens;
   const write = useWrite();
   const name = token.name ?? words.unnamed;

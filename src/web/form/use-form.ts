@@ -6,7 +6,7 @@ import { refreshData } from '../api/cache.ts';
 import { hasCode, plainError, send } from '../api/client.ts';
 import { sendOnce, type Unanswered } from '../api/idempotency.ts';
 import { recordRequest } from '../api/queries.ts';
-import type { ApiRequest } from '../api/request.ts';
+import type { RouteRequest } from '../api/request.ts';
 import {
   createRequest,
   editRequest,
@@ -45,7 +45,7 @@ export type FormSetup = FormTarget & {
   );
 
 /** A request to save, with the edits that it held. */
-type SaveRequest = ApiRequest<WriteResult> & { edits: Edits };
+type SaveRequest = RouteRequest<WriteResult> & { edits: Edits };
 
 interface Draft {
   edits: Edits;

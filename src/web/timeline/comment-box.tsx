@@ -5,7 +5,7 @@ import type { Reference } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
 import { send } from '../api/client.ts';
 import { sendOnce, type Unanswered } from '../api/idempotency.ts';
-import { type ApiRequest, request } from '../api/request.ts';
+import { type RouteRequest, request } from '../api/request.ts';
 import { useOptions } from '../fields/use-options.ts';
 import { titleOf } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
@@ -19,7 +19,7 @@ import { Why } from '../ui/why.tsx';
 import { encodeMentions, mentionAt } from './mentions.ts';
 
 /** A request to comment, with its text as it stood in the box. */
-type CommentRequest = ApiRequest & { typed: string };
+type CommentRequest = RouteRequest & { typed: string };
 
 interface Draft {
   text: string;

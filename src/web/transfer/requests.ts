@@ -6,7 +6,7 @@ import type {
   Marks,
 } from '../../core/api/transfer.ts';
 import { errorFrom, plainError, recheckSignIn } from '../api/client.ts';
-import { type ApiRequest, parseAnswer, parseEvent, request } from '../api/request.ts';
+import { parseAnswer, parseEvent, type RouteRequest, request } from '../api/request.ts';
 
 export interface Upload extends FileChoices {
   file: File;
@@ -21,7 +21,7 @@ function partsOf({ file, into, columns, ...choices }: Upload) {
 }
 
 async function sendFile(
-  { method, path }: ApiRequest,
+  { method, path }: RouteRequest,
   file: File,
   { signal, marks, key }: { signal?: AbortSignal; marks?: Blob; key?: string },
 ): Promise<Response> {
