@@ -228,7 +228,7 @@ describe.skipIf(!browserAvailable)('a German application', () => {
     await page.getByRole('button', { name: 'Anlegen' }).click();
     await expect(page.getByLabel('Price')).toHaveAccessibleDescription(/eine Zahl wie 1234,50/);
     await expect(page.getByLabel('Summary')).toHaveAccessibleDescription(
-      'Diese Angabe ist erforderlich.',
+      'Summary muss angegeben werden.',
     );
     await page.getByLabel('Summary').fill('Zaun');
     await page.getByLabel('Price').fill('1.234,5');
