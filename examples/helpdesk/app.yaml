@@ -315,7 +315,10 @@ calls:
     on: [Reply.create]
     when: "!record.internal && !record.fromCustomer"
     notify:
-      to: =coalesce(record.ticket.customer.email, record.ticket.contactEmail)
+      # An address is always mailed. A person is mailed only while they can read the reply.
+      to:
+        - =record.ticket.customer
+        - "=record.ticket.customer == null ? record.ticket.contactEmail : null"
       subject: "{{ record.ticket.number }}: {{ record.ticket.subject }}"
       text: "{{ record.text }}"
   tellAgent:

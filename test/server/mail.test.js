@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { migrate } from '../../src/engine/migration/migrate.ts';
 import { appOf } from '../../src/engine/open.ts';
 import { notificationsTable } from '../../src/store/tables/notifications.ts';
 import { drained } from '../identity/support.js';
 import { modelOf, startApp } from '../support/app.js';
+import { ROOT } from '../support/available.js';
 import { onEachDatabase } from '../support/databases.js';
 import { mailReceiver } from '../support/receivers.js';
 
@@ -236,6 +238,34 @@ onEachDatabase((database) => {
     await (await site.http()).post('/api/password/forgot', { email: 'nobody@example.com' });
     expect(await mails()).toEqual([]);
     expect(await deliveries()).toMatchObject([{ status: 'skipped' }]);
+  });
+
+  test('the helpdesk answers a visitor who has signed up, but no customer who lost the ticket', async () => {
+    const smtp = await mailReceiver();
+    const site = await startApp(join(ROOT, 'examples/helpdesk'), database, {
+      env: { SMTP_URL: smtp.url },
+      sendsMail: true,
+      now: '2026-03-02T15:00:00Z',
+    });
+    await site.serve();
+    const [cal, dot] = [
+      await site.person('Cal', ['customer']),
+      await site.person('Dot', ['customer']),
+    ];
+    const request = { subject: 'Help', description: 'Please' };
+    const misfiled = await site.system.create('Ticket', { ...request, customer: cal.id });
+    const visitors = await site.visitor.create('Ticket', {
+      ...request,
+      contactName: 'Dot',
+      contactEmail: dot.email,
+    });
+    const abe = await site.person('Abe', ['agent']);
+    await abe.create('Reply', { ticket: misfiled.id, text: 'Not for Cal' });
+    await abe.create('Reply', { ticket: visitors.id, text: 'For Dot' });
+    await abe.update('Ticket', misfiled.id, { customer: dot.id });
+    await site.wait(5000);
+    await drained(site);
+    expect(smtp.mails).toMatchObject([{ recipients: [dot.email], text: 'For Dot\n' }]);
   });
 
   test('what unsent mail shows follows a rename', async () => {
