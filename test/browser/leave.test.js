@@ -43,7 +43,9 @@ describe.skipIf(!browserAvailable)('leave', () => {
     await eve.getByRole('link', { name: 'Tom Tester' }).last().click();
     await expectState(eve, 'Approved');
     await expect(eve.locator('.loading')).toHaveCount(0);
-    await expect(eve.locator('.timeline > li')).toHaveCount(0);
+    await expect(eve.getByRole('region', { name: 'Activity' })).toHaveCount(0);
+    // The timer is set, but its time is hidden from her.
+    await expect(eve.getByText('Runs on a timer.', { exact: true })).toBeVisible();
     await expect(eve.getByRole('article')).not.toContainText(/private matter|Unpaid/);
   });
 

@@ -75,6 +75,19 @@ describe.skipIf(!browserAvailable)('repeating a write whose answer was lost', ()
     ]);
   });
 
+  test('a conflict after a saved attempt does not say that nothing was saved', async () => {
+    const { page, url } = await openJob({ summary: 'Crossed' }, '/edit');
+    await addLine(page, 1, 'Nail');
+    await pressAndLose(page, page, 'Save', `**${url}`);
+    await page.request.patch(url, { data: { summary: 'Crossed twice' } });
+    await page.getByLabel('Quantity, line 1').fill('5');
+    await press(page, 'Save');
+    await expect(page.getByText('Your latest changes are not saved yet')).toBeVisible();
+    await press(page, 'Save');
+    await expectHeading(page, 'Crossed twice');
+    expect((await read(page, url)).parts).toMatchObject([{ part: 'Nail', quantity: 5 }]);
+  });
+
   test('a new record that is taken further is one record, and one that never arrived is too', async () => {
     const page = await site.open('Max', '/_/records/Job/new');
     await page.getByLabel('Summary').fill('Created unsent');

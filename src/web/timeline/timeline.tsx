@@ -36,6 +36,9 @@ export function Timeline({ entity, record }: RecordProps) {
     ...((canComment && comments.data?.items) || []),
   ].toSorted((a, b) => (a.at ?? '').localeCompare(b.at ?? ''));
   const earlier = whole ? 0 : Math.max(entries.length - RECENT_ENTRIES, 0);
+  const unsentComment = <UnsavedText draft={commentDraft(entity.name, record.id)} />;
+  if (history.data && entries.length === 0 && !canComment)
+    return <div className="record-timeline">{unsentComment}</div>;
 
   return (
     <section className="record-timeline" aria-label={t.timeline.title}>
@@ -54,11 +57,7 @@ export function Timeline({ entity, record }: RecordProps) {
           )}
       </ol>
       {canComment && comments.isError && !comments.data && <Pending query={comments} />}
-      {canComment ? (
-        <CommentBox entity={entity.name} recordId={record.id} />
-      ) : (
-        <UnsavedText draft={commentDraft(entity.name, record.id)} />
-      )}
+      {canComment ? <CommentBox entity={entity.name} recordId={record.id} /> : unsentComment}
     </section>
   );
 }

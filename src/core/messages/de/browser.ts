@@ -216,7 +216,7 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       conflict: (who) =>
         `${who} hat diesen Datensatz geändert, während Sie daran gearbeitet haben.`,
       conflictAdvice:
-        'Ihre Eingaben sind noch nicht gespeichert, aber nicht verloren. Prüfen Sie sie und versuchen Sie es erneut.',
+        'Ihre letzten Änderungen sind noch nicht gespeichert, aber nicht verloren. Prüfen Sie sie und versuchen Sie es erneut.',
       useTheirs: 'Diesen Wert übernehmen',
       addLine: 'Zeile hinzufügen',
       removeLine: (line) => `Zeile ${line} entfernen`,

@@ -216,7 +216,7 @@ export function browser(format: CountFormat) {
       discard: 'Discard them',
       conflict: (who: string) => `${who} changed this record while you were working on it.`,
       conflictAdvice:
-        'Nothing of yours is saved yet, and nothing is lost. Check it, then try again.',
+        'Your latest changes are not saved yet, and nothing is lost. Check them, then try again.',
       useTheirs: 'Use theirs',
       addLine: 'Add line',
       removeLine: (line: number) => `Remove line ${line}`,
@@ -298,7 +298,7 @@ export function browser(format: CountFormat) {
       nobody: 'Nobody does this by hand.',
       due: (time: string) => `Happens by itself on ${time}.`,
       system: {
-        timer: 'Runs on a timer, and none is set now.',
+        timer: 'Runs on a timer.',
         auto: 'Happens by itself when its condition is met.',
         call: 'Happens when another system answers.',
       },
