@@ -79,7 +79,9 @@ onEachDatabase((database) => {
     expect(said(await create({ betreff: 'A' }))).toBe(
       'DUPLICATE Ein anderer Datensatz (Antrag) hat bei „Betreff“ denselben Wert.',
     );
-    await expect(anna.delete('Antrag', id)).rejects.toThrow('Sie dürfen „Löschen“');
+    await expect(anna.delete('Antrag', id)).rejects.toThrow(
+      'Für „Löschen“ (Antrag) fehlt Ihnen die Berechtigung.',
+    );
     await expect(site.system.create('User', { name: 'Bo', email: 'bo' })).rejects.toThrow(
       'E-Mail muss eine E-Mail-Adresse sein.',
     );

@@ -11,12 +11,16 @@ interface ColumnMappingProps {
 
 const SHOWN_VALUES = 3;
 
+const unspaced = (text?: string) => text?.replace(/\s/g, '');
+
 function Sample({ text, value, shown }: ImportPreview['sample'][number][number]) {
   if (value === undefined) return <li className="unreadable">{words().unreadable(text)}</li>;
   const plain =
     typeof value === 'boolean' ? (value ? t.common.yes : t.common.no) : (value ?? words().empty);
   const isSame = typeof value === 'string' && (text === value || Number(text) === Number(value));
-  return <li>{isSame || text === shown ? text : `${text} → ${shown ?? plain}`}</li>;
+  return (
+    <li>{isSame || unspaced(text) === unspaced(shown) ? text : `${text} → ${shown ?? plain}`}</li>
+  );
 }
 
 export function ColumnMapping({ preview, chosen, onChoose }: ColumnMappingProps) {

@@ -443,7 +443,7 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       places: (count) =>
         count === '0'
           ? 'Geben Sie eine ganze Zahl ein.'
-          : `Geben Sie höchstens ${count} ${count === '1' ? 'Nachkommastelle' : 'Nachkommastellen'} ein.`,
+          : `Höchstens ${count} ${count === '1' ? 'Nachkommastelle ist' : 'Nachkommastellen sind'} erlaubt.`,
       length: {
         min: (count) => `Geben Sie mindestens ${count} Zeichen ein.`,
         max: (count) => `Geben Sie höchstens ${count} Zeichen ein.`,

@@ -17,8 +17,7 @@ export const records: typeof english = {
   holdsNoReferences: (field) => `„${field}“ enthält keine Verweise.`,
   mayNotList: (plural) => `Sie dürfen ${plural} nicht lesen.`,
   inUse: (entity, plural) => `Dieser Datensatz (${entity}) wird noch verwendet von: ${plural}.`,
-  mayNot: (action, entity) =>
-    `Sie dürfen „${action}“ bei diesem Datensatz (${entity}) nicht ausführen.`,
+  mayNot: (action, entity) => `Für „${action}“ (${entity}) fehlt Ihnen die Berechtigung.`,
   notDeletable: (entity, state) =>
     `Dieser Datensatz (${entity}) lässt sich im Status „${state}“ nicht löschen.`,
   notEditable: (entity, state) =>
