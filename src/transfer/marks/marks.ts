@@ -2,7 +2,7 @@ import { open } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { LONGEST_MARK, type Marks } from '../../core/api/transfer.ts';
 import { refusal } from '../../core/errors.ts';
-import { messagesFor } from '../../core/messages/catalogue.ts';
+import { LANGUAGES, messagesFor } from '../../core/messages/catalogue.ts';
 import type { Context } from '../../engine/context.ts';
 import { destinationOf } from '../import/destination.ts';
 import type { ImportRequest } from '../import/import.ts';
@@ -19,7 +19,8 @@ function parseMarks(json: string): Marks | undefined {
     const { language, rows } = JSON.parse(json) as Marks;
     const isRow = ({ line, text }: Marks['rows'][number]) =>
       Number.isInteger(line) && typeof text === 'string';
-    return typeof language === 'string' && rows.every(isRow) ? { language, rows } : undefined;
+    const isKnown = LANGUAGES.some((messages) => messages.language === language);
+    return isKnown && rows.every(isRow) ? { language, rows } : undefined;
   } catch {
     return undefined;
   }
