@@ -68,7 +68,7 @@ describe.skipIf(!browserAvailable)('a save that would lose data', () => {
 
     folder.write('app.yaml', notes('body: text'));
     const plan = page.getByRole('dialog', { name: 'The specification does not fit the data' });
-    await expect(plan).toContainText('write `was: text` under its new name');
+    await expect(plan).toContainText('write was: text under its new name');
     await expect(plan.getByRole('button', { name: 'Start over' })).toBeVisible();
     await expectAccessible(page);
     const name = 'Apply and lose these values';

@@ -127,6 +127,7 @@ onEachDatabase((database) => {
       ['cars.csv', 'BMW,3\n', 'text/csv'],
       ['cars.txt', Buffer.from('\ufeffBMW\t3\n', 'utf16le'), 'text/plain'],
       ['names.csv', Buffer.from('Müller;Köln\n', 'latin1'), 'text/csv'],
+      ['notes.csv', 'one\vtwo,3\n', 'text/csv'],
       ['feed.xml', '<?xml version="1.0"?><a/>', 'text/plain'],
       ['sync.log', coloured.repeat(100_000), 'text/plain'],
       ['picture.txt', png(), 'image/png'],

@@ -28,7 +28,9 @@ const SNIFFED_BYTES = 1445;
 async function isText(path: string): Promise<boolean> {
   const { computedMIMEType } = await import('whatwg-mimetype');
   const start = await buffer(createReadStream(path, { end: SNIFFED_BYTES - 1 }));
-  return computedMIMEType(start, { contentTypeHeader: 'text/plain' }).essence === 'text/plain';
+  // The standard counts a vertical tab as binary, but Word and FileMaker write it for a line break.
+  const bytes = start.filter((byte) => byte !== 0x0b);
+  return computedMIMEType(bytes, { contentTypeHeader: 'text/plain' }).essence === 'text/plain';
 }
 
 /** The type of a file by its content, and the extensions that fit that content. */

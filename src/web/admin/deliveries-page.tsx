@@ -42,7 +42,15 @@ export default function DeliveriesPage() {
       canRetry={(delivery) => delivery.retryable}
       columns={[
         [t.admin.call, ({ id, call }) => <strong title={id}>{callText(call)}</strong>],
-        [t.admin.recipient, ({ people }) => people.map(({ title }) => title).join(', ')],
+        [
+          t.admin.recipient,
+          ({ people }) =>
+            people.map(({ id, title }) => (
+              <div key={id} className="person-name">
+                {title}
+              </div>
+            )),
+        ],
         [t.admin.queued, ({ createdAt }) => <Moment time={createdAt} />],
         [t.admin.attempts, ({ attempts }) => String(attempts)],
         [t.admin.nextAttempt, ({ dueAt }) => dueAt && <Moment time={dueAt} />],

@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { Badge } from '../ui/badges.tsx';
+import { WithCode } from './with-code.tsx';
 
 function Excerpt({ excerpt, column, length, line }: Diagnostic) {
   const characters = [...excerpt];
@@ -26,9 +27,15 @@ export function DiagnosticList({ diagnostics }: { diagnostics: Diagnostic[] }) {
               <Badge color={severity === 'error' ? 'red' : 'yellow'}>{code}</Badge>{' '}
               <code>{place}</code>
             </p>
-            <strong>{message}</strong>
+            <strong>
+              <WithCode text={message} />
+            </strong>
             {diagnostic.excerpt && <Excerpt {...diagnostic} />}
-            {help && <p className="muted">{help}</p>}
+            {help && (
+              <p className="muted">
+                <WithCode text={help} />
+              </p>
+            )}
           </li>
         );
       })}

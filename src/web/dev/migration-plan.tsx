@@ -8,6 +8,7 @@ import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/states.tsx';
 import { toastFailure } from '../ui/toasts.tsx';
 import { DataAction, StartOver } from './data-actions.tsx';
+import { WithCode } from './with-code.tsx';
 
 /** The gravest first. */
 const EFFECTS = [
@@ -38,8 +39,14 @@ export function MigrationPlan({ refused }: { refused: RefusedMigration }) {
                 <p className="row">
                   <Badge color={color}>{t.dev.effects[effect]}</Badge> <code>{subject}</code>
                 </p>
-                <strong>{message}</strong>
-                {help && <p className="muted">{help}</p>}
+                <strong>
+                  <WithCode text={message} />
+                </strong>
+                {help && (
+                  <p className="muted">
+                    <WithCode text={help} />
+                  </p>
+                )}
               </li>
             )),
         )}

@@ -1,12 +1,11 @@
 import type { Application, EntityView, FieldView } from '../../core/api/application.ts';
 import { messagesFor } from './catalogue.ts';
 
-/** The labels of built-in fields and of `User` are the product's words, not the author's. */
+/** The model labels what is built in. For two of those, the interface has friendlier words. */
 export function withBuiltInLabels(application: Application): Application {
   const words = messagesFor(application.purpose.locale).builtIn;
-  const labels: Record<string, string> = words.fields;
   const relabelField = (field: FieldView) =>
-    field.builtIn ? { ...field, label: labels[field.name] ?? field.label } : field;
+    field.builtIn && field.name === 'stateSince' ? { ...field, label: words.stateSince } : field;
   const relabel = (entity: EntityView) => ({
     ...entity,
     ...(entity.name === 'User' && entity.label === 'User' ? words.user : {}),

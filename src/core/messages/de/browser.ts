@@ -26,19 +26,7 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
     },
     builtIn: {
       user: { label: 'Person', plural: 'Personen' },
-      fields: {
-        number: 'Nummer',
-        state: 'Status',
-        stateSince: 'Status seit',
-        createdAt: 'Angelegt',
-        createdBy: 'Angelegt von',
-        updatedAt: 'Geändert',
-        updatedBy: 'Geändert von',
-        name: 'Name',
-        email: 'E-Mail',
-        roles: 'Rollen',
-        active: 'Aktiv',
-      },
+      stateSince: 'Status seit',
     },
     states: {
       loading: 'Wird geladen …',

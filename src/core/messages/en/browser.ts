@@ -30,19 +30,7 @@ export function browser(format: CountFormat) {
     },
     builtIn: {
       user: { label: 'Person', plural: 'People' },
-      fields: {
-        number: 'Number',
-        state: 'State',
-        stateSince: 'In state since',
-        createdAt: 'Created',
-        createdBy: 'Created by',
-        updatedAt: 'Updated',
-        updatedBy: 'Updated by',
-        name: 'Name',
-        email: 'Email',
-        roles: 'Roles',
-        active: 'Active',
-      },
+      stateSince: 'In state since',
     },
     states: {
       loading: 'Loading…',
