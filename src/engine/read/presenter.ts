@@ -88,6 +88,7 @@ export function withoutUnreadable(value: JsonValue, field: Field): JsonValue {
 export class Presenter {
   private readonly references = new Map<string, Map<string, Reference>>();
   private readonly files = new Map<string, FileInfo>();
+  private latest: { entity: string; reference: Reference } | undefined;
   private readonly afterwards: (() => void)[] = [];
   /** How many titles and file names are to be filled in, counting repeats. */
   mentions = 0;
@@ -99,11 +100,13 @@ export class Presenter {
 
   reference(entity: string, id: string): Reference {
     this.mentions++;
-    const known = this.references.get(entity);
-    const seen = known?.get(id);
-    if (seen) return seen;
-    const reference = { id, title: null };
-    this.references.set(entity, (known ?? new Map<string, Reference>()).set(id, reference));
+    // A page names the same record again and again, and comparing ids is quicker than hashing them.
+    if (id === this.latest?.reference.id && entity === this.latest.entity)
+      return this.latest.reference;
+    const known = this.references.get(entity) ?? new Map<string, Reference>();
+    const reference = known.get(id) ?? { id, title: null };
+    this.references.set(entity, known.set(id, reference));
+    this.latest = { entity, reference };
     return reference;
   }
 

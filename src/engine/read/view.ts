@@ -1,9 +1,9 @@
-import type { RecordView } from '../../core/api/records.ts';
+import type { JsonValue, RecordView } from '../../core/api/records.ts';
 import { typeOfField } from '../../core/expression/types.ts';
-import { isInverse } from '../../core/fields/traits.ts';
+import { isInverse, isSingle, traitsOf } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import { FALSE } from '../../store/sql/logic.ts';
+import { FALSE, TRUE } from '../../store/sql/logic.ts';
 import { member } from '../../store/sql/members.ts';
 import type { Selection } from '../../store/sql/selection.ts';
 import type { TableRow } from '../../store/sql/term.ts';
@@ -27,7 +27,9 @@ export function selectView(
     if (guard === FALSE) return [];
     const term = member(compiler, row, field.name, typeOfField(field, entity.name));
     const limit = isInverse(field) ? compiler.model.limits.MAX_PAGE_SIZE : undefined;
-    return { field, isReadable: selection.flag(guard), get: selection.value(term, limit) };
+    const isShownAsStored = isSingle(field) && !field.to && !traitsOf(field).write;
+    const isReadable = selection.flag(guard);
+    return { field, guard, isReadable, isShownAsStored, get: selection.value(term, limit) };
   });
   const transitions = entity.lifecycle?.transitions.map((transition) => transition.name) ?? [];
   const actions = ['update', 'delete', 'comment', ...transitions].map((name) => ({
@@ -35,11 +37,19 @@ export function selectView(
     isAllowed: selection.flag(viewer.can(compiler, row, name)),
   }));
   const title = selectTitle(query, selection, entity, row);
+  // V8 copies and serializes an object of a known shape much faster than one that grows key by key.
+  const names = [...fields.map(({ field }) => field.name), '_title', '_can'];
+  const blank = fields.every(({ guard }) => guard === TRUE)
+    ? JSON.parse(JSON.stringify(Object.fromEntries(names.map((name) => [name, null]))))
+    : {};
   return (cells, presenter) => {
-    const view = {} as RecordView;
-    for (const { field, isReadable, get } of fields) {
-      if (isReadable(cells))
-        view[field.name] = presenter.value(writeValue(get(cells), field), field);
+    const view: RecordView = { ...blank };
+    for (const { field, isReadable, isShownAsStored, get } of fields) {
+      if (!isReadable(cells)) continue;
+      const value = get(cells);
+      view[field.name] = isShownAsStored
+        ? (value as JsonValue)
+        : presenter.value(writeValue(value, field), field);
     }
     view._title = '';
     view._can = actions.filter(({ isAllowed }) => isAllowed(cells)).map(({ name }) => name);
