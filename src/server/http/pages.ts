@@ -11,7 +11,7 @@ async function sendAsset(reply: FastifyReply, name: string): Promise<FastifyRepl
   const { default: send } = await import('@fastify/send');
   const { raw, headers: asked } = reply.request;
   const takesGzip = /\bgzip\b/.test(asked['accept-encoding'] ?? '');
-  const { type, statusCode, headers, stream } = await send(
+  const { statusCode, headers, stream } = await send(
     raw,
     encodeURI(takesGzip ? `${name}.gz` : name),
     {
@@ -22,7 +22,7 @@ async function sendAsset(reply: FastifyReply, name: string): Promise<FastifyRepl
       immutable: true,
     },
   );
-  if (type !== 'file') throw missing();
+  if (statusCode !== 200 && statusCode !== 304) throw missing();
   if (takesGzip) reply.header('content-encoding', 'gzip');
   return reply
     .code(statusCode)
