@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createRequire } from 'node:module';
 
 // Telling the encoding of a file is left to jschardet, and decoding to iconv-lite. Both are large,
@@ -28,6 +29,8 @@ const CLEAR_LEAD = 0.02;
  * given as `likelier`, for a message, and never decides what is stored.
  */
 export function encodingOf(bytes: Buffer): { encoding: string; likelier?: string } {
+  // The library would say the same, but loading it costs 50 MB, which every server would then keep.
+  if (isUtf8(bytes) && !bytes.includes(0)) return { encoding: 'UTF-8' };
   // The library takes whatever starts with `BM` or `MZ` for a bitmap or a program, even `BMI,name`.
   const text = bytes.subarray(/^(BM|MZ)/.test(bytes.toString('latin1', 0, 2)) ? 2 : 0);
   const alphabets = /\P{ASCII}{3}/u.test(bytes.toString('latin1')) ? OTHER_ALPHABETS : [];

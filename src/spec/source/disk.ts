@@ -13,7 +13,7 @@ function decode(bytes: Buffer): { text: string; guessed: boolean } {
   // time.
   if (isUtf8(bytes) && !bytes.includes(0)) return { text: bytes.toString(), guessed: false };
   const { encoding } = encodingOf(bytes);
-  const text = iconv().decode(bytes, encoding);
+  const text = encoding === 'UTF-8' ? bytes.toString() : iconv().decode(bytes, encoding);
   return { text, guessed: encoding === WESTERN };
 }
 
