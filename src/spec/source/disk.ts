@@ -9,9 +9,6 @@ import { cleanSource } from './clean.ts';
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
 
 function decode(bytes: Buffer): { text: string; guessed: boolean } {
-  // Plain UTF-8 needs no detection, and loading the library adds 60 MB and a third to the start
-  // time.
-  if (isUtf8(bytes) && !bytes.includes(0)) return { text: bytes.toString(), guessed: false };
   const { encoding } = encodingOf(bytes);
   const text = encoding === 'UTF-8' ? bytes.toString() : iconv().decode(bytes, encoding);
   return { text, guessed: encoding === WESTERN };
