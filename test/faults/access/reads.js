@@ -99,7 +99,7 @@ export async function compareTools(table, { app }, actor) {
     const { name } = entity;
     const transitions = entity.lifecycle?.transitions ?? [];
     const tools = {
-      read: [`list${name}`, `read${name}`, `history${name}`],
+      read: [`list${name}`, `read${name}`, `history${name}`, `totals${name}`],
       create: `create${name}`,
       update: `update${name}`,
       delete: `delete${name}`,
@@ -111,7 +111,7 @@ export async function compareTools(table, { app }, actor) {
     return offered.flatMap((action) => tools[action]);
   });
   const cell = [actor, { name: 'everything' }, undefined, 'list tools'];
-  table.compare('MCP', cell, (await actor.mcp.names()).sort(), expected.sort());
+  table.compare('MCP', cell, (await actor.mcp.names()).sort(), [...expected, 'search'].sort());
 }
 
 /** Announces a change to every record, as a write does, and notes who hears of which. */
