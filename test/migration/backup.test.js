@@ -166,7 +166,7 @@ test('restore names what is wrong with a file, and creates nothing', async () =>
     [Buffer.concat([bytes, bytes]), 'goes on after its end'],
     [Buffer.from('name,total\n'), 'is not a Ninefold backup'],
     [gzipSync('-- A dump of something else'), 'is not a Ninefold backup'],
-    [resealed(edited('"format":"1"', '"format":"999"')), 'from a newer Ninefold'],
+    [resealed(edited(/"format":"\d+"/, '"format":"999"')), 'from a newer Ninefold'],
     [resealed(edited('name\\":\\"Job', 'name\\":\\"Job x')), 'does not describe its tables'],
   ]) {
     writeFileSync(file, content);
