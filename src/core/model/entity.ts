@@ -9,6 +9,11 @@ export interface Entity extends Named {
   title: Template;
   /** A series such as `EXP-{year}-{0000}`. */
   number?: string;
+  /**
+   * The entity of its organisation, and the required references that lead there. Each entity on the
+   * way is within the rest of the path. See `core/access/organisations.ts`.
+   */
+  within?: { organisation: string; path: string[] };
   /** Combinations only; a field that is unique by itself says so itself. */
   unique: string[][];
   was?: string;

@@ -10,8 +10,10 @@ import { templateOf } from './expressions.ts';
 import { addFieldExpressions } from './field-expressions.ts';
 import { whyNotUnique } from './field-kinds.ts';
 import { warnIfMeantAsField } from './taken-as-text.ts';
+import { addWithin } from './within.ts';
 
 export function completeEntities(context: Context, outlines: EntityOutline[]): void {
+  addWithin(context, outlines);
   for (const { entity, draft, fields } of outlines) {
     addFieldExpressions(context, entity, fields);
     const scope = scopeOf(context, entity);

@@ -145,6 +145,10 @@ export const entity = record({
   plural: optional(text, 'What several of them are called.'),
   title: optional(template, 'What one record is called: text with {{ record.field }}.'),
   number: optional(scalar('a series'), 'A series that numbers the records: EXP-{year}-{0000}.'),
+  within: optional(
+    scalar('a path of references'),
+    'The required references that lead to its organisation: org, or job.org.',
+  ),
   unique: optional(
     combinations,
     'Combinations of fields that no two records may share: [[room, day]].',
