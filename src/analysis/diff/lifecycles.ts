@@ -70,6 +70,7 @@ const leadingKeys = byKind<Effect, object, [entity: (name: string) => string]>({
   create: (effect, entity) => ({ create: entity(effect.entity) }),
   update: ({ target }) => ({ update: target }),
   do: ({ transition, target }) => ({ do: transition, on: target }),
+  delete: ({ target }) => ({ delete: target }),
 });
 
 function asWritten(effect: Effect, entity: (name: string) => string, field: Rename) {

@@ -17,4 +17,5 @@ export const traitsOfEffect = byKind<Effect, EffectTraits>({
   create: () => ({ action: 'create', target: null, transition: null }),
   update: ({ target }) => ({ action: 'update', target, transition: null }),
   do: ({ target, transition }) => ({ action: transition, target, transition }),
+  delete: ({ target }) => ({ action: 'delete', target, transition: null }),
 });

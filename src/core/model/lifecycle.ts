@@ -62,4 +62,5 @@ export type Effect = {
   | { kind: 'create' }
   | { kind: 'update'; target: Expression }
   | { kind: 'do'; target: Expression; transition: string }
+  | { kind: 'delete'; target: Expression }
 );

@@ -13,7 +13,7 @@ import { applyConsequences } from './consequences.ts';
 import { changedKeys } from './dependents.ts';
 import { requireEditable } from './permit.ts';
 import { requireRules } from './rules.ts';
-import { updateStep } from './steps.ts';
+import type { Steps } from './steps.ts';
 import {
   currentRow,
   deeper,
@@ -65,20 +65,29 @@ function without(id: string, { path: [top, cell], field }: Pointer, holder: Row)
 
 async function release(
   writing: WriteContext,
+  steps: Steps,
   pointer: Pointer,
   holder: Row,
   id: string,
 ): Promise<void> {
   const { entity, path, field } = pointer;
-  if (field.onDelete === 'cascade' && path.length === 1) return deleteStep(writing, entity, holder);
+  if (field.onDelete === 'cascade' && path.length === 1) {
+    await requireEditable(writing, entity, holder, 'delete');
+    return steps.delete(writing, entity, holder);
+  }
   await requireEditable(writing, entity, holder, [path[0]]);
-  await updateStep(writing, entity, holder, {
+  await steps.update(writing, entity, holder, {
     values: { [path[0].name]: without(id, pointer, holder) },
     source: 'derived',
   });
 }
 
-async function releaseAll(writing: WriteContext, entity: Entity, id: string): Promise<void> {
+async function releaseAll(
+  writing: WriteContext,
+  steps: Steps,
+  entity: Entity,
+  id: string,
+): Promise<void> {
   for (const pointer of pointersOf(writing.app.model).filter(
     ({ field }) => field.to === entity.name,
   )) {
@@ -97,18 +106,21 @@ async function releaseAll(writing: WriteContext, entity: Entity, id: string): Pr
       const inUse = (inner?: Refusal) =>
         explained(writing, refusal('IN_USE', message), { ...cause, inner });
       if ((pointer.field.onDelete ?? 'refuse') === 'refuse') throw await inUse();
-      await release(deeper(writing, 'system'), pointer, holder, id).catch(async (error) => {
+      await release(deeper(writing, 'system'), steps, pointer, holder, id).catch(async (error) => {
         throw isBusinessError(error) && error.code !== 'LOOP' ? await inUse(error) : error;
       });
     }
   }
 }
 
-export async function deleteStep(writing: WriteContext, entity: Entity, row: Row): Promise<void> {
-  await requireEditable(writing, entity, row, 'delete');
+async function takeAway(
+  writing: WriteContext,
+  steps: Steps,
+  entity: Entity,
+  row: Row,
+): Promise<void> {
   const step = { entity, action: 'delete', before: row, after: row, input: null };
   const remove = () => deleteRow(writing.transaction, entity, row.id);
-  writing.dying.add(row.id);
   // Rules see the record gone. It then comes back until its calls and its children have read it.
   await withSavepoint(
     writing.transaction,
@@ -116,8 +128,25 @@ export async function deleteStep(writing: WriteContext, entity: Entity, row: Row
     false,
   );
   await queueCalls(writing, step);
-  await releaseAll(writing, entity, row.id);
+  await releaseAll(writing, steps, entity, row.id);
   await remove();
   remember(writing, entity, row.id, undefined);
   await applyConsequences(writing, step);
+}
+
+/** Deletes a record, and does to those that refer to it what their `onDelete` says. */
+export async function deleteRecord(
+  writing: WriteContext,
+  steps: Steps,
+  entity: Entity,
+  row: Row,
+): Promise<void> {
+  if (writing.dying.has(row.id)) return;
+  writing.dying.add(row.id);
+  try {
+    await takeAway(writing, steps, entity, row);
+  } finally {
+    // The write may go on after a refusal, as it does when an automatic transition is refused.
+    writing.dying.delete(row.id);
+  }
 }

@@ -1,37 +1,28 @@
 import { personOf } from '../../core/access/actor.ts';
 import { stateOf } from '../../core/access/editable.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
-import { refusal, withFaults } from '../../core/errors.ts';
-import { byKind } from '../../core/kinds.ts';
+import { refusal } from '../../core/errors.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
-import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import type { Branch, Effect, Transition } from '../../core/model/lifecycle.ts';
-import { getNamed } from '../../core/model/model.ts';
+import type { Branch, Transition } from '../../core/model/lifecycle.ts';
 import { Decimal } from '../../core/values/decimal.ts';
-import { asList, identity, type Row, unchanged, type Values } from '../../core/values/value.ts';
+import { type Row, unchanged, type Values } from '../../core/values/value.ts';
 import { saveRow } from '../../store/rows.ts';
 import { explained } from '../explain/explained.ts';
-import { holds, resolve, resolveAll } from '../resolve.ts';
+import { holds, resolveAll } from '../resolve.ts';
 import { applyConsequences } from './consequences.ts';
 import { requireValid } from './constraints.ts';
+import { deleteRecord } from './deletion.ts';
 import { Draft } from './draft.ts';
+import { runEffects } from './effects.ts';
 import { forbidden, requireEditable, requireGrant, writableAmong } from './permit.ts';
 import { requireBearableSize } from './record-size.ts';
 import { dropUnreadableReferences } from './references.ts';
 import { nextNumber } from './series.ts';
 import { requireUnique } from './uniqueness.ts';
-import {
-  currentRow,
-  deeper,
-  isBusinessError,
-  remember,
-  type Step,
-  variablesOf,
-  type WriteContext,
-} from './write-context.ts';
+import { remember, type WriteContext } from './write-context.ts';
 
-// Creating, updating and moving a record, in the order of a write that the language lays down.
+// Creating, updating, moving and deleting a record, in the order of a write that the language lays down.
 
 export interface Given {
   values: Record<string, unknown>;
@@ -212,85 +203,26 @@ export async function transitionStep(
     input,
   };
   await applyConsequences(writing, step);
-  for (const effect of transition.effects) await runEffect(writing, step, effect);
+  await runEffects(writing, STEPS, transition.effects, step);
   writing.app.observe?.(transition, true);
 }
 
-async function runEffect(writing: WriteContext, step: Step, effect: Effect): Promise<void> {
-  const after = (await currentRow(writing, step.entity, step.after.id)) ?? step.after;
-  const shared = variablesOf(writing, { ...step, after });
-  for (const item of effect.each ? asList(await resolve(writing, effect.each, shared)) : [null]) {
-    const variables = { ...shared, item };
-    if (!(await holds(writing, effect.when, variables))) continue;
-    const given: Given = {
-      values: await resolveAll(writing, effect.values, variables),
-      source: 'derived',
-    };
-    const { target } = traitsOfEffect(effect);
-    const targets = target ? asList(identity(await resolve(writing, target, variables))) : [];
-    await applyEffect(
-      deeper(writing),
-      effect,
-      given,
-      [...new Set(targets)].filter((id) => id !== null) as string[],
-    );
-  }
+/** Deletes a record in whatever state it is. A request must first pass `requireEditable`. */
+export function deleteStep(writing: WriteContext, entity: Entity, row: Row): Promise<void> {
+  return deleteRecord(writing, STEPS, entity, row);
 }
 
-/** Each record is read when its turn comes, since the step before may have changed it. */
-async function* currentRows(
-  writing: WriteContext,
-  entity: Entity,
-  ids: string[],
-): AsyncIterable<Row> {
-  for (const id of ids) {
-    const row = await currentRow(writing, entity, id);
-    if (row) yield row;
-  }
+/** The steps of a write, for the effects and cascades that take them in turn. */
+export interface Steps {
+  create: typeof createStep;
+  update: typeof updateStep;
+  transition: typeof transitionStep;
+  delete: typeof deleteStep;
 }
 
-const writeEffect = byKind<
-  Effect,
-  Promise<unknown>,
-  [WriteContext, Entity, Given, targets: string[]]
->({
-  create: (_, writing, entity, given) => createStep(writing, entity, given),
-  update: async (_, writing, entity, given, targets) => {
-    for await (const row of currentRows(writing, entity, targets)) {
-      if (stateOf(entity, row)?.final) {
-        const message: Message = (m) => m.records.finalState(entity.label);
-        throw await explained(writing, refusal('WRONG_STATE', message), {
-          kind: 'final',
-          entity,
-          row,
-        });
-      }
-      await updateStep(writing, entity, row, given);
-    }
-  },
-  do: async (effect, writing, entity, given, targets) => {
-    const transition = getNamed(entity.lifecycle?.transitions ?? [], effect.transition);
-    for await (const row of currentRows(writing, entity, targets))
-      await transitionStep(writing, entity, row, transition, given);
-  },
-});
-
-async function applyEffect(
-  writing: WriteContext,
-  effect: Effect,
-  given: Given,
-  targets: string[],
-): Promise<void> {
-  const entity = getNamed(writing.app.model.entities, effect.entity);
-  try {
-    await writeEffect(effect, writing, entity, given, targets);
-  } catch (error) {
-    if (!isBusinessError(error)) throw error;
-    // The fields at fault are another record's, not those of the writer's form.
-    const refused = withFaults(
-      error,
-      error.errors.map((fault) => ({ ...fault, field: null })),
-    );
-    throw await explained(writing, refused, { kind: 'effect', effect });
-  }
-}
+const STEPS: Steps = {
+  create: createStep,
+  update: updateStep,
+  transition: transitionStep,
+  delete: deleteStep,
+};

@@ -13,7 +13,6 @@ import { findRecord } from '../read/get.ts';
 import { render } from '../read/render.ts';
 import { transact } from '../revision.ts';
 import { runAutomaticTransitions } from './automatic.ts';
-import { deleteStep } from './deletion.ts';
 import {
   earlierOutcome,
   fingerprint,
@@ -21,8 +20,8 @@ import {
   keepResult,
   type Outcome,
 } from './idempotency.ts';
-import { requireGrant } from './permit.ts';
-import { createStep, type Given, transitionStep, updateStep } from './steps.ts';
+import { requireEditable, requireGrant } from './permit.ts';
+import { createStep, deleteStep, type Given, transitionStep, updateStep } from './steps.ts';
 import { currentRow, type WriteContext, writeContextOf } from './write-context.ts';
 
 export type Action = { values?: unknown } & (
@@ -90,6 +89,7 @@ export async function perform(
   if (command.action === 'update') await updateStep(writing, entity, row, given);
   if (command.action === 'delete') {
     await requireGrant(writing, entity, row, 'delete');
+    await requireEditable(writing, entity, row, 'delete');
     await deleteStep(writing, entity, row);
   }
   if (command.action === 'transition') {

@@ -36,6 +36,7 @@ const BUILDERS: { [Kind in EffectKind]: Builder<OfKind<Effect, Kind>> } = {
   create: { refuses: ['on', 'input'], build: buildCreate },
   update: { refuses: ['on', 'input'], build: buildUpdate },
   do: { refuses: ['values'], build: buildDo },
+  delete: { refuses: ['on', 'input', 'values'], build: buildDelete },
 };
 
 export function buildEffect(outer: Scope, draft: EffectDraft): Effect | undefined {
@@ -86,6 +87,17 @@ function buildDo(scope: Scope, draft: EffectDraft, common: CommonKeys) {
   const { entity, target } = found;
   const { transition, input: values } = step;
   return { kind: 'do', ...common, entity: entity.name, target, transition, values } as const;
+}
+
+function buildDelete(scope: Scope, draft: EffectDraft, common: CommonKeys) {
+  const found = targetOf(scope, draft.delete);
+  if (!found || !draft.delete) return undefined;
+  const { entity, target } = found;
+  if (entity.name === 'User') {
+    const [message, help] = ['Users are never deleted.', 'An administrator deactivates them.'];
+    return scope.context.reporter.error(draft.delete.span, 'not-for-user', message, help);
+  }
+  return { kind: 'delete' as const, ...common, entity: entity.name, target, values: [] };
 }
 
 function valuesOf(

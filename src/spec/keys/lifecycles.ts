@@ -46,6 +46,7 @@ const effectKinds = {
   create: optional(reference, 'The entity to create a record of.'),
   update: optional(anything, 'The record or records to update: = and an expression.'),
   do: optional(reference, 'The transition to run on the target.'),
+  delete: optional(anything, 'The record or records to delete: = and an expression.'),
 } satisfies Record<EffectKind, Key<unknown>>;
 
 export const effect = record({

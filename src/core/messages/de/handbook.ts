@@ -116,6 +116,7 @@ export const handbook: typeof english = {
     create: 'Legt außerdem einen Eintrag in {0} an',
     update: 'Ändert außerdem {0}',
     do: 'Führt außerdem {1} für {0} aus',
+    delete: 'Löscht außerdem {0}',
     each: 'einmal je Element in {0}',
     effectIf: 'Bedingung: {0}',
     effectValue: '{0} wird {1}',

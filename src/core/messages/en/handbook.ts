@@ -106,6 +106,7 @@ export const handbook = {
     create: 'Also adds to {0}',
     update: 'Also changes {0}',
     do: 'Also does {1} on {0}',
+    delete: 'Also deletes {0}',
     each: 'once for each item of {0}',
     effectIf: 'if {0}',
     effectValue: '{0} becomes {1}',
