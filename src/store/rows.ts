@@ -1,8 +1,9 @@
-import { recordType, typeOfField } from '../core/expression/types.ts';
+import { organisationColumn, uniqueColumns, WITHIN_COLUMN } from '../core/access/organisations.ts';
+import { listOf, recordType, TEXT, typeOfField } from '../core/expression/types.ts';
 import { hasLinks } from '../core/fields/traits.ts';
 import { memoize } from '../core/memo.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
-import type { Model } from '../core/model/model.ts';
+import { findNamed, type Model } from '../core/model/model.ts';
 import { asList, type Row, unchanged, type Value } from '../core/values/value.ts';
 import { type Connection, insertRow, type Parameter, type Reader, updateRow } from './database.ts';
 import type { Dialect } from './dialect.ts';
@@ -10,16 +11,19 @@ import { hasColumn, isStored, table } from './schema/names.ts';
 import { indexRecord, unindexRecord } from './search.ts';
 import { columnScale, encodeCell } from './sql/cells.ts';
 import { Compiler } from './sql/compiler.ts';
+import { toList } from './sql/lists.ts';
 import { member, rowsOf } from './sql/members.ts';
 import { type Getter, Selection } from './sql/selection.ts';
 import { Statement } from './sql/statement.ts';
+import { known } from './sql/term.ts';
 
 // Whole records in and out of their tables, for the engine's write path. A row holds every stored
-// field, and `_stay` and `_serial` as plain numbers where the entity has them.
+// field, and where the entity has them, `_within`, and `_stay` and `_serial` as plain numbers.
 
 const ownColumns = (entity: Entity) => [
   ...(entity.lifecycle ? ['_stay'] : []),
   ...(entity.number ? ['_serial'] : []),
+  ...(organisationColumn(entity) === WITHIN_COLUMN ? [WITHIN_COLUMN] : []),
 ];
 
 const loaders = memoize((model: Model) =>
@@ -175,13 +179,33 @@ export async function hasTwin(
   fields: Field[],
   row: Row,
 ): Promise<boolean> {
-  const same = fields.map((field, index) => `"${field.name}" = $${index + 2}`).join(' AND ');
-  const values = fields.map((field) => encodeField(field, row[field.name], reader.dialect));
+  const columns = uniqueColumns(
+    entity,
+    fields.map(({ name }) => name),
+  );
+  const same = columns.map((name, index) => `"${name}" = $${index + 2}`).join(' AND ');
+  const values = columns.map((name) => {
+    const field = findNamed(fields, name);
+    return field ? encodeField(field, row[name], reader.dialect) : (row[name] as string);
+  });
   const twins = await reader.cells(
     `SELECT 1 FROM ${table(entity.name)} WHERE ${same} AND id <> $1`,
     [row.id, ...values],
   );
   return twins.length > 0;
+}
+
+/** The organisation of each of these records, of an entity with `within`. */
+export async function organisationsOf(
+  reader: Reader,
+  entity: Entity,
+  ids: string[],
+): Promise<Map<string, string>> {
+  const statement = new Statement(reader.dialect);
+  const list = toList(statement, known(listOf(TEXT), ids));
+  const listed = `SELECT ${statement.scalar(list.item).sql} FROM ${list.from}`;
+  const sql = `SELECT id, "${organisationColumn(entity)}" FROM ${table(entity.name)} WHERE id IN (${listed})`;
+  return new Map((await reader.cells(sql, statement.bind())) as [string, string][]);
 }
 
 /** The ids of the records whose ref or refs field, or such a field of their lines, holds `id`. */

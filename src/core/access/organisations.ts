@@ -1,7 +1,8 @@
-import type { Node } from '../expression/tree.ts';
-import { recordType } from '../expression/types.ts';
+import { type Node, rewrite, type Type } from '../expression/tree.ts';
+import { BOOLEAN, itemType, recordType } from '../expression/types.ts';
 import type { Entity } from '../model/entity.ts';
 import { findNamed, getNamed } from '../model/model.ts';
+import type { Values } from '../values/value.ts';
 
 // An organisation is a record that others are `within`: a company in a shared service, or a project
 // in one company. A record stays in its organisation for life.
@@ -21,9 +22,60 @@ export function organisationEntityOf(entities: readonly Entity[], name: string) 
  */
 export function organisationOf(entities: readonly Entity[], record: Node): Node | undefined {
   if (record.type.kind !== 'record') return undefined;
-  const entity = getNamed(entities, record.type.entity);
-  const [name] = entity.within?.path ?? [];
-  if (name === undefined) return isOrganisation(entities, entity.name) ? record : undefined;
+  const entity = findNamed(entities, record.type.entity);
+  const [name] = entity?.within?.path ?? [];
+  if (!entity || !name) return isOrganisation(entities, record.type.entity) ? record : undefined;
   const type = recordType(getNamed(entity.fields, name).to as string);
   return organisationOf(entities, { kind: 'member', type, target: record, name });
+}
+
+/** Whether a node is `x.job.org`, and if so the `x` of the longest such path that it ends. */
+export function memberOfOrganisation(entities: readonly Entity[], node: Node): Node | undefined {
+  let member: Node | undefined;
+  for (let step = node; step.kind === 'member'; step = step.target) {
+    const { type } = step.target;
+    const within = type.kind === 'record' ? findNamed(entities, type.entity)?.within : undefined;
+    if (within?.path[0] !== step.name || (!member && within.path.length > 1)) break;
+    member = step.target;
+  }
+  return member;
+}
+
+/** The column of a record whose `within` takes several steps. It repeats where they lead. */
+export const WITHIN_COLUMN = '_within';
+
+/** The column that holds the id of a record's organisation, so that one index can start with it. */
+export function organisationColumn({ within }: Pick<Entity, 'within'>): string | undefined {
+  return within && (within.path.length > 1 ? WITHIN_COLUMN : within.path[0]);
+}
+
+/** The id of the organisation that a row is within. Null if it has none, or none yet. */
+export function organisationIdOf(entity: Entity, row: Values): string | null {
+  const column = organisationColumn(entity);
+  return column ? ((row[column] as string | undefined) ?? null) : null;
+}
+
+/**
+ * The columns that no two records may share, for fields that are unique together. Those that
+ * include the first step of `within` count within one organisation as they are.
+ */
+export function uniqueColumns(entity: Pick<Entity, 'within'>, names: string[]): string[] {
+  const column = organisationColumn(entity);
+  return !column || names.includes(entity.within?.path[0] ?? '') ? names : [column, ...names];
+}
+
+/** Makes each list of an entity hold only what is within the organisation of `record`. */
+export function withinOwnOrganisation(entities: readonly Entity[], root: Node, type: Type): Node {
+  const own = organisationOf(entities, { kind: 'variable', name: 'record', type });
+  if (own?.type.kind !== 'record') return root;
+  const organisation = own.type.entity;
+  return rewrite(root, (list) => {
+    if (list.kind !== 'entity') return list;
+    if (getNamed(entities, list.name).within?.organisation !== organisation) return list;
+    const variable = '_each';
+    const item: Node = { kind: 'variable', name: variable, type: itemType(list.type) };
+    const left = organisationOf(entities, item) as Node;
+    const body: Node = { kind: 'compare', type: BOOLEAN, operator: '==', left, right: own };
+    return { kind: 'iterate', type: list.type, operation: 'filter', list, variable, body };
+  });
 }

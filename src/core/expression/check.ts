@@ -1,4 +1,5 @@
 import { type ASTNode, Environment as Cel, ParseError } from '@marcbachmann/cel-js';
+import { withinOwnOrganisation } from '../access/organisations.ts';
 import type { Entity } from '../model/entity.ts';
 import type { Constant } from '../model/model.ts';
 import { Checker } from './checker.ts';
@@ -15,6 +16,8 @@ export interface Environment {
   variables: Record<string, Type>;
   /** A request's or a screen's expression: it may use `can`, and is held to `VIEWER_LIMITS`. */
   viewer?: boolean;
+  /** It picks the organisation of `record`, so its lists of entities cannot be narrowed to that. */
+  picksOrganisation?: boolean;
 }
 
 export interface Checked {
@@ -90,5 +93,8 @@ export function checkExpression(
   if (!root) return { problems: checker.problems };
   const fault = environment.viewer ? viewerFault(root) : undefined;
   if (fault) return failure('viewer-limit', fault);
-  return { expression: { source, root }, problems: checker.problems };
+  const { entities, variables, picksOrganisation } = environment;
+  const about = picksOrganisation ? undefined : variables.record;
+  const narrowed = about ? withinOwnOrganisation(entities, root, about) : root;
+  return { expression: { source, root: narrowed }, problems: checker.problems };
 }

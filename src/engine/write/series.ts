@@ -1,19 +1,28 @@
+import { organisationIdOf } from '../../core/access/organisations.ts';
 import type { Entity } from '../../core/model/entity.ts';
+import type { Values } from '../../core/values/value.ts';
 import { seriesTable } from '../../store/tables/series.ts';
 import type { WriteContext } from './write-context.ts';
 
 /** `_serial` is the year times this, plus the counter. */
 const PER_YEAR = 1e11;
 
+/** Each organisation counts its own records. */
+const counterOf = (entity: Entity, row: Values) => ({
+  entity: entity.name,
+  organisation: organisationIdOf(entity, row),
+});
+
 /** Takes the next number. It is part of the transaction, so a refused write leaves no gap. */
 export async function nextNumber(
   writing: WriteContext,
   entity: Entity,
   series: string,
+  row: Values = {},
 ): Promise<{ number: string; _serial: number }> {
   const yearText = writing.today.slice(0, 4);
   const year = series.includes('{year}') ? Number(yearText) : 0;
-  const last = await seriesTable.next(writing.transaction, entity.name, year);
+  const last = await seriesTable.next(writing.transaction, counterOf(entity, row), year);
   const number = series.replace(/\{(year|0+)\}/g, (_, part) =>
     part === 'year' ? yearText : String(last).padStart(part.length, '0'),
   );
@@ -26,6 +35,7 @@ export async function continueFrom(
   entity: Entity,
   series: string,
   number: string,
+  row: Values = {},
 ): Promise<number> {
   const pattern = series
     .split(/(\{(?:year|0+)\})/)
@@ -41,6 +51,6 @@ export async function continueFrom(
   const found = new RegExp(`^${pattern}$`).exec(number)?.groups;
   if (!found) return 0;
   const [year, count] = [Number(found.year ?? 0), Number(found.count)];
-  await seriesTable.raiseTo(writing.transaction, entity.name, year, count);
+  await seriesTable.raiseTo(writing.transaction, counterOf(entity, row), year, count);
   return year * PER_YEAR + count;
 }

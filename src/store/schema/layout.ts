@@ -14,7 +14,8 @@ export interface StoredField extends Field {
   constraints?: string;
 }
 
-interface StoredEntity extends Pick<Entity, 'name' | 'label' | 'plural' | 'number' | 'unique'> {
+interface StoredEntity
+  extends Pick<Entity, 'name' | 'label' | 'plural' | 'number' | 'within' | 'unique'> {
   fields: StoredField[];
   /** Fingerprints, by the name of the rule or transition. */
   checks: Record<string, string>;
@@ -66,9 +67,9 @@ export function timersOf(model: Model, { lifecycle }: Entity): Record<string, st
 
 export function layoutOf(model: Model): Layout {
   return model.entities.map((entity) => {
-    const { name, label, plural, number, unique, fields, rules } = entity;
+    const { name, label, plural, number, within, unique, fields, rules } = entity;
     return {
-      ...{ name, label, plural, number, unique },
+      ...{ name, label, plural, number, within, unique },
       fields: storedFields(model, fields),
       checks: Object.fromEntries(rules.map((rule) => [rule.name, checkOf(model, rule)])),
       timers: timersOf(model, entity),
@@ -104,8 +105,8 @@ export function parseLayout(text: string | undefined): Layout | undefined {
   try {
     const layout: Layout = JSON.parse(text ?? '');
     const isSound = layout.every(
-      ({ name, fields, unique }) =>
-        isName(name) && areFields(fields) && unique.flat().every(isName),
+      ({ name, fields, unique, within }) =>
+        areFields(fields) && [name, ...unique.flat(), ...(within?.path ?? [])].every(isName),
     );
     return isSound ? layout : undefined;
   } catch {

@@ -1,3 +1,4 @@
+import { organisationColumn, WITHIN_COLUMN } from '../../core/access/organisations.ts';
 import { hasLinks } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Dialect } from '../dialect.ts';
@@ -65,6 +66,8 @@ export function tablesOf(entity: Entity, dialect: Dialect): Table[] {
   const own = [entity.lifecycle && '_stay', entity.number && '_serial']
     .filter((name) => name !== undefined)
     .map((name) => ({ name, type: dialect.types.integer }));
+  if (organisationColumn(entity) === WITHIN_COLUMN)
+    own.push({ name: WITHIN_COLUMN, type: dialect.types.text });
   return tablesFor([entity.name], entity.fields, own, dialect);
 }
 

@@ -1,26 +1,47 @@
 import type { Connection } from '../database.ts';
-import { renameEntityIn } from './table.ts';
+
+interface Counter {
+  entity: string;
+  organisation: string | null;
+}
+
+/** The column `entity` holds the entity's name, and after a space the id of any organisation. */
+const keyOf = ({ entity, organisation }: Counter) =>
+  organisation ? `${entity} ${organisation}` : entity;
+
+const IS_OF_ENTITY = "substr(entity || ' ', 1, length(CAST($1 AS TEXT)) + 1) = $1 || ' '";
 
 /** The last number that each entity's series has given, by year. A series without years has year 0. */
 export const seriesTable = {
-  async next(transaction: Connection, entity: string, year: number): Promise<number> {
+  async next(transaction: Connection, counter: Counter, year: number): Promise<number> {
     const [cells] = await transaction.cells(
       `INSERT INTO nf_series (entity, year, last) VALUES ($1, $2, 1)
        ON CONFLICT (entity, year) DO UPDATE SET last = nf_series.last + 1 RETURNING last`,
-      [entity, year],
+      [keyOf(counter), year],
     );
     return Number(cells?.[0]);
   },
 
-  raiseTo: (transaction: Connection, entity: string, year: number, last: number) =>
+  raiseTo: (transaction: Connection, counter: Counter, year: number, last: number) =>
     transaction.run(
       `INSERT INTO nf_series (entity, year, last) VALUES ($1, $2, $3)
        ON CONFLICT (entity, year) DO UPDATE SET last = $3 WHERE nf_series.last < $3`,
-      [entity, year, last],
+      [keyOf(counter), year, last],
     ),
 
-  removeEntity: (transaction: Connection, entity: string) =>
-    transaction.run('DELETE FROM nf_series WHERE entity = $1', [entity]),
+  /** The highest that any of an entity's counters has reached, for each year. */
+  async highest(transaction: Connection, entity: string): Promise<[number, number][]> {
+    const sql = `SELECT year, max(last) FROM nf_series WHERE ${IS_OF_ENTITY} GROUP BY year`;
+    const rows = await transaction.cells(sql, [entity]);
+    return rows.map(([year, last]) => [Number(year), Number(last)]);
+  },
 
-  renameEntity: renameEntityIn('nf_series'),
+  removeEntity: (transaction: Connection, entity: string) =>
+    transaction.run(`DELETE FROM nf_series WHERE ${IS_OF_ENTITY}`, [entity]),
+
+  renameEntity: (transaction: Connection, former: string, name: string) =>
+    transaction.run(
+      `UPDATE nf_series SET entity = $2 || substr(entity, length(CAST($1 AS TEXT)) + 1) WHERE ${IS_OF_ENTITY}`,
+      [former, name],
+    ),
 };
