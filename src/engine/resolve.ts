@@ -1,7 +1,7 @@
 import { personOf } from '../core/access/actor.ts';
 import { Budget, metered } from '../core/budget.ts';
 import { evaluate } from '../core/expression/evaluate.ts';
-import type { Expression } from '../core/expression/tree.ts';
+import type { Expression, Node } from '../core/expression/tree.ts';
 import { NULL } from '../core/expression/types.ts';
 import type { Assignment } from '../core/model/lifecycle.ts';
 import type { Value, Values } from '../core/values/value.ts';
@@ -9,6 +9,7 @@ import { Selection } from '../store/sql/selection.ts';
 import { known, type Scope } from '../store/sql/term.ts';
 import type { Context } from './context.ts';
 import { Query, worldOf } from './query.ts';
+import { buildsRows, resolveRows } from './resolve-rows.ts';
 
 export function knownScope(variables: Values): Scope {
   return Object.fromEntries(
@@ -36,6 +37,11 @@ export async function resolve(
   const { budget = new Budget() } = context;
   const value = metered(budget, () => evaluate(expression.root, all, worldOf(context.app)));
   if (value !== undefined) return value;
+  if (buildsRows(expression.root)) {
+    const part = (root: Node, more?: Values) =>
+      resolve({ ...context, budget }, { source: '', root }, { ...variables, ...more }, asActor);
+    return resolveRows(expression.root, part);
+  }
   const query = new Query(context);
   const compiler = asActor ? query.compiler : query.compiler.unrestricted();
   const selection = new Selection(compiler, true);

@@ -16,6 +16,7 @@ const KINDS: Record<CallKind, string> = {
 
 function bodyOf(payload: Payload): unknown {
   if ('value' in payload) return payload.value;
+  if ('each' in payload) return { each: payload.each, values: bodyOf(payload.values) };
   if ('list' in payload) return payload.list.map(bodyOf);
   return Object.fromEntries(payload.entries.map(({ key, value }) => [key, bodyOf(value)]));
 }

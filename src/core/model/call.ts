@@ -45,7 +45,11 @@ export interface HttpRequest {
 export type SecretTemplate = (string | { env: string } | Expression)[];
 
 export type Payload =
-  { value: Expression } | { list: Payload[] } | { entries: { key: string; value: Payload }[] };
+  | { value: Expression }
+  | { list: Payload[] }
+  | { entries: { key: string; value: Payload }[] }
+  /** A list with `values` once for every item of `each`. Their scope also has `item`. */
+  | { each: Expression; values: Payload };
 
 export interface CodeCall {
   kind: 'code';

@@ -9,6 +9,7 @@ import { writeJson } from '../../core/values/json.ts';
 import { asList, identity, isValues, type Value, type Values } from '../../core/values/value.ts';
 import type { Context } from '../context.ts';
 import { messagesOf } from '../context.ts';
+import { fillPayload } from '../fill-payload.ts';
 import { Presenter } from '../read/presenter.ts';
 import { resolve } from '../resolve.ts';
 import type { HttpPayload, Unsent } from './delivery.ts';
@@ -43,20 +44,14 @@ function outgoing(context: Context, presenter: Presenter, value: Value, type: Ty
 
 async function bodyOf(context: Context, body: Payload, variables: Values): Promise<string> {
   const presenter = new Presenter({ ...context, actor: 'system' });
-  async function build(part: Payload): Promise<unknown> {
-    if ('value' in part) {
-      const { root } = part.value;
-      const value = await resolve(context, part.value, variables);
+  const json = await fillPayload(body, variables, {
+    resolve: (expression, scope) => resolve(context, expression, scope),
+    write(value, { root }) {
       // A number that the author wrote out goes as a number, as written.
       const isWrittenNumber = root.kind === 'literal' && !root.constant && value instanceof Decimal;
       return isWrittenNumber ? value : outgoing(context, presenter, value, root.type);
-    }
-    const entries = 'list' in part ? part.list.map((value, key) => ({ key, value })) : part.entries;
-    const built: [string | number, unknown][] = [];
-    for (const { key, value } of entries) built.push([key, await build(value)]);
-    return 'list' in part ? built.map(([, value]) => value) : Object.fromEntries(built);
-  }
-  const json = await build(body);
+    },
+  });
   await presenter.finish();
   return writeJson(json as Value);
 }

@@ -137,7 +137,7 @@ export async function reviseRecords(writing: WriteContext, plan: Plan, match: Ke
     for (const { holder, old } of existing) {
       for (const field of holder.fields) {
         const kept = matchOf.get(field);
-        if (!kept || (kept.from && field.fields)) continue;
+        if (!kept || (kept.from && field.fields && !field.compute)) continue;
         if (unchanged(old[field.name], holder.values[field.name])) continue;
         isOverwritten ||= kept.from !== undefined;
         const wasBlank = !kept.from?.formula && unchanged(old[field.name], emptyValue(field));

@@ -28,7 +28,10 @@ export const derivationOrder = memoize((fields: Field[]): Derived[] => {
         if (node.name !== input.field.name) return false;
         const isOwnField =
           node.target.kind === 'variable' && ['record', 'input'].includes(node.target.name);
-        return input.within ? !isOwnField && node.target.type.kind !== 'record' : isOwnField;
+        const owner = node.target.type;
+        if (!input.within) return isOwnField;
+        if (owner.kind === 'line') return owner.field === input.within.name;
+        return !isOwnField && owner.kind !== 'record';
       });
     return all.filter((input) => input.field === within || isRead(input));
   }

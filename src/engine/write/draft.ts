@@ -185,6 +185,7 @@ export class Draft {
     if (items instanceof FieldFault) return items;
     if (!items.every((item): item is Values => isValues(item as Value)))
       return wrongType((m) => m.complaints.rows);
+    if (field.compute) return this.computedRows(field, items);
     const unclaimed = new Map(
       (asList(this.root.old?.[field.name]) as Row[]).map((row) => [row.id, row]),
     );
@@ -206,6 +207,24 @@ export class Draft {
       this.accept(item, source, holder);
     }
     return this.root.values[field.name] ?? [];
+  }
+
+  /** A computed row keeps the id of the row in its place, so that equal results are no change. */
+  private computedRows(field: Field, items: Values[]): Value {
+    const { values, old } = this.root;
+    const [present, olds] = [
+      asList(values[field.name]) as Row[],
+      asList(old?.[field.name]) as Row[],
+    ];
+    const holders = this.setRows(
+      field,
+      items.map((_, index) => olds[index] ?? null),
+    );
+    for (const [index, holder] of holders.entries()) {
+      holder.values.id = present[index]?.id ?? (holder.values as Row).id;
+      this.accept({ ...blankOf(holder.fields), ...items[index] }, 'derived', holder);
+    }
+    return values[field.name] ?? [];
   }
 
   private setRows(field: Field, olds: (Row | null)[]): Holder[] {

@@ -59,6 +59,11 @@ export function checkComputedFields(context: Context, entities: EntityOutline[])
 
   for (const { field, draft } of outlines.values()) {
     visit(field, []);
+    if (field.virtual && field.fields) {
+      const message = `The rows of ${quote(field.name)} are stored, so they can be computed from their own record only.`;
+      const help = 'Copy what they need into the record, or write them with `default` or `set`.';
+      reporter.error((draft.compute ?? draft).span, 'unsuitable-field', message, help);
+    }
     for (const key of ['unique', 'required'] as const) {
       const span = field.virtual && field[key] && draft.keys[key];
       if (!span) continue;

@@ -1,14 +1,23 @@
 import { constantExpression } from '../../core/expression/literals.ts';
-import type { Type } from '../../core/expression/tree.ts';
+import type { Expression, Type } from '../../core/expression/tree.ts';
 import { INTEGER, inputType, recordType, typeOfField } from '../../core/expression/types.ts';
 import { isSingle, traitsOf } from '../../core/fields/traits.ts';
-import type { Entity } from '../../core/model/entity.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
 import { isNull, type YamlNode } from '../yaml/node.ts';
 import { checkBounds, isCounted } from './bounds.ts';
-import { type Context, extend, scopeOf } from './context.ts';
+import { type Context, extend, type Scope, scopeOf } from './context.ts';
 import { conditionOf, expressionOf, FAULTY } from './expressions.ts';
 import type { FieldOutline } from './field-outline.ts';
 import { fieldValueFrom, valueFrom } from './values.ts';
+
+/** An expression, or for lines also rows that are written out. */
+function formulaOf(scope: Scope, node: YamlNode, type: Type, cells?: Field[]): Expression {
+  if (node.kind === 'scalar') return expressionOf(scope, node, type);
+  if (cells) return valueFrom(scope, node, type, cells);
+  const help = 'If this is meant as an expression, put it in quotes.';
+  const message = 'Only `lines` are computed from rows; this takes an expression.';
+  return scope.context.reporter.error(node.span, 'wrong-shape', message, help) ?? FAULTY;
+}
 
 /**
  * `local` holds the extra variables in scope, `line` or `input`. Defaults are built last, because
@@ -29,8 +38,8 @@ export function addFieldExpressions(
         ? valueFrom(writing, node, isCounted(field) ? INTEGER : type)
         : undefined;
     if (draft.keys.when) field.when = conditionOf(stored, draft.when) ?? FAULTY;
-    if (draft.keys.compute && isSingle(field)) {
-      field.compute = draft.compute ? expressionOf(stored, draft.compute, type) : FAULTY;
+    if (draft.keys.compute && (isSingle(field) || field.fields)) {
+      field.compute = draft.compute ? formulaOf(stored, draft.compute, type, field.fields) : FAULTY;
     }
     if (field.to) {
       field.where = conditionOf(extend(writing, { target: recordType(field.to) }), draft.where);

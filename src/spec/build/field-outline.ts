@@ -99,7 +99,7 @@ function checkKeys(context: Context, field: Field, draft: FieldDraft, place: Fie
   if (isInverse(field)) refuseKeys(context, draft, ['required', 'default'], onType, help);
   if (place.isInput) {
     refuseKeys(context, draft, ['unique', 'readonly', 'was', 'compute', 'onDelete'], 'on an input');
-  } else if (!isSingle(field)) refuseKeys(context, draft, ['compute'], onType);
+  } else if (!isSingle(field) && !hasRows(field)) refuseKeys(context, draft, ['compute'], onType);
   else if (draft.keys.compute) {
     refuseKeys(context, draft, ['default', 'where', 'onDelete'], 'on a computed field');
   }
@@ -155,6 +155,8 @@ function addRows(context: Context, outline: FieldOutline, place: FieldPlace): bo
     isUser: false,
     isRow: true,
   });
+  for (const cell of draft.keys.compute ? outline.rows : [])
+    refuseKeys(context, cell.draft, ['default'], 'in computed lines', 'Give it in `values`.');
   field.fields = outline.rows.map((row) => row.field);
   return draft.fields !== undefined && draft.fields.length > 0;
 }

@@ -1,17 +1,14 @@
-import { literal, parseLiteral } from '../../core/expression/literals.ts';
 import { splitTemplate, type TemplatePart } from '../../core/expression/template.ts';
-import type { Expression } from '../../core/expression/tree.ts';
-import { describeType, NULL, TEXT } from '../../core/expression/types.ts';
-import type { HttpRequest, Payload, SecretTemplate } from '../../core/model/call.ts';
+import { describeType } from '../../core/expression/types.ts';
+import type { HttpRequest, SecretTemplate } from '../../core/model/call.ts';
 import type { http } from '../keys/calls.ts';
 import { quote } from '../reporter.ts';
-import { isNull, type Scalar, spanWithin, type YamlNode } from '../yaml/node.ts';
+import { isNull, type Scalar, spanWithin } from '../yaml/node.ts';
 import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
-import { typeOfLiteral } from './constants.ts';
 import { refuseKeys, type Scope } from './context.ts';
 import { expressionWithin, FAULTY, reportProblems } from './expressions.ts';
-import { warnIfMeantAsExpression, warnIfMeantAsTemplate } from './taken-as-text.ts';
-import { expressionAfterEquals, isExpression, literalExpression } from './values.ts';
+import { payloadOf } from './payload.ts';
+import { warnIfMeantAsTemplate } from './taken-as-text.ts';
 
 const DEFAULT_TIMEOUT = 10_000;
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
@@ -125,27 +122,4 @@ function headersOf(scope: Scope, drafts: NamedDraft<Scalar>[]): HttpRequest['hea
     }
     return [{ name, value }];
   });
-}
-
-function payloadOf(scope: Scope, node: YamlNode): Payload {
-  if (node.kind === 'faulty') return { value: FAULTY };
-  if (node.kind === 'scalar') return { value: leafOf(scope, node) };
-  if (node.kind === 'sequence') return { list: node.items.map((item) => payloadOf(scope, item)) };
-  return {
-    entries: node.entries.map(({ key, value }) => ({
-      key: key.value,
-      value: payloadOf(scope, value),
-    })),
-  };
-}
-
-function leafOf(scope: Scope, scalar: Scalar): Expression {
-  if (isExpression(scalar)) return expressionAfterEquals(scope, scalar);
-  if (isNull(scalar)) return { source: 'null', root: literal(NULL, null) };
-  warnIfMeantAsExpression(scope, scalar);
-  // JSON has no dates or durations, so those are sent as they are written.
-  const type = typeOfLiteral(scalar);
-  const isNative = type.kind === 'number' || type.kind === 'boolean';
-  const root = (isNative && parseLiteral(type, scalar.value)) || literal(TEXT, scalar.value);
-  return literalExpression(root, scalar.value);
 }

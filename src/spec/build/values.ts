@@ -1,15 +1,17 @@
 import { literal, parseLiteral } from '../../core/expression/literals.ts';
 import type { Expression, Node, Type } from '../../core/expression/tree.ts';
-import { describeType, typeOfField } from '../../core/expression/types.ts';
+import { describeType, itemType, typeOfField } from '../../core/expression/types.ts';
 import { mustBeGiven } from '../../core/fields/needed.ts';
 import type { Field } from '../../core/model/entity.ts';
 import type { Assignment } from '../../core/model/lifecycle.ts';
+import { findNamed } from '../../core/model/model.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { quote, type Span } from '../reporter.ts';
 import { isNull, type Scalar, type YamlNode } from '../yaml/node.ts';
 import type { NamedDraft } from '../yaml/shape.ts';
 import { checkFits } from './bounds.ts';
 import { resolve, type Scope } from './context.ts';
+import { itemsFrom, repetitionIn } from './each.ts';
 import { expressionWithin, FAULTY } from './expressions.ts';
 import { whyNotWritable } from './field-kinds.ts';
 import { startsWithName, warnIfMeantAsExpression } from './taken-as-text.ts';
@@ -33,10 +35,15 @@ export function valueFrom(
   if (node.kind === 'scalar' && isExpression(node)) return expressionAfterEquals(scope, node, type);
   if (type.kind === 'list') {
     const nodes = node.kind === 'sequence' ? node.items : isNull(node) ? [] : [node];
-    const items = nodes.map((item) =>
-      isNull(item) ? mismatch(scope, item, type.item) : valueFrom(scope, item, type.item, rows),
+    const repeated = nodes.map((item) => repeatedRows(scope, item, type, rows));
+    const items = nodes.map(
+      (item, at) =>
+        repeated[at] ??
+        (isNull(item) ? mismatch(scope, item, type.item) : valueFrom(scope, item, type.item, rows)),
     );
-    return items.includes(FAULTY) ? FAULTY : listOf(items, type);
+    if (items.includes(FAULTY)) return FAULTY;
+    if (!repeated.some(Boolean)) return listOf(items, type);
+    return items.map((item, at) => repeated[at] ?? listOf([item], type)).reduce(appended);
   }
   if (isNull(node)) return { source: 'null', root: literal(type, null) };
   if (node.kind === 'mapping' && type.kind === 'line') {
@@ -51,6 +58,39 @@ export function valueFrom(
   if (!root || !isOption) return mismatch(scope, node, type);
   if (type.kind === 'text' && !options) warnIfMeantAsExpression(scope, node);
   return literalExpression(root, node.value);
+}
+
+/** `{ each, values }` as a list of rows. Where the author has a cell named `each`, it is one row. */
+function repeatedRows(
+  outer: Scope,
+  node: YamlNode,
+  type: Type,
+  cells: Field[],
+): Expression | undefined {
+  const repetition = repetitionIn(node);
+  if (!repetition || cells.length === 0 || findNamed(cells, 'each')) return undefined;
+  const items = itemsFrom(outer, repetition.each);
+  const row = items && valueFrom(items.scope, repetition.values, itemType(type), cells);
+  if (!row || row === FAULTY) return FAULTY;
+  const { list } = items;
+  return {
+    source: `{ each: ${list.source}, values: ${row.source} }`,
+    root: {
+      kind: 'iterate',
+      type,
+      operation: 'map',
+      list: list.root,
+      variable: 'item',
+      body: row.root,
+    },
+  };
+}
+
+function appended(left: Expression, right: Expression): Expression {
+  return {
+    source: `${left.source} + ${right.source}`,
+    root: { kind: 'append', type: left.root.type, left: left.root, right: right.root },
+  };
 }
 
 export function literalExpression(root: Node, written: string): Expression {

@@ -66,6 +66,8 @@ const options = either(
   nonEmpty(list(optionValue)),
 );
 
+const rows: typeof anything = { ...anything, schema: { type: ['object', 'array'] } };
+
 const plainKeys = {
   type: required(oneOf(TYPES), `What the field holds: ${TYPES.join(', ')}.`),
   ...described,
@@ -75,7 +77,10 @@ const plainKeys = {
   default: optional(anything, 'The value when none is given: a literal, or = and an expression.'),
   when: optional(expression, 'It is shown, accepted and required only while this holds.'),
   was: optional(formerName('camelCase'), 'Its former name.'),
-  compute: optional(expression, 'The expression that gives its value. It is never written.'),
+  compute: optional(
+    either((node) => node.kind === 'scalar', expression, rows),
+    'The expression that gives its value; for lines also { each, values }. It is never written.',
+  ),
   min: optional(anything, 'The least value; for text a length, for lines a count.'),
   max: optional(anything, 'The greatest value; for text a length, for lines a count.'),
   pattern: optional(scalar('a pattern'), 'A regular expression that the whole text must match.'),

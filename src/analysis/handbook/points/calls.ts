@@ -18,6 +18,8 @@ function destination(book: Book, { url: [first] }: HttpRequest): string {
 /** Literal values are left out, since a key may be among them. */
 function carried(book: Book, payload: Payload): string[] {
   if ('list' in payload) return payload.list.flatMap((item) => carried(book, item));
+  if ('each' in payload)
+    return [valueInWords(book, payload.each, SETTING), ...carried(book, payload.values)];
   if ('entries' in payload) return payload.entries.flatMap(({ value }) => carried(book, value));
   return payload.value.root.kind === 'literal' ? [] : [valueInWords(book, payload.value, SETTING)];
 }
