@@ -1,3 +1,4 @@
+import { type Allowance, applyAllowances } from '../core/allowances.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Model } from '../core/model/model.ts';
 import { actsWithoutReading } from './checks/acts-without-reading.ts';
@@ -10,8 +11,10 @@ import { disclosesInput } from './checks/discloses-input.ts';
 import { emptyScreen } from './checks/empty-screen.ts';
 import { hiddenBranch } from './checks/hidden-branch.ts';
 import { neverTrue } from './checks/never-true.ts';
+import { repeatedTimer } from './checks/repeated-timer.ts';
 import { unfireableTransition } from './checks/unfireable-transition.ts';
 import { unreachableState } from './checks/unreachable-state.ts';
+import { unreadableText } from './checks/unreadable-text.ts';
 import { unusedConstant } from './checks/unused-constant.ts';
 import { unusedError } from './checks/unused-error.ts';
 import { unwritableField } from './checks/unwritable-field.ts';
@@ -22,6 +25,7 @@ export const CHECKS: Record<string, Check> = {
   'unfireable-transition': unfireableTransition,
   'hidden-branch': hiddenBranch,
   'automatic-loop': automaticLoop,
+  'repeated-timer': repeatedTimer,
   'never-true': neverTrue,
   'contradictory-rules': contradictoryRules,
   'acts-without-reading': actsWithoutReading,
@@ -29,6 +33,7 @@ export const CHECKS: Record<string, Check> = {
   'blocks-newcomers': blocksNewcomers,
   'discloses-input': disclosesInput,
   'empty-screen': emptyScreen,
+  'unreadable-text': unreadableText,
   'unused-error': unusedError,
   'unused-constant': unusedConstant,
 };
@@ -56,7 +61,22 @@ export async function analyse(model: Model): Promise<Diagnostic[]> {
   return inReadingOrder(model, [...found.values()]);
 }
 
-export function inReadingOrder({ sources }: Model, diagnostics: Diagnostic[]): Diagnostic[] {
+/** All that `check` reports: the loader's diagnostics and those of analysis, less what is allowed. */
+export async function allDiagnostics(loaded: {
+  model?: Model;
+  diagnostics: Diagnostic[];
+  allowances: Allowance[];
+}): Promise<Diagnostic[]> {
+  if (!loaded.model) return loaded.diagnostics;
+  const { diagnostics, allowances } = applyAllowances(
+    await analyse(loaded.model),
+    loaded.allowances,
+  );
+  const unused = allowances.flatMap(({ ifUnused }) => ifUnused ?? []);
+  return inReadingOrder(loaded.model, [...loaded.diagnostics, ...diagnostics, ...unused]);
+}
+
+function inReadingOrder({ sources }: Model, diagnostics: Diagnostic[]): Diagnostic[] {
   const rank = ({ file }: Diagnostic) => sources.findIndex(({ path }) => path === file);
   return diagnostics.toSorted(
     (a, b) => rank(a) - rank(b) || a.line - b.line || a.column - b.column,

@@ -1,4 +1,4 @@
-import { analyse, inReadingOrder } from '../analysis/analyse.ts';
+import { allDiagnostics } from '../analysis/analyse.ts';
 import type { Point } from '../core/model/model.ts';
 import { POINTS } from '../core/model/names.ts';
 import { loadSpecification } from '../spec/load.ts';
@@ -14,9 +14,7 @@ export const command = defineCommand({
   async run([path], { json, strict }) {
     const loaded = loadSpecification(path);
     const { model } = loaded;
-    const diagnostics = model
-      ? inReadingOrder(model, [...loaded.diagnostics, ...(await analyse(model))])
-      : loaded.diagnostics;
+    const diagnostics = await allDiagnostics(loaded);
     const result = { ...loaded, diagnostics };
     if (json) {
       const points = result.points.map(({ number, specified }) => ({ number, specified }));

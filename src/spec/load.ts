@@ -1,8 +1,10 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { type Allowance, applyAllowances } from '../core/allowances.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Model, Point, SourceFile } from '../core/model/model.ts';
 import { POINTS } from '../core/model/names.ts';
 import { buildModel } from './build/model.ts';
+import { whereKeyBelongs } from './keys/places.ts';
 import { points } from './keys/specification.ts';
 import { quote, Reporter, type Span, startOf } from './reporter.ts';
 import { cleanSource } from './source/clean.ts';
@@ -15,6 +17,8 @@ export interface LoadResult {
   points: Point[];
   /** Their `file` is a path from `folder`. */
   diagnostics: Diagnostic[];
+  /** What `allow` has yet to silence among the warnings of analysis. */
+  allowances: Allowance[];
   /** The absolute paths that were read or looked for. */
   files: string[];
   folder: string;
@@ -24,7 +28,7 @@ export const MAIN_FILES = ['app.yaml', 'app.yml', 'app.md'];
 
 /** Loads an application from its folder or its main file. Bad input gives diagnostics. */
 export function loadSpecification(path: string): LoadResult {
-  const reporter = new Reporter();
+  const reporter = new Reporter(whereKeyBelongs);
   const target = resolve(path);
   const isFolder = kindOfPath(target) === 'folder';
   const folder = isFolder ? target : dirname(target);
@@ -57,7 +61,7 @@ export function loadSpecification(path: string): LoadResult {
 
 /** Loads from memory, the main file first. Nothing on disk is looked at. */
 export function loadSources(sources: readonly SourceFile[]): LoadResult {
-  const reporter = new Reporter();
+  const reporter = new Reporter(whereKeyBelongs);
 
   function open(path: string, reportAt: Span): SourceFile | undefined {
     const source = sources.find((candidate) => candidate.path === path);
@@ -75,19 +79,20 @@ function load(
   open: OpenFile,
   reporter: Reporter,
   hasFile: (path: string) => boolean,
-): Pick<LoadResult, 'model' | 'points' | 'diagnostics'> {
+): Pick<LoadResult, 'model' | 'points' | 'diagnostics' | 'allowances'> {
   if (!main) {
     const none = POINTS.map(({ number }) => ({ number, specified: false }));
-    return { points: none, diagnostics: reporter.diagnostics() };
+    return { points: none, diagnostics: reporter.diagnostics(), allowances: [] };
   }
   const { root, complete, ...found } = gather(main, open, reporter);
   const draft = points.read(root, reporter, keyNode(main.path, root.span));
   const built = draft && complete ? buildModel(draft, reporter, hasFile) : undefined;
-  const diagnostics = reporter.diagnostics(found.sources.map((source) => source.path));
-  if (!built || reporter.errorCount > 0) return { points: found.points, diagnostics };
+  const paths = found.sources.map((source) => source.path);
+  const reported = applyAllowances(reporter.diagnostics(paths), reporter.allowances);
+  if (!built || reporter.errorCount > 0) return { points: found.points, ...reported };
   // Going through JSON drops keys that are undefined, so the model equals its own stored copy.
   const model: Model = JSON.parse(JSON.stringify({ ...built, ...found }), (_key, value) =>
     Object.freeze(value),
   );
-  return { model, points: found.points, diagnostics };
+  return { model, points: found.points, ...reported };
 }

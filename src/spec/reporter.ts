@@ -1,3 +1,4 @@
+import type { Allowance, Extent } from '../core/allowances.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Position, SourceFile } from '../core/model/model.ts';
 
@@ -22,6 +23,42 @@ export class Reporter {
   /** Counts repeats too, so that a step can tell whether it met a fault. */
   errorCount = 0;
   private readonly excused = new Set<string>();
+  /** By where they are written, since an alias can put one in several definitions. */
+  private readonly allowed = new Map<Span, Allowance>();
+  /** The name and the body of the innermost definition that is being read. */
+  private definition: Span[] = [];
+
+  /** `whereKeyBelongs` gives a hint for a key that the file's language has in some other place. */
+  constructor(readonly whereKeyBelongs: (key: string) => string | undefined = () => undefined) {}
+
+  get allowances(): Allowance[] {
+    return [...this.allowed.values()];
+  }
+
+  inDefinition<Value>(spans: Span[], read: () => Value): Value {
+    const outer = this.definition;
+    this.definition = spans;
+    const value = read();
+    this.definition = outer;
+    return value;
+  }
+
+  /** Silences the warnings with this code in the definition that is being read. */
+  allow(span: Span, code: string, { isImplied = false } = {}): void {
+    const earlier = this.allowed.get(span)?.extents ?? [];
+    const unused: Diagnostic = {
+      severity: 'warning',
+      code: 'unused-allow',
+      message: `There is no warning ${quote(code)} here to allow.`,
+      help: 'Remove it, or put it on the name that the warning points at. An error cannot be allowed.',
+      ...underline(span),
+    };
+    this.allowed.set(span, {
+      code,
+      extents: [...earlier, ...this.definition.map(extentOf)],
+      ifUnused: isImplied ? undefined : unused,
+    });
+  }
 
   /**
    * Whether the limit on diagnostics is reached. Costly checks and suggestions can then be skipped.
@@ -88,6 +125,10 @@ export function startOf(file: SourceFile): Span {
 export function positionOf(span: Span): Position {
   const { file, line, column } = underline(span);
   return { file, line, column };
+}
+
+function extentOf(span: Span): Extent {
+  return { from: positionOf(span), to: positionOf({ ...span, start: span.end }) };
 }
 
 const lineStartsOf = new WeakMap<SourceFile, number[]>();

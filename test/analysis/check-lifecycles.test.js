@@ -28,11 +28,28 @@ describe('a lifecycle', () => {
       },
       ['unreachable-state a', 'unreachable-state b'],
     ],
-    ['with an end that is not final', state('done', {}), ['dead-end done']],
+    ['with an end that is not final', state('done', { editable: false }), ['dead-end done']],
+    ['whose records are edited for good', state('done', {}), []],
     [
-      'whose only way out stays',
-      { ...state('done', {}), ...transition('again', { from: 'done', to: 'done', after: '1d' }) },
+      'that nobody may edit',
+      { ...state('done', {}), 'roles.clerk.grants.0.where': "record.state != 'done'" },
       ['dead-end done'],
+    ],
+    [
+      'that can be edited, while others are final',
+      {
+        ...state('parked', {}),
+        ...transition('park', { from: 'sent', to: 'parked', after: '9d' }),
+      },
+      ['dead-end parked'],
+    ],
+    [
+      'whose only transition stays in it',
+      {
+        ...state('done', { editable: false }),
+        ...transition('again', { from: 'done', after: '1d' }),
+      },
+      [],
     ],
     [
       'with an ungranted transition',

@@ -11,7 +11,7 @@ function ninefold(files, ...args) {
   return spawnSync(process.execPath, [...program, ...args], options);
 }
 
-const faulty = { 'app.yaml': orders({ 'lifecycles.Order.states.done': {} }) };
+const faulty = { 'app.yaml': orders({ 'lifecycles.Order.states.done': { editable: false } }) };
 const versions = {
   'a.yaml': orders(),
   'b.yaml': orders({ 'roles.boss.grants.0.where': undefined }),
@@ -26,7 +26,7 @@ test('check passes with a warning', () => {
       code: 'dead-end',
       file: 'app.yaml',
       column: 7,
-      excerpt: '      done: {}',
+      excerpt: '      done:',
     },
   ]);
 });

@@ -1,8 +1,9 @@
 import type { Permissions } from '../../core/access/permissions.ts';
 import { literal } from '../../core/expression/literals.ts';
 import type { Expression, Node } from '../../core/expression/tree.ts';
-import { rewrite } from '../../core/expression/tree.ts';
+import { isVariable, rewrite } from '../../core/expression/tree.ts';
 import { BOOLEAN } from '../../core/expression/types.ts';
+import type { OfKind } from '../../core/kinds.ts';
 import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
@@ -19,6 +20,16 @@ import { ALWAYS, allOf, NEVER, ownFieldIn, variable } from '../logic/nodes.ts';
 import { code, theNamed } from '../words.ts';
 import type { CheckContext, Finding } from './context.ts';
 
+/** What identifies the viewer comes with the request, and needs no grant. */
+const KNOWN_OF_USER = ['name', 'email', 'roles'];
+
+/** Whether no grant lets the viewer read this field, on any record. */
+function isHidden({ target, name }: OfKind<Node, 'member'>, permissions: Permissions): boolean {
+  if (target.type.kind !== 'record' || name === 'id') return false;
+  if (isVariable(target, 'user') && KNOWN_OF_USER.includes(name)) return false;
+  return permissions.covering(target.type.entity, 'read', name).length === 0;
+}
+
 /** A screen sees null for what its viewer cannot read, so here any field may turn out null. */
 function asSeen(where: Expression | undefined, entity: Entity, permissions: Permissions): Node {
   if (!where) return ALWAYS;
@@ -33,8 +44,9 @@ function asSeen(where: Expression | undefined, entity: Entity, permissions: Perm
     const own = ownFieldIn(node);
     if (node.kind !== 'member' || (own && ALWAYS_READABLE.includes(own))) return node;
     readsList ||= node.type.kind === 'list';
-    const isHidden = own && permissions.covering(entity.name, 'read', own).length === 0;
-    const condition = isHidden ? NEVER : variable(`sees ${JSON.stringify(original)}`, BOOLEAN);
+    const condition = isHidden(node, permissions)
+      ? NEVER
+      : variable(`sees ${JSON.stringify(original)}`, BOOLEAN);
     return {
       kind: 'conditional',
       type: node.type,
@@ -67,7 +79,8 @@ async function areEmpty(
   return true;
 }
 
-const HELP = 'Screens never grant. Check its `for` and `where` against the grants.';
+const HELP =
+  'Screens never grant. Check its `for` and `where` against the grants: a field that the viewer cannot read is null, even one of `user`.';
 
 export async function* emptyScreen(context: CheckContext): AsyncIterable<Finding> {
   if (!context.hasRoles) return;

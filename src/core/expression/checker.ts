@@ -254,7 +254,13 @@ export class Checker {
     );
     const names = [...scope.keys(), ...[...constants, ...entities].map((item) => item.name)];
     const likely = owner ? `${owner}.${name}` : closest(name, names);
-    const help = likely ? `Did you mean \`${likely}\`?` : `If it is text, quote it: '${name}'.`;
+    const hints = [
+      likely && `Did you mean \`${likely}\`?`,
+      /^[A-Z][A-Z\d_]+$/.test(name) &&
+        `To declare a constant, add \`${name}: VALUE\` under \`constants\`.`,
+      !likely && `If it is text, quote it: '${name}'.`,
+    ];
+    const help = hints.filter(Boolean).join(' ');
     throw new Mistake('unknown-name', `\`${name}\` is not defined.`, help);
   }
 

@@ -1,6 +1,9 @@
 import type { Node } from '../../core/expression/tree.ts';
+import { itemType, membersOf } from '../../core/expression/types.ts';
+import { mustBeGiven } from '../../core/fields/needed.ts';
 import { hasRows, isFlag, isFreeText, isNumeric } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
 import { Decimal, STORED_DIGITS } from '../../core/values/decimal.ts';
 import { matchesWhole, patternFault } from '../../core/values/pattern.ts';
 import { quote, type Span } from '../reporter.ts';
@@ -35,10 +38,11 @@ export function checkBounds({ reporter }: Context, field: Field, span: Span): vo
 }
 
 /** Reports a literal that its field would refuse on every write. */
-export function checkFits({ reporter }: Context, field: Field, node: Node, span: Span): void {
+export function checkFits(context: Context, field: Field, node: Node, span: Span): void {
+  if (field.fields) warnOfMissingCells(context, field.fields, node, span);
   if (node.kind !== 'literal') return;
   const why = whyRefused(field, node.value, node.constant === undefined);
-  if (why) reporter.error(span, 'invalid-value', `${quote(field.name)} ${why}.`);
+  if (why) context.reporter.error(span, 'invalid-value', `${quote(field.name)} ${why}.`);
 }
 
 function whyRefused(field: Field, value: Bound | null, isWritten: boolean): string | undefined {
@@ -58,4 +62,19 @@ function whyRefused(field: Field, value: Bound | null, isWritten: boolean): stri
     return `must match ${quote(pattern)}`;
   }
   return undefined;
+}
+
+/** Rows that are copied from other lines are matched by name, so those must have each required cell. */
+function warnOfMissingCells(context: Context, cells: Field[], rows: Node, span: Span): void {
+  const item = itemType(rows.type);
+  if (item.kind !== 'line' && item.kind !== 'object') return;
+  const given = membersOf(item, context.entities);
+  const missing = cells.filter((cell) => mustBeGiven(cell) && !findNamed(given, cell.name));
+  if (missing.length === 0) return;
+  context.reporter.warning(
+    span,
+    'unfillable-rows',
+    `These rows have no ${missing.map(({ name }) => quote(name)).join(', ')}, which each row requires, so they are always refused.`,
+    'Rows are copied by field name. To say what goes where, write `{ each: LIST, values: { … } }`.',
+  );
 }

@@ -61,6 +61,10 @@ const UNKNOWN = {
   error: 'unknown-error',
 };
 
+const HOW_TO_DECLARE: { [What in keyof typeof UNKNOWN]?: (name: string) => string } = {
+  error: (name) => `To declare it, add ${quote(`${name}: { message: … }`)} under \`errors\`.`,
+};
+
 /**
  * Finds the item that a name refers to, or reports that there is none. A missing `name` was
  * reported by whoever read it, so that gives nothing without another error.
@@ -77,9 +81,10 @@ export function resolve<Item extends string | { name: string }>(
   const found = items.find((item) => nameOf(item) === name.value);
   if (found || reporter.isExcused(name.value)) return found;
   if (reporter.isFull) return undefined;
+  const hints = [suggestion(name.value, items.map(nameOf)), HOW_TO_DECLARE[what]?.(name.value)];
   const help = name.value.includes(',')
     ? `Write a list in brackets: [${name.value.slice(0, 200)}]`
-    : suggestion(name.value, items.map(nameOf));
+    : hints.filter(Boolean).join(' ') || undefined;
   const message = `${owner} has no ${what} ${quote(name.value)}.`;
   return reporter.error(name.span, UNKNOWN[what], message, help);
 }

@@ -77,7 +77,18 @@ export const expression = scalar('an expression', { type: ['string', 'boolean', 
 export const template = scalar('text', { type: ['string', 'number'] });
 export const assignments = named(anything);
 
+const warningCode = refine(scalar('the code of a warning'), (code, span, reporter) => {
+  reporter.allow(span, code.value);
+  return code;
+});
+
+export const allow = optional(
+  nonEmpty(list(warningCode)),
+  'The codes of warnings about it that have been considered, and are not to be given.',
+);
+
 export const described = {
   label: optional(text, 'What people see. The default is the name in words.'),
   help: optional(text, 'A sentence of explanation for the people who use it.'),
+  allow,
 };

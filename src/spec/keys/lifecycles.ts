@@ -9,6 +9,7 @@ import {
   nonEmpty,
   optional,
   record,
+  refine,
   required,
   withShorthand,
 } from '../yaml/shape.ts';
@@ -31,13 +32,19 @@ export const branch = record({
 
 const branches = nonEmpty(list(withShorthand(branch, 'state', { type: 'string' })));
 
+/** Writing `editable: true` says that records are meant to be edited in this state for good. */
+const isEditable = refine(boolean, (value, span, reporter) => {
+  if (value) reporter.allow(span, 'dead-end', { isImplied: true });
+  return value;
+});
+
 export const state = record({
   ...described,
   final: optional(boolean, 'Whether the work on a record ends here.'),
   color: optional(oneOf(COLORS), 'The colour of its badge.'),
   was: optional(list(formerName('camelCase')), 'Former states that map to this one.'),
   editable: optional(
-    either((node) => booleanOf(node) !== undefined, boolean, references),
+    either((node) => booleanOf(node) !== undefined, isEditable, references),
     'true, false, or the fields that may be changed. The default is true, except in final states.',
   ),
 });

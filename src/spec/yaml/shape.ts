@@ -79,14 +79,15 @@ export function record<Keys extends Record<string, Key<unknown>>>(keys: Keys): S
 }
 
 function listOfKeys(names: string[]): string {
-  const shown = names.filter((name) => name !== 'label' && name !== 'help').slice(0, 3);
+  const shown = names.filter((name) => !['label', 'help', 'allow'].includes(name)).slice(0, 3);
   return `keys such as ${shown.map(quote).join(', ')}`;
 }
 
 function reportUnknownKey(key: Scalar, names: string[], reporter: Reporter): void {
   // The key may be a definition that is indented too little, so its uses are not reported too.
   reporter.suppressUsesOf(key.value);
-  let help = pastedFault(key.value) ?? suggestion(key.value, names);
+  const hints = [reporter.whereKeyBelongs(key.value), suggestion(key.value, names)];
+  let help = pastedFault(key.value) ?? (hints.filter(Boolean).join(' ') || undefined);
   if (key.value === '<<') help = 'YAML 1.2 has no merge key. Write the keys out.';
   if (/^\w+:\S/.test(key.value)) help = 'Put a space after the colon.';
   reporter.error(key.span, 'unknown-key', `${quote(key.value)} is not a key here.`, help);
@@ -108,7 +109,12 @@ export function named<Value>(shape: Shape<Value>, pattern?: RegExp): Shape<Named
     },
     read: (node, reporter, owner) =>
       entriesOf(node, reporter, owner, 'a map from names to what they stand for')?.map(
-        ({ key, value }) => ({ name: key, draft: shape.read(value, reporter, key) }),
+        ({ key, value }) => ({
+          name: key,
+          draft: reporter.inDefinition([key.span, value.span], () =>
+            shape.read(value, reporter, key),
+          ),
+        }),
       ),
   };
 }
