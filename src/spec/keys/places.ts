@@ -14,13 +14,13 @@ function findPlaces(): Map<string, string[]> {
   const queue: [unknown, string[]][] = [[root, []]];
   for (const [schema, path] of queue) {
     if (!isSchema(schema)) continue;
-    const { $ref, anyOf = [], items, additionalProperties, properties = {} } = schema;
+    const { $ref, anyOf = [], allOf = [], items, additionalProperties, properties = {} } = schema;
     // A definition refers to itself, so each is followed only where it is first met.
     if (typeof $ref === 'string' && !referenced.has($ref)) {
       referenced.add($ref);
       queue.push([(root.definitions as JsonSchema)[$ref.split('/').at(-1) ?? ''], path]);
     }
-    for (const same of [items, ...(anyOf as unknown[])]) queue.push([same, path]);
+    for (const same of [items, anyOf, allOf].flat()) queue.push([same, path]);
     queue.push([additionalProperties, [...path, '*']]);
     for (const [key, value] of Object.entries(properties as JsonSchema)) {
       places.set(key, [...new Set([...(places.get(key) ?? []), path.join('.')])]);
