@@ -1,10 +1,18 @@
 import { expandRoles, type Person } from '../core/access/actor.ts';
+import { holdersWithin } from '../core/access/membership.ts';
+import { organisationOf } from '../core/access/organisations.ts';
+import { recordOf } from '../core/expression/build.ts';
+import type { Node } from '../core/expression/tree.ts';
 import { TEXT } from '../core/expression/types.ts';
 import { BoundedCache, memoize } from '../core/memo.ts';
+import type { Entity } from '../core/model/entity.ts';
 import type { Model } from '../core/model/model.ts';
+import { asList, type Row, type Value } from '../core/values/value.ts';
 import type { Parameter } from '../store/database.ts';
 import { jsonCell } from '../store/sql/cells.ts';
+import { withMemberRoles } from './access/member-roles.ts';
 import type { App, Context } from './context.ts';
+import { resolve } from './resolve.ts';
 
 // Who can act. These lookups make actors; they show nothing to anybody.
 
@@ -21,12 +29,16 @@ export function toPerson(app: App, [id, name, email, roles]: unknown[]): Person 
 }
 
 async function activePeople(
-  { app, reader }: Context,
+  context: Context,
   condition: string,
   parameters: Parameter[],
 ): Promise<Person[]> {
   const sql = `SELECT ${PERSON_COLUMNS} FROM "User" u WHERE u.active AND ${condition} ORDER BY u.id`;
-  return (await reader.cells(sql, parameters)).map((cells) => toPerson(app, cells));
+  const rows = await context.reader.cells(sql, parameters);
+  return withMemberRoles(
+    context,
+    rows.map((cells) => toPerson(context.app, cells)),
+  );
 }
 
 export async function personById(context: Context, id: string): Promise<Person | undefined> {
@@ -63,4 +75,20 @@ export function peopleWithRole(context: Context, role: string): Promise<Person[]
     condition,
     names.map(({ name }) => name),
   );
+}
+
+/** The active people who hold a member role within the organisation of a record. */
+export async function membersWithRole(
+  context: Context,
+  role: string,
+  entity: Entity,
+  record: Row,
+): Promise<Person[]> {
+  const { model } = context.app;
+  const organisation = organisationOf(model.entities, recordOf(entity)) as Node;
+  const ids: Value[] = [];
+  for (const root of holdersWithin(model, role, organisation))
+    ids.push(...asList(await resolve(context, { source: role, root }, { record })));
+  const isListed = `u.id IN (SELECT i.value FROM ${context.reader.dialect.elements('$1', 'i')})`;
+  return activePeople(context, isListed, [JSON.stringify(ids)]);
 }

@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { type Actor, personOf } from '../core/access/actor.ts';
+import { memberRolesOf } from '../core/access/membership.ts';
 import { permissionsOf } from '../core/access/permissions.ts';
 import type { LiveEvent } from '../core/api/application.ts';
 import type { EVENT_ROUTES } from '../core/api/routes/application.ts';
@@ -127,7 +128,11 @@ export class LiveUpdates {
     if (id === undefined) return;
     const isAboutThem = (item: ChangeEvent) =>
       ('entity' in item ? item.id : item.kind === 'signOut' && item.person) === id;
-    if (isHeartbeat || changeEvents.some(isAboutThem)) {
+    const mayChangeRoles = (item: ChangeEvent) =>
+      memberRolesOf(this.site.app.model).some(
+        ({ heldThrough }) => 'entity' in item && item.entity === heldThrough?.entity,
+      );
+    if (isHeartbeat || changeEvents.some((item) => isAboutThem(item) || mayChangeRoles(item))) {
       const actor = await stream.identify();
       if (JSON.stringify(actor) !== JSON.stringify(stream.actor)) send(stream, { kind: 'reload' });
       const held = personOf(actor)?.roles;

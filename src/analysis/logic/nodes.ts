@@ -1,54 +1,13 @@
+import { ALWAYS, includes, memberOf, recordOf } from '../../core/expression/build.ts';
 import { literal } from '../../core/expression/literals.ts';
-import type { Expression, Node, Type } from '../../core/expression/tree.ts';
-import { BOOLEAN, listOf, recordType, typeOfField } from '../../core/expression/types.ts';
+import type { Node, Type } from '../../core/expression/tree.ts';
+import { listOf } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import { getNamed } from '../../core/model/model.ts';
 
 // Builds the questions that the checks ask. They are ordinary expression trees, so that the solver
 // and the evaluator can be given the very same question.
 
-export const ALWAYS = literal(BOOLEAN, true);
-export const NEVER = literal(BOOLEAN, false);
-
-export const variable = (name: string, type: Type): Node => ({ kind: 'variable', type, name });
-export const recordOf = (entity: Entity) => variable('record', recordType(entity.name));
-export const USER = variable('user', recordType('User'));
-
-/** A condition that is left out always holds. */
-export const conditionOf = (condition: Expression | undefined) => condition?.root ?? ALWAYS;
-
-export function memberOf(target: Node, entity: Entity, name: string): Node {
-  const type = typeOfField(getNamed(entity.fields, name), entity.name);
-  return { kind: 'member', type, target, name };
-}
-
-export function negation(operand: Node): Node {
-  if (operand === ALWAYS || operand === NEVER) return operand === ALWAYS ? NEVER : ALWAYS;
-  return { kind: 'not', type: BOOLEAN, operand };
-}
-
-/** Balanced, so that a long list does not make a deep tree. */
-function connect(kind: 'and' | 'or', neutral: Node, nodes: Node[]): Node {
-  if (nodes.includes(negation(neutral))) return negation(neutral);
-  const parts = nodes.filter((node) => node !== neutral);
-  if (parts.length < 2) return parts[0] ?? neutral;
-  const half = Math.floor(parts.length / 2);
-  const left = connect(kind, neutral, parts.slice(0, half));
-  return { kind, type: BOOLEAN, left, right: connect(kind, neutral, parts.slice(half)) };
-}
-
-export const allOf = (nodes: Node[]) => connect('and', ALWAYS, nodes);
-export const anyOf = (nodes: Node[]) => connect('or', NEVER, nodes);
-
-export const isNull = (operand: Node): Node => ({ kind: 'isNull', type: BOOLEAN, operand });
-
-export function equals(left: Node, right: Node): Node {
-  return { kind: 'compare', type: BOOLEAN, operator: '==', left, right };
-}
-
-export function includes(list: Node, item: Node): Node {
-  return { kind: 'in', type: BOOLEAN, item, list };
-}
+export * from '../../core/expression/build.ts';
 
 export function listOfValues(type: Type, values: string[]): Node {
   return { kind: 'list', type: listOf(type), items: values.map((value) => literal(type, value)) };

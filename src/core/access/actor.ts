@@ -1,4 +1,4 @@
-import { findNamed, type Model } from '../model/model.ts';
+import { findNamed, type Model, type Role } from '../model/model.ts';
 
 export interface Person {
   id: string;
@@ -6,6 +6,8 @@ export interface Person {
   email: string;
   /** Assigned and included ones. */
   roles: string[];
+  /** The member roles that they hold in some organisation. Absent if the model has none. */
+  memberRoles?: string[];
 }
 
 /** The system needs no grant and sees everything. For it, as for a visitor, `user` is null. */
@@ -20,9 +22,28 @@ export function expandRoles(model: Model, assigned: readonly string[]): string[]
     name,
     ...(findNamed(model.roles, name)?.includes ?? []),
   ]);
-  return model.roles
+  return assignableRoles(model)
     .map((role) => role.name)
-    .filter((name) => name !== 'public' && held.includes(name));
+    .filter((name) => held.includes(name));
+}
+
+/** The roles that can be in `user.roles`. */
+export function assignableRoles({ roles }: Model): Role[] {
+  return roles.filter((role) => role.name !== 'public' && !role.heldThrough);
+}
+
+/** Every role that an actor holds, anywhere. */
+export function rolesOf(actor: Actor): string[] {
+  const { roles = [], memberRoles = [] } = personOf(actor) ?? {};
+  return [...roles, ...memberRoles, 'public'];
+}
+
+/** Nobody in particular, who holds these roles, of either kind, and those that they include. */
+export function someoneWith(model: Model, names: readonly string[]): Person {
+  const memberRoles = names
+    .flatMap((name) => [name, ...(findNamed(model.roles, name)?.includes ?? [])])
+    .filter((name) => findNamed(model.roles, name)?.heldThrough);
+  return { id: '', name: '', email: '', roles: expandRoles(model, names), memberRoles };
 }
 
 export function isAdministrator(actor: Actor): boolean {

@@ -1,27 +1,39 @@
 import { isVariable, type Node } from '../expression/tree.ts';
 import type { Entity } from '../model/entity.ts';
 import { findNamed } from '../model/model.ts';
+import { membershipListIn } from './membership.ts';
 
-/** A stored reference of the record, and the way from what it refers to on to the user. */
+/** A stored reference of the record, or its `id`, and the way from there on to the user. */
 export interface Owner {
   field: string;
   path: Extract<Node, { kind: 'member' }>[];
+  /** If set, the way ends at one of these instead: the user's organisations, or their members. */
+  among?: Node;
 }
 
-/** Recognises a comparison such as `record.claimant.manager == user`. */
-export function ownerIn(node: Node, entity: Entity): Owner | undefined {
-  if (node.kind !== 'compare' || node.operator !== '==') return undefined;
+function ownerAt(end: Node, entity: Entity): Owner | undefined {
   const path: Owner['path'] = [];
-  let side = isVariable(node.left, 'user')
+  let side = end;
+  for (; side.kind === 'member'; side = side.target) path.unshift(side);
+  const field = findNamed(entity.fields, path.shift()?.name ?? 'id');
+  return isVariable(side, 'record') && field && !field.virtual
+    ? { field: field.name, path }
+    : undefined;
+}
+
+/** Recognises a comparison such as `record.claimant.manager == user`, or a test of membership. */
+export function ownerIn(node: Node, entity: Entity): Owner | undefined {
+  if (node.kind === 'in' && membershipListIn(node.list)) {
+    const owner = ownerAt(node.item, entity);
+    return owner && { ...owner, among: node.list };
+  }
+  if (node.kind !== 'compare' || node.operator !== '==') return undefined;
+  const side = isVariable(node.left, 'user')
     ? node.right
     : isVariable(node.right, 'user')
       ? node.left
       : undefined;
-  for (; side?.kind === 'member'; side = side.target) path.unshift(side);
-  const field = findNamed(entity.fields, path.shift()?.name ?? '');
-  return side && isVariable(side, 'record') && field && !field.virtual
-    ? { field: field.name, path }
-    : undefined;
+  return side?.kind === 'member' ? ownerAt(side, entity) : undefined;
 }
 
 /** Whether a condition holds only for records that lead to the user through an owner. */

@@ -1,11 +1,12 @@
+import { allOf, anyOf, conditionOf, negation } from '../expression/build.ts';
 import { checkExpression } from '../expression/check.ts';
 import { mentions } from '../expression/tree.ts';
 import { recordType } from '../expression/types.ts';
 import { isInverse } from '../fields/traits.ts';
 import { BoundedCache, memoize } from '../memo.ts';
 import { ALWAYS_READABLE } from '../model/built-in-fields.ts';
-import { type Grant, getNamed, type Model } from '../model/model.ts';
-import type { Actor } from './actor.ts';
+import { type Denial, type Grant, getNamed, type Model } from '../model/model.ts';
+import { type Actor, rolesOf } from './actor.ts';
 
 const ADMINISTERED = ['roles', 'email', 'active'];
 
@@ -41,28 +42,61 @@ const implicitGrants = memoize((model: Model) => {
   } satisfies Record<string, Grant>;
 });
 
-/** The grants of one set of roles. Both paths decide access from these and nothing else. */
+/** A grant as it applies to somebody. If denials narrow it, `stated` is the model's own. */
+type EffectiveGrant = Grant & { stated?: Grant };
+
+export const asStated = (grant: EffectiveGrant): Grant => grant.stated ?? grant;
+
+/** What is left of a grant once denials are taken from it. */
+function narrowed(grant: Grant, denials: Denial[]): EffectiveGrant[] {
+  if (denials.length === 0) return [grant];
+  if (denials.some(({ where }) => !where)) return [];
+  const denied = anyOf(denials.map(({ where }) => conditionOf(where)));
+  const sources = denials.map(({ where }) => `!(${where?.source})`);
+  const where = {
+    source: [`(${grant.where?.source ?? true})`, ...sources].join(' && '),
+    root: allOf([conditionOf(grant.where), negation(denied)]),
+  };
+  return [{ ...grant, where, stated: grant }];
+}
+
+/**
+ * The grants of one set of roles. Both paths decide access from these and nothing else. Denials are
+ * part of each grant's `where`, so no path can forget them.
+ */
 export class Permissions {
+  private readonly stated = new Map<string, Grant[]>();
   private readonly byAction = new Map<string, Grant[]>();
 
   constructor(
     private readonly model: Model,
     own: Grant[],
     forEveryone: Grant[] = [],
+    private readonly denials: Denial[] = [],
   ) {
     for (const grant of new Set([...forEveryone, ...own])) {
       const hasHistory = grant.can.includes('read') && (grant.history ?? own.includes(grant));
       for (const action of hasHistory ? [...grant.can, READ_HISTORY] : grant.can) {
-        this.byAction.set(`${grant.entity}.${action}`, [
-          ...this.grantsFor(grant.entity, action),
-          grant,
-        ]);
+        const key = `${grant.entity}.${action}`;
+        const left = narrowed(grant, this.denialsFor(grant.entity, action));
+        this.stated.set(key, [...this.statedGrantsFor(grant.entity, action), grant]);
+        this.byAction.set(key, [...this.grantsFor(grant.entity, action), ...left]);
       }
     }
   }
 
   grantsFor(entity: string, action: string): Grant[] {
     return this.byAction.get(`${entity}.${action}`) ?? [];
+  }
+
+  /** The grants before any denial. This is for describing access, never for deciding it. */
+  statedGrantsFor(entity: string, action: string): Grant[] {
+    return this.stated.get(`${entity}.${action}`) ?? [];
+  }
+
+  denialsFor(entity: string, action: string): Denial[] {
+    const denied = isReading(action) ? 'read' : action;
+    return this.denials.filter((denial) => denial.entity === entity && denial.can.includes(denied));
   }
 
   has(entity: string, action: string): boolean {
@@ -72,7 +106,7 @@ export class Permissions {
   covers(grant: Grant, action: string, field: string): boolean {
     if (isReading(action) && ALWAYS_READABLE.includes(field)) return true;
     if (!isReading(action) && grant.entity === 'User' && ADMINISTERED.includes(field)) {
-      return grant === implicitGrants(this.model).administration;
+      return asStated(grant) === implicitGrants(this.model).administration;
     }
     return grant.fields?.includes(field) ?? true;
   }
@@ -85,7 +119,9 @@ export class Permissions {
   /** Whether the entity appears in lists and search. Reading only people's names does not count. */
   lists(entity: string): boolean {
     const { everyName, ownName } = implicitGrants(this.model);
-    return this.grantsFor(entity, 'read').some((grant) => grant !== everyName && grant !== ownName);
+    return this.grantsFor(entity, 'read')
+      .map(asStated)
+      .some((grant) => grant !== everyName && grant !== ownName);
   }
 }
 
@@ -110,18 +146,20 @@ function permissionsFor(model: Model, actor: Actor): Permissions {
   const open = getNamed(model.roles, 'public');
   const included = model.roles.filter((role) => role === open || open.includes.includes(role.name));
   const forEveryone = included.flatMap((role) => role.grants);
+  const bindingEveryone = included.flatMap((role) => role.denies ?? []);
   if (actor === 'visitor') {
     const needsNobody = ({ where }: Grant) => !where || !mentions(where.root, 'user');
-    return new Permissions(model, [], forEveryone.filter(needsNobody));
+    return new Permissions(model, [], forEveryone.filter(needsNobody), bindingEveryone);
   }
-  const roles = model.roles.filter((role) => actor.roles.includes(role.name));
+  const roles = model.roles.filter((role) => role !== open && rolesOf(actor).includes(role.name));
   const { administration, everyName, ownName } = implicitGrants(model);
   const own = [
     ...roles.flatMap((role) => role.grants),
     roles.some((role) => !role.external) ? everyName : ownName,
     ...(actor.roles.includes('admin') ? [administration] : []),
   ];
-  return new Permissions(model, own, forEveryone);
+  const denials = new Set([...bindingEveryone, ...roles.flatMap((role) => role.denies ?? [])]);
+  return new Permissions(model, own, forEveryone, [...denials]);
 }
 
 const caches = memoize((_: Model) => new BoundedCache<string, Permissions>(1000));
@@ -129,6 +167,11 @@ const caches = memoize((_: Model) => new BoundedCache<string, Permissions>(1000)
 const keyOfRoles = memoize((roles: string[]) => `:${roles.join()}`);
 
 export function permissionsOf(model: Model, actor: Actor): Permissions {
-  const key = typeof actor === 'string' ? actor : keyOfRoles(actor.roles);
+  let key = typeof actor === 'string' ? actor : keyOfRoles(actor.roles);
+  if (typeof actor !== 'string' && actor.memberRoles) key += keyOfRoles(actor.memberRoles);
   return caches(model).get(key, () => permissionsFor(model, actor));
 }
+
+/** Every grant and denial of the specification: all that decides who may do what. */
+export const grantsAndDenials = ({ roles }: Model): Denial[] =>
+  roles.flatMap((role) => [...role.grants, ...(role.denies ?? [])]);

@@ -11,6 +11,8 @@ export interface Me {
   name: string;
   email: string;
   roles: string[];
+  /** The roles with `heldThrough` that they hold in some organisation, if there are such roles. */
+  memberRoles?: string[];
 }
 
 /** The model as far as it concerns the caller, who may be a visitor. */

@@ -77,10 +77,27 @@ export interface Role extends Named {
   /** Every role that this one includes, directly or not. */
   includes: string[];
   was?: string[];
-  signUp?: { domains?: string[] };
+  /** `fields` are added fields of User that a newcomer fills in. */
+  signUp?: { domains?: string[]; fields?: string[] };
+  /** Makes it a member role. See `core/access/membership.ts`. */
+  heldThrough?: HeldThrough;
   external: boolean;
   grants: Grant[];
+  denies?: Denial[];
 }
+
+export interface HeldThrough {
+  entity: string;
+  /** The entity's reference to the holder. */
+  person: string;
+  /** Scope: `record`, `now`, `today`. */
+  where?: Expression;
+  /** The entity within whose records the role is held. */
+  organisation: string;
+}
+
+/** Takes actions away from a role's holders, whatever grants them. */
+export type Denial = Omit<Grant, 'fields' | 'history'>;
 
 export interface Grant {
   entity: string;
@@ -91,6 +108,8 @@ export interface Grant {
   fields?: string[];
   /** Whether `read` includes the record's past. If absent it does, unless held through `public`. */
   history?: boolean;
+  /** Set for a member role. `where` then also tests the membership; this has it as written. */
+  member?: { role: string; where?: Expression };
   position?: Position;
 }
 

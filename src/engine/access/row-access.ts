@@ -1,4 +1,4 @@
-import { permissionsOf } from '../../core/access/permissions.ts';
+import { asStated, permissionsOf } from '../../core/access/permissions.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Grant } from '../../core/model/model.ts';
 import type { Row } from '../../core/values/value.ts';
@@ -21,7 +21,7 @@ export async function grantsOn(
   const holding: Grant[] = [];
   for (const grant of candidates)
     if (await holds(context, grant.where, { record })) holding.push(grant);
-  for (const grant of holding) context.app.observe?.(grant, true);
+  for (const grant of holding) context.app.observe?.(asStated(grant), true);
   return holding;
 }
 

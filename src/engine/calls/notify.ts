@@ -2,11 +2,12 @@ import type { Person } from '../../core/access/actor.ts';
 import { itemType } from '../../core/expression/types.ts';
 import { isEmailAddress } from '../../core/fields/text.ts';
 import type { Notify } from '../../core/model/call.ts';
+import { getNamed } from '../../core/model/model.ts';
 import { asList, identity } from '../../core/values/value.ts';
 import { notificationsTable } from '../../store/tables/notifications.ts';
 import { outboxTable } from '../../store/tables/outbox.ts';
 import { inboxEvent } from '../change-events.ts';
-import { peopleWithRole, personByEmail, personById } from '../people.ts';
+import { membersWithRole, peopleWithRole, personByEmail, personById } from '../people.ts';
 import { ReaderView } from '../read/render.ts';
 import { resolve } from '../resolve.ts';
 import { type Step, variablesOf, type WriteContext } from '../write/write-context.ts';
@@ -86,7 +87,10 @@ async function recipientsOf(writing: WriteContext, step: Step, action: Notify) {
     recipients.set(email.toLowerCase(), { ...recipients.get(email.toLowerCase()), ...known });
   for (const to of action.to) {
     if ('role' in to) {
-      for (const person of await peopleWithRole(writing, to.role)) add(person.email, { person });
+      const holders = getNamed(writing.app.model.roles, to.role).heldThrough
+        ? await membersWithRole(writing, to.role, step.entity, step.after)
+        : await peopleWithRole(writing, to.role);
+      for (const person of holders) add(person.email, { person });
       continue;
     }
     const values = asList(identity(await resolve(writing, to.value, variablesOf(writing, step))));

@@ -1,4 +1,4 @@
-import { type Actor, personOf } from '../../core/access/actor.ts';
+import { type Actor, rolesOf } from '../../core/access/actor.ts';
 import { isWritable } from '../../core/access/editable.ts';
 import { type Permissions, permissionsOf } from '../../core/access/permissions.ts';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
@@ -140,7 +140,7 @@ const withoutHiddenParts = byKind<Screen, Screen, [Permissions]>({
 });
 
 export function describeScreens(model: Model, actor: Actor): Screen[] {
-  const roles = ['public', ...(personOf(actor)?.roles ?? [])];
+  const roles = rolesOf(actor);
   const permissions = permissionsOf(model, actor);
   function isShown(screen: Screen): boolean {
     if (screen.for && !screen.for.some((role) => roles.includes(role))) return false;

@@ -1,6 +1,7 @@
 import type { Owner } from '../../core/access/ownership.ts';
+import { equals, includes, USER, variable } from '../../core/expression/build.ts';
 import type { Node } from '../../core/expression/tree.ts';
-import { BOOLEAN, DURATION, listOf, recordType, TEXT } from '../../core/expression/types.ts';
+import { DURATION, listOf, recordType, TEXT } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { elementsOf } from '../../store/sql/lists.ts';
@@ -19,22 +20,16 @@ export interface PageSource {
 }
 
 /** A table of the ids that a range's owner field may hold, and the column that has them. */
-function ownersOf({ compiler, statement }: Query, entity: Entity, { field, path }: Owner) {
-  const type = recordType(findNamed(entity.fields, field)?.to ?? '');
-  const user: Node = { kind: 'variable', name: 'user', type: recordType('User') };
+function ownersOf({ compiler, statement }: Query, entity: Entity, { field, path, among }: Owner) {
+  const type = recordType(findNamed(entity.fields, field)?.to ?? entity.name);
   const all = compiler.unrestricted().scanning();
-  if (path.length === 0)
-    return { tables: [], conditions: [], id: statement.scalar(all.term(user, {})).sql };
+  if (path.length === 0 && !among)
+    return { tables: [], conditions: [], id: statement.scalar(all.term(USER, {})).sql };
   const { from, item } = rowsOf(all, type);
-  const left = path.reduce<Node>((target, hop) => ({ ...hop, target }), {
-    kind: 'variable',
-    name: 'owner',
-    type,
+  const end = path.reduce<Node>((target, hop) => ({ ...hop, target }), variable('owner', type));
+  const leadsToUser = all.condition(among ? includes(among, end) : equals(end, USER), {
+    owner: item,
   });
-  const leadsToUser = all.condition(
-    { kind: 'compare', type: BOOLEAN, operator: '==', left, right: user },
-    { owner: item },
-  );
   return { tables: [from], conditions: [leadsToUser], id: `${item.alias}.id` };
 }
 
@@ -49,7 +44,7 @@ export function orderAndLimit({ statement }: Query, keys: SortKey[]): string {
  */
 export function needsGathering(ranges: Range[]): boolean {
   const isOneSeek = ({ owner, states }: Range) =>
-    !owner?.path.length && (states?.length ?? 1) === 1;
+    !owner?.path.length && !owner?.among && (states?.length ?? 1) === 1;
   const isUnbounded = ranges.some(({ owner, states }) => !owner && !states);
   return !isUnbounded && (ranges.length > 1 || !ranges.every(isOneSeek));
 }

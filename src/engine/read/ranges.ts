@@ -35,7 +35,7 @@ function statesIn(node: Node, entity: Entity, { purpose }: Model): string[] | un
 }
 
 const keyOf = ({ owner }: Range) =>
-  [owner?.field, ...(owner?.path ?? []).map((hop) => hop.name)].join('.');
+  JSON.stringify([owner?.field, owner?.path.map((hop) => hop.name), owner?.among]);
 
 function merged(ranges: Range[]): Range[] {
   const byOwner = new Map<string, Range>();

@@ -9,6 +9,7 @@ import { followInputs, scheduleTimers } from '../timers/schedule.ts';
 import { changedKeys } from './dependents.ts';
 import { Draft } from './draft.ts';
 import { addHistory } from './history.ts';
+import { refuseStrangers } from './members.ts';
 import { forbidden, requireGrant } from './permit.ts';
 import { ruleFaults } from './rules.ts';
 import { continueFrom, nextNumber } from './series.ts';
@@ -49,7 +50,7 @@ export async function adoptStep(
     (field) =>
       field.builtIn !== 'record' && isAdoptable(field) && own(values, field.name) !== undefined,
   );
-  await requireGrant(writing, entity, row, 'adopt', fields);
+  await refuseStrangers(draft, await requireGrant(writing, entity, row, 'adopt', fields));
   const step = {
     entity,
     action: 'create',

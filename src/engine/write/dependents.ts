@@ -1,3 +1,4 @@
+import { grantsAndDenials } from '../../core/access/permissions.ts';
 import { type Hop, type Read, readsOf } from '../../core/expression/reads.ts';
 import type { Expression } from '../../core/expression/tree.ts';
 import { isInverse } from '../../core/fields/traits.ts';
@@ -59,11 +60,11 @@ export const watchersOf = memoize(({ entities }: Model) => {
   };
 });
 
-export const keysOfReadGrants = memoize(({ roles, entities }: Model) => {
-  const grants = roles.flatMap((role) => role.grants).filter((grant) => grant.can.includes('read'));
+export const keysOfReadGrants = memoize((model: Model) => {
+  const grants = grantsAndDenials(model).filter((grant) => grant.can.includes('read'));
   return readsOf(
     grants.map((grant) => grant.where),
-    entities,
+    model.entities,
   ).map((read) => read.key);
 });
 

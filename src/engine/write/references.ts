@@ -6,7 +6,7 @@ import { asList } from '../../core/values/value.ts';
 import { readableIds } from '../read/get.ts';
 import type { Draft, Holder } from './draft.ts';
 
-const UNKNOWN = new FieldFault('UNKNOWN_REFERENCE', (m) => m.complaints.unknownReference);
+export const UNKNOWN = new FieldFault('UNKNOWN_REFERENCE', (m) => m.complaints.unknownReference);
 
 export function idsIn(
   holder: Holder,

@@ -15,6 +15,7 @@ import { requireValid } from './constraints.ts';
 import { deleteRecord } from './deletion.ts';
 import { Draft } from './draft.ts';
 import { runEffects } from './effects.ts';
+import { refuseStrangers } from './members.ts';
 import { forbidden, requireEditable, requireGrant, writableAmong } from './permit.ts';
 import { requireBearableSize } from './record-size.ts';
 import { dropUnreadableReferences } from './references.ts';
@@ -92,8 +93,10 @@ export async function createStep(
   if (entity.lifecycle && first?.when)
     await enterState(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));
   await given.inspect?.(draft);
-  if (isRequest)
-    await requireGrant(writing, entity, row, 'create', writableAmong(entity, given.values));
+  if (isRequest) {
+    const fields = writableAmong(entity, given.values);
+    await refuseStrangers(draft, await requireGrant(writing, entity, row, 'create', fields));
+  }
   await applyConsequences(writing, {
     entity,
     action: 'create',
@@ -122,7 +125,10 @@ export async function updateStep(
   if (isChanged) markUpdated(draft);
   await draft.derive();
   await given.inspect?.(draft);
-  if (grants) await requireGrant(writing, entity, draft.row, 'update', fields, grants);
+  if (grants) {
+    const kept = await requireGrant(writing, entity, draft.row, 'update', fields, grants);
+    await refuseStrangers(draft, kept);
+  }
   if (!isChanged) return requireValid(draft);
   await applyConsequences(writing, {
     entity,
@@ -151,7 +157,6 @@ async function requireAvailable(
   transition: Transition,
   given: Given,
 ) {
-  if (given.source === 'request') await requireGrant(writing, entity, row, transition.name);
   if (await isAvailable(writing, row, transition)) return;
   // An effect may act on a record whose state its writer cannot read.
   const namesState = given.source === 'request' && !transition.from.includes(row.state as string);
@@ -173,11 +178,14 @@ export async function transitionStep(
   transition: Transition,
   given: Given,
 ): Promise<void> {
+  const grants =
+    given.source === 'request' ? await requireGrant(writing, entity, before, transition.name) : [];
   await requireAvailable(writing, entity, before, transition, given);
   const asked = new Draft(writing, entity, transition.input, null, before);
   await fill(asked, given);
   await asked.derive();
   await given.inspect?.(asked);
+  await refuseStrangers(asked, grants);
   await requireValid(asked);
   const input = asked.root.values;
   const draft = new Draft(writing, entity, entity.fields, before);

@@ -1,3 +1,4 @@
+import { assignableRoles } from '../../core/access/actor.ts';
 import { isWritable } from '../../core/access/editable.ts';
 import type { Fault } from '../../core/errors.ts';
 import { isList } from '../../core/fields/traits.ts';
@@ -32,8 +33,8 @@ export function addPersonas(sandbox: Sandbox, people: Persona[]) {
 }
 
 /** Each role alone, one mixture, and all of them together. */
-function roleSets({ roles }: Model, random: Random): string[][] {
-  const names = roles.map(({ name }) => name).filter((name) => name !== 'public');
+function roleSets(model: Model, random: Random): string[][] {
+  const names = assignableRoles(model).map(({ name }) => name);
   return [
     ...names.map((name) => [name]),
     random.some(names),

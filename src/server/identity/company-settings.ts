@@ -1,3 +1,4 @@
+import { assignableRoles } from '../../core/access/actor.ts';
 import type { Model } from '../../core/model/model.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { StartFault } from '../settings.ts';
@@ -24,7 +25,7 @@ export function companyName(env: Environment): string | undefined {
 
 /** Semicolons part the pairs, since a directory's name for a group has commas and equals signs. */
 function rolesIn(text: string, model: Model): CompanySettings['roles'] {
-  const known = model.roles.map(({ name }) => name).filter((name) => name !== 'public');
+  const known = assignableRoles(model).map(({ name }) => name);
   const pairs = text.split(';').filter((pair) => pair.trim());
   return pairs.map((pair) => {
     const [, role, group] = /^\s*(\w+)\s*=\s*(\S.*?)\s*$/s.exec(pair) ?? [];

@@ -1,8 +1,10 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { Person } from '../../core/access/actor.ts';
+import { memberRolesOf } from '../../core/access/membership.ts';
 import { DAY } from '../../core/values/duration.ts';
 import { timeText } from '../../core/values/time.ts';
-import type { App } from '../../engine/context.ts';
+import { withMemberRoles } from '../../engine/access/member-roles.ts';
+import { type App, contextOf } from '../../engine/context.ts';
 import { PERSON_COLUMNS, toPerson } from '../../engine/people.ts';
 import { requireRevision } from '../../engine/revision.ts';
 import type { Connection, Reader } from '../../store/database.ts';
@@ -88,7 +90,9 @@ export async function holderOf(
   const [policy, revision, factors] = cells.slice(-3);
   requireRevision(app, revision);
   const person = toPerson(app, cells);
-  return Number(factors) === 1 && bindsPerson(app.model, policy, person) ? undefined : person;
+  if (Number(factors) === 1 && bindsPerson(app.model, policy, person)) return undefined;
+  if (memberRolesOf(app.model).length === 0) return person;
+  return (await withMemberRoles(contextOf(app, 'system', reader), [person]))[0];
 }
 
 /** Undefined unless it is valid. */

@@ -1,4 +1,4 @@
-import { isAdministrator, personOf } from '../../core/access/actor.ts';
+import { assignableRoles, isAdministrator, personOf } from '../../core/access/actor.ts';
 import type { Application } from '../../core/api/application.ts';
 import type { APPLICATION_ROUTES } from '../../core/api/routes/application.ts';
 import { describeEntities, describeScreens, namedOnly } from '../../engine/guidance/describe.ts';
@@ -21,9 +21,7 @@ async function describe({ app, context, site }: ApiRequest): Promise<Application
     purpose: model.purpose,
     screens: describeScreens(model, actor),
     entities: describeEntities(model, actor),
-    roles: isAdministrator(actor)
-      ? model.roles.filter((role) => role.name !== 'public').map(namedOnly)
-      : [],
+    roles: isAdministrator(actor) ? assignableRoles(model).map(namedOnly) : [],
     limits: model.limits,
     signIn: signInOptions(site),
     needsSetup: actor === 'visitor' && !dev && (await needsSetup(context)),

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
+import { organisationEntityOf } from '../../core/access/organisations.ts';
 import { constantExpression } from '../../core/expression/literals.ts';
 import { describeType, inputType, RESPONSE, TEXT } from '../../core/expression/types.ts';
 import { kindsIn, type OfKind } from '../../core/kinds.ts';
 import type { Call, CodeCall, Notify, Recipient, Trigger } from '../../core/model/call.ts';
 import { CALL_KINDS, type CallAction, type CallKind } from '../../core/model/call-kinds.ts';
+import type { Role } from '../../core/model/model.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { call, code, notify } from '../keys/calls.ts';
 import { quote } from '../reporter.ts';
@@ -90,14 +92,19 @@ function buildTrigger(
 
 function buildNotify(scope: Scope, draft: ValueOf<typeof notify>): Notify {
   const { context } = scope;
-  const roles = context.roles.filter(({ name }) => name !== 'public');
+  const roles: Pick<Role, 'name' | 'heldThrough'>[] = context.roles.filter(
+    ({ name }) => name !== 'public',
+  );
   const to = (draft.to ?? []).flatMap((own): Recipient | [] => {
     if (!('keys' in own)) return personOf(scope, own) ?? [];
     if (own.role?.value === 'public') {
       const message = '`public` is everyone, and cannot be notified.';
       return context.reporter.error(own.role.span, 'invalid-value', message) ?? [];
     }
-    return { role: resolve(context, own.role, roles, 'role')?.name ?? '' };
+    const role = resolve(context, own.role, roles, 'role');
+    if (own.role && role?.heldThrough)
+      requireWithin(scope, own.role, role.heldThrough.organisation);
+    return { role: role?.name ?? '' };
   });
   return {
     kind: 'notify',
@@ -105,6 +112,15 @@ function buildNotify(scope: Scope, draft: ValueOf<typeof notify>): Notify {
     subject: draft.subject ? templateOf(scope, draft.subject) : [],
     text: draft.text ? templateOf(scope, draft.text) : [],
   };
+}
+
+/** A member role stands for its holders within the record's organisation, so there must be one. */
+function requireWithin({ context, variables }: Scope, role: Scalar, organisation: string): void {
+  const entity = variables.record?.kind === 'record' ? variables.record.entity : '';
+  if (organisationEntityOf(context.entities, entity) === organisation) return;
+  const message = `\`${role.value}\` is held within each ${organisation}, and this call is about no record within one.`;
+  const help = 'Notify an ordinary role, or name the people with an expression.';
+  context.reporter.error(role.span, 'outside-organisation', message, help);
 }
 
 function personOf(scope: Scope, scalar: Scalar): Recipient | undefined {

@@ -40,6 +40,10 @@ export function outlineEntities(context: Context, spec: SpecificationDraft): Ent
 
   const { labels } = messagesFor(spec.purpose?.locale ?? 'en');
 
+  const isAssignable = (role: Named) =>
+    role.name !== 'public' &&
+    !spec.roles?.some(({ name, draft }) => name.value === role.name && draft?.keys.heldThrough);
+
   function outline(named: Named, draft?: EntityOutline['draft']): EntityOutline {
     const isUser = named.name === 'User';
     const lifecycle = lifecycles.get(named.name);
@@ -50,9 +54,7 @@ export function outlineEntities(context: Context, spec: SpecificationDraft): Ent
       labels: labels.fields,
       numbered: draft?.keys.number !== undefined,
       states: lifecycle?.lifecycle.states.map(asOption),
-      roles: isUser
-        ? context.roles.filter(({ name }) => name !== 'public').map(asOption)
-        : undefined,
+      roles: isUser ? context.roles.filter(isAssignable).map(asOption) : undefined,
     });
     const own =
       isUser && !draft?.label ? labels.user : { label: named.label, plural: pluralOf(named.label) };

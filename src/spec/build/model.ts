@@ -39,7 +39,7 @@ export function buildModel(
     screens: buildScreens(context, spec.screens ?? []),
     entities: context.entities,
     roles,
-    calls: buildCalls(context, spec.calls ?? [], hasFile),
+    calls: buildCalls({ ...context, roles }, spec.calls ?? [], hasFile),
     errors: buildErrors(context, spec),
     constants,
     limits,

@@ -1,15 +1,25 @@
+import { holdsFiles } from '../../core/fields/traits.ts';
 import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
-import { findNamed, type Grant, type Named, type Role } from '../../core/model/model.ts';
+import {
+  type Denial,
+  findNamed,
+  type Grant,
+  getNamed,
+  type Named,
+  type Role,
+} from '../../core/model/model.ts';
 import { ACTIONS, nameInWords } from '../../core/model/names.ts';
-import type { grant, role } from '../keys/roles.ts';
+import type { denial, grant, role } from '../keys/roles.ts';
 import { positionOf, quote } from '../reporter.ts';
+import type { Scalar } from '../yaml/node.ts';
 import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
 import {
   type Context,
   distinct,
   namedFrom,
   refuseKeys,
+  requireKey,
   resolve,
   resolveEntity,
   resolveFields,
@@ -17,10 +27,12 @@ import {
 } from './context.ts';
 import { conditionOf } from './expressions.ts';
 import { isAdminOnly, whyNotWritable } from './field-kinds.ts';
+import { buildHeldThrough, checkIncludedKinds, confined } from './member-roles.ts';
 import { checkFormerNames } from './names.ts';
 
 type RoleDraft = ValueOf<typeof role>;
 type GrantDraft = ValueOf<typeof grant>;
+type DenialDraft = Pick<ValueOf<typeof denial>, 'entity' | 'can' | 'where' | 'span'>;
 
 const BUILT_IN_ROLES = ['public', 'admin'];
 const NOT_FOR_USER = ['create', 'delete', 'import', 'adopt'];
@@ -43,10 +55,21 @@ export function buildRoles(context: Context, drafts: NamedDraft<RoleDraft>[]): R
   const inCircle = new Set<string>();
   checkFormerNames(context, drafts, BUILT_IN_ROLES);
 
-  return context.roles.map((named) => {
-    const { name } = named;
+  const outlines = context.roles.map((named) => {
+    const draft = draftOf.get(named.name);
+    const isAuthors = draft && !BUILT_IN_ROLES.includes(named.name);
+    const heldThrough = isAuthors ? buildHeldThrough(context, draft) : undefined;
+    return { ...named, includes: reachable(named.name, direct), heldThrough };
+  });
+  // A role whose `heldThrough` is at fault is of no known kind.
+  const sound = outlines.filter(
+    ({ name, heldThrough }) => heldThrough || !draftOf.get(name)?.keys.heldThrough,
+  );
+
+  return outlines.map((outline) => {
+    const { name, includes } = outline;
     const draft = draftOf.get(name);
-    const includes = reachable(name, direct);
+    if (draft && sound.includes(outline)) checkIncludedKinds(context, sound, outline, draft);
     if (draft) checkRole(context, name, draft, includes);
     if (draft?.keys.includes && includes.includes(name) && !inCircle.has(name)) {
       const back = draft.includes?.find(({ value }) => reachable(value, direct).includes(name));
@@ -54,16 +77,33 @@ export function buildRoles(context: Context, drafts: NamedDraft<RoleDraft>[]): R
       context.reporter.error(back?.span ?? draft.keys.includes, 'circular', message);
       for (const other of includes) inCircle.add(other);
     }
-    const signUp = draft?.signUp;
+    const confine = <Part extends Grant>(part: Part | undefined, own: DenialDraft) =>
+      part ? [confined(context, outlines, outline, part, own)] : [];
     return {
-      ...named,
-      includes,
+      ...outline,
       was: draft?.was?.map(({ value }) => value),
-      signUp: typeof signUp === 'object' ? { domains: signUp.domains } : signUp ? {} : undefined,
-      external: name === 'public' || (draft?.external ?? false),
-      grants: (draft?.grants ?? []).flatMap((own) => buildGrant(context, own) ?? []),
+      signUp: buildSignUp(context, draft?.signUp),
+      external: name === 'public' || !!outline.heldThrough || (draft?.external ?? false),
+      grants: (draft?.grants ?? []).flatMap((own) => confine(buildGrant(context, own), own)),
+      denies: draft?.denies?.flatMap((own) => confine(buildDenial(context, own), own)),
     };
   });
+}
+
+function buildSignUp(context: Context, draft: RoleDraft['signUp']): Role['signUp'] {
+  if (typeof draft !== 'object') return draft ? {} : undefined;
+  // An empty mapping is more likely a slip than a wish to let everybody in.
+  if (!draft.keys.fields) requireKey(context, draft, 'domains', '[example.com]');
+  const users = getNamed(context.entities, 'User');
+  const fields = draft.fields && resolveFields(context, draft.fields, users, whyNotAtSignUp);
+  return { domains: draft.domains, fields };
+}
+
+function whyNotAtSignUp(field: Field): string | undefined {
+  if (field.builtIn) return 'is built in, and a newcomer fills in only added fields';
+  if (field.fields || holdsFiles(field))
+    return 'holds files or lines, which a newcomer can give only once they have an account';
+  return whyNotWritable(field);
 }
 
 function isAssignable(role: string): boolean {
@@ -78,7 +118,12 @@ function reachable(role: string, direct: Map<string, string[]>): string[] {
 
 function checkRole(context: Context, name: string, draft: RoleDraft, includes: string[]): void {
   if (BUILT_IN_ROLES.includes(name)) {
-    refuseKeys(context, draft, ['signUp', 'external', 'was'], `on the built-in role ${name}`);
+    refuseKeys(
+      context,
+      draft,
+      ['signUp', 'external', 'was', 'heldThrough'],
+      `on the built-in role ${name}`,
+    );
   }
   if (includes.includes('admin') && (name === 'public' || draft.signUp)) {
     const message = `Anyone can have ${quote(name)}, so it cannot include \`admin\`.`;
@@ -86,17 +131,32 @@ function checkRole(context: Context, name: string, draft: RoleDraft, includes: s
   }
 }
 
+function resolveAction(context: Context, name: Scalar, entity: Entity): string | undefined {
+  const actions = [...ACTIONS, ...(entity.lifecycle?.transitions.map((own) => own.name) ?? [])];
+  return resolve(context, name, actions, 'action', entity.name);
+}
+
+function buildDenial(context: Context, draft: DenialDraft): Denial | undefined {
+  const entity = resolveEntity(context, draft.entity);
+  if (!entity) return undefined;
+  return {
+    entity: entity.name,
+    can: distinct((draft.can ?? []).map((name) => resolveAction(context, name, entity))),
+    where: conditionOf(scopeOf(context, entity, 'user'), draft.where),
+    position: positionOf(draft.span),
+  };
+}
+
 function buildGrant(context: Context, draft: GrantDraft): Grant | undefined {
   const entity = resolveEntity(context, draft.entity);
   if (!entity) return undefined;
-  const actions = [...ACTIONS, ...(entity.lifecycle?.transitions.map(({ name }) => name) ?? [])];
   const can = (draft.can ?? []).map((name) => {
     if (entity.name === 'User' && NOT_FOR_USER.includes(name.value)) {
       const message = `No role can be granted ${quote(name.value)} on User.`;
       const help = 'Administrators add people and deactivate them.';
       return context.reporter.error(name.span, 'not-for-user', message, help);
     }
-    return resolve(context, name, actions, 'action', entity.name);
+    return resolveAction(context, name, entity);
   });
   if (!draft.can?.some(({ value }) => value === 'read'))
     refuseKeys(context, draft, ['history'], 'on a grant without `read`');

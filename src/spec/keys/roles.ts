@@ -14,7 +14,20 @@ const domain = parsed('domains such as `example.com`', (written) =>
 );
 
 const signUp = record({
-  domains: required(nonEmpty(list(domain)), 'The email domains whose people may sign up.'),
+  domains: optional(nonEmpty(list(domain)), 'The email domains whose people may sign up.'),
+  fields: optional(someReferences, 'Added fields of User that a newcomer fills in.'),
+});
+
+const heldThrough = record({
+  entity: required(reference, 'The entity whose records make somebody a member.'),
+  person: required(reference, 'Its reference to the person.'),
+  where: optional(expression, 'Which of those records give this role. The default is all.'),
+});
+
+export const denial = record({
+  entity: required(reference, 'The entity that it is about.'),
+  can: required(someReferences, 'The actions that are refused, named as in a grant.'),
+  where: optional(expression, 'On which records. The default is all.'),
 });
 
 export const grant = record({
@@ -38,8 +51,10 @@ export const role = record({
   includes: optional(references, 'Roles whose grants this one has too.'),
   signUp: optional(
     either((node) => node.kind === 'mapping', signUp, boolean),
-    'Whether people with a verified address give themselves this role: true or { domains }.',
+    'Whether people with a verified address give themselves this role: true or { domains, fields }.',
   ),
   external: optional(boolean, 'Whether these people are outsiders, who do not read user names.'),
   grants: optional(list(grant), 'What it may do. Whatever is not granted is refused.'),
+  denies: optional(list(denial), 'What its holders may not do, whatever grants it.'),
+  heldThrough: optional(heldThrough, 'The record by which a person holds it in an organisation.'),
 });

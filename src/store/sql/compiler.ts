@@ -1,3 +1,4 @@
+import { membershipListIn } from '../../core/access/membership.ts';
 import { spendOnText } from '../../core/budget.ts';
 import { compare, evaluate, recordPath, type World } from '../../core/expression/evaluate.ts';
 import {
@@ -168,7 +169,10 @@ export class Compiler {
           this.term(node.right, scope),
         );
       case 'in':
-        return this.membership(this.term(node.item, scope), this.term(node.list, scope));
+        return (
+          this.lookUp(node, scope) ??
+          this.membership(this.term(node.item, scope), this.term(node.list, scope))
+        );
       case 'iterate': {
         if (node.operation !== 'exists' && node.operation !== 'all') return null;
         const list = this.list(node.list, scope);
@@ -217,6 +221,18 @@ export class Compiler {
     if (!isFixed(right)) return write(left);
     const value = this.statement.scalar(left);
     return this.tested(value, (sql) => write({ ...value, sql }));
+  }
+
+  /** A scan starts from a person's few memberships, instead of testing each row for one. */
+  private lookUp(node: Of<'in'>, scope: Scope): string | undefined {
+    const parts = this.isScanning ? membershipListIn(node.list) : undefined;
+    if (!parts) return undefined;
+    const rows = this.list(parts.records, scope);
+    const inner = { ...scope, [parts.variable]: rows.item };
+    const item = this.statement.scalar(this.term(parts.item, inner)).sql;
+    const where = and(...rows.where, this.condition(parts.condition, inner));
+    const found = `(SELECT ${item} FROM ${rows.from} WHERE ${where})`;
+    return this.tested(this.term(node.item, scope), (sql) => `(${sql} IN ${found})`);
   }
 
   private membership(item: Term, within: Term): string {

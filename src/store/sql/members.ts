@@ -1,3 +1,4 @@
+import { assignableRoles } from '../../core/access/actor.ts';
 import { spend } from '../../core/budget.ts';
 import type { Type } from '../../core/expression/tree.ts';
 import { fieldsOf, listOf, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
@@ -180,7 +181,7 @@ function pointingAt(compiler: Compiler, entity: string, name: string, id: string
 /** In an expression, a person's roles are those assigned and those that they include. */
 export function withIncludedRoles(compiler: Compiler, assigned: List, type: Type): List {
   const { statement, model } = compiler;
-  const roles = model.roles.filter((role) => role.name !== 'public');
+  const roles = assignableRoles(model);
   const all = listOfTerms(
     statement,
     roles.map((role) => known(TEXT, role.name)),

@@ -30,7 +30,13 @@ export const FILE = component<FileInfo>('_File', {
   type: TEXT,
 });
 
-export const ME = component<Me>('_Me', { id: TEXT, name: TEXT, email: TEXT, roles: arrayOf(TEXT) });
+export const ME = component<Me>('_Me', {
+  id: TEXT,
+  name: TEXT,
+  email: TEXT,
+  roles: arrayOf(TEXT),
+  memberRoles: optional(arrayOf(TEXT)),
+});
 
 export const FAULT = component<Fault>('_Fault', {
   code: TEXT,

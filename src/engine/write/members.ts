@@ -1,0 +1,54 @@
+import { isMember } from '../../core/access/membership.ts';
+import { organisationEntityOf, organisationOf } from '../../core/access/organisations.ts';
+import { permissionsOf } from '../../core/access/permissions.ts';
+import { equals, recordOf, variable } from '../../core/expression/build.ts';
+import type { Node } from '../../core/expression/tree.ts';
+import { recordType } from '../../core/expression/types.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import type { Grant, Model } from '../../core/model/model.ts';
+import { holds } from '../resolve.ts';
+import type { Draft, Holder } from './draft.ts';
+import { idsIn, UNKNOWN } from './references.ts';
+
+/** Whether `target` is a member of the organisation of `record`. */
+export function targetIsMember(model: Model, entity: Entity): Node {
+  const own = organisationOf(model.entities, recordOf(entity)) as Node;
+  const name = organisationEntityOf(model.entities, entity.name) as string;
+  return isMember(model, name, variable('target', recordType('User')), (it) => equals(it, own));
+}
+
+/** Whether a field is written under member roles alone, given the grants that hold on its record. */
+export function isOnlyAsMember(draft: Draft, holder: Holder, field: string, grants: Grant[]) {
+  const permissions = permissionsOf(draft.writing.app.model, draft.writing.actor);
+  // A grant's `fields` do not limit a transition's input.
+  const covers = (grant: Grant) =>
+    draft.target || permissions.covers(grant, 'update', holder.within?.name ?? field);
+  const isOrdinary = (grant: Grant) => !grant.member && covers(grant);
+  return grants.some((grant) => grant.member) && !grants.some(isOrdinary);
+}
+
+/**
+ * Under a member role, a request may name only members. Otherwise anybody could add a stranger to
+ * their own organisation, and so come to read them.
+ */
+export async function refuseStrangers(draft: Draft, grants: Grant[]): Promise<void> {
+  if (!grants.some((grant) => grant.member)) return;
+  const { writing, entity } = draft;
+  const condition = {
+    source: 'target is a member',
+    root: targetIsMember(writing.app.model, entity),
+  };
+  const record = draft.target ?? draft.row;
+  for (const holder of draft.holders) {
+    for (const field of holder.fields) {
+      if (field.to !== 'User' || holder.given.get(field.name) !== 'request') continue;
+      if (!isOnlyAsMember(draft, holder, field.name, grants)) continue;
+      for (const target of idsIn(holder, field).added) {
+        if (await holds(writing, condition, { record, target })) continue;
+        const others = holder.unknown?.[field.name] ?? [];
+        holder.unknown = { ...holder.unknown, [field.name]: [...others, target] };
+        draft.fail(holder, field, UNKNOWN);
+      }
+    }
+  }
+}
