@@ -29,7 +29,9 @@ export async function resolve(
 ): Promise<Value> {
   const person = personOf(context.actor);
   const all = {
-    user: person ? { ...person } : null,
+    user: person
+      ? { id: person.id, name: person.name, email: person.email, roles: person.roles }
+      : null,
     now: context.now,
     today: context.today,
     ...variables,
