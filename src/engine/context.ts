@@ -8,6 +8,7 @@ import { findNamed, type Grant, type Model } from '../core/model/model.ts';
 import { dateOfInstant, timeText } from '../core/values/time.ts';
 import type { Row } from '../core/values/value.ts';
 import type { Database, Reader } from '../store/database.ts';
+import type { Told } from './calls/notify.ts';
 import type { Step, WriteContext } from './write/write-context.ts';
 
 /** A running application: a checked specification, and the database that holds its data. */
@@ -23,6 +24,8 @@ export interface App {
   readonly observe?: (used: Rule | Grant | Transition, outcome: boolean) => void;
   /** Is shown each step that has passed its rules, within the transaction, which may yet be undone. */
   readonly afterStep?: (writing: WriteContext, step: Step) => Promise<void>;
+  /** Is told what a notification said to whom, within the transaction, which may yet be undone. */
+  readonly afterNotifying?: (delivery: string, told: Told[]) => void;
   /** Where people reach the application; a server learns it when it starts to listen. */
   origin: string;
   /** Faults carry their reasons, which show what access hides. Only the server of `dev` sets it. */

@@ -50,6 +50,7 @@ export async function runScenario(
     const simulation = await Simulation.open(model, database, script.clock ?? Date.now(), {
       coverage,
       watchesPromises,
+      watchesMail: true,
     });
     return await play(simulation, script.people, steps);
   } finally {

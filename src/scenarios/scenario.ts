@@ -55,12 +55,25 @@ export type Step = Move & { span: Span };
 export type Move =
   | Request
   | { kind: 'wait'; milliseconds: number }
-  /** Without `times`, at least once. */
-  | { kind: 'called'; call: string; times?: number }
+  | Called
   | { kind: 'reply'; call: string; status: number; body?: Given }
   /** Names the oldest record that has no name yet. */
   | { kind: 'find'; entity: string; where?: Where; name: string }
   | { kind: 'broken'; entity: string; record: string; promise: string };
+
+/** Without `times`, at least once. The other checks are about the last time that it was queued. */
+export interface Called {
+  kind: 'called';
+  call: string;
+  times?: number;
+  /** People by name, and addresses as literals. */
+  to?: Given[];
+  /** The one recipient whose `subject` and `text` are checked. Without it, everyone's are. */
+  as?: string;
+  subject?: string;
+  text?: string;
+  body?: Given;
+}
 
 /** A step that a person takes, or without `as` a visitor. `record` is a name. */
 export type Request = { as?: string; entity: string; error?: string } & (

@@ -54,7 +54,7 @@ export async function enqueue(
   row: Pick<DeliveryRow, 'call' | 'kind'> & Partial<DeliveryRow>,
 ): Promise<string> {
   const { now, app, transaction } = writing;
-  const id = app.newId();
+  const id = row.id ?? app.newId();
   await outboxTable.insert(transaction, {
     id,
     payload: '{}',

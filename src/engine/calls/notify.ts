@@ -74,6 +74,9 @@ export async function notify(
   if (person) writing.changeEvents.add(inboxEvent(person));
 }
 
+/** What one recipient was told. */
+export type Told = Pick<Note, 'subject' | 'text'> & { person?: string; address: string };
+
 /** One mailbox. It has a `person` if it is an active account's, and an `address` if the call gave it as one. */
 interface Recipient {
   person?: Person;
@@ -116,7 +119,7 @@ export async function notifyAll(
   step: Step,
   call: string,
   action: Notify,
-): Promise<void> {
+): Promise<Told[]> {
   const { entity, after, before, input } = step;
   const { sendsMail } = writing.app;
   const viewOf = (reader: Person | 'system') =>
@@ -127,6 +130,12 @@ export async function notifyAll(
     entity: entity.name,
     record: after.id,
   });
+  const told: Told[] = [];
+  const tell = (to: Person | string, note: Note) => {
+    const [person, address] = typeof to === 'string' ? [undefined, to] : [to.id, to.email];
+    told.push({ person, address: address.toLowerCase(), subject: note.subject, text: note.text });
+    return notify(writing, to, note);
+  };
   const { recipients, skipped } = await recipientsOf(writing, step, action);
   for (const { person, address } of recipients) {
     const view = person && (await viewOf(person));
@@ -138,10 +147,10 @@ export async function notifyAll(
               action.text,
             ])
           : undefined;
-      await notify(writing, person, { ...(await noteFor(view)), sources });
-    } else if (address && sendsMail)
-      await notify(writing, address, await noteFor(await viewOf('system')));
+      await tell(person, { ...(await noteFor(view)), sources });
+    } else if (address && sendsMail) await tell(address, await noteFor(await viewOf('system')));
     else skipped.push({ why: address ? 'noMail' : 'cannotRead', person: person?.id });
   }
   await noteSkipped(writing, call, step, skipped);
+  return told;
 }

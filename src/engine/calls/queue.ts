@@ -25,13 +25,16 @@ interface Occasion {
   step: Step;
   /** The call's name. */
   call: string;
+  /** The id that its delivery is to have. */
+  id: string;
   variables: Values;
 }
 
 /** Gives the payload that the sender will need, or null if the call is already done. */
 const prepare = byKind<CallAction, Promise<object | null>, [Occasion]>({
-  notify: async (action, { writing, step, call }) => {
-    await notifyAll(writing, step, call, action);
+  notify: async (action, { writing, step, call, id }) => {
+    const told = await notifyAll(writing, step, call, action);
+    writing.app.afterNotifying?.(id, told);
     return null;
   },
   http: (action, { writing, variables }) => httpPayload(writing, action, variables),
@@ -50,14 +53,16 @@ export async function queueCalls(writing: WriteContext, step: Step): Promise<voi
     const variables = variablesOf(writing, step);
     if (!(await holds(writing, trigger.when, variables))) continue;
     const { action } = trigger;
+    const id = writing.app.newId();
     const row = {
+      id,
       call: call.name,
       kind: action.kind,
       entity: entity.name,
       record: after.id,
       event: step.action,
     };
-    const payload = await prepare(action, { writing, step, call: call.name, variables });
+    const payload = await prepare(action, { writing, step, call: call.name, id, variables });
     if (!payload) {
       await enqueue(writing, { ...row, status: 'delivered', due_at: null });
       continue;

@@ -5,6 +5,7 @@ import { verbatim } from '../../core/messages/catalogue.ts';
 import type { Model } from '../../core/model/model.ts';
 import { formatDuration } from '../../core/values/duration.ts';
 import type { Value } from '../../core/values/value.ts';
+import type { Told } from '../../engine/calls/notify.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { openApp } from '../../engine/open.ts';
 import { personById } from '../../engine/people.ts';
@@ -16,6 +17,13 @@ import type { Given } from '../scenario.ts';
 
 export type Database = App['database'];
 
+interface Watching {
+  coverage?: Coverage;
+  watchesPromises?: boolean;
+  /** Queues mail, so that an address without an account is a recipient. Nothing sends it. */
+  watchesMail?: boolean;
+}
+
 /**
  * The real engine under a clock that moves only when told to. It also knows the id of each person
  * and record that a scenario has named.
@@ -26,19 +34,27 @@ export class Simulation {
   private constructor(
     readonly app: App,
     private readonly time: { now: number },
-    readonly coverage?: Coverage,
+    readonly coverage: Coverage | undefined,
+    /** What each notification said to whom, by the id of its delivery. */
+    readonly told: Map<string, Told[]>,
   ) {}
 
   static async open(
     model: Model,
     database: Database,
     start: number,
-    { coverage, watchesPromises }: { coverage?: Coverage; watchesPromises?: boolean } = {},
+    { coverage, watchesPromises, watchesMail }: Watching = {},
   ): Promise<Simulation> {
     const time = { now: start };
-    const app = await openApp(model, database, { clock: () => time.now });
+    const app = await openApp(model, database, {
+      clock: () => time.now,
+      sendsMail: watchesMail ?? false,
+    });
     const afterStep = watchesPromises ? await watchWrites(app) : undefined;
-    return new Simulation({ ...app, afterStep, observe: coverage?.observe }, time, coverage);
+    const told = new Map<string, Told[]>();
+    const afterNotifying = watchesMail ? told.set.bind(told) : undefined;
+    const watched = { ...app, afterStep, afterNotifying, observe: coverage?.observe };
+    return new Simulation(watched, time, coverage, told);
   }
 
   /** Gives a function that puts the clock and the names back as they are now. */

@@ -6,6 +6,7 @@ import { report } from '../../engine/calls/outbox.ts';
 import { entityNamed } from '../../engine/context.ts';
 import { type Breach, breachesIn } from '../promises.ts';
 import type { Move } from '../scenario.ts';
+import { checkCall } from './calls.ts';
 import { findUnnamed } from './lists.ts';
 import type { Mismatch } from './mismatch.ts';
 import { playRequest } from './requests.ts';
@@ -36,15 +37,9 @@ export async function act(simulation: Simulation, step: Move): Promise<Mismatch[
     const subject = `The promise \`${step.promise}\``;
     return [{ code: 'promise-kept', subject, expected: 'broken', actual: 'kept' }];
   }
-  if (step.kind !== 'called' && step.kind !== 'reply') return playRequest(simulation, step);
+  if (step.kind === 'called') return checkCall(simulation, step);
+  if (step.kind !== 'reply') return playRequest(simulation, step);
   const deliveries = await deliveriesOf(simulation.app, step.call);
-  if (step.kind === 'called') {
-    const { length } = deliveries;
-    if (step.times === undefined ? length > 0 : length === step.times) return [];
-    const subject = `The number of \`${step.call}\` calls`;
-    const expected = `${step.times ?? 'at least 1'}`;
-    return [{ code: 'wrong-times', subject, expected, actual: `${length}` }];
-  }
   const oldest = deliveries.find(({ status }) => status === 'pending');
   if (oldest) {
     const body = step.body && writeJson(simulation.value(step.body));

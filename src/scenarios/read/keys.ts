@@ -1,5 +1,11 @@
 import { parseTime } from '../../core/values/time.ts';
-import { assignments, expression, reference, someReferences } from '../../spec/keys/common.ts';
+import {
+  assignments,
+  expression,
+  reference,
+  references,
+  someReferences,
+} from '../../spec/keys/common.ts';
 import { anything, integer, parsed, scalar } from '../../spec/yaml/scalars.ts';
 import {
   list,
@@ -33,12 +39,17 @@ const step = record({
   name: optional(reference, 'What later steps call the record.'),
   values: optional(assignments, 'The fields to write.'),
   input: optional(assignments, "The transition's input."),
-  text: optional(scalar('text'), 'The comment, in Markdown.'),
+  text: optional(
+    scalar('text'),
+    'The comment, in Markdown; or a part of what a notification says.',
+  ),
+  to: optional(references, 'Everyone whom the notification reached: `$name` or an address.'),
+  subject: optional(scalar('text'), "A part of the notification's subject."),
   where: optional(expression, 'Which records to list or to find.'),
   count: optional(amount, 'How many records the list must hold.'),
   times: optional(amount, 'How often the call must have been queued.'),
   status: optional(integer(200, 599), "The reply's HTTP status. The default is 200."),
-  body: optional(anything, "The reply's JSON."),
+  body: optional(anything, "The reply's JSON, or what the call's body must hold."),
   error: optional(reference, 'The code that the step must be refused with.'),
   expect: optional(nonEmpty(assignments), 'The values that fields must have.'),
   hidden: optional(someReferences, 'The fields that must be absent.'),

@@ -1,8 +1,5 @@
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
 import { DURATION } from '../../core/expression/types.ts';
-import type { Call } from '../../core/model/call.ts';
-import { traitsOfCall } from '../../core/model/call-kinds.ts';
-import { findNamed } from '../../core/model/model.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { parseDuration } from '../../core/values/duration.ts';
 import {
@@ -17,6 +14,7 @@ import { type Located, quote, type Span } from '../../spec/reporter.ts';
 import type { Scalar } from '../../spec/yaml/node.ts';
 import { promisesOf } from '../promises.ts';
 import type { Move, Step } from '../scenario.ts';
+import { answerableCall, calledFrom } from './calls.ts';
 import type { StepDraft } from './keys.ts';
 import { declareName, type ReadContext, resolveName } from './names.ts';
 import { requestFrom } from './requests.ts';
@@ -37,7 +35,7 @@ const KEYS: Record<Step['kind'], readonly Key[]> = {
   comment: ['text', ...ACTING],
   list: ['where', 'count', ...ACTING],
   wait: [],
-  called: ['times'],
+  called: ['times', 'to', 'as', 'subject', 'text', 'body'],
   reply: ['status', 'body'],
   find: ['where', 'name'],
   broken: ['on'],
@@ -61,17 +59,14 @@ function stepFrom(reading: ReadContext, draft: StepDraft, span: Span): Step | un
     const milliseconds = draft.wait && waitFrom(reading, draft.wait);
     return milliseconds === undefined ? undefined : { kind, span, milliseconds };
   }
-  if (kind === 'called') {
-    const call = resolveCall(reading, draft.called);
-    return call && { kind, span, call: call.name, times: draft.times };
-  }
   if (kind === 'reply') {
     const call = answerableCall(reading, draft.reply);
     const body = draft.body && jsonFrom(reading, draft.body);
     return call && { kind, span, call: call.name, status: draft.status ?? 200, body };
   }
   let move: Move | undefined;
-  if (kind === 'find') move = findFrom(reading, draft);
+  if (kind === 'called') move = calledFrom(reading, draft);
+  else if (kind === 'find') move = findFrom(reading, draft);
   else if (kind === 'broken') move = brokenFrom(reading, draft);
   else move = requestFrom(reading, draft, kind);
   return move && { ...move, span };
@@ -110,19 +105,4 @@ function waitFrom(reading: ReadContext, node: Scalar): number | undefined {
   const message = `\`wait\` takes a duration that is not negative, not ${quote(node.value)}.`;
   const help = 'Write a number and one of ms, s, m, h, d, as in 3d or 1h30m.';
   return reporter.error(node.span, 'invalid-value', message, help);
-}
-
-function resolveCall({ model, reporter }: ReadContext, name?: Scalar): Call | undefined {
-  const call = name && findNamed(model.calls, name.value);
-  if (call || !name) return call;
-  const names = model.calls.map((other) => other.name);
-  const message = `The specification has no call ${quote(name.value)}.`;
-  return reporter.error(name.span, 'unknown-call', message, suggestion(name.value, names));
-}
-
-function answerableCall(reading: ReadContext, name?: Scalar): Call | undefined {
-  const call = resolveCall(reading, name);
-  if (!name || !call || traitsOfCall(call).hasReply) return call;
-  const message = `${quote(call.name)} is a notification, which has no reply.`;
-  return reading.reporter.error(name.span, 'invalid-value', message, 'Count it with `called`.');
 }
