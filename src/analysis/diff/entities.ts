@@ -33,6 +33,7 @@ export async function* entityChanges(comparison: Comparison): AsyncIterable<Part
       ...(!isRelabelled && facetsOf(pair, 'plural')),
       ...(!hasPlainTitle && { title: [asText(from.title), asText(to.title)] }),
       ...(to.number && facetsOf(pair, 'number')),
+      ...(to.number && { 'number.on': [from.numberOn?.toSorted(), to.numberOn?.toSorted()] }),
       unique: [
         combinations(from.unique, (field) => renames.field(from.name, field)),
         combinations(to.unique, (field) => field),

@@ -9,6 +9,8 @@ export interface Entity extends Named {
   title: Template;
   /** A series such as `EXP-{year}-{0000}`. */
   number?: string;
+  /** The transitions of which the first to run gives the number. Absent if creation gives it. */
+  numberOn?: string[];
   /**
    * The entity of its organisation, and the required references that lead there. Each entity on the
    * way is within the rest of the path. See `core/access/organisations.ts`.

@@ -4,7 +4,6 @@ import { isList } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
-import { dateIn } from '../../core/values/time.ts';
 import { asList, type Row, unchanged, type Values } from '../../core/values/value.ts';
 import {
   type FieldMatch,
@@ -20,10 +19,10 @@ import { indexRecord } from '../../store/search.ts';
 import { timersTable } from '../../store/tables/timers.ts';
 import { Draft, type Holder } from '../write/draft.ts';
 import { addHistory } from '../write/history.ts';
-import { continueFrom, nextNumber } from '../write/series.ts';
 import { enterState } from '../write/steps.ts';
 import type { WriteContext } from '../write/write-context.ts';
 import { followFiles } from './files.ts';
+import { hasNewSeries, type Numbering, numberingOf } from './numbers.ts';
 import { holders, type Plan, verb } from './plan.ts';
 
 // Gives existing records what the engine would have given them: defaults, numbers, states and
@@ -46,9 +45,8 @@ export function isDue(model: Model, match: FieldMatch): boolean {
   return takesDefault(match) || (!match.from && match.to.builtIn !== undefined);
 }
 
-export function needsValues(model: Model, { from, to, fields }: KeptEntity): boolean {
-  const hasNewSeries = to.number !== undefined && to.number !== from.number;
-  return hasNewSeries || withCells(fields).some((field) => isDue(model, field));
+export function needsValues(model: Model, match: KeptEntity): boolean {
+  return hasNewSeries(match) || withCells(match.fields).some((field) => isDue(model, field));
 }
 
 /** Search tokens hold the names of the entity and its fields, and the words of their values. */
@@ -64,27 +62,12 @@ function dropRemovedOptions({ fields, values }: Holder): void {
   }
 }
 
-async function giveNumber(
-  writing: WriteContext,
-  { from, to }: KeptEntity,
-  row: Row,
-): Promise<void> {
-  if (!to.number || to.number === from.number) return;
-  if (row.number !== null) {
-    // A number that fits the new pattern must not be handed out again.
-    const serial = await continueFrom(writing, to, to.number, row.number as string);
-    if (serial > 0) row._serial = serial;
-    return;
-  }
-  const today = dateIn(row.createdAt as string, writing.app.model.purpose.timezone) as string;
-  Object.assign(row, await nextNumber({ ...writing, today }, to, to.number));
-}
-
 async function redraft(
   writing: WriteContext,
   match: KeptEntity,
   before: Row,
   defaulted: Set<Field>,
+  numbering: Numbering,
 ) {
   const { to: entity } = match;
   const draft = new Draft(writing, entity, entity.fields, before);
@@ -96,7 +79,7 @@ async function redraft(
     for (const field of holder.fields)
       if (!defaulted.has(field)) holder.given.set(field.name, 'derived');
   }
-  await giveNumber(writing, match, draft.row);
+  Object.assign(draft.row, await numbering(draft.row));
   await draft.derive();
   for (const { holder, old } of existing) holder.old = old;
   if (entity.lifecycle && draft.row.state === null)
@@ -129,9 +112,10 @@ export async function reviseRecords(writing: WriteContext, plan: Plan, match: Ke
   const filled = new Map(fields.map((field) => [field, new Tally()]));
   const failed = new Map<string, Tally>();
   const hasStaleTokens = needsReindexing(match);
+  const numbering = await numberingOf(writing, match);
 
   for await (const before of allRows(transaction, app.model, entity)) {
-    const { draft, existing } = await redraft(writing, match, before, defaulted);
+    const { draft, existing } = await redraft(writing, match, before, defaulted, numbering);
     const { row } = draft;
     let isOverwritten = false;
     for (const { holder, old } of existing) {
@@ -165,6 +149,10 @@ export async function reviseRecords(writing: WriteContext, plan: Plan, match: Ke
   for (const [{ to, owner }, tally] of filled) {
     const message = `Now computed, it gets a value in ${holders(entity, tally, owner)} that had none.`;
     if (to?.compute && tally.count > 0) plan.add('notice', [...owner, to.name], message, tally);
+    if (to?.builtIn && to.name === 'number' && tally.count > 0) {
+      const numbered = `${holders(entity, tally)} ${verb(tally, 'gets', 'get')} a number.`;
+      plan.add('notice', [...owner, to.name], numbered, tally);
+    }
   }
   for (const [message, tally] of failed) {
     const who = holders(entity, tally);

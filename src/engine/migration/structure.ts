@@ -65,6 +65,10 @@ async function planField(reader: Reader, plan: Plan, entity: KeptEntity, match: 
     plan.add('safe', path, to.unique ? 'Becomes unique.' : 'No longer unique.');
   if (to.name === 'number' && entity.from.number !== entity.to.number)
     plan.add('safe', path, `New numbers follow ${entity.to.number}; those given stay.`);
+  if (to.name === 'number' && String(entity.from.numberOn) !== String(entity.to.numberOn)) {
+    const moment = entity.to.numberOn?.join(' or ') ?? 'creation';
+    plan.add('safe', path, `Numbers are now given on ${moment}; those given stay.`);
+  }
   if (from.formula && !to.compute)
     plan.add('safe', path, 'No longer computed; the present values stay.');
   if (!from.currency || !to.currency || from.currency === to.currency) return;

@@ -96,7 +96,9 @@ export function sortKeys(compiler: Compiler, entity: Entity, row: TableRow, sort
       );
     }
     const isNullable =
-      !NEVER_NULL.includes(field.name) || compiler.canReadField(row, field.name) !== TRUE;
+      !NEVER_NULL.includes(field.name) ||
+      (field.name === 'number' && entity.numberOn !== undefined) ||
+      compiler.canReadField(row, field.name) !== TRUE;
     return valuesFor(compiler, entity, row, field).map((value) => ({
       value,
       isNullable,

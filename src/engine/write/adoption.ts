@@ -34,9 +34,9 @@ export async function adoptStep(
   await fill(draft, { values, source: 'request' });
   row.createdAt ??= writing.now;
   if (!draft.root.given.has('createdBy')) row.createdBy = row.updatedBy ?? null;
-  if (entity.number && row.number === null)
+  if (entity.number && row.number === null && !entity.numberOn)
     Object.assign(row, await nextNumber(writing, entity, entity.number));
-  else if (entity.number)
+  else if (entity.number && row.number !== null)
     row._serial = await continueFrom(writing, entity, entity.number, row.number as string);
   await draft.derive();
   if (entity.lifecycle) {

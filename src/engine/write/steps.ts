@@ -83,7 +83,8 @@ export async function createStep(
   const { row } = draft;
   markUpdated(draft);
   Object.assign(row, { createdAt: row.updatedAt, createdBy: row.updatedBy });
-  if (entity.number) Object.assign(row, await nextNumber(writing, entity, entity.number));
+  if (entity.number && !entity.numberOn)
+    Object.assign(row, await nextNumber(writing, entity, entity.number));
   // A plain initial state is known before the defaults, which may read it.
   const [first] = entity.lifecycle?.initial ?? [];
   if (first && !first.when)
@@ -189,8 +190,14 @@ export async function transitionStep(
   await requireValid(asked);
   const input = asked.root.values;
   const draft = new Draft(writing, entity, entity.fields, before);
+  let record = before;
+  if (entity.number && before.number === null && entity.numberOn?.includes(transition.name)) {
+    Object.assign(draft.row, await nextNumber(writing, entity, entity.number, before));
+    await draft.derive();
+    record = draft.snapshot();
+  }
   await fill(draft, {
-    values: await resolveAll(writing, transition.set, { record: before, before, input }),
+    values: await resolveAll(writing, transition.set, { record, before, input }),
     source: 'derived',
   });
   markUpdated(draft);

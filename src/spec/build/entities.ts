@@ -37,11 +37,13 @@ function addUnique(entity: Entity, names: string[]): void {
 
 function defaultTitle(entity: Entity): Template {
   // Built-in fields are listed first, so `number` and User's `name` win over the author's fields.
-  const field = entity.fields.find((each) => traitsOf(each).isName && each.name !== 'id');
+  const [field, next] = entity.fields.filter((each) => traitsOf(each).isName && each.name !== 'id');
   if (!field) return [entity.label];
   const target = { kind: 'variable', name: 'record', type: recordType(entity.name) } as const;
   const type = typeOfField(field, entity.name);
-  return [
-    { source: `record.${field.name}`, root: { kind: 'member', target, name: field.name, type } },
-  ];
+  const left = { kind: 'member', target, name: field.name, type } as const;
+  if (!entity.numberOn || !next) return [{ source: `record.${field.name}`, root: left }];
+  // Until it has a number, a record is called what it would be without a series.
+  const root = { kind: 'coalesce', type, left, right: { ...left, name: next.name } } as const;
+  return [{ source: `coalesce(record.number, record.${next.name})`, root }];
 }

@@ -8,7 +8,7 @@ import type { SpecificationDraft } from '../keys/specification.ts';
 import { quote } from '../reporter.ts';
 import { type Scalar, spanWithin } from '../yaml/node.ts';
 import type { ValueOf } from '../yaml/shape.ts';
-import { type Context, namedFrom, refuseKeys, resolve, resolveField } from './context.ts';
+import { type Context, distinct, namedFrom, refuseKeys, resolve, resolveField } from './context.ts';
 import { type FieldOutline, outlineFields } from './field-outline.ts';
 import { type LifecycleOutline, outlineLifecycles } from './lifecycle-outline.ts';
 import { checkFormerNames, reportReserved, withoutCaseClashes } from './names.ts';
@@ -49,7 +49,11 @@ export function outlineEntities(context: Context, spec: SpecificationDraft): Ent
     const lifecycle = lifecycles.get(named.name);
     const fields = outlineFields(context, draft?.fields ?? [], { entityNames, isUser });
     if (draft && isUser) refuseKeys(context, draft, ['number', 'was'], 'on User');
-    else if (draft?.number) checkSeries(context, draft.number);
+    else if (draft?.number?.pattern) checkSeries(context, draft.number.pattern);
+    const transitions = lifecycle?.lifecycle.transitions ?? [];
+    const numberOn = draft?.number?.on?.map(
+      (name) => resolve(context, name, transitions, 'transition', named.name)?.name,
+    );
     const builtIn = builtInFields({
       labels: labels.fields,
       numbered: draft?.keys.number !== undefined,
@@ -63,7 +67,8 @@ export function outlineEntities(context: Context, spec: SpecificationDraft): Ent
       label: own.label,
       plural: draft?.plural ?? own.plural,
       title: [],
-      number: draft?.number?.value,
+      number: draft?.number?.pattern?.value,
+      numberOn: numberOn && distinct(numberOn),
       unique: [],
       was: draft?.was?.value,
       fields: [...builtIn, ...fields.map(({ field }) => field)],

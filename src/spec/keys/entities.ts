@@ -145,11 +145,20 @@ const combinations: Shape<Scalar[][]> = {
   },
 };
 
+const series = withShorthand(
+  record({
+    pattern: required(scalar('a series'), 'How the numbers are written: INV-{year}-{0000}.'),
+    on: optional(someReferences, 'Transitions, of which the first to run gives the number.'),
+  }),
+  'pattern',
+  scalar('a series').schema,
+);
+
 export const entity = record({
   ...described,
   plural: optional(text, 'What several of them are called.'),
   title: optional(template, 'What one record is called: text with {{ record.field }}.'),
-  number: optional(scalar('a series'), 'A series that numbers the records: EXP-{year}-{0000}.'),
+  number: optional(series, 'A series that numbers the records: EXP-{year}-{0000}.'),
   within: optional(
     scalar('a path of references'),
     'The required references that lead to its organisation: org, or job.org.',

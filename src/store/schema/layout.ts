@@ -15,7 +15,7 @@ export interface StoredField extends Field {
 }
 
 interface StoredEntity
-  extends Pick<Entity, 'name' | 'label' | 'plural' | 'number' | 'within' | 'unique'> {
+  extends Pick<Entity, 'name' | 'label' | 'plural' | 'number' | 'numberOn' | 'within' | 'unique'> {
   fields: StoredField[];
   /** Fingerprints, by the name of the rule or transition. */
   checks: Record<string, string>;
@@ -67,9 +67,9 @@ export function timersOf(model: Model, { lifecycle }: Entity): Record<string, st
 
 export function layoutOf(model: Model): Layout {
   return model.entities.map((entity) => {
-    const { name, label, plural, number, within, unique, fields, rules } = entity;
+    const { name, label, plural, number, numberOn, within, unique, fields, rules } = entity;
     return {
-      ...{ name, label, plural, number, within, unique },
+      ...{ name, label, plural, number, numberOn, within, unique },
       fields: storedFields(model, fields),
       checks: Object.fromEntries(rules.map((rule) => [rule.name, checkOf(model, rule)])),
       timers: timersOf(model, entity),

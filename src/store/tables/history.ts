@@ -33,6 +33,15 @@ export const historyTable = {
   latest: async (reader: Reader, record: string, limit: number) =>
     (await entriesOf(reader, 'ORDER BY version DESC LIMIT $2', [record, limit])).rows,
 
+  /** When each record first took one of these actions, the earliest first. */
+  firstTimes: async (reader: Reader, entity: string, actions: string[]) =>
+    (await reader.cells(
+      `SELECT record, min(at) FROM nf_history
+       WHERE entity = $1 AND action IN (${actions.map((_, at) => `$${at + 2}`).join(', ')})
+       GROUP BY record ORDER BY 2, 1`,
+      [entity, ...actions],
+    )) as [record: string, at: string][],
+
   rewriteChanges: (transaction: Connection, entity: string, rewrite: JsonRewrite) =>
     rewriteJson(
       transaction,

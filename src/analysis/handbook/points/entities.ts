@@ -43,6 +43,12 @@ function details(book: Book, field: Field): string[] {
   );
 }
 
+function numbering(book: Book, { number, numberOn, lifecycle }: Entity): string | undefined {
+  if (!number || !numberOn) return number && fill(book.words.entities.number, number);
+  const giving = lifecycle?.transitions.filter(({ name }) => numberOn.includes(name)) ?? [];
+  return fill(book.words.entities.numberOn, number, book.quoted(giving.map(({ label }) => label)));
+}
+
 function rowsOf(book: Book, entity: Entity, field: Field): string[][][] {
   const view = findNamed(
     findNamed(book.reader?.entities ?? [], entity.name)?.fields ?? [],
@@ -71,7 +77,7 @@ function entityBlocks(book: Book, entity: Entity): Block[] {
   return under(entity.label, [
     ...paragraphs(
       entity.help,
-      entity.number && book.knows(entity.name, 'number') && fill(words.number, entity.number),
+      book.knows(entity.name, 'number') && numbering(book, entity),
       combinations.map((names) =>
         fill(words.uniqueTogether, book.quoted(book.fieldLabels(entity, names))),
       ),

@@ -67,6 +67,7 @@ export const handbook: typeof english = {
     diagram: 'Wie die Datensätze zusammenhängen',
     link: '{0} verweist über {2} auf {1}.',
     number: 'Nummeriert als {0}.',
+    numberOn: 'Nummeriert als {0}. Die Nummer wird mit dem ersten dieser Schritte vergeben: {1}.',
     uniqueTogether: 'Nur einmal je {0}.',
     type: (_type, own) => own.de,
     required: 'Pflichtfeld.',

@@ -56,6 +56,7 @@ export const handbook = {
     diagram: 'How the records are linked',
     link: '{0} points to {1} through {2}.',
     number: 'Numbered as {0}.',
+    numberOn: 'Numbered as {0}. It has no number until it first takes one of these steps: {1}.',
     uniqueTogether: 'No two have the same {0}.',
     /** A field type brings its English and German words along. Another language looks `type` up in a table. */
     type: (_type: FieldType, own: { en: string; de: string }) => own.en,
