@@ -2,7 +2,7 @@ import { pipeline } from 'node:stream/promises';
 import { EXPORT_FORMATS } from '../core/api/transfer.ts';
 import { entityNamed } from '../engine/context.ts';
 import { exportRecords } from '../transfer/export/export.ts';
-import { AS_OPTION, actingAs } from './acting.ts';
+import { AS_OPTION, actingAs, WITHIN_OPTION } from './acting.ts';
 import { defineCommand, UsageError } from './command.ts';
 import { oneOf } from './file-options.ts';
 import { DATABASE_OPTION } from './running.ts';
@@ -11,6 +11,7 @@ export const command = defineCommand({
   operands: ['SPEC', 'ENTITY'],
   options: {
     as: AS_OPTION,
+    within: WITHIN_OPTION,
     format: { value: 'csv|xlsx|json', help: 'What to write to standard output (default: csv)' },
     where: { value: 'EXPRESSION', help: 'Only the records for which this holds' },
     sort: { value: 'FIELDS', help: 'The order, such as -total,purpose' },

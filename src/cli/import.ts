@@ -1,7 +1,7 @@
 import type { FileChoices, ImportReport } from '../core/api/transfer.ts';
 import { importFile } from '../transfer/import/import.ts';
 import { counted, notesOn, refusalInWords, rowsInWords } from '../transfer/import/words.ts';
-import { AS_OPTION, actingAs } from './acting.ts';
+import { AS_OPTION, actingAs, WITHIN_OPTION } from './acting.ts';
 import { defineCommand, UsageError } from './command.ts';
 import { FILE_OPTIONS, fileChoices, withProgress } from './file-options.ts';
 import { DATABASE_OPTION } from './running.ts';
@@ -47,6 +47,7 @@ export const command = defineCommand({
   operands: ['SPEC', 'ENTITY', 'FILE'],
   options: {
     as: AS_OPTION,
+    within: WITHIN_OPTION,
     adopt: { help: 'Take in existing records with their states, numbers and read-only fields' },
     'dry-run': { help: 'Check every row, and store nothing' },
     lines: { value: 'FILE', help: "A second file with the records' lines" },

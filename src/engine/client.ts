@@ -1,4 +1,4 @@
-import type { Actor } from '../core/access/actor.ts';
+import { type Actor, narrowedTo } from '../core/access/actor.ts';
 import type {
   Comment,
   HistoryItem,
@@ -36,6 +36,8 @@ export interface ClientWriteOptions {
 
 /** Reads and writes as one actor, with the values and refusals of the HTTP API. */
 export interface Client {
+  /** The same client, narrowed to one organisation as by the header `Ninefold-Within`. */
+  within(organisation: string): Client;
   list(
     entity: string,
     request?: {
@@ -120,6 +122,7 @@ export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>):
       : onRecord(name, action.id, work);
   }
   return {
+    within: (id) => clientFor(app, async () => narrowedTo(await currentActor(), id)),
     list: (name, request) =>
       acting(name, (context, entity) =>
         listRecords(context, entity, checkedOptions(request, LIST_OPTIONS)),

@@ -1,4 +1,4 @@
-import { type Actor, personOf } from '../core/access/actor.ts';
+import { type Actor, isVisitor, personOf } from '../core/access/actor.ts';
 import type { Comment, Options, Paged } from '../core/api/records.ts';
 import { faultOfField, invalid, refusal } from '../core/errors.ts';
 import { FieldFault } from '../core/fields/field-fault.ts';
@@ -75,7 +75,7 @@ export async function mentionable(
 ): Promise<Options> {
   await requireCommenter(context, entity, id);
   const items: Options['items'] = [];
-  if (context.actor === 'visitor') return { items };
+  if (isVisitor(context.actor)) return { items };
   const people = await listRecords(context, entityNamed(context.app, 'User'), {
     q,
     sort: 'name',

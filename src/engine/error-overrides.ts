@@ -1,3 +1,4 @@
+import { isVisitor } from '../core/access/actor.ts';
 import { permissionsOf } from '../core/access/permissions.ts';
 import { BUILT_IN_ERRORS, type Fault, inLanguage, Refusal, refusalOf } from '../core/errors.ts';
 import { findNamed } from '../core/model/model.ts';
@@ -16,7 +17,7 @@ export interface Attempted {
  * instead.
  */
 function mayNeedSignIn({ app, actor }: Context, { code }: Refusal, attempt?: Attempted): boolean {
-  if (actor !== 'visitor' || (code !== 'FORBIDDEN' && code !== 'NOT_FOUND')) return false;
+  if (!isVisitor(actor) || (code !== 'FORBIDDEN' && code !== 'NOT_FOUND')) return false;
   if (!attempt || !permissionsOf(app.model, actor).has(attempt.entity, attempt.needs)) return true;
   return attempt.needs === 'read' && code === 'FORBIDDEN';
 }

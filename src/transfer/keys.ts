@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { personOf } from '../core/access/actor.ts';
+import { personOf, withinOf } from '../core/access/actor.ts';
 import { permissionsOf } from '../core/access/permissions.ts';
 import { typeOfField } from '../core/expression/types.ts';
 import { FieldFault } from '../core/fields/field-fault.ts';
@@ -8,7 +8,7 @@ import { traitsOf } from '../core/fields/traits.ts';
 import { writeValue } from '../core/fields/write-value.ts';
 import { memoize } from '../core/memo.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
-import { findNamed } from '../core/model/model.ts';
+import { findNamed, getNamed } from '../core/model/model.ts';
 import { isStorable } from '../core/values/text.ts';
 import type { Context } from '../engine/context.ts';
 import { planned } from '../engine/query.ts';
@@ -57,6 +57,9 @@ export const namingFields = memoize((entity: Entity) => [
 /** Finds the records of one entity by what a cell says, and tells what a cell should say. */
 export class Directory {
   readonly fields: Field[];
+  /** The organisation's entity, if one must be chosen before a unique value names a record. */
+  readonly lacks: Entity | undefined;
+  private readonly keys: Field[];
   private readonly found = new Map<string, string[]>();
   private titles: Map<string, string[]> | undefined;
 
@@ -65,9 +68,12 @@ export class Directory {
     readonly entity: Entity,
   ) {
     const permissions = permissionsOf(context.app.model, context.actor);
-    this.fields = namingFields(entity).filter(
-      ({ name }) => permissions.covering(entity.name, 'read', name).length > 0,
-    );
+    const open = withinOf(context.actor) ? undefined : entity.within?.organisation;
+    this.lacks = open ? getNamed(context.app.model.entities, open) : undefined;
+    this.keys = this.lacks ? [] : keyFields(entity);
+    this.fields = namingFields(entity)
+      .filter(({ unique }) => !(unique && this.lacks))
+      .filter(({ name }) => permissions.covering(entity.name, 'read', name).length > 0);
   }
 
   /** What a cell may give, for a message. */
@@ -91,7 +97,7 @@ export class Directory {
     const ids = new Set(ID.test(text) ? await readableIds(context, entity.name, [text]) : []);
     const self = personOf(context.actor);
     if (entity.name === 'User' && self?.email === text.toLowerCase()) ids.add(self.id);
-    for (const field of keyFields(entity))
+    for (const field of this.keys)
       if (!only || field === only) for (const id of await this.holders(field, text)) ids.add(id);
     if (this.found.size >= MOST_REMEMBERED) this.found.clear();
     if (ids.size > 0) this.found.set(memo, [...ids]);

@@ -1,4 +1,5 @@
 import { isWritable } from '../../core/access/editable.ts';
+import { holdsOrganisation } from '../../core/access/organisations.ts';
 import { mustBeGiven } from '../../core/fields/needed.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed, type Model } from '../../core/model/model.ts';
@@ -29,6 +30,7 @@ function* beyondGrants(model: Model, entity: Entity): Iterable<Finding> {
     help: `Give it a \`default\`, or ${field.readonly ? 'remove `readonly`' : 'let the grant of `create` cover it'}.`,
   });
   for (const field of entity.fields) {
+    if (isWritable(field) && holdsOrganisation(entity, field)) continue;
     const unable = isWritable(field) ? lacking(field) : creators;
     if (mustBeGiven(field) && unable.length > 0) yield findingOf(field, field.name, unable);
     const able = creators.filter((role) => !unable.includes(role));
@@ -38,15 +40,20 @@ function* beyondGrants(model: Model, entity: Entity): Iterable<Finding> {
   }
 }
 
-function* beyondForms({ screens, entities }: Model): Iterable<Finding> {
+function* beyondForms(model: Model): Iterable<Finding> {
+  const { screens, entities } = model;
   for (const screen of screens.filter(createsRecord)) {
     const {
       sources: [source],
       fields: shown,
     } = contentOf(screen);
     if (!source || !shown) continue;
-    const missing = getNamed(entities, source.entity)
-      .fields.filter((field) => field.builtIn !== 'record' && isWritable(field))
+    const entity = getNamed(entities, source.entity);
+    // The switcher gives the organisation, but a visitor has none.
+    const hasSwitcher = !creatorsOf(model, entity).includes('public');
+    const missing = entity.fields
+      .filter((field) => field.builtIn !== 'record' && isWritable(field))
+      .filter((field) => !(hasSwitcher && holdsOrganisation(entity, field)))
       .filter((field) => mustBeGiven(field) && !shown.includes(field.name))
       .map(({ name }) => name);
     if (missing.length === 0) continue;

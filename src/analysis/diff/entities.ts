@@ -1,4 +1,5 @@
 import type { Entity } from '../../core/model/entity.ts';
+import { getNamed } from '../../core/model/model.ts';
 import { code } from '../words.ts';
 import type { Comparison, PartialChange } from './comparison.ts';
 import { asText, existenceChanges, facetChanges, facetsOf, wordingOf } from './facets.ts';
@@ -6,6 +7,15 @@ import { fieldChanges } from './fields.ts';
 import { isKept } from './pairs.ts';
 
 const ownFields = ({ fields }: Entity) => fields.filter(({ builtIn }) => !builtIn);
+
+/** An old entity's `within`, by the new names of its fields. */
+function pathOf(entity: Entity, comparison: Comparison): string | undefined {
+  const [name] = entity.within?.path ?? [];
+  if (!name) return undefined;
+  const parent = getNamed(comparison.old.entities, getNamed(entity.fields, name).to ?? '');
+  const steps = [comparison.renames.field(entity.name, name), pathOf(parent, comparison)];
+  return steps.filter(Boolean).join('.');
+}
 
 export async function* entityChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   const { renames } = comparison;
@@ -34,6 +44,7 @@ export async function* entityChanges(comparison: Comparison): AsyncIterable<Part
       ...(!hasPlainTitle && { title: [asText(from.title), asText(to.title)] }),
       ...(to.number && facetsOf(pair, 'number')),
       ...(to.number && { 'number.on': [from.numberOn?.toSorted(), to.numberOn?.toSorted()] }),
+      within: [pathOf(from, comparison), to.within?.path.join('.')],
       unique: [
         combinations(from.unique, (field) => renames.field(from.name, field)),
         combinations(to.unique, (field) => field),

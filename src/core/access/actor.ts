@@ -1,3 +1,4 @@
+import { refusal } from '../errors.ts';
 import { findNamed, type Model, type Role } from '../model/model.ts';
 
 export interface Person {
@@ -8,14 +9,37 @@ export interface Person {
   roles: string[];
   /** The member roles that they hold in some organisation. Absent if the model has none. */
   memberRoles?: string[];
+  /** See `narrowedTo`. Expressions see a person as `user`, and no field's name has an underscore. */
+  _within?: string;
 }
 
 /** The system needs no grant and sees everything. For it, as for a visitor, `user` is null. */
-export type Actor = Person | 'visitor' | 'system';
+export type Actor = Person | Nobody | { nobody: Nobody; _within: string };
+
+type Nobody = 'visitor' | 'system';
 
 export function personOf(actor: Actor): Person | undefined {
-  return typeof actor === 'string' ? undefined : actor;
+  return typeof actor === 'string' || 'nobody' in actor ? undefined : actor;
 }
+
+/** The actor as their grants know them, which no narrowing changes. */
+export function unnarrowed(actor: Actor): Person | Nobody {
+  return typeof actor !== 'string' && 'nobody' in actor ? actor.nobody : actor;
+}
+
+export const isVisitor = (actor: Actor) => unnarrowed(actor) === 'visitor';
+
+const ID = /^[\w-]{1,100}$/;
+
+/** The same actor, for whom nothing exists that is within another organisation than this one. */
+export function narrowedTo(actor: Actor, organisation: unknown): Actor {
+  if (typeof organisation !== 'string' || !ID.test(organisation))
+    throw refusal('BAD_REQUEST', (m) => m.input.badWithin, 'within');
+  const who = unnarrowed(actor);
+  return { ...(typeof who === 'string' ? { nobody: who } : who), _within: organisation };
+}
+
+export const withinOf = (actor: Actor) => (typeof actor === 'string' ? undefined : actor._within);
 
 export function expandRoles(model: Model, assigned: readonly string[]): string[] {
   const held = assigned.flatMap((name) => [

@@ -1,7 +1,9 @@
 import { type Node, rewrite, type Type } from '../expression/tree.ts';
 import { BOOLEAN, itemType, recordType } from '../expression/types.ts';
-import type { Entity } from '../model/entity.ts';
-import { findNamed, getNamed } from '../model/model.ts';
+import { isReference } from '../fields/traits.ts';
+import { memoize } from '../memo.ts';
+import type { Entity, Field } from '../model/entity.ts';
+import { findNamed, getNamed, type Model } from '../model/model.ts';
 import type { Values } from '../values/value.ts';
 
 // An organisation is a record that others are `within`: a company in a shared service, or a project
@@ -9,6 +11,23 @@ import type { Values } from '../values/value.ts';
 
 export const isOrganisation = (entities: readonly Entity[], name: string) =>
   entities.some(({ within }) => within?.organisation === name);
+
+export const organisationEntitiesOf = memoize(({ entities }: Model) =>
+  entities.filter(({ name }) => isOrganisation(entities, name)),
+);
+
+export const hasOrganisations = (model: Model) => organisationEntitiesOf(model).length > 0;
+
+/** Whether this is the field that holds the organisation itself, which a request's header fills in. */
+export const holdsOrganisation = ({ within, fields }: Entity, field: Field) =>
+  within?.path.length === 1 && findNamed(fields, within.path[0] ?? '') === field;
+
+/** Whether a stored reference of this entity, or of its lines or inputs, stays in one organisation. */
+export function isConfined(entities: readonly Entity[], { name, within }: Entity, field: Field) {
+  const theirs =
+    isReference(field) && !field.virtual && findNamed(entities, field.to ?? '')?.within;
+  return theirs ? theirs.organisation === (within?.organisation ?? name) : false;
+}
 
 /** The name of the entity that these records are within, or their own if they are organisations. */
 export function organisationEntityOf(entities: readonly Entity[], name: string) {

@@ -2,8 +2,9 @@ import { isVariable, type Node } from '../expression/tree.ts';
 import type { Entity } from '../model/entity.ts';
 import { findNamed } from '../model/model.ts';
 import { membershipListIn } from './membership.ts';
+import { WITHIN_COLUMN } from './organisations.ts';
 
-/** A stored reference of the record, or its `id`, and the way from there on to the user. */
+/** A stored reference of the record, its `id` or its `_within`, and the way from there on to the user. */
 export interface Owner {
   field: string;
   path: Extract<Node, { kind: 'member' }>[];
@@ -15,6 +16,10 @@ function ownerAt(end: Node, entity: Entity): Owner | undefined {
   const path: Owner['path'] = [];
   let side = end;
   for (; side.kind === 'member'; side = side.target) path.unshift(side);
+  const steps = entity.within?.path ?? [];
+  const isThroughParents = steps.length > 1 && steps.every((name, at) => path[at]?.name === name);
+  if (isThroughParents && isVariable(side, 'record'))
+    return { field: WITHIN_COLUMN, path: path.slice(steps.length) };
   const field = findNamed(entity.fields, path.shift()?.name ?? 'id');
   return isVariable(side, 'record') && field && !field.virtual
     ? { field: field.name, path }

@@ -6,7 +6,7 @@ import { isInverse } from '../fields/traits.ts';
 import { BoundedCache, memoize } from '../memo.ts';
 import { ALWAYS_READABLE } from '../model/built-in-fields.ts';
 import { type Denial, type Grant, getNamed, type Model } from '../model/model.ts';
-import { type Actor, rolesOf } from './actor.ts';
+import { type Actor, rolesOf, unnarrowed } from './actor.ts';
 
 const ADMINISTERED = ['roles', 'email', 'active'];
 
@@ -125,7 +125,7 @@ export class Permissions {
   }
 }
 
-function permissionsFor(model: Model, actor: Actor): Permissions {
+function permissionsFor(model: Model, actor: ReturnType<typeof unnarrowed>): Permissions {
   if (actor === 'system') {
     const everything = model.entities.map(({ name, lifecycle }) => {
       const transitions = lifecycle?.transitions.map((transition) => transition.name) ?? [];
@@ -166,7 +166,8 @@ const caches = memoize((_: Model) => new BoundedCache<string, Permissions>(1000)
 
 const keyOfRoles = memoize((roles: string[]) => `:${roles.join()}`);
 
-export function permissionsOf(model: Model, actor: Actor): Permissions {
+export function permissionsOf(model: Model, asking: Actor): Permissions {
+  const actor = unnarrowed(asking);
   let key = typeof actor === 'string' ? actor : keyOfRoles(actor.roles);
   if (typeof actor !== 'string' && actor.memberRoles) key += keyOfRoles(actor.memberRoles);
   return caches(model).get(key, () => permissionsFor(model, actor));

@@ -1,9 +1,11 @@
+import { withinOf } from '../../core/access/actor.ts';
 import { asStated, permissionsOf } from '../../core/access/permissions.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Grant } from '../../core/model/model.ts';
 import type { Row } from '../../core/values/value.ts';
 import { type Context, inScope } from '../context.ts';
 import { holds } from '../resolve.ts';
+import { isElsewhere } from './narrowing.ts';
 
 // Access to one record in memory, which may not be stored yet.
 
@@ -15,6 +17,7 @@ export async function grantsOn(
   action: string,
   among?: Grant[],
 ): Promise<Grant[]> {
+  if (withinOf(context.actor) && (await isElsewhere(context, entity, row))) return [];
   const candidates =
     among ?? permissionsOf(context.app.model, context.actor).grantsFor(entity.name, action);
   const record = inScope(context, entity, row);

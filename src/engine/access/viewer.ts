@@ -1,4 +1,5 @@
 import { isEditable, isWritable } from '../../core/access/editable.ts';
+import { organisationColumn } from '../../core/access/organisations.ts';
 import type { Permissions } from '../../core/access/permissions.ts';
 import { TEXT } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
@@ -34,7 +35,11 @@ export class SqlViewer implements Viewer {
   /** The same condition must give the same text, so that a statement computes it once. */
   private readonly compiled = new Map<string, string>();
 
-  constructor(private readonly permissions: Permissions) {}
+  /** `within` is the SQL for the id of the one organisation that a request is narrowed to. */
+  constructor(
+    private readonly permissions: Permissions,
+    readonly within?: string,
+  ) {}
 
   private holds(compiler: Compiler, row: TableRow, grants: Grant[]): string {
     const key = JSON.stringify([
@@ -47,11 +52,10 @@ export class SqlViewer implements Viewer {
   }
 
   granted(compiler: Compiler, row: TableRow, action: string): string {
-    return this.holds(
-      compiler,
-      row,
-      this.permissions.grantsFor(entityOf(compiler, row).name, action),
-    );
+    const entity = entityOf(compiler, row);
+    const granted = this.holds(compiler, row, this.permissions.grantsFor(entity.name, action));
+    const column = this.within && organisationColumn(entity);
+    return column ? and(`${row.alias}."${column}" = ${this.within}`, granted) : granted;
   }
 
   canRead(compiler: Compiler, row: TableRow): string {

@@ -1,4 +1,4 @@
-import { personOf } from '../../core/access/actor.ts';
+import { personOf, unnarrowed } from '../../core/access/actor.ts';
 import { acceptFault, describeSize, largestUpload } from '../../core/fields/accept.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { holdsFiles } from '../../core/fields/traits.ts';
@@ -35,7 +35,7 @@ export async function attachmentFault(
     const uses = await fileUsesTable.of(transaction, id);
     const isOwnUpload = uses.length === 0 && file?.person === (personOf(actor)?.id ?? null);
     const wasHere = uses.some((use) => use.record === place?.record && use.field === place.field);
-    if (!file || (place && actor !== 'system' && !isOwnUpload && !wasHere)) {
+    if (!file || (place && unnarrowed(actor) !== 'system' && !isOwnUpload && !wasHere)) {
       return new FieldFault('UNKNOWN_REFERENCE', (m) => m.complaints.notYourFile);
     }
     const largest = largestUpload(field, app.model.limits);

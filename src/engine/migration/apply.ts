@@ -6,12 +6,18 @@ import {
   matchLayout,
   withCells,
 } from '../../store/migration/match.ts';
+import {
+  alterWithinColumn,
+  changesOrganisation,
+  fillWithinColumn,
+} from '../../store/migration/organisations.ts';
 import { dropIndexes, isUnique, syncIndexes } from '../../store/schema/indexes.ts';
 import type { Layout } from '../../store/schema/layout.ts';
 import { tableName } from '../../store/schema/names.ts';
 import type { WriteContext } from '../write/write-context.ts';
 import { planConstraints, planRules, planUniqueness } from './checks.ts';
 import { followRenames, forgetEntity } from './mentions.ts';
+import { planOrganisation } from './organisations.ts';
 import { migrateTimers, planCalls } from './pending.ts';
 import { Plan } from './plan.ts';
 import { needsReindexing, needsValues, reviseRecords } from './records.ts';
@@ -57,14 +63,29 @@ export async function applyChanges(writing: WriteContext, layout: Layout): Promi
     if (match.from && !match.to) await forgetEntity(transaction, match.from.name);
   }
   await alterTables(transaction, matches);
+  const moved = kept.filter((match) => changesOrganisation(match, kept));
+  const followPaths = async () => {
+    for (const { to } of moved) await fillWithinColumn(transaction, app.model.entities, to);
+  };
+  for (const match of moved) await alterWithinColumn(transaction, match);
   await followRenames(writing, matches);
   await followInViews(writing, matches);
   const revised: KeptEntity[] = [];
   for (const match of kept) if (await convertEntity(writing, plan, match)) revised.push(match);
   await syncIndexes(transaction, app.model, { unique: false });
-  for (const match of inRevisionOrder(app.model, revised))
+  await followPaths();
+  for (const match of inRevisionOrder(app.model, revised)) {
     await reviseRecords(writing, plan, match);
+    // A default may have given its records their organisation.
+    if (moved.includes(match)) await followPaths();
+  }
   for (const match of kept) {
+    await planOrganisation(
+      writing,
+      plan,
+      match,
+      moved.map(({ to }) => to),
+    );
     await planUniqueness(writing, plan, match.to);
     await planConstraints(writing, plan, match);
     await planRules(writing, plan, match, revised.includes(match));

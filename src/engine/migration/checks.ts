@@ -1,3 +1,4 @@
+import { uniqueColumns } from '../../core/access/organisations.ts';
 import { type Fault, Refusal } from '../../core/errors.ts';
 import { mentions } from '../../core/expression/tree.ts';
 import type { Entity, Rule } from '../../core/model/entity.ts';
@@ -20,7 +21,7 @@ import { tallyWhere } from './tally-where.ts';
 
 export async function planUniqueness({ transaction }: WriteContext, plan: Plan, entity: Entity) {
   for (const fields of await unguardedSets(transaction, entity)) {
-    const twins = await tallyTwins(transaction, entity.name, fields);
+    const twins = await tallyTwins(transaction, entity.name, uniqueColumns(entity, fields));
     const message = `${holders(entity, twins)} share their \`${fields.join('` and `')}\` with another, but it must be unique.`;
     const path = fields.length > 1 ? [entity.name] : [entity.name, ...fields];
     if (twins.count > 0) plan.add('blocked', path, message, twins);

@@ -10,7 +10,7 @@ import { type Filter, filtered, requireReadGrant } from './filter.ts';
 import { needsGathering, orderAndLimit, pageQuery } from './page-query.ts';
 import { type PageRequest, pageOf, pageSize } from './paging.ts';
 import { Presenter } from './presenter.ts';
-import { rangesOf } from './ranges.ts';
+import { narrowedRanges, rangesOf } from './ranges.ts';
 import { sortKeys, sortOrDefault } from './sort.ts';
 import { selectView } from './view.ts';
 
@@ -33,9 +33,10 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
   const makeView = selectView(query, selection, entity, row, request.only);
   const keyGetters = keys.map((key) => selection.value(key.value));
   const remaining = cursor ? and(where, afterCursor(statement, keys, cursor)) : where;
-  const ranges = request.q?.trim()
+  const everywhere = request.q?.trim()
     ? []
     : rangesOf(compiler.model, query.permissions, entity, asked, sort);
+  const ranges = query.viewer.within ? narrowedRanges(entity, everywhere) : everywhere;
   // Unless an index gives the order, the page is found first, so that only its records are put together.
   const isInIndexOrder =
     !request.q && !needsGathering(ranges) && /^-?(createdAt|updatedAt)?$/.test(sort);

@@ -1,3 +1,4 @@
+import { WITHIN_COLUMN } from '../../core/access/organisations.ts';
 import type { Owner } from '../../core/access/ownership.ts';
 import { equals, includes, USER, variable } from '../../core/expression/build.ts';
 import type { Node } from '../../core/expression/tree.ts';
@@ -21,7 +22,9 @@ export interface PageSource {
 
 /** A table of the ids that a range's owner field may hold, and the column that has them. */
 function ownersOf({ compiler, statement }: Query, entity: Entity, { field, path, among }: Owner) {
-  const type = recordType(findNamed(entity.fields, field)?.to ?? entity.name);
+  const to =
+    field === WITHIN_COLUMN ? entity.within?.organisation : findNamed(entity.fields, field)?.to;
+  const type = recordType(to ?? entity.name);
   const all = compiler.unrestricted().scanning();
   if (path.length === 0 && !among)
     return { tables: [], conditions: [], id: statement.scalar(all.term(USER, {})).sql };

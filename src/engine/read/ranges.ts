@@ -1,3 +1,4 @@
+import { organisationColumn } from '../../core/access/organisations.ts';
 import { type Owner, ownerIn } from '../../core/access/ownership.ts';
 import type { Permissions } from '../../core/access/permissions.ts';
 import { evaluate } from '../../core/expression/evaluate.ts';
@@ -87,4 +88,10 @@ export function rangesOf(
     ? of(condition)
     : of(condition).map(({ owner }) => ({ owner }));
   return both(asked, readable.some(({ owner }) => !owner) ? ANYWHERE : readable);
+}
+
+/** For a request that is narrowed to one organisation, whose records are one range already. */
+export function narrowedRanges(entity: Entity, ranges: Range[]): Range[] {
+  const column = organisationColumn(entity);
+  return merged(ranges.map((it) => (it.owner?.field === column ? { states: it.states } : it)));
 }

@@ -17,7 +17,8 @@ import { attachmentFault } from '../files/attachments.ts';
 import { ReaderView } from '../read/render.ts';
 import { holds, resolve } from '../resolve.ts';
 import type { Draft, Holder } from './draft.ts';
-import { idsIn } from './references.ts';
+import { foreignAmong } from './organisation.ts';
+import { idsIn, UNKNOWN } from './references.ts';
 
 const MOST_FAULTS = 200;
 
@@ -102,6 +103,9 @@ async function valueFault(
   if (pattern && typeof value === 'string' && !matchesWhole(value, pattern)) {
     return new FieldFault('PATTERN', (m) => m.complaints.pattern(pattern));
   }
+  const isWorkedOut = field.to && !holder.given.has(field.name);
+  if (isWorkedOut && (await foreignAmong(draft, field, idsIn(holder, field).added)).length > 0)
+    return UNKNOWN;
   for (const target of field.where && !draft.isAdopted ? idsIn(holder, field).added : []) {
     const mayBePicked = await holds(draft.writing, field.where, {
       ...draft.scopeOf(holder),

@@ -19,6 +19,13 @@ export function idsIn(
   return { old, all, added: all.filter((id) => !held.has(id)) };
 }
 
+/** Refuses a field for these ids as if there were no such records, and puts back what it held. */
+export function dropReferences(draft: Draft, holder: Holder, field: Field, ids: string[]): void {
+  holder.unknown = { ...holder.unknown, [field.name]: ids };
+  draft.fail(holder, field, UNKNOWN);
+  holder.values[field.name] = holder.old?.[field.name] ?? emptyValue(field);
+}
+
 /**
  * Takes out the new references that the writer cannot read, before anything follows them: what
  * happens next must not differ from what happens for a record that does not exist.
@@ -49,9 +56,7 @@ export async function dropUnreadableReferences(draft: Draft): Promise<void> {
       const named = isList(field) ? all : added;
       const unknown = named.filter((id) => !readable.has(id));
       if (unknown.length > 0) {
-        holder.unknown = { ...holder.unknown, [field.name]: unknown };
-        draft.fail(holder, field, UNKNOWN);
-        holder.values[field.name] = holder.old?.[field.name] ?? emptyValue(field);
+        dropReferences(draft, holder, field, unknown);
       } else if (hidden.length > 0) {
         const isAsItWas = all.join() === old.filter((id) => readable.has(id)).join();
         holder.values[field.name] = isAsItWas ? old : [...all, ...hidden];

@@ -1,5 +1,6 @@
 import { personOf } from '../../core/access/actor.ts';
 import { stateOf } from '../../core/access/editable.ts';
+import { hasOrganisations } from '../../core/access/organisations.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
@@ -16,6 +17,7 @@ import { deleteRecord } from './deletion.ts';
 import { Draft } from './draft.ts';
 import { runEffects } from './effects.ts';
 import { refuseStrangers } from './members.ts';
+import { fillInOrganisation, keepInOrganisation } from './organisation.ts';
 import { forbidden, requireEditable, requireGrant, writableAmong } from './permit.ts';
 import { requireBearableSize } from './record-size.ts';
 import { dropUnreadableReferences } from './references.ts';
@@ -35,7 +37,10 @@ export interface Given {
 
 export async function fill(draft: Draft, { values, source }: Given): Promise<void> {
   draft.accept(values, source);
+  if (source === 'request') fillInOrganisation(draft);
   await dropUnreadableReferences(draft);
+  if (hasOrganisations(draft.writing.app.model))
+    await keepInOrganisation(draft, source === 'request');
 }
 
 export function markUpdated({ writing, row, root }: Draft): void {
@@ -83,13 +88,13 @@ export async function createStep(
   const { row } = draft;
   markUpdated(draft);
   Object.assign(row, { createdAt: row.updatedAt, createdBy: row.updatedBy });
-  if (entity.number && !entity.numberOn)
-    Object.assign(row, await nextNumber(writing, entity, entity.number));
   // A plain initial state is known before the defaults, which may read it.
   const [first] = entity.lifecycle?.initial ?? [];
   if (first && !first.when)
     Object.assign(row, { state: first.state, stateSince: writing.now, _stay: 1 });
   await fill(draft, given);
+  if (entity.number && !entity.numberOn)
+    Object.assign(row, await nextNumber(writing, entity, entity.number, row));
   await draft.derive();
   if (entity.lifecycle && first?.when)
     await enterState(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));

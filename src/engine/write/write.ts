@@ -1,4 +1,4 @@
-import type { Actor } from '../../core/access/actor.ts';
+import { type Actor, withinOf } from '../../core/access/actor.ts';
 import { Budget } from '../../core/budget.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Template } from '../../core/expression/tree.ts';
@@ -113,7 +113,9 @@ export function write(
 ): Promise<Outcome> {
   const { entity } = command;
   const { idempotency, dryRun } = options;
-  const request = idempotency ? fingerprint({ ...command, entity: entity.name }) : '';
+  const request = idempotency
+    ? fingerprint({ ...command, entity: entity.name, within: withinOf(actor) })
+    : '';
   return inWrite(
     app,
     actor,

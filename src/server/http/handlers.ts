@@ -1,3 +1,4 @@
+import { hasOrganisations } from '../../core/access/organisations.ts';
 import { type Method, methodAndPath, type RouteDefinition } from '../../core/api/route.ts';
 import { type ResultOf, ROUTES, type RouteKey } from '../../core/api/routes.ts';
 import type { Messages } from '../../core/messages/catalogue.ts';
@@ -38,8 +39,10 @@ function routeOf(key: RouteKey, handler: AnyHandler): Route {
   const { access, query, anyQuery, status, versioned } = definition;
   const [method, path] = methodAndPath(key);
   const parameters = Object.keys(query?.properties ?? {});
+  const narrowable = [...parameters, 'within'];
   async function handle(call: ApiRequest): Promise<unknown> {
-    if (!anyQuery) requireKnown(call.request.query as object, parameters, unknownParameter);
+    const known = hasOrganisations(call.app.model) ? narrowable : parameters;
+    if (!anyQuery) requireKnown(call.request.query as object, known, unknownParameter);
     if (access === 'person') call.person();
     if (access === 'administrator') call.requireAdministrator();
     const input = new HttpInput(call, definition);

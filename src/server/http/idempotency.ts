@@ -1,4 +1,4 @@
-import { personOf } from '../../core/access/actor.ts';
+import { personOf, withinOf } from '../../core/access/actor.ts';
 import { refusal } from '../../core/errors.ts';
 import {
   fingerprint,
@@ -25,5 +25,6 @@ export function keyedRequest(call: ApiRequest): KeyedRequest | undefined {
   const idempotency = idempotencyOf(call);
   if (!idempotency) return undefined;
   const { method, url, body, raw } = call.request;
-  return { ...idempotency, request: fingerprint([method, url, body === raw ? null : call.body]) };
+  const sent = [method, url, body === raw ? null : call.body];
+  return { ...idempotency, request: fingerprint(sent.concat(withinOf(call.context.actor) ?? [])) };
 }

@@ -26,6 +26,7 @@ export interface Scope {
   context: Context;
   variables: Record<string, Type>;
   viewer?: boolean;
+  picksOrganisation?: boolean;
 }
 
 /** `record`, `now` and `today`, and whichever of `before` and `user` are named. */

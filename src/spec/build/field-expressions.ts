@@ -33,6 +33,9 @@ export function addFieldExpressions(
   const writing = extend(scopeOf(context, entity, 'before', 'user'), local);
   for (const { field, draft, rows } of outlines) {
     const type = typeOfField(field, entity.name);
+    const picksOrganisation =
+      entity.fields.includes(field) && entity.within?.path[0] === field.name;
+    const picking = { ...writing, picksOrganisation };
     const bound = (node: YamlNode | undefined) =>
       node && !isNull(node) && (isSingle(field) || isCounted(field))
         ? valueFrom(writing, node, isCounted(field) ? INTEGER : type)
@@ -42,7 +45,7 @@ export function addFieldExpressions(
       field.compute = draft.compute ? formulaOf(stored, draft.compute, type, field.fields) : FAULTY;
     }
     if (field.to) {
-      field.where = conditionOf(extend(writing, { target: recordType(field.to) }), draft.where);
+      field.where = conditionOf(extend(picking, { target: recordType(field.to) }), draft.where);
     }
     field.min = bound(draft.min);
     field.max = bound(draft.max);
@@ -56,7 +59,7 @@ export function addFieldExpressions(
     }
     if (draft.keys.default && !(draft.default && isNull(draft.default))) {
       field.default = draft.default
-        ? fieldValueFrom(writing, draft.default, field, entity.name)
+        ? fieldValueFrom(picking, draft.default, field, entity.name)
         : FAULTY;
     }
   }

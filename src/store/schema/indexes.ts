@@ -1,3 +1,4 @@
+import { organisationColumn, uniqueColumns } from '../../core/access/organisations.ts';
 import { needsOwner } from '../../core/access/ownership.ts';
 import { inputsOfKind } from '../../core/expression/reads.ts';
 import type { Expression } from '../../core/expression/tree.ts';
@@ -13,13 +14,25 @@ const PREFIX = 'nf_ix_';
 const on = (path: string[], columns: string[], unique = false) =>
   `${unique ? 'UNIQUE ' : ''}INDEX ON ${table(...path)} ("${columns.join('", "')}")`;
 
-function structural(path: string[], fields: Field[]): string[] {
+const uniqueOn = (entity: Entity, names: string[]) =>
+  on([entity.name], uniqueColumns(entity, names), true);
+
+const uniqueSetsOf = (entity: Entity) => [
+  ...entity.fields.filter((field) => field.unique).map(({ name }) => [name]),
+  ...entity.unique,
+];
+
+/** Whether a unique index starts with the field, so that it needs no other. */
+const leadsUnique = (entity: Entity, field: Field) =>
+  field.unique && uniqueColumns(entity, [field.name]).length === 1;
+
+function structural(entity: Entity, path: string[], fields: Field[]): string[] {
   return fields.filter(isStored).flatMap((field) => {
     const inner = [...path, field.name];
     if (field.fields)
-      return [on(inner, ['_owner', '_position']), ...structural(inner, field.fields)];
+      return [on(inner, ['_owner', '_position']), ...structural(entity, inner, field.fields)];
     if (hasLinks(field)) return [on(inner, ['_target', '_owner'])];
-    if (field.unique && path.length === 1) return [on(path, [field.name], true)];
+    if (path.length === 1 && leadsUnique(entity, field)) return [];
     // People are never deleted, so nothing has to find what one created or changed.
     if (!isSingleReference(field) || field.builtIn) return [];
     return [on(path, path.length === 1 ? [field.name, 'createdAt', 'id'] : [field.name, 'id'])];
@@ -30,7 +43,8 @@ function structural(path: string[], fields: Field[]): string[] {
 function forRelated(model: Model, entity: Entity): string[] {
   return entity.fields.flatMap(({ to = '', from }) => {
     const back = from && findNamed(getNamed(model.entities, to).fields, from);
-    return back && hasColumn(back) && !back.unique ? on([to], [back.name, 'id']) : [];
+    const isIndexed = back && leadsUnique(getNamed(model.entities, to), back);
+    return back && hasColumn(back) && !isIndexed ? on([to], [back.name, 'id']) : [];
   });
 }
 
@@ -70,9 +84,11 @@ function forLists(model: Model, entity: Entity): string[] {
     return field && hasColumn(field) && traitsOf(field).sorting === 'column';
   });
   const owners = columnsRead(entity, conditions).filter(
-    (field) => isSingleReference(field) && !field.unique,
+    (field) => isSingleReference(field) && !leadsUnique(entity, field),
   );
+  const organisation = organisationColumn(entity);
   const prefixes = [
+    ...(organisation ? [[organisation]] : []),
     ...(isListedWhole(model, entity) ? [[]] : []),
     ...owners.map(({ name }) => [name]),
   ];
@@ -93,14 +109,15 @@ function forLists(model: Model, entity: Entity): string[] {
     // For the home page's "my open records".
     ...(entity.lifecycle ? [on(path, ['createdBy', 'state', 'createdAt', 'id'])] : []),
     ...(entity.number ? [on(path, ['_serial', 'id'])] : []),
+    ...(entity.number && organisation ? [on(path, [organisation, '_serial', 'id'])] : []),
   ];
 }
 
 /** Indexes follow from references, uniqueness, grants and screens. Each is named for its definition. */
 function indexesOf(model: Model): Map<string, string> {
   const definitions = model.entities.flatMap((entity) => [
-    ...structural([entity.name], entity.fields),
-    ...entity.unique.map((names) => on([entity.name], names, true)),
+    ...structural(entity, [entity.name], entity.fields),
+    ...uniqueSetsOf(entity).map((names) => uniqueOn(entity, names)),
     ...forRelated(model, entity),
     ...forLists(model, entity),
   ]);
@@ -136,9 +153,8 @@ export const isUnique = (creation: string) => creation.startsWith('CREATE UNIQUE
 /** The sets of fields that must be unique, and do not have their unique index yet. */
 export async function unguardedSets(reader: Reader, entity: Entity): Promise<string[][]> {
   const present = await indexNames(reader);
-  const singles = entity.fields.filter((field) => field.unique).map(({ name }) => [name]);
-  return [...singles, ...entity.unique].filter(
-    (names) => !present.includes(PREFIX + digest(on([entity.name], names, true))),
+  return uniqueSetsOf(entity).filter(
+    (names) => !present.includes(PREFIX + digest(uniqueOn(entity, names))),
   );
 }
 

@@ -1,4 +1,5 @@
 import { membershipListIn } from '../../core/access/membership.ts';
+import { memberOfOrganisation, WITHIN_COLUMN } from '../../core/access/organisations.ts';
 import { spendOnText } from '../../core/budget.ts';
 import { compare, evaluate, recordPath, type World } from '../../core/expression/evaluate.ts';
 import {
@@ -266,7 +267,9 @@ export class Compiler {
       case 'entity':
         return rowsOf(this, itemType(node.type));
       case 'member': {
-        const term = member(this, of(node.target), node.name, node.type);
+        const term =
+          this.storedOrganisation(node, scope) ??
+          member(this, of(node.target), node.name, node.type);
         const isRoles =
           node.name === 'roles' &&
           node.target.type.kind === 'record' &&
@@ -324,6 +327,14 @@ export class Compiler {
       case 'row':
         throw new Error(`A ${node.kind} node cannot be compiled to SQL`);
     }
+  }
+
+  /** `record.job.org` is a column of the record's own. A viewer has to read each step. */
+  private storedOrganisation(node: Of<'member'>, scope: Scope): Term | undefined {
+    if (this.viewer || node.target.kind !== 'member') return undefined;
+    const start = memberOfOrganisation(this.model.entities, node);
+    const row = start?.kind === 'variable' ? scope[start.name] : undefined;
+    return row?.kind === 'row' ? scalar(node.type, `${row.alias}."${WITHIN_COLUMN}"`) : undefined;
   }
 
   private either(condition: string, ifTrue: Term, ifFalse: Term, { type }: Node): Term {

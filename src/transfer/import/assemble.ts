@@ -8,7 +8,7 @@ import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import type { Context } from '../../engine/context.ts';
 import { isFault, readCell, splitList } from '../cells/read-cell.ts';
-import { type Directory, directoriesFor } from '../keys.ts';
+import { type Directory, directoriesFor, keyFields } from '../keys.ts';
 import { describeFaulty, isFaulty, quoted } from '../sheet/sheet.ts';
 import type { Column } from './columns.ts';
 import type { Destination, Target } from './destination.ts';
@@ -192,12 +192,14 @@ export class Assembler {
 export function onlyOf(
   ids: string[],
   text: string,
-  { entity, ways }: Directory,
+  { entity, ways, lacks }: Directory,
 ): string | FieldFault {
   const [only] = ids;
   if (only !== undefined && ids.length === 1) return only;
   return new FieldFault('UNKNOWN_REFERENCE', (m) => {
     if (only !== undefined) return m.imports.manyMatches(quoted(text), entity.label);
+    if (lacks && keyFields(entity).length > 0)
+      return m.imports.namedWithin(quoted(text), entity.label, lacks.label);
     const keys = ways.join(', ').replace(/, id$/, `${m.imports.or}id`);
     return m.imports.noMatch(quoted(text), keys, entity.label);
   });

@@ -61,6 +61,8 @@ function keyColumn(source: Source, entity: Entity): Column | undefined {
   );
   return (
     source.columns.find((it) => it.use === 'key') ??
+    // A file may hold several organisations, each with the same numbers.
+    (entity.within && idColumn(source, entity)) ??
     keys[0] ??
     skippedNumber ??
     idColumn(source, entity)

@@ -46,6 +46,7 @@ export const complaints: typeof english = {
   unknownField: 'ist kein Feld',
   onlyByTransition: 'ändert sich nur durch einen Übergang',
   readOnly: 'lässt sich nicht ändern',
+  movesOrganisation: 'lässt sich nach dem Anlegen nicht mehr ändern',
   rows: 'eine Liste von Zeilen',
   unknownRow: 'gehört nicht zu diesem Datensatz oder ist doppelt angegeben',
   notYours: 'dürfen Sie nicht ändern',

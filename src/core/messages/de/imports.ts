@@ -25,6 +25,8 @@ export const imports: typeof english = {
   noMatch: (text, keys, entity) =>
     `${text} passt zu keinem Datensatz (${entity}), den Sie sehen können. Gesucht wurde nach: ${keys}`,
   manyMatches: (text, entity) => `${text} passt zu mehr als einem Datensatz (${entity})`,
+  namedWithin: (text, entity, organisation) =>
+    `${text} bezeichnet erst dann einen Datensatz (${entity}), wenn „${organisation}“ gewählt ist. Treffen Sie diese Wahl, oder geben Sie die ID an`,
   or: ' oder ',
   column: (name, complaint) => `Die Spalte ${name} ${complaint}`,
   noColumn: (name) => `Die Spalte ${name} gibt es nicht.`,

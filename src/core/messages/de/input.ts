@@ -14,5 +14,7 @@ export const input: typeof english = {
   notList: (name) => `\`${name}\` muss eine Liste sein.`,
   notObject: (name) => `\`${name}\` muss ein Objekt sein.`,
   bodyNoObject: 'Der Inhalt der Anfrage muss ein JSON-Objekt sein.',
+  badWithin: '`within` und `Ninefold-Within` enthalten die ID einer Organisation.',
+  otherWithin: 'Diese Verbindung ist auf eine andere Organisation beschränkt.',
   badIfMatch: '`If-Match` enthält die Version in Anführungszeichen, etwa "3".',
 };

@@ -44,6 +44,7 @@ export const complaints = {
   unknownField: 'is not a field',
   onlyByTransition: 'changes only through a transition',
   readOnly: 'is read-only',
+  movesOrganisation: 'cannot be changed once the record exists',
   rows: 'a list of rows',
   unknownRow: "is not one of this record's, or is given twice",
   notYours: 'is not yours to change',

@@ -24,6 +24,8 @@ export const imports = {
     `${text} is not the ${keys} of any ${entity.toLowerCase()} that you can see`,
   manyMatches: (text: string, entity: string) =>
     `${text} could be more than one ${entity.toLowerCase()}`,
+  namedWithin: (text: string, entity: string, organisation: string) =>
+    `${text} names no ${entity.toLowerCase()} until one ${organisation.toLowerCase()} is chosen. Choose one, or give the id`,
   or: ' or ',
   column: (name: string, complaint: string) => `The column ${name} ${complaint}`,
   noColumn: (name: string) => `There is no column ${name}.`,

@@ -15,5 +15,7 @@ export const input = {
   notList: (name: string) => `\`${name}\` must be a list.`,
   notObject: (name: string) => `\`${name}\` must be an object.`,
   bodyNoObject: 'The body must be a JSON object.',
+  badWithin: '`within` and `Ninefold-Within` hold the id of one organisation.',
+  otherWithin: 'This connection is narrowed to another organisation.',
   badIfMatch: '`If-Match` holds the quoted version, such as "3".',
 };
