@@ -1,11 +1,13 @@
-import { type Actor, expandRoles } from '../core/access/actor.ts';
-import { type Permissions, permissionsOf } from '../core/access/permissions.ts';
+import { someoneWith } from '../core/access/actor.ts';
+import { asStated, Permissions, permissionsOf } from '../core/access/permissions.ts';
 import { literal } from '../core/expression/literals.ts';
 import { fieldsReadBy } from '../core/expression/reads.ts';
 import type { Node } from '../core/expression/tree.ts';
 import { BOOLEAN, itemType } from '../core/expression/types.ts';
+import { memoize } from '../core/memo.ts';
 import type { Entity } from '../core/model/entity.ts';
 import { findNamed, type Grant, type Model } from '../core/model/model.ts';
+import { ACTIONS } from '../core/model/names.ts';
 import {
   ALWAYS,
   allOf,
@@ -21,7 +23,7 @@ import {
 } from './logic/nodes.ts';
 import { givenRoles, isRoles, type Schema } from './logic/schema.ts';
 
-/** A visitor, or a person who was given exactly these roles. */
+/** A visitor, or a person who holds exactly these roles. */
 export type Audience = 'visitor' | string[];
 
 /** These make a record, and so need no `read`. */
@@ -29,7 +31,8 @@ export const CREATING = ['create', 'import', 'adopt'];
 
 export const SIGNED_IN = negation(isNull(USER));
 
-export const assignableRoles = (model: Model) =>
+/** Every role that a person can hold or lack, whether it is assigned or held as a member. */
+export const roleNames = (model: Model) =>
   model.roles.map(({ name }) => name).filter((name) => name !== 'public');
 
 /** The people with this role and no other. For `public`, visitors and people without a role. */
@@ -38,12 +41,34 @@ export function audiencesOf(role: string): Audience[] {
 }
 
 export function permissionsFor(model: Model, audience: Audience): Permissions {
-  const actor: Actor =
-    audience === 'visitor'
-      ? audience
-      : { id: '', name: '', email: '', roles: expandRoles(model, audience) };
-  return permissionsOf(model, actor);
+  return permissionsOf(model, audience === 'visitor' ? audience : someoneWith(model, audience));
 }
+
+/**
+ * The most that a person with any roles may do. That is not what one with all roles may do, since
+ * each role's denials bind only its own holders.
+ */
+export const permissionsOfAnyone = memoize((model: Model) => {
+  if (!model.roles.some(({ denies }) => denies)) return permissionsFor(model, roleNames(model));
+  const each = [[], ...roleNames(model).map((role) => [role])].map((audience) =>
+    permissionsFor(model, audience),
+  );
+  const grants = model.entities.flatMap((entity) =>
+    actionsOf(entity).flatMap((action) =>
+      [...new Set(each.flatMap((own) => own.grantsFor(entity.name, action)))].map((grant) => ({
+        ...grant,
+        can: [action],
+        stated: asStated(grant),
+      })),
+    ),
+  );
+  return new Permissions(model, grants);
+});
+
+export const actionsOf = ({ lifecycle }: Entity) => [
+  ...ACTIONS,
+  ...(lifecycle?.transitions.map(({ name }) => name) ?? []),
+];
 
 export const anyHolds = (grants: Grant[]) => anyOf(grants.map(({ where }) => conditionOf(where)));
 
@@ -55,13 +80,13 @@ export function hasExactly(model: Pick<Model, 'entities'>, roles: string[]): Nod
   return allOf([SIGNED_IN, isGivenExactly(model, USER, roles)]);
 }
 
-export function isGivenExactly(
-  model: Pick<Model, 'entities'>,
-  person: Node,
-  roles: string[],
-): Node {
+export function isGivenExactly(model: Pick<Model, 'entities'>, person: Node, held: string[]): Node {
   const list = givenRoles(model, person);
   const type = itemType(list.type);
+  // Member roles are never given.
+  const roles = held.filter(
+    (role) => type.kind === 'text' && type.options?.some(({ value }) => value === role),
+  );
   const body = includes(listOfValues(type, roles), variable('given', type));
   return allOf([
     ...roles.map((role) => includes(list, literal(type, role))),

@@ -109,7 +109,7 @@ onEachDatabase((kind) => {
   });
 
   test('a person named under it must be a member there', async () => {
-    const { site, ann, bob, cat, acme, cook, join } = await start(kind);
+    const { site, ann, bob, cat, acme, bolt, cook, join } = await start(kind);
     for (const [fault, attempt] of [
       ['lead', () => ann.create('Job', { org: acme, lead: cat.id })],
       ['lead', () => ann.update('Job', cook, { lead: cat.id })],
@@ -120,6 +120,12 @@ onEachDatabase((kind) => {
       expect(faultsOf(await site.refuses('INVALID', attempt))).toEqual([
         `${fault} UNKNOWN_REFERENCE`,
       ]);
+    const http = await site.http(ann);
+    const offered = async (form) =>
+      (await http.post('/api/options/Job', form)).body.items.map(({ title }) => title);
+    expect(await offered({ field: 'lead', id: cook })).toEqual(['ann', 'bob']);
+    expect(await offered({ field: 'lead', values: { org: bolt } })).toEqual(['ann', 'cat']);
+    expect(await offered({ field: 'to', id: cook, transition: 'assign' })).toEqual(['ann', 'bob']);
     await ann.update('Job', cook, { lead: bob.id });
     const eve = await site.person('eve', ['operator']);
     await join(acme, eve, 'recruiter');

@@ -4,10 +4,10 @@ import { getNamed, type Model } from '../../core/model/model.ts';
 import {
   type Audience,
   anyHolds,
-  assignableRoles,
   CREATING,
   isAvailable,
   permissionsFor,
+  roleNames,
 } from '../audience.ts';
 import { ALWAYS, allOf, conditionOf } from '../logic/nodes.ts';
 import { code, codes } from '../words.ts';
@@ -16,7 +16,7 @@ import type { CheckContext, Finding } from './context.ts';
 /** The role, and the roles that include it. It is enough if one of those grants `read`. */
 function holdersOf(model: Model, role: string): Audience[] {
   const everyone = [...getNamed(model.roles, 'public').includes, 'public'];
-  const including = assignableRoles(model).filter(
+  const including = roleNames(model).filter(
     (name) => everyone.includes(role) || getNamed(model.roles, name).includes.includes(role),
   );
   return [role === 'public' ? [] : [role], ...including.map((name) => [name])];

@@ -1,4 +1,4 @@
-import { anyHolds, assignableRoles, isAvailable, permissionsFor } from '../audience.ts';
+import { anyHolds, isAvailable, permissionsOfAnyone } from '../audience.ts';
 import { allOf, inStates } from '../logic/nodes.ts';
 import { code } from '../words.ts';
 import type { CheckContext, Finding, LifecycleEntity } from './context.ts';
@@ -10,7 +10,7 @@ import { edgesOf } from './edges.ts';
  */
 async function isEditedForGood(context: CheckContext, entity: LifecycleEntity, state: string) {
   if (entity.lifecycle.states.some(({ final }) => final)) return false;
-  const everyone = permissionsFor(context.model, assignableRoles(context.model));
+  const everyone = permissionsOfAnyone(context.model);
   const isOpen = allOf([inStates(entity, [state]), isAvailable(entity, 'update')]);
   const granted = context.hasRoles ? [anyHolds(everyone.grantsFor(entity.name, 'update'))] : [];
   return !(await context.isNever(allOf([isOpen, ...granted])));

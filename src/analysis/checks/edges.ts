@@ -1,3 +1,4 @@
+import type { Permissions } from '../../core/access/permissions.ts';
 import { fieldsReadBy } from '../../core/expression/reads.ts';
 import type { Node } from '../../core/expression/tree.ts';
 import { recordType } from '../../core/expression/types.ts';
@@ -7,13 +8,7 @@ import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Branch, Transition } from '../../core/model/lifecycle.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
-import {
-  type Audience,
-  anyHolds,
-  assignableRoles,
-  permissionsFor,
-  SIGNED_IN,
-} from '../audience.ts';
+import { anyHolds, permissionsFor, permissionsOfAnyone, SIGNED_IN } from '../audience.ts';
 import {
   ALWAYS,
   allOf,
@@ -55,7 +50,7 @@ export const handlersOf = memoize((model: Model) =>
  */
 const firedByEffects = memoize((model: Model) => {
   const fired = new Set<Transition>();
-  const everyone = permissionsFor(model, assignableRoles(model));
+  const everyone = permissionsOfAnyone(model);
   const sources = new Set([
     ...handlersOf(model).map(({ transition }) => transition),
     ...model.entities.flatMap(({ name, lifecycle }) =>
@@ -86,8 +81,7 @@ function firingCondition(
   transition: Transition,
 ): Node {
   if (!hasRoles || firedByEffects(model).has(transition)) return ALWAYS;
-  const mayAct = (audience: Audience) => {
-    const permissions = permissionsFor(model, audience);
+  const mayAct = (permissions: Permissions) => {
     const grants = [transition.name, 'read'].map((action) =>
       permissions.grantsFor(entity.name, action),
     );
@@ -98,8 +92,10 @@ function firingCondition(
     .filter((handler) => handler.transition === transition)
     .map(({ event }) => stateAfter(entity, event));
   const withoutUser =
-    isBySystem(transition) || runsCode(model) ? ALWAYS : anyOf([mayAct('visitor'), ...replies]);
-  const withUser = mayAct(assignableRoles(model));
+    isBySystem(transition) || runsCode(model)
+      ? ALWAYS
+      : anyOf([mayAct(permissionsFor(model, 'visitor')), ...replies]);
+  const withUser = mayAct(permissionsOfAnyone(model));
   if (!transition.when && [withUser, withoutUser].includes(ALWAYS)) return ALWAYS;
   return anyOf([allOf([isNull(USER), withoutUser]), allOf([SIGNED_IN, withUser])]);
 }

@@ -11,10 +11,10 @@ import { contentOf, type RecordSource, sourceOfTile } from '../../core/model/scr
 import {
   type Audience,
   anyHolds,
-  assignableRoles,
   audiencesOf,
   isAvailable,
   permissionsFor,
+  roleNames,
 } from '../audience.ts';
 import { ALWAYS, allOf, NEVER, ownFieldIn, variable } from '../logic/nodes.ts';
 import { code, theNamed } from '../words.ts';
@@ -84,7 +84,7 @@ const HELP =
 
 export async function* emptyScreen(context: CheckContext): AsyncIterable<Finding> {
   if (!context.hasRoles) return;
-  const all = assignableRoles(context.model);
+  const all = roleNames(context.model);
   const anyone = [all, ...[...all, 'public'].flatMap(audiencesOf)];
   for (const screen of context.model.screens) {
     const { sources, tiles = [] } = contentOf(screen);

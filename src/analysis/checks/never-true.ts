@@ -1,3 +1,4 @@
+import { writtenWhere } from '../../core/access/membership.ts';
 import { fieldsReadBy } from '../../core/expression/reads.ts';
 import { type Expression, mentions, type Node } from '../../core/expression/tree.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
@@ -77,17 +78,28 @@ function ruleSites(entity: Entity): Site[] {
   });
 }
 
-function grantSites({ roles }: Model): Site[] {
-  return roles.flatMap(({ name, grants }) =>
-    grants.map(
-      ({ entity, where, position }): Site => ({
-        subject: `the \`where\` of a grant on ${entity} to the role ${code(name)}`,
-        at: position,
-        condition: where,
+/** Conditions are taken as they were written, without a member role's test of membership. */
+function roleSites({ roles }: Model): Site[] {
+  return roles.flatMap(({ name, position, heldThrough, grants, denies = [] }): Site[] => [
+    {
+      subject: `the \`where\` of the \`heldThrough\` of the role ${code(name)}`,
+      at: position,
+      condition: heldThrough?.where,
+    },
+    ...grants.map(
+      (grant): Site => ({
+        subject: `the \`where\` of a grant on ${grant.entity} to the role ${code(name)}`,
+        at: grant.position,
+        condition: writtenWhere(grant),
         known: [SIGNED_IN, 'For a visitor, a `where` that mentions `user` matches nothing.'],
       }),
     ),
-  );
+    ...denies.map((denial) => ({
+      subject: `the \`where\` of a denial on ${denial.entity} to the role ${code(name)}`,
+      at: denial.position,
+      condition: writtenWhere(denial),
+    })),
+  ]);
 }
 
 /** A call's condition is checked once for each of its events, and needs to hold for only one. */
@@ -133,7 +145,7 @@ export async function* neverTrue(context: CheckContext): AsyncIterable<Finding> 
       ...ruleSites(entity),
     ]),
     ...lifecycleEntities.flatMap((entity) => lifecycleSites(context, entity)),
-    ...grantSites(model),
+    ...roleSites(model),
   ];
   for (const entity of model.entities) yield* neverOnCreate(context, entity);
   for (const sites of [...single.map((site) => [site]), ...callSites(model)]) {

@@ -1,11 +1,11 @@
-import { assignableRoles, permissionsFor } from '../audience.ts';
+import { permissionsOfAnyone } from '../audience.ts';
 import { conditionOf, inStates } from '../logic/nodes.ts';
 import { code, theNamed } from '../words.ts';
 import type { CheckContext, Finding } from './context.ts';
 import { edgesOf, handlersOf, isBySystem, runsCode } from './edges.ts';
 
 export async function* unfireableTransition(context: CheckContext): AsyncIterable<Finding> {
-  const everyone = permissionsFor(context.model, assignableRoles(context.model));
+  const everyone = permissionsOfAnyone(context.model);
   for (const entity of context.lifecycleEntities) {
     const edges = await edgesOf(context, entity);
     for (const transition of entity.lifecycle.transitions) {

@@ -1,6 +1,6 @@
 import { fieldsNamedIn } from '../../core/expression/reads.ts';
 import { contentOf } from '../../core/model/screen-kinds.ts';
-import { assignableRoles, audiencesOf, permissionsFor } from '../audience.ts';
+import { audiencesOf, permissionsFor, roleNames } from '../audience.ts';
 import { codes, theNamed } from '../words.ts';
 import type { CheckContext, Finding } from './context.ts';
 
@@ -20,7 +20,7 @@ export function* unreadableText({ model, hasRoles }: CheckContext): Iterable<Fin
           shown.filter(({ owner, field }) => !held.covering(owner.entity, 'read', field.name)[0]),
         )
         .map(({ field }) => field.name);
-    const readers = screen.for ?? ['public', ...assignableRoles(model)];
+    const readers = screen.for ?? ['public', ...roleNames(model)];
     const roles = readers.filter((role) => hiddenFrom(role).length > 0);
     if (roles.length === 0) continue;
     const fields = [...new Set(roles.flatMap(hiddenFrom))];

@@ -9,6 +9,7 @@ import { isAvailable, readsRoles, SIGNED_IN } from '../audience.ts';
 import {
   ALWAYS,
   allOf,
+  conditionOf,
   inStates,
   isNull,
   NEVER,
@@ -162,7 +163,8 @@ export class AccessComparer {
       this.before.grants('update', from.name),
       this.after.grants('update', to.name),
     ].every(({ length }) => length < 2);
-    if (!isRead || isSingle) return [];
+    const isDenied = [this.before, this.after].some((own) => own.denials('update').length > 0);
+    if (!isRead || (isSingle && !isDenied)) return [];
     const value = `the new ${uncapitalized(to.label)}`;
     const [old, next] = [
       this.before.mayChange(from.name, value),
@@ -206,6 +208,14 @@ export class AccessComparer {
       changes.push(...(await compare(kept, from.name, to.name)));
     }
     return changes;
+  }
+
+  /** Whether the principal's own denials of an action, or of the `read` that it needs, differ. */
+  changesDenials(action: string): boolean {
+    const denied = (reach: EffectiveAccess) =>
+      [action, 'read'].flatMap((it) => reach.denials(it).map(({ where }) => conditionOf(where)));
+    const old = denied(this.before).map((node) => this.comparison.translation.node(node));
+    return old.map(fingerprint).join() !== denied(this.after).map(fingerprint).join();
   }
 
   async of(action: string): Promise<AccessChange[]> {

@@ -44,10 +44,15 @@ export async function accessChangesOf(comparison: Comparison): Promise<AccessCha
     const actions = [...ACTIONS, READ_HISTORY, ...transitions.map(({ name }) => name)];
     for (const action of new Set(actions)) {
       const own = [];
-      for (const principal of principals) own.push(...(await comparerOf(principal).of(action)));
+      let deniesOthersGrants = false;
+      for (const comparer of principals.map(comparerOf)) {
+        const found = await comparer.of(action);
+        own.push(...found);
+        deniesOthersGrants ||= found.length === 0 && comparer.changesDenials(action);
+      }
       // Roles together can allow what none does alone: one may grant the `read` that another's
-      // action needs, and a condition can ask for a second role.
-      const combined = own.length > 0 ? [] : await several.of(action);
+      // action needs, a condition can ask for a second role, and one can deny what another grants.
+      const combined = own.length > 0 && !deniesOthersGrants ? [] : await several.of(action);
       const isInDoubt = changes.some(
         ({ entity, possibility }) => entity === to && possibility === 'undecided',
       );

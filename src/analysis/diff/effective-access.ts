@@ -1,3 +1,4 @@
+import { assignableRoles } from '../../core/access/actor.ts';
 import { isWritable } from '../../core/access/editable.ts';
 import type { Permissions } from '../../core/access/permissions.ts';
 import { literal } from '../../core/expression/literals.ts';
@@ -5,14 +6,8 @@ import type { Node } from '../../core/expression/tree.ts';
 import { rewrite } from '../../core/expression/tree.ts';
 import { itemType } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import { findNamed, type Grant, type Model } from '../../core/model/model.ts';
-import {
-  type Audience,
-  assignableRoles,
-  CREATING,
-  isAvailable,
-  permissionsFor,
-} from '../audience.ts';
+import { type Denial, findNamed, type Grant, type Model } from '../../core/model/model.ts';
+import { type Audience, CREATING, isAvailable, permissionsFor, roleNames } from '../audience.ts';
 import {
   ALWAYS,
   allOf,
@@ -20,6 +15,7 @@ import {
   conditionOf,
   includes,
   NEVER,
+  negation,
   ownFieldIn,
   USER,
   variable,
@@ -42,39 +38,57 @@ export class EffectiveAccess {
     readonly entity: Entity | undefined,
     private readonly translate: (node: Node) => Node,
   ) {
-    this.permissions = permissionsFor(
-      model,
-      holder === 'several' ? assignableRoles(model) : holder,
-    );
+    this.permissions = permissionsFor(model, holder === 'several' ? roleNames(model) : holder);
   }
 
+  /** Before denials, which are compared as conditions of their own. */
   grants(action: string, field?: string): Grant[] {
-    const { name = '' } = this.entity ?? {};
-    return field
-      ? this.permissions.covering(name, action, field)
-      : this.permissions.grantsFor(name, action);
+    const stated = this.permissions.statedGrantsFor(this.entity?.name ?? '', action);
+    return stated.filter((grant) => !field || this.permissions.covers(grant, action, field));
   }
 
-  private isHeld(grant: Grant, action: string): Node {
-    if (this.holder !== 'several') return ALWAYS;
+  denials(action: string): Denial[] {
+    return this.permissions.denialsFor(this.entity?.name ?? '', action);
+  }
+
+  /** Whether a grant or a denial comes with the person's roles. A member role's tests that itself. */
+  private isHeld(part: Denial, among: (permissions: Permissions) => Denial[]): Node {
+    if (this.holder !== 'several' || part.member) return ALWAYS;
     const gives = (audience: Audience) =>
-      permissionsFor(this.model, audience).grantsFor(grant.entity, action).includes(grant);
+      among(permissionsFor(this.model, audience)).includes(part);
     if (gives([])) return ALWAYS;
     const given = givenRoles(this.model, USER);
-    const roles = assignableRoles(this.model).filter((role) => gives([role]));
-    return anyOf(roles.map((role) => includes(given, literal(itemType(given.type), role))));
+    const roles = assignableRoles(this.model).filter(({ name }) => gives([name]));
+    return anyOf(roles.map(({ name }) => includes(given, literal(itemType(given.type), name))));
   }
 
   private shared(node: Node): Node {
     return node === ALWAYS || node === NEVER ? node : this.translate(node);
   }
 
-  private anyGrant(action: string, field: string | undefined, more: (grant: Grant) => Node): Node {
+  /** `tests` gives the conditions that a `where` stands for: for an update, before and after. */
+  private anyGrant(
+    action: string,
+    field: string | undefined,
+    more: (grant: Grant) => Node,
+    tests = (where: Node) => [where],
+  ): Node {
     const holding = this.grants(action, field).map((grant) =>
-      allOf([this.isHeld(grant, action), conditionOf(grant.where), more(grant)]),
+      allOf([
+        this.isHeld(grant, (own) => own.statedGrantsFor(grant.entity, action)),
+        ...tests(conditionOf(grant.where)),
+        more(grant),
+      ]),
     );
+    const denying = this.denials(action).map((denial) =>
+      allOf([
+        this.isHeld(denial, (own) => own.denialsFor(denial.entity, action)),
+        anyOf(tests(conditionOf(denial.where))),
+      ]),
+    );
+    const allowed = this.shared(allOf([anyOf(holding), negation(anyOf(denying))]));
     const needsRead = action !== 'read' && !CREATING.includes(action);
-    return allOf([this.shared(anyOf(holding)), needsRead ? this.may('read') : ALWAYS]);
+    return allOf([allowed, needsRead ? this.may('read') : ALWAYS]);
   }
 
   /** On which records the action is granted, whatever the lifecycle says. */
@@ -100,14 +114,17 @@ export class EffectiveAccess {
 
   /** Whether `field` may be given the value of the variable `value`: one grant must hold before and after. */
   mayChange(field: string, value: string): Node {
-    const after = ({ where }: Grant) =>
-      where
-        ? rewrite(where.root, (node) =>
-            ownFieldIn(node) === field ? variable(value, node.type) : node,
-          )
-        : ALWAYS;
+    const beforeAndAfter = (where: Node) =>
+      where === ALWAYS
+        ? [where]
+        : [
+            where,
+            rewrite(where, (node) =>
+              ownFieldIn(node) === field ? variable(value, node.type) : node,
+            ),
+          ];
     return findNamed(this.entity?.fields ?? [], field)
-      ? this.anyGrant('update', field, after)
+      ? this.anyGrant('update', field, () => ALWAYS, beforeAndAfter)
       : NEVER;
   }
 }

@@ -1,3 +1,4 @@
+import { assignableRoles } from '../../core/access/actor.ts';
 import { literal } from '../../core/expression/literals.ts';
 import type { Expression, Node, Type } from '../../core/expression/tree.ts';
 import {
@@ -43,7 +44,7 @@ export function givenRoles({ entities }: Pick<Model, 'entities'>, target: Node):
 function heldRoles(model: Model): Node {
   const given = givenRoles(model, variable('record', recordType('User')));
   const type = itemType(given.type);
-  const roles = model.roles.filter(({ name }) => name !== 'public');
+  const roles = assignableRoles(model);
   const ways = roles.map((role) =>
     allOf([
       includes(listOfValues(type, [role.name, ...role.includes]), variable('role', type)),

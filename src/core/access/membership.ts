@@ -2,7 +2,7 @@ import { allOf, anyOf, equals, includes, memberOf, USER, variable } from '../exp
 import { isVariable, type Node, rewrite } from '../expression/tree.ts';
 import { listOf, recordType } from '../expression/types.ts';
 import { memoize } from '../memo.ts';
-import { getNamed, type HeldThrough, type Model, type Role } from '../model/model.ts';
+import { type Denial, getNamed, type HeldThrough, type Model, type Role } from '../model/model.ts';
 import { organisationOf } from './organisations.ts';
 
 // A member role is one with `heldThrough`: a person holds it within each organisation where they
@@ -20,6 +20,9 @@ const [OWN, FELLOW] = ['the membership', 'the fellow membership'];
 export const memberRolesOf = memoize((model: Model) =>
   model.roles.filter((role) => role.heldThrough),
 );
+
+/** The `where` of a grant or a denial as its author wrote it, for describing it. */
+export const writtenWhere = ({ member, where }: Denial) => (member ? member.where : where);
 
 /** One kind of membership, as seen from inside a list of them. */
 interface Membership {

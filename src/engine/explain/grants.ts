@@ -1,5 +1,6 @@
-import { personOf } from '../../core/access/actor.ts';
-import { permissionsOf } from '../../core/access/permissions.ts';
+import { personOf, rolesOf } from '../../core/access/actor.ts';
+import { writtenWhere } from '../../core/access/membership.ts';
+import { asStated, permissionsOf } from '../../core/access/permissions.ts';
 import type { Reason } from '../../core/api/explanation.ts';
 import { mentions } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
@@ -24,7 +25,7 @@ export interface Attempt {
 export function whoIs({ actor }: Context): string {
   const person = personOf(actor);
   if (!person) return 'A visitor holds only the role `public`';
-  return `${person.name} holds the roles ${quoted([...person.roles, 'public'])}`;
+  return `${person.name} holds the roles ${quoted(rolesOf(person))}`;
 }
 
 function subjectOf({ app }: Context, grant: Grant): string {
@@ -35,7 +36,7 @@ function subjectOf({ app }: Context, grant: Grant): string {
 /** The grants that would allow it to somebody else. */
 function othersGrants(context: Context, { entity, action, field }: Attempt): Reason[] {
   const permissions = permissionsOf(context.app.model, context.actor);
-  const own = permissions.grantsFor(entity.name, action);
+  const own = permissions.statedGrantsFor(entity.name, action);
   const isFitting = (grant: Grant) =>
     grant.entity === entity.name &&
     grant.can.includes(action) &&
@@ -56,26 +57,51 @@ function othersGrants(context: Context, { entity, action, field }: Attempt): Rea
   );
 }
 
+/** The actor's denials that hold. Without a record, those that hold on every one. */
+async function denialsAgainst(context: Context, attempt: Attempt): Promise<Reason[]> {
+  const { entity, action, row, among } = attempt;
+  const { model } = context.app;
+  const variables = { record: row ? inScope(context, entity, row) : null };
+  const reasons: Reason[] = [];
+  for (const denial of permissionsOf(model, context.actor).denialsFor(entity.name, action)) {
+    if (row ? !(await holds(context, denial.where, variables)) : denial.where) continue;
+    const role = model.roles.find(({ denies }) => denies?.includes(denial));
+    const subject = among ? ' for this record as it would be after this change' : '';
+    reasons.push({
+      kind: 'grant',
+      message: `This denial of \`${role?.name}\` refuses \`${action}\`${subject}, whatever grants it.`,
+      position: denial.position,
+      conditions: await conditionsOf(context, { where: writtenWhere(denial) }, variables),
+    });
+  }
+  return reasons;
+}
+
 /** Why the actor may not do this. Gives no reasons if they may. */
 export async function whyNotGranted(context: Context, attempt: Attempt): Promise<Reason[]> {
   const { entity, action, row, field, among } = attempt;
   const permissions = permissionsOf(context.app.model, context.actor);
   const variables = { record: row ? inScope(context, entity, row) : null };
   const subject = among ? 'as it would be after this change' : '';
+  const denials = await denialsAgainst(context, attempt);
+  if (denials.length > 0) return denials;
   const reasons: Reason[] = [];
-  for (const grant of among ?? permissions.grantsFor(entity.name, action)) {
+  for (const grant of among?.map(asStated) ?? permissions.statedGrantsFor(entity.name, action)) {
+    const where = writtenWhere(grant);
     const applies = !row || (await holds(context, grant.where, variables));
     const covers = !field || permissions.covers(grant, action, field);
     if (applies && covers) return [];
-    const obstacle = !covers
-      ? `it does not cover the field \`${field}\``
-      : `its \`where\` is false for this record ${subject}`.trim();
+    let obstacle = `its \`where\` is false for this record ${subject}`.trim();
+    if (!covers) obstacle = `it does not cover the field \`${field}\``;
+    else if (grant.member && (await holds(context, where, variables)))
+      obstacle =
+        'this person does not hold that role within an organisation that this record belongs to';
     // One that holds on this record came closest, so it is named first.
     reasons[applies ? 'unshift' : 'push']({
       kind: 'grant',
       message: `${subjectOf(context, grant)} gives \`${action}\`, but ${obstacle}.`,
       position: grant.position,
-      conditions: row ? await conditionsOf(context, { where: grant.where }, variables) : [],
+      conditions: row ? await conditionsOf(context, { where }, variables) : [],
     });
   }
   if (reasons.length === 0) {

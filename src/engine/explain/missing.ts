@@ -1,4 +1,4 @@
-import { personOf } from '../../core/access/actor.ts';
+import { rolesOf } from '../../core/access/actor.ts';
 import type { Reason } from '../../core/api/explanation.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
@@ -20,7 +20,7 @@ async function whyNot(context: Context, name: string, action: string, id?: strin
 }
 
 async function whyNoScreen(context: Context, screen: Screen, id?: string): Promise<Reason[]> {
-  const roles = ['public', ...(personOf(context.actor)?.roles ?? [])];
+  const roles = rolesOf(context.actor);
   if (screen.for && !screen.for.some((role) => roles.includes(role))) {
     const message = `The screen \`${screen.route}\` is \`for\` ${quoted(screen.for)}. ${whoIs(context)}.`;
     return [{ kind: 'screen', message, position: screen.position, conditions: [] }];

@@ -1,4 +1,6 @@
+import { someoneWith } from '../../core/access/actor.ts';
 import { isWritable } from '../../core/access/editable.ts';
+import { asStated, permissionsOf } from '../../core/access/permissions.ts';
 import type { AvailableActions, RecordView, Reference } from '../../core/api/records.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { Expression, Node } from '../../core/expression/tree.ts';
@@ -21,10 +23,12 @@ type Entry = AvailableActions['transitions'][number];
 
 const MOST_PEOPLE = 5;
 
-function grantsOf({ roles }: Model, entity: Entity, { name }: Transition) {
-  return roles.flatMap((role) =>
-    role.grants
-      .filter((grant) => grant.entity === entity.name && grant.can.includes(name))
+/** Each role's own grants of a transition, less what is denied to all of its holders. */
+function grantsOf(model: Model, entity: Entity, { name }: Transition) {
+  return model.roles.flatMap((role) =>
+    permissionsOf(model, someoneWith(model, [role.name]))
+      .grantsFor(entity.name, name)
+      .filter((grant) => role.grants.includes(asStated(grant)))
       .map((grant) => ({ role, grant })),
   );
 }

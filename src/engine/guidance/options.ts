@@ -1,5 +1,8 @@
+import { permissionsOf } from '../../core/access/permissions.ts';
 import type { Options } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
+import { ALWAYS, allOf, conditionOf } from '../../core/expression/build.ts';
+import type { Node } from '../../core/expression/tree.ts';
 import { BOOLEAN } from '../../core/expression/types.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Values } from '../../core/values/value.ts';
@@ -13,6 +16,7 @@ import { filtered } from '../read/filter.ts';
 import { Presenter } from '../read/presenter.ts';
 import { orderBy, titleKeys } from '../read/sort.ts';
 import { knownScope } from '../resolve.ts';
+import { whoMayBeNamed } from '../write/members.ts';
 import { type FormState, previewWrite } from './preview-write.ts';
 
 export interface OptionsRequest extends FormState {
@@ -28,14 +32,15 @@ async function candidates(
   field: Field,
   q: string | undefined,
   variables: Values,
+  condition?: Node,
 ): Promise<Options> {
   const target = entityNamed(context.app, field.to ?? '');
   const query = new Query(context);
   const { compiler, statement } = query;
   const { row, from, where } = filtered(query, target, { q });
   const all = compiler.unrestricted().scanning();
-  const allowed = field.where
-    ? all.condition(field.where.root, { ...knownScope(variables), target: row })
+  const allowed = condition
+    ? all.condition(condition, { ...knownScope(variables), target: row })
     : TRUE;
   // Those who read whether a person is active are not offered the inactive ones.
   const active =
@@ -53,6 +58,19 @@ async function candidates(
   return { items };
 }
 
+/** Whether a form asks for a person, and may be saved under a member role. */
+function mayBeUnderMemberRole(context: Context, entity: Entity, field: Field, form: FormState) {
+  // A form for many records at once has no one organisation.
+  if (field.to !== 'User' || (form.transition && !form.id)) return false;
+  const grants = permissionsOf(context.app.model, context.actor).grantsFor(
+    entity.name,
+    actionOf(form),
+  );
+  return grants.some((grant) => grant.member);
+}
+
+const actionOf = ({ transition, id }: FormState) => transition ?? (id ? 'update' : 'create');
+
 /** The records that the actor reads and that the field's `where` lets them pick, given the form so far. */
 export async function pickerOptions(
   context: Context,
@@ -66,15 +84,18 @@ export async function pickerOptions(
   );
   if (!field.to)
     throw refusal('BAD_REQUEST', (m) => m.records.holdsNoReferences(field.label), 'field');
-  if (!field.where) return candidates(context, field, request.q, {});
-  const { seen } = await previewWrite(context, entity, request, (draft) => {
+  const mayNeedMember = mayBeUnderMemberRole(context, entity, field, request);
+  if (!field.where && !mayNeedMember) return candidates(context, field, request.q, {});
+  const { seen } = await previewWrite(context, entity, request, async (draft) => {
     const row = draft.holders.find(
       (holder) => within && holder.prefix === `${within.name}[${request.line}].`,
     );
-    return candidates(draft.writing, field, request.q, {
-      line: null,
-      ...draft.scopeOf(row ?? draft.root),
-    });
+    const written = conditionOf(field.where);
+    const members = mayNeedMember
+      ? await whoMayBeNamed(draft, actionOf(request), (within ?? field).name)
+      : ALWAYS;
+    const variables = { line: null, ...draft.scopeOf(row ?? draft.root) };
+    return candidates(draft.writing, field, request.q, variables, allOf([written, members]));
   });
   return seen;
 }

@@ -1,28 +1,28 @@
 import { isMember } from '../../core/access/membership.ts';
 import { organisationEntityOf, organisationOf } from '../../core/access/organisations.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
-import { equals, recordOf, variable } from '../../core/expression/build.ts';
+import { ALWAYS, equals, recordOf, variable } from '../../core/expression/build.ts';
 import type { Node } from '../../core/expression/tree.ts';
 import { recordType } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Grant, Model } from '../../core/model/model.ts';
+import { grantsOn } from '../access/row-access.ts';
 import { holds } from '../resolve.ts';
-import type { Draft, Holder } from './draft.ts';
+import type { Draft } from './draft.ts';
 import { idsIn, UNKNOWN } from './references.ts';
 
 /** Whether `target` is a member of the organisation of `record`. */
-export function targetIsMember(model: Model, entity: Entity): Node {
+function targetIsMember(model: Model, entity: Entity): Node {
   const own = organisationOf(model.entities, recordOf(entity)) as Node;
   const name = organisationEntityOf(model.entities, entity.name) as string;
   return isMember(model, name, variable('target', recordType('User')), (it) => equals(it, own));
 }
 
 /** Whether a field is written under member roles alone, given the grants that hold on its record. */
-export function isOnlyAsMember(draft: Draft, holder: Holder, field: string, grants: Grant[]) {
+function isOnlyAsMember(draft: Draft, field: string, grants: Grant[]) {
   const permissions = permissionsOf(draft.writing.app.model, draft.writing.actor);
   // A grant's `fields` do not limit a transition's input.
-  const covers = (grant: Grant) =>
-    draft.target || permissions.covers(grant, 'update', holder.within?.name ?? field);
+  const covers = (grant: Grant) => draft.target || permissions.covers(grant, 'update', field);
   const isOrdinary = (grant: Grant) => !grant.member && covers(grant);
   return grants.some((grant) => grant.member) && !grants.some(isOrdinary);
 }
@@ -42,7 +42,7 @@ export async function refuseStrangers(draft: Draft, grants: Grant[]): Promise<vo
   for (const holder of draft.holders) {
     for (const field of holder.fields) {
       if (field.to !== 'User' || holder.given.get(field.name) !== 'request') continue;
-      if (!isOnlyAsMember(draft, holder, field.name, grants)) continue;
+      if (!isOnlyAsMember(draft, (holder.within ?? field).name, grants)) continue;
       for (const target of idsIn(holder, field).added) {
         if (await holds(writing, condition, { record, target })) continue;
         const others = holder.unknown?.[field.name] ?? [];
@@ -51,4 +51,11 @@ export async function refuseStrangers(draft: Draft, grants: Grant[]): Promise<vo
       }
     }
   }
+}
+
+/** For a picker: the condition on `target` that `refuseStrangers` will hold this field to. */
+export async function whoMayBeNamed(draft: Draft, action: string, field: string): Promise<Node> {
+  const { writing, entity } = draft;
+  const grants = await grantsOn(writing, entity, draft.target ?? draft.row, action);
+  return isOnlyAsMember(draft, field, grants) ? targetIsMember(writing.app.model, entity) : ALWAYS;
 }

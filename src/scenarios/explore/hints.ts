@@ -1,3 +1,5 @@
+import { writtenWhere } from '../../core/access/membership.ts';
+import { grantsAndDenials } from '../../core/access/permissions.ts';
 import { inputsOfKind } from '../../core/expression/reads.ts';
 import {
   descendants,
@@ -46,8 +48,11 @@ function conditionsOf(model: Model, { name, rules, lifecycle }: Entity): Node[] 
       ...[...to, ...effects].map((part) => part.when),
     ]),
     ...(lifecycle?.initial ?? []).map(({ when }) => when),
-    ...model.roles.flatMap(({ grants }) =>
-      grants.filter(({ entity }) => entity === name).map(({ where }) => where),
+    ...grantsAndDenials(model)
+      .filter(({ entity }) => entity === name)
+      .map(writtenWhere),
+    ...model.roles.flatMap(({ heldThrough }) =>
+      heldThrough?.entity === name ? [heldThrough.where] : [],
     ),
   ]);
 }

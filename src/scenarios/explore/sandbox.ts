@@ -1,4 +1,5 @@
 import type { Actor } from '../../core/access/actor.ts';
+import { memberRolesOf } from '../../core/access/membership.ts';
 import { Refusal } from '../../core/errors.ts';
 import { BoundedCache } from '../../core/memo.ts';
 import type { Model } from '../../core/model/model.ts';
@@ -79,8 +80,9 @@ export class Sandbox {
     return this.simulation.app;
   }
 
-  /** The explorer never changes what makes an actor: a person's name, address and roles. */
+  /** The explorer never changes a person's name, address and roles, but their memberships it does. */
   actorFor(name: string | undefined): Promise<Actor> {
+    if (memberRolesOf(this.app.model).length > 0) return this.simulation.actorFor(name);
     const id = name === undefined ? '' : this.simulation.idOf(name);
     return this.actors.get(id, () => this.simulation.actorFor(name));
   }

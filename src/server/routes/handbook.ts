@@ -1,3 +1,4 @@
+import { rolesOf } from '../../core/access/actor.ts';
 import type { Handbook } from '../../core/api/handbook.ts';
 import type { HANDBOOK_ROUTES } from '../../core/api/routes/application.ts';
 import { refusal } from '../../core/errors.ts';
@@ -14,7 +15,7 @@ export const HANDBOOK_HANDLERS: Handlers<typeof HANDBOOK_ROUTES> = {
   async 'GET /api/handbook'(call) {
     const [{ model }, person] = [call.app, call.person()];
     const { handbookOf } = await import('../../analysis/handbook/handbook.ts');
-    return parts(model).get(person.roles.join(), () =>
+    return parts(model).get(rolesOf(person).join(), () =>
       handbookOf(model, {
         person,
         entities: describeEntities(model, person),

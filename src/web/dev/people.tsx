@@ -15,8 +15,8 @@ export function become({ id }: Me): void {
     .then(refreshData, toastFailure);
 }
 
-function rolesOf({ roles }: Me): string {
-  return roles
+function rolesOf({ roles, memberRoles = [] }: Me): string {
+  return [...roles, ...memberRoles]
     .filter((role) => role !== 'public')
     .map(nameInWords)
     .join(', ');
