@@ -6,7 +6,7 @@ import type { Entity, Rule } from '../core/model/entity.ts';
 import type { Transition } from '../core/model/lifecycle.ts';
 import { findNamed, type Grant, type Model } from '../core/model/model.ts';
 import { dateOfInstant, timeText } from '../core/values/time.ts';
-import type { Row } from '../core/values/value.ts';
+import type { Row, Values } from '../core/values/value.ts';
 import type { Database, Reader } from '../store/database.ts';
 import type { Told } from './calls/notify.ts';
 import type { Step, WriteContext } from './write/write-context.ts';
@@ -28,6 +28,8 @@ export interface App {
   readonly afterNotifying?: (delivery: string, told: Told[]) => void;
   /** Where people reach the application; a server learns it when it starts to listen. */
   origin: string;
+  /** The values of the editable constants, as this process last read them. */
+  constants: Values;
   /** Faults carry their reasons, which show what access hides. Only the server of `dev` sets it. */
   explains?: boolean;
 }
@@ -40,6 +42,8 @@ export interface Context {
   readonly reader: Reader;
   readonly now: string;
   readonly today: string;
+  /** The values of the editable constants, which stay the same throughout. */
+  readonly constants: Values;
   /** What all expressions of a write may spend together. Without it, each has a budget of its own. */
   readonly budget?: Budget;
 }
@@ -47,7 +51,7 @@ export interface Context {
 export function contextOf(app: App, actor: Actor, reader: Reader = app.database): Context {
   const instant = app.clock();
   const today = dateOfInstant(instant, app.model.purpose.timezone) as string;
-  return { app, actor, reader, now: timeText(instant), today };
+  return { app, actor, reader, now: timeText(instant), today, constants: app.constants };
 }
 
 export function entityNamed({ model }: App, name: string): Entity {

@@ -1,10 +1,12 @@
 import { v7 as uuid } from 'uuid';
+import { firstValuesOf } from '../core/model/editable-constants.ts';
 import type { Model } from '../core/model/model.ts';
 import type { Database } from '../store/database.ts';
 import { revisionOf } from '../store/schema/install.ts';
 import type { App } from './context.ts';
 import { migrate } from './migration/migrate.ts';
 import { type Change, MigrationRefused } from './migration/plan.ts';
+import { refreshConstants } from './revision.ts';
 
 export type AppOptions = Partial<Pick<App, 'clock' | 'newId' | 'sendsMail' | 'origin' | 'observe'>>;
 
@@ -15,6 +17,7 @@ export function appOf(model: Model, database: Database, options: AppOptions = {}
     newId: () => uuid(),
     sendsMail: false,
     origin: 'http://localhost',
+    constants: firstValuesOf(model),
   };
   return { model, database, revision: revisionOf(model), ...defaults, ...options };
 }
@@ -33,5 +36,6 @@ export async function openApp(
   const { outcome, changes } = await migrate(app);
   if (outcome === 'refused') throw new MigrationRefused(changes);
   if (outcome === 'applied') onMigrated?.(changes);
+  await refreshConstants(app);
   return app;
 }

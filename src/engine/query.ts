@@ -4,6 +4,7 @@ import { refusal } from '../core/errors.ts';
 import type { World } from '../core/expression/evaluate.ts';
 import { DATE, DATETIME, listOf, recordType, TEXT } from '../core/expression/types.ts';
 import { BoundedCache, memoize } from '../core/memo.ts';
+import type { Values } from '../core/values/value.ts';
 import type { FirstRows } from '../store/row-collector.ts';
 import { Compiler } from '../store/sql/compiler.ts';
 import { type Bindings, Statement } from '../store/sql/statement.ts';
@@ -14,7 +15,11 @@ import type { App, Context } from './context.ts';
 const LARGEST_RESULT = 16_000_000;
 const [PLANNED_CHARACTERS, PLAN_OVERHEAD] = [4_000_000, 10_000];
 
-export const worldOf = (app: App): World => ({ calendar: app.model.purpose, origin: app.origin });
+export const worldOf = (app: App, constants = app.constants): World => ({
+  calendar: app.model.purpose,
+  origin: app.origin,
+  constants,
+});
 
 /**
  * A statement under one actor's access. It depends on their roles alone: who they are, and the
@@ -26,7 +31,7 @@ export class Query {
   readonly permissions: Permissions;
   readonly viewer: SqlViewer;
 
-  constructor({ app, actor, reader }: Context) {
+  constructor({ app, actor, reader, constants }: Context) {
     const statement = new Statement(reader.dialect);
     const slot = (name: string, type = TEXT) => scalar(type, statement.slot(name, type));
     const person = personOf(actor);
@@ -46,7 +51,7 @@ export class Query {
     this.viewer = new SqlViewer(this.permissions);
     this.compiler = new Compiler({
       model: app.model,
-      world: worldOf(app),
+      world: worldOf(app, constants),
       statement,
       globals,
       viewer: this.viewer,
@@ -88,16 +93,21 @@ function sizeOf(key: string, { plan, query }: { plan: object; query: Query }): n
 }
 
 const plans = memoize((_: App) =>
-  memoize((_: Permissions) => new BoundedCache(PLANNED_CHARACTERS, sizeOf)),
+  memoize((_: Values) => memoize((_: Permissions) => new BoundedCache(PLANNED_CHARACTERS, sizeOf))),
 );
 
-/** Compiles a query once for each set of roles and `key`, and gives the cached result from then on. */
+/**
+ * Compiles a query once for each set of roles and `key`, and gives the cached result until a
+ * constant is edited.
+ */
 export function planned<Plan extends object>(
   context: Context,
   key: string,
   make: (query: Query) => Plan,
 ): Plan {
-  const cache = plans(context.app)(permissionsOf(context.app.model, context.actor));
+  const cache = plans(context.app)(context.constants)(
+    permissionsOf(context.app.model, context.actor),
+  );
   return cache.get(key, () => {
     const query = new Query(context);
     return { plan: make(query), query };

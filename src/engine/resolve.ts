@@ -37,7 +37,9 @@ export async function resolve(
     ...variables,
   };
   const { budget = new Budget() } = context;
-  const value = metered(budget, () => evaluate(expression.root, all, worldOf(context.app)));
+  const value = metered(budget, () =>
+    evaluate(expression.root, all, worldOf(context.app, context.constants)),
+  );
   if (value !== undefined) return value;
   if (buildsRows(expression.root)) {
     const part = (root: Node, more?: Values) =>

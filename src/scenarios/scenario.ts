@@ -76,7 +76,12 @@ export interface Called {
 }
 
 /** A step that a person takes, or without `as` a visitor. `record` is a name. */
-export type Request = { as?: string; entity: string; error?: string } & (
+export type Request = { as?: string; error?: string } & (
+  | RecordRequest
+  | { kind: 'setConstant'; constant: string; value: Given }
+);
+
+type RecordRequest = { entity: string } & (
   | { kind: 'create'; values: Entry[]; name?: string; checks: Checks }
   | { kind: 'update'; record: string; values: Entry[]; checks: Checks }
   | { kind: 'do'; record: string; transition: string; input: Entry[]; checks: Checks }

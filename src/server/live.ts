@@ -12,6 +12,7 @@ import { type ChangeEvent, parseChangeEvent, type RecordEvent } from '../engine/
 import { type Context, contextOf } from '../engine/context.ts';
 import { rowBefore } from '../engine/read/earlier-row.ts';
 import { findRecord, readableIds } from '../engine/read/get.ts';
+import { refreshConstants } from '../engine/revision.ts';
 import { authenticate } from './http/api.ts';
 import type { ApiRequest } from './http/api-request.ts';
 import type { Handlers } from './http/handlers.ts';
@@ -143,6 +144,7 @@ export class LiveUpdates {
     if (changeEvents.some((item) => item.kind === 'inbox' && item.person === id))
       send(stream, { kind: 'inbox' });
     const records = changeEvents.filter((item) => 'entity' in item);
+    if (records.length > 0) await refreshConstants(this.site.app);
     const context = contextOf(this.site.app, stream.actor);
     for (const entity of new Set(records.map((item) => item.entity))) {
       const ids = await concerning(

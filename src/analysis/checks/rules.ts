@@ -15,7 +15,8 @@ export function isInvariant({ schema }: CheckContext, rule: Rule): boolean {
   const condition = isKept(rule);
   const isOutside = (node: Node) =>
     node.kind === 'entity' ||
-    (node.kind === 'variable' && ['before', 'user', 'now', 'today'].includes(node.name));
+    (node.kind === 'variable' &&
+      (node.editable || ['before', 'user', 'now', 'today'].includes(node.name)));
   return (
     !inputsOf(condition).some(isOutside) &&
     fieldsNamedIn(schema.entities, condition).every(

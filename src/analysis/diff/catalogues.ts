@@ -1,4 +1,5 @@
-import type { Purpose } from '../../core/model/model.ts';
+import { isEditableConstant } from '../../core/model/editable-constants.ts';
+import { type Constant, findNamed, type Model, type Purpose } from '../../core/model/model.ts';
 import { code } from '../words.ts';
 import type { Comparison, PartialChange } from './comparison.ts';
 import { asText, existenceChanges, facetChanges, facetsOf, shown, wordingOf } from './facets.ts';
@@ -49,11 +50,47 @@ export async function* errorChanges(comparison: Comparison): AsyncIterable<Parti
   }
 }
 
+function editingOf(constant: Constant | undefined) {
+  const editable = constant && isEditableConstant(constant) ? constant : undefined;
+  return {
+    editors: editable?.editableBy ?? [],
+    min: editable?.field.min,
+    max: editable?.field.max,
+  };
+}
+
+/** A role also edits what the roles that it includes edit. */
+function editorsOf({ roles }: Model, constant: Constant | undefined): string[] {
+  const { editors } = editingOf(constant);
+  return roles
+    .filter(({ name, includes }) => [name, ...includes].some((role) => editors.includes(role)))
+    .map(({ name }) => name);
+}
+
+function* editorChanges(
+  { old, next }: Comparison,
+  from: Constant | undefined,
+  to: Constant,
+): Iterable<PartialChange> {
+  const [before, after] = [editorsOf(old, from), editorsOf(next, to)];
+  const formerNames = (role: string) => [role, ...(findNamed(next.roles, role)?.was ?? [])];
+  const constant = `the constant ${code(to.name)}`;
+  for (const role of after.filter((it) => !formerNames(it).some((name) => before.includes(name))))
+    yield { kind: 'access-widened', message: `The role ${code(role)} can now edit ${constant}.` };
+  for (const role of before.filter((it) => !after.flatMap(formerNames).includes(it)))
+    yield {
+      kind: 'access-narrowed',
+      message: `The role ${code(role)} can no longer edit ${constant}.`,
+    };
+}
+
 export async function* constantChanges(comparison: Comparison): AsyncIterable<PartialChange> {
   for (const pair of pairsOf(comparison.old.constants, comparison.next.constants)) {
     yield* existenceChanges('constant', pair, { detail: shown(pair.to?.value) });
+    if (pair.to) yield* editorChanges(comparison, pair.from, pair.to);
     if (!isKept(pair)) continue;
-    const facets = { ...facetsOf(pair, 'value'), ...wordingOf(pair) };
+    const bounds = facetsOf({ from: editingOf(pair.from), to: editingOf(pair.to) }, 'min', 'max');
+    const facets = { ...facetsOf(pair, 'value'), ...bounds, ...wordingOf(pair) };
     yield* facetChanges(comparison, `the constant ${code(pair.to.name)}`, facets);
   }
 }

@@ -4,6 +4,7 @@ import type { Block } from '../../core/api/handbook.ts';
 import { definitionOf } from '../../core/expression/node-kinds.ts';
 import { childrenOf, descendants, type Node } from '../../core/expression/tree.ts';
 import { type Messages, messagesFor } from '../../core/messages/catalogue.ts';
+import { constantsEditableBy } from '../../core/model/editable-constants.ts';
 import type { Entity, Field, Rule } from '../../core/model/entity.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
@@ -33,6 +34,12 @@ function mayRevealSecret(node: Node): boolean {
       : side.type.kind === 'number' && Number(side.value) !== 0;
   };
   return definitionOf(node).matchesValues(node) && childrenOf(node).some(isCode);
+}
+
+/** The name of the constant that a node stands for, if it does. */
+export function constantNameOf(node: Node): string | undefined {
+  if (node.kind === 'variable') return node.editable && node.name;
+  return node.kind === 'literal' ? node.constant : undefined;
 }
 
 /** A handbook being written: the whole of it, or the part that one reader may know. */
@@ -98,8 +105,8 @@ export class Book {
   }
 
   /**
-   * A reader may know a constant's value if the application shows it to them, in a bound or a
-   * message.
+   * A reader may know a constant's value if they edit it, or if the application shows it to them,
+   * in a bound or a message.
    */
   knowsConstant(name: string): boolean {
     this.shownConstants ??= new Set(
@@ -112,11 +119,12 @@ export class Book {
           ({ error }) => findNamed(this.model.errors, error ?? '')?.message ?? [],
         );
         return [...bounds, ...messages].map((part) =>
-          typeof part === 'object' && part.root.kind === 'literal' ? part.root.constant : undefined,
+          typeof part === 'object' ? constantNameOf(part.root) : undefined,
         );
       }),
     );
-    return !this.reader || this.shownConstants.has(name);
+    if (!this.reader || this.shownConstants.has(name)) return true;
+    return findNamed(constantsEditableBy(this.model, this.reader.person.roles), name) !== undefined;
   }
 
   pluralOf(entity: string): string {

@@ -15,6 +15,7 @@ import {
   phrase,
   type Scope,
   TIGHTNESS,
+  withConstantValue,
 } from './phrases.ts';
 
 // Conditions in words.
@@ -58,7 +59,8 @@ function subject(node: Node, others: Node[], scope: Scope): string {
 
 /** A constant is shown like the other side: in its currency, for example. */
 function priced(node: Node, { type }: Node): Node {
-  return node.kind === 'literal' && type.kind === 'number' && (type.currency || type.shownAs)
+  const isFigure = node.kind === 'literal' || (node.kind === 'variable' && node.editable);
+  return isFigure && type.kind === 'number' && (type.currency || type.shownAs)
     ? { ...node, type }
     : node;
 }
@@ -202,7 +204,7 @@ export function templateInWords(book: Book, template: Template, setting: Setting
   return template
     .map((part) => {
       if (typeof part === 'string') return part;
-      const { root } = part;
+      const root = withConstantValue(book, part.root);
       if (root.kind !== 'literal') return `[${valueInWords(book, part, setting)}]`;
       return root.type.kind === 'text' ? String(root.value) : literalInWords(book, root);
     })

@@ -6,7 +6,7 @@ import { findNamed } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { displayText } from '../../core/values/format.ts';
 import { own } from '../../core/values/value.ts';
-import { type Book, fill } from './book.ts';
+import { type Book, constantNameOf, fill } from './book.ts';
 import { FUNCTION_WORDINGS } from './function-wordings.ts';
 
 // Values in words. Conditions are in clauses.ts, which hands itself in as `Scope.clause`.
@@ -50,9 +50,16 @@ export function literalInWords(book: Book, node: Node): string {
   return node.type.kind === 'text' ? words.quote(text) : text;
 }
 
-function literal(node: Of<'literal'>, { book }: Scope): string {
-  const value = literalInWords(book, node);
-  const constant = findNamed(book.model.constants, node.constant ?? '');
+/** The node itself, or in place of an editable constant its value. */
+export function withConstantValue({ model }: Book, node: Node): Node {
+  const constant =
+    node.kind === 'variable' && node.editable && findNamed(model.constants, node.name);
+  return constant ? { ...constant.value.root, type: node.type } : node;
+}
+
+function literal(node: Of<'literal' | 'variable'>, { book }: Scope): string {
+  const value = literalInWords(book, withConstantValue(book, node));
+  const constant = findNamed(book.model.constants, constantNameOf(node) ?? '');
   if (!constant) return value;
   const words = book.words.expressions;
   return book.knowsConstant(constant.name)
@@ -208,7 +215,7 @@ export function phrase(node: Node, scope: Scope): string {
     case 'list':
       return book.list(operands()) || words.nothing;
     case 'variable':
-      return variable(node, scope);
+      return node.editable ? literal(node, scope) : variable(node, scope);
     case 'entity':
       return words.every(book.entity(node.name).plural);
     case 'member':

@@ -27,6 +27,8 @@ export interface Application {
   entities: EntityView[];
   /** The roles that can be assigned; empty unless this person is an administrator. */
   roles: Named[];
+  /** The constants that this person may edit. */
+  constants: ConstantView[];
   limits: Limits;
   signIn: SignInOptions;
   /** True until the first administrator exists. */
@@ -60,6 +62,11 @@ export interface FieldView
   min?: string;
   max?: string;
   fields?: FieldView[];
+}
+
+/** An editable constant, as the field that its value must fit, or in a list each item. */
+export interface ConstantView extends FieldView {
+  isList: boolean;
 }
 
 export interface TransitionView extends Named {

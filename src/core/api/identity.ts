@@ -92,12 +92,13 @@ export type AuditEvent =
   | 'recoveryCodeUsed'
   | 'tokenIssued'
   | 'tokenRevoked'
+  | 'constantsChanged'
   | 'policyChanged';
 
 export type AuditedValue = string | boolean | string[] | null;
 
 export interface AuditDetail {
-  /** Of User's four own fields, or of the policy. */
+  /** Of User's four own fields, of the policy, or of constants. */
   changes?: Record<string, { from: AuditedValue; to: AuditedValue }>;
   /** The other fields that changed. Their values are in the person's history. */
   fields?: string[];

@@ -1,4 +1,4 @@
-import type { EntityView, TransitionView } from './application.ts';
+import type { ConstantView, EntityView, TransitionView } from './application.ts';
 import type { JsonSchema, Static } from './schema.ts';
 
 export type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
@@ -22,6 +22,8 @@ export interface RouteDefinition {
   offered?(entities: EntityView[]): boolean;
   /** Says more exactly what it takes and gives for one entity. */
   forEntity?(entity: EntityView, transition?: TransitionView): EntityDetails;
+  /** Offers it only to those who edit constants, and says what it takes for theirs. */
+  forConstants?(constants: ConstantView[]): EntityDetails;
   /** Makes it an MCP tool. `without` names query parameters that an agent has no use for. */
   tool?: { isDestructive?: boolean; without?: string[] };
   /** An object of texts, flags, whole numbers and choices. Any other parameter is refused. */

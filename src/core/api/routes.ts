@@ -5,6 +5,7 @@ import {
   HANDBOOK_ROUTES,
   MCP_ROUTES,
 } from './routes/application.ts';
+import { CONSTANT_ROUTES } from './routes/constants.ts';
 import { DELIVERY_ROUTES } from './routes/deliveries.ts';
 import { DEV_ROUTES, EXPLAIN_ROUTES } from './routes/dev.ts';
 import { FILE_ROUTES, TRANSFER_ROUTES } from './routes/files.ts';
@@ -23,6 +24,7 @@ export const PUBLIC_ROUTES = {
   ...TRANSFER_ROUTES,
   ...GUIDANCE_ROUTES,
   ...APPLICATION_ROUTES,
+  ...CONSTANT_ROUTES,
   ...HANDBOOK_ROUTES,
   ...EVENT_ROUTES,
   ...DELIVERY_ROUTES,

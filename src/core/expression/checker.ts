@@ -1,4 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
+import { isEditableConstant } from '../model/editable-constants.ts';
 import type { Entity } from '../model/entity.ts';
 import { type Constant, findNamed } from '../model/model.ts';
 import { ACTIONS } from '../model/names.ts';
@@ -236,6 +237,8 @@ export class Checker {
     if (type) return { kind: 'variable', type, name };
     const { constants, entities } = this.known;
     const constant = findNamed(constants, name);
+    if (constant && isEditableConstant(constant))
+      return { kind: 'variable', type: constant.type, name, editable: true };
     if (constant) {
       const node = { ...constant.value.root, type: constant.type };
       return node.kind === 'literal' ? { ...node, constant: name } : node;
@@ -334,7 +337,9 @@ export class Checker {
       );
     }
     const variable = binder.args;
-    if (scope.has(variable) || variable === 'record' || variable === 'user') {
+    const constant = findNamed(this.known.constants, variable);
+    const isTaken = scope.has(variable) || (constant && isEditableConstant(constant));
+    if (isTaken || variable === 'record' || variable === 'user') {
       throw new Mistake(
         'shadowed-name',
         `\`${variable}\` is already in use.`,

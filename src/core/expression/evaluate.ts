@@ -21,6 +21,8 @@ export interface World {
   calendar: Calendar;
   /** Where the application is served, for `link`. */
   origin: string;
+  /** The present values of the editable constants. */
+  constants?: Values;
   /** A field that the value at hand does not hold. Without it, such an expression has no value. */
   field?(entity: string, record: Value, name: string): Value;
   records?(entity: string): Value[];
@@ -89,7 +91,8 @@ function run(node: Node, variables: Values, world: World): Value {
     case 'row':
       return Object.fromEntries(node.members.map(({ name, value }) => [name, of(value)]));
     case 'variable':
-      return Object.hasOwn(variables, node.name) ? (variables[node.name] ?? null) : outOfReach();
+      if (Object.hasOwn(variables, node.name)) return variables[node.name] ?? null;
+      return (world.constants && own(world.constants, node.name)) ?? outOfReach();
     case 'entity':
       return world.records?.(node.name) ?? outOfReach();
     case 'member':

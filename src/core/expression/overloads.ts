@@ -96,6 +96,7 @@ function round(args: Node[]): Node {
     throw new Mistake(
       'wrong-arguments',
       '`round` needs its places as a literal or constant from 0 to 18.',
+      'The constant cannot be editable.',
     );
   }
   return node.type.kind === 'number' ? { ...node, type: { ...node.type, scale } } : node;
@@ -106,6 +107,7 @@ function checkPattern(written: string, pattern: Node | undefined): void {
     throw new Mistake(
       'invalid-pattern',
       `\`${written}\` needs its pattern as a literal or a constant.`,
+      'The constant cannot be editable.',
     );
   }
   const fault = patternFault(String(pattern.value));

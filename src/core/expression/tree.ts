@@ -34,7 +34,8 @@ export type Node = { type: Type } & (
   | /** Numbers are decimal text, dates and times ISO text, durations milliseconds. */
   { kind: 'literal'; value: string | number | boolean | null; constant?: string }
   | { kind: 'list'; items: Node[] }
-  | { kind: 'variable'; name: string }
+  /** With `editable`, it is a constant that people change while the application runs. */
+  | { kind: 'variable'; name: string; editable?: true }
   | { kind: 'entity'; name: string }
   | { kind: 'member'; target: Node; name: string }
   | { kind: 'not' | 'isNull'; operand: Node }

@@ -10,12 +10,12 @@ import { readByIds } from '../read/by-id.ts';
  * concern a person at all. Where a role is held, each of its grants tests for itself.
  */
 export async function withMemberRoles(
-  { app, reader, now, today }: Context,
+  { app, reader, now, today, constants }: Context,
   people: Person[],
 ): Promise<Person[]> {
   const roles = memberRolesOf(app.model);
   if (roles.length === 0 || people.length === 0) return people;
-  const system: Context = { app, reader, now, today, actor: 'system' };
+  const system: Context = { app, reader, now, today, constants, actor: 'system' };
   const ids = people.map(({ id }) => id);
   const { plan, rows } = await readByIds(system, 'member roles', 'User', ids, (query, row) => {
     const compiler = query.compiler.unrestricted();

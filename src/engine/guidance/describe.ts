@@ -1,10 +1,11 @@
 import { type Actor, rolesOf } from '../../core/access/actor.ts';
 import { isWritable } from '../../core/access/editable.ts';
 import { type Permissions, permissionsOf } from '../../core/access/permissions.ts';
-import type { EntityView, FieldView } from '../../core/api/application.ts';
+import type { ConstantView, EntityView, FieldView } from '../../core/api/application.ts';
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
 import type { Expression } from '../../core/expression/tree.ts';
 import { byKind } from '../../core/kinds.ts';
+import { constantsEditableBy } from '../../core/model/editable-constants.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, type Model, type Named } from '../../core/model/model.ts';
 import { ACTIONS } from '../../core/model/names.ts';
@@ -96,6 +97,13 @@ export function describeEntities(model: Model, actor: Actor): EntityView[] {
   return model.entities
     .map((entity) => entityView(entity, permissions))
     .filter((view) => view.can.length > 0);
+}
+
+export function describeConstants(model: Model, actor: Actor): ConstantView[] {
+  return constantsEditableBy(model, rolesOf(actor)).map(({ field, type }) => ({
+    ...fieldView(field, { readable: true, creatable: false, updatable: true }),
+    isList: type.kind === 'list',
+  }));
 }
 
 /** Tells of a field whether some grant lets this actor read it. */

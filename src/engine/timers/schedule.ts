@@ -1,3 +1,4 @@
+import { readsEditableConstant } from '../../core/model/editable-constants.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
 import type { Row } from '../../core/values/value.ts';
@@ -26,12 +27,36 @@ function newTimer(entity: Entity, record: string, { name }: Transition, kind: Ti
   };
 }
 
-/** Brings a record's timers in line with it. A refused one is tried again at once, as things have changed. */
+/**
+ * An edited constant moves no timer that is set. So where its time reads one, a timer is worked out
+ * anew only if the write itself would move it.
+ */
+async function staysAsSet(
+  writing: WriteContext,
+  transition: Transition,
+  timer: TimerRow,
+  [before, after]: [Row, Row],
+): Promise<boolean> {
+  const time = transition.at ?? transition.after;
+  const awaitsNextSlot = transition.every && timer.scheduled_at === null;
+  if (!time || awaitsNextSlot || !readsEditableConstant(writing.app.model, time.root)) return false;
+  const [from, to] = [
+    await dueTime(writing, transition, before, []),
+    await dueTime(writing, transition, after, []),
+  ];
+  return from === to;
+}
+
+/**
+ * Brings a record's timers in line with it. A refused one is tried again at once, as things have
+ * changed. `before` is the record before a write to it.
+ */
 export async function scheduleTimers(
   writing: WriteContext,
   entity: Entity,
   row: Row,
   moment: 'created' | 'adopted' | 'sameStay' | 'newStay' | 'gone',
+  before?: Row | null,
 ): Promise<void> {
   const { transaction } = writing;
   const transitions =
@@ -50,6 +75,8 @@ export async function scheduleTimers(
     const fresh = newTimer(entity, row.id, transition, 'timer');
     const timer = existing.find(({ id }) => id === fresh.id);
     let due = await dueTime(writing, transition, row, JSON.parse(timer?.fired ?? '[]'));
+    if (timer && before && (await staysAsSet(writing, transition, timer, [before, row])))
+      due = timer.scheduled_at;
     if (due === (timer?.scheduled_at ?? null) && !timer?.reason) continue;
     if (moment === 'adopted' && due !== null && due <= writing.now) {
       // What was due before the record came here counts as fired.

@@ -30,6 +30,7 @@ export async function applyConsequences(writing: WriteContext, step: Step): Prom
     entity,
     after,
     before ? (isGone ? 'gone' : stayEnded ? 'newStay' : 'sameStay') : 'created',
+    before,
   );
   await followInputs(writing, step, changed);
   const mayHide =

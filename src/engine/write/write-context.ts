@@ -39,12 +39,13 @@ export interface Step {
 }
 
 export function writeContextOf(app: App, actor: Actor, transaction: Connection): WriteContext {
-  const { now, today } = contextOf(app, actor);
+  const { now, today, constants } = contextOf(app, actor);
   return {
     app,
     actor,
     now,
     today,
+    constants,
     transaction,
     reader: transaction,
     audience: actor,

@@ -1,6 +1,8 @@
 import { Refusal } from '../../core/errors.ts';
+import { hasEditableConstants } from '../../engine/constants/current.ts';
 import type { Move } from '../scenario.ts';
 import { type Choice, Chooser, type SearchContext } from './chooser.ts';
+import { constantEdit } from './constants.ts';
 import { weightOf } from './frontier.ts';
 import { causesOf, repairsAmong } from './repair.ts';
 import {
@@ -133,6 +135,10 @@ export class Walk {
       [records.length === 0 ? 1 : 8, () => this.act(chooser, goal)],
       [snapshot.timers.length > 0 ? 0.8 : 0.3, async () => chooser.wait()],
       [snapshot.calls.length > 0 ? 5 : 0, () => chooser.reply()],
+      [
+        hasEditableConstants(searchContext.sandbox.app) ? 0.8 : 0,
+        () => constantEdit(searchContext, trace.people),
+      ],
     ];
     return searchContext.random.weighted(ways, ([weight]) => weight)?.[1]();
   }

@@ -56,6 +56,7 @@ function subjectOf(move: Move): string {
   if (move.kind === 'wait') return formatDuration(move.milliseconds);
   if (move.kind === 'do') return move.transition;
   if (move.kind === 'broken') return move.promise;
+  if (move.kind === 'setConstant') return move.constant;
   if ('call' in move) return move.call;
   return 'record' in move ? `$${move.record}` : move.entity;
 }
@@ -71,6 +72,7 @@ function moveText(move: Move): string {
       move.kind === 'do' ? 'input' : 'values',
       entries.length > 0 ? entriesText(entries) : undefined,
     ],
+    ['value', move.kind === 'setConstant' ? givenText(move.value) : undefined],
     ['status', move.kind === 'reply' ? `${move.status}` : undefined],
     ['body', move.kind === 'reply' && move.body ? givenText(move.body) : undefined],
   ];

@@ -2,6 +2,7 @@ import type { Actor } from '../../core/access/actor.ts';
 import { Refusal } from '../../core/errors.ts';
 import { clientFor } from '../../engine/client.ts';
 import { addComment } from '../../engine/comments.ts';
+import { editConstants } from '../../engine/constants/edit.ts';
 import { contextOf, entityNamed } from '../../engine/context.ts';
 import { refusalForCaller } from '../../engine/error-overrides.ts';
 import type { Request } from '../scenario.ts';
@@ -40,6 +41,12 @@ export async function send(
   actor: Actor,
   request: Request,
 ): Promise<Mismatch[]> {
+  if (request.kind === 'setConstant') {
+    await editConstants(simulation.app, actor, {
+      [request.constant]: simulation.value(request.value),
+    });
+    return [];
+  }
   const [{ app }, { entity }] = [simulation, request];
   const client = clientFor(app, () => actor);
   const sender = { simulation, actor, entity };

@@ -57,11 +57,13 @@ export class Simulation {
     return new Simulation(watched, time, coverage, told);
   }
 
-  /** Gives a function that puts the clock and the names back as they are now. */
+  /** Gives a function that puts the clock, the constants and the names back as they are now. */
   mark(): () => void {
     const [{ now }, ids] = [this.time, [...this.ids]];
+    const { constants } = this.app;
     return () => {
       this.time.now = now;
+      this.app.constants = constants;
       this.ids.clear();
       for (const [name, id] of ids) this.ids.set(name, id);
     };

@@ -30,6 +30,8 @@ const step = record({
   read: optional(target, 'The record to read.'),
   comment: optional(target, 'The record to comment on.'),
   list: optional(reference, 'The entity to list.'),
+  setConstant: optional(reference, 'The editable constant to change.'),
+  value: optional(anything, "The constant's new value."),
   wait: optional(scalar('a duration such as 3d'), 'How far to move the clock.'),
   called: optional(reference, 'The call to count.'),
   reply: optional(reference, 'The call whose oldest pending delivery is answered.'),

@@ -8,6 +8,7 @@ import {
 } from '../../spec/build/context.ts';
 import type { Request } from '../scenario.ts';
 import { checksFrom, textField } from './checks.ts';
+import { constantEditFrom } from './constants.ts';
 import type { StepDraft } from './keys.ts';
 import { declareName, type ReadContext, resolveName, resolvePerson } from './names.ts';
 import { entriesFrom, fieldValueFrom } from './values.ts';
@@ -34,6 +35,7 @@ export function requestFrom(
     const help = 'A refused step gives nothing back. Check the record in a step of its own.';
     refuseKeys(reading, draft, ONLY_ON_SUCCESS, 'together with `error`', help);
   }
+  if (kind === 'setConstant') return constantEditFrom(reading, draft, common);
   if (kind === 'create') return creationFrom(reading, draft, common);
   if (kind === 'list') {
     const entity = resolveEntity(reading, draft.list);

@@ -34,6 +34,7 @@ const KEYS: Record<Step['kind'], readonly Key[]> = {
   delete: ACTING,
   comment: ['text', ...ACTING],
   list: ['where', 'count', ...ACTING],
+  setConstant: ['value', ...ACTING],
   wait: [],
   called: ['times', 'to', 'as', 'subject', 'text', 'body'],
   reply: ['status', 'body'],
@@ -103,6 +104,7 @@ function waitFrom(reading: ReadContext, node: Scalar): number | undefined {
   if (typeof milliseconds === 'number' && milliseconds >= 0) return milliseconds;
   if (reporter.errorCount > earlierErrors) return undefined;
   const message = `\`wait\` takes a duration that is not negative, not ${quote(node.value)}.`;
-  const help = 'Write a number and one of ms, s, m, h, d, as in 3d or 1h30m.';
+  const help =
+    'Write a number and one of ms, s, m, h, d, as in 3d or 1h30m, or a constant that is not editable.';
   return reporter.error(node.span, 'invalid-value', message, help);
 }

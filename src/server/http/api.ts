@@ -1,6 +1,7 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { type Actor, personOf } from '../../core/access/actor.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
+import { hasEditableConstants } from '../../engine/constants/current.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { type Attempted, refusalForCaller } from '../../engine/error-overrides.ts';
 import { requireCurrent } from '../../engine/revision.ts';
@@ -21,6 +22,7 @@ import { BatchPlaces, nextBatch } from './request-batch.ts';
 export async function authenticate(app: App, request: FastifyRequest): Promise<Actor> {
   const credential = credentialOf(request, app.origin);
   const person = credential && (await holderOf(app, credential));
+  if (person && hasEditableConstants(app)) await requireCurrent(app);
   if (person) return person;
   if (credential?.kind === 'token') throw refusal('UNAUTHENTICATED', (m) => m.accounts.badToken);
   await requireCurrent(app);

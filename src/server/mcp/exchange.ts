@@ -9,7 +9,7 @@ import type { Person } from '../../core/access/actor.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { isValues, own, type Value, type Values } from '../../core/values/value.ts';
 import { messagesOf } from '../../engine/context.ts';
-import { describeEntities } from '../../engine/guidance/describe.ts';
+import { describeConstants, describeEntities } from '../../engine/guidance/describe.ts';
 import type { ApiRequest } from '../http/api-request.ts';
 import { asRefusal, problemOf } from '../http/problems.ts';
 import { invoke } from './invoke.ts';
@@ -53,7 +53,8 @@ function serverFor(call: ApiRequest, person: Person): Server {
     { name: 'ninefold', title: name, version: app.revision },
     { capabilities: { tools: {} }, instructions },
   );
-  const offers = () => offersOf(describeEntities(app.model, person));
+  const offers = () =>
+    offersOf(describeEntities(app.model, person), describeConstants(app.model, person));
   server.setRequestHandler('tools/list', () => ({ tools: offers().map(({ tool }) => tool) }));
   server.setRequestHandler('tools/call', async ({ params }) => {
     const offer = offers().find(({ tool }) => tool.name === params.name);

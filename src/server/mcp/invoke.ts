@@ -9,10 +9,14 @@ import type { ApiRequest } from '../http/api-request.ts';
 import type { AnyHandler, Handler } from '../http/handlers.ts';
 import type { AnyInput } from '../http/input.ts';
 import { missing, readValue, requireKnown } from '../http/validate.ts';
+import { CONSTANT_HANDLERS } from '../routes/constants.ts';
 import { RECORD_HANDLERS } from '../routes/records.ts';
 import type { Offer } from './tools.ts';
 
-const TOOL_HANDLERS: { [Key in ToolKey]: Handler<Key> } = RECORD_HANDLERS;
+const TOOL_HANDLERS: { [Key in ToolKey]: Handler<Key> } = {
+  ...RECORD_HANDLERS,
+  ...CONSTANT_HANDLERS,
+};
 
 /** Besides these, a tool takes the query parameters of its route. */
 type Arguments = { id?: string; version?: number; values?: Values };

@@ -1,5 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/server';
-import type { EntityView } from '../../core/api/application.ts';
+import type { ConstantView, EntityView } from '../../core/api/application.ts';
 import { type JsonSchema, looseObject } from '../../core/api/schema.ts';
 import { type Operation, operationsOf } from '../openapi/operations.ts';
 
@@ -69,6 +69,6 @@ function offerOf(operation: Operation): Offer {
   return { operation, accepted, tool };
 }
 
-export function offersOf(entities: EntityView[]): Offer[] {
-  return operationsOf(entities, ({ tool }) => tool !== undefined).map(offerOf);
+export function offersOf(entities: EntityView[], constants: ConstantView[]): Offer[] {
+  return operationsOf(entities, ({ tool }) => tool !== undefined, constants).map(offerOf);
 }

@@ -4,7 +4,7 @@ import type { RouteDefinition } from '../../core/api/route.ts';
 import { PROBLEM } from '../../core/api/routes/shapes.ts';
 import { BYTES, COMPONENTS, type JsonSchema } from '../../core/api/schema.ts';
 import type { App } from '../../engine/context.ts';
-import { describeEntities } from '../../engine/guidance/describe.ts';
+import { describeConstants, describeEntities } from '../../engine/guidance/describe.ts';
 import { type Operation, operationsOf } from './operations.ts';
 
 const content = (schema: JsonSchema, type = 'application/json') => ({
@@ -41,7 +41,7 @@ export function openApiDocument({ model, revision }: App, actor: Actor): object 
   const mayCall = ({ access }: RouteDefinition) =>
     !access || (access === 'person' ? actor !== 'visitor' : isAdministrator(actor));
   const paths: Record<string, object> = {};
-  for (const operation of operationsOf(entities, mayCall)) {
+  for (const operation of operationsOf(entities, mayCall, describeConstants(model, actor))) {
     const { path, method } = operation;
     paths[path] = { ...paths[path], [method.toLowerCase()]: described(operation) };
   }

@@ -1,4 +1,4 @@
-import type { EntityView, TransitionView } from '../../core/api/application.ts';
+import type { ConstantView, EntityView, TransitionView } from '../../core/api/application.ts';
 import {
   type Method,
   methodAndPath,
@@ -100,14 +100,17 @@ function operationOf(
 }
 
 /**
- * The operations that are of use to someone who has these entities, among the routes that `wanted`
+ * The operations that are of use to someone who has these entities and constants, among the routes that `wanted`
  * picks: those of each entity, and then the others.
  */
 export function operationsOf(
   entities: EntityView[],
   wanted: (definition: RouteDefinition) => boolean,
+  constants: ConstantView[] = [],
 ): Operation[] {
-  const routes = DEFINITIONS.filter(([, definition]) => wanted(definition));
+  const routes = DEFINITIONS.filter(
+    ([, definition]) => wanted(definition) && (!definition.forConstants || constants.length > 0),
+  );
   const offered = (isOfEntity: boolean, to: EntityView[]) =>
     routes.filter(
       ([key, it]) => key.includes(':entity') === isOfEntity && (it.offered?.(to) ?? true),
@@ -120,6 +123,8 @@ export function operationsOf(
     });
   return [
     ...entities.flatMap(ofEntity),
-    ...offered(false, entities).map(([key, definition]) => operationOf(key, definition)),
+    ...offered(false, entities).map(([key, definition]) =>
+      operationOf(key, { ...definition, ...definition.forConstants?.(constants) }),
+    ),
   ];
 }

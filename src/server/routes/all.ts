@@ -7,6 +7,7 @@ import type { LiveUpdates } from '../live.ts';
 import type { Site } from '../site.ts';
 import { APPLICATION_HANDLERS } from './application.ts';
 import { companyHandlers } from './company.ts';
+import { CONSTANT_HANDLERS } from './constants.ts';
 import { DELIVERY_HANDLERS } from './deliveries.ts';
 import { devHandlers } from './dev.ts';
 import { EXPLAIN_HANDLERS } from './explain.ts';
@@ -34,6 +35,7 @@ export function handlersOf(site: Site, live: LiveUpdates): Partial<Handlers<type
     ...TRANSFER_HANDLERS,
     ...GUIDANCE_HANDLERS,
     ...APPLICATION_HANDLERS,
+    ...CONSTANT_HANDLERS,
     ...HANDBOOK_HANDLERS,
     ...live.handlers,
     ...DELIVERY_HANDLERS,

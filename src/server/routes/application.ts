@@ -1,7 +1,12 @@
 import { assignableRoles, isAdministrator, personOf } from '../../core/access/actor.ts';
 import type { Application } from '../../core/api/application.ts';
 import type { APPLICATION_ROUTES } from '../../core/api/routes/application.ts';
-import { describeEntities, describeScreens, namedOnly } from '../../engine/guidance/describe.ts';
+import {
+  describeConstants,
+  describeEntities,
+  describeScreens,
+  namedOnly,
+} from '../../engine/guidance/describe.ts';
 import { everyone } from '../../engine/people.ts';
 import { deleteView, savedViews, saveView } from '../../engine/saved-views.ts';
 import type { ApiRequest } from '../http/api-request.ts';
@@ -22,6 +27,7 @@ async function describe({ app, context, site }: ApiRequest): Promise<Application
     screens: describeScreens(model, actor),
     entities: describeEntities(model, actor),
     roles: isAdministrator(actor) ? assignableRoles(model).map(namedOnly) : [],
+    constants: describeConstants(model, actor),
     limits: model.limits,
     signIn: signInOptions(site),
     needsSetup: actor === 'visitor' && !dev && (await needsSetup(context)),

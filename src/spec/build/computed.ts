@@ -1,6 +1,7 @@
 import { fieldsNamedIn, inputsOf } from '../../core/expression/reads.ts';
 import { isVariable, mentions, type Node } from '../../core/expression/tree.ts';
 import { isInverse } from '../../core/fields/traits.ts';
+import { editableConstantsIn } from '../../core/model/editable-constants.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { quote } from '../reporter.ts';
 import type { Context } from './context.ts';
@@ -59,6 +60,13 @@ export function checkComputedFields(context: Context, entities: EntityOutline[])
 
   for (const { field, draft } of outlines.values()) {
     visit(field, []);
+    const [editable] =
+      field.compute && !field.virtual ? editableConstantsIn(field.compute.root) : [];
+    if (editable) {
+      const message = `${quote(field.name)} is stored, so it cannot read the editable constant ${quote(editable)}.`;
+      const help = `Keep the value in a field with \`default: =${editable}\`, and compute from that field.`;
+      reporter.error((draft.compute ?? draft).span, 'not-in-scope', message, help);
+    }
     if (field.virtual && field.fields) {
       const message = `The rows of ${quote(field.name)} are stored, so they can be computed from their own record only.`;
       const help = 'Copy what they need into the record, or write them with `default` or `set`.';

@@ -10,6 +10,7 @@ import { quote } from '../reporter.ts';
 import { booleanOf, isNull, type Scalar, type YamlNode } from '../yaml/node.ts';
 import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
 import { type Context, namedFrom } from './context.ts';
+import { withEditors } from './editable-constants.ts';
 import { FAULTY } from './expressions.ts';
 import { isExpression, valueFrom } from './values.ts';
 
@@ -67,7 +68,8 @@ function buildConstant(context: Context, name: Scalar, draft: ConstantDraft, nod
   const item = itemType(items as Scalar[], draft.type);
   const type: Type = node.kind === 'sequence' ? { kind: 'list', item } : item;
   const value = valueFrom({ context, variables: {} }, node, type);
-  return value === FAULTY ? undefined : { ...namedFrom(name, draft), type, value };
+  if (value === FAULTY) return undefined;
+  return withEditors(context, { ...namedFrom(name, draft), type, value }, draft);
 }
 
 function itemType(items: Scalar[], declared: ConstantDraft['type']): Type {

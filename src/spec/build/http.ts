@@ -93,7 +93,8 @@ function urlOf(scope: Scope, scalar: Scalar): SecretTemplate {
   const { reporter } = scope.context;
   const help = 'Start with `https://host/`, `{{ A_CONSTANT }}/` or `{{ env.NAME }}/`.';
   if (/^(https?:\/*)?[^/?#]*\0/i.test(sample)) {
-    const message = 'Only literal text, a constant or `env` may supply the origin of a URL.';
+    const message =
+      'Only literal text, `env` or a constant that is not editable may supply the origin of a URL.';
     reporter.error(scalar.span, 'invalid-url', message, help);
   } else if (!/^https?:\/\/[^/\s]\S*$/i.test(sample) || !URL.canParse(sample)) {
     reporter.error(scalar.span, 'invalid-url', 'This is not an http or https URL.', help);

@@ -4,6 +4,7 @@ import type { Reporter } from '../reporter.ts';
 import { buildCalls } from './calls.ts';
 import { buildConstants } from './constants.ts';
 import { type Context, distinct } from './context.ts';
+import { checkEditableConstants } from './editable-constants.ts';
 import { completeEntities } from './entities.ts';
 import { outlineEntities } from './entity-outline.ts';
 import { buildErrors } from './errors.ts';
@@ -34,8 +35,10 @@ export function buildModel(
   completeLifecycles(context, outlines);
   addRules(context, spec);
   const roles = buildRoles(context, spec.roles ?? []);
+  const purpose = buildPurpose(spec.purpose);
+  checkEditableConstants(context, spec.constants ?? [], { purpose, roles });
   return {
-    purpose: buildPurpose(spec.purpose),
+    purpose,
     screens: buildScreens(context, spec.screens ?? []),
     entities: context.entities,
     roles,

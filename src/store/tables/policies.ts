@@ -1,8 +1,8 @@
 import type { Connection } from '../database.ts';
 
-type PolicyName = 'secondFactor';
+type PolicyName = 'secondFactor' | 'constants';
 
-/** Settings that administrators make while the application runs. */
+/** Settings that people make while the application runs. */
 export const policiesTable = {
   /** A subquery, so that a policy can be read along with something else. */
   valueSql: (name: PolicyName) => `(SELECT value FROM nf_policies WHERE name = '${name}')`,

@@ -14,8 +14,8 @@ import { Page } from '../ui/page.tsx';
 import { PagedTable, type PagedTableProps } from './paged-table.tsx';
 
 function Details({ entry }: { entry: AuditEntry }) {
-  const { roles } = useApplication();
-  const fields = useEntity('User')?.fields ?? [];
+  const { roles, constants } = useApplication();
+  const fields = [...(useEntity('User')?.fields ?? []), ...constants];
   const { audit, factor, policy, tokens } = identityWords();
   const choices: Record<string, string> = entry.event === 'policyChanged' ? policy.choices : {};
   const labelOf = (name: string) =>

@@ -146,6 +146,7 @@ export const browserAccounts: typeof english = {
       recoveryCodeUsed: 'Wiederherstellungscode verwendet',
       tokenIssued: 'Token erstellt',
       tokenRevoked: 'Token widerrufen',
+      constantsChanged: 'Einstellungen geändert',
       policyChanged: 'Richtlinie geändert',
     },
   },

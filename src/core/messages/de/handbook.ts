@@ -172,6 +172,9 @@ export const handbook: typeof english = {
   errors: { head: ['Code', 'Meldung', 'Ausgelöst von'], builtIn: 'Die Anwendung selbst' },
   constants: {
     head: ['Name', 'Wert', 'Bedeutung'],
+    editableBy: (roles) => `In den Einstellungen änderbar durch: ${roles}.`,
+    min: (bound) => `Kleinster Wert: ${bound}.`,
+    max: (bound) => `Größter Wert: ${bound}.`,
     limits: {
       MAX_UPLOAD_MB: 'Die größte Datei, in MB.',
       MAX_PAGE_SIZE: 'Höchstzahl der Datensätze auf einer Listenseite.',

@@ -38,6 +38,8 @@ export const records: typeof english = {
     `Effekte und automatische Übergänge haben einander mehr als ${most}-mal in Folge ausgelöst.`,
   mayNotReadComments: (entity) =>
     `Sie dürfen die Kommentare zu diesem Datensatz (${entity}) nicht lesen.`,
+  noSettings: 'Es gibt keine Einstellungen, die Sie ändern dürfen.',
+  noConstant: (name) => `Es gibt keine Einstellung ${name}.`,
   badViewPath: 'Eine Ansicht ist ein Pfad innerhalb dieser Anwendung.',
   noSuchView: 'Diese Ansicht gibt es nicht.',
   noStates: (entity) => `${entity} hat keinen Status, oder Sie können ihn nicht sehen.`,

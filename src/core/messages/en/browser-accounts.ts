@@ -141,6 +141,7 @@ export const browserAccounts = {
       recoveryCodeUsed: 'Recovery code used',
       tokenIssued: 'Token created',
       tokenRevoked: 'Token revoked',
+      constantsChanged: 'Settings changed',
       policyChanged: 'Policy changed',
     } satisfies Record<AuditEvent, string>,
   },

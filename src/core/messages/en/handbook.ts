@@ -161,6 +161,9 @@ export const handbook = {
   errors: { head: ['Code', 'Message', 'Given by'], builtIn: 'The application itself' },
   constants: {
     head: ['Name', 'Value', 'Meaning'],
+    editableBy: (roles: string) => `Changed under Settings by: ${roles}.`,
+    min: (bound: string) => `Lowest value: ${bound}.`,
+    max: (bound: string) => `Highest value: ${bound}.`,
     limits: {
       MAX_UPLOAD_MB: 'The largest file, in MB.',
       MAX_PAGE_SIZE: 'The most records in one page of a list.',

@@ -38,6 +38,8 @@ export const records = {
   loop: (most: number) => `Effects and automatic transitions went more than ${most} steps deep.`,
   mayNotReadComments: (entity: string) =>
     `You may not read the comments on this ${entity.toLowerCase()}.`,
+  noSettings: 'There are no settings that you may change.',
+  noConstant: (name: string) => `There is no setting ${name}.`,
   badViewPath: 'A view is a path within this application.',
   noSuchView: 'You have no such view.',
   noStates: (entity: string) => `${entity} has no states, or you cannot see them.`,
