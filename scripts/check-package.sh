@@ -7,6 +7,9 @@ work=$(mktemp -d)
 server=
 trap '[ -z "$server" ] || kill "$server"; rm -rf "$work"' EXIT
 
+# Node 20 may compile SQLite, three times over. Without optimisation that takes seconds, not minutes.
+export CFLAGS=-O0 CXXFLAGS=-O0
+
 try() {
   mkdir "$work/$1"
   cd "$work/$1"
