@@ -10,6 +10,7 @@ entities:
       flag: boolean
       day: date
       moment: datetime
+      clock: time
       span: duration
       kind: { type: choice, options: [red, green, blue] }
       tags: { type: choices, options: [red, green, blue] }
@@ -48,6 +49,8 @@ const TEXTS = [
   'a\\b',
   'e',
   '\u0301',
+  'a,b,,a',
+  'हिन्दी: 中文 ❤️ ½',
 ];
 const DAYS = [
   '2026-03-29',
@@ -106,6 +109,7 @@ export function thing(random, ids) {
     flag: pick([true, false]),
     day: orNull([...DAYS, '9999-12-31', '0001-01-01']),
     moment: orNull(MOMENTS),
+    clock: orNull(['00:00', '01:30', '09:05', '23:59']),
     span: orNull(SPANS),
     kind: orNull(COLORS),
     tags: some(COLORS),
@@ -121,7 +125,7 @@ export function thing(random, ids) {
 }
 
 const quoted = (texts) => texts.map((text) => JSON.stringify(text));
-const ORDERED = ['number', 'text', 'date', 'time', 'duration'];
+const ORDERED = ['number', 'text', 'date', 'time', 'clock', 'duration'];
 const SCALARS = [...ORDERED, 'boolean', 'thing'];
 const words = (text) => text.split(' ');
 
@@ -158,6 +162,7 @@ const LEAVES = {
     '<thing>.day',
   ],
   time: ['now', '<thing>.moment', '<thing>.moment', '<thing>.moment'],
+  clock: ['<thing>.clock', '<thing>.clock', "coalesce(<thing>.clock, '01:30')"],
   duration: ["duration('1d')", "duration('-90m')", '<thing>.span', '<thing>.span'],
   thing: ['record', 'record', 'record', 'record.parent'],
   row: ['record.rows.first()'],
@@ -172,6 +177,9 @@ const BRANCHES = {
       '(-<number>)',
       'round(<number>, 2)',
       'round(<number>, 0)',
+      'abs(<number>)',
+      'floor(<number>)',
+      'ceil(<number>)',
       '<text>.size()',
       '<thing[]>.size()',
       '<text[]>.size()',
@@ -192,6 +200,13 @@ const BRANCHES = {
       '<text>.lower()',
       '<text>.upper()',
       '<text>.trim()',
+      'replace(<text>, <text>, <text>)',
+      'substring(<text>, <number>, <number>)',
+      'substring(<text>, <number>)',
+      'pad(<text>, <number> % 9, <text>)',
+      "pad(<number>, 6, '0')",
+      'slug(<text>)',
+      'string(<clock>)',
       "<text[]>.join(', ')",
       '<text[]>.join()',
     ],
@@ -243,6 +258,7 @@ const BRANCHES = {
     ...[
       '(<time> + <duration>)',
       '(<time> - <duration>)',
+      'datetime(<date>, <clock>)',
       'addDays(<time>, 1)',
       'addMonths(<time>, -1)',
       'addBusinessDays(<time>, 2)',
@@ -261,6 +277,7 @@ const BRANCHES = {
       '(<duration> - <duration>)',
       '(<duration> * 0.333)',
       '(<duration> / 7)',
+      'abs(<duration>)',
     ],
     ...['businessTimeBetween(<thing>.moment, <thing>.moment)', '<duration[]>.sum()'],
   ],
@@ -268,7 +285,14 @@ const BRANCHES = {
   row: [],
   'thing[]': ['<thing>.friends', '<thing>.children'],
   'row[]': ['<thing>.rows'],
-  'text[]': ['<thing>.tags.map($color, string(<color>))'],
+  'text[]': [
+    '<thing>.tags.map($color, string(<color>))',
+    'split(<text>, <text>)',
+    "split(<text>, ',')",
+  ],
+  'time[]': [
+    "steps(record.moment, record.moment + duration('4h'), <thing>.span * 0 + duration('90m'))",
+  ],
   'date[]': ['dates(date(<thing>.moment), addDays(date(<thing>.moment), 3))'],
 };
 
@@ -306,6 +330,7 @@ export const TYPES = [
   'thing[]',
   'number[]',
   'text[]',
+  'time[]',
   'row[]',
 ];
 

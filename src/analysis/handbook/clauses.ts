@@ -74,7 +74,7 @@ function comparison(node: Extract<Node, { kind: 'compare' }>, scope: Scope): Wor
     const values = [subject(first, [second], scope), operand(second, scope, TIGHTNESS.phrase)];
     return { test: '==', values, flipped: operator === '!=' };
   }
-  const isTime = left.type.kind === 'date' || left.type.kind === 'datetime';
+  const isTime = ['date', 'datetime', 'time'].includes(left.type.kind);
   const values = [left, right].map((side) => operand(side, scope, TIGHTNESS.phrase));
   return { test: isTime ? `time${operator}` : operator, values };
 }

@@ -30,6 +30,8 @@ export function rounded(term: Term, scale: number): Term {
   return { ...term, value: scaled(term.value, 1n, 10n ** BigInt(term.scale - scale)), scale };
 }
 
+const floored = (value: string, scale: number) => `(div ${value} ${10n ** BigInt(scale)})`;
+
 function quotient(dividend: Term, divisor: Term, scale: number): Term | undefined {
   const by = readNumeral(divisor.value);
   if (by === undefined) return undefined;
@@ -87,6 +89,7 @@ const DIFFERENCE: Encoding = {
   exact: ({ left, right, scale }) => present(`(- ${left} ${right})`, scale),
 };
 const NEGATION: Encoding = { exact: ({ first }) => present(`(- ${first.value})`, first.scale) };
+const MAGNITUDE: Encoding = { exact: ({ first }) => present(`(abs ${first.value})`, first.scale) };
 const RATIO: Encoding = {
   exact: ({ first, second }) => quotient(first, second, DIVISION_SCALE),
   narrow: (unknown, operands) => nullIfByZero(unknown, operands, DIVISION_SCALE),
@@ -105,6 +108,9 @@ const ENCODINGS: Record<FunctionName, Encoding> = {
   },
   negate: NEGATION,
   round: { exact: ({ first, second }) => rounded(first, Number(unitsAt(second, 0))) },
+  abs: MAGNITUDE,
+  floor: { exact: ({ first }) => present(floored(first.value, first.scale)) },
+  ceil: { exact: ({ first }) => present(`(- ${floored(`(- ${first.value})`, first.scale)})`) },
 
   concat: OPAQUE,
   length: { narrow: (unknown) => present(`(abs ${unknown})`) },
@@ -115,16 +121,24 @@ const ENCODINGS: Record<FunctionName, Encoding> = {
   lower: OPAQUE,
   upper: OPAQUE,
   trim: OPAQUE,
+  replace: OPAQUE,
+  substring: OPAQUE,
+  substringFrom: OPAQUE,
+  split: OPAQUE,
+  pad: OPAQUE,
+  slug: OPAQUE,
 
   numberText: OPAQUE,
   booleanText: OPAQUE,
   dateText: OPAQUE,
   timeText: OPAQUE,
+  timeOfDayText: OPAQUE,
   durationText: OPAQUE,
 
   addDurations: SUM,
   subtractDurations: DIFFERENCE,
   negateDuration: NEGATION,
+  absDuration: MAGNITUDE,
   scaleDuration: { exact: (operands) => rounded(product(operands), 0) },
   divideDuration: { exact: ({ first, second }) => quotient(first, second, 0) },
   durationRatio: RATIO,
@@ -141,6 +155,12 @@ const ENCODINGS: Record<FunctionName, Encoding> = {
       calendar.timezone === 'UTC' ? present(`(* ${DAY} ${left})`) : undefined,
   },
   makeDate: OPAQUE,
+  makeTime: {
+    exact: ({ left, right, calendar }) =>
+      calendar.timezone === 'UTC'
+        ? present(`(+ (* ${DAY} ${left}) (* 60000 ${right}))`)
+        : undefined,
+  },
   year: {
     narrow: (unknown, { first }) =>
       present(YEARS.reduce((rest, year) => inYear(first.value, year, rest), unknown)),
@@ -149,6 +169,7 @@ const ENCODINGS: Record<FunctionName, Encoding> = {
   weekday: { exact: ({ left }) => present(`(+ 1 (mod (+ 3 ${left}) 7))`) },
   // It gives a list, which `datesBetween` in lists.ts encodes.
   dates: OPAQUE,
+  steps: OPAQUE,
   daysBetween: { exact: ({ left, right }) => present(`(- ${right} ${left})`) },
   addDays: {
     exact: ({ first, second }) => present(`(+ ${first.value} ${rounded(second, 0).value})`),

@@ -1,6 +1,7 @@
 import type { Type } from '../../core/expression/tree.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { dateAt, timeAt } from '../../core/values/time.ts';
+import { timeOfDayAt } from '../../core/values/time-of-day.ts';
 import type { Value } from '../../core/values/value.ts';
 import type { Script } from './script.ts';
 import { FALSE, readNumeral, TRUE } from './smt.ts';
@@ -34,6 +35,7 @@ export class Solution {
     if (kind === 'boolean') return units === 1n;
     if (kind === 'duration') return Number(units);
     if (kind === 'date') return dateAt(Number(units));
+    if (kind === 'time') return timeOfDayAt(Number(units));
     if (kind === 'datetime') return timeAt(Number(units));
     return this.script.textOf(units) ?? `text ${units}`;
   }

@@ -3,6 +3,7 @@ import type { Expression, Type } from '../../core/expression/tree.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { DAY, LONGEST_DURATION } from '../../core/values/duration.ts';
 import { dayNumber, FIRST_DAY, LAST_DAY } from '../../core/values/time.ts';
+import { MINUTES_PER_DAY } from '../../core/values/time-of-day.ts';
 import { binderAt, type Script, Undecidable } from './script.ts';
 import { and, equal, FALSE, ite, less, not, numeral, or, within } from './smt.ts';
 import { booleanTerm, constantTerm, type List, present, type Term, unitsAt } from './term.ts';
@@ -19,6 +20,7 @@ export interface Place {
 export const RANGES: Partial<Record<Type['kind'], [number, number]>> = {
   date: [FIRST_DAY, LAST_DAY],
   datetime: [FIRST_DAY * DAY, (LAST_DAY + 1) * DAY - 1],
+  time: [0, MINUTES_PER_DAY - 1],
   duration: [-LONGEST_DURATION, LONGEST_DURATION],
 };
 
@@ -27,6 +29,7 @@ const ORDINARY: typeof RANGES = {
   number: [0, 1e12],
   date: [EARLY, LATE],
   datetime: [EARLY * DAY, LATE * DAY],
+  time: [0, MINUTES_PER_DAY - 1],
   duration: [0, 365 * DAY],
 };
 

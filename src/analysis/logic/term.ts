@@ -1,12 +1,13 @@
 import { Decimal } from '../../core/values/decimal.ts';
 import { dayNumber } from '../../core/values/time.ts';
+import { minutesOf } from '../../core/values/time-of-day.ts';
 import type { Value } from '../../core/values/value.ts';
 import type { Script } from './script.ts';
 import { and, equal, FALSE, ite, not, numeral, or, TRUE, times } from './smt.ts';
 
 /**
  * A single value as a whole number: a decimal in units of its scale, a date in days, a time or a
- * duration in milliseconds, text and records by a code, true as 1.
+ * duration in milliseconds, a time of day in minutes, text and records by a code, true as 1.
  */
 export interface Term {
   /** The formula for "it is null". `value` then means nothing. */
@@ -56,6 +57,7 @@ export function constantTerm(script: Script, value: Value, kind: string): Term {
   if (typeof value === 'number') return present(numeral(value));
   const text = String(value);
   if (kind === 'date') return present(numeral(dayNumber(text)));
+  if (kind === 'time') return present(numeral(minutesOf(text)));
   return present(kind === 'datetime' ? numeral(Date.parse(text)) : script.codeOf(text));
 }
 

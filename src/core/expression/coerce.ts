@@ -7,6 +7,7 @@ import { commonType, describeType, listOf, TEXT } from './types.ts';
 const SPELLINGS: Record<string, string> = {
   date: 'A date is written `2026-01-31`.',
   datetime: 'A time is written `2026-01-31T09:00:00Z`.',
+  time: 'A time of day is written `09:30`.',
   duration: 'A duration is written `3d`, `1h30m` or `45s`.',
 };
 
@@ -66,6 +67,8 @@ export function mismatch(left: Type, right: Type, message: string): Mistake {
   let help: string | undefined;
   if (kinds.includes('date') && kinds.includes('datetime'))
     help = '`date(time)` gives the date of a time.';
+  else if (kinds.includes('time') && kinds.includes('datetime'))
+    help = '`datetime(date, time)` puts a time of day on a date.';
   else if (kinds.includes('record') && kinds.includes('text'))
     help = 'Name one of its fields, such as `.id`.';
   else if (kinds.includes('list')) help = 'For a list, use `in`, `exists` or `size()`.';

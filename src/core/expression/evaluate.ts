@@ -11,7 +11,8 @@ import {
   type Value,
   type Values,
 } from '../values/value.ts';
-import { callFunction, requireShortText } from './functions.ts';
+import { callFunction } from './functions.ts';
+import { requireShortText } from './limit-codes.ts';
 import { parseLiteral } from './literals.ts';
 import type { Aggregate, Comparison, Node, Type } from './tree.ts';
 import { describeType, itemType } from './types.ts';

@@ -1,6 +1,7 @@
 import type { Calendar } from '../model/model.ts';
 import type { Decimal } from '../values/decimal.ts';
 import type { Value } from '../values/value.ts';
+import type { Type } from './tree.ts';
 
 interface Kinds {
   number: Decimal;
@@ -8,11 +9,24 @@ interface Kinds {
   boolean: boolean;
   date: string;
   datetime: string;
+  time: string;
   duration: number;
   dates: string[];
+  datetimes: string[];
+  texts: string[];
 }
 
 export type ValueKind = keyof Kinds;
+
+/** The kinds that are lists, and the kind of their items. */
+const ITEM_KINDS = { dates: 'date', datetimes: 'datetime', texts: 'text' } as const;
+
+export const isListKind = (kind: ValueKind): kind is keyof typeof ITEM_KINDS => kind in ITEM_KINDS;
+
+export function typeOfKind(kind: ValueKind): Type {
+  if (isListKind(kind)) return { kind: 'list', item: { kind: ITEM_KINDS[kind] } };
+  return kind === 'number' ? { kind, scale: 0 } : { kind };
+}
 
 /** The operators and function names that an author can write. Messages list them in this order. */
 export const WRITTEN_NAMES = [
@@ -21,6 +35,8 @@ export const WRITTEN_NAMES = [
   ...(['contains', 'startsWith', 'endsWith', 'matches', 'lower', 'upper', 'trim'] as const),
   ...(['year', 'month', 'weekday', 'dates', 'daysBetween'] as const),
   ...(['businessDaysBetween', 'businessTimeBetween', 'addBusinessTime'] as const),
+  ...(['replace', 'substring', 'split', 'pad', 'slug'] as const),
+  ...(['abs', 'floor', 'ceil', 'datetime', 'steps'] as const),
 ];
 
 interface Traits {
@@ -46,6 +62,10 @@ interface Traits {
   patternAt?: number;
   /** Whether money as its second argument makes the result a plain number. */
   cancelsCurrency?: boolean;
+  /** Whether its result has no decimal places, whatever its argument has. */
+  givesWhole?: boolean;
+  /** Whether a number as its first argument stands for its digits. */
+  takesDigits?: boolean;
   /** Whether it lists the days from its first argument to its second. Filters limit their number. */
   listsDays?: boolean;
 }

@@ -17,29 +17,20 @@ import {
   dateIn,
   datesFrom,
   dayNumber,
+  instantOf,
   onDate,
   parseDate,
   startOfDay,
   timeAt,
+  timeText,
   weekdayAt,
 } from '../values/time.ts';
 import type { Value } from '../values/value.ts';
-import { define } from './function-definition.ts';
-import { limitCode, limitRefusal } from './limit-codes.ts';
+import { define, isListKind } from './function-definition.ts';
+import { LONGEST_BUILT_LIST, limitCode, limitRefusal, requireShortList } from './limit-codes.ts';
+import { concat, pad, replace, slug, split, substring } from './text-functions.ts';
 
-export const MOST_DATES = 36_600;
-
-/** The longest text that `+` or `join` may build. The databases count its bytes. */
-export const LONGEST_BUILT_TEXT = 8_000_000;
-
-export function requireShortText(length: number): void {
-  if (length > LONGEST_BUILT_TEXT) throw limitRefusal(limitCode('builtText'));
-}
-
-function concat(left: string, right: string): string {
-  requireShortText(left.length + right.length);
-  return (left + right).normalize('NFC');
-}
+export const MOST_DATES = LONGEST_BUILT_LIST;
 
 const STEPS_PER_DATE = 3;
 
@@ -48,6 +39,17 @@ function datesBetween(first: string, last: string): string[] {
   if (length > MOST_DATES) throw limitRefusal(limitCode('dateSpan', MOST_DATES));
   spend(Math.max(0, length) * STEPS_PER_DATE);
   return datesFrom(dayNumber(first), length);
+}
+
+const STEPS_PER_TIME = 10;
+
+/** A step that does not lead forward gives no times. */
+function timesBetween(from: string, to: string, step: number): string[] {
+  const start = Date.parse(from);
+  const length = step > 0 ? Math.max(0, Math.ceil((Date.parse(to) - start) / step)) : 0;
+  requireShortList(length);
+  spend(length * STEPS_PER_TIME);
+  return Array.from({ length }, (_, index) => timeText(start + index * step));
 }
 
 function makeDate(year: Decimal, month: Decimal, day: Decimal): string | null {
@@ -101,6 +103,15 @@ export const FUNCTIONS = {
   round: define({ ...PLAIN, written: 'round' }, ['number', 'number'], 'number', (a, places) =>
     a.round(places.toInteger()),
   ),
+  abs: define({ ...PLAIN, written: 'abs' }, ['number'], 'number', (a) =>
+    a.units < 0n ? a.negated() : a,
+  ),
+  floor: define({ ...PLAIN, written: 'floor', givesWhole: true }, ['number'], 'number', (a) =>
+    a.floor(),
+  ),
+  ceil: define({ ...PLAIN, written: 'ceil', givesWhole: true }, ['number'], 'number', (a) =>
+    a.negated().floor().negated(),
+  ),
 
   concat: define({ ...PLAIN, written: '+', canFail: true }, ['text', 'text'], 'text', (a, b) =>
     concat(a, b),
@@ -133,6 +144,37 @@ export const FUNCTIONS = {
     text.toUpperCase().normalize('NFC'),
   ),
   trim: define({ ...PLAIN, written: 'trim' }, ['text'], 'text', (text) => trim(text)),
+  replace: define(
+    { ...PLAIN, written: 'replace', canFail: true },
+    ['text', 'text', 'text'],
+    'text',
+    (text, old, fresh) => replace(text, old, fresh),
+  ),
+  substring: define(
+    { ...PLAIN, written: 'substring' },
+    ['text', 'number', 'number'],
+    'text',
+    (text, from, to) => substring(text, from.toInteger(), to.toInteger()),
+  ),
+  substringFrom: define(
+    { ...PLAIN, written: 'substring' },
+    ['text', 'number'],
+    'text',
+    (text, from) => substring(text, from.toInteger()),
+  ),
+  split: define(
+    { ...PLAIN, written: 'split', canFail: true },
+    ['text', 'text'],
+    'texts',
+    (text, separator) => split(text, separator),
+  ),
+  pad: define(
+    { ...PLAIN, written: 'pad', canFail: true, takesDigits: true },
+    ['text', 'number', 'text'],
+    'text',
+    (text, width, fill) => pad(text, width.toInteger(), fill),
+  ),
+  slug: define({ ...PLAIN, written: 'slug' }, ['text'], 'text', (text) => slug(text)),
 
   numberText: define({ ...PLAIN, written: null }, ['number', 'number'], 'text', (a, places) =>
     a.toString(places.toInteger()),
@@ -142,6 +184,7 @@ export const FUNCTIONS = {
   ),
   dateText: define({ ...PLAIN, written: 'string' }, ['date'], 'text', (date) => date),
   timeText: define({ ...PLAIN, written: 'string' }, ['datetime'], 'text', (time) => time),
+  timeOfDayText: define({ ...PLAIN, written: 'string' }, ['time'], 'text', (time) => time),
   durationText: define({ ...PLAIN, written: 'string' }, ['duration'], 'text', (duration) =>
     formatDuration(duration),
   ),
@@ -159,6 +202,7 @@ export const FUNCTIONS = {
     (a, b) => boundedDuration(a - b),
   ),
   negateDuration: define({ ...PLAIN, written: '-' }, ['duration'], 'duration', (a) => 0 - a),
+  absDuration: define({ ...PLAIN, written: 'abs' }, ['duration'], 'duration', (a) => Math.abs(a)),
   scaleDuration: define({ ...NULLABLE, written: '*' }, ['duration', 'number'], 'duration', (a, b) =>
     asDuration(Decimal.from(a).times(b)),
   ),
@@ -202,6 +246,12 @@ export const FUNCTIONS = {
     'date',
     (year, month, day) => makeDate(year, month, day),
   ),
+  makeTime: define(
+    { ...IN_ZONE, written: 'datetime' },
+    ['date', 'time'],
+    'datetime',
+    (date, time, { timezone }) => timeAt(instantOf(Date.parse(`${date}T${time}Z`), timezone)),
+  ),
   year: define({ ...PLAIN, written: 'year' }, ['date'], 'number', (date) =>
     Decimal.from(Number(date.slice(0, 4))),
   ),
@@ -216,6 +266,12 @@ export const FUNCTIONS = {
     ['date', 'date'],
     'dates',
     (first, last) => datesBetween(first, last),
+  ),
+  steps: define(
+    { ...PLAIN, written: 'steps', goesDayByDay: true, canFail: true },
+    ['datetime', 'datetime', 'duration'],
+    'datetimes',
+    (from, to, step) => timesBetween(from, to, step),
   ),
   daysBetween: define({ ...PLAIN, written: 'daysBetween' }, ['date', 'date'], 'number', (a, b) =>
     Decimal.from(dayNumber(b) - dayNumber(a)),
@@ -285,7 +341,7 @@ export function usesCalendar(name: FunctionName): boolean {
 
 export function callFunction(name: FunctionName, args: Value[], calendar: Calendar): Value {
   const { run, result, steps } = FUNCTIONS[name];
-  if (args.includes(null)) return result === 'dates' ? [] : null;
+  if (args.includes(null)) return isListKind(result) ? [] : null;
   spend(steps);
   for (const arg of args) if (typeof arg === 'string') spendOnText(arg.length);
   const value = run(...args, calendar);

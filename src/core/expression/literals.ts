@@ -2,6 +2,7 @@ import { Decimal } from '../values/decimal.ts';
 import { parseDuration } from '../values/duration.ts';
 import { isStorable } from '../values/text.ts';
 import { parseDate, parseTime } from '../values/time.ts';
+import { parseTimeOfDay } from '../values/time-of-day.ts';
 import type { Expression, Node, Type } from './tree.ts';
 
 type LiteralValue = Extract<Node, { kind: 'literal' }>['value'];
@@ -27,6 +28,8 @@ function readLiteral(type: Type, text: string): LiteralValue | undefined {
       return parseDate(text);
     case 'datetime':
       return parseTime(text);
+    case 'time':
+      return parseTimeOfDay(text);
     case 'duration':
       return parseDuration(text);
     default:

@@ -3,12 +3,12 @@ import { suggestion } from '../suggest.ts';
 import { DAY } from '../values/duration.ts';
 import { patternFault } from '../values/pattern.ts';
 import { adapt, mismatch } from './coerce.ts';
-import { type ValueKind, WRITTEN_NAMES } from './function-definition.ts';
+import { typeOfKind, type ValueKind, WRITTEN_NAMES } from './function-definition.ts';
 import { FUNCTIONS, type FunctionName } from './functions.ts';
 import { literal } from './literals.ts';
 import { Mistake } from './problem.ts';
-import type { Node, Type } from './tree.ts';
-import { commonType, DATE, DURATION, describeType, INTEGER, listOf, TEXT } from './types.ts';
+import type { Node } from './tree.ts';
+import { commonType, DATE, DATETIME, DURATION, describeType, INTEGER, TEXT } from './types.ts';
 
 /** What an author writes, and the functions it may stand for, best first. */
 const OVERLOADS = new Map<string, FunctionName[]>(
@@ -20,11 +20,6 @@ const OVERLOADS = new Map<string, FunctionName[]>(
 
 const STRUCTURAL =
   'exists all filter map find sortBy first join sum min max coalesce same link'.split(' ');
-
-function typeOfKind(kind: ValueKind): Type {
-  if (kind === 'number') return INTEGER;
-  return kind === 'dates' ? listOf(DATE) : { kind };
-}
 
 export function call(name: FunctionName, ...args: Node[]): Node {
   return { kind: 'call', name, args, type: typeOfKind(FUNCTIONS[name].result) };
@@ -117,6 +112,8 @@ function checkPattern(written: string, pattern: Node | undefined): void {
 function convert(name: string, arg: Node): Node | undefined {
   const isLiteralText = arg.kind === 'literal' && arg.type.kind === 'text';
   if (name === 'date' && (isLiteralText || arg.type.kind === 'dynamic')) return adapt(arg, DATE);
+  if (name === 'datetime' && (isLiteralText || arg.type.kind === 'dynamic'))
+    return adapt(arg, DATETIME);
   if (name === 'duration' && (isLiteralText || arg.type.kind === 'dynamic'))
     return adapt(arg, DURATION);
   if (name === arg.type.kind) return arg;
@@ -167,5 +164,12 @@ export function applyFunction(name: string, args: Node[]): Node {
     if (name === '+' && isDuration(first) && isTime(second)) return shift(second, first, 1);
     if (name === '*' && isDuration(second)) return resolve(name, candidates, [second, first]);
   }
-  return resolve(name, candidates, args);
+  const takesDigits = candidates.some((candidate) => FUNCTIONS[candidate].takesDigits);
+  if (takesDigits && first?.type.kind === 'number')
+    return resolve(name, candidates, [applyFunction('string', [first]), ...args.slice(1)]);
+  const node = resolve(name, candidates, args);
+  const isWhole = node.kind === 'call' && FUNCTIONS[node.name].givesWhole;
+  return isWhole && node.type.kind === 'number'
+    ? { ...node, type: { ...node.type, scale: 0 } }
+    : node;
 }

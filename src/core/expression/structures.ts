@@ -14,7 +14,7 @@ import {
 
 // Typing of everything that is not a function on scalars: comparisons, choices and lists.
 
-const ORDERED = ['number', 'text', 'date', 'datetime', 'duration'];
+const ORDERED = ['number', 'text', 'date', 'datetime', 'time', 'duration'];
 const EQUATABLE = [...ORDERED, 'boolean', 'record', 'line', 'file', 'null'];
 
 function demand(type: Type, kinds: string[], verb: string, help?: string): void {

@@ -11,7 +11,7 @@ export type Type =
   | { kind: 'number'; scale: number; currency?: string; shownAs?: FieldType }
   /** `options` are the values of a choice or a state. */
   | { kind: 'text'; options?: { value: string; label: string }[] }
-  | { kind: 'boolean' | 'date' | 'datetime' | 'duration' | 'file' }
+  | { kind: 'boolean' | 'date' | 'datetime' | 'time' | 'duration' | 'file' }
   /** The literal `null`, and the item of `[]`. */
   | { kind: 'null' }
   /** A part of `response.body`, checked when it is used. */

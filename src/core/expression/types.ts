@@ -98,6 +98,8 @@ export function describeType(type: Type): string {
       return 'true or false';
     case 'datetime':
       return 'a time';
+    case 'time':
+      return 'a time of day';
     case 'null':
       return 'null';
     case 'dynamic':

@@ -33,11 +33,20 @@ export type Aggregate = 'sum' | 'avg' | 'min' | 'max';
 
 /** How a spreadsheet writes a value. `address` is text in which `-` and `n/a` stand for nothing. */
 export type CellKind =
-  'text' | 'address' | 'number' | 'truth' | 'day' | 'moment' | 'timeSpan' | 'option' | 'options';
+  | 'text'
+  | 'address'
+  | 'number'
+  | 'truth'
+  | 'day'
+  | 'moment'
+  | 'clock'
+  | 'timeSpan'
+  | 'option'
+  | 'options';
 
 /** How the explorer makes up a value. It picks options, records, files and rows by itself. */
 export type Sample =
-  | { draw: 'words' | 'truth' | 'day' | 'moment' | 'timeSpan' | 'picked' }
+  | { draw: 'words' | 'truth' | 'day' | 'moment' | 'clock' | 'timeSpan' | 'picked' }
   /** Text of a fixed form. Each count gives another. */
   | { draw: 'address'; example: (count: number) => string }
   /** With `hasUnit`, numbers that other types of field hold are not tried. */

@@ -18,6 +18,7 @@ import { ref } from './types/ref.ts';
 import { refs } from './types/refs.ts';
 import { related } from './types/related.ts';
 import { text } from './types/text.ts';
+import { time } from './types/time.ts';
 import { url } from './types/url.ts';
 
 export type FieldType =
@@ -32,6 +33,7 @@ export type FieldType =
   | 'boolean'
   | 'date'
   | 'datetime'
+  | 'time'
   | 'duration'
   | 'choice'
   | 'choices'
@@ -55,6 +57,7 @@ export const FIELD_TYPES: Record<FieldType, FieldDefinition> = {
   boolean,
   date,
   datetime,
+  time,
   duration,
   choice,
   choices,

@@ -32,8 +32,8 @@ export const isNumeric = (field: Typed) => traitsOf(field).cell === 'number';
 /** Whether it holds text that people type, and not a choice. */
 export const isFreeText = (field: Typed) => traitsOf(field).bounds === 'length';
 
-/** Whether it holds a point in time, with or without the time of day. */
-export const isTime = (field: Typed) => traitsOf(field).bounds === 'time';
+/** Whether it holds a date, with or without the time of day. */
+export const isTime = (field: Typed) => ['day', 'moment'].includes(traitsOf(field).cell);
 
 export const isSortable = (field: Typed) => traitsOf(field).sorting !== 'none';
 

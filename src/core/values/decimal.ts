@@ -93,6 +93,11 @@ export class Decimal {
     return new Decimal(divideRounded(this.units, tenTo(this.scale - scale)), scale);
   }
 
+  floor(): Decimal {
+    const nearest = this.round(0);
+    return nearest.compare(this) > 0 ? new Decimal(nearest.units - 1n, 0) : nearest;
+  }
+
   compare(other: Decimal): number {
     const [left, right] = this.aligned(other);
     return left < right ? -1 : left > right ? 1 : 0;

@@ -8,6 +8,7 @@ import {
   formatDate,
   formatNumber,
   formatTime,
+  formatTimeOfDay,
   type Region,
   type WordedRegion,
 } from './localized.ts';
@@ -46,5 +47,6 @@ export function displayText(value: Value, type: Type, region: Region): string {
   if (type.kind === 'text')
     return type.options?.find((option) => option.value === value)?.label ?? value;
   if (type.kind === 'date') return formatDate(value, region);
+  if (type.kind === 'time') return formatTimeOfDay(value, region);
   return type.kind === 'datetime' ? formatTime(value, region) : value;
 }

@@ -81,6 +81,13 @@ export function formatTime(time: string, region: Region): string {
     : dateFormat(region, { dateStyle: 'medium', timeStyle: 'short' }).format(moment);
 }
 
+export function formatTimeOfDay(time: string, region: Region): string {
+  const moment = new Date(`1970-01-01T${time}Z`);
+  return Number.isNaN(moment.getTime())
+    ? time
+    : dateFormat(region, { timeStyle: 'short', timeZone: 'UTC' }).format(moment);
+}
+
 const UNITS: Record<string, { name: string; ms: number }> = {
   d: { name: 'day', ms: 86_400_000 },
   h: { name: 'hour', ms: 3_600_000 },

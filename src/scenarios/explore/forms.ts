@@ -120,7 +120,11 @@ function fieldOfType(name: string, { type }: Node): Field {
   if (type.kind === 'number') return { ...field, type: 'integer' };
   const { kind } = type;
   const isOwnType =
-    kind === 'boolean' || kind === 'date' || kind === 'datetime' || kind === 'duration';
+    kind === 'boolean' ||
+    kind === 'date' ||
+    kind === 'datetime' ||
+    kind === 'time' ||
+    kind === 'duration';
   return isOwnType ? { ...field, type: kind } : field;
 }
 

@@ -7,6 +7,7 @@ import type { Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { DAY, formatDuration, parseDuration } from '../../core/values/duration.ts';
 import { dateAt, dayNumber, timeAt } from '../../core/values/time.ts';
+import { minutesOf, timeOfDayAt } from '../../core/values/time-of-day.ts';
 import type { Value } from '../../core/values/value.ts';
 import type { Context } from '../../engine/context.ts';
 import { worldOf } from '../../engine/query.ts';
@@ -131,6 +132,17 @@ function momentFor(
   );
 }
 
+function timeOfDayFor(valueSource: ValueSource, field: Field, literals: Literal[]): Value {
+  const pools = {
+    plain: ['09:00', '12:00', '17:00'],
+    compared: ofKind(literals, 'time'),
+    seen: seenAs(valueSource, [field.type]),
+  };
+  return drawn(valueSource, field, pools, (time) =>
+    [0, 1, -1, 60].map((by) => timeOfDayAt(minutesOf(time) + by)),
+  );
+}
+
 function durationFor(valueSource: ValueSource, field: Field, literals: Literal[]): Value {
   const pools = {
     plain: [HOUR, DAY],
@@ -172,6 +184,8 @@ export function scalarFor(valueSource: ValueSource, field: Field): Value {
       return random.pick(field.options ?? [])?.value ?? null;
     case 'truth':
       return random.chance(0.5);
+    case 'clock':
+      return timeOfDayFor(valueSource, field, literals);
     case 'timeSpan':
       return durationFor(valueSource, field, literals);
     case 'day':

@@ -118,6 +118,7 @@ const EXAMPLES: Partial<Record<Type['kind'], string>> = {
   boolean: 'Write `true` or `false`.',
   date: 'Write it as in 2027-01-31.',
   datetime: 'Write it with its zone, as in 2027-01-31T09:00:00Z.',
+  time: 'Write it as in 09:30.',
   duration: 'Write a number and one of ms, s, m, h, d, as in 3d.',
   text: 'Put it in quotes.',
 };

@@ -1,12 +1,15 @@
-import type { ValueKind } from '../../core/expression/function-definition.ts';
+import { typeOfKind, type ValueKind } from '../../core/expression/function-definition.ts';
 import {
   FUNCTIONS,
   type FunctionName,
-  LONGEST_BUILT_TEXT,
   MOST_DATES,
   usesCalendar,
 } from '../../core/expression/functions.ts';
-import { limitCode } from '../../core/expression/limit-codes.ts';
+import {
+  LONGEST_BUILT_LIST,
+  LONGEST_BUILT_TEXT,
+  limitCode,
+} from '../../core/expression/limit-codes.ts';
 import { LONGEST_BUSINESS_SPAN } from '../../core/values/business-time.ts';
 import { LONGEST_DURATION } from '../../core/values/duration.ts';
 import { PLAIN_LETTERS, SPACES } from '../../core/values/text.ts';
@@ -27,6 +30,22 @@ const folded = Object.entries(PLAIN_LETTERS).reduce(
   (sql, [from, to]) => `replace(${sql}, '${from}', '${to}')`,
   unaccented,
 );
+const shortText = (length: string) =>
+  `PERFORM nf_atMost(${length}, ${LONGEST_BUILT_TEXT}, '${limitCode('builtText')}')`;
+const shortList = (length: string) =>
+  `PERFORM nf_atMost(${length}, ${LONGEST_BUILT_LIST}, '${limitCode('builtList', LONGEST_BUILT_LIST)}')`;
+const position = (number: string) =>
+  `least(greatest(round(${number}), 0), char_length(a))::integer`;
+
+/** PostgreSQL's patterns have no class for the marks that a slug keeps, so these are listed. */
+function wordMarks(): string {
+  const between = (first: number, last: number) =>
+    Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  // The gaps hold ideographs, syllables and surrogates.
+  const candidates = [...between(0x370, 0x30ff), ...between(0xa600, 0xabff), 0xfb1e];
+  return String.fromCharCode(...candidates).replace(/[^\p{Mn}\p{Mc}]/gu, '');
+}
+
 const durationPart = (length: number, modulus: string, unit: string) =>
   `coalesce(nullif(abs(a)${modulus} / ${length}, 0) || '${unit}', '')`;
 
@@ -102,6 +121,9 @@ const TWINS: Record<FunctionName, Body> = {
   remainder: 'mod(a, nullif(b, 0))',
   negate: '-a',
   round: 'round(a, b::integer)',
+  abs: 'abs(a)',
+  floor: 'floor(a)',
+  ceil: 'ceil(a)',
 
   concat: `CASE WHEN octet_length(a) + octet_length(b) <= ${LONGEST_BUILT_TEXT}
     OR nf_atMost(octet_length(a) + octet_length(b), ${LONGEST_BUILT_TEXT}, '${limitCode('builtText')}')
@@ -114,11 +136,32 @@ const TWINS: Record<FunctionName, Body> = {
   lower: `normalize(lower(a ${UNICODE}), NFC)`,
   upper: `normalize(upper(a ${UNICODE}), NFC)`,
   trim: `btrim(a, ${spaces})`,
+  replace: `BEGIN
+    IF b = '' THEN RETURN a; END IF;
+    ${shortText(`octet_length(a) + (octet_length(a) - octet_length(replace(a COLLATE "C", b, '')))::bigint / octet_length(b) * (octet_length(c) - octet_length(b))`)};
+    RETURN normalize(replace(a COLLATE "C", b, c), NFC);
+  END`,
+  substring: `substr(left(a, ${position('c')}), ${position('b')} + 1)`,
+  substringFrom: `substr(a, ${position('b')} + 1)`,
+  split: `DECLARE parts text[] := string_to_array(a COLLATE "C", nullif(b, ''));
+  BEGIN
+    ${shortList('cardinality(parts)')};
+    RETURN CASE WHEN a = '' AND b <> '' THEN '[""]' ELSE to_jsonb(parts) END;
+  END`,
+  pad: `BEGIN
+    IF round(b) <= char_length(a) OR c = '' THEN RETURN a; END IF;
+    ${shortText('round(b)')};
+    RETURN normalize(lpad(a, round(b)::integer, c), NFC);
+  END`,
+  slug: `coalesce((SELECT string_agg(word[1], '-' ORDER BY place)
+    FROM regexp_matches(normalize(nf_fold(a), NFC) ${UNICODE}, '[[:alnum:]][[:alnum:]${wordMarks()}]*', 'g')
+    WITH ORDINALITY words(word, place)), '')`,
 
   numberText: 'round(a, greatest(min_scale(a), b::integer))::text',
   booleanText: 'a::text',
   dateText: { inline: "to_char(a::timestamp, 'YYYY-MM-DD')" },
   timeText: { inline: `to_char(a AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')` },
+  timeOfDayText: { inline: 'a' },
   durationText: `CASE WHEN a = 0 THEN '0s' WHEN a < 0 THEN '-' ELSE '' END || ${[
     durationPart(86_400_000, '', 'd'),
     durationPart(3_600_000, ' % 86400000', 'h'),
@@ -130,6 +173,7 @@ const TWINS: Record<FunctionName, Body> = {
   addDurations: 'nf_bounded(a + b)',
   subtractDurations: 'nf_bounded(a - b)',
   negateDuration: '-a',
+  absDuration: 'abs(a)',
   scaleDuration: 'nf_bounded(round(a * b))',
   divideDuration: 'nf_bounded(round(div(a * 10::numeric, nullif(b, 0)) * 0.1))',
   durationRatio: 'nf_divide(a, b)',
@@ -144,12 +188,19 @@ const TWINS: Record<FunctionName, Body> = {
     IF c > extract(day FROM make_date(a::integer, b::integer, 1) + interval '1 month -1 day') THEN RETURN NULL; END IF;
     RETURN make_date(a::integer, b::integer, c::integer);
   END`,
+  makeTime: `nf_timeAt(nf_ms((a + b::time) AT TIME ZONE ${ZONE}))`,
   year: 'extract(year FROM a)',
   month: 'extract(month FROM a)',
   weekday: 'extract(isodow FROM a)',
   dates: `BEGIN
     IF b - a >= ${MOST_DATES} THEN RAISE EXCEPTION '${limitCode('dateSpan', MOST_DATES)}' USING ERRCODE = '${LIMIT_STATE}'; END IF;
     RETURN (SELECT jsonb_agg(nf_dateText(a + n) ORDER BY n) FROM generate_series(0, b - a) n);
+  END`,
+  steps: `DECLARE origin bigint := nf_ms(a); span bigint := nf_ms(b) - origin;
+  BEGIN
+    IF c <= 0 OR span <= 0 THEN RETURN '[]'; END IF;
+    ${shortList('(span - 1) / c + 1')};
+    RETURN (SELECT jsonb_agg(nf_timeText(nf_timeAt(origin + n * c)) ORDER BY n) FROM generate_series(0, (span - 1) / c) n);
   END`,
   daysBetween: '(b - a)::numeric',
   addDays: 'nf_dateAt(nf_day(a) + round(b))',
@@ -211,7 +262,7 @@ function definition(signature: string, result: string, given: Body): string {
   return `CREATE OR REPLACE FUNCTION nf_${signature} RETURNS ${result} ${traits} PARALLEL SAFE LANGUAGE ${code}`;
 }
 
-const sqlType = (kind: ValueKind) => SQL_TYPES[kind === 'dates' ? 'list' : kind] ?? 'text';
+const sqlType = (kind: ValueKind) => SQL_TYPES[typeOfKind(kind).kind] ?? 'text';
 
 export const FUNCTION_DEFINITIONS = [
   ...HELPERS.map((helper) => definition(...helper)),

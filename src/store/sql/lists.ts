@@ -1,6 +1,5 @@
 import { spendOnText } from '../../core/budget.ts';
-import { LONGEST_BUILT_TEXT } from '../../core/expression/functions.ts';
-import { limitCode } from '../../core/expression/limit-codes.ts';
+import { LONGEST_BUILT_TEXT, limitCode } from '../../core/expression/limit-codes.ts';
 import type { Aggregate, Type } from '../../core/expression/tree.ts';
 import { INTEGER, itemType, listOf, TEXT } from '../../core/expression/types.ts';
 import { asList, isValues } from '../../core/values/value.ts';

@@ -12,6 +12,7 @@ const COLUMN_TYPES: Record<Type['kind'], 'INTEGER' | 'TEXT'> = {
   text: 'TEXT',
   date: 'TEXT',
   datetime: 'TEXT',
+  time: 'TEXT',
   file: 'TEXT',
   record: 'TEXT',
   line: 'TEXT',

@@ -8,6 +8,11 @@ import type { Field } from '../../core/model/entity.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { fold } from '../../core/values/text.ts';
 import { instantOf, timeAt } from '../../core/values/time.ts';
+import {
+  MINUTES_PER_DAY,
+  parseWrittenTimeOfDay,
+  timeOfDayAt,
+} from '../../core/values/time-of-day.ts';
 import { hasTimeOfDay, parseWrittenDate } from '../../core/values/written-date.ts';
 import { nameKey } from '../sheet/header.ts';
 import { type Cell, quoted, textOf } from '../sheet/sheet.ts';
@@ -96,6 +101,14 @@ function readDate(text: string, withTime: boolean, reading: Reading): string | F
   return timeAt(instantOf(Date.parse(`${wall}Z`), timezone)) ?? text;
 }
 
+/** A workbook keeps a time as a part of a day, also in a cell that does not show it as one. */
+function readTimeOfDay(cell: Cell): string {
+  const part = typeof cell === 'string' ? Number.NaN : Number(cell.number);
+  const seconds = Math.round(part * MINUTES_PER_DAY * 60);
+  const isMinute = part >= 0 && seconds % 60 === 0 && seconds / 60 < MINUTES_PER_DAY;
+  return isMinute ? timeOfDayAt(seconds / 60) : (parseWrittenTimeOfDay(plain(cell)) ?? plain(cell));
+}
+
 function readDuration(text: string): string {
   const [, sign, hours, minutes, seconds = '0'] =
     /^'?(-?)(\d+):([0-5]\d)(?::([0-5]\d))?$/.exec(text) ?? [];
@@ -169,6 +182,7 @@ const READERS: Record<CellKind, CellReader> = {
   truth: { read: (cell) => readBoolean(plain(cell)) },
   day: { read: (cell, _, reading) => readDate(plain(cell), false, reading), notation: 'date' },
   moment: { read: (cell, _, reading) => readDate(plain(cell), true, reading), notation: 'date' },
+  clock: { read: readTimeOfDay },
   timeSpan: { read: (cell) => readDuration(textOf(cell)) },
   option: { read: (cell, field) => optionFor(plain(cell), field) ?? plain(cell), isText: true },
   options: { read: (cell, field) => readOptions(plain(cell), field), isText: true },

@@ -5,6 +5,7 @@ import { traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { DAY } from '../../core/values/duration.ts';
 import { instantOf, wallClock } from '../../core/values/time.ts';
+import { MINUTES_PER_DAY, minutesOf } from '../../core/values/time-of-day.ts';
 import { columnLetters } from '../sheet/sheet.ts';
 import { EPOCH_1900, KEPT_DIGITS } from '../sheet/xlsx-cells.ts';
 import type { ExportColumn, ExportRow } from './rows.ts';
@@ -48,6 +49,7 @@ function cell(place: string, text: string, field: Field, style: number, timezone
   const numeric = (value: string | number) => `<c r="${place}" s="${style}"><v>${value}</v></c>`;
   const kind = traitsOf(field).cell;
   if (kind === 'truth') return `<c r="${place}" t="b"><v>${text === 'true' ? 1 : 0}</v></c>`;
+  if (kind === 'clock') return numeric(minutesOf(text) / MINUTES_PER_DAY);
   if (kind === 'day' || kind === 'moment') {
     const wall = kind === 'day' ? Date.parse(text) : wallClock(text, timezone);
     const serial = wall / DAY + EPOCH_1900;

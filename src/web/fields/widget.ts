@@ -38,6 +38,8 @@ export type Operator =
   | 'on'
   | 'from'
   | 'until'
+  | 'earliest'
+  | 'latest'
   | 'is'
   | 'not'
   | 'contains'

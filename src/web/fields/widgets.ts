@@ -15,6 +15,7 @@ import { money } from '../widgets/money.ts';
 import { percent } from '../widgets/percent.ts';
 import { ref } from '../widgets/ref.tsx';
 import { text } from '../widgets/text.tsx';
+import { time } from '../widgets/time.ts';
 import { url } from '../widgets/url.tsx';
 import type { Widget } from './widget.ts';
 
@@ -33,6 +34,7 @@ const WIDGETS: Record<FieldType, Widget> = {
   boolean,
   date,
   datetime,
+  time,
   duration,
   choice,
   choices,

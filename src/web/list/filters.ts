@@ -14,6 +14,8 @@ const COMPARISONS = {
   on: '==',
   from: '>=',
   until: '<=',
+  earliest: '>=',
+  latest: '<=',
 } as const;
 
 export interface Filter {

@@ -172,6 +172,8 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
         on: 'ist am',
         from: 'ist frühestens am',
         until: 'ist spätestens am',
+        earliest: 'ist frühestens',
+        latest: 'ist spätestens',
       },
     },
     bulk: {
@@ -238,6 +240,7 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       dateLetters: { year: 'JJJJ', month: 'MM', day: 'TT' },
       date: (pattern) => `Geben Sie ein Datum als ${pattern} ein.`,
       time: (pattern) => `Geben Sie Datum und Uhrzeit als ${pattern} ein.`,
+      timeOfDay: 'Geben Sie eine Uhrzeit wie 09:30 ein.',
       duration: 'Geben Sie eine Dauer wie 1d 2h 30m ein (Tage, Stunden, Minuten).',
       integer: 'Geben Sie eine ganze Zahl ein.',
       number: (example) => `Geben Sie eine Zahl wie ${example} ein.`,

@@ -36,6 +36,7 @@ export const complaints: typeof english = {
   url: 'eine Webadresse mit http:// oder https:// am Anfang',
   date: 'ein Datum wie 2026-01-31',
   time: 'eine Zeitangabe mit Zeitzone wie 2026-01-31T09:00:00Z',
+  timeOfDay: 'eine Uhrzeit wie 09:30',
   duration: 'eine Dauer wie 3d oder 1h30m',
   notYourFile: 'ist keine Datei, die Sie hochgeladen haben',
   fileTooLarge: (size) => `darf höchstens ${size} groß sein`,

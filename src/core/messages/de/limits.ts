@@ -4,6 +4,9 @@ export const limits: typeof english = {
   tooMuchWork: 'Die Ausdrücke, die diese Anfrage braucht, sind zu aufwendig.',
   tooManyDigits: 'Ein Ausdruck berechnet eine Zahl mit zu vielen Stellen.',
   dateSpan: (most) => `dates() umfasst höchstens ${most} Tage.`,
+  builtList: (most) => `Ein Ausdruck erzeugt eine Liste mit mehr als ${most} Einträgen.`,
+  filterItems: (most) =>
+    `Dieser Filter kann je Datensatz höchstens ${most} Einträge durchgehen. Verkürzen Sie die Liste oder vereinfachen Sie die Bedingung.`,
   filterDates: (most) =>
     `Dieser Filter kann je Datensatz höchstens ${most} Tage durchgehen. Verkürzen Sie den Zeitraum oder vereinfachen Sie die Bedingung.`,
   builtText: 'Ein Ausdruck erzeugt einen Text von mehr als 8 MB.',

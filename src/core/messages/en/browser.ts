@@ -174,6 +174,8 @@ export function browser(format: CountFormat) {
         on: 'is on',
         from: 'is on or after',
         until: 'is on or before',
+        earliest: 'is at or after',
+        latest: 'is at or before',
       },
     },
     bulk: {
@@ -236,6 +238,7 @@ export function browser(format: CountFormat) {
       dateLetters: { year: 'yyyy', month: 'mm', day: 'dd' },
       date: (pattern: string) => `Enter a date as ${pattern}.`,
       time: (pattern: string) => `Enter a date and time as ${pattern}.`,
+      timeOfDay: 'Enter a time such as 09:30.',
       duration: 'Enter a duration such as 1d 2h 30m.',
       integer: 'Enter a whole number.',
       number: (example: string) => `Enter a number such as ${example}.`,

@@ -34,6 +34,7 @@ export const complaints = {
   url: 'a web address that starts with http:// or https://',
   date: 'a date such as 2026-01-31',
   time: 'a time with its offset, such as 2026-01-31T09:00:00Z',
+  timeOfDay: 'a time of day such as 09:30',
   duration: 'a duration such as 3d or 1h30m',
   notYourFile: 'is not a file that you uploaded',
   fileTooLarge: (size: string) => `can be at most ${size}`,

@@ -3,6 +3,9 @@ export const limits = {
   tooMuchWork: 'The expressions that this request needs take too much work.',
   tooManyDigits: 'An expression computes a number with too many digits.',
   dateSpan: (most: number) => `dates() spans at most ${most} days.`,
+  builtList: (most: number) => `An expression builds a list of more than ${most} items.`,
+  filterItems: (most: number) =>
+    `This filter can go through at most ${most} items for each record. Give it fewer, or do less with each.`,
   filterDates: (most: number) =>
     `This filter can go through at most ${most} dates for each record. Give it fewer, or do less with each.`,
   builtText: 'An expression builds a text of more than 8 MB.',
