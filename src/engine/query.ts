@@ -1,4 +1,4 @@
-import { personOf } from '../core/access/actor.ts';
+import { personOf, withinOf } from '../core/access/actor.ts';
 import { type Permissions, permissionsOf } from '../core/access/permissions.ts';
 import { refusal } from '../core/errors.ts';
 import type { World } from '../core/expression/evaluate.ts';
@@ -22,8 +22,8 @@ export const worldOf = (app: App, constants = app.constants): World => ({
 });
 
 /**
- * A statement under one actor's access. It depends on their roles alone: who they are, and the
- * time, are bound when it runs.
+ * A statement under one actor's access. It depends on their roles alone: who they are, the
+ * time, and any organisation that they are narrowed to, are bound when it runs.
  */
 export class Query {
   readonly statement: Statement;
@@ -48,7 +48,7 @@ export class Query {
     const globals = { user, now: slot('now', DATETIME), today: slot('today', DATE) };
     this.statement = statement;
     this.permissions = permissionsOf(app.model, actor);
-    this.viewer = new SqlViewer(this.permissions);
+    this.viewer = new SqlViewer(this.permissions, withinOf(actor) && slot('within').sql);
     this.compiler = new Compiler({
       model: app.model,
       world: worldOf(app, constants),
@@ -82,7 +82,8 @@ export class Query {
 
   private parameters({ actor, now, today }: Context, bindings?: Bindings) {
     const { id: user = null, name = null, email = null } = personOf(actor) ?? {};
-    return this.statement.bind({ user, name, email, now, today, ...bindings });
+    const within = withinOf(actor) ?? null;
+    return this.statement.bind({ user, name, email, within, now, today, ...bindings });
   }
 }
 
@@ -108,7 +109,7 @@ export function planned<Plan extends object>(
   const cache = plans(context.app)(context.constants)(
     permissionsOf(context.app.model, context.actor),
   );
-  return cache.get(key, () => {
+  return cache.get(withinOf(context.actor) ? `within ${key}` : key, () => {
     const query = new Query(context);
     return { plan: make(query), query };
   }).plan as Plan;

@@ -75,8 +75,8 @@ export interface Called {
   body?: Given;
 }
 
-/** A step that a person takes, or without `as` a visitor. `record` is a name. */
-export type Request = { as?: string; error?: string } & (
+/** A step that a person takes, or without `as` a visitor. `record` and `within` are names. */
+export type Request = { as?: string; within?: string; error?: string } & (
   | RecordRequest
   | { kind: 'setConstant'; constant: string; value: Given }
 );

@@ -1,6 +1,6 @@
 import { allOf, anyOf, equals, includes, memberOf, USER, variable } from '../expression/build.ts';
 import { isVariable, type Node, rewrite } from '../expression/tree.ts';
-import { listOf, recordType } from '../expression/types.ts';
+import { itemType, listOf, recordType } from '../expression/types.ts';
 import { memoize } from '../memo.ts';
 import { type Denial, getNamed, type HeldThrough, type Model, type Role } from '../model/model.ts';
 import { organisationOf } from './organisations.ts';
@@ -105,6 +105,16 @@ export function isMember(
       includes(each.select(test(each.organisation), each.person), person),
     ),
   );
+}
+
+/** Makes a test for fellow members count only those of one organisation. */
+export function withFellowsWithin({ entities }: Definitions, root: Node, id: Node): Node {
+  return rewrite(root, (node) => {
+    if (node.kind !== 'iterate' || node.variable !== FELLOW || node.operation !== 'filter')
+      return node;
+    const theirs = organisationOf(entities, variable(FELLOW, itemType(node.type))) as Node;
+    return { ...node, body: allOf([equals(theirs, id), node.body]) };
+  });
 }
 
 /**

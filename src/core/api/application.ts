@@ -29,6 +29,14 @@ export interface Application {
   roles: Named[];
   /** The constants that this person may edit. */
   constants: ConstantView[];
+  /** Absent unless some entity has `within`. */
+  organisations?: {
+    /** The entities that others are within, as far as this person reads them. */
+    entities: string[];
+    /** The one that the request names, or else the only one that this person reads. */
+    current: { id: string; title: string } | null;
+    hasChoice: boolean;
+  };
   limits: Limits;
   signIn: SignInOptions;
   /** True until the first administrator exists. */
@@ -54,6 +62,10 @@ export interface FieldView
   computed: boolean;
   conditional: boolean;
   hasDefault: boolean;
+  /** Set on the first step of `within`, by what it refers to. */
+  within?: 'organisation' | 'parent';
+  /** Set if it holds the organisation, and one is chosen. Forms and tables then leave it out. */
+  isChosen?: true;
   /** Whether some grant of this person covers it. */
   readable: boolean;
   creatable: boolean;

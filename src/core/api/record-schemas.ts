@@ -65,7 +65,12 @@ export function recordSchema(entity: EntityView): JsonSchema {
 
 export function inputSchema(fields: FieldView[], isNew: boolean): JsonSchema {
   const required = fields.filter(
-    (field) => isNew && field.required && !field.hasDefault && !field.conditional,
+    (field) =>
+      isNew &&
+      field.required &&
+      !field.hasDefault &&
+      !field.conditional &&
+      field.within !== 'organisation',
   );
   return {
     ...looseObject(

@@ -1,9 +1,11 @@
 import type { Person } from '../../core/access/actor.ts';
-import { holdsAnywhere, memberRolesOf } from '../../core/access/membership.ts';
+import { holdsAnywhere, holdsWithin, memberRolesOf } from '../../core/access/membership.ts';
 import { variable } from '../../core/expression/build.ts';
+import { TEXT } from '../../core/expression/types.ts';
 import { Selection } from '../../store/sql/selection.ts';
 import type { Context } from '../context.ts';
 import { readByIds } from '../read/by-id.ts';
+import { holds } from '../resolve.ts';
 
 /**
  * Adds the member roles that each person holds somewhere. They decide which grants and screens
@@ -34,4 +36,14 @@ export async function withMemberRoles(
     ]),
   );
   return people.map((person) => ({ ...person, memberRoles: held.get(person.id) ?? [] }));
+}
+
+/** For describing what the person of this request does within one organisation, never for access. */
+export async function memberRolesWithin(context: Context, among: string[], organisation: string) {
+  const held: string[] = [];
+  for (const role of among) {
+    const root = holdsWithin(context.app.model, role, variable('organisation', TEXT));
+    if (await holds(context, { source: role, root }, { organisation })) held.push(role);
+  }
+  return held;
 }

@@ -1,23 +1,32 @@
 import { isEditable, isWritable } from '../../core/access/editable.ts';
+import { withFellowsWithin } from '../../core/access/membership.ts';
 import { organisationColumn } from '../../core/access/organisations.ts';
-import type { Permissions } from '../../core/access/permissions.ts';
+import { asStated, type Permissions } from '../../core/access/permissions.ts';
+import { variable } from '../../core/expression/build.ts';
 import { TEXT } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { State } from '../../core/model/lifecycle.ts';
 import { findNamed, type Grant, getNamed } from '../../core/model/model.ts';
 import type { Compiler, Viewer } from '../../store/sql/compiler.ts';
 import { and, FALSE, or, TRUE } from '../../store/sql/logic.ts';
-import type { TableRow } from '../../store/sql/term.ts';
+import { scalar, type TableRow } from '../../store/sql/term.ts';
 
 function entityOf(compiler: Compiler, row: TableRow): Entity {
   return getNamed(compiler.model.entities, 'entity' in row.type ? row.type.entity : '');
 }
 
-function anyHolds(compiler: Compiler, row: TableRow, grants: Grant[]): string {
+function anyHolds(compiler: Compiler, row: TableRow, grants: Grant[], within?: string): string {
   if (grants.some((grant) => !grant.where)) return TRUE;
   const all = compiler.unrestricted();
   return or(
-    ...grants.map(({ where }) => (where ? all.condition(where.root, { record: row }) : TRUE)),
+    ...grants.map((grant) => {
+      const holds = grant.where ? all.condition(grant.where.root, { record: row }) : TRUE;
+      const { entity, member, where } = asStated(grant);
+      if (!within || !member || !where || entity !== 'User') return holds;
+      // Memberships in other organisations do not exist for this request, so they show nobody.
+      const here = withFellowsWithin(compiler.model, where.root, variable('within', TEXT));
+      return and(all.condition(here, { record: row, within: scalar(TEXT, within) }), holds);
+    }),
   );
 }
 
@@ -47,7 +56,8 @@ export class SqlViewer implements Viewer {
       compiler.isScanning,
       grants.map((grant) => grant.where?.source),
     ]);
-    if (!this.compiled.has(key)) this.compiled.set(key, anyHolds(compiler, row, grants));
+    if (!this.compiled.has(key))
+      this.compiled.set(key, anyHolds(compiler, row, grants, this.within));
     return this.compiled.get(key) as string;
   }
 

@@ -1,3 +1,4 @@
+import { isConfined } from '../../core/access/organisations.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
 import type { Options } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
@@ -17,6 +18,7 @@ import { Presenter } from '../read/presenter.ts';
 import { orderBy, titleKeys } from '../read/sort.ts';
 import { knownScope } from '../resolve.ts';
 import { whoMayBeNamed } from '../write/members.ts';
+import { inSameOrganisation } from '../write/organisation.ts';
 import { type FormState, previewWrite } from './preview-write.ts';
 
 export interface OptionsRequest extends FormState {
@@ -85,7 +87,10 @@ export async function pickerOptions(
   if (!field.to)
     throw refusal('BAD_REQUEST', (m) => m.records.holdsNoReferences(field.label), 'field');
   const mayNeedMember = mayBeUnderMemberRole(context, entity, field, request);
-  if (!field.where && !mayNeedMember) return candidates(context, field, request.q, {});
+  const staysInside =
+    isConfined(context.app.model.entities, entity, field) && !(request.transition && !request.id);
+  if (!field.where && !mayNeedMember && !staysInside)
+    return candidates(context, field, request.q, {});
   const { seen } = await previewWrite(context, entity, request, async (draft) => {
     const row = draft.holders.find(
       (holder) => within && holder.prefix === `${within.name}[${request.line}].`,
@@ -95,7 +100,14 @@ export async function pickerOptions(
       ? await whoMayBeNamed(draft, actionOf(request), (within ?? field).name)
       : ALWAYS;
     const variables = { line: null, ...draft.scopeOf(row ?? draft.root) };
-    return candidates(draft.writing, field, request.q, variables, allOf([written, members]));
+    const inside = staysInside ? inSameOrganisation(draft, field) : ALWAYS;
+    return candidates(
+      draft.writing,
+      field,
+      request.q,
+      variables,
+      allOf([written, members, inside]),
+    );
   });
   return seen;
 }

@@ -4,9 +4,14 @@ import {
   holdsOrganisation,
   isConfined,
   organisationIdOf,
+  organisationOf,
   WITHIN_COLUMN,
 } from '../../core/access/organisations.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
+import { ALWAYS, equals, variable } from '../../core/expression/build.ts';
+import { literal } from '../../core/expression/literals.ts';
+import type { Node } from '../../core/expression/tree.ts';
+import { recordType } from '../../core/expression/types.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
@@ -58,13 +63,25 @@ async function place(draft: Draft, step: Field, isRequest: boolean): Promise<voi
   else if (!holdsOrganisation(entity, step)) row[WITHIN_COLUMN] = found;
 }
 
+function ownOrganisation({ entity, target, row }: Draft): string | null {
+  return entity.within ? organisationIdOf(entity, target ?? row) : (target ?? row).id;
+}
+
+/** What a `target` of this field must meet. A new record's parent may still be any. */
+export function inSameOrganisation(draft: Draft, field: Field): Node {
+  const own = ownOrganisation(draft);
+  if (own === null || (!draft.root.old && field === stepOf(draft))) return ALWAYS;
+  const target = variable('target', recordType(field.to ?? ''));
+  const theirs = organisationOf(draft.writing.app.model.entities, target) as Node;
+  return equals(theirs, literal(theirs.type, own));
+}
+
 /** Those of the ids that belong to another organisation than the draft's record. */
 export async function foreignAmong(draft: Draft, field: Field, ids: string[]): Promise<string[]> {
   const { writing, entity } = draft;
   const { entities } = writing.app.model;
   if (ids.length === 0 || !isConfined(entities, entity, field)) return [];
-  const row = draft.target ?? draft.row;
-  const own = entity.within ? organisationIdOf(entity, row) : row.id;
+  const own = ownOrganisation(draft);
   if (own === null) return [];
   const found = await organisationsOf(writing.transaction, getNamed(entities, field.to ?? ''), ids);
   return ids.filter((id) => found.get(id) !== own);

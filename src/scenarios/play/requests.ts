@@ -1,4 +1,4 @@
-import type { Actor } from '../../core/access/actor.ts';
+import { type Actor, narrowedTo } from '../../core/access/actor.ts';
 import { Refusal } from '../../core/errors.ts';
 import { clientFor } from '../../engine/client.ts';
 import { addComment } from '../../engine/comments.ts';
@@ -20,6 +20,7 @@ export async function playRequest(simulation: Simulation, request: Request): Pro
   simulation.coverage?.confirm();
   try {
     actor = await simulation.actorFor(request.as);
+    if (request.within) actor = narrowedTo(actor, simulation.idOf(request.within));
     const mismatches = await send(simulation, actor, request);
     simulation.coverage?.confirm(actor);
     if (!expected) return mismatches;

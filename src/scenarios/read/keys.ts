@@ -23,6 +23,7 @@ const amount = integer(0, Number.MAX_SAFE_INTEGER);
 
 const step = record({
   as: optional(reference, 'Who acts. Without it, a visitor does.'),
+  within: optional(target, 'The organisation that the request is narrowed to.'),
   create: optional(reference, 'The entity to create a record of.'),
   do: optional(reference, 'The transition to run.'),
   update: optional(target, 'The record to change.'),

@@ -1,3 +1,4 @@
+import { isOrganisation } from '../../core/access/organisations.ts';
 import { BUILT_IN_ERRORS } from '../../core/errors.ts';
 import {
   distinct,
@@ -14,7 +15,7 @@ import { declareName, type ReadContext, resolveName, resolvePerson } from './nam
 import { entriesFrom, fieldValueFrom } from './values.ts';
 import { whereFrom } from './where.ts';
 
-type Common = Pick<Request, 'as' | 'error'>;
+type Common = Pick<Request, 'as' | 'within' | 'error'>;
 
 const ONLY_ON_SUCCESS = ['name', 'count', 'expect', 'hidden', 'can', 'cannot'] as const;
 
@@ -29,6 +30,7 @@ export function requestFrom(
   ]);
   const common = {
     as: resolvePerson(reading, draft.as),
+    within: organisationFrom(reading, draft),
     error: resolve(reading, draft.error, codes, 'error'),
   };
   if (draft.keys.error) {
@@ -66,6 +68,14 @@ export function requestFrom(
   const asked = { name: `The input of ${transition.name}`, fields: transition.input };
   const input = entriesFrom(reading, draft.input, asked, common.error);
   return { kind, ...request, transition: transition.name, input, checks };
+}
+
+function organisationFrom(reading: ReadContext, { within }: StepDraft): string | undefined {
+  const target = within && resolveName(reading, within);
+  if (!within || !target) return undefined;
+  if (isOrganisation(reading.model.entities, target.entity.name)) return target.name;
+  const message = `No entity is \`within\` ${target.entity.name}, so this is no organisation.`;
+  return reading.reporter.error(within.span, 'invalid-within', message);
 }
 
 function creationFrom(reading: ReadContext, draft: StepDraft, common: Common): Request | undefined {

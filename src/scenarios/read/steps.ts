@@ -23,7 +23,7 @@ import { whereFrom } from './where.ts';
 
 type Key = keyof StepDraft['keys'];
 
-const ACTING = ['as', 'error'] as const;
+const ACTING = ['as', 'within', 'error'] as const;
 const CHECKING = [...ACTING, 'expect', 'hidden', 'can', 'cannot'] as const;
 
 const KEYS: Record<Step['kind'], readonly Key[]> = {

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { type Actor, personOf } from '../../core/access/actor.ts';
+import { type Actor, isVisitor, personOf } from '../../core/access/actor.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
 import { hasEditableConstants } from '../../engine/constants/current.ts';
 import { type App, contextOf } from '../../engine/context.ts';
@@ -17,16 +17,17 @@ import type { Route } from './handlers.ts';
 import { acceptBodies, parseBody } from './json-body.ts';
 import { takeFromLimit, takeFromVisitorWrites } from './rate-limit.ts';
 import { BatchPlaces, nextBatch } from './request-batch.ts';
+import { asRequested } from './within.ts';
 
 /** A stale cookie makes a visitor, so that public pages still open; a bad token is an error. */
 export async function authenticate(app: App, request: FastifyRequest): Promise<Actor> {
   const credential = credentialOf(request, app.origin);
   const person = credential && (await holderOf(app, credential));
   if (person && hasEditableConstants(app)) await requireCurrent(app);
-  if (person) return person;
+  if (person) return asRequested(app, person, request);
   if (credential?.kind === 'token') throw refusal('UNAUTHENTICATED', (m) => m.accounts.badToken);
   await requireCurrent(app);
-  return 'visitor';
+  return asRequested(app, 'visitor', request);
 }
 
 function attemptOf({ request }: ApiRequest, { key }: Route): Attempted | undefined {
@@ -65,7 +66,7 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
         const call = new ApiRequest(site, context, request, reply);
         try {
           await takeFromLimit(call, caller.key, app.model.limits.REQUESTS_PER_MINUTE);
-          if (route.stores && actor === 'visitor') await takeFromVisitorWrites(call);
+          if (route.stores && isVisitor(actor)) await takeFromVisitorWrites(call);
           await places.take(caller.key);
           // A write is carried out even if its caller has left, since they may count on it.
           if (route.method === 'GET' && caller.hasLeft()) throw callerLeft();

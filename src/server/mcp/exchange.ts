@@ -54,7 +54,7 @@ function serverFor(call: ApiRequest, person: Person): Server {
     { capabilities: { tools: {} }, instructions },
   );
   const offers = () =>
-    offersOf(describeEntities(app.model, person), describeConstants(app.model, person));
+    offersOf(app.model, describeEntities(app.model, person), describeConstants(app.model, person));
   server.setRequestHandler('tools/list', () => ({ tools: offers().map(({ tool }) => tool) }));
   server.setRequestHandler('tools/call', async ({ params }) => {
     const offer = offers().find(({ tool }) => tool.name === params.name);

@@ -1,11 +1,12 @@
+import { narrowedTo, withinOf } from '../../core/access/actor.ts';
 import type { ToolKey } from '../../core/api/routes.ts';
-import { Refusal } from '../../core/errors.ts';
+import { Refusal, refusal } from '../../core/errors.ts';
 import type { Values } from '../../core/values/value.ts';
 import { requireTexts } from '../../engine/client-arguments.ts';
 import { entityNamed } from '../../engine/context.ts';
 import { refusalForCaller } from '../../engine/error-overrides.ts';
 import { requireCurrent } from '../../engine/revision.ts';
-import type { ApiRequest } from '../http/api-request.ts';
+import { ApiRequest } from '../http/api-request.ts';
 import type { AnyHandler, Handler } from '../http/handlers.ts';
 import type { AnyInput } from '../http/input.ts';
 import { missing, readValue, requireKnown } from '../http/validate.ts';
@@ -19,7 +20,7 @@ const TOOL_HANDLERS: { [Key in ToolKey]: Handler<Key> } = {
 };
 
 /** Besides these, a tool takes the query parameters of its route. */
-type Arguments = { id?: string; version?: number; values?: Values };
+type Arguments = { id?: string; version?: number; values?: Values; within?: string };
 
 /** What is inside `values` is left to the engine, which has the codes for it. */
 function readArguments({ accepted, operation }: Offer, given: Values): Arguments {
@@ -36,10 +37,24 @@ function readArguments({ accepted, operation }: Offer, given: Values): Arguments
   return read;
 }
 
+/** An agent that was connected to one organisation cannot name another. */
+function narrowed(call: ApiRequest, within: string): ApiRequest {
+  const { site, context, request, reply } = call;
+  if ((withinOf(context.actor) ?? within) !== within)
+    throw refusal('BAD_REQUEST', (m) => m.input.otherWithin, 'within');
+  return new ApiRequest(
+    site,
+    { ...context, actor: narrowedTo(context.actor, within) },
+    request,
+    reply,
+  );
+}
+
 /** Runs the handler of a tool's route. One that gives nothing, as a deletion, gives `{ id }`. */
-export async function invoke(call: ApiRequest, offer: Offer, given: Values): Promise<object> {
+export async function invoke(message: ApiRequest, offer: Offer, given: Values): Promise<object> {
   const { key, entity, transition } = offer.operation;
-  const { id = '', version, values = {}, ...query } = readArguments(offer, given);
+  const { id = '', version, values = {}, within, ...query } = readArguments(offer, given);
+  const call = within === undefined ? message : narrowed(message, within);
   const params = { entity: entity?.name ?? '', transition: transition?.name ?? '', id };
   const input: AnyInput = {
     params,

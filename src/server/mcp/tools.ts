@@ -1,7 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import type { ConstantView, EntityView } from '../../core/api/application.ts';
 import { type JsonSchema, looseObject } from '../../core/api/schema.ts';
-import { type Operation, operationsOf } from '../openapi/operations.ts';
+import type { Model } from '../../core/model/model.ts';
+import { narrowable, type Operation, operationsOf, WITHIN } from '../openapi/operations.ts';
 
 export interface Offer {
   operation: Operation;
@@ -47,6 +48,7 @@ function offerOf(operation: Operation): Offer {
     if (traits?.without?.includes(name)) continue;
     if (place !== 'header') accepted[name] = { ...schema, description };
     else if (name === 'If-Match') accepted.version = VERSION;
+    else if (name === WITHIN.name) accepted.within = { ...schema, description };
   }
   const required = parameters.filter((it) => it.required).map((it) => it.name);
   if (body && Object.keys(body.properties ?? {}).length > 0) accepted.values = body;
@@ -69,6 +71,8 @@ function offerOf(operation: Operation): Offer {
   return { operation, accepted, tool };
 }
 
-export function offersOf(entities: EntityView[], constants: ConstantView[]): Offer[] {
-  return operationsOf(entities, ({ tool }) => tool !== undefined, constants).map(offerOf);
+export function offersOf(model: Model, entities: EntityView[], constants: ConstantView[]): Offer[] {
+  return operationsOf(entities, ({ tool }) => tool !== undefined, constants).map((operation) =>
+    offerOf(narrowable(operation, model)),
+  );
 }

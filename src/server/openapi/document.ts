@@ -1,11 +1,11 @@
-import { type Actor, isAdministrator } from '../../core/access/actor.ts';
+import { type Actor, isAdministrator, isVisitor } from '../../core/access/actor.ts';
 import { recordSchema } from '../../core/api/record-schemas.ts';
 import type { RouteDefinition } from '../../core/api/route.ts';
 import { PROBLEM } from '../../core/api/routes/shapes.ts';
 import { BYTES, COMPONENTS, type JsonSchema } from '../../core/api/schema.ts';
 import type { App } from '../../engine/context.ts';
 import { describeConstants, describeEntities } from '../../engine/guidance/describe.ts';
-import { type Operation, operationsOf } from './operations.ts';
+import { narrowable, type Operation, operationsOf } from './operations.ts';
 
 const content = (schema: JsonSchema, type = 'application/json') => ({
   content: { [type]: { schema } },
@@ -39,11 +39,14 @@ function described(operation: Operation) {
 export function openApiDocument({ model, revision }: App, actor: Actor): object {
   const entities = describeEntities(model, actor);
   const mayCall = ({ access }: RouteDefinition) =>
-    !access || (access === 'person' ? actor !== 'visitor' : isAdministrator(actor));
+    !access || (access === 'person' ? !isVisitor(actor) : isAdministrator(actor));
   const paths: Record<string, object> = {};
   for (const operation of operationsOf(entities, mayCall, describeConstants(model, actor))) {
     const { path, method } = operation;
-    paths[path] = { ...paths[path], [method.toLowerCase()]: described(operation) };
+    paths[path] = {
+      ...paths[path],
+      [method.toLowerCase()]: described(narrowable(operation, model)),
+    };
   }
   const records = entities
     .filter((entity) => entity.can.includes('read'))
@@ -56,7 +59,7 @@ export function openApiDocument({ model, revision }: App, actor: Actor): object 
       version: revision,
     },
     servers: [{ url: '/' }],
-    security: actor === 'visitor' ? [] : [{ token: [] }],
+    security: isVisitor(actor) ? [] : [{ token: [] }],
     paths,
     components: {
       schemas: { ...Object.fromEntries(records), ...COMPONENTS },

@@ -1,3 +1,4 @@
+import { hasOrganisations } from '../../core/access/organisations.ts';
 import type { ConstantView, EntityView, TransitionView } from '../../core/api/application.ts';
 import {
   type Method,
@@ -7,6 +8,7 @@ import {
 } from '../../core/api/route.ts';
 import { PUBLIC_ROUTES, type RouteKey } from '../../core/api/routes.ts';
 import { type JsonSchema, TEXT } from '../../core/api/schema.ts';
+import type { Model } from '../../core/model/model.ts';
 
 export interface Parameter {
   name: string;
@@ -31,6 +33,18 @@ const HEADERS: Record<RequestHeader, string> = {
   'Idempotency-Key': 'A repeat within 24 hours gets the first result',
   'If-Match': 'The quoted version that the write is meant for',
 };
+
+export const WITHIN: Parameter = {
+  name: 'Ninefold-Within',
+  in: 'header',
+  description:
+    "An organisation's id. Only what is within it is read or written, and a new record is put there",
+  schema: TEXT,
+  required: false,
+};
+
+/** These concern the records of all entities. */
+const ACROSS_ENTITIES = /^\/api\/(app|search|events|home|files|mcp)\b/;
 
 const DEFINITIONS = Object.entries(PUBLIC_ROUTES) as [RouteKey, RouteDefinition][];
 
@@ -127,4 +141,11 @@ export function operationsOf(
       operationOf(key, { ...definition, ...definition.forConstants?.(constants) }),
     ),
   ];
+}
+
+/** Adds the header that narrows an operation, if it concerns records and there are organisations. */
+export function narrowable(operation: Operation, model: Model): Operation {
+  const { entity, path, parameters } = operation;
+  const applies = hasOrganisations(model) && (entity || ACROSS_ENTITIES.test(path));
+  return applies ? { ...operation, parameters: [...parameters, WITHIN] } : operation;
 }

@@ -1,12 +1,20 @@
-import { assignableRoles, isAdministrator, personOf } from '../../core/access/actor.ts';
+import {
+  assignableRoles,
+  isAdministrator,
+  isVisitor,
+  narrowedTo,
+  personOf,
+} from '../../core/access/actor.ts';
 import type { Application } from '../../core/api/application.ts';
 import type { APPLICATION_ROUTES } from '../../core/api/routes/application.ts';
+import { memberRolesWithin } from '../../engine/access/member-roles.ts';
 import {
   describeConstants,
   describeEntities,
   describeScreens,
   namedOnly,
 } from '../../engine/guidance/describe.ts';
+import { describeOrganisations } from '../../engine/guidance/organisations.ts';
 import { everyone } from '../../engine/people.ts';
 import { deleteView, savedViews, saveView } from '../../engine/saved-views.ts';
 import type { ApiRequest } from '../http/api-request.ts';
@@ -19,18 +27,26 @@ import { openApiDocument } from '../openapi/document.ts';
 async function describe({ app, context, site }: ApiRequest): Promise<Application> {
   const { dev } = site;
   const { model } = app;
-  const { actor } = context;
+  const person = personOf(context.actor);
+  const me = person && { ...person, _within: undefined };
+  const organisations = await describeOrganisations(context);
+  // The browser goes on with the current organisation, whichever it asked for.
+  const current = me && organisations?.current;
+  if (current && me.memberRoles)
+    me.memberRoles = await memberRolesWithin(context, me.memberRoles, current.id);
+  const actor = current ? narrowedTo(me, current.id) : (me ?? context.actor);
   return {
     revision: dev ? `${app.revision}.${dev.generation}` : app.revision,
-    me: personOf(actor) ?? null,
+    me: me ?? null,
     purpose: model.purpose,
     screens: describeScreens(model, actor),
     entities: describeEntities(model, actor),
     roles: isAdministrator(actor) ? assignableRoles(model).map(namedOnly) : [],
     constants: describeConstants(model, actor),
+    organisations,
     limits: model.limits,
     signIn: signInOptions(site),
-    needsSetup: actor === 'visitor' && !dev && (await needsSetup(context)),
+    needsSetup: isVisitor(actor) && !dev && (await needsSetup(context)),
     ...(dev && {
       dev: { ...dev.status, people: await everyone(context) },
     }),

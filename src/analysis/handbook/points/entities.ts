@@ -73,10 +73,12 @@ function entityBlocks(book: Book, entity: Entity): Block[] {
   const combinations = entity.unique.filter((names) =>
     names.every((name) => book.knows(entity.name, name)),
   );
+  const organisation = findNamed(book.model.entities, entity.within?.organisation ?? '');
   const rows = ownFields(book, entity).flatMap((field) => rowsOf(book, entity, field));
   return under(entity.label, [
     ...paragraphs(
       entity.help,
+      organisation && fill(words.within, book.quoted([organisation.label])),
       book.knows(entity.name, 'number') && numbering(book, entity),
       combinations.map((names) =>
         fill(words.uniqueTogether, book.quoted(book.fieldLabels(entity, names))),

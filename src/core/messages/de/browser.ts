@@ -43,6 +43,8 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       skip: 'Zum Inhalt springen',
       menu: 'Menü',
       navigation: 'Hauptmenü',
+      switchOrganisation: 'Wechseln',
+      allOrganisations: (plural) => `Alle ${plural}`,
       savedViews: 'Gespeicherte Ansichten',
       records: 'Datensätze',
       administration: 'Verwaltung',

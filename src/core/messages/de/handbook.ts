@@ -68,6 +68,8 @@ export const handbook: typeof english = {
     link: '{0} verweist über {2} auf {1}.',
     number: 'Nummeriert als {0}.',
     numberOn: 'Nummeriert als {0}. Die Nummer wird mit dem ersten dieser Schritte vergeben: {1}.',
+    within:
+      'Gehört dauerhaft zu einem Eintrag aus {0} und verweist auf nichts in einem anderen. Nummern und eindeutige Werte gelten jeweils darin.',
     uniqueTogether: 'Nur einmal je {0}.',
     type: (_type, own) => own.de,
     required: 'Pflichtfeld.',

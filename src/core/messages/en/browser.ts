@@ -46,6 +46,8 @@ export function browser(format: CountFormat) {
       skip: 'Skip to content',
       menu: 'Menu',
       navigation: 'Main',
+      switchOrganisation: 'Switch',
+      allOrganisations: (plural: string) => `All ${plural.toLowerCase()}`,
       savedViews: 'Saved views',
       records: 'Records',
       administration: 'Administration',

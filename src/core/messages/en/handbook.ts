@@ -57,6 +57,8 @@ export const handbook = {
     link: '{0} points to {1} through {2}.',
     number: 'Numbered as {0}.',
     numberOn: 'Numbered as {0}. It has no number until it first takes one of these steps: {1}.',
+    within:
+      'Each belongs to one {0} for good, and points to nothing in another. Numbers and unique values count within it.',
     uniqueTogether: 'No two have the same {0}.',
     /** A field type brings its English and German words along. Another language looks `type` up in a table. */
     type: (_type: FieldType, own: { en: string; de: string }) => own.en,
