@@ -59,15 +59,15 @@ onEachDatabase((kind) => {
       { number: null, _title: 'Early' },
       { number: null, _title: 'Invoice' },
     ]);
-    expect(await clerk.run('Invoice', late, 'issue')).toMatchObject({
+    expect(await clerk.do('Invoice', late, 'issue')).toMatchObject({
       number: 'INV-2026-001',
       reference: 'Pay INV-2026-001',
       _title: 'INV-2026-001',
     });
     await site.wait(DAY);
-    expect((await clerk.run('Invoice', early, 'rush')).number).toBe('INV-2027-001');
-    await clerk.run('Invoice', late, 'reopen');
-    expect((await clerk.run('Invoice', late, 'issue')).number).toBe('INV-2026-001');
+    expect((await clerk.do('Invoice', early, 'rush')).number).toBe('INV-2027-001');
+    await clerk.do('Invoice', late, 'reopen');
+    expect((await clerk.do('Invoice', late, 'issue')).number).toBe('INV-2026-001');
     const { items } = await clerk.history('Invoice', early);
     expect(items.map(({ changes }) => changes.number?.to)).toEqual([undefined, 'INV-2027-001']);
     expect(await all(clerk, 'Invoice', { q: 'INV-2027-001' })).toMatchObject([{ id: early }]);
@@ -76,17 +76,17 @@ onEachDatabase((kind) => {
   test('a refusal, a dry run and a deleted draft leave no gap', async () => {
     const { site, clerk, draft } = await start();
     const [refused, deleted, issued] = [await draft({ amount: 0 }), await draft(), await draft()];
-    await site.refuses('INVALID', () => clerk.run('Invoice', refused, 'issue'));
-    await clerk.run('Invoice', deleted, 'issue', {}, { dryRun: true });
+    await site.refuses('INVALID', () => clerk.do('Invoice', refused, 'issue'));
+    await clerk.do('Invoice', deleted, 'issue', {}, { dryRun: true });
     await clerk.delete('Invoice', deleted);
-    expect((await clerk.run('Invoice', issued, 'issue')).number).toBe('INV-2026-001');
+    expect((await clerk.do('Invoice', issued, 'issue')).number).toBe('INV-2026-001');
   });
 
   test.for(['number', '-number'])('pages sorted by %s hold the drafts too, last', async (sort) => {
     const { clerk, draft } = await start();
     for (const isIssued of [false, true, false, true, false]) {
       const id = await draft();
-      if (isIssued) await clerk.run('Invoice', id, 'issue');
+      if (isIssued) await clerk.do('Invoice', id, 'issue');
     }
     const numbers = [];
     for (let after; after !== null; ) {
@@ -101,7 +101,7 @@ onEachDatabase((kind) => {
     const [old, next] = [await start(), await start()];
     await old.draft({ subject: 'A', lines: [{ item: 'x' }, { item: 'y' }] });
     await old.draft({ subject: 'B', lines: [{ item: 'z' }] });
-    await old.clerk.run('Invoice', await old.draft({ subject: 'C' }), 'issue');
+    await old.clerk.do('Invoice', await old.draft({ subject: 'C' }), 'issue');
     await imports(next.clerk, 'Invoice', await exported(old.clerk, 'Invoice'), { adopt: true });
     const adopted = await all(next.clerk, 'Invoice', { sort: 'subject' });
     expect(adopted.map(({ number, lines }) => [number, lines.length])).toEqual([
@@ -109,7 +109,7 @@ onEachDatabase((kind) => {
       [null, 1],
       ['INV-2026-001', 0],
     ]);
-    const issued = await next.clerk.run('Invoice', adopted[0].id, 'issue');
+    const issued = await next.clerk.do('Invoice', adopted[0].id, 'issue');
     expect(issued.number).toBe('INV-2026-002');
   });
 
@@ -127,16 +127,16 @@ onEachDatabase((kind) => {
       ['b', 'issue', 365],
     ]) {
       live.time += days * DAY;
-      await live.system.run('Invoice', ids[subject], transition);
+      await live.system.do('Invoice', ids[subject], transition);
     }
     await live.system.delete('Invoice', ids.e);
     const numbers = () => live.column('Invoice', 'number', { sort: 'subject' });
     expect(await live.change(invoices())).toContain(
-      'safe Invoice.number: 3 Invoices get a number.',
+      'safe Invoice.number: 3 invoices get a number.',
     );
     expect(await numbers()).toEqual(['INV-2026-002', 'INV-2027-001', 'INV-2026-001', null]);
     expect(await live.change(invoices('number: INV-{year}-{000}'))).toContain(
-      'notice Invoice.number: 1 Invoice gets a number.',
+      'notice Invoice.number: 1 invoice gets a number.',
     );
     expect((await numbers()).at(-1)).toBe('INV-2026-003');
   });
