@@ -12,6 +12,7 @@ import {
 } from './access/reads.js';
 import { castOf, forceStates, plant, sceneOf } from './access/stage.js';
 import { Table } from './access/table.js';
+import { startTeams } from './access/teams.js';
 import { EXAMPLES, startExample } from './support/examples.js';
 import { IS_LONG, PATIENCE, report, sized } from './support/run.js';
 
@@ -41,10 +42,19 @@ const runsOf = (example, index) =>
     ],
   ).map((run) => [example, ...run]);
 
-for (const [example, kind, widening] of EXAMPLES.flatMap(runsOf)) {
+const TEAMS = 'teams with denials';
+const RUNS = [
+  ...EXAMPLES.flatMap(runsOf),
+  ...sized([SQLITE], DATABASES).map((kind) => [TEAMS, kind, AS_WRITTEN]),
+];
+
+for (const [example, kind, widening] of RUNS) {
   const name = `${example} ${widening}, ${kind.name}`;
   test.skipIf(kind.skip)(`access agrees with the reference: ${name}`, PATIENCE, async () => {
-    const [site, random] = [await startExample(example, kind, WIDENINGS[widening]), randomness(5)];
+    const site = await (example === TEAMS
+      ? startTeams(kind)
+      : startExample(example, kind, WIDENINGS[widening]));
+    const random = randomness(5);
     const { entities } = site.app.model;
     await plant(site);
     const cast = await castOf(site);

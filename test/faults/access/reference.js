@@ -1,9 +1,12 @@
 import { evaluate } from '../../../src/core/expression/evaluate.ts';
 
 // Who may do what, written down from docs/language.md with loops over rows in memory.
-// Of the product it uses the model and the evaluator, and nothing else.
+// Of the product it uses the model and the evaluator, and nothing else. In particular it takes each
+// `where` as it was written, and works out memberships and denials by itself.
 
 const named = (items, name) => items.find((item) => item.name === name);
+
+const asWritten = (part) => ({ ...part, where: part.member ? part.member.where : part.where });
 
 export const isWritable = ({ readonly, compute, type }) =>
   !readonly && !compute && type !== 'related';
@@ -46,13 +49,81 @@ export class Reference {
     return value;
   }
 
+  /** The id of the organisation that a record is, or is within. */
+  #organisationOf(entity, row) {
+    let [{ fields, within }, found] = [entity, row.isNew ? row : this.#row(entity.name, row.id)];
+    for (const name of within?.path ?? []) {
+      const { to } = named(fields, name);
+      [{ fields }, found] = [named(this.model.entities, to), this.#row(to, found?.[name])];
+    }
+    return found?.id;
+  }
+
+  /** Every `{ person, role, organisation }` that a record of some `heldThrough` entity gives. */
+  get #memberships() {
+    this.memberships ??= this.model.roles.flatMap(({ name, heldThrough }) => {
+      if (!heldThrough) return [];
+      const { entity, person, where } = heldThrough;
+      return this.tables[entity]
+        .filter((row) => !where || this.#value(where, row.id) === true)
+        .flatMap((row) => {
+          const organisation = this.#organisationOf(named(this.model.entities, entity), row);
+          return this.#withIncluded([name]).map((role) => ({
+            person: row[person],
+            role,
+            organisation,
+          }));
+        });
+    });
+    return this.memberships;
+  }
+
+  /** The person's roles. One that is held through a record has the ids that it is held `within`. */
+  #ownRoles() {
+    const { model, person } = this;
+    const assigned = this.#withIncluded(person?.roles ?? []).map((name) =>
+      named(model.roles, name),
+    );
+    const held = model.roles.map((role) => ({
+      ...role,
+      external: true,
+      within: this.#memberships
+        .filter((it) => person && it.person === person.id && it.role === role.name)
+        .map((it) => it.organisation),
+    }));
+    return [...assigned, ...held.filter(({ within }) => within.length > 0)];
+  }
+
+  #openRoles() {
+    return this.#withIncluded(['public']).map((name) => named(this.model.roles, name));
+  }
+
+  #denials(entity, action) {
+    return [...this.#ownRoles(), ...this.#openRoles()]
+      .flatMap(({ denies = [], within }) => denies.map((it) => ({ ...asWritten(it), within })))
+      .filter((denial) => denial.entity === entity.name && denial.can.includes(action));
+  }
+
+  /** Whether a grant or a denial is about this record. */
+  #reaches({ within, where }, entity, row) {
+    const organisations = () =>
+      entity.name === 'User'
+        ? this.#memberships.filter((it) => it.person === row.id).map((it) => it.organisation)
+        : [this.#organisationOf(entity, row)];
+    if (within && !organisations().some((id) => within.includes(id))) return false;
+    return !where || this.#value(where, row.isNew ? row : row.id) === true;
+  }
+
   #grants() {
     const { model, person } = this;
-    const own = this.#withIncluded(person?.roles ?? []).map((name) => named(model.roles, name));
-    const open = this.#withIncluded(['public']).map((name) => named(model.roles, name));
+    const [own, open] = [this.#ownRoles(), this.#openRoles()];
     const held = (roles, byDefault) =>
-      roles.flatMap((role) =>
-        role.grants.map((grant) => ({ ...grant, hasNoPast: !(grant.history ?? byDefault) })),
+      roles.flatMap(({ grants, within }) =>
+        grants.map((grant) => ({
+          ...asWritten(grant),
+          within,
+          hasNoPast: !(grant.history ?? byDefault),
+        })),
       );
     const grants = [...held(own, true), ...held(open, false)];
     if (!person) return grants.filter(({ where }) => !/\buser\b/.test(where?.source ?? ''));
@@ -70,6 +141,7 @@ export class Reference {
 
   /** On some record or other. */
   has(entity, action) {
+    if (this.#denials(entity, action).some(({ where, within }) => !where && !within)) return false;
     return this.#grants().some(
       (grant) => grant.entity === entity.name && grant.can.includes(action),
     );
@@ -84,14 +156,17 @@ export class Reference {
         return grant.administers;
       return !grant.fields || grant.fields.includes(field);
     };
+    const asked = action === 'history' ? 'read' : action;
+    if (this.#denials(entity, asked).some((denial) => this.#reaches(denial, entity, row)))
+      return false;
     return this.#grants().some(
       (grant) =>
         grant.entity === entity.name &&
-        grant.can.includes(action === 'history' ? 'read' : action) &&
+        grant.can.includes(asked) &&
         !(action === 'history' && grant.hasNoPast) &&
         covers(grant) &&
         (!grant.only || grant.only === row.id) &&
-        (!grant.where || this.#value(grant.where, row.isNew ? row : row.id) === true),
+        this.#reaches(grant, entity, row),
     );
   }
 

@@ -69,9 +69,9 @@ export async function plant(site) {
   }
 }
 
-/** A visitor, the demo's people, and for each role a newcomer who holds that role alone. */
+/** A visitor, the demo's people, and for each assignable role a newcomer who holds it alone. */
 export async function castOf(site) {
-  for (const { name } of site.app.model.roles)
+  for (const { name } of site.app.model.roles.filter((role) => !role.heldThrough))
     await site.person(`New.${name}`, name === 'public' ? [] : [name]);
   const cast = [];
   for (const person of [null, ...(await readTables(site.app)).User.filter((row) => row.active)]) {
