@@ -322,6 +322,11 @@ describe('a required field of User', () => {
     ['with a fallback', desk({ default: "=coalesce(user.desk, 'none')" }), []],
     ['for a role that is given', desk(ofClerks), []],
     ['for a role that is taken', desk(ofClerks, signUp), blocked, 'so signing up for the role'],
+    [
+      'for a role that asks for it',
+      desk(ofClerks, { 'roles.clerk.signUp': { fields: 'desk' } }),
+      [],
+    ],
     ['for those who are marked', desk({ when: 'record.remote' }), []],
     ['for those who are not marked', desk({ when: '!record.remote' }), blocked],
     ['that is a boolean', desk({ type: 'boolean' }), []],

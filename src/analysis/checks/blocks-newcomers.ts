@@ -9,16 +9,22 @@ import { code, listed, theNamed } from '../words.ts';
 import type { CheckContext, Finding } from './context.ts';
 
 // The first administrator, and whoever signs up, is created by the system from a name, an address
-// and a role. No page asks them for the fields that a specification adds to User.
+// and a role. Of the fields that a specification adds to User, they are asked only for those in the
+// role's `signUp.fields`.
+
+const askedOf = ({ model }: CheckContext, role: string) =>
+  getNamed(model.roles, role).signUp?.fields ?? [];
 
 /**
  * What is known of a newcomer's record. Required fields are left out, since the solver assumes that
  * they are filled in.
  */
-function newcomerAs({ schema }: CheckContext, users: Entity, role: string): Node {
+function newcomerAs(context: CheckContext, users: Entity, role: string): Node {
+  const { schema } = context;
   const record = recordOf(users);
   const untouched = users.fields
     .filter((field) => !field.builtIn && !field.default && !field.compute && !needsValue(field))
+    .filter(({ name }) => !askedOf(context, role).includes(name))
     .map(({ name }) => memberOf(record, users, name))
     .filter(({ type }) => type.kind !== 'list')
     .map((value) => (value.type.kind === 'boolean' ? negation(value) : isNull(value)));
@@ -40,7 +46,9 @@ export async function* blocksNewcomers(context: CheckContext): AsyncIterable<Fin
     // Nobody at all can fill in this field, which `unwritable-field` reports.
     if (mustBeGiven(field) && !isWritable(field)) continue;
     const blocked = [];
-    for (const role of ['admin', ...open])
+    for (const role of ['admin', ...open].filter(
+      (it) => !askedOf(context, it).includes(field.name),
+    ))
       if (await refuses(context, field, newcomerAs(context, users, role))) blocked.push(role);
     if (blocked.length === 0) continue;
     const signUps = blocked.filter((role) => role !== 'admin');
@@ -54,7 +62,7 @@ export async function* blocksNewcomers(context: CheckContext): AsyncIterable<Fin
     yield {
       at: field.position,
       message: `The field ${code(field.name)} of User is required, so ${listed(ways)} cannot work.`,
-      help: `A newcomer gives only a name and an address, at a company sign-in too. ${remedy}, or require the field only \`when\` a person has a role that an administrator gives.`,
+      help: `A newcomer gives only a name and an address, at a company sign-in too. ${remedy}, or require the field only \`when\` a person has a role that an administrator gives, or whose \`signUp\` has it in \`fields\`.`,
     };
   }
 }

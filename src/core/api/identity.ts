@@ -1,4 +1,5 @@
 import type { Named } from '../model/model.ts';
+import type { FieldView } from './application.ts';
 
 // The routes of signing in and of managing access are listed in docs/identity.md.
 
@@ -34,7 +35,8 @@ export interface RecoveryCodes {
 
 export interface SignUpOffer {
   email: string;
-  roles: Named[];
+  /** `fields` are those that a newcomer fills in for this role, if there are any. */
+  roles: (Named & { fields?: FieldView[] })[];
 }
 
 /** How one person can sign in. */

@@ -26,7 +26,7 @@ function fixedBound(bound: Expression | undefined): string | undefined {
     : undefined;
 }
 
-function fieldView(field: Field, reach: Reach): FieldView {
+export function fieldView(field: Field, reach: Reach): FieldView {
   const {
     default: initial,
     when,

@@ -1,11 +1,16 @@
 import type { SignUpOffer } from '../../core/api/identity.ts';
-import { fault, invalid } from '../../core/errors.ts';
+import { type Fault, fault, faultOfField, invalid, refusal } from '../../core/errors.ts';
+import { FieldFault } from '../../core/fields/field-fault.ts';
+import { readValue } from '../../core/fields/read-value.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
-import type { Model, Role } from '../../core/model/model.ts';
+import { getNamed, type Model, type Role } from '../../core/model/model.ts';
+import { asList, isValues, type Value, type Values } from '../../core/values/value.ts';
 import { audit } from '../../engine/audit.ts';
-import { type App, type Context, contextOf } from '../../engine/context.ts';
-import { namedOnly } from '../../engine/guidance/describe.ts';
+import { type App, type Context, contextOf, entityNamed } from '../../engine/context.ts';
+import { fieldView, namedOnly } from '../../engine/guidance/describe.ts';
 import { isKnownAddress } from '../../engine/people.ts';
+import { readableIds } from '../../engine/read/get.ts';
+import { UNKNOWN } from '../../engine/write/references.ts';
 import { inWrite } from '../../engine/write/write.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
 import { addPerson, byPassword, replacePassword, spentLink } from './accounts.ts';
@@ -28,14 +33,51 @@ export async function signUpOffer(context: Context, secret: string): Promise<Sig
   const email = (await findCredential(app, reader, { kind: 'signUp', secret }))?.address;
   const roles = email ? rolesOpenTo(app.model, email) : [];
   if (!email || roles.length === 0 || (await isKnownAddress(context, email))) throw spentLink();
-  return { email, roles: roles.map(namedOnly) };
+  const { fields } = entityNamed(app, 'User');
+  const reach = { readable: true, creatable: true, updatable: false };
+  const offered = roles.map((role) => ({
+    ...namedOnly(role),
+    fields: role.signUp?.fields?.map((name) => fieldView(getNamed(fields, name), reach)),
+  }));
+  return { email, roles: offered };
 }
 
-/** The newcomer gives a name and no other field: a manager or a limit is not theirs to choose. */
+/**
+ * The system creates the person, and needs no grant. So this holds a newcomer to the fields that
+ * their role asks for, and to references that a visitor can read.
+ */
+async function requireOffered(visiting: Context, role: Role, values: Values) {
+  const { fields } = entityNamed(visiting.app, 'User');
+  const faults: Fault[] = [];
+  for (const [name, value] of Object.entries(values)) {
+    if (!role.signUp?.fields?.includes(name)) {
+      const shortened = name.slice(0, 100);
+      const unknown = new FieldFault('UNKNOWN_FIELD', (m) => m.complaints.unknownField);
+      throw invalid([faultOfField(shortened, `\`${shortened}\``, unknown)]);
+    }
+    const field = getNamed(fields, name);
+    const read = readValue(value, field, false);
+    // The write itself reports a value of the wrong type.
+    if (!field.to || read instanceof FieldFault) continue;
+    const ids = asList(read) as string[];
+    const readable = await readableIds(visiting, field.to, ids);
+    if (ids.some((id) => !readable.has(id))) faults.push(faultOfField(name, field.label, UNKNOWN));
+  }
+  if (faults.length > 0) throw invalid(faults);
+}
+
+interface Details {
+  name: string;
+  password: string;
+  role?: string;
+  values?: unknown;
+}
+
+/** The newcomer gives only what their role asks for: a manager or a limit is not theirs to choose. */
 export async function signUp(
   app: App,
   secret: string,
-  { name, password, role }: { name: string; password: string; role?: string },
+  { name, password, role, values }: Details,
   from: string,
 ): Promise<Admission> {
   await signUpOffer(contextOf(app, 'visitor'), secret);
@@ -48,8 +90,11 @@ export async function signUp(
       const message: Message = (m) => m.accounts.chooseRole(names.join(', '));
       throw invalid([fault(chosen ? 'NOT_AN_OPTION' : 'REQUIRED', 'role', message)]);
     }
+    const given = (values ?? {}) as Value;
+    if (!isValues(given)) throw refusal('BAD_REQUEST', (m) => m.requests.valuesNoObject);
+    await requireOffered(writing, getNamed(app.model.roles, chosen), given);
     await credentialsTable.removeSignUps(writing.transaction, email);
-    const person = await addPerson(writing, { name, email, roles: [chosen] });
+    const person = await addPerson(writing, { ...given, name, email, roles: [chosen] });
     await audit({ ...writing, actor: person }, 'signedUp', person.id, { from });
     return replacePassword(writing, person, hash, byPassword(from));
   });

@@ -3,9 +3,10 @@ interface RadioFieldProps {
   name: string;
   options: [value: string, label: string][];
   initial?: string;
+  onChange?: (value: string) => void;
 }
 
-export function RadioField({ label, name, options, initial }: RadioFieldProps) {
+export function RadioField({ label, name, options, initial, onChange }: RadioFieldProps) {
   return (
     <fieldset className="field">
       <legend>{label}</legend>
@@ -16,6 +17,7 @@ export function RadioField({ label, name, options, initial }: RadioFieldProps) {
             name={name}
             value={value}
             defaultChecked={value === initial}
+            onChange={() => onChange?.(value)}
             required
           />
           {text}

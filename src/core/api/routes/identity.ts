@@ -1,7 +1,16 @@
-import type { Named } from '../../model/model.ts';
 import type { Enrolment, RecoveryCodes, SecondStep, SignUpOffer } from '../identity.ts';
 import type { RouteTable } from '../route.ts';
-import { arrayOf, component, object, oneOf, opaque, open, optional, TEXT } from '../schema.ts';
+import {
+  arrayOf,
+  component,
+  object,
+  oneOf,
+  opaque,
+  open,
+  optional,
+  TEXT,
+  unchecked,
+} from '../schema.ts';
 import { ME } from './shapes.ts';
 
 const SECOND_STEP = component<SecondStep>('_SecondStep', { step: oneOf(['code', 'enrol']) });
@@ -56,13 +65,23 @@ export const ACCOUNT_ROUTES = {
     body: object({ token: TEXT }),
     result: component<SignUpOffer>('_SignUpOffer', {
       email: TEXT,
-      roles: arrayOf(opaque<Named>('The `name`, `label` and `help` of a role.')),
+      roles: arrayOf(
+        opaque<SignUpOffer['roles'][number]>(
+          'The `name`, `label` and `help` of a role, and the `fields` that it asks for.',
+        ),
+      ),
     }),
   },
   'POST /api/sign-up/complete': {
     id: 'completeSignUp',
     summary: "Sign up with a link's token",
-    body: object({ name: TEXT, password: TEXT, role: optional(TEXT), token: TEXT }),
+    body: object({
+      name: TEXT,
+      password: TEXT,
+      role: optional(TEXT),
+      values: optional(unchecked({ type: 'object' }), 'The fields that the role asks for'),
+      token: TEXT,
+    }),
     ...SIGNS_IN,
   },
 } satisfies RouteTable;
