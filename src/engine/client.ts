@@ -91,7 +91,8 @@ export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>):
     const context = await contextFor(name);
     try {
       await requireCurrent(app);
-      return await work(context, entityNamed(app, name));
+      // That may have brought newer constants.
+      return await work({ ...context, constants: app.constants }, entityNamed(app, name));
     } catch (error) {
       // A migration may have renamed a column under the query.
       if (!(error instanceof Refusal)) await requireCurrent(app);

@@ -53,6 +53,7 @@ export class Translation {
     const entities = [...schemaOf(next).entities, ...removed];
     this.schema = {
       calendar: next.purpose,
+      constants: [...schemaOf(next).constants, ...this.former.constants],
       entities: entities.map((entity) => ({ ...entity, fields: entity.fields.map(copy) })),
     };
     const places = this.former.entities.flatMap(({ name: entity, fields }) =>

@@ -81,7 +81,10 @@ class SolvedWorld implements World {
     for (const { name, type } of inputsOfKind(question, 'variable')) {
       if (name === 'now' || name === 'today') continue;
       if (!variables.has(name))
-        variables.set(name, { type, value: this.read(placeOfVariable(name, type)) });
+        variables.set(name, {
+          type,
+          value: this.read(placeOfVariable(name, type, this.encoder.schema)),
+        });
       else if (
         type.kind === 'object' &&
         JSON.stringify(variables.get(name)?.type) !== JSON.stringify(type)
@@ -90,6 +93,12 @@ class SolvedWorld implements World {
     }
     const values = [...variables].map(([name, { value }]) => [name, value]);
     return { ...Object.fromEntries(values), ...this.clock };
+  }
+
+  /** A computed field may read editable constants that the question does not name. */
+  private constantsIn(formula: Node): Values {
+    const constants = inputsOfKind(formula, 'variable').filter(({ editable }) => editable);
+    return Object.assign({}, ...constants.map((constant) => this.variablesOf(constant)));
   }
 
   private read(place: Place, record: Value = null): Value {
@@ -134,7 +143,11 @@ class SolvedWorld implements World {
     const field = fieldOf(schema.entities, holder.type, name);
     // A computed value may change while the lists of records are still growing.
     if (field?.compute) {
-      const value = evaluate(field.compute.root, { ...this.clock, ...holder.scope }, this);
+      const value = evaluate(
+        field.compute.root,
+        { ...this.clock, ...this.constantsIn(field.compute.root), ...holder.scope },
+        this,
+      );
       facts.values.set(name, asStored(field, value ?? null));
     } else if (!facts.values.has(name)) {
       const place = { ...placeOfMember(schema, holder.type, name, type), owner: holder.owner };

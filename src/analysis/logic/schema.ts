@@ -11,8 +11,9 @@ import {
 } from '../../core/expression/types.ts';
 import { isFlag, isInverse, isList } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
+import { editableConstantsOf } from '../../core/model/editable-constants.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
-import { type Calendar, getNamed, type Model } from '../../core/model/model.ts';
+import { type Calendar, findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { allOf, anyOf, equals, includes, listOfValues, memberOf, variable } from './nodes.ts';
 import type { Place } from './storage.ts';
 
@@ -22,6 +23,8 @@ import type { Place } from './storage.ts';
 export interface Schema {
   entities: Entity[];
   calendar: Calendar;
+  /** The editable constants, each of which can have any value that fits its field. */
+  constants: Field[];
 }
 
 /** The roles that a person was given, of which `roles` is the expansion. No author has this name. */
@@ -99,7 +102,8 @@ export const schemaOf = memoize((model: Model): Schema => {
     });
     return { ...entity, fields };
   });
-  return { entities, calendar: model.purpose };
+  const constants = editableConstantsOf(model).map(({ field }) => field);
+  return { entities, calendar: model.purpose, constants };
 });
 
 export function placeOfRowId({ entity, field }: Extract<Type, { kind: 'line' }>): Place {
@@ -114,7 +118,9 @@ export function placeOfMember(schema: Schema, owner: Type, name: string, type: T
   return { key, type: field ? typeOfField(field, owner.entity) : type, field };
 }
 
-export function placeOfVariable(name: string, type: Type): Place {
+export function placeOfVariable(name: string, type: Type, schema?: Schema): Place {
+  const constant = schema && findNamed(schema.constants, name);
+  if (constant) return { key: name, type, field: constant };
   const required = ['record', 'now', 'today', 'line', 'target'].includes(name);
   return { key: name, type, field: { required: required || type.kind === 'boolean' } };
 }

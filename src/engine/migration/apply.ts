@@ -16,6 +16,7 @@ import type { Layout } from '../../store/schema/layout.ts';
 import { tableName } from '../../store/schema/names.ts';
 import type { WriteContext } from '../write/write-context.ts';
 import { planConstraints, planRules, planUniqueness } from './checks.ts';
+import { migrateConstants } from './constants.ts';
 import { followRenames, forgetEntity } from './mentions.ts';
 import { planOrganisation } from './organisations.ts';
 import { migrateTimers, planCalls } from './pending.ts';
@@ -50,9 +51,10 @@ async function convertEntity(
  * Brings the data from `layout` to the application's model, and says what that did. The plan is
  * the record of a real run, so the two cannot differ; whoever only wants the plan rolls back.
  */
-export async function applyChanges(writing: WriteContext, layout: Layout): Promise<Plan> {
-  const { transaction, app } = writing;
+export async function applyChanges(outer: WriteContext, layout: Layout): Promise<Plan> {
+  const { transaction, app } = outer;
   const plan = new Plan();
+  const writing = await migrateConstants(outer, plan);
   const matches = matchLayout(layout, app.model);
   const kept = matches.filter(isKeptEntity);
   // PostgreSQL cannot alter a table whose deferred checks are still to run.

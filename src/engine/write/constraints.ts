@@ -1,15 +1,13 @@
 import { invalid } from '../../core/errors.ts';
-import { compare } from '../../core/expression/evaluate.ts';
 import { inputsOf } from '../../core/expression/reads.ts';
 import { type Expression, mentions } from '../../core/expression/tree.ts';
+import { breaksBound, outOfBound } from '../../core/fields/bounds.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
-import { holdsFiles, isFreeText, traitsOf } from '../../core/fields/traits.ts';
+import { holdsFiles } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
-import { Decimal } from '../../core/values/decimal.ts';
-import { displayText, plainText } from '../../core/values/format.ts';
 import { matchesWhole } from '../../core/values/pattern.ts';
-import { codePointLength, trim } from '../../core/values/text.ts';
+import { trim } from '../../core/values/text.ts';
 import { type Row, unchanged, type Value } from '../../core/values/value.ts';
 import { isStored } from '../../store/schema/names.ts';
 import { explained } from '../explain/explained.ts';
@@ -21,14 +19,6 @@ import { foreignAmong } from './organisation.ts';
 import { idsIn, UNKNOWN } from './references.ts';
 
 const MOST_FAULTS = 200;
-
-/** By what a bound measures. */
-const BOUND_COMPLAINTS = {
-  value: { min: 'atLeast', max: 'atMost' },
-  time: { min: 'notBefore', max: 'notAfter' },
-  length: { min: 'tooShort', max: 'tooLong' },
-  count: { min: 'tooFew', max: 'tooMany' },
-} as const;
 
 const isBlank = (value: Value) =>
   value === null ||
@@ -70,23 +60,12 @@ async function boundFault(
   if (!bound || value === null) return undefined;
   if (draft.isAdopted && ['now', 'today'].some((name) => mentions(bound.root, name)))
     return undefined;
-  const length = isFreeText(field)
-    ? codePointLength(value as string)
-    : Array.isArray(value) && value.length;
   const limit = await resolve(draft.writing, bound, draft.scopeOf(holder));
-  if (!compare(kind === 'min' ? '<' : '>', length === false ? value : Decimal.from(length), limit))
-    return undefined;
+  const worked = { kind, limit, type: bound.root.type };
+  if (!breaksBound(field, value, worked)) return undefined;
   if (!(await isDisclosed(draft, holder, bound, limit)))
     return new FieldFault('OUT_OF_RANGE', (m) => m.complaints.outOfRange);
-  const shown = displayText(limit, bound.root.type, draft.writing.app.model.purpose);
-  return new FieldFault(
-    'OUT_OF_RANGE',
-    (m) => m.complaints[BOUND_COMPLAINTS[traitsOf(field).bounds][kind]](shown),
-    {
-      kind,
-      value: plainText(limit, bound.root.type),
-    },
-  );
+  return outOfBound(field, worked, draft.writing.app.model.purpose);
 }
 
 async function valueFault(

@@ -31,6 +31,7 @@ const SignUpPage = lazy(() => import('../auth/sign-up-page.tsx'));
 const SecondFactorPage = lazy(() => import('../auth/second-factor-page.tsx'));
 const AccountPage = lazy(() => import('../auth/account-page.tsx'));
 const SecurityPage = lazy(() => import('../admin/security-page.tsx'));
+const SettingsPage = lazy(() => import('../settings/settings-page.tsx'));
 const AuditPage = lazy(() => import('../admin/audit-page.tsx'));
 const CallsPage = lazy(() => import('../dev/calls-page.tsx'));
 const HandbookPage = lazy(() => import('../handbook/handbook-page.tsx'));
@@ -153,6 +154,7 @@ export function Routes() {
       {app.me && <Route path="/_/inbox" component={InboxPage} />}
       {app.me && <Route path="/_/handbook" component={HandbookPage} />}
       {app.me && <Route path="/_/account" component={AccountPage} />}
+      {app.constants.length > 0 && <Route path="/_/settings" component={SettingsPage} />}
       {isAdministrator(app) && <Route path="/_/security" component={SecurityPage} />}
       {isAdministrator(app) && <Route path="/_/audit" component={AuditPage} />}
       {isAdministrator(app) && <Route path="/_/deliveries" component={DeliveriesPage} />}

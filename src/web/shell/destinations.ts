@@ -13,6 +13,7 @@ import {
   Radio,
   ScrollText,
   Send,
+  Settings,
   ShieldCheck,
   SquarePen,
   Table2,
@@ -85,6 +86,10 @@ export function destinations(app: Application) {
     { label: t.admin.deliveries, href: '/_/deliveries', icon: Send },
     { label: t.admin.timers, href: '/_/timers', icon: Timer },
   ];
+  const settings: Destination[] =
+    app.constants.length > 0
+      ? [{ label: t.settings.title, href: '/_/settings', icon: Settings }]
+      : [];
   const development: Destination[] = [
     { label: t.dev.specification, href: '/_/dev/specification', icon: FileCode },
     { label: t.dev.calls, href: '/_/dev/calls', icon: Radio },
@@ -94,7 +99,7 @@ export function destinations(app: Application) {
     own: app.me ? own : [],
     screens: screens(app),
     records: records(app),
-    administration: isAdministrator(app) ? administration : [],
+    administration: [...settings, ...(isAdministrator(app) ? administration : [])],
     development: app.dev ? development : [],
   };
 }

@@ -2,7 +2,7 @@ import type { ConstantView } from '../application.ts';
 import { inputSchema } from '../record-schemas.ts';
 import type { JsonValue } from '../records.ts';
 import type { RouteTable } from '../route.ts';
-import { type JsonSchema, looseObject, opaque, type Schema, unchecked } from '../schema.ts';
+import { type JsonSchema, opaque } from '../schema.ts';
 
 const VALUES = opaque<Record<string, JsonValue>>('The value of each, by its name.');
 
@@ -29,9 +29,9 @@ export const CONSTANT_ROUTES = {
     summary: 'Change settings',
     description: 'All of them change or none, and they hold from the next request.',
     access: 'person',
-    forConstants: (constants) => ({ body: unchecked(inputOf(constants)) }),
+    forConstants: (constants) => ({ body: inputOf(constants) }),
     tool: { isDestructive: true },
-    body: unchecked(looseObject({})) as Schema<Record<string, unknown>>,
+    body: opaque<Record<string, unknown>>('The new value of each, by its name.'),
     result: VALUES,
   },
 } satisfies RouteTable;

@@ -330,6 +330,12 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
         `Nur die ersten ${count} werden angezeigt. Mit einem Filter sehen Sie die übrigen.`,
     },
     dashboard: { empty: 'Noch nichts anzuzeigen' },
+    settings: {
+      title: 'Einstellungen',
+      text: 'Eine Änderung gilt ab sofort für alle. Bereits gespeicherte Werte und laufende Fristen bleiben, wie sie sind.',
+      add: 'Wert hinzufügen',
+      remove: (place) => `Wert ${place} entfernen`,
+    },
     admin: {
       security: 'Sicherheit',
       audit: 'Protokoll',

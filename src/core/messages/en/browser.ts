@@ -327,6 +327,12 @@ export function browser(format: CountFormat) {
         `Only the first ${count} are shown. Add a filter to see the rest.`,
     },
     dashboard: { empty: 'Nothing to show yet' },
+    settings: {
+      title: 'Settings',
+      text: 'A change holds for everyone from now on. Values that records already hold, and timers that are set, stay as they are.',
+      add: 'Add a value',
+      remove: (place: number) => `Remove value ${place}`,
+    },
     admin: {
       security: 'Security',
       audit: 'Audit log',
