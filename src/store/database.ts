@@ -55,6 +55,11 @@ export interface Database extends Omit<Connection, 'run'> {
   ): Promise<Result>;
   /** Reads within the caller's share of the readers. A read is cancelled when its caller leaves. */
   readerFor(caller: Caller): Reader;
+  /**
+   * Lets the reads that are made before the process next waits share one snapshot, where that is
+   * quicker. They still see every write that was answered before this call.
+   */
+  readTogether?(): void;
   /** Tells every process on this database, this one too. A message may be lost in a crash. */
   publish(message: string): void;
   subscribe(listener: (message: string) => void): () => void;

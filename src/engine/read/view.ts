@@ -32,10 +32,13 @@ export function selectView(
     return { field, guard, isReadable, isShownAsStored, get: selection.value(term, limit) };
   });
   const transitions = entity.lifecycle?.transitions.map((transition) => transition.name) ?? [];
-  const actions = ['update', 'delete', 'comment', ...transitions].map((name) => ({
-    name,
-    isAllowed: selection.flag(viewer.can(compiler, row, name)),
-  }));
+  const isReadable = compiler.canRead(row);
+  const actions = ['update', 'delete', 'comment', ...transitions].flatMap((name) => {
+    const allowed = viewer.can(compiler, row, name);
+    // Only readable records are selected, so an action with the same condition needs no cell.
+    const isAllowed = selection.flag(allowed === isReadable ? TRUE : allowed);
+    return allowed === FALSE ? [] : { name, isAllowed };
+  });
   const title = selectTitle(query, selection, entity, row);
   // V8 copies and serializes an object of a known shape much faster than one that grows key by key.
   const names = [...fields.map(({ field }) => field.name), '_title', '_can'];

@@ -59,6 +59,7 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
       async handler(request, reply) {
         await nextBatch();
         const { app } = site;
+        app.database.readTogether?.();
         const actor = await identify(app, reply);
         request.personId = personOf(actor)?.id;
         const caller = callerOf(request);

@@ -50,12 +50,13 @@ function createPrivately(file: string): void {
 
 export function openSqlite(file: string): Database {
   const [writer, reader] = connectBoth(file);
-  const queue = new WriteQueue(writer);
   const reads = new SqliteReader(reader, reader === writer ? undefined : resolve(file));
+  const queue = new WriteQueue(writer, () => reads.endSnapshot());
   const listeners = new Set<(message: string) => void>();
   return {
     ...reads.for(BACKGROUND),
     readerFor: (caller) => reads.for(caller),
+    readTogether: () => reads.beginSnapshot(),
     transaction: (work, options) => queue.add(work, options?.exclusive ?? false),
     publish(message) {
       for (const listener of listeners) listener(message);

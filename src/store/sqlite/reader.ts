@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import type Driver from 'better-sqlite3';
 import { type BuiltInCode, refusal } from '../../core/errors.ts';
 import { BoundedCache } from '../../core/memo.ts';
 import { packagePath } from '../../package.ts';
@@ -40,6 +41,7 @@ export class SqliteReader {
   private readonly threads = new Set<Worker>();
   private readonly share = new FairShare(THREADS);
   private isClosed = false;
+  private transaction: Record<'begin' | 'end', Driver.Statement> | undefined;
 
   /** Without a file, the database is in memory and no other thread can open it. */
   constructor(
@@ -61,6 +63,20 @@ export class SqliteReader {
       },
       rows: (sql, parameters) => connection.rows(sql, parameters),
     };
+  }
+
+  /** Each query on its own would take and release the file's read lock, in two system calls. */
+  beginSnapshot(): void {
+    const { handle } = this.connection;
+    if (!this.file || !handle.open || handle.inTransaction) return;
+    this.transaction ??= { begin: handle.prepare('BEGIN'), end: handle.prepare('COMMIT') };
+    this.transaction.begin.run();
+    // A tick that a microtask asks for runs once no microtask is left, and before any I/O is read.
+    queueMicrotask(() => process.nextTick(() => this.endSnapshot()));
+  }
+
+  endSnapshot(): void {
+    if (this.connection.handle.inTransaction) this.transaction?.end.run();
   }
 
   async close(): Promise<void> {

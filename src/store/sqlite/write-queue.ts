@@ -23,7 +23,10 @@ export class WriteQueue {
   private readonly waiting: Job[] = [];
   private draining: Promise<void> | undefined;
 
-  constructor(private readonly connection: SqliteConnection) {}
+  constructor(
+    private readonly connection: SqliteConnection,
+    private readonly onCommit: () => void,
+  ) {}
 
   add<Result>(
     work: (transaction: Connection) => Promise<Result>,
@@ -85,6 +88,7 @@ export class WriteQueue {
       for (const job of group) job.reject(error);
       return;
     }
+    this.onCommit();
     for (const answer of answers) answer();
   }
 
