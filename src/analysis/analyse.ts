@@ -8,6 +8,7 @@ import { type Check, CheckContext, type Finding } from './checks/context.ts';
 import { contradictoryRules } from './checks/contradictory-rules.ts';
 import { deadEnd } from './checks/dead-end.ts';
 import { disclosesInput } from './checks/discloses-input.ts';
+import { effectLoop } from './checks/effect-loop.ts';
 import { emptyScreen } from './checks/empty-screen.ts';
 import { hiddenBranch } from './checks/hidden-branch.ts';
 import { neverTrue } from './checks/never-true.ts';
@@ -25,6 +26,7 @@ export const CHECKS: Record<string, Check> = {
   'unfireable-transition': unfireableTransition,
   'hidden-branch': hiddenBranch,
   'automatic-loop': automaticLoop,
+  'effect-loop': effectLoop,
   'repeated-timer': repeatedTimer,
   'never-true': neverTrue,
   'contradictory-rules': contradictoryRules,

@@ -1,5 +1,6 @@
 import type { Node } from '../core/expression/tree.ts';
 import type { Entity } from '../core/model/entity.ts';
+import { hasStates } from '../core/model/lifecycle.ts';
 import { type App, contextOf } from '../engine/context.ts';
 import { planned } from '../engine/query.ts';
 import { filtered } from '../engine/read/filter.ts';
@@ -29,7 +30,7 @@ export async function evaluateOnAll(
     const all = query.compiler.unrestricted();
     const columns = [
       `${row.alias}.id`,
-      entity.lifecycle ? `${row.alias}.state` : 'NULL',
+      hasStates(entity) ? `${row.alias}.state` : 'NULL',
       ...conditions.map((node) => flag(all.condition(node, { record: row }))),
     ];
     return { query, sql: `SELECT ${columns.join(', ')} FROM ${from} WHERE ${where} ORDER BY 1` };

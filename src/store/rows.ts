@@ -3,6 +3,7 @@ import { listOf, recordType, TEXT, typeOfField } from '../core/expression/types.
 import { hasLinks } from '../core/fields/traits.ts';
 import { memoize } from '../core/memo.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
+import { hasStates } from '../core/model/lifecycle.ts';
 import { findNamed, type Model } from '../core/model/model.ts';
 import { asList, type Row, unchanged, type Value } from '../core/values/value.ts';
 import { type Connection, insertRow, type Parameter, type Reader, updateRow } from './database.ts';
@@ -21,7 +22,7 @@ import { known } from './sql/term.ts';
 // field, and where the entity has them, `_within`, and `_stay` and `_serial` as plain numbers.
 
 const ownColumns = (entity: Entity) => [
-  ...(entity.lifecycle ? ['_stay'] : []),
+  ...(hasStates(entity) ? ['_stay'] : []),
   ...(entity.number ? ['_serial'] : []),
   ...(organisationColumn(entity) === WITHIN_COLUMN ? [WITHIN_COLUMN] : []),
 ];
@@ -233,7 +234,7 @@ export async function* idsOf(
   entity: Entity,
   states?: string[],
 ): AsyncGenerator<string> {
-  const inStates = states
+  const inStates = states?.length
     ? ` AND state IN (${states.map((_, index) => `$${index + 2}`).join(', ')})`
     : '';
   const sql = `SELECT id FROM ${table(entity.name)} WHERE id > $1${inStates} ORDER BY id LIMIT 1000`;

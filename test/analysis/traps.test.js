@@ -23,6 +23,7 @@ describe('a timer for a fixed time', () => {
       { ...remind({ from: 'sent' }), ...sendBack },
       ['repeated-timer remind'],
     ],
+    ['fires once', remind({ once: true }), []],
     ['has one stay', remind({ from: 'sent' }), []],
     ['moves the record on', remind({ to: 'done' }), []],
     ['notes that it has fired', remind({ when: '!record.urgent', set: { urgent: true } }), []],

@@ -11,6 +11,14 @@ describe('states', () => {
     ['not-for-user', '«User»: { initial: a, states: { a: {} } }'],
     ['unknown-entity', '«Projct»: { initial: a, states: { a: {} } }'],
     ['missing-key', '«Project»: { states: { a: {} } }'],
+    ['missing-key', '«Project»: { initial: a }'],
+    ['misplaced-key', 'Project: { transitions: { go: { «from»: a, «to»: b } } }'],
+    [
+      'missing-key',
+      'Project: { initial: a, states: { a: { final: true } }, transitions: { «go»: {} } }',
+    ],
+    ['misplaced-key', 'User: { on: { «delete»: [] } }'],
+    ['not-in-scope', 'Project: { on: { create: [{ delete: =record, when: «input».sure }] } }'],
     ['unknown-state', 'Project: { initial: «b», states: { a: } }'],
     ['wrong-shape', 'Project: { initial: a, states: «[a, b]» }'],
   ]);
@@ -29,7 +37,15 @@ describe('states', () => {
 describe('a transition', () => {
   testFaults(inPart('transition'), [
     ['reserved-name', '«delete»: { from: open }'],
-    ['missing-key', '«go»: { to: done }'],
+    ['misplaced-key', 'go: { «once»: true }'],
+    ['misplaced-key', 'go: { after: 1d, every: 1d, «once»: true }'],
+    [
+      'taken-as-text',
+      'go: { confirm: "Finish {{ record.title }} «{{ record.titel }}»?" }',
+      '`title`',
+    ],
+    ['taken-as-text', 'go: { confirm: "Finish «{{» now?" }'],
+    ['not-for-user', 'go: { effects: [{ delete: «=user» }] }'],
     ['unknown-state', 'go: { from: [open, «opne»], to: «dne» }', '`open`'],
     ['unknown-state', 'go:\n  from: «open, done»', '[open, done]'],
   ]);

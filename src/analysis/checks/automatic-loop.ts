@@ -4,7 +4,7 @@ import { mentions, type Node, rewrite } from '../../core/expression/tree.ts';
 import { TEXT } from '../../core/expression/types.ts';
 import { isFlag, traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
-import type { Transition } from '../../core/model/lifecycle.ts';
+import { hasStates, startsFrom, type Transition } from '../../core/model/lifecycle.ts';
 import { getNamed } from '../../core/model/model.ts';
 import {
   allOf,
@@ -17,7 +17,7 @@ import {
 } from '../logic/nodes.ts';
 import { capitalized, code, theNamed } from '../words.ts';
 import type { CheckContext, Finding, LifecycleEntity } from './context.ts';
-import { isTaken, SET_BY_EVERY_WRITE } from './edges.ts';
+import { isTaken, SET_BY_EVERY_WRITE, sourcesOf } from './edges.ts';
 import { enforcedRules, isKept } from './rules.ts';
 
 interface Step {
@@ -37,7 +37,7 @@ function cyclesOf({ lifecycle }: LifecycleEntity): Step[][] {
   const steps = lifecycle.transitions
     .filter(({ auto, effects }) => auto && effects.length === 0)
     .flatMap((transition) =>
-      transition.from.flatMap((from) =>
+      sourcesOf(transition).flatMap((from) =>
         (transition.to ?? [{ state: from }]).map(({ state }, branch) => ({
           transition,
           branch,
@@ -99,7 +99,7 @@ function loopCondition(
   for (const { transition, branch, from, to } of [...cycle, ...cycle]) {
     const { transitions } = entity.lifecycle;
     for (const rival of transitions.slice(0, transitions.indexOf(transition)))
-      if (rival.auto && rival.from.includes(from)) demand(negation(conditionOf(rival.when)));
+      if (rival.auto && startsFrom(rival, from)) demand(negation(conditionOf(rival.when)));
     demand(conditionOf(transition.when));
     for (const { field: name, value } of transition.set) {
       const field = getNamed(entity.fields, name);
@@ -137,7 +137,7 @@ export async function* automaticLoop(context: CheckContext): AsyncIterable<Findi
       const route = [cycle[0]?.from ?? '', ...cycle.map(({ to }) => to)].map(code).join(' → ');
       yield {
         at: transitions[0]?.position,
-        message: `${capitalized(subject)} of ${entity.name} can fire without end: ${route}.`,
+        message: `${capitalized(subject)} of ${entity.name} can fire without end${hasStates(entity) ? `: ${route}` : ''}.`,
         help: `The write that starts this is refused as \`LOOP\`. For example: ${example}.`,
       };
     }

@@ -6,7 +6,7 @@ import { memoize } from '../../core/memo.ts';
 import { traitsOfCall } from '../../core/model/call-kinds.ts';
 import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import type { Branch, Transition } from '../../core/model/lifecycle.ts';
+import { type Branch, effectsOnWrites, type Transition } from '../../core/model/lifecycle.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { anyHolds, permissionsFor, permissionsOfAnyone, SIGNED_IN } from '../audience.ts';
 import {
@@ -31,6 +31,9 @@ export const SET_BY_EVERY_WRITE = ['version', 'updatedAt', 'updatedBy'];
 export const isBySystem = ({ auto, after, at, every }: Transition) =>
   auto || !!(after ?? at ?? every);
 
+/** The states that a transition leaves. A lifecycle without states counts as having one, unnamed. */
+export const sourcesOf = ({ from }: Transition) => (from.length > 0 ? from : ['']);
+
 const transitionOf = (model: Model, entity: string, name: string) =>
   getNamed(getNamed(model.entities, entity).lifecycle?.transitions ?? [], name);
 
@@ -46,12 +49,14 @@ export const handlersOf = memoize((model: Model) =>
 );
 
 /**
- * The transitions that an effect can fire, starting from those that people, timers or replies fire.
+ * The transitions that an effect can fire, starting from plain writes and from those that people,
+ * timers or replies fire.
  */
 const firedByEffects = memoize((model: Model) => {
   const fired = new Set<Transition>();
   const everyone = permissionsOfAnyone(model);
-  const sources = new Set([
+  const sources = new Set<Pick<Transition, 'effects'>>([
+    ...model.entities.map(({ lifecycle }) => ({ effects: effectsOnWrites(lifecycle) })),
     ...handlersOf(model).map(({ transition }) => transition),
     ...model.entities.flatMap(({ name, lifecycle }) =>
       (lifecycle?.transitions ?? []).filter(
@@ -161,7 +166,7 @@ async function findEdges(context: CheckContext, entity: LifecycleEntity): Promis
     ]);
     if (fires === NEVER) continue;
     const known = beforeBranching(context, entity, transition);
-    for (const from of transition.from) {
+    for (const from of sourcesOf(transition)) {
       const here = inStates(entity, [from]);
       if (await context.isNever(fires, here)) continue;
       const to = await possibleTargets(

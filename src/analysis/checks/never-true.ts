@@ -56,7 +56,14 @@ function lifecycleSites(context: CheckContext, entity: LifecycleEntity): Site[] 
       }),
     ),
   );
-  return [...ofTransitions, ...ofBranches];
+  const ofWrites = Object.entries(entity.lifecycle.on ?? {}).flatMap(([event, effects]) =>
+    effects.map(({ position: at, when: condition }) => ({
+      subject: `the \`when\` of an effect of ${code(`on.${event}`)} of ${entity.name}`,
+      at,
+      condition,
+    })),
+  );
+  return [...ofTransitions, ...ofBranches, ...ofWrites];
 }
 
 const afterEvents = (entity: Entity, events: string[] | undefined): Site['known'] =>

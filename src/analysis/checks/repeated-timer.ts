@@ -26,7 +26,7 @@ function stepThatRepeats(timer: Transition, edges: Edge[], reads: string[]): Edg
 export async function* repeatedTimer(context: CheckContext): AsyncIterable<Finding> {
   for (const entity of context.lifecycleEntities) {
     for (const timer of entity.lifecycle.transitions) {
-      if (!timer.at || timer.to || timer.every) continue;
+      if (!timer.at || timer.to || timer.every || timer.once) continue;
       const reads = [timer.at, timer.when]
         .flatMap((part) => (part ? fieldsReadBy(context.model.entities, part.root) : []))
         .map(({ field }) => field.name);

@@ -14,8 +14,9 @@ export async function* unfireableTransition(context: CheckContext): AsyncIterabl
       // A `when` that can never hold is reported by `never-true`.
       if (await context.isNever(conditionOf(when), inStates(entity, from))) continue;
       let help = `Add ${code(name)} to the \`can\` of a grant, or give it \`after\`, \`at\` or \`auto\`.`;
+      const place = from.length > 0 ? ` in ${theNamed('state', from)}` : '';
       if (everyone.has(entity.name, name))
-        help = `It is granted, but on no readable record in ${theNamed('state', from)} for which it is available.`;
+        help = `It is granted, but on no readable record${place} for which it is available.`;
       else if (isBySystem(transition) || runsCode(context.model))
         help = 'For the system `user` is null, so its `when` does not hold.';
       else if (handlersOf(context.model).some((handler) => handler.transition === transition))

@@ -2,7 +2,15 @@ import type { Node } from '../../core/expression/tree.ts';
 import { byKind } from '../../core/kinds.ts';
 import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import type { Assignment, Branch, Effect, State, Transition } from '../../core/model/lifecycle.ts';
+import {
+  type Assignment,
+  type Branch,
+  type Effect,
+  hasStates,
+  type State,
+  type Transition,
+  WRITE_EVENTS,
+} from '../../core/model/lifecycle.ts';
 import { formatDuration } from '../../core/values/duration.ts';
 import { isTaken } from '../checks/edges.ts';
 import { ALWAYS, anyOf, inStates } from '../logic/nodes.ts';
@@ -10,8 +18,10 @@ import { capitalized, code, codes } from '../words.ts';
 import type { Comparison, PartialChange } from './comparison.ts';
 import {
   alteration,
+  asText,
   conditionChanges,
   existenceChanges,
+  type Facets,
   facetChanges,
   facetsOf,
   widenedOrNarrowed,
@@ -81,6 +91,31 @@ function asWritten(effect: Effect, entity: (name: string) => string, field: Rena
   return { ...leadingKeys(effect, entity), when, each, ...assignments };
 }
 
+function effectsFacet(
+  { renames }: Comparison,
+  old: Effect[] = [],
+  next: Effect[] = [],
+): Facets[string] {
+  return [
+    old.map((effect) =>
+      asWritten(
+        effect,
+        (name) => renames.entity(name),
+        (...path) => renames.field(...path),
+      ),
+    ),
+    next.map((effect) => asWritten(effect, (name) => name, asItIs)),
+  ];
+}
+
+function writeEffectChanges(comparison: Comparison, old: Entity | undefined, next: Entity) {
+  const facets = WRITE_EVENTS.map((event) => [
+    `on.${event}`,
+    effectsFacet(comparison, old?.lifecycle?.on?.[event], next.lifecycle?.on?.[event]),
+  ]);
+  return facetChanges(comparison, next.name, Object.fromEntries(facets));
+}
+
 async function* transitionChanges(
   comparison: Comparison,
   entity: Kept<Entity>,
@@ -103,19 +138,11 @@ async function* transitionChanges(
       [...new Set(from.from.map((state) => renames.state(entity.from.name, state)))].sort(),
       to.from.toSorted(),
     ],
-    ...facetsOf(pair, 'confirm', 'after', 'at', 'auto'),
+    confirm: [asText(from.question), asText(to.question)],
+    ...facetsOf(pair, 'waits', 'after', 'at', 'once', 'auto'),
     every: [periodOf(from), periodOf(to)],
     ...Object.fromEntries(fields.map((field) => [`set.${field}`, [oldSet[field], newSet[field]]])),
-    effects: [
-      from.effects.map((effect) =>
-        asWritten(
-          effect,
-          (name) => renames.entity(name),
-          (...path) => renames.field(...path),
-        ),
-      ),
-      to.effects.map((effect) => asWritten(effect, (name) => name, asItIs)),
-    ],
+    effects: effectsFacet(comparison, from.effects, to.effects),
   });
   yield* conditionChanges(comparison, subject, ['when', from.when, to.when], 'is available', known);
   yield* branchChanges(comparison, subject, entity, [from.to ?? [], to.to ?? []], known);
@@ -148,7 +175,8 @@ async function* stateChanges(
   }
 }
 
-function routeOf({ from, to }: Transition): string {
+function routeOf({ from, to }: Transition): string | undefined {
+  if (from.length === 0) return undefined;
   const targets = to ? ` to ${codes([...new Set(to.map(({ state }) => state))], 'or')}` : '';
   return `from ${codes(from, 'or')}${targets}`;
 }
@@ -157,31 +185,31 @@ export async function* lifecycleChanges(comparison: Comparison): AsyncIterable<P
   for (const entity of comparison.renames.entities) {
     if (!entity.to) continue;
     const [old, next, { name }] = [entity.from?.lifecycle, entity.to.lifecycle, entity.to];
-    if (old && !next)
+    const [hadStates, keepsStates] = [entity.from && hasStates(entity.from), hasStates(entity.to)];
+    if (hadStates && !keepsStates)
       yield {
         kind: 'data-loss',
-        message: `The lifecycle of ${name} is removed, and its records lose their state.`,
+        message: `The ${next ? `states of ${name} are` : `lifecycle of ${name} is`} removed, and its records lose their state.`,
       };
-    if (next && !old) {
+    if (next && keepsStates && !hadStates) {
       const states = codes(next.states.map((state) => state.name));
       yield { kind: 'added', message: `${name} has a new lifecycle, with the states ${states}.` };
     }
-    if (!next) continue;
-    const transitions = pairsOf(old?.transitions ?? [], next.transitions);
+    yield* writeEffectChanges(comparison, entity.from, entity.to);
+    // The loss of the states says it all.
+    if (hadStates && !next) continue;
+    const transitions = pairsOf(old?.transitions ?? [], next?.transitions ?? []);
     for (const pair of transitions)
       yield* existenceChanges('transition', pair, {
         of: name,
         detail: pair.to && routeOf(pair.to),
       });
-    if (!old || !isKept(entity)) continue;
-    yield* stateChanges(comparison, entity);
-    yield* branchChanges(
-      comparison,
-      `creating a record of ${name}`,
-      entity,
-      [old.initial, next.initial],
-      ALWAYS,
-    );
+    if (!old || !next || !isKept(entity)) continue;
+    if (hadStates && keepsStates) {
+      yield* stateChanges(comparison, entity);
+      const subject = `creating a record of ${name}`;
+      yield* branchChanges(comparison, subject, entity, [old.initial, next.initial], ALWAYS);
+    }
     const kept = transitions.filter(isKept);
     for (const pair of kept) yield* transitionChanges(comparison, entity, pair);
     const rivals = kept.filter(({ from, to }) => from.auto && to.auto);
@@ -190,7 +218,7 @@ export async function* lifecycleChanges(comparison: Comparison): AsyncIterable<P
         .slice(index + 1)
         .some(
           (second) =>
-            first.to.from.some((state) => second.to.from.includes(state)) &&
+            (!keepsStates || first.to.from.some((state) => second.to.from.includes(state))) &&
             old.transitions.indexOf(first.from) > old.transitions.indexOf(second.from),
         ),
     );

@@ -175,7 +175,7 @@ function clause(node: Node, scope: Scope, isNegated = false): string {
   return fill(words.tests[test][isNegated === flipped ? 0 : 1], ...values);
 }
 
-interface Setting {
+export interface Setting {
   /** `user` reads "you". It always does in one person's part. */
   addressed?: boolean;
   input?: Field[];

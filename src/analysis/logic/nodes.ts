@@ -3,6 +3,7 @@ import { literal } from '../../core/expression/literals.ts';
 import type { Node, Type } from '../../core/expression/tree.ts';
 import { listOf } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
+import { hasStates } from '../../core/model/lifecycle.ts';
 
 // Builds the questions that the checks ask. They are ordinary expression trees, so that the solver
 // and the evaluator can be given the very same question.
@@ -14,7 +15,7 @@ export function listOfValues(type: Type, values: string[]): Node {
 }
 
 export function inStates(entity: Entity, states: string[]): Node {
-  if (!entity.lifecycle) return ALWAYS;
+  if (!hasStates(entity)) return ALWAYS;
   const state = memberOf(recordOf(entity), entity, 'state');
   return includes(listOfValues(state.type, states), state);
 }

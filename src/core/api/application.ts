@@ -82,11 +82,14 @@ export interface ConstantView extends FieldView {
 }
 
 export interface TransitionView extends Named {
+  /** Empty if the entity has no states. */
   from: string[];
   /** Every state it may lead to; empty if it keeps the stay. */
   to: string[];
   input: FieldView[];
+  /** With `…` in place of each value. A record's available actions have it filled in. */
   confirm?: string;
+  confirmHasValues?: true;
 }
 
 /** `people` are those whom one click signs in as. */

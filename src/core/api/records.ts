@@ -62,6 +62,8 @@ export interface AvailableActions {
     /** How the system fires it, if it does. */
     system: 'timer' | 'auto' | 'call' | null;
     dueAt: string | null;
+    /** Its question with the record's values, if it has one and this person may run it. */
+    confirm?: string;
   }[];
 }
 

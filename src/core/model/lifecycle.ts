@@ -1,13 +1,20 @@
-import type { Expression } from '../expression/tree.ts';
-import type { Field } from './entity.ts';
+import type { Expression, Template } from '../expression/tree.ts';
+import type { Entity, Field } from './entity.ts';
 import type { Named, Position } from './model.ts';
 import type { Color } from './names.ts';
 
+export const WRITE_EVENTS = ['create', 'update', 'delete'] as const;
+
+export type WriteEvent = (typeof WRITE_EVENTS)[number];
+
+/** A lifecycle may have no states. `initial`, `states` and every `from` are then empty. */
 export interface Lifecycle {
   /** Scope: `record`, `user`, `now`, `today`. */
   initial: Branch[];
   states: State[];
   transitions: Transition[];
+  /** The effects of plain writes. Scope: `record`, `before`, `user`, `now`, `today`. */
+  on?: Partial<Record<WriteEvent, Effect[]>>;
 }
 
 /** The first match wins, and the last has no `when`. */
@@ -35,7 +42,12 @@ export interface Transition extends Named {
   /** Scope: `record`, `user`, `now`, `today`. */
   when?: Expression;
   input: Field[];
+  /** What it asks first. Scope: as `when`. */
+  question?: Template;
+  /** The question for no record in particular, with `…` in place of each value. */
   confirm?: string;
+  /** Whether it lists a record under "Waiting for me". If absent, the lifecycle's shape decides. */
+  waits?: boolean;
   /** Scope: as `to`, but `record` is the old record. */
   set: Assignment[];
   effects: Effect[];
@@ -44,6 +56,8 @@ export interface Transition extends Named {
   /** A time, or a date that stands for its start in the application's zone. Scope: `record`. */
   at?: Expression;
   every?: Period;
+  /** Whether `after` or `at` remembers what it has fired for when a stay ends. */
+  once?: boolean;
   auto: boolean;
 }
 
@@ -64,3 +78,23 @@ export type Effect = {
   | { kind: 'do'; target: Expression; transition: string }
   | { kind: 'delete'; target: Expression }
 );
+
+export function hasStates({ lifecycle }: Entity): boolean {
+  return lifecycle !== undefined && lifecycle.states.length > 0;
+}
+
+/** Whether a record in this state may take the transition. Without states, every record may. */
+export function startsFrom({ from }: Pick<Transition, 'from'>, state: unknown): boolean {
+  return from.length === 0 || from.includes(state as string);
+}
+
+/** The effects of `on`, for every event. */
+export function effectsOnWrites(lifecycle: Lifecycle | undefined): Effect[] {
+  return Object.values(lifecycle?.on ?? {}).flat();
+}
+
+/** The effects of the transitions and of `on`. */
+export function allEffects(lifecycle: Lifecycle | undefined): Effect[] {
+  const ofTransitions = lifecycle?.transitions.flatMap(({ effects }) => effects) ?? [];
+  return [...ofTransitions, ...effectsOnWrites(lifecycle)];
+}

@@ -13,6 +13,7 @@ import { type Step, variablesOf, type WriteContext } from '../write/write-contex
 import { type CodePayload, enqueue } from './delivery.ts';
 import { httpPayload } from './http-payload.ts';
 import { notifyAll } from './notify.ts';
+import { stayOf } from './stay.ts';
 
 const triggersOf = memoize((model: Model): { call: Call; trigger: Trigger }[] =>
   model.calls.flatMap((call) => call.triggers.map((trigger) => ({ call, trigger }))),
@@ -70,7 +71,7 @@ export async function queueCalls(writing: WriteContext, step: Step): Promise<voi
     await enqueue(writing, {
       ...row,
       payload: JSON.stringify(payload),
-      stay: hasHandler(trigger) ? Number(after._stay) : null,
+      stay: hasHandler(trigger) ? stayOf(after) : null,
     });
   }
 }

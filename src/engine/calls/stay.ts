@@ -4,6 +4,9 @@ import { loadRow } from '../../store/rows.ts';
 import type { DeliveryRow } from '../../store/tables/outbox.ts';
 import type { Context } from '../context.ts';
 
+/** Tells a record's stays apart. A record without states has only one. */
+export const stayOf = (row: Row) => Number(row._stay ?? 0);
+
 /** The delivery's record, provided that it has not left the state in which the call was queued. */
 export async function recordInStay(
   { app, reader }: Context,
@@ -11,7 +14,7 @@ export async function recordInStay(
 ): Promise<Row | undefined> {
   const entity = findNamed(app.model.entities, delivery.entity ?? '');
   const row = entity && (await loadRow(reader, app.model, entity, delivery.record ?? ''));
-  return row?._stay === delivery.stay ? row : undefined;
+  return row && stayOf(row) === delivery.stay ? row : undefined;
 }
 
 /**

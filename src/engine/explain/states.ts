@@ -1,7 +1,7 @@
 import { stateOf } from '../../core/access/editable.ts';
 import type { Reason } from '../../core/api/explanation.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import type { Transition } from '../../core/model/lifecycle.ts';
+import { startsFrom, type Transition } from '../../core/model/lifecycle.ts';
 import type { Row } from '../../core/values/value.ts';
 import type { Context } from '../context.ts';
 import { holds } from '../resolve.ts';
@@ -25,7 +25,7 @@ export async function whyNotAvailable(
   row: Row,
   { name, from, when, position }: Transition,
 ): Promise<Reason[]> {
-  if (!from.includes(row.state as string)) {
+  if (!startsFrom({ from }, row.state)) {
     const message = `\`${name}\` starts from ${quoted(from)}, and this record is in the state \`${row.state}\`.`;
     return [{ kind: 'transition', message, position, conditions: [] }];
   }

@@ -5,7 +5,7 @@ import type { AvailableActions, RecordView, Reference } from '../../core/api/rec
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { Expression, Node } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import type { Transition } from '../../core/model/lifecycle.ts';
+import { startsFrom, type Transition } from '../../core/model/lifecycle.ts';
 import type { Model } from '../../core/model/model.ts';
 import { asList, identity, unchanged } from '../../core/values/value.ts';
 import { Selection } from '../../store/sql/selection.ts';
@@ -15,6 +15,7 @@ import { planned } from '../query.ts';
 import { withId } from '../read/by-id.ts';
 import { getRecord } from '../read/get.ts';
 import { Presenter } from '../read/presenter.ts';
+import { render } from '../read/render.ts';
 import { resolve } from '../resolve.ts';
 import { isTimed } from '../timers/due.ts';
 import { write } from '../write/write.ts';
@@ -72,7 +73,7 @@ async function dueAt(
   view: RecordView,
   transition: Transition,
 ): Promise<string | null> {
-  if (!isTimed(transition) || !view.stateSince) return null;
+  if (!isTimed(transition) || !('state' in view ? view.stateSince : view.createdAt)) return null;
   const [timing, scope] = [transition.at ?? transition.after, { record: view.id }];
   if (
     timing &&
@@ -151,7 +152,7 @@ export async function readAvailableActions(
   if (!cells) throw notFound(entity);
   const entries: Entry[] = [];
   for (const { transition, isGranted } of transitions) {
-    if (!transition.from.includes(view.state as string)) continue;
+    if (!startsFrom(transition, view.state)) continue;
     const grants = grantsOf(model, entity, transition);
     const withheld = { reason: isGranted(cells) ? 'condition' : 'notGranted' } as const;
     entries.push({
@@ -167,6 +168,10 @@ export async function readAvailableActions(
       ),
       system: systemFor(model, entity, transition),
       dueAt: await dueAt(context, view, transition),
+      ...(transition.question &&
+        view._can.includes(transition.name) && {
+          confirm: await render(context, transition.question, { record: id }),
+        }),
     });
   }
   return {

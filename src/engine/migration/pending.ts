@@ -1,15 +1,16 @@
 import type { Entity } from '../../core/model/entity.ts';
-import type { Transition } from '../../core/model/lifecycle.ts';
+import { startsFrom, type Transition } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { own, type Row } from '../../core/values/value.ts';
 import type { KeptEntity } from '../../store/migration/match.ts';
 import { allRows } from '../../store/rows.ts';
 import { timersOf } from '../../store/schema/layout.ts';
-import { and } from '../../store/sql/logic.ts';
+import { and, TRUE } from '../../store/sql/logic.ts';
+import { historyTable } from '../../store/tables/history.ts';
 import { outboxTable } from '../../store/tables/outbox.ts';
 import { type TimerRow, timersTable } from '../../store/tables/timers.ts';
 import { dueTime, isTimed } from '../timers/due.ts';
-import { scheduleTimers } from '../timers/schedule.ts';
+import { newTimer, scheduleTimers } from '../timers/schedule.ts';
 import type { WriteContext } from '../write/write-context.ts';
 import { counted, holders, type Plan, verb } from './plan.ts';
 import { tallyWhere } from './tally-where.ts';
@@ -29,6 +30,7 @@ async function cancelLeftOver({ transaction }: WriteContext, plan: Plan, match: 
     const due = await timersTable.keepOnly(transaction, key, {
       kinds,
       states: transition?.from ?? [],
+      once: transition?.once,
     });
     const message = `${counted(due.count, 'pending timer')} ${verb(due, 'is', 'are')} cancelled.`;
     if (due.count > 0) plan.add('notice', key, message, due);
@@ -41,7 +43,7 @@ async function planAutomatic(writing: WriteContext, plan: Plan, { from, to: enti
   for (const { name, auto, when, from: states } of entity.lifecycle?.transitions ?? []) {
     if (!auto || own(from.timers, name) === own(timers, name)) continue;
     const ready = await tallyWhere(writing, entity, (holds, row) =>
-      and(`${row}.state IN (${listed(states)})`, holds(when)),
+      and(states.length > 0 ? `${row}.state IN (${listed(states)})` : TRUE, holds(when)),
     );
     const message = `Its condition already holds for ${holders(entity, ready)}; it fires with the next write to each.`;
     if (ready.count > 0) plan.add('notice', [entity.name, name], message, ready);
@@ -65,16 +67,39 @@ async function keepFired(writing: WriteContext, row: Row, timed: Transition[]): 
   }
 }
 
+/** A timer that has just become `once` learns from history whether it fired in an earlier stay. */
+async function recallFired(
+  writing: WriteContext,
+  entity: Entity,
+  row: Row,
+  transition: Transition,
+): Promise<void> {
+  const { transaction } = writing;
+  const last = await historyTable.lastBySystem(transaction, row.id, transition.name);
+  if (!last) return;
+  const fresh = newTimer(entity, row.id, transition, 'timer');
+  const timer = (await timersTable.ofRecord(transaction, row.id)).find(({ id }) => id === fresh.id);
+  const known: string[] = JSON.parse(timer?.fired ?? '[]');
+  const due = await dueTime(writing, transition, row, known);
+  // A value of `at` that lies after the last firing is a new one.
+  if (!due || (transition.at && due > last)) return;
+  const fired = JSON.stringify([...known, due]);
+  if (timer) await timersTable.update(transaction, timer.id, { fired });
+  else await timersTable.insert(transaction, { ...fresh, fired });
+}
+
 async function reschedule(
   writing: WriteContext,
   entity: Entity,
   timed: Transition[],
+  changedOnce: Transition[],
 ): Promise<void> {
   const { transaction, app } = writing;
   // Scheduling forgets refused automatic transitions, as a write goes on to try them again.
   const refused = await timersTable.takeRefusedAutomatic(transaction, entity.name);
   for await (const row of allRows(transaction, app.model, entity)) {
-    if (!timed.some((transition) => transition.from.includes(row.state as string))) continue;
+    if (!timed.some((it) => it.once || startsFrom(it, row.state))) continue;
+    for (const transition of changedOnce) await recallFired(writing, entity, row, transition);
     await keepFired(writing, row, timed);
     await scheduleTimers(writing, entity, row, 'sameStay');
   }
@@ -100,7 +125,10 @@ export async function migrateTimers(
     timersTable.scheduledBy(transaction, entity.name, name, until);
   const overdueBefore = new Map<string, number>();
   for (const { name } of timed) overdueBefore.set(name, (await pending(name, now)).count);
-  await reschedule(writing, entity, timed);
+  const changedOnce = timed.filter(
+    ({ once, name }) => once && own(from.timers, name) !== own(timers, name),
+  );
+  await reschedule(writing, entity, timed, changedOnce);
   for (const { name } of timed) {
     const [all, overdue] = [await pending(name, '~'), await pending(name, now)];
     const path = [entity.name, name];

@@ -17,6 +17,7 @@ import { allRows, saveRow } from '../../store/rows.ts';
 import { formulaOf } from '../../store/schema/layout.ts';
 import { indexRecord } from '../../store/search.ts';
 import { timersTable } from '../../store/tables/timers.ts';
+import { onceTimersOf } from '../timers/schedule.ts';
 import { Draft, type Holder } from '../write/draft.ts';
 import { addHistory } from '../write/history.ts';
 import { enterState } from '../write/steps.ts';
@@ -140,7 +141,7 @@ export async function reviseRecords(writing: WriteContext, plan: Plan, match: Ke
       failed.get(message)?.add(row.id);
     }
     if (before.state && row.state !== before.state)
-      await timersTable.removeRecord(transaction, row.id);
+      await timersTable.endStay(transaction, row.id, onceTimersOf(entity));
     await saveRow(transaction, entity, before, row);
     if (hasStaleTokens) await indexRecord(transaction, entity, undefined, row);
     await followFiles(writing, match, row);

@@ -5,6 +5,7 @@ import { evaluate } from '../../core/expression/evaluate.ts';
 import { inputsOfKind } from '../../core/expression/reads.ts';
 import { isVariable, type Node } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
+import { hasStates } from '../../core/model/lifecycle.ts';
 import { findNamed, type Grant, type Model } from '../../core/model/model.ts';
 
 // No single index serves "mine, or my reports', newest first": a database either sorts all that
@@ -76,7 +77,8 @@ export function rangesOf(
     if (node.kind === 'or') return merged([...of(node.left), ...of(node.right)]);
     if (node.kind !== 'can')
       return [{ owner: ownerIn(node, entity), states: statesIn(node, entity, model) }];
-    const states = findNamed(entity.lifecycle?.transitions ?? [], node.action)?.from;
+    const transition = findNamed(entity.lifecycle?.transitions ?? [], node.action);
+    const states = hasStates(entity) ? transition?.from : undefined;
     return both(ofGrants(permissions.grantsFor(entity.name, node.action)), [{ states }]);
   }
   // A grant's states are nearly all of them, which is not worth a range each.

@@ -8,6 +8,9 @@ const LONGEST_MONTH_MS = 32 * 86_400_000;
 
 export const isTimed = ({ at, after, every }: Transition) => Boolean(at ?? after ?? every);
 
+/** A record without states has one stay, which begins when it is created. */
+const stayStart = (record: Row) => (record.stateSince ?? record.createdAt) as string;
+
 async function firstTime(
   context: Context,
   { at, after }: Transition,
@@ -16,7 +19,7 @@ async function firstTime(
   const system = { ...context, actor: 'system' as const };
   const value = await resolve(system, (at ?? after) as NonNullable<typeof at>, { record });
   if (value === null) return null;
-  if (!at) return timeAt(Date.parse(record.stateSince as string) + (value as number));
+  if (!at) return timeAt(Date.parse(stayStart(record)) + (value as number));
   return at.root.type.kind === 'date'
     ? startOfDay(value as string, context.app.model.purpose.timezone)
     : (value as string);
@@ -38,7 +41,7 @@ function slotAfter(origin: string, period: Period, last: string, zone: string): 
 }
 
 /**
- * When a timer is next due. `fired` holds, for this stay, the times that `after` or `at` fired for,
+ * When a timer is next due. `fired` holds, for this stay (with `once`, for all), the times that `after` or `at` fired for,
  * or the moment at which `every` last did.
  */
 export async function dueTime(
@@ -48,7 +51,7 @@ export async function dueTime(
   fired: string[],
 ): Promise<string | null> {
   const { at, after, every } = transition;
-  const stateSince = record.stateSince as string;
+  const stateSince = stayStart(record);
   const first = at || after ? await firstTime(context, transition, record) : stateSince;
   if (first === null) return null;
   if (!every) return (at ? fired.includes(first) : fired.length > 0) ? null : first;

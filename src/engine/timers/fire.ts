@@ -1,4 +1,5 @@
 import { Refusal, refusal } from '../../core/errors.ts';
+import { startsFrom } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { timersTable } from '../../store/tables/timers.ts';
 import type { App } from '../context.ts';
@@ -30,7 +31,8 @@ async function fire(outer: WriteContext, id: string): Promise<void> {
   const row = entity && (await currentRow(writing, entity, timer.record));
   const isLeftOver =
     !row ||
-    !transition?.from.includes(row.state as string) ||
+    !transition ||
+    !startsFrom(transition, row.state) ||
     (timer.kind === 'timer' && !isTimed(transition));
   if (isLeftOver || !entity || !transition) return void (await timersTable.remove(transaction, id));
   const refused = await tryInSavepoint(writing, async () => {

@@ -1,6 +1,6 @@
 import { readsEditableConstant } from '../../core/model/editable-constants.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import type { Transition } from '../../core/model/lifecycle.ts';
+import { startsFrom, type Transition } from '../../core/model/lifecycle.ts';
 import type { Row } from '../../core/values/value.ts';
 import { type TimerRow, timersTable } from '../../store/tables/timers.ts';
 import { WORK_EVENT } from '../change-events.ts';
@@ -8,7 +8,12 @@ import { affectedBy, watchersOf } from '../write/dependents.ts';
 import type { Step, WriteContext } from '../write/write-context.ts';
 import { dueTime, isTimed } from './due.ts';
 
-function newTimer(entity: Entity, record: string, { name }: Transition, kind: TimerRow['kind']) {
+export function newTimer(
+  entity: Entity,
+  record: string,
+  { name }: Transition,
+  kind: TimerRow['kind'],
+) {
   const unscheduled = {
     scheduled_at: null,
     due_at: null,
@@ -63,19 +68,21 @@ export async function scheduleTimers(
     entity.lifecycle?.transitions.filter((transition) => transition.auto || isTimed(transition)) ??
     [];
   if (transitions.length === 0) return;
-  if (moment === 'newStay' || moment === 'gone')
-    await timersTable.removeRecord(transaction, row.id);
-  if (moment === 'gone') return;
-  const existing = moment === 'sameStay' ? await timersTable.ofRecord(transaction, row.id) : [];
+  if (moment === 'gone') return void (await timersTable.removeRecord(transaction, row.id));
+  const once = onceTimersOf(entity);
+  if (moment === 'newStay') await timersTable.endStay(transaction, row.id, once);
+  const mayHaveRows = moment === 'sameStay' || (moment === 'newStay' && once.length > 0);
+  const existing = mayHaveRows ? await timersTable.ofRecord(transaction, row.id) : [];
   for (const { id, kind } of existing)
     if (kind === 'auto') await timersTable.remove(transaction, id);
   for (const transition of transitions.filter(
-    (candidate) => isTimed(candidate) && candidate.from.includes(row.state as string),
+    (candidate) => isTimed(candidate) && startsFrom(candidate, row.state),
   )) {
     const fresh = newTimer(entity, row.id, transition, 'timer');
     const timer = existing.find(({ id }) => id === fresh.id);
     let due = await dueTime(writing, transition, row, JSON.parse(timer?.fired ?? '[]'));
-    if (timer && before && (await staysAsSet(writing, transition, timer, [before, row])))
+    const isSet = moment === 'sameStay' && timer && before;
+    if (isSet && (await staysAsSet(writing, transition, timer, [before, row])))
       due = timer.scheduled_at;
     if (due === (timer?.scheduled_at ?? null) && !timer?.reason) continue;
     if (moment === 'adopted' && due !== null && due <= writing.now) {
@@ -114,4 +121,9 @@ export async function noteRefusedAuto(
   const timer = { ...newTimer(entity, id, transition, 'auto'), reason };
   await timersTable.remove(writing.transaction, timer.id);
   await timersTable.insert(writing.transaction, timer);
+}
+
+/** The names of the timers that fire once for a record, however many stays it has. */
+export function onceTimersOf({ lifecycle }: Entity): string[] {
+  return lifecycle?.transitions.filter(({ once }) => once).map(({ name }) => name) ?? [];
 }

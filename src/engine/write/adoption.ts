@@ -2,6 +2,7 @@ import { isAdoptable } from '../../core/access/editable.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
 import type { Fault } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
+import { hasStates } from '../../core/model/lifecycle.ts';
 import { own, type Row } from '../../core/values/value.ts';
 import { recordEvent } from '../change-events.ts';
 import { trackAttachments } from '../files/attachments.ts';
@@ -39,7 +40,7 @@ export async function adoptStep(
   else if (entity.number && row.number !== null)
     row._serial = await continueFrom(writing, entity, entity.number, row.number as string);
   await draft.derive();
-  if (entity.lifecycle) {
+  if (entity.lifecycle && hasStates(entity)) {
     const stateSince = row.stateSince ?? writing.now;
     if (row.state === null)
       await enterState(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));

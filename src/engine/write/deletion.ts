@@ -2,6 +2,7 @@ import { type Refusal, refusal } from '../../core/errors.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
+import { effectsOnWrites } from '../../core/model/lifecycle.ts';
 import type { Model } from '../../core/model/model.ts';
 import { asList, type Row, type Value } from '../../core/values/value.ts';
 import { withSavepoint } from '../../store/database.ts';
@@ -11,8 +12,9 @@ import { queueCalls } from '../calls/queue.ts';
 import { explained } from '../explain/explained.ts';
 import { applyConsequences } from './consequences.ts';
 import { changedKeys } from './dependents.ts';
+import { runEffects } from './effects.ts';
 import { requireEditable } from './permit.ts';
-import { requireRules } from './rules.ts';
+import { requireParentRules, requireRules } from './rules.ts';
 import type { Steps } from './steps.ts';
 import {
   currentRow,
@@ -52,6 +54,10 @@ const pointersOf = memoize((model: Model) =>
     ),
 );
 
+const hasEffectsOnWrites = memoize(({ entities }: Model) =>
+  entities.some(({ lifecycle }) => effectsOnWrites(lifecycle).length > 0),
+);
+
 /** The holder's field without `id`. A cascade into lines takes out the rows that hold it. */
 function without(id: string, { path: [top, cell], field }: Pointer, holder: Row): Value {
   const cleared = (value: Value | undefined) =>
@@ -88,6 +94,7 @@ async function releaseAll(
   entity: Entity,
   id: string,
 ): Promise<void> {
+  let hasReleased = false;
   for (const pointer of pointersOf(writing.app.model).filter(
     ({ field }) => field.to === entity.name,
   )) {
@@ -109,8 +116,12 @@ async function releaseAll(
       await release(deeper(writing, 'system'), steps, pointer, holder, id).catch(async (error) => {
         throw isBusinessError(error) && error.code !== 'LOOP' ? await inUse(error) : error;
       });
+      hasReleased = true;
     }
   }
+  // The effects of the records that were deleted or cleared may have referred to this one anew.
+  if (hasReleased && hasEffectsOnWrites(writing.app.model))
+    await releaseAll(deeper(writing), steps, entity, id);
 }
 
 async function takeAway(
@@ -127,11 +138,18 @@ async function takeAway(
     () => remove().then(() => requireRules(writing, step, changedKeys(step))),
     false,
   );
+  const effects = entity.lifecycle?.on?.delete;
+  if (effects) await runEffects(writing, steps, effects, step);
   await queueCalls(writing, step);
   await releaseAll(writing, steps, entity, row.id);
+  // An effect may have run a transition on the record, and so given it a newer version.
+  const last = (await currentRow(writing, entity, row.id)) ?? row;
   await remove();
   remember(writing, entity, row.id, undefined);
-  await applyConsequences(writing, step);
+  const final = { ...step, before: last, after: last };
+  // What the effects wrote was checked while the record was still there.
+  if (hasEffectsOnWrites(writing.app.model)) await requireParentRules(writing, final);
+  await applyConsequences(writing, final);
 }
 
 /** Deletes a record, and does to those that refer to it what their `onDelete` says. */

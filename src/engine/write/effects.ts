@@ -45,6 +45,8 @@ const carryOut = byKind<Effect, Promise<unknown>, [Run]>({
   update: async (_, run) => {
     const { writing, steps, entity, given } = run;
     for await (const row of targetRows(run)) {
+      // A child's `on.delete` may update the parent whose deletion is taking it along.
+      if (writing.dying.has(row.id)) continue;
       if (stateOf(entity, row)?.final) {
         const message: Message = (m) => m.records.finalState(entity.label);
         throw await explained(writing, refusal('WRONG_STATE', message), {

@@ -6,7 +6,7 @@ import { explainedFault } from '../explain/explained.ts';
 import { peopleWithRole } from '../people.ts';
 import { ReaderView } from '../read/render.ts';
 import { holds } from '../resolve.ts';
-import { affectedBy, watchersOf } from './dependents.ts';
+import { affectedBy, changedKeys, watchersOf } from './dependents.ts';
 import { type Step, variablesOf, type WriteContext } from './write-context.ts';
 
 async function breaks(writing: WriteContext, rule: Rule, step: Step): Promise<boolean> {
@@ -131,4 +131,9 @@ export async function requireRules(
 ): Promise<void> {
   refuse(writing, await ruleFaults(writing, step, changed));
   if (step.entity.name === 'User') await requireAdministrator(writing, step);
+}
+
+/** Checks only the rules of the records that it is related to. */
+export async function requireParentRules(writing: WriteContext, step: Step): Promise<void> {
+  refuse(writing, await parentRuleFaults(writing, step, changedKeys(step)));
 }

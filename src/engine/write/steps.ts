@@ -5,7 +5,7 @@ import { permissionsOf } from '../../core/access/permissions.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import type { Branch, Transition } from '../../core/model/lifecycle.ts';
+import { type Branch, startsFrom, type Transition } from '../../core/model/lifecycle.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { type Row, unchanged, type Values } from '../../core/values/value.ts';
 import { saveRow } from '../../store/rows.ts';
@@ -103,13 +103,11 @@ export async function createStep(
     const fields = writableAmong(entity, given.values);
     await refuseStrangers(draft, await requireGrant(writing, entity, row, 'create', fields));
   }
-  await applyConsequences(writing, {
-    entity,
-    action: 'create',
-    before: null,
-    after: await store(draft, null),
-    input: null,
-  });
+  const after = await store(draft, null);
+  const step = { entity, action: 'create', before: null, after, input: null };
+  await applyConsequences(writing, step);
+  const effects = entity.lifecycle?.on?.create;
+  if (effects) await runEffects(writing, STEPS, effects, step);
   return row;
 }
 
@@ -136,13 +134,11 @@ export async function updateStep(
     await refuseStrangers(draft, kept);
   }
   if (!isChanged) return requireValid(draft);
-  await applyConsequences(writing, {
-    entity,
-    action: 'update',
-    before,
-    after: await store(draft, before),
-    input: null,
-  });
+  const step = { entity, action: 'update', before, after: await store(draft, before), input: null };
+  await applyConsequences(writing, step);
+  const effects = entity.lifecycle?.on?.update;
+  if (effects && writing.skipsOnUpdateOf !== before.id)
+    await runEffects({ ...writing, skipsOnUpdateOf: before.id }, STEPS, effects, step);
 }
 
 export async function isAvailable(
@@ -150,10 +146,7 @@ export async function isAvailable(
   row: Row,
   transition: Transition,
 ): Promise<boolean> {
-  return (
-    transition.from.includes(row.state as string) &&
-    holds(writing, transition.when, { record: row })
-  );
+  return startsFrom(transition, row.state) && holds(writing, transition.when, { record: row });
 }
 
 async function requireAvailable(
@@ -165,7 +158,7 @@ async function requireAvailable(
 ) {
   if (await isAvailable(writing, row, transition)) return;
   // An effect may act on a record whose state its writer cannot read.
-  const namesState = given.source === 'request' && !transition.from.includes(row.state as string);
+  const namesState = given.source === 'request' && !startsFrom(transition, row.state);
   const message: Message = (m) =>
     namesState
       ? m.records.notInState(transition.label, entity.label, stateOf(entity, row)?.label ?? '')

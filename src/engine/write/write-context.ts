@@ -23,6 +23,10 @@ export interface WriteContext extends Context {
   readonly awaitingAutomatic: Map<string, Entity>;
   /** Records whose deletion is under way, so that a circle of cascades does not delete one twice. */
   readonly dying: Set<string>;
+  /** The record whose `on.update` is running. What that writes to the record does not run it again. */
+  readonly skipsOnUpdateOf?: string;
+  /** Records on which an automatic transition was refused. */
+  readonly heldUp: Map<string, Entity>;
   /** The change events to publish after the commit. */
   readonly changeEvents: Set<string>;
 }
@@ -54,6 +58,7 @@ export function writeContextOf(app: App, actor: Actor, transaction: Connection):
     rows: new Map(),
     awaitingAutomatic: new Map(),
     dying: new Set(),
+    heldUp: new Map(),
     changeEvents: new Set(),
   };
 }

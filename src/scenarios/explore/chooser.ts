@@ -71,7 +71,7 @@ export class Chooser {
       const lacks = (field: Field) =>
         field.required && field.to && !field.default && this.namesFor(field).length === 0;
       const live = this.snapshot.rows.filter((it) => it.entity === candidate && !isFinal(it));
-      const weight = (candidate.lifecycle?.states.length ?? 1) / (1 + live.length) ** 2;
+      const weight = (candidate.lifecycle?.states.length || 1) / (1 + live.length) ** 2;
       return candidate.fields.some(lacks) ? 0 : weight;
     });
     const mainPersona = mainPersonaOf(this.people);

@@ -58,5 +58,5 @@ export class Frontier {
 /** There is more to find in a long lifecycle than in a short one. */
 export function weightOf(row: SnapshotRow): number {
   if (isFinal(row)) return 0.1;
-  return ((row.entity.lifecycle?.states.length ?? 1) / 5) * 4 ** Math.min(row.score, 3);
+  return ((row.entity.lifecycle?.states.length || 1) / 5) * 4 ** Math.min(row.score, 3);
 }

@@ -10,7 +10,7 @@ import {
 } from '../../core/expression/tree.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
-import type { Assignment } from '../../core/model/lifecycle.ts';
+import { type Assignment, effectsOnWrites } from '../../core/model/lifecycle.ts';
 import type { Model } from '../../core/model/model.ts';
 
 import { promisesOf } from '../promises.ts';
@@ -47,7 +47,7 @@ function conditionsOf(model: Model, { name, rules, lifecycle }: Entity): Node[] 
       when,
       ...[...to, ...effects].map((part) => part.when),
     ]),
-    ...(lifecycle?.initial ?? []).map(({ when }) => when),
+    ...[...(lifecycle?.initial ?? []), ...effectsOnWrites(lifecycle)].map(({ when }) => when),
     ...grantsAndDenials(model)
       .filter(({ entity }) => entity === name)
       .map(writtenWhere),
@@ -113,6 +113,9 @@ export class Hints {
         [compute, initial].flatMap((value) => (value ? { field: name, value } : [])),
       ),
       ...transitions.flatMap(({ set, effects }) => [...set, ...effects.flatMap((it) => it.values)]),
+      ...model.entities.flatMap(({ lifecycle }) =>
+        effectsOnWrites(lifecycle).flatMap((it) => it.values),
+      ),
       ...triggers.flatMap(({ success, failure }) =>
         [success, failure].flatMap((it) => it?.input ?? []),
       ),

@@ -1,4 +1,5 @@
 import { Refusal } from '../../core/errors.ts';
+import { hasStates } from '../../core/model/lifecycle.ts';
 import { hasEditableConstants } from '../../engine/constants/current.ts';
 import type { Move } from '../scenario.ts';
 import { type Choice, Chooser, type SearchContext } from './chooser.ts';
@@ -129,7 +130,7 @@ export class Walk {
     const { searchContext, snapshot, trace } = this;
     const chooser = new Chooser(searchContext, trace.people, snapshot);
     const records = snapshot.rows.filter(({ entity }) => entity.name !== 'User');
-    const open = records.filter((row) => row.entity.lifecycle && !isFinal(row)).length;
+    const open = records.filter((row) => hasStates(row.entity) && !isFinal(row)).length;
     const ways: [weight: number, choose: () => Promise<Choice | undefined>][] = [
       [open === 0 ? 8 : 1.3 + 3 / records.length, () => chooser.creation()],
       [records.length === 0 ? 1 : 8, () => this.act(chooser, goal)],

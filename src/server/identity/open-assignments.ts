@@ -1,6 +1,7 @@
 import type { OpenAssignment } from '../../core/api/identity.ts';
 import { hasRows, isList, isReference } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
+import { hasStates } from '../../core/model/lifecycle.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { listRecords } from '../../engine/read/list.ts';
 
@@ -34,8 +35,8 @@ export async function openAssignments(app: App, id: string): Promise<OpenAssignm
   for (const entity of app.model.entities) {
     for (const field of entity.fields) {
       const condition = naming(field, 'record');
-      // On a record that has no lifecycle, such a field only says who wrote it.
-      if (!condition || (!entity.lifecycle && field.readonly && !field.compute)) continue;
+      // On a record that has no states, such a field only says who wrote it.
+      if (!condition || (!hasStates(entity) && field.readonly && !field.compute)) continue;
       const { count } = await listRecords(context, entity, {
         where: [condition, ...unfinished(entity)].join(' && '),
         records: { person: { entity: 'User', id } },

@@ -3,6 +3,7 @@ import type { Handbook } from '../../core/api/handbook.ts';
 import type { HANDBOOK_ROUTES } from '../../core/api/routes/application.ts';
 import { refusal } from '../../core/errors.ts';
 import { BoundedCache, memoize } from '../../core/memo.ts';
+import { hasStates } from '../../core/model/lifecycle.ts';
 import { findNamed, type Model } from '../../core/model/model.ts';
 import { describeEntities, describeScreens } from '../../engine/guidance/describe.ts';
 import type { Handlers } from '../http/handlers.ts';
@@ -24,7 +25,11 @@ export const HANDBOOK_HANDLERS: Handlers<typeof HANDBOOK_ROUTES> = {
     );
   },
   async 'GET /api/handbook/states/:entity'({ app: { model }, context }, { entity }) {
-    if (!entity.lifecycle || !findNamed(describeEntities(model, context.actor), entity.name))
+    if (
+      !entity.lifecycle ||
+      !hasStates(entity) ||
+      !findNamed(describeEntities(model, context.actor), entity.name)
+    )
       throw refusal('NOT_FOUND', (m) => m.records.noStates(entity.name));
     const { Book } = await import('../../analysis/handbook/book.ts');
     const { stateDiagram } = await import('../../analysis/handbook/diagrams.ts');

@@ -57,7 +57,7 @@ export function outlineEntities(context: Context, spec: SpecificationDraft): Ent
     const builtIn = builtInFields({
       labels: labels.fields,
       numbered: draft?.keys.number !== undefined,
-      states: lifecycle?.lifecycle.states.map(asOption),
+      states: lifecycle?.draft.states && lifecycle.lifecycle.states.map(asOption),
       roles: isUser ? context.roles.filter(isAssignable).map(asOption) : undefined,
     });
     const own =

@@ -12,7 +12,7 @@ const MAX_PROBLEMS = 100;
 /** Stands for an expression that was at fault, so that checking can go on as if it were there. */
 export const FAULTY: Expression = constantExpression({ kind: 'null' }, null);
 
-function environmentOf({ context, ...own }: Scope): Environment {
+export function environmentOf({ context, ...own }: Scope): Environment {
   return { entities: context.entities, constants: context.constants, ...own };
 }
 

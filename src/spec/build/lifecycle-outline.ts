@@ -1,8 +1,9 @@
 import type { Lifecycle, Transition } from '../../core/model/lifecycle.ts';
 import { ACTIONS } from '../../core/model/names.ts';
 import type { lifecycle, transition } from '../keys/lifecycles.ts';
+import type { Scalar } from '../yaml/node.ts';
 import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
-import { type Context, namedFrom, resolve } from './context.ts';
+import { type Context, namedFrom, requireKey, resolve } from './context.ts';
 import { type FieldOutline, outlineFields } from './field-outline.ts';
 import { checkFormerNames, reportReserved } from './names.ts';
 
@@ -30,11 +31,7 @@ export function outlineLifecycles(
   const outlines = new Map<string, LifecycleOutline>();
   for (const { name, draft } of drafts) {
     const entity = resolve(context, name, entityNames, 'entity');
-    if (entity === 'User') {
-      const help = 'Use `active`, or keep the states on an entity that points to User.';
-      context.reporter.error(name.span, 'not-for-user', 'User cannot have a lifecycle.', help);
-    }
-    if (entity && entity !== 'User' && draft?.states) {
+    if (entity && draft && hasSoundStates(context, name, draft)) {
       outlines.set(entity, outlineLifecycle(context, draft, entityNames));
     } else {
       const transitions = draft?.transitions?.map((own) => own.name.value) ?? [];
@@ -43,6 +40,19 @@ export function outlineLifecycles(
     }
   }
   return outlines;
+}
+
+/** A lifecycle has both `initial` and `states`, or neither. */
+function hasSoundStates(context: Context, entity: Scalar, draft: LifecycleDraft): boolean {
+  if (!draft.keys.initial && !draft.keys.states) return !draft.hasStrayKey;
+  if (entity.value === 'User') {
+    const help = 'Use `active`, or keep the states on an entity that points to User.';
+    context.reporter.error(entity.span, 'not-for-user', 'User cannot have states.', help);
+    return false;
+  }
+  requireKey(context, draft, 'initial', draft.states?.[0]?.name.value ?? 'STATE');
+  requireKey(context, draft, 'states', '{ open: {}, done: { final: true } }');
+  return draft.states !== undefined;
 }
 
 function outlineLifecycle(
@@ -69,7 +79,7 @@ function outlineLifecycle(
       ...namedFrom(name, own),
       from: [],
       input: input.map(({ field }) => field),
-      confirm: own.confirm,
+      waits: own.waits,
       set: [],
       effects: [],
       auto: own.auto ?? false,

@@ -1,6 +1,12 @@
 import { inputType } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import type { Branch, Lifecycle } from '../../core/model/lifecycle.ts';
+import {
+  type Branch,
+  hasStates,
+  type Lifecycle,
+  WRITE_EVENTS,
+  type WriteEvent,
+} from '../../core/model/lifecycle.ts';
 import type { branch } from '../keys/lifecycles.ts';
 import type { ValueOf } from '../yaml/shape.ts';
 import {
@@ -19,7 +25,8 @@ import type { EntityOutline } from './entity-outline.ts';
 import { conditionOf } from './expressions.ts';
 import { addFieldExpressions } from './field-expressions.ts';
 import { whyNotWritable } from './field-kinds.ts';
-import type { LifecycleOutline, TransitionOutline } from './lifecycle-outline.ts';
+import type { LifecycleOutline, TransitionDraft, TransitionOutline } from './lifecycle-outline.ts';
+import { questionOf } from './question.ts';
 import { addTiming } from './timing.ts';
 import { assignmentsFrom } from './values.ts';
 
@@ -46,6 +53,40 @@ function completeLifecycle(context: Context, entity: Entity, outline: LifecycleO
     state.editable = resolveFields(context, editable, entity, whyNotWritable);
   });
   for (const own of transitions) completeTransition(context, entity, lifecycle, own);
+  if (draft.on) lifecycle.on = writeEffectsOf(context, entity, draft.on);
+}
+
+function writeEffectsOf(
+  context: Context,
+  entity: Entity,
+  draft: NonNullable<LifecycleOutline['draft']['on']>,
+): Lifecycle['on'] {
+  if (entity.name === 'User')
+    refuseKeys(context, draft, ['delete'], 'on User, since users are never deleted');
+  const scope = scopeOf(context, entity, 'before', 'user');
+  const effectsOf = (event: WriteEvent) =>
+    (draft[event] ?? []).flatMap((own) => buildEffect(scope, own) ?? []);
+  return Object.fromEntries(
+    WRITE_EVENTS.filter((event) => draft[event]?.length).map((event) => [event, effectsOf(event)]),
+  );
+}
+
+/** Without `from`, every state that is not final. */
+function sourcesOf(
+  context: Context,
+  entity: Entity,
+  { states }: Lifecycle,
+  draft: TransitionDraft,
+) {
+  if (draft.keys.from) {
+    const named = (draft.from ?? []).map((name) =>
+      resolve(context, name, states, 'state', entity.name),
+    );
+    return distinct(named.map((state) => state?.name));
+  }
+  const open = states.filter(({ final }) => !final).map(({ name }) => name);
+  if (open.length === 0) requireKey(context, draft, 'from', states[0]?.name ?? 'STATE');
+  return open;
 }
 
 function completeTransition(
@@ -57,13 +98,19 @@ function completeTransition(
   const { transition, draft } = outline;
   const input = inputType(transition.input, entity.name);
   const scope = extend(scopeOf(context, entity, 'before', 'user'), { input });
-  transition.from = distinct(
-    (draft.from ?? []).map(
-      (name) => resolve(context, name, lifecycle.states, 'state', entity.name)?.name,
-    ),
-  );
-  transition.to = draft.to && branchesOf(scope, draft.to, entity.name, lifecycle);
+  if (hasStates(entity)) {
+    transition.from = sourcesOf(context, entity, lifecycle, draft);
+    transition.to = draft.to && branchesOf(scope, draft.to, entity.name, lifecycle);
+  } else {
+    const help = 'Give the lifecycle `initial` and `states`, or leave this out.';
+    refuseKeys(context, draft, ['from', 'to'], 'in a lifecycle without states', help);
+  }
   transition.when = conditionOf(scopeOf(context, entity, 'user'), draft.when);
+  transition.question =
+    draft.confirm && questionOf(scopeOf(context, entity, 'user'), draft.confirm);
+  transition.confirm = transition.question
+    ?.map((part) => (typeof part === 'string' ? part : '…'))
+    .join('');
   transition.set = assignmentsFrom(scope, draft.set ?? [], { ...entity, entity: entity.name });
   transition.effects = (draft.effects ?? []).flatMap((own) => buildEffect(scope, own) ?? []);
   addTiming(context, entity, outline);

@@ -23,6 +23,12 @@ export function addTiming(context: Context, entity: Entity, outline: TransitionO
     refuseClock(context, transition.when, draft.when, 'The `when` of an automatic transition');
   } else if (draft.keys.after) refuseKeys(context, draft, ['at'], 'together with `after`');
 
+  if (draft.once) {
+    if (draft.keys.every) refuseKeys(context, draft, ['once'], 'together with `every`');
+    else if (!draft.keys.after && !draft.keys.at)
+      refuseKeys(context, draft, ['once'], 'without `after` or `at`');
+    transition.once = true;
+  }
   transition.after = draft.after && delayOf(scope, draft.after);
   transition.at = draft.at && timeOf(scope, draft.at);
   transition.every = draft.every && periodOf(context, draft.every);

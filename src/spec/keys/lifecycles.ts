@@ -1,7 +1,7 @@
 import type { EffectKind } from '../../core/model/effect-kinds.ts';
 import { COLORS } from '../../core/model/names.ts';
 import { booleanOf } from '../yaml/node.ts';
-import { anything, boolean, oneOf, scalar, text } from '../yaml/scalars.ts';
+import { anything, boolean, oneOf, scalar } from '../yaml/scalars.ts';
 import {
   either,
   type Key,
@@ -67,24 +67,45 @@ export const effect = record({
 
 export const transition = record({
   ...described,
-  from: required(someReferences, 'The state or states in which it is available.'),
+  from: optional(
+    someReferences,
+    'The state or states in which it is available. By default, all that are not final.',
+  ),
   to: optional(branches, 'A state, or a list of { when, state }. Without it the record stays.'),
   when: optional(expression, 'It is available only while this holds.'),
   input: optional(fields, 'The fields that it asks for.'),
-  confirm: optional(text, 'A question shown first.'),
+  confirm: optional(
+    scalar('text', { type: ['string', 'number'] }),
+    'A question shown first. It takes {{ }}.',
+  ),
+  waits: optional(
+    boolean,
+    'Whether it lists the record under Waiting for me, for those who may run it.',
+  ),
   set: optional(assignments, 'The fields that it writes: literals, or = and an expression.'),
   effects: optional(list(effect), 'What it does to other records, in order.'),
   after: optional(anything, 'The system fires it this long into a stay, as in 3d.'),
   at: optional(expression, 'The system fires it at this time.'),
   every: optional(scalar('a period'), 'The system fires it repeatedly, as in 1d or 1mo.'),
+  once: optional(
+    boolean,
+    'Whether after or at fires once for a record, however many stays it has.',
+  ),
   auto: optional(boolean, 'Whether the system fires it as soon as when holds.'),
 });
 
+const writeEffects = record({
+  create: optional(list(effect), 'What creating a record does, in order.'),
+  update: optional(list(effect), 'What changing its fields does. A transition is not an update.'),
+  delete: optional(list(effect), 'What deleting a record does, before it is removed.'),
+});
+
 export const lifecycle = record({
-  initial: required(branches, 'The state of a new record, or a list of { when, state }.'),
-  states: required(
+  initial: optional(branches, 'The state of a new record, or a list of { when, state }.'),
+  states: optional(
     nonEmpty(definitions('camelCase', state)),
     'A map from state name to its keys, as in draft: {}.',
   ),
   transitions: optional(definitions('camelCase', transition), 'A map from name to transition.'),
+  on: optional(writeEffects, 'The effects of create, update and delete.'),
 });

@@ -4,6 +4,7 @@ import { inputsOfKind } from '../../core/expression/reads.ts';
 import type { Expression } from '../../core/expression/tree.ts';
 import { hasLinks, isSingleChoice, isSingleReference, traitsOf } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
+import { hasStates } from '../../core/model/lifecycle.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { contentOf, screensOf } from '../../core/model/screen-kinds.ts';
 import type { Connection, Reader } from '../database.ts';
@@ -107,7 +108,7 @@ function forLists(model: Model, entity: Entity): string[] {
       splits.map((split) => on(path, [...prefix, split, 'createdAt', 'id'])),
     ),
     // For the home page's "my open records".
-    ...(entity.lifecycle ? [on(path, ['createdBy', 'state', 'createdAt', 'id'])] : []),
+    ...(hasStates(entity) ? [on(path, ['createdBy', 'state', 'createdAt', 'id'])] : []),
     ...(entity.number ? [on(path, ['_serial', 'id'])] : []),
     ...(entity.number && organisation ? [on(path, [organisation, '_serial', 'id'])] : []),
   ];

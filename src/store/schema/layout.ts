@@ -1,6 +1,6 @@
 import { isFieldType } from '../../core/fields/traits.ts';
 import type { Entity, Field, Rule } from '../../core/model/entity.ts';
-import type { Model } from '../../core/model/model.ts';
+import { findNamed, type Model } from '../../core/model/model.ts';
 import { fingerprint } from './fingerprint.ts';
 import { isStored } from './names.ts';
 
@@ -54,12 +54,12 @@ export const checkOf = (model: Model, { check, when, on }: Rule) =>
 export function timersOf(model: Model, { lifecycle }: Entity): Record<string, string> {
   const timers = (lifecycle?.transitions ?? [])
     .filter(({ at, after, every, auto }) => at || after || every || auto)
-    .map(({ name, at, after, every, auto, from, when }) => [
+    .map(({ name, at, after, every, auto, once, from, when }) => [
       name,
       fingerprint(
         model,
         [at, after, auto ? when : undefined],
-        [every, auto, from, model.purpose.timezone],
+        [every, auto, from, model.purpose.timezone, ...(once ? ['once'] : [])],
       ),
     ]);
   return Object.fromEntries(timers);
@@ -77,14 +77,24 @@ export function layoutOf(model: Model): Layout {
   });
 }
 
+/** The states by name alone, which is all that the tables depend on. */
+function lifecycleOf({ fields }: StoredEntity): Entity['lifecycle'] {
+  const states = findNamed(fields, 'state')?.options?.map(({ value: name, label }) => ({
+    name,
+    label,
+    final: false,
+    was: [],
+    editable: true,
+  }));
+  return states && { initial: [], states, transitions: [] };
+}
+
 export function entitiesOf(layout: Layout): LaidOutEntity[] {
   return layout.map((stored) => ({
     ...stored,
     title: [],
     rules: [],
-    lifecycle: stored.fields.some(({ name }) => name === 'state')
-      ? { initial: [], states: [], transitions: [] }
-      : undefined,
+    lifecycle: lifecycleOf(stored),
   }));
 }
 

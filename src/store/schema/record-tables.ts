@@ -1,6 +1,7 @@
 import { organisationColumn, WITHIN_COLUMN } from '../../core/access/organisations.ts';
 import { hasLinks } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
+import { hasStates } from '../../core/model/lifecycle.ts';
 import type { Dialect } from '../dialect.ts';
 import { hasColumn, isStored, tableName } from './names.ts';
 
@@ -63,7 +64,7 @@ function tablesFor(path: string[], fields: Field[], own: Column[], dialect: Dial
  * stay began; `_serial` orders the numbers of a series.
  */
 export function tablesOf(entity: Entity, dialect: Dialect): Table[] {
-  const own = [entity.lifecycle && '_stay', entity.number && '_serial']
+  const own = [hasStates(entity) ? '_stay' : undefined, entity.number && '_serial']
     .filter((name) => name !== undefined)
     .map((name) => ({ name, type: dialect.types.integer }));
   if (organisationColumn(entity) === WITHIN_COLUMN)

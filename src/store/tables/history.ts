@@ -42,6 +42,13 @@ export const historyTable = {
       [entity, ...actions],
     )) as [record: string, at: string][],
 
+  /** When the system last ran a transition on a record, or null if it never did. */
+  async lastBySystem(reader: Reader, record: string, transition: string): Promise<string | null> {
+    const sql =
+      'SELECT max(at) FROM nf_history WHERE record = $1 AND action = $2 AND person IS NULL';
+    return (await reader.cells(sql, [record, transition]))[0]?.[0] as string | null;
+  },
+
   rewriteChanges: (transaction: Connection, entity: string, rewrite: JsonRewrite) =>
     rewriteJson(
       transaction,

@@ -5,7 +5,7 @@ import { firstOf, insertInto, renameEntityIn, updateById } from './table.ts';
 
 /**
  * A timed transition of one record, or an automatic one that was refused. The row lasts while the
- * record stays in its state.
+ * record stays in its state. That of a `once` timer that has fired lasts as long as the record.
  */
 export interface TimerRow {
   id: string;
@@ -32,6 +32,9 @@ const LISTS = {
 };
 
 const OF_TRANSITION = 'nf_timers WHERE entity = $1 AND transition = $2';
+
+const HAS_FIRED = "kind = 'timer' AND fired <> '[]'";
+const UNSCHEDULED = 'scheduled_at = NULL, due_at = NULL, reason = NULL, attempts = 0';
 
 /** Names from a checked specification, which need no escaping. */
 const listed = (names: string[]) => names.map((name) => `'${name}'`).join(', ');
@@ -76,6 +79,14 @@ export const timersTable = {
   removeRecord: (transaction: Connection, record: string) =>
     transaction.run('DELETE FROM nf_timers WHERE record = $1', [record]),
 
+  /** Removes a record's rows, except that the timers named in `once` remember what they fired for. */
+  async endStay(transaction: Connection, record: string, once: string[]): Promise<void> {
+    if (once.length === 0) return void (await timersTable.removeRecord(transaction, record));
+    const isKept = `${HAS_FIRED} AND transition IN (${listed(once)})`;
+    await transaction.run(`DELETE FROM nf_timers WHERE record = $1 AND NOT (${isKept})`, [record]);
+    await transaction.run(`UPDATE nf_timers SET ${UNSCHEDULED} WHERE record = $1`, [record]);
+  },
+
   removeEntity: (transaction: Connection, entity: string) =>
     transaction.run('DELETE FROM nf_timers WHERE entity = $1', [entity]),
 
@@ -86,17 +97,28 @@ export const timersTable = {
       [entity],
     ),
 
-  /** Keeps of a transition's rows those of these kinds, on records in these states. Counts the pending ones that go. */
+  /**
+   * Keeps of a transition's rows those of these kinds, on records in these states (on all records
+   * if none is named). With `once`, what has fired is remembered. Counts the pending ones that go.
+   */
   async keepOnly(
     transaction: Connection,
     key: [entity: string, transition: string],
-    { kinds, states }: { kinds: TimerRow['kind'][]; states: string[] },
+    { kinds, states, once }: { kinds: TimerRow['kind'][]; states: string[]; once?: boolean },
   ): Promise<Tally> {
-    const isInState = `EXISTS (SELECT 1 FROM ${table(key[0])} _held WHERE _held.id = nf_timers.record AND _held.state IN (${listed(states)}))`;
+    const isInState =
+      states.length === 0
+        ? 'TRUE'
+        : `EXISTS (SELECT 1 FROM ${table(key[0])} _held WHERE _held.id = nf_timers.record AND _held.state IN (${listed(states)}))`;
     const isWanted = kinds.length > 0 ? `kind IN (${listed(kinds)}) AND ${isInState}` : 'FALSE';
     const others = `${OF_TRANSITION} AND NOT (${isWanted})`;
     const pending = await tallyOf(transaction, `${others} AND due_at IS NOT NULL`, 'record', key);
-    await transaction.run(`DELETE FROM ${others}`, key);
+    await transaction.run(`DELETE FROM ${others}${once ? ` AND NOT (${HAS_FIRED})` : ''}`, key);
+    if (once)
+      await transaction.run(
+        `UPDATE nf_timers SET ${UNSCHEDULED} WHERE id IN (SELECT id FROM ${others})`,
+        key,
+      );
     return pending;
   },
 

@@ -137,7 +137,8 @@ export class RecordWriter {
       throw refusal('INVALID', (m) => m.imports.adoptionSetsOff);
     }
     const inspect = (draft: Draft) => this.requireImport(draft, values);
-    return perform(this.writing, { action: 'update', entity, id, values }, { inspect });
+    const writing = adopt ? { ...this.writing, skipsOnUpdateOf: id } : this.writing;
+    return perform(writing, { action: 'update', entity, id, values }, { inspect });
   }
 
   /** Lines go only to a record that has none, so that nothing is replaced or doubled. */

@@ -2,11 +2,20 @@ import type { Block } from '../../../core/api/handbook.ts';
 import { isNullLiteral } from '../../../core/expression/coerce.ts';
 import { traitsOfEffect } from '../../../core/model/effect-kinds.ts';
 import type { Entity } from '../../../core/model/entity.ts';
-import type { Branch, Effect, State, Transition } from '../../../core/model/lifecycle.ts';
+import {
+  allEffects,
+  type Branch,
+  type Effect,
+  hasStates,
+  type Lifecycle,
+  type State,
+  type Transition,
+  WRITE_EVENTS,
+} from '../../../core/model/lifecycle.ts';
 import { getNamed } from '../../../core/model/model.ts';
 import { nameInWords } from '../../../core/model/names.ts';
 import { type Book, fill, lines, paragraphs, table, under } from '../book.ts';
-import { conditionInWords, valueInWords } from '../clauses.ts';
+import { conditionInWords, type Setting, templateInWords, valueInWords } from '../clauses.ts';
 import { stateDiagram } from '../diagrams.ts';
 import { amountInWords, durationInWords } from '../phrases.ts';
 
@@ -36,7 +45,7 @@ function targets(book: Book, entity: Entity, branches: Branch[], step?: Transiti
     .join('; ');
 }
 
-function actors(book: Book, entity: Entity, { name, after, at, every, auto }: Transition) {
+function actors(book: Book, entity: Entity, { name, after, at, every, once, auto }: Transition) {
   const { roles, calls, entities } = book.model;
   const words = book.words.lifecycles;
   const granted = roles.filter(({ grants }) =>
@@ -46,7 +55,7 @@ function actors(book: Book, entity: Entity, { name, after, at, every, auto }: Tr
     .flatMap(({ triggers }) => triggers.filter((trigger) => trigger.entity === entity.name))
     .some(({ success, failure }) => [success?.transition, failure?.transition].includes(name));
   const isEffect = entities
-    .flatMap(({ lifecycle }) => lifecycle?.transitions.flatMap(({ effects }) => effects) ?? [])
+    .flatMap(({ lifecycle }) => allEffects(lifecycle))
     .some((it) => it.entity === entity.name && traitsOfEffect(it).transition === name);
   const period =
     every &&
@@ -55,9 +64,10 @@ function actors(book: Book, entity: Entity, { name, after, at, every, auto }: Tr
       : durationInWords(book, every.milliseconds));
   const found = lines(
     granted.map(({ label }) => label).join(', '),
-    after && fill(words.after, valueInWords(book, after)),
+    after && fill(hasStates(entity) ? words.after : words.afterCreation, valueInWords(book, after)),
     at && fill(words.at, valueInWords(book, at)),
     period && fill(words.every, period),
+    once && words.once,
     auto && words.auto,
     isReply && words.reply,
     isEffect && words.effect,
@@ -65,7 +75,7 @@ function actors(book: Book, entity: Entity, { name, after, at, every, auto }: Tr
   return found.length > 0 ? found : [words.nobody];
 }
 
-function effectInWords(book: Book, effect: Effect, setting: ReturnType<typeof settingOf>): string {
+function effectInWords(book: Book, effect: Effect, setting: Setting): string {
   const words = book.words.lifecycles;
   const entity = book.entity(effect.entity);
   const { action, target, transition } = traitsOfEffect(effect);
@@ -85,9 +95,24 @@ function effectInWords(book: Book, effect: Effect, setting: ReturnType<typeof se
   return `${parts.join('; ')}.`;
 }
 
+function effectsInWords(book: Book, effects: Effect[], setting: Setting): string[] {
+  return effects
+    .filter((effect) => book.knows(effect.entity))
+    .map((effect) => effectInWords(book, effect, setting));
+}
+
+/** A row for each plain write that has effects, if the reader may make that write. */
+function writeRows(book: Book, entity: Entity): string[][][] {
+  const setting = { addressed: book.reader !== undefined };
+  return WRITE_EVENTS.filter((event) => book.may(entity.name, event)).flatMap((event) => {
+    const effects = effectsInWords(book, entity.lifecycle?.on?.[event] ?? [], setting);
+    return effects.length > 0 ? [[[book.words.lifecycles.on[event]], effects]] : [];
+  });
+}
+
 function details(book: Book, entity: Entity, transition: Transition): string[] {
   const words = book.words.lifecycles;
-  const { when, input, confirm, set, effects } = transition;
+  const { when, input, question, set, effects } = transition;
   const setting = settingOf(book, entity, transition);
   const condition = when && fill(book.words.onlyIf, conditionInWords(book, when, setting));
   if (!book.may(entity.name, transition.name)) return lines(condition);
@@ -96,7 +121,7 @@ function details(book: Book, entity: Entity, transition: Transition): string[] {
   const cleared = known.filter(({ value }) => isNullLiteral(value.root)).map(({ field }) => field);
   return lines(
     condition,
-    confirm && fill(words.confirm, confirm),
+    question && fill(words.confirm, templateInWords(book, question, setting)),
     input.length > 0 && fill(words.asks, book.quoted(input.map(({ label }) => label))),
     known
       .filter(({ field }) => !cleared.includes(field))
@@ -104,9 +129,8 @@ function details(book: Book, entity: Entity, transition: Transition): string[] {
         fill(words.sets, labels([field]), valueInWords(book, value, setting)),
       ),
     cleared.length > 0 && fill(words.clears, labels(cleared)),
-    effects
-      .filter((effect) => book.knows(effect.entity))
-      .map((effect) => effectInWords(book, effect, setting)),
+    effectsInWords(book, effects, setting),
+    transition.waits !== undefined && (transition.waits ? words.waits : words.neverWaits),
   );
 }
 
@@ -114,9 +138,12 @@ function stepRow(book: Book, entity: Entity, transition: Transition): string[][]
   const words = book.words.lifecycles;
   const { label, help, to } = transition;
   const from = book.quoted(statesOf(entity, transition.from), 'disjunction');
+  const route = to
+    ? fill(words.leads, from, targets(book, entity, to, transition))
+    : fill(words.stays, from);
   return [
     lines(label, help),
-    [to ? fill(words.leads, from, targets(book, entity, to, transition)) : fill(words.stays, from)],
+    hasStates(entity) ? [route] : [],
     actors(book, entity, transition),
     details(book, entity, transition),
   ];
@@ -131,19 +158,27 @@ function stateRow(book: Book, entity: Entity, { label, help, final, editable }: 
   ];
 }
 
+function stateBlocks(book: Book, entity: Entity, lifecycle: Lifecycle): Block[] {
+  const words = book.words.lifecycles;
+  const diagram = stateDiagram(book, entity, lifecycle);
+  const states = lifecycle.states.map((state) => stateRow(book, entity, state));
+  return [
+    { kind: 'diagram', diagram },
+    ...paragraphs(fill(words.starts, targets(book, entity, lifecycle.initial))),
+    ...table(diagram.title, words.statesHead, states),
+  ];
+}
+
 export function lifecycleBlocks(book: Book): Block[] {
   const words = book.words.lifecycles;
   return book.entities.flatMap((entity) => {
     const { label, lifecycle } = entity;
     if (!lifecycle) return [];
-    const diagram = stateDiagram(book, entity, lifecycle);
-    const states = lifecycle.states.map((state) => stateRow(book, entity, state));
     const steps = lifecycle.transitions.map((transition) => stepRow(book, entity, transition));
     return under(label, [
-      { kind: 'diagram', diagram },
-      ...paragraphs(fill(words.starts, targets(book, entity, lifecycle.initial))),
-      ...table(diagram.title, words.statesHead, states),
+      ...(hasStates(entity) ? stateBlocks(book, entity, lifecycle) : []),
       ...table(fill(words.steps, book.quoted([label])), words.stepsHead, steps),
+      ...table(fill(words.writes, book.quoted([label])), words.writesHead, writeRows(book, entity)),
     ]);
   });
 }

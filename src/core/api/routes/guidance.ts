@@ -35,6 +35,7 @@ const AVAILABLE_ACTIONS = component<AvailableActions>('_Standing', {
       people: arrayOf(REFERENCE),
       system: orNull(oneOf(['timer', 'auto', 'call'])),
       dueAt: TEXT_OR_NULL,
+      confirm: optional(TEXT),
     }),
   ),
 });

@@ -186,7 +186,9 @@ export const RECORD_ROUTES = {
       const { from = [], to = [], input = [], help, confirm } = transition ?? {};
       const move = `From ${from.join(' or ')}${to.length > 0 ? ` to ${to.join(' or ')}` : ''}.`;
       return {
-        description: [move, help, confirm && `Ask first: ${confirm}`].filter(Boolean).join(' '),
+        description: [from.length > 0 && move, help, confirm && `Ask first: ${confirm}`]
+          .filter(Boolean)
+          .join(' '),
         body: inputSchema(input, true),
         result: writtenTo(entity),
       };
