@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { handbookOf } from '../../src/analysis/handbook/handbook.ts';
-import { expandRoles } from '../../src/core/access/actor.ts';
+import { someoneWith } from '../../src/core/access/actor.ts';
 import { describeEntities, describeScreens } from '../../src/engine/guidance/describe.ts';
 import { modelOf, startApp } from '../support/app.js';
 import { ORDERS } from './orders.js';
@@ -113,7 +113,7 @@ test.each(['expenses', 'helpdesk', 'leave', 'purchasing'])(
     for (const entity of model.entities)
       for (const field of own(entity)) field.label = mark(entity, field);
     for (const role of model.roles) {
-      const person = { id: '1', name: '', email: '', roles: expandRoles(model, [role.name]) };
+      const person = someoneWith(model, [role.name]);
       const [entities, screens] = [describeEntities(model, person), describeScreens(model, person)];
       const handbook = handbookOf(model, { person, entities, screens });
       // Boxes and arrows hold labels in pieces; their description holds them whole.
@@ -125,3 +125,75 @@ test.each(['expenses', 'helpdesk', 'leave', 'purchasing'])(
     }
   },
 );
+
+function partOf(source, ...roles) {
+  const model = modelOf(source);
+  const person = someoneWith(model, roles);
+  const [entities, screens] = [describeEntities(model, person), describeScreens(model, person)];
+  return handbookOf(model, { person, entities, screens });
+}
+
+const paragraphsOf = (handbook, point) =>
+  handbook.sections[point - 1].blocks.flatMap(({ kind, text }) =>
+    kind === 'paragraph' ? text : [],
+  );
+
+test("a person's part has the rules that their writes reach on other records", () => {
+  const rules = (...part) => rowsOf(partOf(...part), 5).map(([name]) => name);
+  expect(rules('examples/leave', 'employee')).toContain('Not overdrawn');
+  const source = `
+entities:
+  Stock: { fields: { left: integer } }
+  Order: { fields: { stock: { type: ref, to: Stock } } }
+lifecycles:
+  Order:
+    transitions:
+      place: { effects: [{ update: =record.stock, values: { left: =record.stock.left - 1 } }] }
+rules: { Stock: { inStock: { check: record.left >= 0 } } }
+roles:
+  viewer: { grants: [{ entity: Stock, can: [read] }, { entity: Order, can: [read, create] }] }
+  buyer: { includes: [viewer], grants: [{ entity: Order, can: [place] }] }
+`;
+  expect([rules(source, 'viewer'), rules(source, 'buyer')]).toEqual([[], ['In stock']]);
+});
+
+test("a person's part says that there are fields and rules which it leaves out", () => {
+  const [clerk, auditor] = [partOf(ORDERS, 'clerk'), partOf(ORDERS, 'auditor')];
+  const fieldNotes = (part) =>
+    paragraphsOf(part, 6).filter((text) => /only some fields/.test(text));
+  expect(fieldNotes(clerk)).toEqual([
+    'You read only some fields: “Name”.',
+    expect.stringContaining('“Total”'),
+  ]);
+  expect(fieldNotes(auditor)).toHaveLength(1);
+  expect(paragraphsOf(clerk, 5)).toEqual([expect.stringContaining('data that you cannot see')]);
+  expect(paragraphsOf(partOf('examples/leave', 'hr'), 5)).toEqual([]);
+});
+
+test('denials and member roles are put in words', () => {
+  const source = `
+entities:
+  Team: { fields: { name: text } }
+  Seat:
+    within: team
+    fields: { team: { type: ref, to: Team, required: true }, person: { type: ref, to: User }, paid: boolean }
+roles:
+  member:
+    heldThrough: { entity: Seat, person: person, where: record.paid }
+    grants: [{ entity: Seat, can: [read, delete] }]
+    denies: [{ entity: Seat, can: [delete], where: record.person == user }]
+  trainee: { denies: [{ entity: Seat, can: [delete] }] }
+`;
+  const there = 'Only where you have the role “Member”.';
+  expect(rowsOf(partOf(source, 'member'), 6).slice(0, -1)).toEqual([
+    ['Read', there],
+    ['Delete', `${there} But where you have the role “Member”, not if the person is you.`],
+  ]);
+  expect(rowsOf(partOf(source, 'member', 'trainee'), 6).slice(0, -1)).toEqual([['Read', there]]);
+  expect(JSON.stringify(partOf(source))).not.toMatch(/seat/i);
+  const whole = rowsOf(handbookOf(modelOf(source)), 6);
+  expect(whole[0]).toContain(
+    'Is not given. It is held within each “Team”, by whoever is the “Person” of a “Seat” there. If the seat is marked “Paid”.',
+  );
+  expect(whole[1]).toEqual(['Trainee', 'Seats: is refused “Delete”, whatever other roles allow.']);
+});

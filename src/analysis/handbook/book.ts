@@ -10,6 +10,7 @@ import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import type { Screen } from '../../core/model/screen.ts';
 import { own } from '../../core/values/value.ts';
+import { rulesThatCanRefuse } from './refusing-rules.ts';
 
 /** One person, with what `GET /api/app` tells them of the model. */
 export interface Reader {
@@ -45,6 +46,7 @@ export function constantNameOf(node: Node): string | undefined {
 /** A handbook being written: the whole of it, or the part that one reader may know. */
 export class Book {
   readonly words: Messages['handbook'];
+  private refusing?: Set<Rule>;
   private shownConstants?: Set<string | undefined>;
 
   constructor(
@@ -94,14 +96,17 @@ export class Book {
    */
   rulesOf(entity: Entity): Rule[] {
     if (!this.reader) return entity.rules;
-    const transitions = entity.lifecycle?.transitions.map(({ name }) => name) ?? [];
     return entity.rules.filter(
-      ({ check, when, on = ['create', 'update', ...transitions] }) =>
-        check &&
-        this.canDescribe(check.root) &&
-        (!when || this.canDescribe(when.root)) &&
-        on.some((action) => this.may(entity.name, action)),
+      (rule) =>
+        this.refusingRules.has(rule) &&
+        [rule.check, rule.when].every((part) => !part || this.canDescribe(part.root)),
     );
+  }
+
+  /** The rules that can refuse the reader, whether they are shown or not. */
+  get refusingRules(): Set<Rule> {
+    this.refusing ??= rulesThatCanRefuse(this.model.entities, (...step) => this.may(...step));
+    return this.refusing;
   }
 
   /**

@@ -1,3 +1,4 @@
+import { rolesOf } from '../../../core/access/actor.ts';
 import type { Block } from '../../../core/api/handbook.ts';
 import { itemType } from '../../../core/expression/types.ts';
 import { byKind } from '../../../core/kinds.ts';
@@ -25,7 +26,8 @@ function carried(book: Book, payload: Payload): string[] {
 }
 
 function mayReachReader(book: Book, recipient: Recipient): boolean {
-  if ('role' in recipient) return book.reader?.person.roles.includes(recipient.role) === true;
+  if ('role' in recipient)
+    return book.reader !== undefined && rolesOf(book.reader.person).includes(recipient.role);
   const { root } = recipient.value;
   return itemType(root.type).kind === 'record' && book.canDescribe(root);
 }

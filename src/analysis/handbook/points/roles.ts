@@ -1,17 +1,14 @@
+import { rolesOf, someoneWith } from '../../../core/access/actor.ts';
 import { isAdoptable, isWritable } from '../../../core/access/editable.ts';
+import { writtenWhere } from '../../../core/access/membership.ts';
 import { type Permissions, permissionsOf, READ_HISTORY } from '../../../core/access/permissions.ts';
 import type { Block } from '../../../core/api/handbook.ts';
 import { ALWAYS_READABLE } from '../../../core/model/built-in-fields.ts';
 import type { Entity } from '../../../core/model/entity.ts';
-import type { Grant, Role } from '../../../core/model/model.ts';
-import { ACTIONS } from '../../../core/model/names.ts';
+import type { Denial, Grant, HeldThrough, Role } from '../../../core/model/model.ts';
+import { actionsOf } from '../../audience.ts';
 import { type Book, fill, lines, paragraphs, type Reader, table, under } from '../book.ts';
 import { conditionInWords } from '../clauses.ts';
-
-const actionsOf = ({ lifecycle }: Entity) => [
-  ...ACTIONS,
-  ...(lifecycle?.transitions.map(({ name }) => name) ?? []),
-];
 
 /** Names the fields that it covers or those that it does not, whichever are fewer. */
 function coverage(book: Book, entity: Entity, grant: Grant, action: string): string {
@@ -37,25 +34,45 @@ function coverage(book: Book, entity: Entity, grant: Grant, action: string): str
     : fill(words.except, book.quoted(others));
 }
 
+const roleInWords = (book: Book, name: string) => book.quoted(book.roleLabels([name]));
+
+function whereInWords(book: Book, part: Denial): string | undefined {
+  const where = writtenWhere(part);
+  return where && conditionInWords(book, where, { addressed: true });
+}
+
+function denialInWords(book: Book, denial: Denial): string {
+  const words = book.words.roles;
+  const where = whereInWords(book, denial);
+  if (!denial.member) return fill(words.notIf, where ?? '');
+  const role = roleInWords(book, denial.member.role);
+  return where ? fill(words.notAsMemberIf, role, where) : fill(words.notAsMember, role);
+}
+
 /** When an action is allowed, one case for each grant; `['']` if it is without any limit. */
 function casesOf(book: Book, entity: Entity, permissions: Permissions, action: string): string[] {
-  const withHistory = permissions.grantsFor(entity.name, READ_HISTORY);
-  const cases = permissions.grantsFor(entity.name, action).map((grant) => {
-    const where = grant.where && conditionInWords(book, grant.where, { addressed: true });
-    const limits = [where && fill(book.words.roles.where, where)];
-    const noHistory =
-      action === 'read' && !withHistory.includes(grant) && book.words.roles.noHistory;
-    return lines(limits, coverage(book, entity, grant, action), noHistory).join(' ');
+  const words = book.words.roles;
+  if (!permissions.has(entity.name, action)) return [];
+  const withHistory = permissions.statedGrantsFor(entity.name, READ_HISTORY);
+  const cases = permissions.statedGrantsFor(entity.name, action).map((grant) => {
+    const where = whereInWords(book, grant);
+    const asMember = entity.name === 'User' ? words.fellowMembers : words.asMember;
+    return lines(
+      grant.member && fill(asMember, roleInWords(book, grant.member.role)),
+      where && fill(words.where, where),
+      coverage(book, entity, grant, action),
+      action === 'read' && !withHistory.includes(grant) && words.noHistory,
+    ).join(' ');
   });
-  return cases.includes('') ? [''] : [...new Set(cases)];
+  const denials = permissions.denialsFor(entity.name, action).map((it) => denialInWords(book, it));
+  return (cases.includes('') ? [''] : [...new Set(cases)]).map((text) =>
+    lines(text, denials).join(' '),
+  );
 }
 
 /** What the engine would go by for somebody who holds just this role. */
-function permissionsOfRole({ model }: Book, role: Role): Permissions {
-  const roles = role.name === 'public' ? [] : [role.name, ...role.includes];
-  const holder = { id: '', name: '', email: '', roles };
-  return permissionsOf(model, holder);
-}
+const permissionsOfRole = ({ model }: Book, role: Role) =>
+  permissionsOf(model, someoneWith(model, [role.name]));
 
 function whoCanDoWhat(book: Book, entity: Entity, roles: Role[]): Block[] {
   const words = book.words.roles;
@@ -80,7 +97,32 @@ function whoCanDoWhat(book: Book, entity: Entity, roles: Role[]): Block[] {
   return under(title, [{ kind: 'table', title, head, rows, matrix: true }, ...notes]);
 }
 
-function roleRow(book: Book, { name, label, help, includes, signUp, external }: Role): string[][] {
+function heldThroughInWords(book: Book, { entity, person, where, organisation }: HeldThrough) {
+  const words = book.words.roles;
+  const membership = book.entity(entity);
+  const [field = ''] = book.fieldLabels(membership, [person]);
+  const parts = [book.entity(organisation).label, membership.label, field].map((it) =>
+    book.quoted([it]),
+  );
+  return lines(
+    fill(words.heldThrough, ...parts),
+    where && fill(words.where, conditionInWords(book, where)),
+  ).join(' ');
+}
+
+/** A denial also takes from a holder's other roles, which the tables do not show. */
+function deniedInWords(book: Book, denial: Denial): string {
+  const words = book.words.roles;
+  const entity = book.entity(denial.entity);
+  const actions = book.quoted(denial.can.map((action) => book.actionLabel(entity, action)));
+  const where = whereInWords(book, denial);
+  return lines(fill(words.denies, entity.plural, actions), where && fill(words.where, where)).join(
+    ' ',
+  );
+}
+
+function roleRow(book: Book, role: Role): string[][] {
+  const { name, label, help, includes, signUp, heldThrough, external, denies = [] } = role;
   const words = book.words.roles;
   const domains = signUp?.domains && book.list(signUp.domains, 'disjunction');
   return [
@@ -90,9 +132,24 @@ function roleRow(book: Book, { name, label, help, includes, signUp, external }: 
       (name === 'public' || name === 'admin') && words[name],
       includes.length > 0 && fill(words.includes, book.quoted(book.roleLabels(includes))),
       signUp && (domains ? fill(words.signUpFrom, domains) : words.signUp),
+      signUp?.fields &&
+        fill(words.signUpFields, book.quoted(book.fieldLabels(book.entity('User'), signUp.fields))),
+      heldThrough && heldThroughInWords(book, heldThrough),
       external && name !== 'public' && words.external,
+      denies.map((denial) => deniedInWords(book, denial)),
     ),
   ];
+}
+
+/** A grant's case cannot name the fields that the reader is told nothing of, so this says the rest. */
+function someFieldsOnly(book: Book, entity: Entity, permissions: Permissions): string | false {
+  const names = entity.fields.map(({ name }) => name);
+  const isPartial =
+    permissions.has(entity.name, 'read') && names.some((name) => !book.knows(entity.name, name));
+  const read = names.filter((name) => permissions.covering(entity.name, 'read', name).length > 0);
+  const chosen = read.filter((name) => !ALWAYS_READABLE.includes(name));
+  const labels = book.fieldLabels(entity, chosen.length > 0 ? chosen : read);
+  return isPartial && fill(book.words.roles.someFields, book.quoted(labels));
 }
 
 /** Actions that are allowed in the same cases share a row. */
@@ -111,14 +168,17 @@ function whatYouMay(book: Book, { person }: Reader, entity: Entity): Block[] {
     [actions.join(', ')],
     cases.map((text) => text || words.always),
   ]);
-  return under(entity.plural, table(entity.plural, words.yourHead, cells));
+  return under(entity.plural, [
+    ...table(entity.plural, words.yourHead, cells),
+    ...paragraphs(someFieldsOnly(book, entity, permissions)),
+  ]);
 }
 
 export function roleBlocks(book: Book, title: string): Block[] {
   const { model, reader } = book;
   const words = book.words.roles;
   if (reader) {
-    const { roles } = reader.person;
+    const roles = rolesOf(reader.person).filter((name) => name !== 'public');
     return [
       ...paragraphs(
         roles.length > 0 && fill(words.yourRoles, book.list(book.roleLabels(roles))),

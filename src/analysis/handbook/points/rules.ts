@@ -1,7 +1,7 @@
 import type { Block } from '../../../core/api/handbook.ts';
 import type { Entity, Rule } from '../../../core/model/entity.ts';
 import { findNamed } from '../../../core/model/model.ts';
-import { type Book, fill, lines, sentence, table, under } from '../book.ts';
+import { type Book, fill, lines, paragraphs, sentence, table, under } from '../book.ts';
 import { conditionInWords, templateInWords } from '../clauses.ts';
 
 function ruleRow(book: Book, entity: Entity, rule: Rule): string[][] {
@@ -24,8 +24,11 @@ function ruleRow(book: Book, entity: Entity, rule: Rule): string[][] {
 }
 
 export function ruleBlocks(book: Book): Block[] {
-  return book.entities.flatMap((entity) => {
+  const shown = book.entities.flatMap((entity) => book.rulesOf(entity));
+  const isPartial = book.reader && book.refusingRules.size > shown.length;
+  const tables = book.entities.flatMap((entity) => {
     const rows = book.rulesOf(entity).map((rule) => ruleRow(book, entity, rule));
     return under(entity.label, table(entity.label, book.words.rules.head, rows));
   });
+  return [...paragraphs(isPartial && book.words.rules.unseen), ...tables];
 }

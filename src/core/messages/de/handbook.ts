@@ -138,6 +138,8 @@ export const handbook: typeof english = {
     never: 'Es kommt nie vor: {0}.',
     promise: 'Eine Zusage: Sie wird getestet, aber nicht erzwungen',
     refused: 'Die Änderung wird abgelehnt.',
+    unseen:
+      'Regeln über Daten, die Sie nicht sehen, sind nicht aufgeführt, können eine Änderung aber ebenfalls ablehnen.',
   },
   roles: {
     head: ['Rolle', 'Einzelheiten'],
@@ -155,7 +157,17 @@ export const handbook: typeof english = {
     where: 'Bedingung: {0}.',
     only: 'Felder: nur {0}.',
     except: 'Felder: alle außer {0}.',
+    someFields: 'Sie lesen nur einige Felder: {0}.',
     noHistory: 'Ohne den Verlauf.',
+    asMember: 'Nur dort, wo Sie die Rolle {0} haben.',
+    fellowMembers: 'Nur die Mitglieder dort, wo Sie die Rolle {0} haben.',
+    notIf: 'Ausnahme: {0}.',
+    notAsMember: 'Aber nicht dort, wo Sie die Rolle {0} haben.',
+    notAsMemberIf: 'Ausnahme dort, wo Sie die Rolle {0} haben: {1}.',
+    denies: '{0}: {1} wird abgelehnt, auch wenn andere Rollen es erlauben.',
+    heldThrough:
+      'Wird nicht vergeben. Sie gilt je {0} für alle, die dort in einem Datensatz {1} unter {2} stehen.',
+    signUpFields: 'Dabei wird abgefragt: {0}.',
     includes: 'Darf auch alles, was {0} darf.',
     signUp: 'Wer eine bestätigte E-Mail-Adresse hat, kann diese Rolle annehmen.',
     signUpFrom: 'Wer eine bestätigte E-Mail-Adresse bei {0} hat, kann diese Rolle annehmen.',
