@@ -19,7 +19,7 @@ import {
 import { addComment, readComments } from './comments.ts';
 import { type App, type Context, contextOf, entityNamed, messagesOf } from './context.ts';
 import { type Attempted, refusalForCaller } from './error-overrides.ts';
-import { getRecord } from './read/get.ts';
+import { showRecord } from './guidance/show-record.ts';
 import { readHistory } from './read/history.ts';
 import { listRecords } from './read/list.ts';
 import { requireCurrent } from './revision.ts';
@@ -128,7 +128,7 @@ export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>):
       acting(name, (context, entity) =>
         listRecords(context, entity, checkedOptions(request, LIST_OPTIONS)),
       ),
-    get: (name, id) => onRecord(name, id, (context, entity) => getRecord(context, entity, id)),
+    get: (name, id) => onRecord(name, id, (context, entity) => showRecord(context, entity, id)),
     history: (name, id, page) =>
       onRecord(name, id, (context, entity) =>
         readHistory(context, entity, id, checkedOptions(page, PAGE_OPTIONS)),

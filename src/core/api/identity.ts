@@ -119,3 +119,10 @@ export interface AuditEntry extends AuditDetail {
   /** Null for the system, the command line and visitors. */
   by: { id: string; name: string } | null;
 }
+
+/** How many records of an entity wait for a person's step. */
+export interface WaitingCount {
+  entity: string;
+  entityLabel: string;
+  count: number;
+}

@@ -1,7 +1,17 @@
 import { holdsFiles, isFlag, isList, traitsOf } from '../fields/traits.ts';
 import type { EntityView, FieldView } from './application.ts';
+import type { HoldUp } from './records.ts';
 import { FILE, REFERENCE } from './routes/shapes.ts';
-import { arrayOf, type JsonSchema, looseObject, orNull, TEXT } from './schema.ts';
+import {
+  arrayOf,
+  component,
+  described,
+  type JsonSchema,
+  looseObject,
+  orNull,
+  TEXT,
+  TEXT_OR_NULL,
+} from './schema.ts';
 
 // The schemas of an entity's records and of what is written to them, as one person sees them.
 
@@ -46,6 +56,19 @@ function propertiesOf(fields: FieldView[], direction: Direction): Record<string,
   );
 }
 
+export const HOLD_UPS = described(
+  arrayOf(
+    component<HoldUp>('_HoldUp', {
+      entity: TEXT,
+      id: TEXT,
+      transition: TEXT,
+      code: TEXT_OR_NULL,
+      message: TEXT,
+    }),
+  ),
+  'Automatic transitions that were refused. The write that set them off stands.',
+);
+
 /** Only `id` and `version` are sure to be there: access to the rest may differ from record to record. */
 export function recordSchema(entity: EntityView): JsonSchema {
   const properties = propertiesOf(
@@ -53,7 +76,7 @@ export function recordSchema(entity: EntityView): JsonSchema {
     'out',
   );
   return {
-    ...looseObject({ ...properties, _title: TEXT, _can: arrayOf(TEXT) }, [
+    ...looseObject({ ...properties, _title: TEXT, _can: arrayOf(TEXT), _heldUp: HOLD_UPS }, [
       'id',
       'version',
       '_title',

@@ -23,6 +23,16 @@ export interface LineView {
   [field: string]: JsonValue;
 }
 
+/** An automatic transition that was refused. The write that set it off stands. */
+export interface HoldUp {
+  entity: string;
+  id: string;
+  transition: string;
+  /** Null if the caller cannot read the record, or if nothing refuses the transition any more. */
+  code: string | null;
+  message: string;
+}
+
 /** A `related` field holds its first 50 references; list its entity for the rest. */
 export interface RecordView {
   id: string;
@@ -30,6 +40,8 @@ export interface RecordView {
   _title: string;
   /** Any of `update`, `delete`, `comment` and transition names. */
   _can: string[];
+  /** Not in lists. The answer to a write also tells of other records that it left held up. */
+  _heldUp?: HoldUp[];
   [field: string]: unknown;
 }
 
@@ -37,6 +49,7 @@ export interface RecordView {
 export interface UnreadableView {
   id: string;
   _can: [];
+  _heldUp?: HoldUp[];
 }
 
 export interface RecordList {
@@ -140,6 +153,8 @@ export interface HomeSection {
   /** The first few. */
   items: RecordView[];
   more: boolean;
+  /** How many there are in all. Only the sections of `waiting` have it. */
+  count?: number;
 }
 
 export interface Problem {

@@ -1,29 +1,44 @@
 import type { RecordView } from '../../core/api/records.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { isStorable } from '../../core/values/text.ts';
+import { and, FALSE, TRUE } from '../../store/sql/logic.ts';
 import { Selection } from '../../store/sql/selection.ts';
+import { timersTable } from '../../store/tables/timers.ts';
 import { type Context, notFound } from '../context.ts';
 import { planned } from '../query.ts';
 import { readByIds, withId } from './by-id.ts';
 import { Presenter } from './presenter.ts';
 import { selectView } from './view.ts';
 
+/** Costs a lookup only in the states that an automatic transition leaves. */
+function heldUpCondition({ lifecycle }: Entity, row: string): string {
+  const automatic = lifecycle?.transitions.filter(({ auto }) => auto) ?? [];
+  if (automatic.length === 0) return FALSE;
+  const states = automatic.flatMap(({ from }) => from.map((state) => `'${state}'`));
+  const inStates = states.length > 0 ? `${row}.state IN (${states.join(', ')})` : TRUE;
+  return and(inStates, timersTable.hasRefusedAutomatic(`${row}.id`));
+}
+
+/** `ifHeldUp` is called if an automatic transition was refused on the record. */
 export async function findRecord(
   context: Context,
   entity: Entity,
   id: string,
+  ifHeldUp?: (view: RecordView) => Promise<void>,
 ): Promise<RecordView | undefined> {
   if (!isStorable(id)) return undefined;
-  const { query, sql, makeView } = planned(context, `get ${entity.name}`, (query) => {
+  const { query, sql, makeView, isHeldUp } = planned(context, `get ${entity.name}`, (query) => {
     const [{ row, source }, selection] = [withId(query, entity), new Selection(query.compiler)];
     const makeView = selectView(query, selection, entity, row);
-    return { query, makeView, sql: `SELECT ${selection.sql} ${source}` };
+    const isHeldUp = selection.flag(heldUpCondition(entity, row.alias));
+    return { query, makeView, isHeldUp, sql: `SELECT ${selection.sql} ${source}` };
   });
   const [cells] = await query.run(context, sql, { id });
   if (!cells) return undefined;
   const presenter = new Presenter(context);
   const view = makeView(cells, presenter);
   await presenter.finish();
+  if (isHeldUp(cells)) await ifHeldUp?.(view);
   return view;
 }
 

@@ -6,12 +6,12 @@ import type {
   RecordView,
   SearchResults,
 } from '../../core/api/records.ts';
-import { isSingleReference } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { compareText, fold, searchWords } from '../../core/values/text.ts';
 import type { Context } from '../context.ts';
 import { latestHistory } from './history.ts';
 import { listRecords } from './list.ts';
+import { ownOpenCondition, waitingCondition } from './waiting.ts';
 
 // Reads across all entities, each made of ordinary lists.
 
@@ -53,58 +53,35 @@ export async function searchEverywhere(context: Context, q: string): Promise<Sea
   };
 }
 
-/** What this person can move on, and what is theirs and still open. */
-function conditionsFor(
-  { app, actor }: Context,
+async function sectionOf(
+  context: Context,
   entity: Entity,
-): { waiting?: string; mine?: string } {
-  const open =
-    entity.lifecycle?.states.filter((state) => !state.final).map((state) => state.name) ?? [];
-  if (open.length === 0) return {};
-  const permissions = permissionsOf(app.model, actor);
-  const isOpen = `record.state in ${JSON.stringify(open)}`;
-  const finals =
-    entity.lifecycle?.states.filter((state) => state.final).map((state) => state.name) ?? [];
-  // A way out that is open from everywhere, such as cancelling, does not mean that a record waits.
-  const moves = entity.lifecycle?.transitions.filter(({ name, from, to }) => {
-    const isEscape =
-      from.length > 1 &&
-      from.length >= open.length - 1 &&
-      to?.every(({ state }) => finals.includes(state));
-    return to && !isEscape && permissions.has(entity.name, name);
-  });
-  const owners = entity.fields.filter(
-    (field) =>
-      isSingleReference(field) && field.to === 'User' && field.default?.root.kind === 'variable',
-  );
-  const isMine = ['createdBy', ...owners.map((field) => field.name)]
-    .map((name) => `record.${name} == user`)
-    .join(' || ');
-  const canMove = moves?.map(({ name }) => `can('${name}')`).join(' || ');
-  return {
-    waiting: canMove ? `${isOpen} && (${canMove})` : undefined,
-    mine: `${isOpen} && (${isMine})`,
-  };
+  where: string | undefined,
+  sort: string,
+): Promise<HomeSection | undefined> {
+  if (!where) return undefined;
+  const { items, next } = await listRecords(context, entity, { where, sort, limit: SECTION_SIZE });
+  return items.length > 0 ? { entity: entity.name, where, items, more: next !== null } : undefined;
+}
+
+async function countOf(context: Context, entity: Entity, { where, items, more }: HomeSection) {
+  if (!more) return items.length;
+  return (await listRecords(context, entity, { where, only: ['id'], limit: 1, count: true })).count;
 }
 
 export async function readHome(context: Context): Promise<Home> {
   const home: Home = { waiting: [], mine: [], activity: [] };
-  async function add(
-    sections: HomeSection[],
-    entity: Entity,
-    where: string | undefined,
-    sort: string,
-  ) {
-    const list =
-      where && (await listRecords(context, entity, { where, sort, limit: SECTION_SIZE }));
-    if (list && list.items.length > 0)
-      sections.push({ entity: entity.name, where, items: list.items, more: list.next !== null });
-  }
   const recent: { entity: Entity; view: RecordView }[] = [];
   for (const entity of listedEntities(context)) {
-    const { waiting, mine } = conditionsFor(context, entity);
-    await add(home.waiting, entity, waiting, 'createdAt');
-    await add(home.mine, entity, mine, '-createdAt');
+    const waiting = await sectionOf(
+      context,
+      entity,
+      waitingCondition(context, entity),
+      'createdAt',
+    );
+    if (waiting) home.waiting.push({ ...waiting, count: await countOf(context, entity, waiting) });
+    const mine = await sectionOf(context, entity, ownOpenCondition(context, entity), '-createdAt');
+    if (mine) home.mine.push(mine);
     const { items } = await listRecords(context, entity, {
       ...LATEST_SUMMARIES,
       limit: ACTIVITY_SIZE,

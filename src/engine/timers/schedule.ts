@@ -3,7 +3,7 @@ import type { Entity } from '../../core/model/entity.ts';
 import { startsFrom, type Transition } from '../../core/model/lifecycle.ts';
 import type { Row } from '../../core/values/value.ts';
 import { type TimerRow, timersTable } from '../../store/tables/timers.ts';
-import { WORK_EVENT } from '../change-events.ts';
+import { recordEvent, WORK_EVENT } from '../change-events.ts';
 import { affectedBy, watchersOf } from '../write/dependents.ts';
 import type { Step, WriteContext } from '../write/write-context.ts';
 import { dueTime, isTimed } from './due.ts';
@@ -121,6 +121,8 @@ export async function noteRefusedAuto(
   const timer = { ...newTimer(entity, id, transition, 'auto'), reason };
   await timersTable.remove(writing.transaction, timer.id);
   await timersTable.insert(writing.transaction, timer);
+  writing.heldUp.set(id, entity);
+  writing.changeEvents.add(recordEvent(entity.name, id));
 }
 
 /** The names of the timers that fire once for a record, however many stays it has. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import type { JsonValue, RecordView, Reference } from '../../core/api/records.ts';
+import type { JsonValue, RecordView, Reference, UnreadableView } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { DAY } from '../../core/values/duration.ts';
@@ -23,7 +23,7 @@ export interface KeyedRequest extends Idempotency {
 
 type InTransaction = Pick<WriteContext, 'transaction' | 'now'>;
 
-export type Outcome = RecordView | { id: string; _can: [] };
+export type Outcome = RecordView | UnreadableView;
 
 export const KEYS_KEPT_MS = DAY;
 

@@ -13,6 +13,7 @@ import { findRecord } from '../read/get.ts';
 import { render } from '../read/render.ts';
 import { transact } from '../revision.ts';
 import { runAutomaticTransitions } from './automatic.ts';
+import { holdUpsOf } from './held-up.ts';
 import {
   earlierOutcome,
   fingerprint,
@@ -104,6 +105,16 @@ export async function perform(
   return row.id;
 }
 
+/** They are added after the result is kept, so that a repeated request gets them as they are then. */
+async function withHoldUps(
+  writing: WriteContext,
+  outcome: Outcome,
+  records: Map<string, Entity>,
+): Promise<Outcome> {
+  const holdUps = await holdUpsOf(writing, records, outcome.id);
+  return holdUps.length > 0 ? { ...outcome, _heldUp: holdUps } : outcome;
+}
+
 /** The write path. Gives the caller's view of the result. */
 export function write(
   app: App,
@@ -121,13 +132,13 @@ export function write(
     actor,
     async (writing) => {
       const earlier = idempotency && (await earlierOutcome(writing, entity, idempotency, request));
-      if (earlier) return earlier;
+      if (earlier) return withHoldUps(writing, earlier, new Map([[earlier.id, entity]]));
       const id = await perform(writing, command, options);
       const outcome = (await findRecord(writing, entity, id)) ?? { id, _can: [] as [] };
       if (options.done)
         Object.assign(outcome, { _done: await render(writing, options.done, { record: id }) });
       if (idempotency) await keepResult(writing, idempotency, request, outcome);
-      return outcome;
+      return writing.heldUp.size > 0 ? withHoldUps(writing, outcome, writing.heldUp) : outcome;
     },
     !dryRun,
   );

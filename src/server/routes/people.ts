@@ -24,6 +24,7 @@ import { bindsPerson, needsSecondFactor, readPolicy, storePolicy } from '../iden
 import { removeSecondFactor } from '../identity/second-factor.ts';
 import { endSessions, hasSecondFactor } from '../identity/sessions.ts';
 import { createTokenOnce, revokeTokens, tokensOf } from '../identity/tokens.ts';
+import { waitingWork } from '../identity/waiting-work.ts';
 
 /** The id of a person whom an administrator's request is about, if they can read that person. */
 async function administered({ app, context }: ApiRequest, { id }: { id: string }): Promise<string> {
@@ -109,9 +110,13 @@ export const PEOPLE_HANDLERS: Handlers<typeof PEOPLE_ROUTES> = {
     if (!person) throw refusal('WRONG_STATE', (m) => m.accounts.inactive);
     await invite(writing, person);
   }),
-  'GET /api/people/:id/work': async (call, { params }) => ({
-    items: await openAssignments(call.app, await administered(call, params)),
-  }),
+  'GET /api/people/:id/work': async (call, { params, query }) => {
+    const id = await administered(call, params);
+    return {
+      items: await openAssignments(call.app, id),
+      waiting: await waitingWork(call.app, id, query.keeping?.split(',')),
+    };
+  },
   'DELETE /api/people/:id/sessions': administering(async (writing, person) => {
     await endSessions(writing, person);
     await audit(writing, 'sessionsEnded', person);

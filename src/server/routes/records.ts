@@ -3,7 +3,7 @@ import { refusal } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { contentOf, createsRecord, screensOf } from '../../core/model/screen-kinds.ts';
 import { addComment, readComments } from '../../engine/comments.ts';
-import { getRecord } from '../../engine/read/get.ts';
+import { showRecord } from '../../engine/guidance/show-record.ts';
 import { readHistory } from '../../engine/read/history.ts';
 import { listRecords } from '../../engine/read/list.ts';
 import { searchEverywhere } from '../../engine/read/overview.ts';
@@ -41,7 +41,7 @@ export const RECORD_HANDLERS: Handlers<typeof RECORD_ROUTES> = {
   'GET /api/records/:entity': ({ context }, { entity, query }) =>
     listRecords(context, entity, query),
   'GET /api/records/:entity/:id': ({ context }, { entity, params }) =>
-    getRecord(context, entity, params.id),
+    showRecord(context, entity, params.id),
   'GET /api/records/:entity/:id/history': ({ context }, { entity, params, query }) =>
     readHistory(context, entity, params.id, query),
   'POST /api/records/:entity'(call, input) {

@@ -46,6 +46,10 @@ export const timersTable = {
   ofRecord: (reader: Reader, record: string) =>
     reader.rows<TimerRow>('SELECT * FROM nf_timers WHERE record = $1', [record]),
 
+  /** An SQL condition: whether an automatic transition was refused on the record with this id. */
+  hasRefusedAutomatic: (id: string) =>
+    `EXISTS (SELECT 1 FROM nf_timers WHERE nf_timers.record = ${id} AND nf_timers.kind = 'auto')`,
+
   ifDue: (reader: Reader, id: string, now: string) =>
     firstOf(
       reader.rows<TimerRow>('SELECT * FROM nf_timers WHERE id = $1 AND due_at <= $2', [id, now]),

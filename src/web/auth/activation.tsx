@@ -5,6 +5,8 @@ import { useRead } from '../api/queries.ts';
 import { request } from '../api/request.ts';
 import { useChangeRecord } from '../api/writes.ts';
 import { formatNumber } from '../format/numbers.ts';
+import { WaitingNotice } from '../list/waiting-notice.tsx';
+import { t } from '../messages/catalogue.ts';
 import { errorText } from '../messages/faults.ts';
 import { identityWords } from '../messages/identity.ts';
 import { Notice, Pending } from '../ui/states.tsx';
@@ -14,18 +16,23 @@ function OpenAssignmentsNotice({ id }: { id: string }) {
   const words = identityWords().access;
   const query = useRead(request('GET /api/people/:id/work', { id }));
   if (!query.data) return <Pending query={query} />;
-  if (query.data.items.length === 0) return <p className="muted">{words.holdsNothing}</p>;
+  const waiting = <WaitingNotice text={t.home.waitsForPerson} waiting={query.data.waiting} />;
+  if (query.data.items.length === 0)
+    return query.data.waiting.length > 0 ? waiting : <p className="muted">{words.holdsNothing}</p>;
   return (
-    <Notice tone="warning">
-      <p>{words.holds}</p>
-      <ul>
-        {query.data.items.map(({ entity, field, entityLabel, fieldLabel, count }) => (
-          <li key={`${entity}.${field}`}>
-            {entityLabel} ({fieldLabel}): <strong>{formatNumber(count, { scale: 0 })}</strong>
-          </li>
-        ))}
-      </ul>
-    </Notice>
+    <>
+      {waiting}
+      <Notice tone="warning">
+        <p>{words.holds}</p>
+        <ul>
+          {query.data.items.map(({ entity, field, entityLabel, fieldLabel, count }) => (
+            <li key={`${entity}.${field}`}>
+              {entityLabel} ({fieldLabel}): <strong>{formatNumber(count, { scale: 0 })}</strong>
+            </li>
+          ))}
+        </ul>
+      </Notice>
+    </>
   );
 }
 

@@ -22,6 +22,8 @@ type RecordFormProps = FormSetup & {
   takesFocus?: boolean;
   /** Shown above the fields. */
   children?: ReactNode;
+  /** Shown above the buttons, to warn of what saving the present values would do. */
+  warning?: (form: Form) => ReactNode;
 };
 
 function isShown({ preview, preset }: Form, field: FieldView): boolean {
@@ -84,6 +86,7 @@ export function RecordForm(props: RecordFormProps) {
       {shown.map((field) => (
         <FormField key={field.name} form={form} field={field} />
       ))}
+      {props.warning?.(form)}
       <div className="form-foot">
         {general.length > 0 && (
           <Notice tone="error">

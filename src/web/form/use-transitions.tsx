@@ -8,8 +8,10 @@ import { refreshData } from '../api/cache.ts';
 import { isReadable, useChangeRecord, type WriteResult } from '../api/writes.ts';
 import { t } from '../messages/catalogue.ts';
 import { Dialog } from '../ui/dialog.tsx';
-import { toast, toastWriteFailure } from '../ui/toasts.tsx';
+import { toastWriteFailure } from '../ui/toasts.tsx';
+import { Confirmation } from './confirmation.tsx';
 import { RecordForm } from './record-form.tsx';
+import { toastWritten } from './written.ts';
 
 interface Step {
   record: RecordView;
@@ -27,7 +29,10 @@ export function useTransitions(entity: EntityView, onDone?: (written: WriteResul
   function finish(written: WriteResult, { record, transition }: Step) {
     const moved = isReadable(written) && written.state !== record.state;
     const state = moved ? findNamed(entity.states ?? [], String(written.state)) : undefined;
-    toast(state ? t.record.moved(record._title, state.label) : t.record.done(transition.label));
+    toastWritten(
+      written,
+      state ? t.record.moved(record._title, state.label) : t.record.done(transition.label),
+    );
     setAsking(null);
     onDone?.(written);
   }
@@ -62,7 +67,7 @@ export function useTransitions(entity: EntityView, onDone?: (written: WriteResul
         }}
       >
         {asking.transition.help && <p className="muted">{asking.transition.help}</p>}
-        {asking.transition.confirm && <p>{asking.transition.confirm}</p>}
+        <Confirmation entity={entity.name} transition={asking.transition} id={asking.record.id} />
       </RecordForm>
     </Dialog>
   );

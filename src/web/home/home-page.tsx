@@ -6,12 +6,13 @@ import { useRead } from '../api/queries.ts';
 import { request, withQuery } from '../api/request.ts';
 import { Value } from '../fields/value.tsx';
 import { actionText, actorName } from '../format/history.ts';
+import { formatNumber } from '../format/numbers.ts';
 import { isEmpty } from '../format/values.ts';
 import { NewMenu } from '../list/new-link.tsx';
 import { t } from '../messages/catalogue.ts';
 import { useApplication, useEntity } from '../model/application.ts';
 import { recordPath, tablePath } from '../navigation/paths.ts';
-import { Moment, StateBadge } from '../ui/badges.tsx';
+import { Badge, Moment, StateBadge } from '../ui/badges.tsx';
 import { moveFocusWithArrows } from '../ui/keyboard.ts';
 import { Page } from '../ui/page.tsx';
 import { Pending } from '../ui/states.tsx';
@@ -61,7 +62,12 @@ function Section({ title, section }: { title: string; section: HomeSection }) {
   return (
     <div className="framed">
       <div className="list-head">
-        <h3>{entity.plural}</h3>
+        <div className="row">
+          <h3>{entity.plural}</h3>
+          {section.count !== undefined && (
+            <Badge color="blue">{formatNumber(section.count, { scale: 0 })}</Badge>
+          )}
+        </div>
         <Link href={withQuery(tablePath(entity.name), { where: section.where, label: title })}>
           {t.common.viewAll}
         </Link>

@@ -70,7 +70,12 @@ export function AvailableActionsPanel({
           </li>
         )}
         {others.map((step) => {
-          const { icon: Icon, text } = explain(step);
+          const isHeldUp = record._heldUp?.some(
+            (it) => it.id === record.id && it.transition === step.name,
+          );
+          const { icon: Icon, text } = isHeldUp
+            ? { icon: TriangleAlert, text: t.availableActions.heldUp }
+            : explain(step);
           return (
             <li key={step.name} data-blocked={step.blocked?.reason}>
               <Icon aria-hidden />

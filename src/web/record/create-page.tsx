@@ -6,6 +6,7 @@ import type { EntityView } from '../../core/api/application.ts';
 import type { Screen } from '../../core/model/screen.ts';
 import { isReadable, type WriteResult } from '../api/writes.ts';
 import { CreateForm } from '../form/create-form.tsx';
+import { toastWritten } from '../form/written.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
 import { wayBack } from '../navigation/last-list.ts';
@@ -13,7 +14,6 @@ import { recordPath } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
-import { toast } from '../ui/toasts.tsx';
 
 interface CreatePageProps {
   entity: EntityView;
@@ -27,7 +27,7 @@ export function CreatePage({ entity, screen }: CreatePageProps) {
 
   function onCreated(written: WriteResult) {
     if (written._done || !isReadable(written)) return setSent(written);
-    toast(t.form.created(written._title));
+    toastWritten(written, t.form.created(written._title));
     navigate(recordPath(app, entity.name, written.id), { replace: true });
   }
 
@@ -35,7 +35,11 @@ export function CreatePage({ entity, screen }: CreatePageProps) {
     <Page title={screen?.title ?? t.form.newRecord(entity.label)} parent={parent} width="narrow">
       {sent ? (
         <div role="status" tabIndex={-1} className="sent" ref={focus}>
-          <Empty icon={CircleCheck} title={sent._done || t.form.sent}>
+          <Empty
+            icon={CircleCheck}
+            title={sent._done || t.form.sent}
+            text={sent._heldUp?.[0]?.message}
+          >
             {isReadable(sent) && (
               <Link className="button primary" href={recordPath(app, entity.name, sent.id)}>
                 {t.form.openSent}

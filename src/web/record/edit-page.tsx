@@ -8,13 +8,14 @@ import { keyOf, recordRequest, useAvailableActions, useRecord } from '../api/que
 import { isReadable } from '../api/writes.ts';
 import { isDerived } from '../form/create-form.tsx';
 import { RecordForm } from '../form/record-form.tsx';
+import { toastWritten } from '../form/written.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
 import { recordPath } from '../navigation/paths.ts';
 import { Page } from '../ui/page.tsx';
 import { Notice, Pending } from '../ui/states.tsx';
-import { toast } from '../ui/toasts.tsx';
 import { UnsavedText } from '../ui/unsaved-text.tsx';
+import { LostRolesNotice } from './lost-roles-notice.tsx';
 
 interface EditPageProps {
   entity: EntityView;
@@ -81,13 +82,17 @@ function EditForm({ entity, record, editable, back }: EditFormProps) {
         (field) => offered.includes(field.name) || (isDerived(field) && field.name in record),
       )}
       submitLabel={t.common.save}
+      warning={({ edits }) =>
+        entity.name === 'User' &&
+        'roles' in edits && <LostRolesNotice person={record} roles={edits.roles} />
+      }
       onCancel={() => navigate(back)}
       onSaved={(written) => {
         if (isReadable(written)) {
           cache.setQueryData(keyOf(recordRequest(entity.name, record.id)), written);
         }
         refreshData();
-        toast(t.form.saved);
+        toastWritten(written, t.form.saved);
         navigate(isReadable(written) ? back : '/', { replace: true });
       }}
     />

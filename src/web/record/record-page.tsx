@@ -10,6 +10,7 @@ import { StateBadge } from '../ui/badges.tsx';
 import { Page } from '../ui/page.tsx';
 import { Pending } from '../ui/states.tsx';
 import { AvailableActionsPanel } from './available-actions-panel.tsx';
+import { HeldUpNotice } from './held-up-notice.tsx';
 import { RecordActions, RecordTools } from './record-actions.tsx';
 import { FieldList, RecordFields } from './record-fields.tsx';
 
@@ -52,6 +53,7 @@ export function RecordPage({ entity, id, sections, missing, slots }: RecordPageP
           <RecordActions entity={entity} record={record} />
         </header>
         <div className="record-fields">
+          <HeldUpNotice entity={entity} record={record} />
           <RecordFields entity={entity} record={record} sections={sections} />
         </div>
         <div className="record-side">

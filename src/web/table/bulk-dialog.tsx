@@ -6,6 +6,7 @@ import { emptyValue } from '../../core/fields/read-value.ts';
 import { refreshData } from '../api/cache.ts';
 import { isUnanswered } from '../api/idempotency.ts';
 import type { ChangeRecord, RecordChange, Values } from '../api/writes.ts';
+import { Confirmation } from '../form/confirmation.tsx';
 import { RecordForm } from '../form/record-form.tsx';
 import { t } from '../messages/catalogue.ts';
 import { errorText, faultsOf } from '../messages/faults.ts';
@@ -107,7 +108,13 @@ export function BulkDialog(props: BulkDialogProps) {
         submitLabel={transition ? title : t.common.save}
         onCancel={onClose}
       >
-        {transition?.confirm && <p>{transition.confirm}</p>}
+        {transition && (
+          <Confirmation
+            entity={entity.name}
+            transition={transition}
+            id={records.length === 1 ? sample?.id : undefined}
+          />
+        )}
         {action.kind === 'edit' && <p className="muted">{t.bulk.editText}</p>}
       </RecordForm>
     );

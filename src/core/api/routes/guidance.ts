@@ -51,6 +51,7 @@ const HOME_SECTION = component<HomeSection>('_HomeSection', {
   where: TEXT,
   items: arrayOf(RECORD),
   more: FLAG,
+  count: optional(INTEGER),
 });
 
 const HOME = component<Home>('_Home', {

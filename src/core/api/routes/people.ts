@@ -6,9 +6,11 @@ import {
   type OpenAssignment,
   SECOND_FACTOR_POLICIES,
   type SecurityPolicy,
+  type WaitingCount,
 } from '../identity.ts';
 import type { RouteTable } from '../route.ts';
 import {
+  arrayOf,
   closed,
   component,
   FLAG,
@@ -38,6 +40,12 @@ const ISSUES_TOKEN = {
   body: closed(object({ name: optional(TEXT), expiresInDays: optional(INTEGER) })),
   result: component<NewApiToken>('_NewToken', { ...TOKEN, token: TEXT }),
 };
+
+const WAITING_COUNT = component<WaitingCount>('_WaitingCount', {
+  entity: TEXT,
+  entityLabel: TEXT,
+  count: INTEGER,
+});
 
 const OPEN_ASSIGNMENT = component<OpenAssignment>('_HeldWork', {
   entity: TEXT,
@@ -128,9 +136,15 @@ export const PEOPLE_ROUTES = {
   },
   'GET /api/people/:id/work': {
     id: 'getHeldWork',
-    summary: 'How many unfinished records name a person',
+    summary: 'How many unfinished records name a person, and how many wait for them',
     access: 'administrator',
-    result: itemsOf(OPEN_ASSIGNMENT),
+    query: object({
+      keeping: optional(
+        TEXT,
+        'Roles, with commas, or `public` for none. `waiting` then counts only what they would lose if they kept just these',
+      ),
+    }),
+    result: object({ items: arrayOf(OPEN_ASSIGNMENT), waiting: arrayOf(WAITING_COUNT) }),
   },
   'DELETE /api/people/:id/sessions': {
     id: 'endSessions',

@@ -1,5 +1,5 @@
 import type { EntityView } from '../application.ts';
-import { inputSchema } from '../record-schemas.ts';
+import { HOLD_UPS, inputSchema } from '../record-schemas.ts';
 import type {
   Comment,
   HistoryItem,
@@ -48,6 +48,7 @@ const UNREADABLE = described(
   component<UnreadableView>('_Unreadable', {
     id: TEXT,
     _can: { type: 'array', items: TEXT, maxItems: 0 },
+    _heldUp: optional(HOLD_UPS),
   }),
   'A record that the caller cannot read.',
 );

@@ -100,6 +100,9 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       title: 'Start',
       create: 'Neu',
       waiting: 'Wartet auf mich',
+      waitsForPerson: 'Diese Datensätze warten auf einen Schritt, den die Person ausführen kann:',
+      waitsInRoles:
+        'Diese Datensätze warten auf die Person. Ohne die entzogenen Rollen kann sie sie nicht mehr bearbeiten:',
       noneWaiting: 'Nichts wartet auf Sie.',
       mine: 'Meine offenen Vorgänge',
       noneMine: 'Sie haben keine offenen Vorgänge.',
@@ -264,6 +267,9 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       moved: (title, state) => `${title} ist jetzt „${state}“`,
       done: (action) => `${action}: erledigt`,
       deleted: (title) => `${title} gelöscht`,
+      heldUp: (step) => `„${step}“ ist aufgehalten.`,
+      savedButHeldUp: (reason) =>
+        `Gespeichert, aber der nächste Schritt ist aufgehalten. ${reason}`,
       deleteWarning: 'Das Löschen lässt sich nicht rückgängig machen.',
     },
     handbook: {
@@ -292,6 +298,7 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       people: (names) => `Liegt bei ${names}.`,
       roles: (roles) => `Liegt bei jemand anderem mit der Rolle ${roles}.`,
       nobody: 'Das kann niemand von Hand auslösen.',
+      heldUp: 'Aufgehalten. Bei der nächsten Änderung wird es erneut versucht.',
       due: (time) => `Geschieht von selbst am ${time}.`,
       system: {
         timer: 'Geschieht nach Ablauf einer Frist; zurzeit läuft keine.',

@@ -34,6 +34,9 @@ export const records: typeof english = {
     `„${field}“ ist zu lang: Was eindeutig sein muss, darf höchstens ${most} Bytes haben.`,
   stale: (entity) => `Dieser Datensatz (${entity}) wurde geändert, seit Sie ihn geladen haben.`,
   noTransition: (entity, name) => `${entity} hat keinen Übergang ${name}.`,
+  heldUpUnseen: 'Es ist gespeichert, konnte aber noch nicht abgeschlossen werden.',
+  noLongerRefused:
+    'Dem steht nichts mehr im Weg. Bei der nächsten Änderung wird es erneut versucht.',
   loop: (most) =>
     `Effekte und automatische Übergänge haben einander mehr als ${most}-mal in Folge ausgelöst.`,
   mayNotReadComments: (entity) =>

@@ -102,6 +102,9 @@ export function browser(format: CountFormat) {
       title: 'Home',
       create: 'New',
       waiting: 'Waiting for me',
+      waitsForPerson: 'These records wait for a step that they can take:',
+      waitsInRoles:
+        'These records wait for them, and will not without the roles that you are taking away:',
       noneWaiting: 'Nothing is waiting for you.',
       mine: 'My open records',
       noneMine: 'You have nothing open.',
@@ -262,6 +265,8 @@ export function browser(format: CountFormat) {
       moved: (title: string, state: string) => `${title} is now ${inSentence(state)}`,
       done: (action: string) => `${action}: done`,
       deleted: (title: string) => `Deleted ${title}`,
+      heldUp: (step: string) => `“${step}” is held up.`,
+      savedButHeldUp: (reason: string) => `Saved, but the next step is held up. ${reason}`,
       deleteWarning: 'Deleting cannot be undone.',
     },
     handbook: {
@@ -289,6 +294,7 @@ export function browser(format: CountFormat) {
       people: (names: string) => `Up to ${names}.`,
       roles: (roles: string) => `Up to someone else with the role ${roles}.`,
       nobody: 'Nobody does this by hand.',
+      heldUp: 'Held up. It is tried again with the next change.',
       due: (time: string) => `Happens by itself on ${time}.`,
       system: {
         timer: 'Runs on a timer.',

@@ -35,6 +35,8 @@ export const records = {
     `${field} is too long: what must be unique can have at most ${most} bytes.`,
   stale: (entity: string) => `This ${entity.toLowerCase()} has changed since you read it.`,
   noTransition: (entity: string, name: string) => `${entity} has no transition ${name}.`,
+  heldUpUnseen: 'It is saved, but could not be completed yet.',
+  noLongerRefused: 'Nothing is in its way now. It is tried again when the record next changes.',
   loop: (most: number) => `Effects and automatic transitions went more than ${most} steps deep.`,
   mayNotReadComments: (entity: string) =>
     `You may not read the comments on this ${entity.toLowerCase()}.`,
