@@ -44,8 +44,20 @@ onEachDatabase((database) => {
     const rows = new Map();
     for (let count = 0; count < 9; count++) {
       const { id } = await system.create('Thing', thing(random, [...rows.keys()]));
-      rows.set(id, await loadRow(app.database, app.model, entityNamed(app, 'Thing'), id));
+      rows.set(id, null);
     }
+    // Circles, of one record and of several.
+    const ids = [...rows.keys()];
+    for (const [from, to] of [
+      [0, 0],
+      [1, 5],
+      [5, 8],
+      [8, 1],
+      [7, 5],
+    ])
+      await system.update('Thing', ids[from], { parent: ids[to], friends: [ids[to], ids[3]] });
+    for (const id of ids)
+      rows.set(id, await loadRow(app.database, app.model, entityNamed(app, 'Thing'), id));
     const [context, world, type] = [
       contextOf(app, 'system'),
       worldWith(app, rows),
@@ -92,5 +104,37 @@ onEachDatabase((database) => {
     }
     // Answers that are the same for every record would prove little.
     expect(varied).toBeGreaterThan(EXPRESSIONS / 2);
+  });
+});
+
+onEachDatabase((database) => {
+  test('refuses to build what is too large, but not for a record that the asker cannot read', async () => {
+    const site = await startApp(
+      `
+entities:
+  Note: { fields: { text: longtext, at: datetime, open: boolean, others: { type: refs, to: Note } } }
+roles:
+  reader: { grants: [{ entity: Note, can: [read], where: record.open }] }
+`,
+      database,
+    );
+    const reader = await site.person('Rita', ['reader']);
+    const at = '2026-01-01T00:00:00Z';
+    const { id } = await site.system.create('Note', { text: ','.repeat(40_000), at });
+    await site.system.create('Note', { text: 'a', open: true, others: [id] });
+    const filters = [
+      "record.text.replace(',', record.text) == ''",
+      "pad('', record.text.size() * 1000, 'x') == ''",
+      "'b' in record.text.split(',')",
+      "'b' in record.others.map(n, n.text.split(',')).flatten()",
+      "now in steps(record.at, record.at + duration('1d'), duration('1s'))",
+      "record.text.substring(0, 30000).split(',').exists(p, p.lower().upper().trim() == 'b')",
+    ];
+    for (const where of filters) expect((await reader.list('Note', { where })).items).toEqual([]);
+    await site.system.update('Note', id, { open: true });
+    for (const where of filters)
+      await expect(reader.list('Note', { where }), where).rejects.toMatchObject({
+        code: 'TOO_LARGE',
+      });
   });
 });

@@ -283,7 +283,11 @@ const BRANCHES = {
   ],
   thing: ['<thing>.parent', '<row>.about'],
   row: [],
-  'thing[]': ['<thing>.friends', '<thing>.children'],
+  'thing[]': [
+    '<thing>.friends',
+    '<thing>.children',
+    ...words('parent parent friends children fans').map((name) => `<thing>.closure(g, g.${name})`),
+  ],
   'row[]': ['<thing>.rows'],
   'text[]': [
     '<thing>.tags.map($color, string(<color>))',
@@ -309,12 +313,21 @@ function shapesOf(type) {
     ];
   }
   const merged =
-    item === 'row' ? [] : [`(<${type}> + <${type}>)`, `(<boolean> ? <${type}> : <${type}>)`];
+    item === 'row'
+      ? []
+      : [
+          `(<${type}> + <${type}>)`,
+          `(<boolean> ? <${type}> : <${type}>)`,
+          `<${type}>.distinct()`,
+          `(<${type}> + <${type}>).distinct()`,
+        ];
   const sorted = ORDERED.map((key) => `<${type}>.sortBy($${item}, <${key}>)`);
   return [
     `<${type}>.filter($${item}, <boolean>)`,
     `<${type}>.filter($${item}, <boolean>)`,
     `[<${item}>, <${item}>]`,
+    `<thing[]>.map($thing, <${type}>).flatten()`,
+    `<row[]>.map($row, <${type}>).flatten()`,
     ...sorted,
     ...merged,
   ];

@@ -17,7 +17,10 @@ entities:
       kind: { type: choice, options: [red, blue] }
       parent: { type: ref, to: Thing }
       children: { type: related, from: Thing.parent }
-constants: { CAP: { type: money, value: 60.00 } }
+constants:
+  CAP: { type: money, value: 60.00 }
+  OPENS: { type: time, value: 09:30 }
+  CODE: 09:30
 `);
 const variables = { record: recordType('Thing'), now: DATETIME, today: DATE };
 const check = (source, more) => checkExpression(source, { ...model, variables, ...more });
@@ -64,6 +67,29 @@ describe('an expression means', () => {
     ["addMonths(date('2024-01-31'), 1)", '2024-02-29'],
     ['date(2026, 2, 30)', 'null'],
     ['weekday(today)', '5'],
+    ["'a.b.c'.replace('.', '$&')", 'a$&b$&c'],
+    ["'ab'.replace('', '-')", 'ab'],
+    ["'😀abc'.substring(1, 3)", 'ab'],
+    ["'abc'.substring(-2, 2) + 'abc'.substring(2, 99) + 'abc'.substring(2, 1)", 'abc'],
+    ["'a,,b,'.split(',').size()", '4'],
+    ["'😀a'.split('').join('|')", '😀|a'],
+    ["pad(42, 5, '0') + pad('😀', 4, 'xy') + pad('long', 2, '0')", '00042xyx😀long'],
+    ["slug(' Größe & Éclat: 2 中文! ')", 'grosse-eclat-2-中文'],
+    ["slug('हिन्दी ❤️ 한글')", 'हिन्दी-한글'],
+    ['[floor(-1.5), ceil(-1.5), floor(1.5), ceil(1.01), ceil(2), abs(-3)]', '-2,-1,1,2,2,3'],
+    ['[2, 1.0, 2.00, record.empty, 1, record.empty].distinct()', '2,1,'],
+    ['[1, 2].map(n, [n, n * 10]).flatten()', '1,10,2,20'],
+    ['[[1], [], [2, 3]].flatten()', '1,2,3'],
+    ['record.parent.closure(t, t.parent).size()', '0'],
+    ["datetime(date('2026-07-01'), '09:30')", '2026-07-01T08:30:00.000Z'],
+    ["datetime(date('2026-03-29'), '01:30')", '2026-03-29T01:30:00.000Z'],
+    ["OPENS < '10:00' && CODE == '09:30'", 'true'],
+    [
+      "steps(now, now + duration('1h'), duration('30m'))",
+      '2026-03-27T16:00:00.000Z,2026-03-27T16:30:00.000Z',
+    ],
+    ["steps(now, now + duration('1h'), duration('0s')).size()", '0'],
+    ['[1].map(closure, closure + 1).map(slug, slug)', '2'],
     ['dates(today, addDays(today, 2))', '2026-03-27,2026-03-28,2026-03-29'],
     [`date(${time('2026-06-30T23:30:00Z')})`, '2026-07-01'],
     ['addDays(now, 2)', '2026-03-29T15:00:00.000Z'],
@@ -118,6 +144,21 @@ describe('the checker underlines', () => {
     ['record.children.length > 0', 'unknown-field', 'length', '`size()`'],
     ['record.name.length > 0', 'unknown-field', 'length', '`size()`'],
     ['has(record.empty)', 'unknown-function', 'has', '`!= null`'],
+    ["OPENS < '25:00'", 'invalid-literal', "'25:00'", '09:30'],
+    ['OPENS < now', 'type-mismatch', 'OPENS < now', 'datetime(date, time)'],
+    ['record.closure(t, t.name)', 'type-mismatch', 'record.closure(t, t.name)', '`t.parent`'],
+    [
+      'record.children.closure(t, t.parent)',
+      'type-mismatch',
+      'record.children.closure(t, t.parent)',
+      'flatten',
+    ],
+    [
+      'record.children.map(t, t.children)',
+      'type-mismatch',
+      'record.children.map(t, t.children)',
+      'flatten',
+    ],
     ['len(record.name) > 0', 'unknown-function', 'len', '`size`'],
     ['input.reason', 'not-in-scope', 'input', 'record, now, today'],
   ])('%s', ([source, code, underlined, help]) => {

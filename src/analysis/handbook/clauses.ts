@@ -157,6 +157,9 @@ function wordingOf(node: Node, scope: Scope): Wording {
     case 'coalesce':
     case 'append':
     case 'aggregate':
+    case 'distinct':
+    case 'flatten':
+    case 'closure':
     case 'join':
     case 'cast':
     case 'link':

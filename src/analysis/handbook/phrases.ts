@@ -108,7 +108,8 @@ function tightnessOf(node: Node): number {
   const children = childrenOf(node);
   if (node.kind === 'aggregate')
     return node.list.kind === 'iterate' ? TIGHTNESS.clause : TIGHTNESS.name;
-  if (children.length < 2 || isConversion(node)) return TIGHTNESS.name;
+  if (node.kind === 'distinct' || node.kind === 'flatten') return TIGHTNESS.phrase;
+  if (node.kind === 'row' || children.length < 2 || isConversion(node)) return TIGHTNESS.name;
   const isPhrase = node.kind === 'list' || (node.kind === 'call' && node.type.kind !== 'boolean');
   return isPhrase ? TIGHTNESS.phrase : TIGHTNESS.clause;
 }
@@ -234,9 +235,15 @@ export function phrase(node: Node, scope: Scope): string {
     }
     case 'coalesce':
     case 'append':
+    case 'distinct':
+    case 'flatten':
     case 'join':
     case 'link':
       return fill(words.lists[node.kind], ...operands());
+    case 'closure': {
+      const field = node.body.kind === 'member' ? words.quote(labelOf(node.body, scope)) : '';
+      return fill(words.lists.closure, operand(node.start, scope), field);
+    }
     case 'cast':
       return phrase(node.operand, scope);
     case 'row':

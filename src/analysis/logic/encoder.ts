@@ -149,6 +149,9 @@ export class Encoder {
       case 'list':
       case 'entity':
       case 'append':
+      case 'distinct':
+      case 'flatten':
+      case 'closure':
       case 'cast':
       case 'can':
       case 'row':
@@ -266,6 +269,9 @@ export class Encoder {
           node.args.map((arg) => this.term(arg, scope)),
           scope.depth,
         );
+      case 'distinct':
+      case 'flatten':
+      case 'closure':
       case 'literal':
       case 'variable':
       case 'not':

@@ -288,9 +288,14 @@ export class Checker {
 
   private call(name: string, parts: ASTNode[], scope: Scope, depth: number, at: Span): Node {
     if (ITERATIONS.includes(name)) return this.iteration(name as Iteration, parts, scope, depth);
+    if (name === 'closure')
+      return structures.closure(
+        ...this.binding(name, parts, scope, depth, structures.startOfClosure),
+      );
+    if (name === 'flatten') return this.flattening(parts, scope, depth);
     // A misspelt list function would be blamed on the name that it was meant to bind.
     const binder = parts.length === 3 && parts[1]?.op === 'id' && !scope.has(parts[1].args);
-    const meant = binder && closest(name, ITERATIONS);
+    const meant = binder && closest(name, [...ITERATIONS, 'closure']);
     if (meant) throw this.unknownFunction(name, `Did you mean \`${meant}\`?`, at);
     const args = this.checkAll(parts, scope, depth);
     const [first, second] = args;
@@ -299,6 +304,7 @@ export class Checker {
       const isAggregate =
         AGGREGATES.includes(name) && (name !== 'size' || first.type.kind === 'list');
       if (isAggregate) return structures.aggregation(name as Aggregate, first);
+      if (name === 'distinct') return structures.distinct(first);
       if (name === 'link' && first.type.kind === 'record')
         return { kind: 'link', type: TEXT, record: first };
     }
@@ -329,11 +335,37 @@ export class Checker {
   }
 
   private iteration(operation: Iteration, parts: ASTNode[], scope: Scope, depth: number): Node {
+    return structures.iteration(operation, ...this.binding(operation, parts, scope, depth));
+  }
+
+  /** A list of lists has no other use, so it is only made here. */
+  private flattening([lists, ...extra]: ASTNode[], scope: Scope, depth: number): Node {
+    if (extra.length === 0 && lists?.op === 'list' && lists.args.length > 0) {
+      const parts = this.checkAll(lists.args, scope, depth);
+      for (const part of parts) structures.itemsOf(part, 'flatten');
+      return parts.reduce(structures.append);
+    }
+    if (extra.length === 0 && lists?.op === 'rcall' && lists.args[0] === 'map') {
+      const parts = [lists.args[1], ...lists.args[2]];
+      return structures.flattening(...this.binding('map', parts, scope, depth + 1));
+    }
+    const message = 'Write `list.map(x, ...).flatten()`, where each x gives a list.';
+    throw new Mistake('wrong-arguments', message);
+  }
+
+  /** The three parts of `source.operation(variable, body)`. */
+  private binding(
+    operation: string,
+    parts: ASTNode[],
+    scope: Scope,
+    depth: number,
+    typeOfVariable: (source: Node, operation: string) => Type = structures.itemsOf,
+  ): [source: Node, variable: string, body: Node] {
     const [source, binder, expression] = parts;
     if (!source || binder?.op !== 'id' || !expression || parts.length > 3) {
       throw new Mistake(
         'wrong-arguments',
-        `Write \`list.${operation}(x, ...)\`, where x names each item.`,
+        `Write \`${operation === 'closure' ? 'record' : 'list'}.${operation}(x, ...)\`, where x names each item.`,
       );
     }
     const variable = binder.args;
@@ -348,9 +380,9 @@ export class Checker {
       );
     }
     const [list] = this.checkAll([source], scope, depth);
-    const inner = new Map(scope).set(variable, structures.itemsOf(list, operation));
+    const inner = new Map(scope).set(variable, typeOfVariable(list, operation));
     const [body] = this.checkAll([expression], inner, depth);
-    return structures.iteration(operation, list, variable, body);
+    return [list, variable, body];
   }
 
   private can([action, ...extra]: Node[], scope: Scope): Node {

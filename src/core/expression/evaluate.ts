@@ -130,6 +130,14 @@ function run(node: Node, variables: Values, world: World): Value {
       );
     case 'aggregate':
       return aggregate(node.operation, asList(of(node.list)), node.type);
+    case 'distinct':
+      return distinct(itemsOf(of(node.list)));
+    case 'flatten':
+      return asList(of(node.list)).flatMap(itemsOf);
+    case 'closure':
+      return closure(of(node.start), node.body.type.kind === 'list', (record) =>
+        itemsOf(run(node.body, { ...variables, [node.variable]: record }, world)),
+      );
     case 'join': {
       const texts = itemsOf(of(node.list)).filter((text) => text !== null) as string[];
       return join(texts, (of(node.separator) as string | null) ?? '');
@@ -151,6 +159,27 @@ function itemsOf(list: Value): Value[] {
   const items = asList(list);
   spend(items.length);
   return items;
+}
+
+function distinct(items: Value[]): Value[] {
+  const firsts = new Map<string | null, Value>();
+  for (const item of items) {
+    const key = item === null ? null : String(identity(item));
+    spendOnText(key?.length ?? 0);
+    if (!firsts.has(key)) firsts.set(key, item);
+  }
+  return [...firsts.values()];
+}
+
+/** A chain comes nearest first. Where it `branches`, the start is followed by the rest in the order of their ids. */
+function closure(start: Value, branches: boolean, next: (record: Value) => Value[]): Value[] {
+  if (start === null) return [];
+  const reached = new Map<Value, Value>([[identity(start), start]]);
+  for (const record of reached.values())
+    for (const other of next(record))
+      if (other !== null && !reached.has(identity(other))) reached.set(identity(other), other);
+  const others = [...reached.values()].slice(1);
+  return [start, ...(branches ? others.sort(order) : others)];
 }
 
 function join(texts: string[], separator: string): string {

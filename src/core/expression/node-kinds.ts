@@ -61,6 +61,9 @@ export const NODE_KINDS: { [Kind in Node['kind']]: NodeDefinition<OfKind<Node, K
   call: { ...operation('args'), matchesValues: ({ type }) => type.kind === 'boolean' },
   iterate: { ...operation('list', 'body'), isListFunction: true },
   aggregate: { ...operation('list'), isListFunction: true },
+  distinct: { ...operation('list'), isListFunction: true },
+  flatten: { ...operation('list'), isListFunction: true },
+  closure: { ...operation('start', 'body'), isInput: true, isListFunction: true },
   join: { ...operation('list', 'separator'), isListFunction: true, canFail: true },
   cast: operation('operand'),
   // A link holds the server's address.

@@ -19,7 +19,9 @@ const OVERLOADS = new Map<string, FunctionName[]>(
 );
 
 const STRUCTURAL =
-  'exists all filter map find sortBy first join sum min max coalesce same link'.split(' ');
+  'exists all filter map find sortBy first join sum min max distinct flatten closure coalesce same link'.split(
+    ' ',
+  );
 
 export function call(name: FunctionName, ...args: Node[]): Node {
   return { kind: 'call', name, args, type: typeOfKind(FUNCTIONS[name].result) };

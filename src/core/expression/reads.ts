@@ -12,7 +12,7 @@ import { fieldOf } from './types.ts';
 /** A place where an expression takes something in: a variable, a field, an entity's records, … */
 interface Input {
   node: Node;
-  /** For a field: the inputs that can yield the record that it is read from. */
+  /** For a field or a closure: the inputs that can yield the record that it starts from. */
   owners: Input[];
   /** The inputs inside this one, which are read before it. */
   within: Input[];
@@ -38,8 +38,11 @@ function walk(root: Node): { inputs: Input[]; yielded: Input[] } {
     }
     const input: Input = { node, owners: [], within: [] };
     const next = inputs.push(input);
-    input.owners = visitChildren();
+    input.owners = node.kind === 'closure' ? visit(node.start, listVariables) : visitChildren();
     input.within = inputs.slice(next);
+    // The field that a closure follows is read from each record that it yields.
+    if (node.kind === 'closure')
+      visit(node.body, new Map(listVariables).set(node.variable, [input]));
     return [input];
   }
 
@@ -90,6 +93,8 @@ export function fieldsReadBy(entities: readonly Entity[], root: Node): FieldRead
 export interface Hop {
   entity: Entity;
   fields: Field[];
+  /** The step is taken any number of times, but at least once. */
+  repeats?: true;
 }
 
 /** How `record` reaches something; null if through an entity list, `user` or `input`. */
@@ -123,12 +128,24 @@ export function readsOf(
       for (const inner of within) pathsTo(inner);
       if (node.kind === 'variable') return OWN_VARIABLES.includes(node.name) ? start : [null];
       if (node.kind === 'member') return throughMember(node, owners.flatMap(pathsTo));
+      if (node.kind === 'closure') return throughClosure(node, owners.flatMap(pathsTo));
       if (node.kind === 'entity') reads.push({ key: `${node.name}.id`, path: null });
       return [null];
     }
     const { inputs, yielded } = walk(root);
     for (const input of inputs) pathsTo(input);
     return yielded.flatMap(pathsTo);
+  }
+
+  function throughClosure({ start, body }: OfKind<Node, 'closure'>, paths: Path[]): Path[] {
+    const field = body.kind === 'member' && fieldOf(entities, start.type, body.name);
+    if (!field || field.virtual || start.type.kind !== 'record') return [...paths, null];
+    const hop: Hop = {
+      entity: getNamed(entities, start.type.entity),
+      fields: [field],
+      repeats: true,
+    };
+    return [...paths, ...paths.map((path) => path && [...path, hop])];
   }
 
   function throughMember({ target, name }: OfKind<Node, 'member'>, paths: Path[]): Path[] {

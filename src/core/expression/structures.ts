@@ -1,6 +1,13 @@
 import { adapt, assign, isNullLiteral, unify } from './coerce.ts';
 import { Mistake } from './problem.ts';
-import type { Aggregate, Comparison, Iteration, Node, Type } from './tree.ts';
+import {
+  type Aggregate,
+  type Comparison,
+  type Iteration,
+  isVariable,
+  type Node,
+  type Type,
+} from './tree.ts';
 import {
   BOOLEAN,
   commonType,
@@ -15,6 +22,7 @@ import {
 // Typing of everything that is not a function on scalars: comparisons, choices and lists.
 
 const ORDERED = ['number', 'text', 'date', 'datetime', 'time', 'duration'];
+const MERGEABLE = [...ORDERED, 'boolean', 'record', 'file', 'null'];
 const EQUATABLE = [...ORDERED, 'boolean', 'record', 'line', 'file', 'null'];
 
 function demand(type: Type, kinds: string[], verb: string, help?: string): void {
@@ -46,8 +54,7 @@ export function pair(kind: 'same' | 'coalesce', first: Node, second: Node): Node
 
 /** SQL can only merge lists whose items are single values. */
 function demandMergeable(type: Type): void {
-  if (type.kind === 'list')
-    demand(type.item, [...ORDERED, 'boolean', 'record', 'file', 'null'], 'merge lists of');
+  if (type.kind === 'list') demand(type.item, MERGEABLE, 'merge lists of');
 }
 
 export function conditional(condition: Node, first: Node, second: Node): Node {
@@ -112,7 +119,7 @@ export function iteration(operation: Iteration, list: Node, variable: string, gi
       body.type,
       [...EQUATABLE, 'object'],
       'map to',
-      'Reduce the inner list, for example with `sum()`.',
+      'Follow this with `.flatten()`, or reduce the inner list, for example with `sum()`.',
     );
     return { kind: 'iterate', type: listOf(body.type), operation, list, variable, body };
   }
@@ -126,6 +133,43 @@ export function iteration(operation: Iteration, list: Node, variable: string, gi
     find: itemType(list.type),
   };
   return { kind: 'iterate', type: types[operation], operation, list, variable, body };
+}
+
+/** `list.map(variable, body).flatten()` */
+export function flattening(list: Node, variable: string, body: Node): Node {
+  itemsOf(body, 'flatten');
+  const lists: Node = {
+    kind: 'iterate',
+    type: listOf(body.type),
+    operation: 'map',
+    list,
+    variable,
+    body,
+  };
+  return { kind: 'flatten', type: body.type, list: lists };
+}
+
+export function distinct(list: Node): Node {
+  const help = 'Pick a field first, as in `.map(l, l.rate)`.';
+  demand(itemsOf(list, 'distinct'), MERGEABLE, 'use `distinct` on', help);
+  return { kind: 'distinct', type: list.type, list };
+}
+
+export function closure(start: Node, variable: string, body: Node): Node {
+  const isField = body.kind === 'member' && isVariable(body.target, variable);
+  if (isField && commonType(itemType(body.type), start.type))
+    return { kind: 'closure', type: listOf(start.type), start, variable, body };
+  throw new Mistake(
+    'type-mismatch',
+    `\`closure\` follows one field that leads from ${describeType(start.type)} to others of its kind.`,
+    `Name a ref, refs or related field, as in \`${variable}.parent\`.`,
+  );
+}
+
+export function startOfClosure({ type }: Node): Type {
+  const help = 'For a list, write `list.map(x, x.closure(g, g.parent)).flatten()`.';
+  demand(type, ['record'], 'start `closure` from', type.kind === 'list' ? help : undefined);
+  return type;
 }
 
 export function aggregation(operation: Aggregate, list: Node): Node {

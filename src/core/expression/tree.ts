@@ -46,6 +46,10 @@ export type Node = { type: Type } & (
   | { kind: 'call'; name: FunctionName; args: Node[] }
   | { kind: 'iterate'; operation: Iteration; list: Node; variable: string; body: Node }
   | { kind: 'aggregate'; operation: Aggregate; list: Node }
+  /** The `list` of `flatten` is a `map` whose body gives lists. No other list holds lists. */
+  | { kind: 'distinct' | 'flatten'; list: Node }
+  /** `start`, and all that `body`, a reference field of `variable`, leads to from there. */
+  | { kind: 'closure'; start: Node; variable: string; body: Node }
   | { kind: 'join'; list: Node; separator: Node }
   /** Reads a dynamic value as `type`. */
   | { kind: 'cast'; operand: Node }

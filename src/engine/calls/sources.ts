@@ -46,6 +46,8 @@ function* quotesIn(node: Node, loops: Loop[] = [], isTotalled = false): Generato
     else if (loop.operation === 'map' && !isTotalled && !another && !loopsOf(loop.list).length)
       yield { ...quote, loop };
   }
+  // The references that a closure follows only lead to what is quoted.
+  if (node.kind === 'closure') return yield* quotesIn(node.start, loops, isTotalled);
   const isTotal = node.kind === 'aggregate' && ['size', 'sum'].includes(node.operation);
   for (const child of childrenOf(node)) {
     const isBody = node.kind === 'iterate' && child === node.body;

@@ -132,6 +132,17 @@ async function rowsWithIds(
   return rows;
 }
 
+async function leadingTo(writing: WriteContext, hop: Hop, targets: Row[]): Promise<Row[]> {
+  const found = new Map<string, Row>();
+  let latest = targets;
+  do {
+    const ids = (await stepBack(writing, hop, latest)).filter((id) => !found.has(id));
+    latest = await rowsWithIds(writing, hop.entity, ids);
+    for (const row of latest) found.set(row.id, row);
+  } while (hop.repeats && latest.length > 0);
+  return [...found.values()];
+}
+
 /** The records whose rule, timer or automatic transition (the watcher) reads something that `step` changed. */
 export async function affectedBy<Subject>(
   writing: WriteContext,
@@ -152,8 +163,7 @@ export async function affectedBy<Subject>(
   }
   for (const { path } of reads) {
     let rows = step.before ? [step.before, step.after] : [step.after];
-    for (const hop of (path ?? []).toReversed())
-      rows = await rowsWithIds(writing, hop.entity, await stepBack(writing, hop, rows));
+    for (const hop of (path ?? []).toReversed()) rows = await leadingTo(writing, hop, rows);
     ids.push(...rows.map((row) => row.id));
   }
   return rowsWithIds(writing, watcher.entity, ids);

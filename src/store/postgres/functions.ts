@@ -64,6 +64,11 @@ const HELPERS: [signature: string, result: string, body: Body][] = [
       RETURN TRUE;
     END`,
   ],
+  [
+    'limited(a jsonb, b numeric, c text)',
+    'jsonb',
+    'BEGIN PERFORM nf_atMost(jsonb_array_length(a), b, c); RETURN a; END',
+  ],
   ['fold(a text)', 'text', folded],
   [
     'fit(a numeric, b integer)',

@@ -14,6 +14,7 @@ import { itemType, TEXT } from '../../core/expression/types.ts';
 import { canFail } from '../../core/expression/viewer-limits.ts';
 import type { Model } from '../../core/model/model.ts';
 import { asList, type Values } from '../../core/values/value.ts';
+import { closure } from './closure.ts';
 import * as lists from './lists.ts';
 import { and, FALSE, not, or, TRUE } from './logic.ts';
 import { mask, member, rowsOf, seek, withIncludedRoles } from './members.ts';
@@ -38,7 +39,7 @@ export interface CompilerOptions {
   viewer?: Viewer;
   /** Set where a condition picks rows from a whole table, not where it tests one row. */
   scanning?: boolean;
-  /** For a request's filter: the longest list of dates that it may go through for one record. */
+  /** For a request's filter: the longest list of dates, times or parts that it may go through for one record. */
   mostDates?: number;
 }
 
@@ -122,7 +123,9 @@ export class Compiler {
     const term = this.term(node, scope);
     const { mostDates = Infinity } = this.options;
     if (term.kind === 'known' && asList(term.value).length > mostDates)
-      throw limitRefusal(limitCode('filterDates', mostDates));
+      throw limitRefusal(
+        limitCode(itemType(node.type).kind === 'date' ? 'filterDates' : 'filterItems', mostDates),
+      );
     return lists.toList(this.statement, term);
   }
 
@@ -195,6 +198,9 @@ export class Compiler {
       case 'conditional':
       case 'call':
       case 'aggregate':
+      case 'distinct':
+      case 'flatten':
+      case 'closure':
       case 'join':
       case 'cast':
       case 'link':
@@ -306,6 +312,16 @@ export class Compiler {
         return this.iteration(node, scope);
       case 'aggregate':
         return lists.aggregate(statement, node.operation, this.list(node.list, scope), node.type);
+      case 'distinct':
+        return lists.distinct(statement, this.list(node.list, scope));
+      case 'flatten': {
+        const isRisky = this.viewer !== undefined && canFail(node.list);
+        return lists.flattened(statement, this.list(node.list, scope), isRisky);
+      }
+      case 'closure':
+        return closure(statement, of(node.start), (record) =>
+          this.scanning(false).term(node.body, { ...scope, [node.variable]: record }),
+        );
       case 'join':
         return lists.join(statement, this.list(node.list, scope), of(node.separator));
       case 'link': {
@@ -375,6 +391,9 @@ export class Compiler {
         limitCode('filterDates', options.mostDates),
       );
       sql = `(CASE WHEN ${fits} THEN ${sql} END)`;
+    } else if (type.kind === 'list' && options.mostDates !== undefined) {
+      const code = statement.parameter(limitCode('filterItems', options.mostDates), TEXT);
+      sql = `nf_limited(${sql}, ${options.mostDates}, ${code})`;
     }
     return type.kind === 'list' ? lists.elementsOf(statement, sql, type) : scalar(type, sql);
   }

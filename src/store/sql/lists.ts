@@ -3,9 +3,18 @@ import { LONGEST_BUILT_TEXT, limitCode } from '../../core/expression/limit-codes
 import type { Aggregate, Type } from '../../core/expression/tree.ts';
 import { INTEGER, itemType, listOf, TEXT } from '../../core/expression/types.ts';
 import { asList, isValues } from '../../core/values/value.ts';
-import { and } from './logic.ts';
+import { and, TRUE } from './logic.ts';
 import type { Statement } from './statement.ts';
 import { known, type List, scalar, type Term } from './term.ts';
+
+/** The type of a whole number that both databases hold as it is. */
+const POSITION: Type = { kind: 'duration' };
+
+/** A value in memory may be a record or a row that is not stored, and so cannot be found by its id. */
+const isAtHand = (term: Term) => term.kind === 'known';
+
+const holdsKnown = (term: Term): boolean =>
+  term.kind === 'pick' ? term.options.some(holdsKnown) : isAtHand(term);
 
 /** The items of a JSON array. */
 export function elementsOf(statement: Statement, json: string, type: Type): List {
@@ -22,7 +31,7 @@ export function elementsOf(statement: Statement, json: string, type: Type): List
 }
 
 export function listOfTerms(statement: Statement, options: Term[], type: Type): List {
-  const positions = listOf({ kind: 'duration' });
+  const positions = listOf(POSITION);
   const list = elementsOf(
     statement,
     statement.parameter(JSON.stringify([...options.keys()]), positions),
@@ -99,12 +108,70 @@ export function concatenation(statement: Statement, parts: List[], type: Type): 
   return { kind: 'list', type, from, where, order, item: scalar(itemType(type), `${alias}.v`) };
 }
 
+export function distinct(statement: Statement, list: List): List {
+  const [alias, type] = [statement.alias(), itemType(list.type)];
+  const item = statement.scalar({ ...list.item, type });
+  const { from } = tabulate(
+    statement,
+    { ...list, order: [statement.sortKey(item), ...list.order] },
+    item.sql,
+  );
+  const order = `ORDER BY ${list.order.map((_, index) => `k${index + 1} NULLS LAST`).join(', ')}`;
+  const columns = `v, row_number() OVER (${order}) AS place, row_number() OVER (PARTITION BY k0 ${order}) AS nth`;
+  return {
+    ...list,
+    from: `(SELECT ${columns} FROM ${from}) ${alias}`,
+    where: [`${alias}.nth = 1`, statement.dialect.deadlineCheck(`${alias}.place`)],
+    order: [`${alias}.place`],
+    item: scalar(type, `${alias}.v`, item.scale),
+  };
+}
+
+/** The same list, read from a JSON array. It is empty unless `guard` holds. */
+function throughJson(statement: Statement, list: List, guard: string): List {
+  const { dialect } = statement;
+  const elements = (value: string, type: Type) => {
+    const { from, order } = tabulate(statement, list, dialect.cell(value, type));
+    const json = `(CASE WHEN ${guard} THEN (SELECT ${dialect.jsonList('v', order)} FROM ${from}) END)`;
+    return elementsOf(statement, json, listOf(type));
+  };
+  const { item } = list;
+  if (item.kind !== 'pick' || !item.options.every(isAtHand))
+    return elements(statement.exact(item), itemType(list.type));
+  const indexes = elements(item.index, POSITION);
+  return { ...indexes, item: { ...item, index: statement.scalar(indexes.item).sql } };
+}
+
+/** With `isRisky`, an inner list can be refused, so it is only worked out for the items of `lists`. */
+export function flattened(statement: Statement, lists: List, isRisky: boolean): List {
+  const type = itemType(lists.type);
+  const given = { ...toList(statement, lists.item), type };
+  // In SQLite, a subquery cannot read the tables before it. A function of JSON can.
+  const needsJson = isRisky || given.from.includes('(');
+  const inner = needsJson
+    ? throughJson(statement, given, isRisky ? and(...lists.where) : TRUE)
+    : given;
+  return {
+    ...inner,
+    type,
+    from: `${lists.from}, ${inner.from}`,
+    where: [...lists.where, ...inner.where],
+    order: [...lists.order, ...inner.order],
+  };
+}
+
 export function first(statement: Statement, list: List): Term {
   const firstOf = (value: string) => {
     const { from, order } = tabulate(statement, list, value);
     return `(SELECT v FROM ${from} ORDER BY ${order} LIMIT 1)`;
   };
-  if (list.item.kind === 'pick') return { ...list.item, index: firstOf(list.item.index) };
+  if (list.item.kind === 'pick' && holdsKnown(list.item)) {
+    // An option may read the list's tables, which are out of scope here.
+    const options = list.item.options.map((item) =>
+      isAtHand(item) ? item : first(statement, { ...list, item }),
+    );
+    return { ...list.item, index: firstOf(list.item.index), options };
+  }
   const { sql, scale, type } = statement.scalar(list.item);
   return scalar(type, firstOf(sql), scale);
 }

@@ -59,6 +59,10 @@ export function registerFunctions(connection: Driver.Database): void {
     if (Number(amount) > most) throw limitRefusal(code);
     return 1n;
   });
+  register('limited', (list: string, most: bigint, code: string) => {
+    if (JSON.parse(list).length > most) throw limitRefusal(code);
+    return list;
+  });
   register('fold', (text: string) => fold(text));
   register('key', (number: string) => sortKey(Decimal.from(number)));
   register('decimal', (units: bigint, scale: bigint) =>
