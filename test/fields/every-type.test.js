@@ -68,6 +68,12 @@ const ROWS = {
     exported: ['-9.00', '20.00', '100.00'],
     typed: ['(9.00)', '€20', '100 EUR'],
   },
+  currency: {
+    values: ['CHF', 'EUR', 'USD'],
+    filter: ['is', 'EUR', 'b'],
+    exported: ['CHF', 'EUR', 'USD'],
+    typed: ['CHF', 'eur', 'USD'],
+  },
   percent: {
     values: ['0.0950', '0.1500', '10.0000'],
     filter: ['atLeast', '0.15', 'bc'],

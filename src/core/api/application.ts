@@ -58,7 +58,10 @@ export interface EntityView extends Named {
 
 /** Of a field's expressions the browser learns only that they exist; `Preview` gives their results. */
 export interface FieldView
-  extends Omit<Field, 'default' | 'when' | 'compute' | 'where' | 'min' | 'max' | 'fields' | 'was'> {
+  extends Omit<
+    Field,
+    'default' | 'when' | 'compute' | 'where' | 'min' | 'max' | 'fields' | 'was' | 'currencyValue'
+  > {
   computed: boolean;
   conditional: boolean;
   hasDefault: boolean;

@@ -8,6 +8,7 @@ import {
   described,
   type JsonSchema,
   looseObject,
+  mapOf,
   orNull,
   TEXT,
   TEXT_OR_NULL,
@@ -34,11 +35,19 @@ function itemSchema(field: FieldView, direction: Direction): JsonSchema {
 }
 
 /** The author's help, and what a value needs that its schema cannot say. */
-function describe({ help, type, to, scale, currency }: FieldView): string | undefined {
+function describe({
+  help,
+  type,
+  to,
+  scale,
+  currency,
+  currencyPath,
+}: FieldView): string | undefined {
   const notes = [
     help,
     to && `Refers to ${to}.`,
     currency && `In ${currency}.`,
+    currencyPath && `In the currency that ${currencyPath} holds.`,
     scale !== undefined && `Decimal places: ${scale}.`,
     traitsOf({ type }).apiNote,
   ];
@@ -69,12 +78,19 @@ export const HOLD_UPS = described(
   'Automatic transitions that were refused. The write that set them off stands.',
 );
 
+export const CURRENCIES = described(
+  mapOf(TEXT),
+  'The currency of each amount that takes it from a field, by the name of the amount.',
+);
+
 /** Only `id` and `version` are sure to be there: access to the rest may differ from record to record. */
 export function recordSchema(entity: EntityView): JsonSchema {
   const properties = propertiesOf(
     entity.fields.filter((field) => field.readable),
     'out',
   );
+  const amounts = entity.fields.flatMap((field) => (field.readable ? (field.fields ?? field) : []));
+  if (amounts.some((field) => field.currencyPath)) properties._currencies = CURRENCIES;
   return {
     ...looseObject({ ...properties, _title: TEXT, _can: arrayOf(TEXT), _heldUp: HOLD_UPS }, [
       'id',

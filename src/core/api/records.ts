@@ -33,6 +33,12 @@ export interface HoldUp {
   message: string;
 }
 
+/**
+ * The currency of each amount that takes it from a field, under the amount's name: `total`, or
+ * `lines.price` for a cell. One that the reader may not know is left out.
+ */
+export type Currencies = Record<string, string>;
+
 /** A `related` field holds its first 50 references; list its entity for the rest. */
 export interface RecordView {
   id: string;
@@ -42,6 +48,7 @@ export interface RecordView {
   _can: string[];
   /** Not in lists. The answer to a write also tells of other records that it left held up. */
   _heldUp?: HoldUp[];
+  _currencies?: Currencies;
   [field: string]: unknown;
 }
 
@@ -86,6 +93,7 @@ export interface Preview {
   values: Record<string, JsonValue>;
   /** Fields, and cells such as `lines[2].note`, whose `when` is false. */
   hidden: string[];
+  currencies?: Currencies;
   errors: Fault[];
 }
 
@@ -102,6 +110,8 @@ export interface HistoryItem {
   action: string;
   version: number;
   changes: Record<string, { from: JsonValue; to: JsonValue }>;
+  /** Those of the changed amounts, before and after. */
+  currencies?: { from: Currencies; to: Currencies };
 }
 
 export interface Paged<Item> {
@@ -117,10 +127,15 @@ export interface Comment {
   text: string;
 }
 
-/** Without `by` there is one group, whose key is null. With `per`, a key is the period's first day. */
+/**
+ * Without `by` there is one group, whose key is null. With `per`, a key is the period's first day.
+ * Amounts that take their currency from a field split each group by currency.
+ */
 export interface Totals {
   groups: {
     key: JsonValue;
+    /** Null where the reader may not know it; those amounts are not added up. */
+    currency?: string | null;
     /** One for each measure, written as the field would be; a count is a number. */
     values: JsonValue[];
     /** A request expression that selects this group; join it to the request's own `where`. */

@@ -4,6 +4,7 @@ import type { Entity } from '../model/entity.ts';
 import type { Constant } from '../model/model.ts';
 import { Checker } from './checker.ts';
 import { assign } from './coerce.ts';
+import type { Origins } from './currency-paths.ts';
 import type { Problem } from './problem.ts';
 import type { Expression, Type } from './tree.ts';
 import { VIEWER_LIMITS, viewerFault } from './viewer-limits.ts';
@@ -14,6 +15,8 @@ export interface Environment {
   entities: readonly Entity[];
   constants: readonly Constant[];
   variables: Record<string, Type>;
+  /** Where `item` comes from, which tells the currency of its amounts. */
+  origins?: Origins;
   /** A request's or a screen's expression: it may use `can`, and is held to `VIEWER_LIMITS`. */
   viewer?: boolean;
   /** It picks the organisation of `record`, so its lists of entities cannot be narrowed to that. */

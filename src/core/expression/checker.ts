@@ -6,6 +6,7 @@ import { ACTIONS } from '../model/names.ts';
 import { closest, suggestion } from '../suggest.ts';
 import { Decimal } from '../values/decimal.ts';
 import { assign } from './coerce.ts';
+import { asReadFrom, type Origins, originOf, withItem } from './currency-paths.ts';
 import { literal, parseLiteral } from './literals.ts';
 import { applyFunction } from './overloads.ts';
 import { Mistake, type Problem } from './problem.ts';
@@ -57,6 +58,8 @@ const REPORTED = Symbol('reported');
 /** Turns the parser's tree into a typed one, and collects every problem on the way. */
 export class Checker {
   readonly problems: Problem[] = [];
+  /** Where the list variables now in scope come from. */
+  private origins?: Origins;
 
   constructor(
     private readonly source: string,
@@ -64,8 +67,11 @@ export class Checker {
       entities: readonly Entity[];
       constants: readonly Constant[];
       viewer?: boolean;
+      origins?: Origins;
     },
-  ) {}
+  ) {
+    this.origins = known.origins;
+  }
 
   attempt(at: Span, build: () => Node): Node | undefined {
     try {
@@ -271,7 +277,10 @@ export class Checker {
     if (target.type.kind === 'dynamic') return { kind: 'member', type: DYNAMIC, target, name };
     const members = membersOf(target.type, this.known.entities);
     const found = findNamed(members, name);
-    if (found) return { kind: 'member', type: found.type, target, name };
+    if (found) {
+      const holder = () => originOf(this.known.entities, target, this.origins);
+      return { kind: 'member', type: asReadFrom(found.type, target.type, holder), target, name };
+    }
     const isFunction = target.type.kind === 'list' && AGGREGATES.includes(name);
     const forLists = isFunction ? `Did you mean \`${name}()\`?` : `Use \`.map(x, x.${name})\`.`;
     const names = members.map((member) => member.name);
@@ -305,6 +314,7 @@ export class Checker {
         AGGREGATES.includes(name) && (name !== 'size' || first.type.kind === 'list');
       if (isAggregate) return structures.aggregation(name as Aggregate, first);
       if (name === 'distinct') return structures.distinct(first);
+      if (name === 'amount') return structures.plainAmount(first);
       if (name === 'link' && first.type.kind === 'record')
         return { kind: 'link', type: TEXT, record: first };
     }
@@ -381,8 +391,13 @@ export class Checker {
     }
     const [list] = this.checkAll([source], scope, depth);
     const inner = new Map(scope).set(variable, typeOfVariable(list, operation));
-    const [body] = this.checkAll([expression], inner, depth);
-    return [list, variable, body];
+    const outer = this.origins;
+    this.origins = withItem(this.known.entities, outer, variable, list);
+    try {
+      return [list, variable, this.checkAll([expression], inner, depth)[0]];
+    } finally {
+      this.origins = outer;
+    }
   }
 
   private can([action, ...extra]: Node[], scope: Scope): Node {

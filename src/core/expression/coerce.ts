@@ -2,7 +2,7 @@ import { suggestion } from '../suggest.ts';
 import { parseLiteral } from './literals.ts';
 import { Mistake } from './problem.ts';
 import type { Node, Type } from './tree.ts';
-import { commonType, describeType, listOf, TEXT } from './types.ts';
+import { commonType, describeType, listOf, MIXING_HELP, TEXT } from './types.ts';
 
 const SPELLINGS: Record<string, string> = {
   date: 'A date is written `2026-01-31`.',
@@ -62,7 +62,9 @@ export function adapt(node: Node, wanted: Type): Node {
 export function mismatch(left: Type, right: Type, message: string): Mistake {
   const kinds = [left.kind, right.kind];
   if (kinds.every((kind) => kind === 'number')) {
-    return new Mistake('mixed-currencies', message, 'Amounts in two currencies cannot be mixed.');
+    const areFixed = [left, right].every((type) => type.kind === 'number' && type.currency);
+    const help = areFixed ? 'Amounts in two currencies cannot be mixed.' : MIXING_HELP;
+    return new Mistake('mixed-currencies', message, help);
   }
   let help: string | undefined;
   if (kinds.includes('date') && kinds.includes('datetime'))

@@ -8,7 +8,16 @@ import { FUNCTIONS, type FunctionName } from './functions.ts';
 import { literal } from './literals.ts';
 import { Mistake } from './problem.ts';
 import type { Node } from './tree.ts';
-import { commonType, DATE, DATETIME, DURATION, describeType, INTEGER, TEXT } from './types.ts';
+import {
+  commonType,
+  DATE,
+  DATETIME,
+  DURATION,
+  describeType,
+  INTEGER,
+  isMoney,
+  TEXT,
+} from './types.ts';
 
 /** What an author writes, and the functions it may stand for, best first. */
 const OVERLOADS = new Map<string, FunctionName[]>(
@@ -19,7 +28,7 @@ const OVERLOADS = new Map<string, FunctionName[]>(
 );
 
 const STRUCTURAL =
-  'exists all filter map find sortBy first join sum min max distinct flatten closure coalesce same link'.split(
+  'exists all filter map find sortBy first join sum min max distinct flatten closure coalesce same link amount'.split(
     ' ',
   );
 
@@ -48,7 +57,7 @@ function withNumberType(node: Node): Node {
   const type = commonType(left, right);
   if (!type)
     throw mismatch(left, right, `Cannot mix ${describeType(left)} and ${describeType(right)}.`);
-  const isRatio = FUNCTIONS[node.name].cancelsCurrency && right.currency !== undefined;
+  const isRatio = FUNCTIONS[node.name].cancelsCurrency && isMoney(right);
   return { ...node, type: isRatio ? INTEGER : type };
 }
 

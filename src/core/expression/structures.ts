@@ -1,4 +1,5 @@
-import { adapt, assign, isNullLiteral, unify } from './coerce.ts';
+import { adapt, assign, isNullLiteral, mismatch, unify } from './coerce.ts';
+import { beyond, withoutCurrency } from './currency-paths.ts';
 import { Mistake } from './problem.ts';
 import {
   type Aggregate,
@@ -82,11 +83,12 @@ export function listLiteral(given: Node[]): Node {
     const next = item.type.kind === 'dynamic' ? TEXT : item.type;
     demand(next, EQUATABLE, 'put in a list');
     const common = commonType(type, next);
-    if (!common)
-      throw new Mistake(
-        'type-mismatch',
-        `A list cannot mix ${describeType(type)} and ${describeType(next)}.`,
-      );
+    if (!common) {
+      const message = `A list cannot mix ${describeType(type)} and ${describeType(next)}.`;
+      throw type.kind === 'number' && next.kind === 'number'
+        ? mismatch(type, next, message)
+        : new Mistake('type-mismatch', message);
+    }
     type = common;
   }
   return { kind: 'list', type: listOf(type), items: given.map((item) => adapt(item, type)) };
@@ -121,7 +123,8 @@ export function iteration(operation: Iteration, list: Node, variable: string, gi
       'map to',
       'Follow this with `.flatten()`, or reduce the inner list, for example with `sum()`.',
     );
-    return { kind: 'iterate', type: listOf(body.type), operation, list, variable, body };
+    const type = listOf(beyond(variable, body.type));
+    return { kind: 'iterate', type, operation, list, variable, body };
   }
   if (operation === 'sortBy') demand(given.type, [...ORDERED, 'boolean'], 'sort by');
   const body = operation === 'sortBy' ? given : assign(given, BOOLEAN);
@@ -146,7 +149,7 @@ export function flattening(list: Node, variable: string, body: Node): Node {
     variable,
     body,
   };
-  return { kind: 'flatten', type: body.type, list: lists };
+  return { kind: 'flatten', type: beyond(variable, body.type), list: lists };
 }
 
 export function distinct(list: Node): Node {
@@ -177,7 +180,19 @@ export function aggregation(operation: Aggregate, list: Node): Node {
   const help = 'Pick a field first, as in `.map(l, l.amount)`.';
   if (operation === 'sum') demand(item, ['number', 'duration'], 'add up', help);
   if (operation === 'min' || operation === 'max') demand(item, ORDERED, 'order', help);
+  if (operation !== 'size' && operation !== 'first' && !commonType(item, item))
+    throw mismatch(
+      item,
+      item,
+      `Cannot take the \`${operation}\` of amounts that may be in several currencies.`,
+    );
   return { kind: 'aggregate', type: operation === 'size' ? INTEGER : item, operation, list };
+}
+
+/** `amount(x)` changes only the type: the value is the same number. */
+export function plainAmount(given: Node): Node {
+  const node = assign(given, INTEGER);
+  return { ...node, type: withoutCurrency(node.type) };
 }
 
 export function joining(list: Node, separator: Node): Node {

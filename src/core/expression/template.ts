@@ -1,7 +1,7 @@
 import { checkExpression, type Environment } from './check.ts';
 import type { Problem } from './problem.ts';
 import type { Template } from './tree.ts';
-import { describeType, itemType } from './types.ts';
+import { describeType, itemType, UNKNOWN_PATH } from './types.ts';
 
 export interface TemplatePart {
   kind: 'text' | 'expression';
@@ -67,6 +67,20 @@ export function checkTemplate(
         start: 0,
         end: part.text.length,
       });
+    }
+    const shown = type && itemType(type);
+    const currencyPath = shown?.kind === 'number' ? shown.currencyPath : undefined;
+    if (currencyPath === UNKNOWN_PATH) {
+      found.push({
+        severity: 'error',
+        code: 'mixed-currencies',
+        message: 'Cannot show this amount, since its currency is not known here.',
+        help: '`amount(x)` is the plain number.',
+        start: 0,
+        end: part.text.length,
+      });
+    } else if (expression && currencyPath) {
+      expression.currency = checkExpression(currencyPath, environment).expression;
     }
     problems.push(
       ...found.map((it) => ({ ...it, start: it.start + part.start, end: it.end + part.start })),

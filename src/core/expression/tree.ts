@@ -5,10 +5,11 @@ import { definitionOf } from './node-kinds.ts';
 /** Any type may also hold null, except a list. */
 export type Type =
   /**
-   * `scale` is the least number of places shown; `currency` makes it money. `shownAs` names a type
-   * of field that shows its numbers in a way of its own.
+   * `scale` is the least number of places shown; `currency` makes it money, as does
+   * `currencyPath`, which leads to a field that holds the currency. `shownAs` names a type of field
+   * that shows its numbers in a way of its own.
    */
-  | { kind: 'number'; scale: number; currency?: string; shownAs?: FieldType }
+  | { kind: 'number'; scale: number; currency?: string; currencyPath?: string; shownAs?: FieldType }
   /** `options` are the values of a choice or a state. */
   | { kind: 'text'; options?: { value: string; label: string }[] }
   | { kind: 'boolean' | 'date' | 'datetime' | 'time' | 'duration' | 'file' }
@@ -63,6 +64,8 @@ export type Node = { type: Type } & (
 export interface Expression {
   source: string;
   root: Node;
+  /** In a template: gives the currency of an amount that takes it from a field. */
+  currency?: Expression;
 }
 
 export type Template = (string | Expression)[];

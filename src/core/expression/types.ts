@@ -64,17 +64,42 @@ export function membersOf(type: Type, entities: readonly Entity[]): { name: stri
   return type.kind === 'line' ? [{ name: 'id', type: TEXT }, ...members] : members;
 }
 
+/** The `currencyPath` of an amount whose currency cannot be traced. It mixes with no other. */
+export const UNKNOWN_PATH = '?';
+
+export const MIXING_HELP =
+  'Amounts mix only if their currency is the same field of the same record. `amount(x)` is the plain number.';
+
+type NumberType = Extract<Type, { kind: 'number' }>;
+
+export const isMoney = (type: Type) =>
+  type.kind === 'number' && (type.currency ?? type.currencyPath) !== undefined;
+
+/** `before` is the same record as `record`, although its references may lead elsewhere. */
+const withoutAge = (path?: string) => path?.replace(/^before(?=\.\w+$)/, 'record');
+
+function mayMix(left: NumberType, right: NumberType): boolean {
+  if (!isMoney(left) || !isMoney(right)) return true;
+  return (
+    left.currency === right.currency &&
+    left.currencyPath !== UNKNOWN_PATH &&
+    withoutAge(left.currencyPath) === withoutAge(right.currencyPath)
+  );
+}
+
 /** The type that holds both, if there is one. */
 export function commonType(left: Type, right: Type): Type | undefined {
   if (left.kind === 'null') return right;
   if (right.kind === 'null') return left;
   if (left.kind === 'number' && right.kind === 'number') {
-    if (left.currency && right.currency && left.currency !== right.currency) return undefined;
+    if (!mayMix(left, right)) return undefined;
+    const currencyPath = left.currencyPath ?? right.currencyPath;
     const currency = left.currency ?? right.currency;
     return {
       kind: 'number',
       scale: Math.max(left.scale, right.scale),
       ...(currency && { currency }),
+      ...(currencyPath && { currencyPath }),
       ...(left.shownAs && left.shownAs === right.shownAs && { shownAs: left.shownAs }),
     };
   }
@@ -91,6 +116,8 @@ export function commonType(left: Type, right: Type): Type | undefined {
 export function describeType(type: Type): string {
   switch (type.kind) {
     case 'number':
+      if (type.currencyPath === UNKNOWN_PATH) return 'money whose currency is not known here';
+      if (type.currencyPath) return `money in \`${type.currencyPath}\``;
       return type.currency ? `money in ${type.currency}` : 'a number';
     case 'text':
       return type.options ? 'a choice' : 'text';

@@ -8,7 +8,10 @@ import type { FieldFault } from './field-fault.ts';
 import type { FieldType } from './field-types.ts';
 
 /** What the model's fields and the browser's view of them have in common. */
-export type FieldShape = Pick<Field, 'type' | 'scale' | 'currency' | 'options' | 'to'> &
+export type FieldShape = Pick<
+  Field,
+  'type' | 'scale' | 'currency' | 'currencyPath' | 'options' | 'to'
+> &
   Partial<Pick<Field, 'name' | 'unique'>>;
 
 /** A key of the specification that only some types take. */
@@ -84,6 +87,8 @@ export interface FieldDefinition {
   itemType?: FieldType;
   /** Its values are the ids of uploaded files. */
   holdsFiles?: true;
+  /** Its values are currency codes, so a money field can take its currency from it. */
+  isCurrency?: true;
   /** It is true or false, and so never empty. */
   isFlag?: true;
   /** It is a number without decimal places, which JSON carries as a number and not as text. */

@@ -2,6 +2,7 @@ import type { FieldDefinition } from './definition.ts';
 import { boolean } from './types/boolean.ts';
 import { choice } from './types/choice.ts';
 import { choices } from './types/choices.ts';
+import { currency } from './types/currency.ts';
 import { date } from './types/date.ts';
 import { datetime } from './types/datetime.ts';
 import { decimal } from './types/decimal.ts';
@@ -29,6 +30,7 @@ export type FieldType =
   | 'integer'
   | 'decimal'
   | 'money'
+  | 'currency'
   | 'percent'
   | 'boolean'
   | 'date'
@@ -53,6 +55,7 @@ export const FIELD_TYPES: Record<FieldType, FieldDefinition> = {
   integer,
   decimal,
   money,
+  currency,
   percent,
   boolean,
   date,

@@ -56,6 +56,10 @@ export interface Field extends Named {
   /** Always set on the types that take it. */
   scale?: number;
   currency?: string;
+  /** In place of `currency`: the field that holds it, such as `record.invoice.currency`. */
+  currencyPath?: string;
+  /** That path as an expression. */
+  currencyValue?: Expression;
   /** Always set on choice and choices. */
   options?: Option[];
   /** The entity that ref, refs and related hold. */

@@ -9,6 +9,7 @@ import {
   formatNumber,
   formatTime,
   formatTimeOfDay,
+  inCurrency,
   type Region,
   type WordedRegion,
 } from './localized.ts';
@@ -28,6 +29,12 @@ export function fieldText(written: string, field: FieldShape, region: WordedRegi
 export function withWords({ locale, timezone }: Region): WordedRegion {
   const { yes, no } = messagesFor(locale).labels;
   return { locale, timezone, yes, no };
+}
+
+/** The type by which an amount is shown, once the value at its `currencyPath` is known. */
+export function withCurrency(type: Type, currency: Value | undefined): Type {
+  if (type.kind !== 'number' || typeof currency !== 'string') return type;
+  return { kind: 'number', ...inCurrency(currency, type.scale) };
 }
 
 function numberText(number: Decimal, type: Extract<Type, { kind: 'number' }>, region: Region) {

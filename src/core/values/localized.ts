@@ -45,6 +45,12 @@ export interface NumberStyle {
   unique?: boolean;
 }
 
+/** How to show an amount whose currency comes from a field: yen get no places that they lack. */
+export function inCurrency(currency: string, scale = 0): { currency: string; scale: number } {
+  const format = numberFormat({ locale: 'en', timezone: 'UTC' }, { style: 'currency', currency });
+  return { currency, scale: Math.min(scale, format.resolvedOptions().minimumFractionDigits ?? 0) };
+}
+
 /** The value stays text all the way, and no digit is rounded off. */
 export function formatNumber(
   number: string,

@@ -38,6 +38,7 @@ function outgoing(context: Context, presenter: Presenter, value: Value, type: Ty
     type.kind === 'number' &&
     type.scale === 0 &&
     !type.currency &&
+    !type.currencyPath &&
     value.places === 0;
   return isInteger ? value : plainText(value, type);
 }

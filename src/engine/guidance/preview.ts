@@ -1,14 +1,16 @@
 import { isWritable } from '../../core/access/editable.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
-import type { JsonValue, Preview } from '../../core/api/records.ts';
+import type { Currencies, JsonValue, Preview } from '../../core/api/records.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { readValue } from '../../core/fields/read-value.ts';
 import { isInverse } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
+import { sharedAmountsIn } from '../../core/model/amounts.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Row, Values } from '../../core/values/value.ts';
 import { readableFields } from '../access/row-access.ts';
 import type { Context } from '../context.ts';
+import { currenciesOf } from '../read/currencies.ts';
 import { Presenter, withoutUnreadable } from '../read/presenter.ts';
 import { resolve } from '../resolve.ts';
 import type { Draft, Holder } from '../write/draft.ts';
@@ -46,6 +48,17 @@ async function withVirtualFields(draft: Draft, holder: Holder): Promise<Values> 
   return values;
 }
 
+async function shownCurrencies(draft: Draft, shown: Field[]): Promise<Currencies | undefined> {
+  const { writing, entity, root, target } = draft;
+  const amounts = sharedAmountsIn(root.fields);
+  if (amounts.length === 0) return undefined;
+  const ofRecord = target
+    ? await readableFields(writing, entity, target)
+    : new Set(shown.map(({ name }) => name));
+  const told = amounts.filter(({ root, path }) => root === 'input' || ofRecord.has(path[0]));
+  return currenciesOf(writing, told, draft.scopeOf(root));
+}
+
 async function look(draft: Draft): Promise<Omit<Preview, 'errors'>> {
   const fields = await shownFields(draft);
   const all = await withVirtualFields(draft, draft.root);
@@ -70,6 +83,7 @@ async function look(draft: Draft): Promise<Omit<Preview, 'errors'>> {
       shown.map(([field, value]) => [field.name, withoutUnreadable(value, field)]),
     ),
     hidden,
+    currencies: await shownCurrencies(draft, fields),
   };
 }
 

@@ -17,6 +17,7 @@ import { tableName } from '../../store/schema/names.ts';
 import type { WriteContext } from '../write/write-context.ts';
 import { planConstraints, planRules, planUniqueness } from './checks.ts';
 import { migrateConstants } from './constants.ts';
+import { planCurrencies } from './currencies.ts';
 import { followRenames, forgetEntity } from './mentions.ts';
 import { planOrganisation } from './organisations.ts';
 import { migrateTimers, planCalls } from './pending.ts';
@@ -90,6 +91,7 @@ export async function applyChanges(outer: WriteContext, layout: Layout): Promise
     );
     await planUniqueness(writing, plan, match.to);
     await planConstraints(writing, plan, match);
+    await planCurrencies(writing, plan, match);
     await planRules(writing, plan, match, revised.includes(match));
     await migrateTimers(writing, plan, match, revised.length > 0);
   }

@@ -20,7 +20,8 @@ const BUILT_IN = new Map([
   ['number', 'The series'],
 ]);
 
-export function typeInWords({ type, to, currency, scale, compute }: Field): string {
+export function typeInWords({ type, to, scale, compute, ...field }: Field): string {
+  const currency = field.currencyPath ?? field.currency;
   if (to) return `${type} to ${to}`;
   const places = scale === undefined ? '' : ` with ${scale} place${scale === 1 ? '' : 's'}`;
   return `${compute ? 'computed ' : ''}${type}${currency ? ` in ${currency}` : ''}${places}`;

@@ -6,6 +6,7 @@ import { own } from '../../core/values/value.ts';
 import { LARGEST_PAGE } from '../../store/row-collector.ts';
 import { type HistoryRow, historyTable } from '../../store/tables/history.ts';
 import { type Context, notFound } from '../context.ts';
+import { addPastCurrencies } from './currencies.ts';
 import { grantedFields } from './granted-fields.ts';
 import { historyAfter } from './history-batches.ts';
 import { type PageRequest, pageSize } from './paging.ts';
@@ -69,6 +70,10 @@ export async function readHistory(
   const items: HistoryItem[] = [];
   if (readable.length === 0) return { items, next: null };
   let characters = 0;
+  async function page(next: string | null) {
+    await addPastCurrencies(context, entity, id, readable ?? [], items);
+    return { items, next };
+  }
   for await (const entries of historyAfter(
     context.reader,
     id,
@@ -78,11 +83,11 @@ export async function readHistory(
     for (const item of await present(context, readable, entries)) {
       characters += JSON.stringify(item).length;
       const isFull = items.length === size || (items.length > 0 && characters > LARGEST_PAGE);
-      if (isFull) return { items, next: String(items.at(-1)?.version) };
+      if (isFull) return page(String(items.at(-1)?.version));
       items.push(item);
     }
   }
-  return { items, next: null };
+  return page(null);
 }
 
 /** The latest thing that the reader may know to have happened to a record, among its last few. */

@@ -5,7 +5,7 @@ import { itemType, TEXT } from '../../core/expression/types.ts';
 import { holdsFiles } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
-import { displayText } from '../../core/values/format.ts';
+import { displayText, withCurrency } from '../../core/values/format.ts';
 import { asList, identity, own, type Value } from '../../core/values/value.ts';
 import { member } from '../../store/sql/members.ts';
 import { type Getter, Selection } from '../../store/sql/selection.ts';
@@ -38,7 +38,7 @@ function selectPart({ statement }: Query, selection: Selection, part: Term): Get
 }
 
 /** The values of a title's parts, and the record's number to fall back on. */
-export type TitleValues = { parts: Value[]; number: Value };
+export type TitleValues = { parts: Value[]; number: Value; currencies?: Value[] };
 
 export function selectTitle(
   query: Query,
@@ -55,7 +55,17 @@ export function selectTitle(
   const number = entity.number
     ? selection.value(member(compiler, row, 'number', TEXT))
     : () => null;
-  return (cells) => ({ parts: parts.map((get) => get(cells)), number: number(cells) });
+  const currencies = entity.title.map((part) =>
+    typeof part === 'object' && part.currency
+      ? selection.value(compiler.term(part.currency.root, { record: row }))
+      : undefined,
+  );
+  const showsAmounts = currencies.some(Boolean);
+  return (cells) => ({
+    parts: parts.map((get) => get(cells)),
+    number: number(cells),
+    currencies: showsAmounts ? currencies.map((get) => get?.(cells) ?? null) : undefined,
+  });
 }
 
 /** The reader's own name came with their identity, unless this very write may have changed it. */
@@ -132,12 +142,17 @@ export class Presenter {
     return line;
   }
 
-  /** `values` holds one for each part of the template. */
-  text(template: Template, values: Value[], deliver: (text: string) => void): void {
+  /** `values` holds one for each part of the template, and `currencies` that of each amount. */
+  text(
+    template: Template,
+    values: Value[],
+    deliver: (text: string) => void,
+    currencies?: Value[],
+  ): void {
     const { purpose } = this.context.app.model;
     const pieces = template.map((part, index) => {
       if (typeof part === 'string') return [part];
-      const type = itemType(part.root.type);
+      const type = withCurrency(itemType(part.root.type), currencies?.[index]);
       return asList(values[index]).map((item) =>
         type.kind === 'record' && item !== null
           ? this.reference(type.entity, identity(item) as string)
@@ -150,7 +165,11 @@ export class Presenter {
     );
   }
 
-  title(entity: Entity, { parts, number }: TitleValues, deliver: (title: string) => void): void {
+  title(
+    entity: Entity,
+    { parts, number, currencies }: TitleValues,
+    deliver: (title: string) => void,
+  ): void {
     const [only] = entity.title;
     const isPlainText =
       entity.title.length === 1 &&
@@ -160,7 +179,7 @@ export class Presenter {
     const finish = (text: string) =>
       deliver(shortened(text.trim()) || String(number ?? entity.label));
     if (isPlainText) finish(String(parts[0] ?? ''));
-    else this.text(entity.title, parts, finish);
+    else this.text(entity.title, parts, finish, currencies);
   }
 
   async finish(): Promise<void> {

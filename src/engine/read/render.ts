@@ -83,14 +83,24 @@ export async function render(
   template: Template,
   variables: Values,
 ): Promise<string> {
-  const values: Value[] = [];
-  for (const part of template)
-    values.push(typeof part === 'string' ? null : await resolve(context, part, variables, true));
+  const [values, currencies] = [[] as Value[], [] as Value[]];
+  for (const part of template) {
+    const shown = typeof part === 'string' ? undefined : part;
+    values.push(shown ? await resolve(context, shown, variables, true) : null);
+    currencies.push(
+      shown?.currency ? await resolve(context, shown.currency, variables, true) : null,
+    );
+  }
   const presenter = new Presenter(context);
   let rendered = '';
-  presenter.text(template, values, (text) => {
-    rendered = text;
-  });
+  presenter.text(
+    template,
+    values,
+    (text) => {
+      rendered = text;
+    },
+    currencies,
+  );
   await presenter.finish();
   return rendered;
 }

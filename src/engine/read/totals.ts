@@ -1,6 +1,7 @@
 import type { Totals } from '../../core/api/records.ts';
 import { MOST_MEASURES } from '../../core/api/request-limits.ts';
 import { refusal } from '../../core/errors.ts';
+import type { Expression } from '../../core/expression/tree.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import { isSingle, isTime } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
@@ -89,6 +90,14 @@ function byGroup(
   return [...periods];
 }
 
+/** The field from which these amounts take their currency, if they do. A group has only one. */
+function currencyOf(fields: (Field | undefined)[]): Expression | undefined {
+  const [first, ...others] = fields.filter((field) => field?.currencyValue);
+  const other = others.find((field) => field?.currencyPath !== first?.currencyPath);
+  if (!first || !other) return first?.currencyValue;
+  throw refusal('BAD_REQUEST', (m) => m.records.twoCurrencies(first.label, other.label), 'measure');
+}
+
 function conditionFor(source: string, field: Field, key: Value): string {
   if (key === null) return `${source} == null`;
   const type = typeOfField(field, '');
@@ -131,6 +140,10 @@ export async function readTotals(
       .root;
   const key = keyNode && asColumn(statement.scalar(compiler.term(keyNode, { record: row })));
   const getKey = key ? selection.value(key) : () => null;
+  const currency = currencyOf([group?.field, ...measures.map(({ field }) => field)]);
+  const code =
+    currency && asColumn(statement.scalar(compiler.term(currency.root, { record: row })));
+  const getCode = code ? selection.value(code) : () => null;
   const getters = measures.map(({ of, field }) => {
     if (!field) return selectCount(selection);
     const value = statement.scalar(
@@ -139,28 +152,35 @@ export async function readTotals(
     return selectMeasure(statement.dialect, selection, of, field, asColumn(value));
   });
   const mostRows = MOST_GROUPS * (group?.startOf ? LONGEST_PERIOD_DAYS : 1);
-  const grouped = key ? ` GROUP BY ${key.sql} LIMIT ${mostRows + 1}` : '';
+  const keys = [key, code].flatMap((column) => column?.sql ?? []).join(', ');
+  const grouped = keys && ` GROUP BY ${keys} LIMIT ${mostRows + 1}`;
   const rows = await query.runWhole(
     context,
     `SELECT ${selection.sql} FROM (SELECT ${columns.join(', ')} FROM ${from} WHERE ${where}) found${grouped}`,
   );
-  const found = byGroup(rows, getKey, group);
+  const found = [...new Set(rows.map(getCode))].sort().flatMap((code) => {
+    const own = rows.filter((cells) => getCode(cells) === code);
+    return byGroup(own, getKey, group).map(([key, parts]) => ({ key, code, parts }));
+  });
   if (found.length > MOST_GROUPS)
     throw refusal('BAD_REQUEST', (m) => m.limits.groups(MOST_GROUPS), 'by');
 
   const presenter = new Presenter(context);
-  const groups = found
-    .map(([key, parts]) => ({ key, values: getters.map((get) => get(parts)) }))
-    .sort(inOrder(group?.field))
-    .map(({ key, values }) =>
-      group
-        ? {
-            key: presenter.value(writeValue(key, group.field), group.field),
-            values,
-            where: conditionFor(group.source, group.field, key),
-          }
-        : { key: null, values, where: 'true' },
-    );
+  const groups = found.sort(inOrder(group?.field)).map(({ key, code, parts }) => {
+    const conditions = [
+      group && conditionFor(group.source, group.field, key),
+      currency && `${currency.source} == ${JSON.stringify(code)}`,
+    ];
+    return {
+      key: group ? presenter.value(writeValue(key, group.field), group.field) : null,
+      ...(currency && { currency: code as string | null }),
+      // Amounts whose currency is hidden may be in several.
+      values: getters.map((get, at) =>
+        code === null && measures[at]?.field?.currencyValue ? null : get(parts),
+      ),
+      where: [...new Set(conditions)].filter(Boolean).join(' && ') || 'true',
+    };
+  });
   await presenter.finish();
   return { groups };
 }

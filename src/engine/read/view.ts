@@ -2,12 +2,14 @@ import type { JsonValue, RecordView } from '../../core/api/records.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import { isInverse, isSingle, traitsOf } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
+import { sharedAmountsIn } from '../../core/model/amounts.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { FALSE, TRUE } from '../../store/sql/logic.ts';
 import { member } from '../../store/sql/members.ts';
 import type { Selection } from '../../store/sql/selection.ts';
 import type { TableRow } from '../../store/sql/term.ts';
 import type { Query } from '../query.ts';
+import { selectCurrencies } from './currencies.ts';
 import { type Presenter, selectTitle } from './presenter.ts';
 
 export type ViewMaker = (cells: unknown[], presenter: Presenter) => RecordView;
@@ -40,6 +42,10 @@ export function selectView(
     return allowed === FALSE ? [] : { name, isAllowed };
   });
   const title = selectTitle(query, selection, entity, row);
+  const amounts = sharedAmountsIn(entity.fields).filter((amount) =>
+    fields.some(({ field }) => field === (amount.within ?? amount.field)),
+  );
+  const currencies = selectCurrencies(compiler, selection, row, amounts);
   // V8 copies and serializes an object of a known shape much faster than one that grows key by key.
   const names = [...fields.map(({ field }) => field.name), '_title', '_can'];
   const blank = fields.every(({ guard }) => guard === TRUE)
@@ -56,6 +62,7 @@ export function selectView(
     }
     view._title = '';
     view._can = actions.filter(({ isAllowed }) => isAllowed(cells)).map(({ name }) => name);
+    if (currencies) view._currencies = currencies(cells);
     presenter.title(entity, title(cells), (text) => {
       view._title = text;
     });

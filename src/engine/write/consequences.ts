@@ -3,6 +3,7 @@ import { cancelCalls, queueCalls } from '../calls/queue.ts';
 import { recordEvent } from '../change-events.ts';
 import { trackAttachments } from '../files/attachments.ts';
 import { followInputs, scheduleTimers } from '../timers/schedule.ts';
+import { requireKeptCurrencies, sharesCurrencies } from './currencies.ts';
 import { affectedBy, changedKeys, keysOfReadGrants, watchersOf } from './dependents.ts';
 import { addHistory } from './history.ts';
 import { followPersonChange } from './person-changes.ts';
@@ -17,6 +18,8 @@ export async function applyConsequences(writing: WriteContext, step: Step): Prom
   const isGone = action === 'delete';
   const stayEnded = before !== null && (isGone || before._stay !== after._stay);
   if (!isGone) {
+    if (before && sharesCurrencies(writing.app.model))
+      await requireKeptCurrencies(writing, step, changed);
     await requireRules(writing, step, changed);
     await writing.app.afterStep?.(writing, step);
   }

@@ -6,6 +6,7 @@ import { FieldFault } from '../../core/fields/field-fault.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
 import { holdsFiles } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
+import { withCurrency } from '../../core/values/format.ts';
 import { matchesWhole } from '../../core/values/pattern.ts';
 import { trim } from '../../core/values/text.ts';
 import { type Row, unchanged, type Value } from '../../core/values/value.ts';
@@ -50,6 +51,12 @@ async function isDisclosed(
   );
 }
 
+async function disclosedCurrency(draft: Draft, holder: Holder, { currencyValue }: Field) {
+  if (!currencyValue) return null;
+  const code = await resolve(draft.writing, currencyValue, draft.scopeOf(holder));
+  return (await isDisclosed(draft, holder, currencyValue, code)) ? code : null;
+}
+
 async function boundFault(
   draft: Draft,
   holder: Holder,
@@ -65,7 +72,8 @@ async function boundFault(
   if (!breaksBound(field, value, worked)) return undefined;
   if (!(await isDisclosed(draft, holder, bound, limit)))
     return new FieldFault('OUT_OF_RANGE', (m) => m.complaints.outOfRange);
-  return outOfBound(field, worked, draft.writing.app.model.purpose);
+  const type = withCurrency(worked.type, await disclosedCurrency(draft, holder, field));
+  return outOfBound(field, { ...worked, type }, draft.writing.app.model.purpose);
 }
 
 async function valueFault(

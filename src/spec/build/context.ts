@@ -1,5 +1,6 @@
-import type { Type } from '../../core/expression/tree.ts';
-import { DATE, DATETIME, recordType } from '../../core/expression/types.ts';
+import { type Origins, withItem } from '../../core/expression/currency-paths.ts';
+import type { Node, Type } from '../../core/expression/tree.ts';
+import { DATE, DATETIME, itemType, recordType } from '../../core/expression/types.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Constant, Named } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
@@ -25,6 +26,7 @@ export interface Context {
 export interface Scope {
   context: Context;
   variables: Record<string, Type>;
+  origins?: Origins;
   viewer?: boolean;
   picksOrganisation?: boolean;
 }
@@ -39,6 +41,12 @@ export function scopeOf(context: Context, entity: Entity, ...also: ('before' | '
 
 export function extend(scope: Scope, variables: Record<string, Type>): Scope {
   return { ...scope, variables: { ...scope.variables, ...variables } };
+}
+
+/** The scope in which `item` is one of the items of `list`. */
+export function forEachOf(scope: Scope, list: Node): Scope {
+  const origins = withItem(scope.context.entities, scope.origins, 'item', list);
+  return { ...extend(scope, { item: itemType(list.type) }), origins };
 }
 
 export function namedFrom(name: Scalar, draft?: { label?: string; help?: string }): Named {

@@ -1,7 +1,7 @@
 import type { Expression } from '../../core/expression/tree.ts';
 import { describeType } from '../../core/expression/types.ts';
 import type { Mapping, YamlNode } from '../yaml/node.ts';
-import { extend, type Scope } from './context.ts';
+import { forEachOf, type Scope } from './context.ts';
 import { expressionOf, FAULTY } from './expressions.ts';
 
 // `{ each: list, values }` repeats `values` for every item of a list.
@@ -35,7 +35,7 @@ export function itemsFrom(
   const list = expressionOf(outer, node);
   if (list === FAULTY) return undefined;
   const { type } = list.root;
-  if (type.kind === 'list') return { list, scope: extend(outer, { item: type.item }) };
+  if (type.kind === 'list') return { list, scope: forEachOf(outer, list.root) };
   const message = `\`each\` takes a list, but this is ${describeType(type)}.`;
   return reporter.error(node.span, 'type-mismatch', message);
 }

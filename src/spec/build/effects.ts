@@ -1,3 +1,4 @@
+import { type Origin, originOf, UNKNOWN_ORIGIN } from '../../core/expression/currency-paths.ts';
 import type { Expression } from '../../core/expression/tree.ts';
 import { describeType } from '../../core/expression/types.ts';
 import { kindsIn, type OfKind } from '../../core/kinds.ts';
@@ -11,7 +12,7 @@ import type { Scalar, YamlNode } from '../yaml/node.ts';
 import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
 import {
   chooseKey,
-  extend,
+  forEachOf,
   refuseKeys,
   requireKey,
   resolve,
@@ -49,7 +50,7 @@ export function buildEffect(outer: Scope, draft: EffectDraft): Effect | undefine
     context.reporter.error(draft.each.span, 'type-mismatch', message);
   }
   if (!kind || (draft.keys.each && list?.kind !== 'list')) return undefined;
-  const scope = list?.kind === 'list' ? extend(outer, { item: list.item }) : outer;
+  const scope = each && list?.kind === 'list' ? forEachOf(outer, each.root) : outer;
   const common = { when: conditionOf(scope, draft.when), each, position: positionOf(draft.span) };
   const { refuses, build } = BUILDERS[kind];
   const help = '`create` and `update` take `values`; `do` takes `on` and `input`.';
@@ -66,7 +67,7 @@ function buildCreate(scope: Scope, draft: EffectDraft, common: CommonKeys) {
   }
   if (!entity) return undefined;
   const reportMissingAt = draft.keys.values && !draft.values ? undefined : draft.create?.span;
-  const values = valuesOf(scope, draft, entity, reportMissingAt);
+  const values = valuesOf(scope, draft, { entity, on: UNKNOWN_ORIGIN }, reportMissingAt);
   return { kind: 'create', ...common, entity: entity.name, values } as const;
 }
 
@@ -75,14 +76,14 @@ function buildUpdate(scope: Scope, draft: EffectDraft, common: CommonKeys) {
   const found = targetOf(scope, draft.update);
   if (!found) return undefined;
   const { entity, target } = found;
-  const values = valuesOf(scope, draft, entity);
+  const values = valuesOf(scope, draft, found);
   return { kind: 'update', ...common, entity: entity.name, target, values } as const;
 }
 
 function buildDo(scope: Scope, draft: EffectDraft, common: CommonKeys) {
   requireKey(scope.context, draft, 'on', '=record');
   const found = targetOf(scope, draft.on);
-  const step = found && transitionCall(scope, found.entity, draft);
+  const step = found && transitionCall(scope, found.entity, draft, found.on);
   if (!found || !step) return undefined;
   const { entity, target } = found;
   const { transition, input: values } = step;
@@ -103,13 +104,13 @@ function buildDelete(scope: Scope, draft: EffectDraft, common: CommonKeys) {
 function valuesOf(
   scope: Scope,
   draft: EffectDraft,
-  entity: Entity,
+  { entity, on }: { entity: Entity; on: Origin },
   reportMissingAt?: Span,
 ): Assignment[] {
   return assignmentsFrom(
     scope,
     draft.values ?? [],
-    { ...entity, entity: entity.name },
+    { ...entity, entity: entity.name, on },
     reportMissingAt,
   );
 }
@@ -117,7 +118,7 @@ function valuesOf(
 function targetOf(
   scope: Scope,
   node: YamlNode | undefined,
-): { target: Expression; entity: Entity } | undefined {
+): { target: Expression; entity: Entity; on: Origin } | undefined {
   if (!node) return undefined;
   const { reporter, entities } = scope.context;
   if (node.kind !== 'scalar' || !isExpression(node)) {
@@ -130,7 +131,7 @@ function targetOf(
   const { type } = target.root;
   const item = type.kind === 'list' ? type.item : type;
   const entity = item.kind === 'record' && findNamed(entities, item.entity);
-  if (entity) return { target, entity };
+  if (entity) return { target, entity, on: originOf(entities, target.root, scope.origins) };
   const message = `A target is a record or a list of records, but this is ${describeType(type)}.`;
   return reporter.error(node.span, 'type-mismatch', message);
 }
@@ -140,12 +141,13 @@ export function transitionCall(
   scope: Scope,
   entity: Entity,
   draft: { do?: Scalar; input?: NamedDraft<YamlNode>[]; keys: { input?: Span } },
+  on?: Origin,
 ): { transition: string; input: Assignment[] } | undefined {
   const transitions = entity.lifecycle?.transitions ?? [];
   const transition = resolve(scope.context, draft.do, transitions, 'transition', entity.name);
   if (!transition) return undefined;
   const name = `The transition ${transition.name}`;
-  const target = { name, entity: entity.name, fields: transition.input, isInput: true };
+  const target = { name, entity: entity.name, fields: transition.input, isInput: true, on };
   const reportMissingAt = draft.keys.input && !draft.input ? undefined : draft.do?.span;
   const input = assignmentsFrom(scope, draft.input ?? [], target, reportMissingAt);
   return { transition: transition.name, input };

@@ -9,6 +9,7 @@ import { type Context, extend, type Scope, scopeOf } from './context.ts';
 import { conditionOf, expressionOf, FAULTY } from './expressions.ts';
 import type { FieldOutline } from './field-outline.ts';
 import { fieldValueFrom, valueFrom } from './values.ts';
+import { checkOwnAmounts } from './written-amounts.ts';
 
 /** An expression, or for lines also rows that are written out. */
 function formulaOf(scope: Scope, node: YamlNode, type: Type, cells?: Field[]): Expression {
@@ -62,5 +63,7 @@ export function addFieldExpressions(
         ? fieldValueFrom(picking, draft.default, field, entity.name)
         : FAULTY;
     }
+    const [value, node] = [field.compute ?? field.default, draft.compute ?? draft.default];
+    if (value && node) checkOwnAmounts(writing, { field, value: value.root, span: node.span });
   }
 }

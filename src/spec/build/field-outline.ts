@@ -16,6 +16,7 @@ import { quote } from '../reporter.ts';
 import type { Scalar } from '../yaml/node.ts';
 import type { NamedDraft } from '../yaml/shape.ts';
 import { type Context, distinct, namedFrom, refuseKeys, requireKey, resolve } from './context.ts';
+import { CURRENCY_CODES, isKnownCurrency } from './currency-codes.ts';
 import { whyNotUnique } from './field-kinds.ts';
 import { checkFormerNames, withoutCaseClashes } from './names.ts';
 
@@ -116,8 +117,11 @@ function addTypeKeys(context: Context, outline: FieldOutline, place: FieldPlace)
   if (takesKey(field, 'currency')) requireKey(context, draft, 'currency', 'EUR');
   if (takesKey(field, 'scale')) {
     field.scale = draft.scale ?? traitsOf(field).defaultScale;
-    field.currency = draft.currency;
+    const currency = draft.currency?.value;
+    if (currency?.startsWith('=')) field.currencyPath = currency.slice(1).trim();
+    else field.currency = currency;
   }
+  if (traitsOf(field).isCurrency) return addCurrencyCodes(context, outline);
   if (takesKey(field, 'from')) requireKey(context, draft, 'from', 'Entity.field');
   if (takesKey(field, 'options')) {
     requireKey(context, draft, 'options', '[low, high]');
@@ -126,6 +130,19 @@ function addTypeKeys(context: Context, outline: FieldOutline, place: FieldPlace)
   }
   if (takesKey(field, 'to')) return addTarget(context, outline, place);
   return takesKey(field, 'fields') ? addRows(context, outline, place) : true;
+}
+
+function addCurrencyCodes(context: Context, { field, draft }: FieldOutline): boolean {
+  field.options = draft.options
+    ? optionsOf(context, draft.options)
+    : CURRENCY_CODES.map((value) => ({ value, label: value }));
+  for (const option of draft.options ?? []) {
+    const { value, span } = 'draft' in option ? option.name : option;
+    if (isKnownCurrency(value)) continue;
+    const message = `${quote(value)} is not an ISO 4217 currency code.`;
+    context.reporter.error(span, 'invalid-value', message, 'Write it as in EUR or USD.');
+  }
+  return true;
 }
 
 function addTarget(context: Context, { field, draft }: FieldOutline, place: FieldPlace): boolean {

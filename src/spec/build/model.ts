@@ -4,6 +4,7 @@ import type { Reporter } from '../reporter.ts';
 import { buildCalls } from './calls.ts';
 import { buildConstants } from './constants.ts';
 import { type Context, distinct } from './context.ts';
+import { addCurrencies } from './currency-fields.ts';
 import { checkEditableConstants } from './editable-constants.ts';
 import { completeEntities } from './entities.ts';
 import { outlineEntities } from './entity-outline.ts';
@@ -33,6 +34,7 @@ export function buildModel(
   const outlines = outlineEntities(context, spec);
   completeEntities(context, outlines);
   completeLifecycles(context, outlines);
+  addCurrencies(context, outlines);
   addRules(context, spec);
   const roles = buildRoles(context, spec.roles ?? []);
   const purpose = buildPurpose(spec.purpose);

@@ -1,3 +1,4 @@
+import { type Origin, withoutCurrency } from '../../core/expression/currency-paths.ts';
 import { literal, parseLiteral } from '../../core/expression/literals.ts';
 import type { Expression, Node, Type } from '../../core/expression/tree.ts';
 import { describeType, itemType, typeOfField } from '../../core/expression/types.ts';
@@ -15,6 +16,7 @@ import { itemsFrom, repetitionIn } from './each.ts';
 import { expressionWithin, FAULTY } from './expressions.ts';
 import { whyNotWritable } from './field-kinds.ts';
 import { startsWithName, warnIfMeantAsExpression } from './taken-as-text.ts';
+import { checkWrittenAmounts, type WrittenValue } from './written-amounts.ts';
 
 export function isExpression(node: YamlNode): boolean {
   return node.kind === 'scalar' && node.value.startsWith('=');
@@ -48,7 +50,12 @@ export function valueFrom(
   if (isNull(node)) return { source: 'null', root: literal(type, null) };
   if (node.kind === 'mapping' && type.kind === 'line') {
     const drafts = node.entries.map(({ key, value }) => ({ name: key, draft: value }));
-    const owner = { name: `A row of ${type.field}`, entity: type.entity, fields: rows };
+    const owner = {
+      name: `A row of ${type.field}`,
+      entity: type.entity,
+      fields: rows,
+      isRow: true,
+    };
     return rowOf(assignmentsFrom(scope, drafts, owner, node.span), type);
   }
   if (node.kind !== 'scalar') return mismatch(scope, node, type);
@@ -141,9 +148,15 @@ function mismatch(scope: Scope, node: YamlNode, type: Type): Expression {
   return FAULTY;
 }
 
-/** A value that is to be stored in `field`. */
+/** A value that is to be stored in `field`. A currency that depends on other values is not checked. */
 export function fieldValueFrom(scope: Scope, node: YamlNode, field: Field, entity: string) {
-  const value = valueFrom(scope, node, typeOfField(field, entity), field.fields);
+  const type = typeOfField(field, entity);
+  const value = valueFrom(
+    scope,
+    node,
+    field.currencyPath ? withoutCurrency(type) : type,
+    field.fields,
+  );
   if (value !== FAULTY) checkFits(scope.context, field, value.root, node.span);
   return value;
 }
@@ -154,6 +167,9 @@ export interface AssignmentTarget {
   entity: string;
   fields: readonly Field[];
   isInput?: boolean;
+  isRow?: boolean;
+  /** The record that is written, if it is not `record`. */
+  on?: Origin;
 }
 
 /**
@@ -163,11 +179,12 @@ export interface AssignmentTarget {
 export function assignmentsFrom(
   scope: Scope,
   drafts: NamedDraft<YamlNode>[],
-  { name: owner, entity, fields, isInput }: AssignmentTarget,
+  { name: owner, entity, fields, isInput, isRow, on }: AssignmentTarget,
   reportMissingAt?: Span,
 ): Assignment[] {
   const { context } = scope;
   let allKnown = true;
+  const written: WrittenValue[] = [];
   const assignments = drafts.flatMap(({ name, draft }) => {
     const field = resolve(context, name, fields, isInput ? 'input' : 'field', owner);
     allKnown &&= field !== undefined;
@@ -176,10 +193,12 @@ export function assignmentsFrom(
     if (!field || why) return [];
     const node =
       draft && draft.span.start === draft.span.end ? { ...draft, span: name.span } : draft;
-    return [
-      { field: field.name, value: node ? fieldValueFrom(scope, node, field, entity) : FAULTY },
-    ];
+    const value = node ? fieldValueFrom(scope, node, field, entity) : FAULTY;
+    written.push({ field, value: value.root, span: (node ?? name).span });
+    return [{ field: field.name, value }];
   });
+  // A row is checked with the record that it is written to.
+  if (!isRow) checkWrittenAmounts(scope, written, { on, isInput });
   const missing = fields.filter(
     (field) => mustBeGiven(field) && !assignments.some((given) => given.field === field.name),
   );

@@ -31,8 +31,10 @@ const DEFAULT_SCALES = fieldTypesWhere((field) => takesKey(field, 'scale'))
   .map((type) => `${traitsOf({ type }).defaultScale} for ${type}`)
   .join(', ');
 
-const currency = parsed('a three-letter code such as `EUR`', (code) =>
-  /^[A-Z]{3}$/.test(code) ? code : undefined,
+const currency = located(
+  parsed('a three-letter code such as `EUR`, or a path such as `=record.currency`', (written) =>
+    /^([A-Z]{3}|= *\w+(\.\w+){1,8})$/.test(written) ? written : undefined,
+  ),
 );
 
 const mediaType = parsed(
@@ -85,7 +87,7 @@ const plainKeys = {
   max: optional(anything, 'The greatest value; for text a length, for lines a count.'),
   pattern: optional(scalar('a pattern'), 'A regular expression that the whole text must match.'),
   scale: optional(integer(0, 12), `Decimal places. The default is ${DEFAULT_SCALES}.`),
-  currency: optional(currency, 'The currency of a money field, such as EUR.'),
+  currency: optional(currency, 'The currency of a money field: EUR, or =record.currency.'),
   options: optional(options, 'The values to choose from: a list, or a map from value to label.'),
   to: optional(reference, 'The entity that it points to.'),
   where: optional(expression, 'Which target may be picked.'),

@@ -40,6 +40,7 @@ function storedFields(model: Model, fields: Field[]): StoredField[] {
     const { name, label, type, builtIn, required, unique, readonly, scale, currency, to } = field;
     return {
       ...{ name, label, type, builtIn, required, unique, readonly, scale, currency, to },
+      currencyPath: field.currencyPath,
       options: field.options?.map(({ value, label }) => ({ value, label })),
       fields: field.fields && storedFields(model, field.fields),
       formula: formulaOf(model, field),

@@ -42,7 +42,7 @@ export async function exportRecords(
   const fields = exportedFields(context, entity, view.fields);
   const records = await exportedRecords(context, entity, view, fields);
   if (format === 'json') return Readable.from(json(records), { objectMode: false });
-  const columns = columnsOf(entity, fields);
+  const columns = columnsOf(context.app.model.entities, entity, fields);
   const rows = rowsOf(context, entity, records, columns);
   if (format === 'csv') return Readable.from(csv(columns, rows, bom), { objectMode: false });
   const { writeXlsx } = await import('./xlsx.ts');

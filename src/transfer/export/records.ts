@@ -2,8 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 import { permissionsOf } from '../../core/access/permissions.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
+import { sharedAmountsIn } from '../../core/model/amounts.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
-import { findNamed } from '../../core/model/model.ts';
+import { findNamed, getNamed } from '../../core/model/model.ts';
 import type { Context } from '../../engine/context.ts';
 import { Query } from '../../engine/query.ts';
 import { amongIds } from '../../engine/read/by-id.ts';
@@ -80,6 +81,12 @@ function readerOf(context: Context, entity: Entity, fields: Field[]) {
         // A title may be made of what is withheld.
         if (!isCovered && field.name in view) view._title = entity.label;
         if (field.name !== 'id' && !(isCovered && wanted.has(field))) delete view[field.name];
+      }
+      for (const { name, field, within, path } of sharedAmountsIn(entity.fields)) {
+        const source = getNamed(entity.fields, path[0]);
+        const isCovered = holding.some(({ covered }) => covered.has(source));
+        if (!isCovered || !Object.hasOwn(view, (within ?? field).name))
+          delete view._currencies?.[name];
       }
     }
     return ids.flatMap((id) => views.get(id) ?? []);

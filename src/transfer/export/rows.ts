@@ -1,5 +1,7 @@
 import type { FileInfo, LineView, RecordView, Reference } from '../../core/api/records.ts';
+import { fieldOf } from '../../core/expression/types.ts';
 import { holdsFiles, isInverse, isList } from '../../core/fields/traits.ts';
+import { sharedAmountsIn } from '../../core/model/amounts.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import type { Context } from '../../engine/context.ts';
@@ -11,25 +13,42 @@ export interface ExportColumn {
   header: string;
   field: Field;
   within?: Field;
+  /** It holds the currency of these amounts, which is no exported field of the record. */
+  currencyOf?: string[];
 }
 
 /** Empty is null; all else is as the API writes it, but for references, files and lists. */
 export type ExportRow = (string | null)[];
 
-export function columnsOf(entity: Entity, fields: Field[]): ExportColumn[] {
+/** An amount means little without its currency, so that comes along, under its path. */
+function currencyColumns(entities: Entity[], entity: Entity, fields: Field[]): ExportColumn[] {
+  const columns = new Map<string, ExportColumn>();
+  for (const { name, field, within, currency, path } of sharedAmountsIn(entity.fields)) {
+    const [header, { root }] = [path.join('.'), currency];
+    const source = root.kind === 'member' && fieldOf(entities, root.target.type, root.name);
+    const isThere = fields.some((exported) => exported.name === header);
+    if (!source || isThere || !fields.includes(within ?? field)) continue;
+    const currencyOf = [...(columns.get(header)?.currencyOf ?? []), name];
+    columns.set(header, { header, field: source, currencyOf });
+  }
+  return [...columns.values()];
+}
+
+export function columnsOf(entities: Entity[], entity: Entity, fields: Field[]): ExportColumn[] {
   // The id tells which rows are one record.
   const needsId = fields.some((field) => field.fields) || fields.every(isInverse);
   const id = needsId ? [getNamed(entity.fields, 'id')] : [];
   return [...new Set([...id, ...fields])]
     .filter((field) => !isInverse(field))
-    .flatMap(
+    .flatMap<ExportColumn>(
       (field) =>
         field.fields?.map((cell) => ({
           header: `${field.name}.${cell.name}`,
           field: cell,
           within: field,
         })) ?? { header: field.name, field },
-    );
+    )
+    .concat(currencyColumns(entities, entity, fields));
 }
 
 const listed = (value: unknown) =>
@@ -40,9 +59,10 @@ function valuesOf(record: RecordView, columns: ExportColumn[]): unknown[][] {
   const linesOf = (field: Field) => listed(record[field.name]) as LineView[];
   const height = Math.max(1, ...columns.map(({ within }) => (within ? linesOf(within).length : 1)));
   return Array.from({ length: height }, (_, index) =>
-    columns.map(({ field, within }) =>
-      within ? linesOf(within)[index]?.[field.name] : record[field.name],
-    ),
+    columns.map(({ field, within, currencyOf }) => {
+      if (currencyOf) return currencyOf.map((name) => record._currencies?.[name]).find(Boolean);
+      return within ? linesOf(within)[index]?.[field.name] : record[field.name];
+    }),
   );
 }
 

@@ -6,11 +6,13 @@ import { hasLinks } from '../../core/fields/traits.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
+import type { Values as StoredValues } from '../../core/values/value.ts';
 import type { Context } from '../../engine/context.ts';
 import { isFault, readCell, splitList } from '../cells/read-cell.ts';
 import { type Directory, directoriesFor, keyFields } from '../keys.ts';
 import { describeFaulty, isFaulty, quoted } from '../sheet/sheet.ts';
 import type { Column } from './columns.ts';
+import { currencyFault } from './currencies.ts';
 import type { Destination, Target } from './destination.ts';
 import { type Gathered, idInFile, recordsNamed, textIn } from './gather.ts';
 import type { Source, UsedColumn } from './source.ts';
@@ -120,6 +122,14 @@ export class Assembler {
         }
         made.origins.get(within.name)?.push(row);
         (made.values[within.name] as Values[]).push(line);
+      }
+      for (const column of used) {
+        const { field, within, name } = column.target;
+        if (!field.currencyValue) continue;
+        const line = (within && lines.get(within)) ?? {};
+        const read = { record: made.values as StoredValues, line: line as StoredValues };
+        const unfit = await currencyFault(this.context, field, textIn(row, column), read);
+        if (unfit) made.faults.push({ row, fault: faultOfField(name, field.label, unfit) });
       }
     }
     return made;

@@ -82,7 +82,13 @@ export function BoardCard({ board, record, column }: BoardCardProps) {
                 {field.label}
               </dt>
               <dd data-type={field.type}>
-                <Value entity={entity} field={field} value={record[field.name]} brief />
+                <Value
+                  entity={entity}
+                  field={field}
+                  value={record[field.name]}
+                  currencies={record._currencies}
+                  brief
+                />
               </dd>
             </div>
           ))}

@@ -1,6 +1,7 @@
 import { ChartColumn } from 'lucide-react';
 import { Link } from 'wouter';
 import type { EntityView } from '../../core/api/application.ts';
+import type { Totals } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen, Tile } from '../../core/model/screen.ts';
 import { useRead } from '../api/queries.ts';
@@ -11,7 +12,7 @@ import { useApplication } from '../model/application.ts';
 import { Page } from '../ui/page.tsx';
 import { Empty, Pending } from '../ui/states.tsx';
 import { AxisChart, BarList } from './charts.tsx';
-import { recordsPath, seriesOf } from './series.ts';
+import { perCurrency, recordsPath, seriesOf } from './series.ts';
 
 export default function DashboardPage({ screen }: { screen: Screen & { kind: 'dashboard' } }) {
   const { entities } = useApplication();
@@ -59,16 +60,32 @@ function TileContent({ tile, entity }: { tile: Tile; entity: EntityView }) {
     }),
   );
   if (!totals.data) return <Pending query={totals} />;
+  const { groups } = totals.data;
+  if (groups.length === 0) return <p className="quiet-note">{t.dashboard.empty}</p>;
   if (!by) {
-    const figure = formatMeasure(entity, measure, totals.data.groups[0]?.values[0]);
-    return (
-      <Link className="figure" href={recordsPath(tile)} aria-label={`${tile.title}: ${figure}`}>
-        {figure}
-      </Link>
-    );
+    return groups.map(({ currency, values, where }) => {
+      const figure = formatMeasure(entity, measure, values[0], currency);
+      const href = recordsPath(tile, currency ? { where, label: currency } : undefined);
+      return (
+        <Link key={where} className="figure" href={href} aria-label={`${tile.title}: ${figure}`}>
+          {figure}
+        </Link>
+      );
+    });
   }
-  const points = seriesOf(entity, tile, totals.data);
-  if (points.length === 0) return <p className="quiet-note">{t.dashboard.empty}</p>;
+  const charts = perCurrency(totals.data);
+  if (charts.length === 1) return <Chart tile={tile} entity={entity} totals={totals.data} />;
+  return charts.map((chart) => (
+    <div key={String(chart.currency)} className="currency-chart">
+      <h3>{chart.currency ?? t.common.restricted}</h3>
+      <Chart tile={tile} entity={entity} totals={chart} />
+    </div>
+  ));
+}
+
+function Chart({ tile, entity, totals }: { tile: Tile; entity: EntityView; totals: Totals }) {
+  const { per } = tile;
+  const points = seriesOf(entity, tile, totals);
   const hasAxis = tile.chart === 'line' || (tile.chart === 'bar' && per);
   return hasAxis ? (
     <AxisChart points={points} line={tile.chart === 'line'} />

@@ -4,6 +4,7 @@ import { findNamed } from '../../core/model/model.ts';
 import type { Tile } from '../../core/model/screen.ts';
 import { parseDuration } from '../../core/values/duration.ts';
 import { withQuery } from '../api/request.ts';
+import { withCurrency } from '../format/currencies.ts';
 import { addToDay, formatDate } from '../format/dates.ts';
 import { formatValue } from '../format/values.ts';
 import { allOf } from '../list/conditions.ts';
@@ -66,21 +67,31 @@ function withoutGaps(points: Point[], tile: Tile, per: keyof typeof STEPS): Poin
   return [...filled, ...undated];
 }
 
+/** Amounts in two currencies share no axis, so each currency gets its own chart. */
+export function perCurrency({ groups }: Totals): (Totals & { currency?: string | null })[] {
+  return [...new Set(groups.map(({ currency }) => currency))].sort().map((currency) => ({
+    currency,
+    groups: groups.filter((group) => group.currency === currency),
+  }));
+}
+
 export function seriesOf(entity: EntityView, tile: Tile, { groups }: Totals): Point[] {
   const by = findNamed(entity.fields, tile.by ?? '');
-  const labelOf = (key: unknown) => {
+  const labelOf = (key: unknown, currency: unknown) => {
     if (key === null || !by) return t.board.none;
-    return tile.per ? periodLabel(String(key), tile.per) : formatValue(by, key);
+    return tile.per
+      ? periodLabel(String(key), tile.per)
+      : formatValue(withCurrency(by, currency), key);
   };
   const place = (key: unknown) => by?.options?.findIndex(({ value }) => value === key) ?? 0;
   const points = groups
     .toSorted((a, b) => place(a.key) - place(b.key))
-    .map(({ key, values: [value], where }): Point => {
-      const label = labelOf(key);
+    .map(({ key, currency, values: [value], where }): Point => {
+      const label = labelOf(key, currency);
       return {
         key: typeof key === 'string' ? key : JSON.stringify(key),
         label,
-        text: formatMeasure(entity, tile.measure, value),
+        text: formatMeasure(entity, tile.measure, value, currency),
         size: sizeOf(value),
         href: recordsPath(tile, { where, label }),
       };

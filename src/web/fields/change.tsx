@@ -1,7 +1,8 @@
 import { ArrowRight } from 'lucide-react';
 import type { FieldView } from '../../core/api/application.ts';
-import type { LineView } from '../../core/api/records.ts';
+import type { HistoryItem, LineView } from '../../core/api/records.ts';
 import { hasRows, holdsFiles, isList } from '../../core/fields/traits.ts';
+import { withCurrencies } from '../format/currencies.ts';
 import { asList, formatLine, formatValue } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 
@@ -9,6 +10,7 @@ interface ChangeProps {
   field: FieldView;
   from: unknown;
   to: unknown;
+  currencies?: HistoryItem['currencies'];
   /** Says in words what is removed, and lists files one by one. */
   namesRemovals?: boolean;
 }
@@ -33,11 +35,11 @@ function FromTo({
 }
 
 /** The lines or files that were added, changed or removed, each as one line of text. */
-function changedItems({ field, from, to }: ChangeProps) {
+function changedItems({ field, currencies, ...values }: ChangeProps) {
   const textOf = hasRows(field) ? formatLine : formatValue;
-  const [before, after] = [from, to].map((lines) => {
-    const described = asList<LineView>(lines).map(
-      (line) => [line.id, textOf(field, line)] as const,
+  const [before, after] = (['from', 'to'] as const).map((side) => {
+    const described = asList<LineView>(values[side]).map(
+      (line) => [line.id, textOf(withCurrencies(field, currencies?.[side]), line)] as const,
     );
     return new Map(described);
   });
@@ -48,7 +50,7 @@ function changedItems({ field, from, to }: ChangeProps) {
 }
 
 export function Change(props: ChangeProps) {
-  const { field, from, to, namesRemovals } = props;
+  const { field, from, to, currencies, namesRemovals } = props;
   return (
     <span className="change">
       <span className="change-label">{field.label}</span>{' '}
@@ -59,8 +61,8 @@ export function Change(props: ChangeProps) {
           ))
         ) : (
           <FromTo
-            from={formatValue(field, from)}
-            to={formatValue(field, to)}
+            from={formatValue(withCurrencies(field, currencies?.from), from)}
+            to={formatValue(withCurrencies(field, currencies?.to), to)}
             namesRemovals={namesRemovals}
           />
         )}

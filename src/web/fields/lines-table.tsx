@@ -1,6 +1,7 @@
 import type { FieldView } from '../../core/api/application.ts';
 import type { LineView } from '../../core/api/records.ts';
 import { isNumeric } from '../../core/fields/traits.ts';
+import { withRowCurrency } from '../format/currencies.ts';
 import { asList } from '../format/values.ts';
 import { Value } from './value.tsx';
 
@@ -30,7 +31,10 @@ export function LinesTable({ field, value }: { field: FieldView; value: unknown 
                   data-label={column.label}
                   className={isNumeric(column) ? 'numeric' : ''}
                 >
-                  <Value field={column} value={line[column.name]} />
+                  <Value
+                    field={withRowCurrency(column, (name) => line[name])}
+                    value={line[column.name]}
+                  />
                 </td>
               ))}
             </tr>

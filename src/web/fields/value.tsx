@@ -1,4 +1,6 @@
 import type { EntityView, FieldView } from '../../core/api/application.ts';
+import type { Currencies } from '../../core/api/records.ts';
+import { withCurrencies } from '../format/currencies.ts';
 import { formatValue, isEmpty } from '../format/values.ts';
 import { StateBadge } from '../ui/badges.tsx';
 import { widgetOf } from './widgets.ts';
@@ -6,15 +8,17 @@ import { widgetOf } from './widgets.ts';
 interface ValueProps {
   field: FieldView;
   value: unknown;
+  /** The `_currencies` of its record. */
+  currencies?: Currencies;
   /** Gives `state` its colours. */
   entity?: EntityView;
   /** On one line and without links, for a row or a card that is itself a link. */
   brief?: boolean;
 }
 
-export function Value({ field, value, entity, brief }: ValueProps) {
+export function Value({ field, value, currencies, entity, brief }: ValueProps) {
   if (isEmpty(value)) return <span className="nothing" />;
-  const text = formatValue(field, value);
+  const text = formatValue(withCurrencies(field, currencies), value);
   if (field.name === 'state' && entity?.states) return <StateBadge entity={entity} state={value} />;
   const { Display } = widgetOf(field);
   return Display ? <Display field={field} value={value} text={text} brief={brief} /> : text;

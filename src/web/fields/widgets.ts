@@ -30,6 +30,7 @@ const WIDGETS: Record<FieldType, Widget> = {
   integer,
   decimal,
   money,
+  currency: choice,
   percent,
   boolean,
   date,

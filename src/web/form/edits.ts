@@ -28,6 +28,7 @@ export interface Row {
 export interface FormPreview {
   values: Map<string, unknown>;
   hidden: Set<string>;
+  currencies?: Preview['currencies'];
   faults: Fault[];
 }
 
@@ -122,6 +123,7 @@ export function toFormPreview(preview: Preview, fields: FieldView[], edits: Edit
   return {
     values,
     hidden: new Set(preview.hidden.map((path) => keyedPath(path, edits, preview.values))),
+    currencies: preview.currencies,
     faults: keyedFaults(preview.errors, edits, preview.values),
   };
 }

@@ -2,12 +2,16 @@ import { useId } from 'react';
 import type { FieldView } from '../../core/api/application.ts';
 import { hasRows, isFlag } from '../../core/fields/traits.ts';
 import { Value } from '../fields/value.tsx';
+import { withCurrencies } from '../format/currencies.ts';
 import { isWritable } from './edits.ts';
 import { FieldFaults, FormControl } from './form-control.tsx';
 import { LinesEditor } from './lines-editor.tsx';
+import { storedValues } from './preview.ts';
 import type { Form } from './use-form.ts';
 
-export function FormField({ form, field }: { form: Form; field: FieldView }) {
+export function FormField({ form, field: declared }: { form: Form; field: FieldView }) {
+  const currencies = form.preview?.currencies ?? storedValues(form.target)?._currencies;
+  const field = withCurrencies(declared, currencies);
   const id = useId();
   const { name, label, help } = field;
   const hint = help && (

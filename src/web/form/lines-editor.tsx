@@ -5,6 +5,7 @@ import type { FieldView } from '../../core/api/application.ts';
 import { isNumeric } from '../../core/fields/traits.ts';
 import { randomKey } from '../api/client.ts';
 import { Value } from '../fields/value.tsx';
+import { withRowCurrency } from '../format/currencies.ts';
 import { asList } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
@@ -30,7 +31,11 @@ export function LinesEditor({ form, field }: { form: Form; field: FieldView }) {
       ?.focus();
   }
 
-  function cell(row: Row, index: number, column: FieldView) {
+  function cell(row: Row, index: number, declared: FieldView) {
+    const column = withRowCurrency(
+      declared,
+      (other) => row.cells[other] ?? form.preview?.values.get(cellPath(name, row.key, other)),
+    );
     const path = cellPath(name, row.key, column.name);
     const previewed = form.preview?.values.get(path);
     const held = row.cells[column.name];

@@ -3,6 +3,7 @@ import type { FileInfo, Reference } from '../../core/api/records.ts';
 import { hasRows, holdsFiles } from '../../core/fields/traits.ts';
 import { fieldText } from '../../core/values/format.ts';
 import { t } from '../messages/catalogue.ts';
+import { withRowCurrency } from './currencies.ts';
 import { region } from './region.ts';
 
 /** Typing that is not a value yet. It is kept, and stops the form from being saved. */
@@ -48,6 +49,11 @@ export function formatValue(field: FieldView, value: unknown): string {
 
 /** The cells of one line, as one line of text. */
 export function formatLine({ fields = [] }: FieldView, line: Record<string, unknown>): string {
-  const cells = fields.map((cell) => formatValue(cell, line[cell.name]));
+  const cells = fields.map((cell) =>
+    formatValue(
+      withRowCurrency(cell, (name) => line[name]),
+      line[cell.name],
+    ),
+  );
   return cells.filter(Boolean).join(' · ');
 }

@@ -58,7 +58,10 @@ function Section({ title, section }: { title: string; section: HomeSection }) {
   const entity = useEntity(section.entity);
   if (!entity) return null;
   const own = entity.fields.filter((field) => !field.builtIn);
-  const facts = [own.find(isSingleReference), own.findLast(({ currency }) => currency)];
+  const facts = [
+    own.find(isSingleReference),
+    own.findLast((field) => field.currency ?? field.currencyPath),
+  ];
   return (
     <div className="framed">
       <div className="list-head">
@@ -85,7 +88,12 @@ function Section({ title, section }: { title: string; section: HomeSection }) {
                   field &&
                   !isEmpty(record[field.name]) && (
                     <span key={field.name} className={`list-fact truncate ${field.type}`}>
-                      <Value field={field} value={record[field.name]} brief />
+                      <Value
+                        field={field}
+                        value={record[field.name]}
+                        currencies={record._currencies}
+                        brief
+                      />
                     </span>
                   ),
               )}

@@ -9,6 +9,7 @@ import {
 } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Measure, Table } from '../../core/model/screen.ts';
+import { withCurrency } from '../format/currencies.ts';
 import { formatNumber } from '../format/numbers.ts';
 import { formatValue } from '../format/values.ts';
 import { fieldsNamed, readableFields } from '../model/application.ts';
@@ -55,10 +56,18 @@ export function measureText(measure: Measure): string {
   return measure.of === 'count' ? 'count' : `${measure.of}(${measure.field})`;
 }
 
-export function formatMeasure(entity: EntityView, measure: Measure, value: unknown): string {
+/** `currency` is that of the group of totals that the value comes from. */
+export function formatMeasure(
+  entity: EntityView,
+  measure: Measure,
+  value: unknown,
+  currency?: string | null,
+): string {
   if (value === null || value === undefined) return '–';
   const field = measure.of === 'count' ? undefined : findNamed(entity.fields, measure.field);
-  return field ? formatValue(field, value) : formatNumber(String(value), { scale: 0 });
+  return field
+    ? formatValue(withCurrency(field, currency), value)
+    : formatNumber(String(value), { scale: 0 });
 }
 
 export type FieldMeasure = Exclude<Measure, { of: 'count' }>;

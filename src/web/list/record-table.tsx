@@ -125,7 +125,13 @@ export function RecordTable({
                   {!first || isEmpty(record[first.name]) ? (
                     record._title
                   ) : (
-                    <Value entity={entity} field={first} value={record[first.name]} brief />
+                    <Value
+                      entity={entity}
+                      field={first}
+                      value={record[first.name]}
+                      currencies={record._currencies}
+                      brief
+                    />
                   )}
                 </Link>
               </td>
@@ -137,7 +143,13 @@ export function RecordTable({
                   data-field={field.name}
                   data-type={field.type}
                 >
-                  <Value entity={entity} field={field} value={record[field.name]} brief />
+                  <Value
+                    entity={entity}
+                    field={field}
+                    value={record[field.name]}
+                    currencies={record._currencies}
+                    brief
+                  />
                 </td>
               ))}
             </tr>

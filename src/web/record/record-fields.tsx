@@ -3,6 +3,7 @@ import { hasRows, isInverse } from '../../core/fields/traits.ts';
 import type { RecordPage } from '../../core/model/screen.ts';
 import { LinesTable } from '../fields/lines-table.tsx';
 import { Value } from '../fields/value.tsx';
+import { withCurrencies } from '../format/currencies.ts';
 import { isEmpty } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import type { RecordProps } from '../model/application.ts';
@@ -31,9 +32,14 @@ export function FieldList({ names, ...props }: RecordProps & { names: string[] }
             <dt title={field.help}>{field.label}</dt>
             <dd>
               {isTable ? (
-                <LinesTable field={field} value={value} />
+                <LinesTable field={withCurrencies(field, record._currencies)} value={value} />
               ) : (
-                <Value entity={entity} field={field} value={value} />
+                <Value
+                  entity={entity}
+                  field={field}
+                  value={value}
+                  currencies={record._currencies}
+                />
               )}
             </dd>
           </div>

@@ -3,6 +3,7 @@ import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { RecordView, Reference } from '../../core/api/records.ts';
 import { holdsFiles, isFlag } from '../../core/fields/traits.ts';
 import { Value } from '../fields/value.tsx';
+import { withCurrencies } from '../format/currencies.ts';
 import { formatValue, isEmpty } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
@@ -43,7 +44,8 @@ export function RelatedTexts({ entity, prose, facts, records }: RelatedTextsProp
               {told.map((field) => (
                 <Badge key={field.name} color={isFlag(field) ? 'yellow' : 'gray'}>
                   {field.label}
-                  {!isFlag(field) && `: ${formatValue(field, record[field.name])}`}
+                  {!isFlag(field) &&
+                    `: ${formatValue(withCurrencies(field, record._currencies), record[field.name])}`}
                 </Badge>
               ))}
             </div>

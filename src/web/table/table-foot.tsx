@@ -21,12 +21,27 @@ interface TableFootProps {
   page: RecordList;
 }
 
+/** Amounts that take their currency from a field have one figure for each currency. */
+function Figures({
+  entity,
+  listQuery,
+  total,
+}: Pick<TableFootProps, 'entity' | 'listQuery'> & { total: FieldMeasure }) {
+  const query = { ...listQuery.params, measure: measureText(total) };
+  const { data } = useRead(request('GET /api/totals/:entity', { entity: entity.name, query }));
+  if (!data?.groups.length) return <dd>{formatMeasure(entity, total, null)}</dd>;
+  return data.groups.map(({ currency, values, where }) => (
+    <dd key={where}>{formatMeasure(entity, total, values[0], currency)}</dd>
+  ));
+}
+
 export function TableFoot({ entity, listQuery, totals, page }: TableFootProps) {
   const query = useQueryString();
   const after = query.get('after');
   const start = Number(query.get('start')) || 0;
   const end = start + page.items.length;
-  const measure = ['count', ...totals.map(measureText)].join(',');
+  const single = totals.filter(({ field }) => !findNamed(entity.fields, field)?.currencyPath);
+  const measure = ['count', ...single.map(measureText)].join(',');
   const answer = useRead(
     request('GET /api/totals/:entity', {
       entity: entity.name,
@@ -57,12 +72,16 @@ export function TableFoot({ entity, listQuery, totals, page }: TableFootProps) {
             : t.table.count(Number(count)))}
       </span>
       <dl className="totals">
-        {totals.map((total, index) => (
+        {totals.map((total) => (
           <div key={measureText(total)}>
             <dt>
               {t.table.measures[total.of](findNamed(entity.fields, total.field)?.label ?? '')}
             </dt>
-            <dd>{formatMeasure(entity, total, values[index])}</dd>
+            {single.includes(total) ? (
+              <dd>{formatMeasure(entity, total, values[single.indexOf(total)])}</dd>
+            ) : (
+              <Figures entity={entity} listQuery={listQuery} total={total} />
+            )}
           </div>
         ))}
       </dl>

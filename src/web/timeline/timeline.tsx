@@ -110,7 +110,7 @@ function HistoryEntry({ entity, item }: { entity: EntityView; item: HistoryItem 
           <ul className="changes">
             {changes.map((change) => (
               <li key={change.field.name}>
-                <Change {...change} />
+                <Change {...change} currencies={item.currencies} />
               </li>
             ))}
           </ul>

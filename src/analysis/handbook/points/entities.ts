@@ -7,12 +7,19 @@ import { type Book, fill, lines, paragraphs, table, under } from '../book.ts';
 import { conditionInWords, valueInWords } from '../clauses.ts';
 import { entityDiagram } from '../diagrams.ts';
 
-function holds(book: Book, { type, options, to, currency, scale, builtIn }: Field): string {
+const MOST_CURRENCIES = 20;
+
+function holds(book: Book, field: Field): string {
+  const { type, options, to, currency, currencyValue, scale, builtIn } = field;
+  const words = book.words.entities.type(type, traitsOf({ type }).words);
+  if (currencyValue) return fill(words, valueInWords(book, currencyValue));
+  if (traitsOf(field).isCurrency && (options?.length ?? 0) > MOST_CURRENCIES)
+    return fill(words, 'ISO 4217');
   // Only administrators are told which roles there are.
   const isUntold = builtIn && book.reader && !book.reader.person.roles.includes('admin');
   const choices = isUntold ? '…' : options?.map(({ label }) => label).join(', ');
   const detail = (to && book.quoted([book.pluralOf(to)])) ?? currency ?? scale ?? choices;
-  return fill(book.words.entities.type(type, traitsOf({ type }).words), detail ?? '');
+  return fill(words, detail ?? '');
 }
 
 function bounds(book: Book, field: Field): string[] {

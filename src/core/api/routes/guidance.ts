@@ -1,4 +1,5 @@
 import type { EntityView } from '../application.ts';
+import { CURRENCIES } from '../record-schemas.ts';
 import type { AvailableActions, Home, HomeSection, Preview } from '../records.ts';
 import { granted, type RouteTable } from '../route.ts';
 import {
@@ -43,6 +44,7 @@ const AVAILABLE_ACTIONS = component<AvailableActions>('_Standing', {
 const PREVIEW = component<Preview>('_Preview', {
   values: mapOf(VALUE),
   hidden: arrayOf(TEXT),
+  currencies: optional(CURRENCIES),
   errors: arrayOf(FAULT),
 });
 

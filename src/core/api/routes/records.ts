@@ -1,5 +1,5 @@
 import type { EntityView } from '../application.ts';
-import { HOLD_UPS, inputSchema } from '../record-schemas.ts';
+import { CURRENCIES, HOLD_UPS, inputSchema } from '../record-schemas.ts';
 import type {
   Comment,
   HistoryItem,
@@ -62,6 +62,7 @@ const HISTORY_ITEM = component<HistoryItem>('_HistoryItem', {
   action: TEXT,
   version: INTEGER,
   changes: mapOf(object({ from: VALUE, to: VALUE })),
+  currencies: optional(object({ from: CURRENCIES, to: CURRENCIES })),
 });
 
 const COMMENT = component<Comment>('_Comment', {
@@ -72,7 +73,9 @@ const COMMENT = component<Comment>('_Comment', {
 });
 
 const TOTALS = component<Totals>('_Totals', {
-  groups: arrayOf(object({ key: VALUE, values: arrayOf(VALUE), where: TEXT })),
+  groups: arrayOf(
+    object({ key: VALUE, currency: optional(TEXT_OR_NULL), values: arrayOf(VALUE), where: TEXT }),
+  ),
 });
 
 export const SUMMARY = {

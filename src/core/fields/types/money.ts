@@ -7,10 +7,11 @@ export const money: FieldDefinition = {
   ...exactNumber,
   keys: ['min', 'max', 'scale', 'currency'],
   defaultScale: SCALE,
-  expressionType: ({ scale = SCALE, currency }) => ({
+  expressionType: ({ scale = SCALE, currency, currencyPath }) => ({
     kind: 'number',
     scale,
     ...(currency && { currency }),
+    ...(currencyPath && { currencyPath }),
   }),
   constantType: (places) => ({ kind: 'number', scale: Math.max(SCALE, places) }),
   words: { en: 'An amount in {0}', de: 'Ein Betrag in {0}' },

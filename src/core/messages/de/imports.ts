@@ -12,6 +12,7 @@ export const imports: typeof english = {
   notNumber: (text) => `muss eine Zahl sein, nicht ${text}`,
   needsPercentSign: (hundredths, fraction) =>
     `braucht ein Prozentzeichen, denn der Wert kann ${hundredths} oder ${fraction} bedeuten`,
+  unknownCurrency: (text) => `ist ${text}, aber die Zeile nennt nicht die Währung des Datensatzes`,
   otherCurrency: (currency, text) => `muss in ${currency} angegeben sein, nicht als ${text}`,
   shortened: (text) =>
     `muss ausgeschrieben sein: Eine Tabellenkalkulation hat den Wert zu ${text} verkürzt`,

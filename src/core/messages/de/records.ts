@@ -45,5 +45,9 @@ export const records: typeof english = {
   noConstant: (name) => `Es gibt keine Einstellung ${name}.`,
   badViewPath: 'Eine Ansicht ist ein Pfad innerhalb dieser Anwendung.',
   noSuchView: 'Diese Ansicht gibt es nicht.',
+  twoCurrencies: (first, second) =>
+    `${first} und ${second} können verschiedene Währungen haben. Fragen Sie die Summen einzeln ab.`,
+  currencyInUse: (entity, holders) =>
+    `${entity}: Die Währung lässt sich nicht ändern, weil ${holders} Beträge darin enthalten.`,
   noStates: (entity) => `${entity} hat keinen Status, oder Sie können ihn nicht sehen.`,
 };

@@ -11,6 +11,8 @@ export const imports = {
   notNumber: (text: string) => `must be a number, not ${text}`,
   needsPercentSign: (hundredths: string, fraction: string) =>
     `needs a percent sign, since it could mean ${hundredths} or ${fraction}`,
+  unknownCurrency: (text: string) =>
+    `is ${text}, but the row does not say in which currency the record is`,
   otherCurrency: (currency: string, text: string) => `must be in ${currency}, not ${text}`,
   shortened: (text: string) => `must be written in full: a spreadsheet has shortened it to ${text}`,
   notDate: (text: string) => `must be a date such as 2026-01-31, not ${text}`,

@@ -44,5 +44,9 @@ export const records = {
   noConstant: (name: string) => `There is no setting ${name}.`,
   badViewPath: 'A view is a path within this application.',
   noSuchView: 'You have no such view.',
+  twoCurrencies: (first: string, second: string) =>
+    `${first} and ${second} may be in different currencies. Ask for their totals separately.`,
+  currencyInUse: (entity: string, holders: string) =>
+    `The currency of this ${entity} cannot change, because ${holders} hold amounts in it.`,
   noStates: (entity: string) => `${entity} has no states, or you cannot see them.`,
 };
