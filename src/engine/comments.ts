@@ -10,6 +10,7 @@ import { notify } from './calls/notify.ts';
 import { queueCalls } from './calls/queue.ts';
 import { commentEvent } from './change-events.ts';
 import { type App, type Context, entityNamed, messagesOf } from './context.ts';
+import { MENTION } from './mentions.ts';
 import { personById } from './people.ts';
 import { findRecord, getRecord } from './read/get.ts';
 import { listRecords } from './read/list.ts';
@@ -21,7 +22,6 @@ import { findAsActor, inWrite } from './write/write.ts';
 import type { WriteContext } from './write/write-context.ts';
 
 const LONGEST_COMMENT = 20_000;
-const MENTION = /@\[((?:\\.|[^\]\\\n]){0,300})\]\(user:([\w-]{1,64})\)/g;
 const MOST_MENTIONS = 50;
 const SUGGESTIONS = 8;
 

@@ -45,6 +45,8 @@ export interface Dialect {
     matching(query: string): string;
     anyPrefix(tokens: string[]): string;
   };
+  /** Statements that have the database's files cleared of deleted data after the commit. */
+  afterErasing: string[];
   /** Gives the name of every table and index. */
   listTables: string;
   listIndexes: string;

@@ -76,11 +76,20 @@ async function* branchChanges(
 }
 
 /** The keys that say what an effect does, and to which records. */
-const leadingKeys = byKind<Effect, object, [entity: (name: string) => string]>({
+const leadingKeys = byKind<Effect, object, [entity: (name: string) => string, field: Rename]>({
   create: (effect, entity) => ({ create: entity(effect.entity) }),
   update: ({ target }) => ({ update: target }),
   do: ({ transition, target }) => ({ do: transition, on: target }),
   delete: ({ target }) => ({ delete: target }),
+  erase: ({ target, entity, part }, _, field) => ({
+    erase: target,
+    fields:
+      part &&
+      [
+        ...part.fields.map((name) => field(entity, name)),
+        ...(part.comments ? ['comments'] : []),
+      ].sort(),
+  }),
 });
 
 function asWritten(effect: Effect, entity: (name: string) => string, field: Rename) {
@@ -88,7 +97,7 @@ function asWritten(effect: Effect, entity: (name: string) => string, field: Rena
   const assignments = traitsOfEffect(effect).transition
     ? { input: valuesOf(values) }
     : { values: valuesOf(values, (name) => field(effect.entity, name)) };
-  return { ...leadingKeys(effect, entity), when, each, ...assignments };
+  return { ...leadingKeys(effect, entity, field), when, each, ...assignments };
 }
 
 function effectsFacet(

@@ -12,7 +12,9 @@ import {
 import { isFlag, isInverse, isList } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
 import { editableConstantsOf } from '../../core/model/editable-constants.ts';
+import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
+import { allEffects } from '../../core/model/lifecycle.ts';
 import { type Calendar, findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { allOf, anyOf, equals, includes, listOfValues, memberOf, variable } from './nodes.ts';
 import type { Place } from './storage.ts';
@@ -89,12 +91,26 @@ function withCertainty(field: Field, isShown = true): Field {
   };
 }
 
+/** `erase` empties required fields too, and so may empty what is computed from them. */
+function mayBeErased({ entities }: Model, entity: Entity, field: Field): boolean {
+  const emptied = entities
+    .flatMap(({ lifecycle }) => allEffects(lifecycle))
+    .flatMap((effect) => (effect.entity === entity.name && traitsOfEffect(effect).empties) || []);
+  return field.compute ? emptied.length > 0 : emptied.includes(field.name);
+}
+
 export const schemaOf = memoize((model: Model): Schema => {
   const entities = model.entities.map((entity) => {
     const fields = entity.fields.flatMap((field): Field[] => {
       if (isInverse(field))
         return [{ ...field, virtual: true, compute: derived(pointingHere(model, entity, field)) }];
-      if (!isRoles(field)) return [withCertainty(field)];
+      if (!isRoles(field))
+        return [
+          withCertainty({
+            ...field,
+            required: field.required && !mayBeErased(model, entity, field),
+          }),
+        ];
       return [
         { ...field, compute: derived(heldRoles(model)) },
         { ...field, name: GIVEN_ROLES },

@@ -79,6 +79,7 @@ export interface SecurityPolicy {
 export type AuditEvent =
   | 'personAdded'
   | 'personChanged'
+  | 'personErased'
   | 'signedUp'
   | 'signedIn'
   | 'signInFailed'
@@ -114,10 +115,10 @@ export interface AuditEntry extends AuditDetail {
   id: string;
   at: string;
   event: AuditEvent;
-  /** Whom it concerns. */
-  person: { id: string; name: string } | null;
+  /** Whom it concerns. The name of an erased person is null. */
+  person: { id: string; name: string | null } | null;
   /** Null for the system, the command line and visitors. */
-  by: { id: string; name: string } | null;
+  by: { id: string; name: string | null } | null;
 }
 
 /** How many records of an entity wait for a person's step. */

@@ -11,6 +11,8 @@ interface EffectTraits {
   target: Expression | null;
   /** The transition that it fires. Its `values` are then that transition's input, not fields. */
   transition: string | null;
+  /** The fields that it empties, whether or not they are required. */
+  empties?: string[];
 }
 
 export const traitsOfEffect = byKind<Effect, EffectTraits>({
@@ -18,4 +20,10 @@ export const traitsOfEffect = byKind<Effect, EffectTraits>({
   update: ({ target }) => ({ action: 'update', target, transition: null }),
   do: ({ target, transition }) => ({ action: transition, target, transition }),
   delete: ({ target }) => ({ action: 'delete', target, transition: null }),
+  erase: ({ target, part }) => ({
+    action: part ? 'update' : 'delete',
+    target,
+    transition: null,
+    empties: part?.fields,
+  }),
 });

@@ -77,7 +77,17 @@ export type Effect = {
   | { kind: 'update'; target: Expression }
   | { kind: 'do'; target: Expression; transition: string }
   | { kind: 'delete'; target: Expression }
+  /** Without `part`, it erases the whole record. */
+  | { kind: 'erase'; target: Expression; part?: ErasedPart }
 );
+
+export interface ErasedPart {
+  fields: string[];
+  comments: boolean;
+}
+
+/** What history calls an erasure. No transition can have this name. */
+export const ERASURE = '_erase';
 
 export function hasStates({ lifecycle }: Entity): boolean {
   return lifecycle !== undefined && lifecycle.states.length > 0;

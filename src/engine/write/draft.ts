@@ -1,3 +1,4 @@
+import { personOf } from '../../core/access/actor.ts';
 import { isAdoptable, isWritable } from '../../core/access/editable.ts';
 import type { Fault } from '../../core/errors.ts';
 import { faultOfField } from '../../core/errors.ts';
@@ -8,6 +9,7 @@ import { memoize } from '../../core/memo.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
+import { Decimal } from '../../core/values/decimal.ts';
 import {
   asList,
   isValues,
@@ -242,6 +244,15 @@ export class Draft {
     const values = old ? { ...old } : { ...blankOf(fields), id: this.writing.app.newId() };
     return { fields, values, old, prefix, given: new Map() };
   }
+}
+
+export function markUpdated({ writing, row, root }: Draft): void {
+  const version = Decimal.from(Number(root.old?.version ?? 0) + 1);
+  Object.assign(row, {
+    version,
+    updatedAt: writing.now,
+    updatedBy: personOf(writing.actor)?.id ?? null,
+  });
 }
 
 const blankOf = memoize(

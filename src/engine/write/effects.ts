@@ -67,6 +67,10 @@ const carryOut = byKind<Effect, Promise<unknown>, [Run]>({
   delete: async (_, run) => {
     for await (const row of targetRows(run)) await run.steps.delete(run.writing, run.entity, row);
   },
+  erase: async ({ part }, run) => {
+    for await (const row of targetRows(run))
+      await run.steps.erase(run.writing, run.entity, row, part);
+  },
 });
 
 async function applyEffect(effect: Effect, run: Run): Promise<void> {

@@ -53,6 +53,8 @@ async function underCurrentAccess(
   first: Outcome,
 ): Promise<Outcome> {
   const current = await findRecord(writing, entity, first.id);
+  // What the first result showed has been erased since.
+  if (current && '_erased' in first) return current;
   if (!current || !('version' in first)) return { id: first.id, _can: [] };
   const presenter = new Presenter(writing);
   const refreshed = (value: unknown, field: Field): unknown => {

@@ -1,4 +1,5 @@
 import type { AuditedValue } from '../../core/api/identity.ts';
+import { refusal } from '../../core/errors.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
 import { unchanged } from '../../core/values/value.ts';
 import { isStored } from '../../store/schema/names.ts';
@@ -12,6 +13,8 @@ export async function followPersonChange(
   writing: WriteContext,
   { entity, before, after }: Step,
 ): Promise<void> {
+  if (after.active && (after.name === null || after.email === null))
+    throw refusal('WRONG_STATE', (m) => m.accounts.erased);
   const changed = entity.fields.filter(
     (field) =>
       isStored(field) &&
@@ -32,7 +35,7 @@ export async function followPersonChange(
   });
   if (!before) return;
   // Unsent mail follows its person: the old address may be mistyped, or become someone else's.
-  if (changes.email)
+  if (changes.email?.to)
     await outboxTable.readdressUnsent(writing.transaction, after.id, after.email as string);
   // Reactivating must not revive a stolen session, nor a link outlive the address that it went to.
   const ended: CredentialKind[] = after.active ? [] : ['session', 'challenge'];

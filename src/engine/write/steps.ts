@@ -1,12 +1,15 @@
-import { personOf } from '../../core/access/actor.ts';
 import { stateOf } from '../../core/access/editable.ts';
 import { hasOrganisations } from '../../core/access/organisations.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
 import { refusal } from '../../core/errors.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import { type Branch, startsFrom, type Transition } from '../../core/model/lifecycle.ts';
-import { Decimal } from '../../core/values/decimal.ts';
+import {
+  type Branch,
+  type ErasedPart,
+  startsFrom,
+  type Transition,
+} from '../../core/model/lifecycle.ts';
 import { type Row, unchanged, type Values } from '../../core/values/value.ts';
 import { saveRow } from '../../store/rows.ts';
 import { explained } from '../explain/explained.ts';
@@ -14,8 +17,9 @@ import { holds, resolveAll } from '../resolve.ts';
 import { applyConsequences } from './consequences.ts';
 import { requireValid } from './constraints.ts';
 import { deleteRecord } from './deletion.ts';
-import { Draft } from './draft.ts';
+import { Draft, markUpdated } from './draft.ts';
 import { runEffects } from './effects.ts';
+import { eraseRecord } from './erase.ts';
 import { refuseStrangers } from './members.ts';
 import { fillInOrganisation, keepInOrganisation } from './organisation.ts';
 import { forbidden, requireEditable, requireGrant, writableAmong } from './permit.ts';
@@ -26,6 +30,8 @@ import { requireUnique } from './uniqueness.ts';
 import { remember, type WriteContext } from './write-context.ts';
 
 // Creating, updating, moving and deleting a record, in the order of a write that the language lays down.
+
+export { markUpdated };
 
 export interface Given {
   values: Record<string, unknown>;
@@ -41,15 +47,6 @@ export async function fill(draft: Draft, { values, source }: Given): Promise<voi
   await dropUnreadableReferences(draft);
   if (hasOrganisations(draft.writing.app.model))
     await keepInOrganisation(draft, source === 'request');
-}
-
-export function markUpdated({ writing, row, root }: Draft): void {
-  const version = Decimal.from(Number(root.old?.version ?? 0) + 1);
-  Object.assign(row, {
-    version,
-    updatedAt: writing.now,
-    updatedBy: personOf(writing.actor)?.id ?? null,
-  });
 }
 
 export async function enterState(
@@ -225,12 +222,22 @@ export function deleteStep(writing: WriteContext, entity: Entity, row: Row): Pro
   return deleteRecord(writing, STEPS, entity, row);
 }
 
+export function eraseStep(
+  writing: WriteContext,
+  entity: Entity,
+  row: Row,
+  part?: ErasedPart,
+): Promise<void> {
+  return eraseRecord(writing, STEPS, entity, row, part);
+}
+
 /** The steps of a write, for the effects and cascades that take them in turn. */
 export interface Steps {
   create: typeof createStep;
   update: typeof updateStep;
   transition: typeof transitionStep;
   delete: typeof deleteStep;
+  erase: typeof eraseStep;
 }
 
 const STEPS: Steps = {
@@ -238,4 +245,5 @@ const STEPS: Steps = {
   update: updateStep,
   transition: transitionStep,
   delete: deleteStep,
+  erase: eraseStep,
 };

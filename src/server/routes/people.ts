@@ -5,6 +5,7 @@ import { refusal } from '../../core/errors.ts';
 import { audit, readAudit } from '../../engine/audit.ts';
 import { signOutEvent } from '../../engine/change-events.ts';
 import { type Context, entityNamed } from '../../engine/context.ts';
+import { erasePerson } from '../../engine/erasure/person.ts';
 import { everyone, personById } from '../../engine/people.ts';
 import { getRecord } from '../../engine/read/get.ts';
 import { once } from '../../engine/write/idempotency.ts';
@@ -126,6 +127,7 @@ export const PEOPLE_HANDLERS: Handlers<typeof PEOPLE_ROUTES> = {
     await removeSecondFactor(writing, person);
   }),
   'DELETE /api/people/:id/company-account': administering(unlink),
+  'POST /api/people/:id/erasure': administering(erasePerson),
   'GET /api/audit': ({ context }, { query }) => readAudit(context, query.person, query),
   'GET /api/security': ({ context }) => readPolicy(context),
   'PATCH /api/security': (call, { body }) => changePolicy(call, body),

@@ -54,6 +54,10 @@ const effectKinds = {
   update: optional(anything, 'The record or records to update: = and an expression.'),
   do: optional(reference, 'The transition to run on the target.'),
   delete: optional(anything, 'The record or records to delete: = and an expression.'),
+  erase: optional(
+    anything,
+    'The record or records to erase, with their past: = and an expression.',
+  ),
 } satisfies Record<EffectKind, Key<unknown>>;
 
 export const effect = record({
@@ -61,6 +65,10 @@ export const effect = record({
   on: optional(anything, 'The record or records that do runs on: = and an expression.'),
   values: optional(assignments, 'The fields that create or update writes.'),
   input: optional(assignments, 'The input of the transition that do runs.'),
+  fields: optional(
+    someReferences,
+    'What erase empties: fields, or comments. By default the whole record goes.',
+  ),
   when: optional(expression, 'The effect runs only if this holds.'),
   each: optional(expression, 'A list: the effect runs once for each item.'),
 });

@@ -1,6 +1,6 @@
 import type { FormatChange } from './format.ts';
 
-export const FIRST_TABLES: FormatChange = {
+export const FIRST_TABLES = {
   tables: {
     nf_meta: { key: { name: 'text' }, columns: { value: 'text' } },
     nf_series: { key: { entity: 'text', year: 'integer' }, columns: { last: 'integer' } },
@@ -131,4 +131,4 @@ export const FIRST_TABLES: FormatChange = {
     nf_audit_person: 'nf_audit (person, id)',
     nf_outbox_account: "nf_outbox (payload, created_at) WHERE call = 'account-mail'",
   },
-};
+} satisfies FormatChange;

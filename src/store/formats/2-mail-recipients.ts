@@ -5,7 +5,7 @@ const TELLS_OF_DELETION = `EXISTS (SELECT 1 FROM nf_history h
   WHERE h.record = nf_notifications.record AND h.action = 'delete' AND h.at = nf_notifications.at)`;
 
 /** Mail knows whom it is for and what it shows, so that both can be checked again when it is sent. */
-export const MAIL_RECIPIENTS: FormatChange = {
+export const MAIL_RECIPIENTS = {
   columns: {
     nf_outbox: { person: 'text?' },
     nf_notifications: { sources: 'text?' },
@@ -23,4 +23,4 @@ export const MAIL_RECIPIENTS: FormatChange = {
        THEN 'null' ELSE '"' || record || '"' END || ',"fields":[]}]'
      WHERE person IS NOT NULL AND delivery IN (SELECT id FROM nf_outbox WHERE ${UNSENT})`,
   ],
-};
+} satisfies FormatChange;

@@ -7,7 +7,16 @@ import type { Columns, ColumnType, FormatChange } from './format.ts';
 // The product's own tables change by numbered migrations. A database's storage format is the number
 // of them that it has had, and a new database has them all in turn.
 
-const CHANGES: FormatChange[] = [FIRST_TABLES, MAIL_RECIPIENTS];
+const FORMATS = [FIRST_TABLES, MAIL_RECIPIENTS] as const;
+const CHANGES: readonly FormatChange[] = FORMATS;
+
+type TablesIn<Change> = Change extends { tables?: infer Tables } ? keyof Tables : never;
+type TableNames = TablesIn<(typeof FORMATS)[number]>;
+
+/** The name of any of the product's own tables. A format declared `: FormatChange` would hide its own. */
+export type OwnTableName = string extends TableNames
+  ? 'Declare each format with `satisfies FormatChange`'
+  : TableNames;
 
 export const STORAGE_FORMAT = CHANGES.length;
 

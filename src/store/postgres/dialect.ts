@@ -54,6 +54,7 @@ export const postgres: Dialect = {
     matching: (query) => `SELECT record FROM nf_search WHERE words @@ ${query}::tsquery`,
     anyPrefix: (tokens) => tokens.map((token) => `'${token}':*`).join(' | '),
   },
+  afterErasing: [],
   listTables:
     "SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename <> 'nf_tallies'",
   listIndexes: 'SELECT indexname FROM pg_indexes WHERE schemaname = current_schema()',

@@ -2,6 +2,7 @@ import type { Type } from '../../core/expression/tree.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import type { Dialect } from '../dialect.ts';
 import { deadlineCheck } from './deadline-check.ts';
+import { ASK_FOR_REBUILD } from './rebuild.ts';
 import { search } from './search.ts';
 
 /** A number is kept as a whole count of its smallest unit, so that it sorts and adds up exactly. */
@@ -60,6 +61,7 @@ export const sqlite: Dialect = {
   among: (id, subquery) => `${id} IN (${subquery})`,
   forEach,
   search,
+  afterErasing: [ASK_FOR_REBUILD],
   listTables: "SELECT name FROM sqlite_schema WHERE type = 'table'",
   listIndexes: "SELECT name FROM sqlite_schema WHERE type = 'index'",
 };

@@ -4,11 +4,16 @@ import { DatabaseFault } from '../database.ts';
 
 const require = createRequire(import.meta.url);
 
+// Version 13 ships prebuilt, but crashes a Node that lacks Node-API 10.
+const isPrebuilt = Number(process.versions.napi) >= 10;
+const DRIVER = isPrebuilt ? 'better-sqlite3' : 'better-sqlite3-node20';
+
+export const driverPath = () => require.resolve(DRIVER);
+
 export function loadDriver(): typeof Driver {
-  // Version 13 ships prebuilt, but crashes a Node that lacks Node-API 10.
-  if (Number(process.versions.napi) >= 10) return require('better-sqlite3');
+  if (isPrebuilt) return require(DRIVER);
   try {
-    return require('better-sqlite3-node20');
+    return require(DRIVER);
   } catch {
     throw new DatabaseFault(
       'SQLite could not be built for this version of Node. Use Node 24, or install a C++ compiler and run `npm install` again.',

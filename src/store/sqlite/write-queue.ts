@@ -1,6 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type Connection, withSavepoint } from '../database.ts';
 import type { SqliteConnection } from './connection.ts';
+import { Rebuilder } from './rebuild.ts';
 import { ANY_WAITING, search } from './search.ts';
 
 interface Job {
@@ -22,11 +23,16 @@ const [USUAL_CACHE_KB, LONG_CACHE_KB] = [16_000, 80_000];
 export class WriteQueue {
   private readonly waiting: Job[] = [];
   private draining: Promise<void> | undefined;
+  private readonly rebuilder: Rebuilder;
 
   constructor(
     private readonly connection: SqliteConnection,
     private readonly onCommit: () => void,
-  ) {}
+  ) {
+    // Every commit looks for a rebuild that is due, so an empty one will do.
+    const wake = () => void this.add(async () => undefined, false).catch(() => undefined);
+    this.rebuilder = new Rebuilder(connection, wake);
+  }
 
   add<Result>(
     work: (transaction: Connection) => Promise<Result>,
@@ -38,8 +44,10 @@ export class WriteQueue {
     });
   }
 
+  /** Waits for the transactions, and for a rebuild that was put off. */
   async idle(): Promise<void> {
     await this.draining;
+    await this.rebuilder.rebuildIfAsked({ isLastChance: true });
   }
 
   private async drain(): Promise<void> {
@@ -89,6 +97,7 @@ export class WriteQueue {
       return;
     }
     this.onCommit();
+    await this.rebuilder.rebuildIfAsked();
     for (const answer of answers) answer();
   }
 

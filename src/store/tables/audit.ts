@@ -1,6 +1,6 @@
 import type { AuditEvent } from '../../core/api/identity.ts';
 import type { Connection, Reader } from '../database.ts';
-import { insertInto } from './table.ts';
+import { insertInto, rowsWhere, updateById } from './table.ts';
 
 export interface AuditRow {
   id: string;
@@ -25,6 +25,11 @@ export const auditTable = {
        WHERE a.id < $1${person ? ' AND a.person = $3' : ''} ORDER BY a.id DESC LIMIT $2`,
       [before, limit, person ?? null],
     ),
+
+  update: updateById<AuditRow>('nf_audit'),
+
+  about: (reader: Reader, person: string) =>
+    rowsWhere<AuditRow>(reader, 'nf_audit', 'person = $1', [person]),
 
   removeSignIns: (transaction: Connection, before: string) =>
     transaction.run(

@@ -1,5 +1,12 @@
 import type { Reader } from '../database.ts';
-import { boundedRows, insertInto, renameEntityIn } from './table.ts';
+import {
+  boundedRows,
+  insertInto,
+  removeBy,
+  renameEntityIn,
+  rowsWhere,
+  updateById,
+} from './table.ts';
 
 export interface CommentRow {
   id: string;
@@ -19,6 +26,16 @@ export const commentsTable = {
       'FROM nf_comments WHERE record = $1 AND id > $2 ORDER BY id LIMIT $3',
       [record, id, limit],
     ),
+
+  update: updateById<CommentRow>('nf_comments'),
+
+  ofRecord: (reader: Reader, record: string) =>
+    rowsWhere<CommentRow>(reader, 'nf_comments', 'record = $1', [record]),
+
+  mentioning: (reader: Reader, person: string) =>
+    rowsWhere<CommentRow>(reader, 'nf_comments', 'text LIKE $1', [`%(user:${person})%`]),
+
+  removeRecord: removeBy('nf_comments', 'record'),
 
   renameEntity: renameEntityIn('nf_comments'),
 };

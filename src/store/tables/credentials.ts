@@ -1,6 +1,6 @@
 import type { SignInMethod } from '../../core/api/identity.ts';
 import type { Connection, Reader } from '../database.ts';
-import { firstOf, insertInto } from './table.ts';
+import { firstOf, insertInto, removeBy } from './table.ts';
 
 /** A challenge is a sign-in that still awaits its second factor. The last three are one-time links. */
 export type CredentialKind =
@@ -66,6 +66,8 @@ export const credentialsTable = {
       "DELETE FROM nf_credentials WHERE person IS NULL AND kind = 'signUp' AND address = $1",
       [address],
     ),
+
+  removePerson: removeBy('nf_credentials', 'person'),
 
   removeExpired: (transaction: Connection, now: string) =>
     transaction.run('DELETE FROM nf_credentials WHERE expires_at < $1', [now]),

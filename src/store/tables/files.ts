@@ -24,8 +24,12 @@ export interface FileUseRow {
   removed_at: string | null;
 }
 
-const UNUSED =
-  'SELECT id FROM nf_files WHERE at < $1 AND NOT EXISTS (SELECT 1 FROM nf_file_uses WHERE file = nf_files.id)';
+/** Deletes the files that meet a condition, unless a record holds them. */
+async function removeUnheld(transaction: Connection, where: string, parameter: string) {
+  const unheld = `SELECT id FROM nf_files WHERE ${where} AND NOT EXISTS (SELECT 1 FROM nf_file_uses WHERE file = nf_files.id)`;
+  await transaction.run(`DELETE FROM nf_file_chunks WHERE file IN (${unheld})`, [parameter]);
+  await transaction.run(`DELETE FROM nf_files WHERE id IN (${unheld})`, [parameter]);
+}
 
 /** Without an uploader, a file that no record holds is nobody's to see, and is soon cleared away. */
 async function release(transaction: Connection, where: string, parameters: (string | null)[]) {
@@ -52,10 +56,22 @@ export const filesTable = {
     ),
 
   /** Those that were uploaded before `time`, and that no record holds. */
-  async removeUnused(transaction: Connection, time: string): Promise<void> {
-    await transaction.run(`DELETE FROM nf_file_chunks WHERE file IN (${UNUSED})`, [time]);
-    await transaction.run(`DELETE FROM nf_files WHERE id IN (${UNUSED})`, [time]);
-  },
+  removeUnused: (transaction: Connection, time: string) =>
+    removeUnheld(transaction, 'at < $1', time),
+
+  /** Those that the last record to hold them has let go. */
+  removeReleased: (transaction: Connection) => removeUnheld(transaction, 'person = $1', ''),
+
+  /** Those that a person uploaded and never attached. */
+  removeUploadsOf: (transaction: Connection, person: string) =>
+    removeUnheld(transaction, 'person = $1', person),
+
+  /** The names of the files that a record holds or has held. */
+  namesIn: (reader: Reader, record: string) =>
+    reader.rows<{ field: string; name: string }>(
+      'SELECT u.field, f.name FROM nf_file_uses u JOIN nf_files f ON f.id = u.file WHERE u.record = $1',
+      [record],
+    ),
 };
 
 export const fileChunksTable = {
@@ -88,6 +104,9 @@ export const fileUsesTable = {
 
   releaseRecord: (transaction: Connection, record: string) =>
     release(transaction, 'record = $1', [record]),
+
+  releaseField: (transaction: Connection, record: string, field: string) =>
+    release(transaction, 'record = $1 AND field = $2', [record, field]),
 
   /** With a field, only the files in it. */
   releaseEntity: (transaction: Connection, entity: string, field?: string) =>

@@ -1,6 +1,6 @@
 import type { Connection, Reader } from '../database.ts';
 import { type JsonRewrite, rewriteJson } from '../migration/pages.ts';
-import { boundedRows, insertInto, renameEntityIn } from './table.ts';
+import { boundedRows, insertInto, removeBy, renameEntityIn } from './table.ts';
 
 /** One step in a record's life. */
 export interface HistoryRow {
@@ -61,6 +61,30 @@ export const historyTable = {
       },
       rewrite,
     ),
+
+  /** The records of an entity that have ever held this id, deleted ones too. */
+  everHolding: async (reader: Reader, entity: string, id: string) =>
+    (
+      await reader.cells(
+        'SELECT DISTINCT record FROM nf_history WHERE entity = $1 AND changes LIKE $2',
+        [entity, `%"${id}"%`],
+      )
+    ).flat() as string[],
+
+  rewriteRecord: <Json>(transaction: Connection, record: string, rewrite: JsonRewrite<Json>) =>
+    rewriteJson(
+      transaction,
+      {
+        table: 'nf_history',
+        key: ['record', 'version'],
+        column: 'changes',
+        where: 'record = $1',
+        parameter: record,
+      },
+      rewrite,
+    ),
+
+  removeRecord: removeBy('nf_history', 'record'),
 
   renameEntity: renameEntityIn('nf_history'),
 };

@@ -1,6 +1,6 @@
 import type { Connection, Reader } from '../database.ts';
 import { type JsonRewrite, rewriteJson } from '../migration/pages.ts';
-import { firstOf } from './table.ts';
+import { firstOf, removeBy } from './table.ts';
 
 /** The result of a write, kept so that a repeat under the same key gets it again. */
 export interface IdempotencyRow {
@@ -31,6 +31,8 @@ export const idempotencyTable = {
 
   removeBefore: (transaction: Connection, time: string) =>
     transaction.run('DELETE FROM nf_idempotency WHERE at < $1', [time]),
+
+  removeCaller: removeBy('nf_idempotency', 'caller'),
 
   rewriteResults: (transaction: Connection, rewrite: JsonRewrite) =>
     rewriteJson(

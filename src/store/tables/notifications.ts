@@ -1,6 +1,14 @@
 import type { Connection, Reader } from '../database.ts';
 import { type JsonRewrite, rewriteJson } from '../migration/pages.ts';
-import { boundedRows, countOf, insertInto, renameEntityIn } from './table.ts';
+import {
+  boundedRows,
+  countOf,
+  insertInto,
+  isAmong,
+  removeBy,
+  renameEntityIn,
+  rowsWhere,
+} from './table.ts';
 
 export interface NotificationRow {
   id: string;
@@ -52,6 +60,17 @@ export const notificationsTable = {
     reader.rows<NotificationRow>('SELECT * FROM nf_notifications WHERE delivery = $1 ORDER BY id', [
       delivery,
     ]),
+
+  /** Those about one of these records, about any of these entities, or in this inbox. */
+  about: (reader: Reader, records: string[], entities: string[], person: string) =>
+    rowsWhere<NotificationRow>(
+      reader,
+      'nf_notifications',
+      `${isAmong(reader, 'record', '$1')} OR ${isAmong(reader, 'entity', '$2')} OR person = $3`,
+      [JSON.stringify(records), JSON.stringify(entities), person],
+    ),
+
+  remove: removeBy('nf_notifications', 'id'),
 
   rewriteSources: <Json>(transaction: Connection, rewrite: JsonRewrite<Json>) =>
     rewriteJson(

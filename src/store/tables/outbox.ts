@@ -2,7 +2,15 @@ import type { DeliveryStatus } from '../../core/api/deliveries.ts';
 import type { CallKind, DeliveryKind } from '../../core/model/call-kinds.ts';
 import type { Connection, Reader } from '../database.ts';
 import { type JsonRewrite, rewriteJson } from '../migration/pages.ts';
-import { countOf, firstOf, insertInto, renameEntityIn, updateById } from './table.ts';
+import {
+  countOf,
+  firstOf,
+  insertInto,
+  isAmong,
+  renameEntityIn,
+  rowsWhere,
+  updateById,
+} from './table.ts';
 
 /** A call or a mail. While it is being sent it has a `lease`, which expires at `due_at`. */
 export interface DeliveryRow {
@@ -124,6 +132,24 @@ export const outboxTable = {
     transaction.run(
       "DELETE FROM nf_outbox WHERE status IN ('delivered', 'cancelled', 'skipped') AND created_at < $1",
       [before],
+    ),
+
+  /** The calls about one of these records, about any of these entities, or that hold this id. */
+  callsAbout: (reader: Reader, records: string[], entities: string[], id: string) =>
+    rowsWhere<DeliveryRow>(
+      reader,
+      'nf_outbox',
+      `kind NOT IN ('email', 'notify') AND (${isAmong(reader, 'record', '$1')} OR ${isAmong(reader, 'entity', '$2')} OR payload LIKE $3)`,
+      [JSON.stringify(records), JSON.stringify(entities), `%${id}%`],
+    ),
+
+  /** The mails for a person or for one of these addresses, and all account mail for nobody in particular. */
+  mailsFor: (reader: Reader, person: string, addresses: string[]) =>
+    rowsWhere<DeliveryRow>(
+      reader,
+      'nf_outbox',
+      `person = $1 OR ${isAmong(reader, 'recipient', '$2')} OR (call = '${ACCOUNT_MAIL}' AND person IS NULL)`,
+      [person, JSON.stringify(addresses)],
     ),
 
   rewriteCodePayloads: (transaction: Connection, entity: string, rewrite: JsonRewrite) =>

@@ -1,4 +1,5 @@
 import type { Connection, Reader } from '../database.ts';
+import { removeBy } from './table.ts';
 
 /** The hash of each person's password, if they have one. */
 export const passwordsTable = {
@@ -6,6 +7,8 @@ export const passwordsTable = {
     const sql = 'SELECT hash FROM nf_passwords WHERE person = $1';
     return (await reader.rows<{ hash: string }>(sql, [person]))[0]?.hash;
   },
+
+  remove: removeBy('nf_passwords', 'person'),
 
   put: (transaction: Connection, person: string, hash: string) =>
     transaction.run(

@@ -1,5 +1,5 @@
 import type { Connection, Reader } from '../database.ts';
-import { insertInto, updateById } from './table.ts';
+import { insertInto, removeBy, updateById } from './table.ts';
 
 export interface SavedViewRow {
   id: string;
@@ -17,6 +17,8 @@ export const savedViewsTable = {
     reader.rows<SavedViewRow>('SELECT id, name, url FROM nf_views WHERE person = $1 ORDER BY id', [
       person,
     ]),
+
+  removePerson: removeBy('nf_views', 'person'),
 
   remove: (transaction: Connection, person: string, id: string) =>
     transaction.run('DELETE FROM nf_views WHERE id = $1 AND person = $2', [id, person]),

@@ -26,6 +26,30 @@ export const renameEntityIn =
   (table: string) => (transaction: Connection, former: string, name: string) =>
     transaction.run(`UPDATE ${table} SET entity = $2 WHERE entity = $1`, [former, name]);
 
+/** Deletes the rows that have a value in this column. */
+export const removeBy =
+  (table: string, column: string) => (transaction: Connection, value: string) =>
+    transaction.run(`DELETE FROM ${table} WHERE ${column} = $1`, [value]);
+
+/** The rows of a table with the key `id` that meet a condition on `$1`, read a page at a time. */
+export async function* rowsWhere<Row>(
+  reader: Reader,
+  table: string,
+  condition: string,
+  parameters: Parameter[],
+): AsyncGenerator<Row> {
+  const sql = `SELECT * FROM ${table} WHERE (${condition}) AND id > $${parameters.length + 1} ORDER BY id LIMIT 200`;
+  for (let last: string | undefined = ''; last !== undefined; ) {
+    const rows: (Row & { id: string })[] = await reader.rows(sql, [...parameters, last]);
+    yield* rows;
+    last = rows[199]?.id;
+  }
+}
+
+/** A condition that a column's value is in a JSON array. */
+export const isAmong = ({ dialect }: Reader, column: string, json: string) =>
+  `${column} IN (SELECT value FROM ${dialect.elements(json, 'listed')})`;
+
 export const firstOf = async <Row>(rows: Promise<Row[]>): Promise<Row | undefined> =>
   (await rows)[0];
 

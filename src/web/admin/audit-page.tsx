@@ -45,7 +45,7 @@ export default function AuditPage() {
   const person = useQueryString().get('person');
   const { pages, items } = usePages(request('GET /api/audit', { query: { person } }));
   const named = (who: AuditEntry['by']) =>
-    who && <Link href={recordPath(app, 'User', who.id)}>{who.name}</Link>;
+    who && <Link href={recordPath(app, 'User', who.id)}>{who.name ?? t.common.someone}</Link>;
   const columns: PagedTableProps<AuditEntry>['columns'] = [
     [words.event, ({ event }) => <strong>{words.events[event]}</strong>],
     [words.person, (entry) => named(entry.person)],

@@ -1,4 +1,4 @@
-import { Link2, LogOut, type LucideIcon, Mail, ShieldOff, Unlink } from 'lucide-react';
+import { Eraser, Link2, LogOut, type LucideIcon, Mail, ShieldOff, Unlink } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import type { Access } from '../../core/api/identity.ts';
@@ -39,6 +39,7 @@ export default function AccessPanel({ person }: { person: RecordView }) {
   const [link, setLink] = useState<string>();
   const write = useWrite();
   const name = person._title;
+  const isErased = person.name === null || person.email === null;
 
   const invite = () =>
     write(request('POST /api/people/:id/invitation', { id })).then(
@@ -75,7 +76,7 @@ export default function AccessPanel({ person }: { person: RecordView }) {
         {person.active ? (
           access && <WaysIn access={access} />
         ) : (
-          <p className="muted">{words.inactive}</p>
+          <p className="muted">{isErased ? words.erased : words.inactive}</p>
         )}
         <div className="access-actions">
           {person.active === true && (
@@ -96,7 +97,19 @@ export default function AccessPanel({ person }: { person: RecordView }) {
             ending('second-factor', ShieldOff, words.resetFactor, words.resetFactorText)}
           {access?.companyAccount &&
             ending('company-account', Unlink, words.unlink, words.unlinkText)}
-          <Activation person={person} />
+          {!isErased && <Activation person={person} />}
+          {!person.active && !isErased && (
+            <TaskButton
+              title={words.erase}
+              subtitle={name}
+              button={{ icon: Eraser }}
+              danger
+              done={words.done}
+              run={() => write(request('POST /api/people/:id/erasure', { id }))}
+            >
+              <p>{words.eraseText}</p>
+            </TaskButton>
+          )}
           <Link href={withQuery('/_/audit', { person: person.id })}>{words.activity}</Link>
         </div>
         {link && (

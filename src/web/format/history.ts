@@ -1,5 +1,6 @@
 import type { EntityView } from '../../core/api/application.ts';
 import type { Reference } from '../../core/api/records.ts';
+import { ERASURE } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { t } from '../messages/catalogue.ts';
@@ -8,6 +9,7 @@ export function actionText(entity: EntityView | undefined, action: string): stri
   if (action === 'create') return t.timeline.created;
   if (action === 'update') return t.timeline.updated;
   if (action === 'comment') return t.timeline.commented;
+  if (action === ERASURE) return t.timeline.erased;
   return findNamed(entity?.transitions ?? [], action)?.label ?? nameInWords(action);
 }
 

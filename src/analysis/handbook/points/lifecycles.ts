@@ -6,6 +6,7 @@ import {
   allEffects,
   type Branch,
   type Effect,
+  type ErasedPart,
   hasStates,
   type Lifecycle,
   type State,
@@ -75,6 +76,14 @@ function actors(book: Book, entity: Entity, { name, after, at, every, once, auto
   return found.length > 0 ? found : [words.nobody];
 }
 
+/** What an effect empties, if it erases only a part of its records. */
+function erasedInWords(book: Book, entity: Entity, part: ErasedPart): string {
+  const words = book.words.lifecycles;
+  const labels = book.fieldLabels(entity, part.fields);
+  if (part.comments) labels.push(words.comments);
+  return labels.length > 0 ? fill(words.eraseOnly, book.quoted(labels)) : words.eraseSome;
+}
+
 function effectInWords(book: Book, effect: Effect, setting: Setting): string {
   const words = book.words.lifecycles;
   const entity = book.entity(effect.entity);
@@ -88,6 +97,7 @@ function effectInWords(book: Book, effect: Effect, setting: Setting): string {
   });
   const parts = lines(
     fill(words[effect.kind], records, book.quoted([book.actionLabel(entity, action)])),
+    'part' in effect && effect.part && erasedInWords(book, entity, effect.part),
     effect.each && fill(words.each, valueInWords(book, effect.each, setting)),
     effect.when && fill(words.effectIf, conditionInWords(book, effect.when, setting)),
     values,

@@ -164,6 +164,12 @@ export const PEOPLE_ROUTES = {
     access: 'administrator',
     headers: ['Idempotency-Key'],
   },
+  'POST /api/people/:id/erasure': {
+    id: 'erasePerson',
+    summary: "Erase a deactivated person's name, address and added fields for good",
+    access: 'administrator',
+    headers: ['Idempotency-Key'],
+  },
   'GET /api/audit': {
     id: 'getAudit',
     summary: 'The audit log, newest first',

@@ -2,6 +2,9 @@ import type { accounts as english } from '../en/accounts.ts';
 
 export const accounts: typeof english = {
   signIn: 'Melden Sie sich dafür an.',
+  deactivateFirst: 'Nur die Daten einer deaktivierten Person lassen sich endgültig löschen.',
+  erased:
+    'Die Daten dieser Person wurden gelöscht. Zum Reaktivieren braucht sie Name und E-Mail-Adresse.',
   lastAdministrator:
     'Das ist das letzte Verwaltungskonto. Geben Sie die Rolle zuerst einer anderen Person.',
   noSuchAddress: (address) => `Keine aktive Person hat die Adresse ${address}.`,

@@ -105,6 +105,10 @@ export const browserAccounts: typeof english = {
     holdsNothing: 'Die Person ist in keinem offenen Datensatz eingetragen.',
     lastAdministrator:
       'Das ist das letzte Verwaltungskonto. Geben Sie die Rolle zuerst einer anderen Person.',
+    erase: 'Persönliche Daten löschen',
+    eraseText:
+      'Name, E-Mail-Adresse und weitere Angaben werden endgültig entfernt, auch aus Verlauf und Protokoll. Was die Person angelegt oder geschrieben hat, bleibt ohne ihren Namen erhalten. Das lässt sich nicht rückgängig machen.',
+    erased: 'Die persönlichen Daten wurden gelöscht.',
     reactivate: 'Reaktivieren',
     reactivateText:
       'Die Person kann sich wieder anmelden, und ihre verbliebenen Token gelten wieder.',
@@ -146,6 +150,7 @@ export const browserAccounts: typeof english = {
       recoveryCodeUsed: 'Wiederherstellungscode verwendet',
       tokenIssued: 'Token erstellt',
       tokenRevoked: 'Token widerrufen',
+      personErased: 'Persönliche Daten gelöscht',
       constantsChanged: 'Einstellungen geändert',
       policyChanged: 'Richtlinie geändert',
     },

@@ -310,6 +310,7 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       title: 'Verlauf',
       created: 'Angelegt',
       updated: 'Bearbeitet',
+      erased: 'Daten endgültig gelöscht',
       commented: 'Kommentiert',
       earlier: (count) => `Frühere Einträge anzeigen (${count})`,
       comment: 'Kommentar',

@@ -9,6 +9,7 @@ export const deliveries: typeof english = {
   climbingPath: 'Ein Wert enthält Punkte, die den Pfad der URL verändern würden.',
   lateReply: 'Die Antwort kam erst, nachdem der Datensatz den Status verlassen hatte.',
   callRemoved: 'Die Spezifikation enthält diesen Aufruf nicht mehr.',
+  erased: 'Der Inhalt wurde endgültig gelöscht.',
   movedOn: 'Der Datensatz hat den Status vor der Zustellung verlassen.',
   inactive: 'Übersprungen: Die Person ist nicht aktiv.',
   cannotRead: 'Übersprungen: Die Person kann den Datensatz nicht lesen.',

@@ -1,6 +1,8 @@
 /** Refusals about signing in, passwords, second factors and tokens. */
 export const accounts = {
   signIn: 'Sign in to do this.',
+  deactivateFirst: 'Only a deactivated person can be erased. Deactivate them first.',
+  erased: 'This person was erased. Give them a name and an address before reactivating them.',
   lastAdministrator: 'This is the last administrator. Make someone else one first.',
   noSuchAddress: (address: string) => `No active person has the address ${address}.`,
   linkExpired: 'This link has expired or has already been used.',

@@ -101,6 +101,10 @@ export const browserAccounts = {
     holds: 'These unfinished records still name them, and may wait for them:',
     holdsNothing: 'No unfinished record names them.',
     lastAdministrator: 'This is the last administrator. Make someone else one first.',
+    erase: 'Erase personal data',
+    eraseText:
+      'Their name, address and other details are removed for good, also from history and the audit log. What they created or wrote stays, without their name. This cannot be undone.',
+    erased: 'Their personal data was erased.',
     reactivate: 'Reactivate',
     reactivateText: 'They can sign in again, and their remaining tokens work again.',
   },
@@ -141,6 +145,7 @@ export const browserAccounts = {
       recoveryCodeUsed: 'Recovery code used',
       tokenIssued: 'Token created',
       tokenRevoked: 'Token revoked',
+      personErased: 'Personal data erased',
       constantsChanged: 'Settings changed',
       policyChanged: 'Policy changed',
     } satisfies Record<AuditEvent, string>,

@@ -306,6 +306,7 @@ export function browser(format: CountFormat) {
       title: 'Activity',
       created: 'Created',
       updated: 'Edited',
+      erased: 'Erased data',
       commented: 'Commented',
       earlier: (count: number) => `Show ${count} earlier`,
       comment: 'Comment',

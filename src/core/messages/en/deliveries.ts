@@ -8,6 +8,7 @@ export const deliveries = {
   climbingPath: 'A value made the path of the URL climb with dots.',
   lateReply: 'The reply came after the record had moved on.',
   callRemoved: 'The specification no longer has this call.',
+  erased: 'What this held was erased.',
   movedOn: 'The record moved on before this was delivered.',
   inactive: 'Skipped: the person is not active.',
   cannotRead: 'Skipped: the person cannot read the record.',

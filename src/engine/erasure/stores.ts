@@ -1,0 +1,113 @@
+import type { AuditDetail } from '../../core/api/identity.ts';
+import type { Connection } from '../../store/database.ts';
+import type { OwnTableName } from '../../store/formats/formats.ts';
+import { auditTable } from '../../store/tables/audit.ts';
+import { commentsTable } from '../../store/tables/comments.ts';
+import { credentialsTable } from '../../store/tables/credentials.ts';
+import { filesTable, fileUsesTable } from '../../store/tables/files.ts';
+import { identitiesTable } from '../../store/tables/identities.ts';
+import { passwordsTable } from '../../store/tables/passwords.ts';
+import { savedViewsTable } from '../../store/tables/saved-views.ts';
+import { secondFactorsTable } from '../../store/tables/second-factors.ts';
+import { timersTable } from '../../store/tables/timers.ts';
+import { commentEvent } from '../change-events.ts';
+import { messagesOf } from '../context.ts';
+import { MENTION } from '../mentions.ts';
+import type { WriteContext } from '../write/write-context.ts';
+import type { Erasure } from './erasure.ts';
+import { forgetHistory } from './history.ts';
+import { forgetKeptResults } from './kept-results.ts';
+import { forgetDeliveries, forgetNotifications, formerAddresses } from './outbox.ts';
+
+// Every one of the product's own tables, and how it forgets what was erased. The compiler holds the
+// list complete. A record's own tables and the search index are emptied by the write itself.
+
+/** Runs once the record has been emptied or deleted, in the same transaction. */
+type Forget = (writing: WriteContext, erasure: Erasure) => Promise<unknown>;
+
+const withAccount =
+  (remove: (transaction: Connection, person: string) => Promise<unknown>): Forget =>
+  async ({ transaction }, { isAccount, id }) =>
+    isAccount && remove(transaction, id);
+
+const forgetComments: Forget = async (writing, { entity, id, comments, isAccount }) => {
+  const { transaction } = writing;
+  if (comments.size > 0) {
+    await commentsTable.removeRecord(transaction, id);
+    writing.changeEvents.add(commentEvent(entity.name, id));
+  }
+  if (!isAccount) return;
+  const nameless = `@[${messagesOf(writing.app).mail.someone}](user:${id})`;
+  for await (const comment of commentsTable.mentioning(transaction, id)) {
+    const text = comment.text.replace(MENTION, (mention, _, person) =>
+      person === id ? nameless : mention,
+    );
+    await commentsTable.update(transaction, comment.id, { text });
+  }
+};
+
+/** Also the files that a field no longer holds. One that was copied to another field stays there. */
+const forgetFiles: Forget = async ({ transaction }, { entity, id, keys, isAccount }) => {
+  for (const { field } of await filesTable.namesIn(transaction, id))
+    if (keys.has(`${entity.name}.${field}`))
+      await fileUsesTable.releaseField(transaction, id, field);
+  await filesTable.removeReleased(transaction);
+  if (isAccount) await filesTable.removeUploadsOf(transaction, id);
+};
+
+/** The message of a refusal may quote the record, so only its code is kept. */
+const forgetRefusals: Forget = async ({ transaction }, erasure) => {
+  for (const { id, reason } of await timersTable.ofRecord(transaction, erasure.id))
+    if (reason) await timersTable.update(transaction, id, { reason: reason.split(':', 1)[0] });
+};
+
+const forgetCredentials: Forget = async (writing, erasure) => {
+  if (!erasure.isAccount) return;
+  await credentialsTable.removePerson(writing.transaction, erasure.id);
+  for (const address of await formerAddresses(writing, erasure))
+    await credentialsTable.removeSignUps(writing.transaction, address);
+};
+
+/** The events stay, without names, addresses, network addresses and the names of tokens. */
+const forgetAudit = withAccount(async (transaction, person) => {
+  for await (const entry of auditTable.about(transaction, person)) {
+    const { changes = {}, fields = [], method, token }: AuditDetail = JSON.parse(entry.detail);
+    const erased = ['name', 'email'].filter((name) => changes[name]);
+    for (const name of erased) delete changes[name];
+    const kept: AuditDetail = {
+      changes,
+      fields: [...erased, ...fields],
+      method,
+      token: token && { id: token.id, name: null },
+    };
+    await auditTable.update(transaction, entry.id, { detail: JSON.stringify(kept) });
+  }
+});
+
+const STORES: Record<OwnTableName, Forget | { goesWith: OwnTableName } | { holdsOnly: string }> = {
+  nf_meta: { holdsOnly: 'facts about the database' },
+  nf_series: { holdsOnly: 'counters' },
+  nf_policies: { holdsOnly: 'settings' },
+  nf_history: forgetHistory,
+  nf_comments: forgetComments,
+  nf_idempotency: forgetKeptResults,
+  nf_files: forgetFiles,
+  nf_file_chunks: { goesWith: 'nf_files' },
+  nf_file_uses: { goesWith: 'nf_files' },
+  nf_timers: forgetRefusals,
+  nf_notifications: forgetNotifications,
+  nf_outbox: forgetDeliveries,
+  nf_views: withAccount(savedViewsTable.removePerson),
+  nf_passwords: withAccount(passwordsTable.remove),
+  nf_credentials: forgetCredentials,
+  nf_second_factors: withAccount(secondFactorsTable.remove),
+  nf_identities: withAccount(identitiesTable.removePerson),
+  nf_audit: forgetAudit,
+};
+
+export async function forgetEverywhere(writing: WriteContext, erasure: Erasure): Promise<void> {
+  const { transaction } = writing;
+  for (const store of Object.values(STORES))
+    if (typeof store === 'function') await store(writing, erasure);
+  for (const sql of transaction.dialect.afterErasing) await transaction.run(sql);
+}
