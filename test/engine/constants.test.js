@@ -63,7 +63,7 @@ onEachDatabase((database) => {
     await site.refuses('FORBIDDEN', () => edit(clerk, { LIMIT: 20 }));
     await site.refuses('FORBIDDEN', () => editConstants(site.app, 'visitor', { LIMIT: 20 }));
     const refused = await site.refuses('INVALID', () =>
-      edit(boss, { LIMIT: 51, WAIT: 'PT1H', NO: 1 }),
+      edit(boss, { LIMIT: 51, WAIT: '1h', NO: 1 }),
     );
     expect(faultsOf(refused)).toEqual(['LIMIT OUT_OF_RANGE', 'NO UNKNOWN_FIELD']);
     for (const LIMIT of [0, null, '1.5', 'many'])
@@ -164,7 +164,7 @@ roles:
       ['misplaced-key', 'constants: { N: { value: 3, «max»: 4 } }'],
       ['misplaced-key', 'constants: { MAX_UPLOAD_MB: { value: 3, «editableBy»: [boss] } }'],
       [
-        'invalid-value',
+        'invalid-url',
         `calls: { tell: { on: Team.create, http: { url: «"https://{{ HOST }}/teams"» } } }
 constants: { HOST: { value: example.com, editableBy: [boss] } }`,
       ],
@@ -189,9 +189,9 @@ test('a scenario changes a constant as one of its editors', async () => {
 people: { ann: { roles: [boss] }, bob: { roles: [clerk] } }
 scenarios:
   raising the limit:
-    - { as: ann, create: Order, values: { size: 15 }, refused: INVALID }
-    - { as: bob, setConstant: LIMIT, value: 20, refused: FORBIDDEN }
-    - { as: ann, setConstant: LIMIT, value: 51, refused: INVALID }
+    - { as: ann, create: Order, values: { size: 15 }, error: INVALID }
+    - { as: bob, setConstant: LIMIT, value: 20, error: FORBIDDEN }
+    - { as: ann, setConstant: LIMIT, value: 51, error: INVALID }
     - { as: ann, setConstant: LIMIT, value: 20 }
     - { as: ann, create: Order, values: { size: 15 } }
 `;

@@ -91,7 +91,7 @@ async function placesOfMarker({ app: { database }, location }) {
     if (has((await database.cells(`SELECT * FROM "${name}"`)).flat().map(spelled).join(' ')))
       places.push(name);
   const backup = join(folder(), 'fresh.backup');
-  await inSnapshot(database, (reader) => writeBackup(reader, backup));
+  await inSnapshot(location, (reader) => writeBackup(reader, backup));
   if (has(gunzipSync(readFileSync(backup)).toString())) places.push('backup');
   // Closing a file that SQLite has open would drop its locks, so another process reads it.
   const files = [location, `${location}-wal`].filter(existsSync);

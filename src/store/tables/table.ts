@@ -32,7 +32,7 @@ export const removeBy =
     transaction.run(`DELETE FROM ${table} WHERE ${column} = $1`, [value]);
 
 /** The rows of a table with the key `id` that meet a condition on `$1`, read a page at a time. */
-export async function* rowsWhere<Row>(
+export async function* rowsWhere<Row extends { id: string }>(
   reader: Reader,
   table: string,
   condition: string,
@@ -40,7 +40,7 @@ export async function* rowsWhere<Row>(
 ): AsyncGenerator<Row> {
   const sql = `SELECT * FROM ${table} WHERE (${condition}) AND id > $${parameters.length + 1} ORDER BY id LIMIT 200`;
   for (let last: string | undefined = ''; last !== undefined; ) {
-    const rows: (Row & { id: string })[] = await reader.rows(sql, [...parameters, last]);
+    const rows: Row[] = await reader.rows(sql, [...parameters, last]);
     yield* rows;
     last = rows[199]?.id;
   }
