@@ -166,7 +166,7 @@ export class Encoder {
   }
 
   private variable(name: string, { type }: Node, scope: Scope): Term {
-    return scope.variables.get(name) ?? this.storage.term(placeOfVariable(name, type));
+    return scope.variables.get(name) ?? this.storage.term(placeOfVariable(name, type, this.schema));
   }
 
   /** Encodes a value that is only used to read its members, or to test it for null. */

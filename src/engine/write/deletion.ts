@@ -79,7 +79,8 @@ async function release(
   const { entity, path, field } = pointer;
   if (field.onDelete === 'cascade' && path.length === 1) {
     await requireEditable(writing, entity, holder, 'delete');
-    return steps[writing.erases === id ? 'erase' : 'delete'](writing, entity, holder);
+    const isErased = writing.erasures?.get(id)?.some(({ isWhole }) => isWhole);
+    return steps[isErased ? 'erase' : 'delete'](writing, entity, holder);
   }
   await requireEditable(writing, entity, holder, [path[0]]);
   await steps.update(writing, entity, holder, {
@@ -162,10 +163,10 @@ export async function deleteRecord(
   if (writing.dying.has(row.id)) return;
   writing.dying.add(row.id);
   try {
-    const later: (() => Promise<void>)[] = [];
-    const afterDeletion = new Map(writing.afterDeletion).set(row.id, later);
-    await takeAway({ ...writing, afterDeletion }, steps, entity, row);
-    for (const work of later) await work();
+    const pending = writing.erasures?.get(row.id) ?? [];
+    const erasures = new Map(writing.erasures).set(row.id, pending);
+    await takeAway({ ...writing, erasures }, steps, entity, row);
+    for (const { forget } of pending) await forget();
   } finally {
     // The write may go on after a refusal, as it does when an automatic transition is refused.
     writing.dying.delete(row.id);

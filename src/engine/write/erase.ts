@@ -51,10 +51,12 @@ export async function eraseRecord(
   part?: ErasedPart,
 ): Promise<void> {
   const erasure = await planErasure(writing, entity, row, part);
-  const forget = () => forgetEverywhere(writing, erasure);
-  // `on.delete` may erase its own record, of which the deletion is still to add history and calls.
-  if (writing.dying.has(row.id)) return void writing.afterDeletion?.get(row.id)?.push(forget);
-  if (part) await emptyFields(writing, entity, row, part.fields);
-  else await steps.delete({ ...writing, erases: row.id }, entity, row);
-  await forget();
+  const pending = { isWhole: !part, forget: () => forgetEverywhere(writing, erasure) };
+  // `on.delete` may erase its own record, whose deletion has yet to add its history and calls.
+  if (writing.dying.has(row.id)) writing.erasures?.get(row.id)?.push(pending);
+  else if (part) await emptyFields(writing, entity, row, part.fields).then(pending.forget);
+  else {
+    const erasures = new Map(writing.erasures).set(row.id, [pending]);
+    await steps.delete({ ...writing, erasures }, entity, row);
+  }
 }

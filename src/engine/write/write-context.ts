@@ -25,14 +25,17 @@ export interface WriteContext extends Context {
   readonly dying: Set<string>;
   /** The record whose `on.update` is running. What that writes to the record does not run it again. */
   readonly skipsOnUpdateOf?: string;
-  /** The record that is being erased whole. What its deletion cascades to is erased too. */
-  readonly erases?: string;
-  /** For each record whose deletion led here, what is to be done once it is gone. */
-  readonly afterDeletion?: ReadonlyMap<string, (() => Promise<void>)[]>;
+  /** For each record whose deletion led here, what is to be erased of it once it is gone. */
+  readonly erasures?: ReadonlyMap<string, PendingErasure[]>;
   /** Records on which an automatic transition was refused. */
   readonly heldUp: Map<string, Entity>;
   /** The change events to publish after the commit. */
   readonly changeEvents: Set<string>;
+}
+
+export interface PendingErasure {
+  isWhole: boolean;
+  forget(): Promise<void>;
 }
 
 /** One create, update, delete or transition on one record. */

@@ -8,6 +8,7 @@ import {
   type Node,
   rewrite,
 } from '../../core/expression/tree.ts';
+import { editableConstantsIn } from '../../core/model/editable-constants.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { type Assignment, effectsOnWrites } from '../../core/model/lifecycle.ts';
@@ -101,6 +102,8 @@ export class Hints {
   /** Whether mere time passing can change a condition. */
   readonly readsClock: boolean;
   private readonly compared = new Map<string, Literal[]>();
+  /** For an editable constant, the fields that it is compared with. */
+  private readonly limited = new Map<string, string[]>();
   /** For a field, the expressions that it gets its value from. */
   private readonly sources = new Map<string, Node[]>();
 
@@ -146,6 +149,8 @@ export class Hints {
         literals.push(...literalsIn(source));
       }
     }
+    for (const constant of editableConstantsIn(leaf))
+      this.limited.set(constant, [...(this.limited.get(constant) ?? []), ...names]);
     for (const name of names) {
       this.relevant.add(name);
       const all = [...this.comparedWith(name), ...literals];
@@ -155,9 +160,9 @@ export class Hints {
     }
   }
 
-  /** The literals and constants in the conditions that depend on a field. */
-  comparedWith(field: string): Literal[] {
-    return this.compared.get(field) ?? [];
+  /** The literals and constants in the conditions that depend on a field, or on an editable constant's fields. */
+  comparedWith(name: string): Literal[] {
+    return (this.limited.get(name) ?? [name]).flatMap((field) => this.compared.get(field) ?? []);
   }
 
   /**
