@@ -1,3 +1,4 @@
+import { erasedPartOf } from './erased-part.ts';
 import { type Origin, originOf, UNKNOWN_ORIGIN } from '../../core/expression/currency-paths.ts';
 import type { Expression } from '../../core/expression/tree.ts';
 import { describeType } from '../../core/expression/types.ts';
@@ -34,10 +35,11 @@ interface Builder<Own> {
 }
 
 const BUILDERS: { [Kind in EffectKind]: Builder<OfKind<Effect, Kind>> } = {
-  create: { refuses: ['on', 'input'], build: buildCreate },
-  update: { refuses: ['on', 'input'], build: buildUpdate },
-  do: { refuses: ['values'], build: buildDo },
-  delete: { refuses: ['on', 'input', 'values'], build: buildDelete },
+  create: { refuses: ['on', 'input', 'fields'], build: buildCreate },
+  update: { refuses: ['on', 'input', 'fields'], build: buildUpdate },
+  do: { refuses: ['values', 'fields'], build: buildDo },
+  delete: { refuses: ['on', 'input', 'values', 'fields'], build: buildDelete },
+  erase: { refuses: ['on', 'input', 'values'], build: buildErase },
 };
 
 export function buildEffect(outer: Scope, draft: EffectDraft): Effect | undefined {
@@ -53,7 +55,7 @@ export function buildEffect(outer: Scope, draft: EffectDraft): Effect | undefine
   const scope = each && list?.kind === 'list' ? forEachOf(outer, each.root) : outer;
   const common = { when: conditionOf(scope, draft.when), each, position: positionOf(draft.span) };
   const { refuses, build } = BUILDERS[kind];
-  const help = '`create` and `update` take `values`; `do` takes `on` and `input`.';
+  const help = '`create` and `update` take `values`; `do` takes `on` and `input`; `erase` takes `fields`.';
   if (refuseKeys(context, draft, refuses, `with \`${kind}\``, help)) return undefined;
   return build(scope, draft, common);
 }
@@ -94,11 +96,22 @@ function buildDelete(scope: Scope, draft: EffectDraft, common: CommonKeys) {
   const found = targetOf(scope, draft.delete);
   if (!found || !draft.delete) return undefined;
   const { entity, target } = found;
-  if (entity.name === 'User') {
-    const [message, help] = ['Users are never deleted.', 'An administrator deactivates them.'];
-    return scope.context.reporter.error(draft.delete.span, 'not-for-user', message, help);
-  }
+  if (entity.name === 'User') return refuseDeletingUser(scope, draft.delete.span);
   return { kind: 'delete' as const, ...common, entity: entity.name, target, values: [] };
+}
+
+function buildErase(scope: Scope, draft: EffectDraft, common: CommonKeys) {
+  const found = targetOf(scope, draft.erase);
+  if (!found || !draft.erase || (draft.keys.fields && !draft.fields)) return undefined;
+  const { entity, target } = found;
+  const part = draft.fields && erasedPartOf(scope.context, entity, draft.fields);
+  if (entity.name === 'User' && !part) return refuseDeletingUser(scope, draft.erase.span);
+  return { kind: 'erase' as const, ...common, entity: entity.name, target, part, values: [] };
+}
+
+function refuseDeletingUser({ context }: Scope, at: Span) {
+  const help = 'An administrator deactivates them.';
+  return context.reporter.error(at, 'not-for-user', 'Users are never deleted.', help);
 }
 
 function valuesOf(
