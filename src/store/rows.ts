@@ -9,6 +9,7 @@ import { asList, type Row, unchanged, type Value } from '../core/values/value.ts
 import { type Connection, insertRow, type Parameter, type Reader, updateRow } from './database.ts';
 import type { Dialect } from './dialect.ts';
 import { hasColumn, isStored, table } from './schema/names.ts';
+import { comparedColumns, fieldsIgnoringCase, lowerCell, lowerColumn } from './schema/unique-columns.ts';
 import { indexRecord, unindexRecord } from './search.ts';
 import { columnScale, encodeCell } from './sql/cells.ts';
 import { Compiler } from './sql/compiler.ts';
@@ -160,6 +161,10 @@ export async function saveRow(
   const columns = Object.fromEntries(
     changed.map((name) => [name, encodeCell(after[name] ?? null)]),
   );
+  for (const field of fieldsIgnoringCase(entity)) {
+    if (before?.[field.name] !== after[field.name])
+      columns[lowerColumn(field)] = lowerCell(after[field.name]);
+  }
   await saveTo(transaction, [entity.name], entity.fields, [before, after], columns);
   await indexRecord(transaction, entity, before, after);
 }
@@ -180,14 +185,14 @@ export async function hasTwin(
   fields: Field[],
   row: Row,
 ): Promise<boolean> {
-  const columns = uniqueColumns(
-    entity,
-    fields.map(({ name }) => name),
-  );
-  const same = columns.map((name, index) => `"${name}" = $${index + 2}`).join(' AND ');
-  const values = columns.map((name) => {
+  const names = fields.map(({ name }) => name);
+  const same = comparedColumns(entity, names)
+    .map((name, index) => `"${name}" = $${index + 2}`)
+    .join(' AND ');
+  const values = uniqueColumns(entity, names).map((name) => {
     const field = findNamed(fields, name);
-    return field ? encodeField(field, row[name], reader.dialect) : (row[name] as string);
+    if (!field) return encodeCell(row[name] ?? null);
+    return field.ignoreCase ? lowerCell(row[name]) : encodeField(field, row[name], reader.dialect);
   });
   const twins = await reader.cells(
     `SELECT 1 FROM ${table(entity.name)} WHERE ${same} AND id <> $1`,

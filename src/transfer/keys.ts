@@ -9,7 +9,7 @@ import { writeValue } from '../core/fields/write-value.ts';
 import { memoize } from '../core/memo.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
 import { findNamed, getNamed } from '../core/model/model.ts';
-import { isStorable } from '../core/values/text.ts';
+import { caseless, isStorable } from '../core/values/text.ts';
 import type { Context } from '../engine/context.ts';
 import { planned } from '../engine/query.ts';
 import { amongIds } from '../engine/read/by-id.ts';
@@ -17,6 +17,7 @@ import { filtered } from '../engine/read/filter.ts';
 import { readableIds } from '../engine/read/get.ts';
 import { Presenter } from '../engine/read/presenter.ts';
 import { encodeField } from '../store/rows.ts';
+import { lowerCell, lowerColumn } from '../store/schema/unique-columns.ts';
 import { and, FALSE } from '../store/sql/logic.ts';
 import { member, seek } from '../store/sql/members.ts';
 import { Selection } from '../store/sql/selection.ts';
@@ -45,9 +46,6 @@ const titleField = memoize(({ title, fields }: Entity): Field | undefined => {
 /** Such as `{{ record.employee.name }}, {{ string(record.year) }}`. */
 const hasComposedTitle = (entity: Entity) =>
   !titleField(entity) && entity.title.some((part) => typeof part === 'object');
-
-/** Names and titles match in any case. */
-export const caseless = (text: string) => text.normalize().toLowerCase();
 
 /** What may name a record, the best first. */
 export const namingFields = memoize((entity: Entity) => [
@@ -181,10 +179,13 @@ export class Directory {
       const { row, from, where } = filtered(query, entity, {});
       const term = member(compiler, row, field.name, type);
       const slot = statement.slot('key', type);
-      const isIt = term.kind === 'scalar' ? seek(term, (column) => `${column} = ${slot}`) : FALSE;
+      const isSame = (column: string) => `${column} = ${slot}`;
+      let isIt = term.kind === 'scalar' ? seek(term, isSame) : FALSE;
+      if (field.ignoreCase)
+        isIt = and(compiler.canReadField(row, field.name), isSame(`${row.alias}."${lowerColumn(field)}"`));
       return { query, sql: `SELECT ${row.alias}.id FROM ${from} WHERE ${and(isIt, where)}` };
     });
-    const key = encodeField(field, value, context.reader.dialect);
+    const key = field.ignoreCase ? lowerCell(value) : encodeField(field, value, context.reader.dialect);
     return (await query.run(context, sql, { key })).map(([id]) => id as string);
   }
 

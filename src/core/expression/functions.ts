@@ -10,7 +10,7 @@ import {
 import { Decimal } from '../values/decimal.ts';
 import { boundedDuration, DAY, formatDuration } from '../values/duration.ts';
 import { containsMatch } from '../values/pattern.ts';
-import { codePointLength, trim } from '../values/text.ts';
+import { caseless, codePointLength, trim } from '../values/text.ts';
 import {
   addMonths,
   dateAt,
@@ -137,9 +137,7 @@ export const FUNCTIONS = {
     'boolean',
     (text, pattern) => containsMatch(text, pattern),
   ),
-  lower: define({ ...PLAIN, written: 'lower' }, ['text'], 'text', (text) =>
-    text.toLowerCase().normalize('NFC'),
-  ),
+  lower: define({ ...PLAIN, written: 'lower' }, ['text'], 'text', (text) => caseless(text)),
   upper: define({ ...PLAIN, written: 'upper' }, ['text'], 'text', (text) =>
     text.toUpperCase().normalize('NFC'),
   ),

@@ -49,6 +49,9 @@ export function trim(text: string): string {
   return text.slice(start, end);
 }
 
+/** Text as the function `lower` gives it. Two texts that differ only by case give the same. */
+export const caseless = (text: string) => text.toLowerCase().normalize('NFC');
+
 /** Text without case and accents, for sorting and searching. */
 export function fold(text: string): string {
   if (ASCII.test(text)) return text.toLowerCase();

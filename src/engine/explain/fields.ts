@@ -106,7 +106,8 @@ export async function whyDuplicate(context: Context, entity: Entity, row: Row, f
   const column = findNamed(field.fields ?? [], cell ?? '');
   if (column) return [about(column, `is \`unique\` among the rows of \`${name}\``)];
   const value = await shown(context, row[name] ?? null, typeOfField(field, entity.name));
-  if (field.unique) return [about(field, `is \`unique\`, and would be ${value}`)];
+  const manner = field.ignoreCase ? ' whatever its case' : '';
+  if (field.unique) return [about(field, `is \`unique\`${manner}, and would be ${value}`)];
   return entity.unique
     .filter((names) => names.includes(name))
     .map((names) =>

@@ -1,4 +1,3 @@
-import { uniqueColumns } from '../../core/access/organisations.ts';
 import { type Fault, Refusal } from '../../core/errors.ts';
 import { mentions } from '../../core/expression/tree.ts';
 import type { Entity, Rule } from '../../core/model/entity.ts';
@@ -8,6 +7,7 @@ import { Tally, tallyTwins } from '../../store/migration/tally.ts';
 import { allRows } from '../../store/rows.ts';
 import { unguardedSets } from '../../store/schema/indexes.ts';
 import { checkOf, constraintsOf } from '../../store/schema/layout.ts';
+import { comparedColumns, fieldsIgnoringCase } from '../../store/schema/unique-columns.ts';
 import { and, not } from '../../store/sql/logic.ts';
 import { requireValid } from '../write/constraints.ts';
 import { Draft } from '../write/draft.ts';
@@ -21,8 +21,9 @@ import { tallyWhere } from './tally-where.ts';
 
 export async function planUniqueness({ transaction }: WriteContext, plan: Plan, entity: Entity) {
   for (const fields of await unguardedSets(transaction, entity)) {
-    const twins = await tallyTwins(transaction, entity.name, uniqueColumns(entity, fields));
-    const message = `${holders(entity, twins)} share their \`${fields.join('` and `')}\` with another, but it must be unique.`;
+    const twins = await tallyTwins(transaction, entity.name, comparedColumns(entity, fields));
+    const ignoresCase = fieldsIgnoringCase(entity).some(({ name }) => fields.includes(name));
+    const message = `${holders(entity, twins)} share their \`${fields.join('` and `')}\` with another, but it must be unique${ignoresCase ? ', whatever its case' : ''}.`;
     const path = fields.length > 1 ? [entity.name] : [entity.name, ...fields];
     if (twins.count > 0) plan.add('blocked', path, message, twins);
   }

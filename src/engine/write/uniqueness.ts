@@ -3,7 +3,8 @@ import { memoize } from '../../core/memo.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
-import { asList, type Row, unchanged } from '../../core/values/value.ts';
+import { caseless } from '../../core/values/text.ts';
+import { asList, type Row, unchanged, type Value } from '../../core/values/value.ts';
 import { hasTwin } from '../../store/rows.ts';
 import { explained } from '../explain/explained.ts';
 import type { WriteContext } from './write-context.ts';
@@ -16,6 +17,10 @@ const uniqueSets = memoize((entity: Entity) => [
   ...entity.unique.map((names) => names.map((name) => getNamed(entity.fields, name))),
 ]);
 
+/** A value as `unique` compares it. */
+export const comparable = ({ ignoreCase }: Field, value: Value | undefined) =>
+  ignoreCase ? caseless(String(value)) : String(value);
+
 /** A unique cell is unique among the rows of its own record. */
 function repeatedCells(lines: Field, rows: Row[]): Fault[] {
   return (lines.fields ?? [])
@@ -24,7 +29,7 @@ function repeatedCells(lines: Field, rows: Row[]): Fault[] {
       const seen = new Set<string>();
       return rows.flatMap((row, index) => {
         const value = row[cell.name];
-        if (value === null || seen.size < seen.add(String(value)).size) return [];
+        if (value === null || seen.size < seen.add(comparable(cell, value)).size) return [];
         const path = `${lines.name}[${index}].${cell.name}`;
         return fault('DUPLICATE', path, (m) => m.records.duplicateCell(cell.label));
       });
@@ -32,7 +37,9 @@ function repeatedCells(lines: Field, rows: Row[]): Fault[] {
 }
 
 function requireIndexable(fields: Field[], row: Row): void {
-  const sizes = fields.map((field) => Buffer.byteLength(String(row[field.name])));
+  const sizes = fields.map((field) => 
+    // Lower case can take more bytes or fewer, and both forms have an index.
+    Math.max(Buffer.byteLength(String(row[field.name])), Buffer.byteLength(comparable(field, row[field.name]))));
   if (sizes.reduce((sum, size) => sum + size) <= MOST_UNIQUE_BYTES) return;
   const { name, label } = fields[sizes.indexOf(Math.max(...sizes))] as Field;
   const message: Message = (m) => m.records.uniqueTooLong(label, MOST_UNIQUE_BYTES);

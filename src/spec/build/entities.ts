@@ -1,6 +1,6 @@
 import type { Template } from '../../core/expression/tree.ts';
 import { recordType, typeOfField } from '../../core/expression/types.ts';
-import { traitsOf } from '../../core/fields/traits.ts';
+import { takesKey, traitsOf } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { checkComputedFields } from './computed.ts';
@@ -8,6 +8,7 @@ import { type Context, resolveFields, scopeOf } from './context.ts';
 import type { EntityOutline } from './entity-outline.ts';
 import { templateOf } from './expressions.ts';
 import { addFieldExpressions } from './field-expressions.ts';
+import type { FieldOutline } from './field-outline.ts';
 import { whyNotUnique } from './field-kinds.ts';
 import { warnIfMeantAsField } from './taken-as-text.ts';
 import { addWithin } from './within.ts';
@@ -21,9 +22,25 @@ export function completeEntities(context: Context, outlines: EntityOutline[]): v
     if (draft?.title) warnIfMeantAsField(scope, draft.title, entity);
   }
   checkComputedFields(context, outlines);
-  for (const { entity, draft } of outlines) {
+  for (const { entity, draft, fields } of outlines) {
     for (const names of draft?.unique ?? []) {
       addUnique(entity, resolveFields(context, names, entity, whyNotUnique));
+    }
+    addIgnoreCase(context, fields, entity.unique.flat());
+  }
+}
+
+/** `combined` names the fields that are part of a unique combination. */
+function addIgnoreCase(context: Context, outlines: FieldOutline[], combined: string[]): void {
+  for (const { field, draft, rows } of outlines) {
+    addIgnoreCase(context, rows, []);
+    const span = draft.keys.ignoreCase;
+    if (!span || !draft.ignoreCase || !takesKey(field, 'ignoreCase')) continue;
+    if (field.unique || combined.includes(field.name)) field.ignoreCase = true;
+    else {
+      const message = `\`ignoreCase\` does nothing here, since \`${field.name}\` is not unique.`;
+      const help = 'Add `unique: true`. To compare without case in an expression, use `lower()`.';
+      context.reporter.warning(span, 'unused-key', message, help);
     }
   }
 }

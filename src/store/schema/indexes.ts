@@ -5,10 +5,12 @@ import type { Expression } from '../../core/expression/tree.ts';
 import { hasLinks, isSingleChoice, isSingleReference, traitsOf } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { hasStates } from '../../core/model/lifecycle.ts';
+import { hasSlugDefault } from '../../core/model/slugs.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { contentOf, screensOf } from '../../core/model/screen-kinds.ts';
 import type { Connection, Reader } from '../database.ts';
 import { digest, hasColumn, isStored, table } from './names.ts';
+import { comparedColumns } from './unique-columns.ts';
 
 const PREFIX = 'nf_ix_';
 
@@ -16,12 +18,24 @@ const on = (path: string[], columns: string[], unique = false) =>
   `${unique ? 'UNIQUE ' : ''}INDEX ON ${table(...path)} ("${columns.join('", "')}")`;
 
 const uniqueOn = (entity: Entity, names: string[]) =>
-  on([entity.name], uniqueColumns(entity, names), true);
+  on([entity.name], comparedColumns(entity, names), true);
 
 const uniqueSetsOf = (entity: Entity) => [
   ...entity.fields.filter((field) => field.unique).map(({ name }) => [name]),
   ...entity.unique,
 ];
+
+/** Filters compare text as it is written, which a unique index that ignores case cannot serve. */
+const forExactMatches = (entity: Entity) =>
+  uniqueSetsOf(entity)
+    .filter((names) => names.some((name) => getNamed(entity.fields, name).ignoreCase))
+    .map((names) => on([entity.name], uniqueColumns(entity, names)));
+
+/** A migration looks for free slugs while their unique index cannot exist yet. */
+const forFreeSlugs = (entity: Entity) =>
+  entity.fields
+    .filter(hasSlugDefault)
+    .map(({ name }) => on([entity.name], comparedColumns(entity, [name])));
 
 /** Whether a unique index starts with the field, so that it needs no other. */
 const leadsUnique = (entity: Entity, field: Field) =>
@@ -115,10 +129,12 @@ function forLists(model: Model, entity: Entity): string[] {
 }
 
 /** Indexes follow from references, uniqueness, grants and screens. Each is named for its definition. */
-function indexesOf(model: Model): Map<string, string> {
+function indexesOf(model: Model, unique: boolean): Map<string, string> {
   const definitions = model.entities.flatMap((entity) => [
     ...structural(entity, [entity.name], entity.fields),
     ...uniqueSetsOf(entity).map((names) => uniqueOn(entity, names)),
+    ...forExactMatches(entity),
+    ...(unique ? [] : forFreeSlugs(entity)),
     ...forRelated(model, entity),
     ...forLists(model, entity),
   ]);
@@ -136,7 +152,7 @@ export async function syncIndexes(
   model: Model,
   { unique = true } = {},
 ): Promise<void> {
-  const wanted = indexesOf(model);
+  const wanted = indexesOf(model, unique);
   const present = await indexNames(transaction);
   for (const name of present) if (!wanted.has(name)) await transaction.run(`DROP INDEX ${name}`);
   for (const [name, creation] of wanted) {

@@ -4,6 +4,7 @@ import type { Entity, Field } from '../../core/model/entity.ts';
 import { hasStates } from '../../core/model/lifecycle.ts';
 import type { Dialect } from '../dialect.ts';
 import { hasColumn, isStored, tableName } from './names.ts';
+import { fieldsIgnoringCase, lowerColumn } from './unique-columns.ts';
 
 export interface Column {
   name: string;
@@ -69,6 +70,8 @@ export function tablesOf(entity: Entity, dialect: Dialect): Table[] {
     .map((name) => ({ name, type: dialect.types.integer }));
   if (organisationColumn(entity) === WITHIN_COLUMN)
     own.push({ name: WITHIN_COLUMN, type: dialect.types.text });
+  for (const field of fieldsIgnoringCase(entity))
+    own.push({ name: lowerColumn(field), type: dialect.types.text });
   return tablesFor([entity.name], entity.fields, own, dialect);
 }
 

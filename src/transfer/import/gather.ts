@@ -4,7 +4,8 @@ import { LONGEST_LIST } from '../../core/fields/shared/list.ts';
 import { hasLinks } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { isNothing, splitList } from '../cells/read-cell.ts';
-import { caseless, keyFields, namingFields } from '../keys.ts';
+import { caseless } from '../../core/values/text.ts';
+import { keyFields, namingFields } from '../keys.ts';
 import { nameKey } from '../sheet/header.ts';
 import { type SheetRow, textOf } from '../sheet/sheet.ts';
 import type { Column } from './columns.ts';
@@ -33,6 +34,10 @@ export function textIn({ cells }: SheetRow, column: Column | undefined): string 
 
 /** The key for an id in the file. Its leading space keeps it apart from all other keys and names. */
 export const idInFile = (text: string) => ` ${caseless(text)}`;
+
+/** Rows belong together whatever the case of their key, if the field of its column ignores case. */
+const asKey = (text: string, column: Column | undefined) =>
+  column?.target?.field.ignoreCase ? caseless(text) : text;
 
 export const recordsNamed = (spool: Spool, text: string) => [
   ...new Set([...spool.named(caseless(text)), ...spool.named(idInFile(text))]),
@@ -114,7 +119,7 @@ export class Gathering {
     await this.spoolRecords(spool);
     for await (const rows of second?.source.rows() ?? []) {
       for (const row of rows) {
-        const record = spool.recordWith(textIn(row, second?.join.lines));
+        const record = spool.recordWith(asKey(textIn(row, second?.join.lines), second?.join.main));
         if (record !== undefined) spool.addRow(record, { ...row, file: 1 });
         else if (this.orphans.length < mostOrphans) this.orphans.push({ ...row, file: 1 });
       }
@@ -139,7 +144,7 @@ export class Gathering {
     for await (const rows of main.rows()) {
       for (const row of rows) {
         const spare = textIn(row, spareKey);
-        const keys = [textIn(row, key), spare && idInFile(spare)].filter(Boolean);
+        const keys = [asKey(textIn(row, key), key), spare && idInFile(spare)].filter(Boolean);
         const [keyText] = keys;
         const filled = own.map((column) => textIn(row, column));
         const texts = JSON.stringify(filled);

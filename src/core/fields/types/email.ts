@@ -4,6 +4,7 @@ import { readEmail } from '../text.ts';
 
 export const email: FieldDefinition = {
   ...freeText,
+  keys: [...freeText.keys, 'ignoreCase'],
   words: { en: 'An email address', de: 'Eine E-Mail-Adresse' },
   read: readEmail,
   cell: 'address',
