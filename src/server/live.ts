@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { type Actor, personOf } from '../core/access/actor.ts';
+import { type Actor, personOf, withinOf } from '../core/access/actor.ts';
 import { memberRolesOf } from '../core/access/membership.ts';
 import { permissionsOf } from '../core/access/permissions.ts';
 import type { LiveEvent } from '../core/api/application.ts';
@@ -7,6 +7,7 @@ import type { EVENT_ROUTES } from '../core/api/routes/application.ts';
 import { Refusal, refusal } from '../core/errors.ts';
 import { findNamed } from '../core/model/model.ts';
 import type { Row } from '../core/values/value.ts';
+import { memberRolesWithin } from '../engine/access/member-roles.ts';
 import { grantsOn } from '../engine/access/row-access.ts';
 import { type ChangeEvent, parseChangeEvent, type RecordEvent } from '../engine/change-events.ts';
 import { type Context, contextOf } from '../engine/context.ts';
@@ -34,8 +35,16 @@ type Change = RecordEvent & { earlier?: Promise<Row> };
 interface Stream {
   caller: string;
   actor: Actor;
+  /** See `rolesInOrganisation`. */
+  rolesWithin: string;
   response: ServerResponse;
   identify(): Promise<Actor>;
+}
+
+/** The member roles held where a stream is narrowed to. They can change while the actor does not. */
+async function rolesInOrganisation(context: Context): Promise<string> {
+  const [within, among] = [withinOf(context.actor), personOf(context.actor)?.memberRoles];
+  return within && among ? (await memberRolesWithin(context, among, within)).join() : '';
 }
 
 /** Server-sent events. They carry ids alone, and only of records that their receiver reads, or just did. */
@@ -76,7 +85,9 @@ export class LiveUpdates {
     this.streams.clear();
   }
 
-  private open({ request, reply, context: { actor } }: ApiRequest) {
+  private async open({ request, reply, context }: ApiRequest) {
+    const { actor } = context;
+    const rolesWithin = await rolesInOrganisation(context);
     if (this.size >= STREAMS_PER_PROCESS)
       throw refusal('UNAVAILABLE', (m) => m.limits.noRoomForStream);
     const caller = personOf(actor)?.id ?? request.ip;
@@ -89,6 +100,7 @@ export class LiveUpdates {
     const stream = {
       caller,
       actor,
+      rolesWithin,
       response,
       identify: () => authenticate(this.site.app, request),
     };
@@ -135,10 +147,14 @@ export class LiveUpdates {
       );
     if (isHeartbeat || changeEvents.some((item) => isAboutThem(item) || mayChangeRoles(item))) {
       const actor = await stream.identify();
-      if (JSON.stringify(actor) !== JSON.stringify(stream.actor)) send(stream, { kind: 'reload' });
+      const rolesWithin = await rolesInOrganisation(contextOf(this.site.app, actor));
+      if (
+        JSON.stringify([actor, rolesWithin]) !== JSON.stringify([stream.actor, stream.rolesWithin])
+      )
+        send(stream, { kind: 'reload' });
       const held = personOf(actor)?.roles;
       const keepsRoles = personOf(stream.actor)?.roles.every((role) => held?.includes(role));
-      stream.actor = actor;
+      Object.assign(stream, { actor, rolesWithin });
       if (!held || !keepsRoles) return void stream.response.end();
     }
     if (changeEvents.some((item) => item.kind === 'inbox' && item.person === id))

@@ -3,6 +3,7 @@ import { clientFor } from '../../src/engine/client.ts';
 import { openDatabase } from '../../src/store/open.ts';
 import { startApp } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
+import { listen } from '../support/http.js';
 import { eventually } from '../support/receivers.js';
 
 const SPECIFICATION = `
@@ -14,20 +15,6 @@ roles:
   writer:
     grants: [{ entity: Note, can: [read], where: record.owner == user }, { entity: Ping, can: [read] }]
 `;
-
-async function listen({ url, token }) {
-  const response = await fetch(`${url}/api/events`, {
-    headers: { authorization: `Bearer ${token}` },
-  });
-  let text = '';
-  const ended = (async () => {
-    for await (const part of response.body) text += Buffer.from(part);
-  })().catch(() => undefined);
-  return {
-    ended,
-    events: () => [...text.matchAll(/^data: (.*)\n/gm)].map(([, json]) => JSON.parse(json)),
-  };
-}
 
 onEachDatabase((database) => {
   test('live events reach those who read the record or just did, and end with their access', async () => {

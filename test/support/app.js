@@ -65,8 +65,8 @@ export async function startApp(
       return server.url;
     },
     /** An HTTP client with a token for that person, or a visitor's. */
-    async http(person) {
-      return httpClient(await this.serve(), person && (await issueToken(app, person.id)));
+    async http(person, headers) {
+      return httpClient(await this.serve(), person && (await issueToken(app, person.id)), headers);
     },
     /** Moves the clock through each due time; with `asleep`, as if no process had been running. */
     async wait(milliseconds, { asleep } = {}) {

@@ -1,5 +1,5 @@
 /** Sends JSON, or a string or a Buffer as it is. Gives `{ status, headers, text, body }`. */
-export function httpClient(url, token) {
+export function httpClient(url, token, always = {}) {
   async function send(method, path, body, headers = {}) {
     const isRaw = typeof body === 'string' || Buffer.isBuffer(body);
     const response = await fetch(url + path, {
@@ -7,6 +7,7 @@ export function httpClient(url, token) {
       headers: {
         ...(token && { authorization: `Bearer ${token}` }),
         ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...always,
         ...headers,
       },
       body: isRaw || body === undefined ? body : JSON.stringify(body),
@@ -39,5 +40,20 @@ export function httpClient(url, token) {
       }
       return items;
     },
+  };
+}
+
+/** Opens the stream of live events for an HTTP client's token. */
+export async function listen({ url, token }, query = {}) {
+  const response = await fetch(`${url}/api/events?${new URLSearchParams(query)}`, {
+    headers: { authorization: `Bearer ${token}` },
+  });
+  let text = '';
+  const ended = (async () => {
+    for await (const part of response.body) text += Buffer.from(part);
+  })().catch(() => undefined);
+  return {
+    ended,
+    events: () => [...text.matchAll(/^data: (.*)\n/gm)].map(([, json]) => JSON.parse(json)),
   };
 }

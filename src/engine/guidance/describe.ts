@@ -1,5 +1,6 @@
-import { type Actor, rolesOf } from '../../core/access/actor.ts';
+import { type Actor, isVisitor, rolesOf, withinOf } from '../../core/access/actor.ts';
 import { isWritable } from '../../core/access/editable.ts';
+import { holdsOrganisation } from '../../core/access/organisations.ts';
 import { type Permissions, permissionsOf } from '../../core/access/permissions.ts';
 import type { ConstantView, EntityView, FieldView } from '../../core/api/application.ts';
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
@@ -50,20 +51,27 @@ export function fieldView(field: Field, reach: Reach): FieldView {
   };
 }
 
-function entityView(entity: Entity, permissions: Permissions): EntityView {
+function asStepOfWithin(entity: Entity, field: Field, isNarrowed: boolean): Partial<FieldView> {
+  if (field.name !== entity.within?.path[0]) return {};
+  if (!holdsOrganisation(entity, field)) return { within: 'parent' };
+  return { within: 'organisation', updatable: false, ...(isNarrowed && { isChosen: true }) };
+}
+
+function entityView(entity: Entity, permissions: Permissions, isNarrowed: boolean): EntityView {
   const covers = (action: string, field: Field) =>
     permissions.covering(entity.name, action, field.name).length > 0;
   const transitions = entity.lifecycle?.transitions;
   const actions = [...ACTIONS, ...(transitions ?? []).map((transition) => transition.name)];
   const can = actions.filter((action) => permissions.has(entity.name, action));
   const fields = entity.fields
-    .map((field) =>
-      fieldView(field, {
+    .map((field) => ({
+      ...fieldView(field, {
         readable: covers('read', field),
         creatable: covers('create', field),
         updatable: covers('update', field),
       }),
-    )
+      ...asStepOfWithin(entity, field, isNarrowed),
+    }))
     .filter((field) => field.readable || field.creatable || field.updatable);
   return {
     ...namedOnly(entity),
@@ -95,7 +103,7 @@ function entityView(entity: Entity, permissions: Permissions): EntityView {
 export function describeEntities(model: Model, actor: Actor): EntityView[] {
   const permissions = permissionsOf(model, actor);
   return model.entities
-    .map((entity) => entityView(entity, permissions))
+    .map((entity) => entityView(entity, permissions, withinOf(actor) !== undefined))
     .filter((view) => view.can.length > 0);
 }
 
@@ -154,7 +162,7 @@ export function describeScreens(model: Model, actor: Actor): Screen[] {
     if (screen.for && !screen.for.some((role) => roles.includes(role))) return false;
     const { sources } = contentOf(screen);
     // Without records there is no grant to say who may see it, so visitors need to be named in `for`.
-    if (sources.length === 0) return screen.for !== undefined || actor !== 'visitor';
+    if (sources.length === 0) return screen.for !== undefined || !isVisitor(actor);
     return sources.some((source) => isOpen(source, permissions));
   }
   return model.screens

@@ -36,9 +36,9 @@ export async function adoptStep(
   row.createdAt ??= writing.now;
   if (!draft.root.given.has('createdBy')) row.createdBy = row.updatedBy ?? null;
   if (entity.number && row.number === null && !entity.numberOn)
-    Object.assign(row, await nextNumber(writing, entity, entity.number));
+    Object.assign(row, await nextNumber(writing, entity, entity.number, row));
   else if (entity.number && row.number !== null)
-    row._serial = await continueFrom(writing, entity, entity.number, row.number as string);
+    row._serial = await continueFrom(writing, entity, entity.number, row.number as string, row);
   await draft.derive();
   if (entity.lifecycle && hasStates(entity)) {
     const stateSince = row.stateSince ?? writing.now;

@@ -1,6 +1,7 @@
 import { type Query, QueryClient } from '@tanstack/react-query';
 import type { RouteKey } from '../../core/api/routes.ts';
 import { ApiError } from './client.ts';
+import { narrowTo } from './within.ts';
 
 const INBOX: RouteKey = 'GET /api/inbox';
 const VIEWS: RouteKey = 'GET /api/views';
@@ -53,4 +54,15 @@ export function refreshApplication(): Promise<void> {
 export async function refreshSignIn(): Promise<void> {
   await refreshApplication();
   refreshData();
+}
+
+/** Narrows all requests to an organisation, or with '' to none, and drops what was read before. */
+export function enterOrganisation(id: string): void {
+  if (narrowTo(id)) void cache.resetQueries({ queryKey: ['data'] });
+}
+
+export async function switchOrganisation(id: string): Promise<void> {
+  await cache.cancelQueries({ queryKey: ['app'] });
+  enterOrganisation(id);
+  await refreshApplication();
 }

@@ -1,6 +1,7 @@
 import type { Problem } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
 import { parseAnswer, type RouteRequest } from './request.ts';
+import { withinHeader } from './within.ts';
 
 /** A refusal by the server, or `OFFLINE` with status 0 when it could not be reached. */
 export class ApiError extends Error {
@@ -40,12 +41,19 @@ export function recheckSignIn(status: number): void {
   if ([401, 403, 404].includes(status)) signInEvents.dispatchEvent(new Event('recheck'));
 }
 
+interface SendOptions {
+  idempotencyKey?: string;
+  signal?: AbortSignal;
+  /** Looks in every organisation, and not only in the chosen one. */
+  everywhere?: boolean;
+}
+
 export async function send<Result>(
   request: RouteRequest<Result>,
-  { idempotencyKey, signal }: { idempotencyKey?: string; signal?: AbortSignal } = {},
+  { idempotencyKey, signal, everywhere }: SendOptions = {},
 ): Promise<Result> {
   const { route, method, path, body, version } = request;
-  const headers = new Headers({ accept: 'application/json' });
+  const headers = new Headers({ accept: 'application/json', ...(!everywhere && withinHeader()) });
   const payload = method === 'GET' ? undefined : JSON.stringify(body ?? {});
   if (payload) headers.set('content-type', 'application/json');
   if (version !== undefined) headers.set('if-match', `"${version}"`);

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { refreshApplication, refreshInbox, refreshPreviews, refreshRecords } from './cache.ts';
-import { parseEvent, request } from './request.ts';
+import { parseEvent, request, withQuery } from './request.ts';
 import { throttle } from './throttle.ts';
 
 const LONGEST_RETRY_MS = 15_000;
@@ -26,7 +26,7 @@ function receive({ data }: MessageEvent<string>): void {
  * Keeps what is on screen current, and says whether the server can be reached. A stream belongs to
  * the sign-in that opened it, so it is paused when that ends and opened anew for the next.
  */
-export function useLiveUpdates(paused: boolean): boolean {
+export function useLiveUpdates(paused: boolean, within?: string): boolean {
   const [reachable, setReachable] = useState(true);
 
   useEffect(() => {
@@ -44,7 +44,7 @@ export function useLiveUpdates(paused: boolean): boolean {
       disconnect();
       // Browsers allow six connections to a host, so hidden tabs must not hold one each.
       if (document.hidden) return;
-      source = new EventSource(request('GET /api/events').path);
+      source = new EventSource(withQuery(request('GET /api/events').path, { within }));
       source.onmessage = receive;
       source.onopen = () => {
         failures = 0;
@@ -73,7 +73,7 @@ export function useLiveUpdates(paused: boolean): boolean {
       listening.abort();
       disconnect();
     };
-  }, [paused]);
+  }, [paused, within]);
 
   return reachable;
 }

@@ -5,6 +5,8 @@ import { StateDiagramButton } from '../handbook/state-diagram-button.tsx';
 import { isAdministrator, type RecordProps, useApplication } from '../model/application.ts';
 import { RecordPage } from '../record/record-page.tsx';
 import { Timeline } from '../timeline/timeline.tsx';
+import { Loading } from '../ui/states.tsx';
+import { useFollowOrganisation } from './follow-organisation.ts';
 import { Missing } from './missing.tsx';
 
 const WithheldPanel = lazy(() => import('../explain/withheld-panel.tsx'));
@@ -29,5 +31,6 @@ interface RecordScreenProps {
 
 /** A record's page, with what the other features add to it. */
 export function RecordScreen(props: RecordScreenProps) {
-  return <RecordPage {...props} missing={<Missing />} slots={SLOTS} />;
+  const isSwitching = useFollowOrganisation(props.entity, props.id);
+  return <RecordPage {...props} missing={isSwitching ? <Loading /> : <Missing />} slots={SLOTS} />;
 }

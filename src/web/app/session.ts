@@ -1,7 +1,7 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Application } from '../../core/api/application.ts';
-import { cache, refreshApplication } from '../api/cache.ts';
+import { cache, enterOrganisation, refreshApplication } from '../api/cache.ts';
 import { hasCode, send, signInEvents } from '../api/client.ts';
 import { request } from '../api/request.ts';
 import { become } from '../dev/people.tsx';
@@ -13,6 +13,8 @@ import { chooseLanguage } from '../messages/catalogue.ts';
 async function loadApplication({ signal }: { signal: AbortSignal }): Promise<Application> {
   const application = await send(request('GET /api/app'), { signal });
   const { locale, timezone } = application.purpose;
+  // A sign-in that has ended may be renewed, and then goes on where it was.
+  if (application.me) enterOrganisation(application.organisations?.current?.id ?? '');
   setRegion(locale, timezone);
   chooseLanguage(locale);
   return withBuiltInLabels(application);

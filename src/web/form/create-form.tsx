@@ -3,7 +3,7 @@ import { hasRows } from '../../core/fields/traits.ts';
 import { refreshData } from '../api/cache.ts';
 import type { WriteResult } from '../api/writes.ts';
 import { t } from '../messages/catalogue.ts';
-import { fieldsNamed } from '../model/application.ts';
+import { fieldsNamed, useApplication } from '../model/application.ts';
 import { type Edits, isWritable } from './edits.ts';
 import { RecordForm } from './record-form.tsx';
 
@@ -20,14 +20,16 @@ export function isDerived(field: FieldView): boolean {
 }
 
 export function CreateForm({ entity, screen, preset, onCreated, onCancel }: CreateFormProps) {
-  const fields = (screen?.fields ? fieldsNamed(entity, screen.fields) : entity.fields).filter(
-    (field) =>
+  const within = useApplication().organisations?.current?.id;
+  const fields = (screen?.fields ? fieldsNamed(entity, screen.fields) : entity.fields)
+    .filter((field) =>
       isWritable(field) ? field.creatable : isDerived(field) && (screen?.fields || !field.virtual),
-  );
+    )
+    .filter((field) => !field.isChosen);
 
   return (
     <RecordForm
-      name={`new ${screen?.route ?? entity.name} ${JSON.stringify(preset ?? {})}`}
+      name={`new ${screen?.route ?? entity.name} ${JSON.stringify(preset ?? {})}${within ?? ''}`}
       entity={entity}
       fields={fields}
       preset={preset}

@@ -50,3 +50,8 @@ export function readableFields(entity: EntityView): FieldView[] {
 export function pageSize({ limits }: Application, wanted: number): number {
   return Math.min(wanted, limits.MAX_PAGE_SIZE);
 }
+
+/** The kinds of organisation that this person can choose from. */
+export function organisationEntities({ entities, organisations }: Application): EntityView[] {
+  return entities.filter(({ name }) => organisations?.entities.includes(name));
+}

@@ -14,9 +14,10 @@ import { Sidebar } from './sidebar.tsx';
 import { VisitorBar } from './visitor-bar.tsx';
 
 export function Shell({ expired, children }: { expired: boolean; children: ReactNode }) {
-  const { me } = useApplication();
+  const { me, organisations } = useApplication();
+  const within = organisations?.current?.id;
   const [path] = useLocation();
-  const reachable = useLiveUpdates(expired);
+  const reachable = useLiveUpdates(expired, within);
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(path);
 
@@ -43,7 +44,7 @@ export function Shell({ expired, children }: { expired: boolean; children: React
             </p>
           )}
         </div>
-        <ErrorBoundary key={path}>
+        <ErrorBoundary key={`${within} ${path}`}>
           <Suspense fallback={<Loading />}>{children}</Suspense>
         </ErrorBoundary>
       </main>

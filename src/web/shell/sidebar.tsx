@@ -11,6 +11,7 @@ import { Button } from '../ui/button.tsx';
 import { AccountMenu } from './account-menu.tsx';
 import { Brand } from './brand.tsx';
 import { type Destination, destinations } from './destinations.ts';
+import { OrganisationSwitch } from './organisation-switch.tsx';
 
 export function Sidebar({ onSearch, onClose }: { onSearch: () => void; onClose?: () => void }) {
   const app = useApplication();
@@ -60,6 +61,7 @@ export function Sidebar({ onSearch, onClose }: { onSearch: () => void; onClose?:
         <Brand />
         {onClose && <Button look="quiet" icon={X} label={t.common.close} onClick={onClose} />}
       </div>
+      <OrganisationSwitch onChosen={onClose} />
       <Button className="search-button" icon={Search} onClick={onSearch}>
         <span className="grow">{t.search.title}</span>
         <kbd aria-hidden>{/Mac/.test(navigator.platform) ? '⌘K' : t.search.shortcut}</kbd>

@@ -7,6 +7,7 @@ import type {
 } from '../../core/api/transfer.ts';
 import { errorFrom, plainError, recheckSignIn } from '../api/client.ts';
 import { parseAnswer, parseEvent, type RouteRequest, request } from '../api/request.ts';
+import { withinHeader } from '../api/within.ts';
 
 export interface Upload extends FileChoices {
   file: File;
@@ -27,6 +28,7 @@ async function sendFile(
 ): Promise<Response> {
   const headers = {
     'content-type': 'application/octet-stream',
+    ...withinHeader(),
     ...(key && { 'idempotency-key': key }),
   };
   const body = marks ? new Blob([file, marks]) : file;

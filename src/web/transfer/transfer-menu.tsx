@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import { EXPORT_FORMATS } from '../../core/api/transfer.ts';
 import { type QueryFor, request } from '../api/request.ts';
+import { withinQuery } from '../api/within.ts';
 import { words } from '../messages/transfer.ts';
 import { Popover } from '../ui/popover.tsx';
 
@@ -55,12 +56,12 @@ export function TransferMenu({ entity, view, columns }: TransferMenuProps) {
                 <a
                   key={format}
                   className="menu-item export-link"
-                  href={
+                  href={withinQuery(
                     request('GET /api/export/:entity', {
                       entity: entity.name,
                       query: { ...view, format, fields },
-                    }).path
-                  }
+                    }).path,
+                  )}
                   download
                   onClick={close}
                 >

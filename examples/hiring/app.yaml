@@ -1,0 +1,305 @@
+ninefold: 1
+
+purpose:
+  name: Hiring
+  summary: One service in which many companies each run their own hiring, unseen by the others.
+  audience: Owners, recruiters and interviewers of the companies that sign up
+  locale: en-GB
+  timezone: Europe/London
+  color: purple
+
+screens:
+  /jobs:
+    title: Jobs
+    for: [recruiter, interviewer]
+    table:
+      entity: Job
+      columns: [number, title, location, lead, state]
+      filters: [state]
+  /candidates:
+    title: Candidates
+    for: [recruiter, interviewer]
+    table:
+      entity: Application
+      columns: [number, name, job, stage, state]
+      filters: [job, stage, state]
+  /candidates/:id:
+    record:
+      entity: Application
+      sections:
+        Candidate: [name, email, cv, salaryWish, needsVisa, nationality, answers]
+        Process: [job, stage, interviewers, scorecards]
+  /funnel:
+    title: Funnel
+    for: [recruiter]
+    dashboard:
+      - { title: Open jobs, entity: Job, where: record.state == 'open' }
+      - { title: Hired, entity: Application, where: record.state == 'hired' }
+      - { title: In the running, entity: Application, where: record.state == 'active', by: stage }
+      - { title: All applications, entity: Application, by: state }
+
+entities:
+  Company:
+    fields:
+      name: { type: text, required: true }
+      plan: { type: choice, options: [free, paid], default: free, required: true }
+      rejectionText:
+        type: longtext
+        required: true
+        default: Dear [name], thank you for applying as [job]. We have chosen someone else.
+        help: Mailed to each rejected candidate, with [name] and [job] filled in.
+      members: { type: related, from: Member.company }
+      stages: { type: related, from: Stage.company }
+
+  Member:
+    within: company
+    title: "{{ record.person.name }}"
+    fields:
+      company: { type: ref, to: Company, required: true }
+      person: { type: ref, to: User, required: true, unique: true, readonly: true }
+      role: { type: choice, options: [owner, recruiter, interviewer], required: true }
+
+  Invitation:
+    within: company
+    title: "{{ record.email }} at {{ record.company.name }}"
+    fields:
+      company: { type: ref, to: Company, required: true }
+      email: { type: email, required: true }
+      role: { type: choice, options: [owner, recruiter, interviewer], required: true }
+
+  Stage:
+    within: company
+    fields:
+      company: { type: ref, to: Company, required: true }
+      name: { type: text, required: true, unique: true, ignoreCase: true }
+      position: { type: integer, required: true, default: =Stage.size() + 1 }
+
+  Job:
+    within: company
+    number: JOB-{000}
+    title: "{{ record.title }}"
+    fields:
+      company: { type: ref, to: Company, required: true }
+      title: { type: text, required: true }
+      location: text
+      description: longtext
+      lead: { type: ref, to: User, default: =user }
+      salary: { type: money, currency: GBP, min: 0 }
+      questions:
+        type: lines
+        fields:
+          question: { type: text, required: true }
+      applications: { type: related, from: Application.job }
+
+  Application:
+    within: job.company
+    number: APP-{0000}
+    title: "{{ coalesce(record.name, record.number) }}"
+    unique: [[job, email]]
+    fields:
+      job: { type: ref, to: Job, required: true }
+      name: { type: text, required: true }
+      email: { type: email, required: true, ignoreCase: true }
+      cv: { type: file, label: CV, accept: [application/pdf] }
+      salaryWish: { type: money, currency: GBP, min: 0 }
+      needsVisa: { type: boolean, label: Needs a visa }
+      nationality: { type: text, required: true, when: record.needsVisa }
+      answers:
+        type: lines
+        default: { each: record.job.questions, values: { question: =item.question } }
+        fields:
+          question: { type: text, required: true }
+          answer: text
+      stage: { type: ref, to: Stage, default: "=Stage.sortBy(s, s.position).first()" }
+      interviewers: { type: refs, to: User }
+      scorecards: { type: related, from: Scorecard.application }
+
+  Scorecard:
+    within: application.job.company
+    title: "{{ record.author.name }} on {{ record.application.number }}"
+    unique: [[application, author]]
+    fields:
+      application: { type: ref, to: Application, required: true }
+      author: { type: ref, to: User, required: true, readonly: true, default: =user }
+      score: { type: integer, required: true, min: 1, max: 5 }
+      notes: longtext
+
+lifecycles:
+  Company:
+    on:
+      create:
+        - { create: Member, values: { company: =record, person: =user, role: owner } }
+        - create: Stage
+          each: FIRST_STAGES
+          values: { company: =record, name: =item }
+
+  Invitation:
+    initial: sent
+    states:
+      sent: { color: yellow }
+      accepted: { final: true, color: green }
+    transitions:
+      accept:
+        from: sent
+        to: accepted
+        effects:
+          - create: Member
+            values: { company: =record.company, person: =user, role: =record.role }
+
+  Job:
+    initial: draft
+    states:
+      draft: {}
+      open: { color: green }
+      closed: { color: gray, editable: false }
+    transitions:
+      publish: { from: [draft, closed], to: open, waits: false }
+      close: { from: open, to: closed, waits: false }
+
+  Application:
+    initial: active
+    states:
+      active: { color: blue }
+      hired: { final: true, color: green }
+      rejected: { final: true, color: red }
+      anonymised: { final: true, color: gray }
+    transitions:
+      hire: { from: active, to: hired }
+      reject:
+        from: active
+        to: rejected
+        confirm: Reject {{ record.name }}, and tell them by mail?
+      anonymise:
+        from: rejected
+        to: anonymised
+        after: =KEEP_REJECTED
+        effects:
+          - erase: =record
+            fields: [name, email, cv, salaryWish, nationality, answers, comments]
+          - { erase: =record.scorecards, fields: [notes] }
+
+rules:
+  Company:
+    ownerless:
+      never: "!Member.exists(m, m.role == 'owner')"
+  Member:
+    ownerStays:
+      on: [update, delete]
+      check: Member.exists(m, m.role == 'owner')
+      error: LAST_OWNER
+  Job:
+    withinPlan:
+      on: [publish]
+      when: record.company.plan == 'free'
+      check: Job.filter(j, j.state == 'open').size() <= FREE_OPEN_JOBS
+      error: PLAN_LIMIT
+  Application:
+    jobIsOpen:
+      on: [create]
+      check: record.job.state == 'open'
+      error: JOB_NOT_OPEN
+      field: job
+    forgotten:
+      never: >
+        record.state == 'anonymised' && (record.name != null || record.email != null
+        || record.cv != null || record.scorecards.exists(s, s.notes != null))
+  Scorecard:
+    stillActive:
+      on: [create]
+      check: record.application.state == 'active'
+      error: DECIDED
+      field: application
+
+roles:
+  account:
+    label: Account holder
+    external: true
+    signUp: true
+    grants:
+      - { entity: Company, can: [create], fields: [name] }
+      - { entity: Invitation, can: [read, accept], where: record.email == user.email }
+  interviewer:
+    heldThrough: { entity: Member, person: person, where: record.role == 'interviewer' }
+    includes: [colleague]
+    grants:
+      - { entity: Job, can: [read], except: [salary], history: false }
+      - entity: Application
+        can: [read]
+        where: user in record.interviewers
+        except: [salaryWish]
+        history: false
+      - entity: Scorecard
+        can: [create]
+        where: user in record.application.interviewers
+      # Their own first, so that nobody is swayed by the others.
+      - entity: Scorecard
+        can: [read]
+        where: record.application.scorecards.exists(s, s.author == user)
+  recruiter:
+    heldThrough: { entity: Member, person: person, where: record.role == 'recruiter' }
+    includes: [colleague]
+    grants:
+      - { entity: Job, can: [read, create, update, publish, close] }
+      - { entity: Application, can: [read, create, update, comment, hire, reject, import, export] }
+      - { entity: Scorecard, can: [read, create] }
+    denies:
+      # Whoever applies for a job at their own company is a candidate like any other.
+      - { entity: Application, can: [read], where: record.email == user.email }
+      - { entity: Scorecard, can: [read], where: record.application.email == user.email }
+  owner:
+    heldThrough: { entity: Member, person: person, where: record.role == 'owner' }
+    includes: [recruiter]
+    grants:
+      - { entity: Company, can: [read, update], fields: [name, rejectionText] }
+      - { entity: Member, can: [update, delete] }
+      - { entity: Invitation, can: [read, create, delete] }
+      - { entity: Stage, can: [create, update, delete] }
+  colleague:
+    help: Every member of a company, whatever their role.
+    heldThrough: { entity: Member, person: person }
+    grants:
+      - { entity: Company, can: [read], history: false }
+      - { entity: Stage, can: [read] }
+      - { entity: Member, can: [read] }
+      - { entity: Member, can: [delete], where: record.person == user }
+      - { entity: User, can: [read], fields: [name], history: false }
+  admin:
+    help: Runs the service, and sees no company's jobs or candidates.
+    grants:
+      - { entity: Company, can: [read, update], fields: [name, plan] }
+
+calls:
+  invite:
+    on: [Invitation.create]
+    notify:
+      to: =record.email
+      subject: "Join {{ record.company.name }} on Hiring"
+      text: Sign in or sign up with this address, and you will find the invitation waiting.
+  tellRecruiters:
+    on: [Application.create]
+    notify:
+      to: { role: recruiter }
+      subject: "{{ record.name }} applies as {{ record.job.title }}"
+  tellRejected:
+    on: [Application.reject]
+    notify:
+      to: =record.email
+      subject: "Your application to {{ record.job.company.name }}"
+      text: >-
+        {{ replace(replace(record.job.company.rejectionText, '[name]', record.name),
+        '[job]', record.job.title) }}
+
+errors:
+  LAST_OWNER:
+    message: A company needs an owner.
+    help: Make someone else an owner first.
+  PLAN_LIMIT:
+    message: "The free plan allows {{ FREE_OPEN_JOBS }} open jobs."
+    help: Close one, or move to the paid plan.
+  JOB_NOT_OPEN: { message: This job takes no applications at present. }
+  DECIDED: { message: This application has been decided. }
+
+constants:
+  FREE_OPEN_JOBS: 2
+  KEEP_REJECTED: { value: 180d, help: After this a rejected candidate's details are erased. }
+  FIRST_STAGES: [Applied, Screening, Interview, Offer]
