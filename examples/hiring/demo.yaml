@@ -32,7 +32,13 @@ setup:
   - { as: rae, do: accept, on: $raeToBolt }
 
   # A job of half a year ago, whose rejected candidate has been forgotten by now.
-  - { as: rae, within: $acme, create: Job, name: driver, values: { title: Driver, location: Leeds } }
+  - {
+      as: rae,
+      within: $acme,
+      create: Job,
+      name: driver,
+      values: { title: Driver, location: Leeds },
+    }
   - { as: rae, do: publish, on: $driver }
   - as: rae
     create: Application
@@ -82,7 +88,11 @@ setup:
       answers:
         - { question: "Which loaf are you proud of?", answer: A rye sourdough. }
         - { question: "When can you start?", answer: In a month. }
-  - { as: ann, create: Scorecard, values: { application: $cleo, score: 5, notes: Knows her ovens. } }
+  - {
+      as: ann,
+      create: Scorecard,
+      values: { application: $cleo, score: 5, notes: Knows her ovens. },
+    }
 
   - as: bob
     within: $bolt

@@ -9,7 +9,12 @@ import { asList, type Row, unchanged, type Value } from '../core/values/value.ts
 import { type Connection, insertRow, type Parameter, type Reader, updateRow } from './database.ts';
 import type { Dialect } from './dialect.ts';
 import { hasColumn, isStored, table } from './schema/names.ts';
-import { comparedColumns, fieldsIgnoringCase, lowerCell, lowerColumn } from './schema/unique-columns.ts';
+import {
+  comparedColumns,
+  fieldsIgnoringCase,
+  lowerCell,
+  lowerColumn,
+} from './schema/unique-columns.ts';
 import { indexRecord, unindexRecord } from './search.ts';
 import { columnScale, encodeCell } from './sql/cells.ts';
 import { Compiler } from './sql/compiler.ts';

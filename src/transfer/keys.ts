@@ -182,10 +182,15 @@ export class Directory {
       const isSame = (column: string) => `${column} = ${slot}`;
       let isIt = term.kind === 'scalar' ? seek(term, isSame) : FALSE;
       if (field.ignoreCase)
-        isIt = and(compiler.canReadField(row, field.name), isSame(`${row.alias}."${lowerColumn(field)}"`));
+        isIt = and(
+          compiler.canReadField(row, field.name),
+          isSame(`${row.alias}."${lowerColumn(field)}"`),
+        );
       return { query, sql: `SELECT ${row.alias}.id FROM ${from} WHERE ${and(isIt, where)}` };
     });
-    const key = field.ignoreCase ? lowerCell(value) : encodeField(field, value, context.reader.dialect);
+    const key = field.ignoreCase
+      ? lowerCell(value)
+      : encodeField(field, value, context.reader.dialect);
     return (await query.run(context, sql, { key })).map(([id]) => id as string);
   }
 

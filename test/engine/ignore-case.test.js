@@ -64,9 +64,14 @@ onEachDatabase((database) => {
 
     const { id } = await create({ code: 'old', mail: 'Ann@Example.com', room: 'Blue', seat: 'a' });
     expect(await collides({ mail: 'ann@example.COM' })).toEqual(['mail DUPLICATE']);
-    expect(await collides({ room: 'BLUE', seat: 'a' })).toEqual(['room DUPLICATE', 'seat DUPLICATE']);
+    expect(await collides({ room: 'BLUE', seat: 'a' })).toEqual([
+      'room DUPLICATE',
+      'seat DUPLICATE',
+    ]);
     await create({ room: 'BLUE', seat: 'A' });
-    expect(await collides({ tags: [{ tag: 'Ä' }, { tag: 'ä' }] })).toEqual(['tags[1].tag DUPLICATE']);
+    expect(await collides({ tags: [{ tag: 'Ä' }, { tag: 'ä' }] })).toEqual([
+      'tags[1].tag DUPLICATE',
+    ]);
 
     expect((await site.system.update('Customer', id, { code: 'OLD' })).code).toBe('OLD');
     await site.system.update('Customer', id, { code: 'New', mail: null });
@@ -74,7 +79,14 @@ onEachDatabase((database) => {
     await collides({ code: 'NEW' });
 
     const racing = ['ärger', 'ÄRGER', 'Ärger', 'äRGER', 'ÄrGer'].map((code) => create({ code }));
-    const outcomes = await Promise.all(racing.map((it) => it.then(() => 'ok', ({ code }) => code)));
+    const outcomes = await Promise.all(
+      racing.map((it) =>
+        it.then(
+          () => 'ok',
+          ({ code }) => code,
+        ),
+      ),
+    );
     expect(outcomes.sort()).toEqual([...Array(4).fill('DUPLICATE'), 'ok']);
 
     const newTeam = async () =>
@@ -88,7 +100,9 @@ onEachDatabase((database) => {
   test('an import finds records and joins rows in any case, but not by a hidden field', async () => {
     const site = await startApp(SHOP, database);
     const [clerk, temp] = [await site.person('Cy', ['clerk']), await site.person('Tim', ['temp'])];
-    await imports(clerk, 'Customer', 'code,seat\nÄcme,1\n', { lines: 'code,tag\näCME,a\nÄCME,b\n' });
+    await imports(clerk, 'Customer', 'code,seat\nÄcme,1\n', {
+      lines: 'code,tag\näCME,a\nÄCME,b\n',
+    });
     const [customer] = (await clerk.list('Customer')).items;
     expect(await clerk.get('Customer', customer.id)).toMatchObject({
       code: 'Äcme',
@@ -97,8 +111,12 @@ onEachDatabase((database) => {
     const orders = 'customer\näcmE\n';
     await imports(clerk, 'Order', orders);
     expect((await clerk.list('Order')).items).toMatchObject([{ customer: { id: customer.id } }]);
-    expect(faultsIn(await tryImport(temp, 'Order', orders))).toEqual(['2 customer UNKNOWN_REFERENCE']);
-    expect(faultsIn(await tryImport(clerk, 'Customer', 'code\nnew\nNEW\n'))).toEqual(['3 code DUPLICATE']);
+    expect(faultsIn(await tryImport(temp, 'Order', orders))).toEqual([
+      '2 customer UNKNOWN_REFERENCE',
+    ]);
+    expect(faultsIn(await tryImport(clerk, 'Customer', 'code\nnew\nNEW\n'))).toEqual([
+      '3 code DUPLICATE',
+    ]);
   });
 
   test('a migration is blocked by values that would collide, and a rename and a backup keep it', async () => {

@@ -88,7 +88,8 @@ const CLOSURES = [
   ['e', 'friends', 'ead'],
 ];
 
-const written = (value) => (Array.isArray(value) ? value.map(written) : value === null ? null : String(identity(value)));
+const written = (value) =>
+  Array.isArray(value) ? value.map(written) : value === null ? null : String(identity(value));
 
 onEachDatabase((database) => {
   let site;
@@ -107,7 +108,10 @@ onEachDatabase((database) => {
     const { app } = site;
     const type = recordType('Thing');
     const source = short.replace(/(?<![\w)\]])\.(?=[a-z])/g, 'record.');
-    const { expression, problems } = checkExpression(source, { ...app.model, variables: { record: type } });
+    const { expression, problems } = checkExpression(source, {
+      ...app.model,
+      variables: { record: type },
+    });
     expect(problems).toEqual([]);
     const rows = new Map();
     for (const each of [...Object.values(ids), id])
@@ -116,13 +120,23 @@ onEachDatabase((database) => {
       name === 'children'
         ? [...rows.keys()].filter((child) => rows.get(child).parent === identity(record))
         : rows.get(identity(record))[name];
-    const evaluated = evaluate(expression.root, { record: rows.get(id) }, { ...worldOf(app), field });
+    const evaluated = evaluate(
+      expression.root,
+      { record: rows.get(id) },
+      { ...worldOf(app), field },
+    );
 
     const context = contextOf(app, 'system');
     const query = new Query(context);
-    const [{ from, item }, selection] = [rowsOf(query.compiler, type), new Selection(query.compiler)];
+    const [{ from, item }, selection] = [
+      rowsOf(query.compiler, type),
+      new Selection(query.compiler),
+    ];
     const get = selection.value(query.compiler.term(expression.root, { record: item }));
-    const [cells] = await query.run(context, `SELECT ${selection.sql} FROM ${from} WHERE ${item.alias}.id = '${id}'`);
+    const [cells] = await query.run(
+      context,
+      `SELECT ${selection.sql} FROM ${from} WHERE ${item.alias}.id = '${id}'`,
+    );
     return [evaluated, get(cells)].map(written);
   }
 

@@ -18,7 +18,8 @@ setup:
     within: $acme
     create: Job
     name: cook
-    values: { title: Cook, salary: 32000, questions: [{ question: "Which dish are you proud of?" }] }
+    values:
+      { title: Cook, salary: 32000, questions: [{ question: "Which dish are you proud of?" }] }
   - { as: ann, do: publish, on: $cook }
   - as: ann
     create: Application

@@ -28,7 +28,13 @@ scenarios:
     - { as: ann, list: User, count: 1 }
     - { as: ann, list: Stage, count: 4 }
     - { as: ann, update: $cook, values: { lead: $bob }, error: UNKNOWN_REFERENCE }
-    - { as: ann, within: $acme, create: Stage, values: { name: Trial day }, expect: { position: 5 } }
+    - {
+        as: ann,
+        within: $acme,
+        create: Stage,
+        values: { name: Trial day },
+        expect: { position: 5 },
+      }
     - { as: ann, within: $acme, create: Stage, values: { name: offer }, error: DUPLICATE }
 
   one person has a different role in each company, until they leave:

@@ -20,6 +20,7 @@ export type TypeKey = Extract<
   | 'min'
   | 'max'
   | 'pattern'
+  | 'ignoreCase'
   | 'scale'
   | 'currency'
   | 'options'

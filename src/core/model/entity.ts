@@ -42,6 +42,8 @@ export interface Field extends Named {
   builtIn?: 'record' | 'user';
   required: boolean;
   unique: boolean;
+  /** Set only where the field is unique, alone or in a combination. */
+  ignoreCase?: true;
   readonly: boolean;
   default?: Expression;
   when?: Expression;

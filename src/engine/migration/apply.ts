@@ -1,4 +1,5 @@
 import { alterTables } from '../../store/migration/alter.ts';
+import { addLowerColumns, dropLowerColumns } from '../../store/migration/lower-columns.ts';
 import {
   isKeptEntity,
   isKeptField,
@@ -65,6 +66,7 @@ export async function applyChanges(outer: WriteContext, layout: Layout): Promise
     await planStructure(transaction, plan, match);
     if (match.from && !match.to) await forgetEntity(transaction, match.from.name);
   }
+  for (const match of kept) await dropLowerColumns(transaction, match);
   await alterTables(transaction, matches);
   const moved = kept.filter((match) => changesOrganisation(match, kept));
   const followPaths = async () => {
@@ -75,6 +77,7 @@ export async function applyChanges(outer: WriteContext, layout: Layout): Promise
   await followInViews(writing, matches);
   const revised: KeptEntity[] = [];
   for (const match of kept) if (await convertEntity(writing, plan, match)) revised.push(match);
+  for (const match of kept) await addLowerColumns(transaction, match);
   await syncIndexes(transaction, app.model, { unique: false });
   await followPaths();
   for (const match of inRevisionOrder(app.model, revised)) {

@@ -64,6 +64,8 @@ async function planField(reader: Reader, plan: Plan, entity: KeptEntity, match: 
   }
   if (from.unique !== to.unique)
     plan.add('safe', path, to.unique ? 'Becomes unique.' : 'No longer unique.');
+  if (from.ignoreCase !== to.ignoreCase)
+    plan.add('safe', path, to.ignoreCase ? 'Now ignores case.' : 'No longer ignores case.');
   if (to.name === 'number' && entity.from.number !== entity.to.number)
     plan.add('safe', path, `New numbers follow ${entity.to.number}; those given stay.`);
   if (to.name === 'number' && String(entity.from.numberOn) !== String(entity.to.numberOn)) {

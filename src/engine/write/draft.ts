@@ -9,6 +9,7 @@ import { memoize } from '../../core/memo.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
+import { hasSlugDefault } from '../../core/model/slugs.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import {
   asList,
@@ -23,6 +24,7 @@ import { isStored } from '../../store/schema/names.ts';
 import { inScope } from '../context.ts';
 import { holds, resolve } from '../resolve.ts';
 import { derivationOrder } from './derivation-order.ts';
+import { freeSlug } from './free-slug.ts';
 import type { WriteContext } from './write-context.ts';
 
 /** The record or input itself, or one row of its lines. */
@@ -150,7 +152,13 @@ export class Draft {
         const value = applies
           ? await resolve(this.writing, expression, this.scopeOf(holder))
           : null;
-        this.assign(holder, field, value, 'derived');
+        const isSlug = typeof value === 'string' && value !== '' && hasSlugDefault(field);
+        this.assign(
+          holder,
+          field,
+          isSlug ? await freeSlug(this, holder, field, value) : value,
+          'derived',
+        );
       }
     }
   }

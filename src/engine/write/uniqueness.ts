@@ -37,9 +37,13 @@ function repeatedCells(lines: Field, rows: Row[]): Fault[] {
 }
 
 function requireIndexable(fields: Field[], row: Row): void {
-  const sizes = fields.map((field) => 
+  const sizes = fields.map((field) =>
     // Lower case can take more bytes or fewer, and both forms have an index.
-    Math.max(Buffer.byteLength(String(row[field.name])), Buffer.byteLength(comparable(field, row[field.name]))));
+    Math.max(
+      Buffer.byteLength(String(row[field.name])),
+      Buffer.byteLength(comparable(field, row[field.name])),
+    ),
+  );
   if (sizes.reduce((sum, size) => sum + size) <= MOST_UNIQUE_BYTES) return;
   const { name, label } = fields[sizes.indexOf(Math.max(...sizes))] as Field;
   const message: Message = (m) => m.records.uniqueTooLong(label, MOST_UNIQUE_BYTES);

@@ -8,8 +8,8 @@ import {
   type Node,
   rewrite,
 } from '../../core/expression/tree.ts';
-import { editableConstantsIn } from '../../core/model/editable-constants.ts';
 import { memoize } from '../../core/memo.ts';
+import { editableConstantsIn } from '../../core/model/editable-constants.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { type Assignment, effectsOnWrites } from '../../core/model/lifecycle.ts';
 import type { Model } from '../../core/model/model.ts';

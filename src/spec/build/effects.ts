@@ -1,4 +1,3 @@
-import { erasedPartOf } from './erased-part.ts';
 import { type Origin, originOf, UNKNOWN_ORIGIN } from '../../core/expression/currency-paths.ts';
 import type { Expression } from '../../core/expression/tree.ts';
 import { describeType } from '../../core/expression/types.ts';
@@ -20,6 +19,7 @@ import {
   resolveEntity,
   type Scope,
 } from './context.ts';
+import { erasedPartOf } from './erased-part.ts';
 import { conditionOf, expressionOf, FAULTY } from './expressions.ts';
 import { assignmentsFrom, expressionAfterEquals, isExpression } from './values.ts';
 
@@ -55,7 +55,8 @@ export function buildEffect(outer: Scope, draft: EffectDraft): Effect | undefine
   const scope = each && list?.kind === 'list' ? forEachOf(outer, each.root) : outer;
   const common = { when: conditionOf(scope, draft.when), each, position: positionOf(draft.span) };
   const { refuses, build } = BUILDERS[kind];
-  const help = '`create` and `update` take `values`; `do` takes `on` and `input`; `erase` takes `fields`.';
+  const help =
+    '`create` and `update` take `values`; `do` takes `on` and `input`; `erase` takes `fields`.';
   if (refuseKeys(context, draft, refuses, `with \`${kind}\``, help)) return undefined;
   return build(scope, draft, common);
 }

@@ -8,8 +8,8 @@ import { type Context, resolveFields, scopeOf } from './context.ts';
 import type { EntityOutline } from './entity-outline.ts';
 import { templateOf } from './expressions.ts';
 import { addFieldExpressions } from './field-expressions.ts';
-import type { FieldOutline } from './field-outline.ts';
 import { whyNotUnique } from './field-kinds.ts';
+import type { FieldOutline } from './field-outline.ts';
 import { warnIfMeantAsField } from './taken-as-text.ts';
 import { addWithin } from './within.ts';
 

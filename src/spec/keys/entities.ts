@@ -75,6 +75,7 @@ const plainKeys = {
   ...described,
   required: optional(boolean, 'Whether it must have a value.'),
   unique: optional(boolean, 'Whether no two records may share a value. Nulls never collide.'),
+  ignoreCase: optional(boolean, 'Whether unique ignores case, alone and in a combination.'),
   readonly: optional(boolean, 'Whether only defaults, set and effects write it.'),
   default: optional(anything, 'The value when none is given: a literal, or = and an expression.'),
   when: optional(expression, 'It is shown, accepted and required only while this holds.'),

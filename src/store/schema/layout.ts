@@ -32,7 +32,12 @@ export const formulaOf = (model: Model, { compute }: Field) =>
 
 export function constraintsOf(model: Model, field: Field): string {
   const { min, max, when, required, unique, pattern, accept, maxMb } = field;
-  return fingerprint(model, [min, max, when], [required, unique, pattern, accept, maxMb]);
+  const manner = field.ignoreCase ? ['ignoreCase'] : [];
+  return fingerprint(
+    model,
+    [min, max, when],
+    [required, unique, pattern, accept, maxMb, ...manner],
+  );
 }
 
 function storedFields(model: Model, fields: Field[]): StoredField[] {
@@ -41,6 +46,7 @@ function storedFields(model: Model, fields: Field[]): StoredField[] {
     return {
       ...{ name, label, type, builtIn, required, unique, readonly, scale, currency, to },
       currencyPath: field.currencyPath,
+      ignoreCase: field.ignoreCase,
       options: field.options?.map(({ value, label }) => ({ value, label })),
       fields: field.fields && storedFields(model, field.fields),
       formula: formulaOf(model, field),

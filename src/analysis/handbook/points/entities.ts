@@ -37,6 +37,7 @@ function details(book: Book, field: Field): string[] {
   return lines(
     field.required && words.required,
     field.unique && words.unique,
+    field.ignoreCase && words.ignoreCase,
     field.readonly && !compute && !isInverse(field) && words.readonly,
     compute && fill(words.computed, valueInWords(book, compute)),
     field.default && fill(words.default, valueInWords(book, field.default)),

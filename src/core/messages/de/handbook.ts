@@ -74,6 +74,7 @@ export const handbook: typeof english = {
     type: (_type, own) => own.de,
     required: 'Pflichtfeld.',
     unique: 'Jeder Wert kommt nur einmal vor.',
+    ignoreCase: 'Groß- und Kleinschreibung macht dabei keinen Unterschied.',
     readonly: 'Wird von der Anwendung ausgefüllt.',
     notYours: 'Sie können es nicht ändern.',
     computed: 'Berechnet als: {0}.',

@@ -64,6 +64,7 @@ export const handbook = {
     type: (_type: FieldType, own: { en: string; de: string }) => own.en,
     required: 'Required.',
     unique: 'No two are the same.',
+    ignoreCase: 'Values that differ only in upper and lower case count as the same.',
     readonly: 'Filled in by the application.',
     notYours: 'You cannot change it.',
     computed: 'Worked out as {0}.',
