@@ -61,9 +61,11 @@ entities:
 
   Invitation:
     within: company
-    title: "{{ record.email }} at {{ record.company.name }}"
+    title: "{{ record.email }} at {{ record.invitedTo }}"
     fields:
       company: { type: ref, to: Company, required: true }
+      # Whoever is invited cannot read the company yet.
+      invitedTo: { type: text, readonly: true, default: =record.company.name }
       email: { type: email, required: true }
       role: { type: choice, options: [owner, recruiter, interviewer], required: true }
 
@@ -273,7 +275,7 @@ calls:
     on: [Invitation.create]
     notify:
       to: =record.email
-      subject: "Join {{ record.company.name }} on Hiring"
+      subject: "Join {{ record.invitedTo }} on Hiring"
       text: Sign in or sign up with this address, and you will find the invitation waiting.
   tellRecruiters:
     on: [Application.create]

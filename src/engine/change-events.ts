@@ -7,6 +7,11 @@ export const WORK_EVENT = 'work';
 export const recordEvent = (entity: string, id: string, version = 0) =>
   `record ${entity} ${id} ${version}`;
 
+export function changesAny(events: Iterable<string>, entity: string): boolean {
+  for (const event of events) if (event.startsWith(`record ${entity} `)) return true;
+  return false;
+}
+
 export const commentEvent = (entity: string, id: string) => `comment ${entity} ${id} 0`;
 
 export const inboxEvent = (person: string) => `inbox ${person}`;

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { hasStates } from '../../src/core/model/lifecycle.ts';
 import { clientFor } from '../../src/engine/client.ts';
 import { openApp } from '../../src/engine/open.ts';
 import { Coverage } from '../../src/scenarios/coverage.ts';
@@ -60,10 +61,10 @@ describe.each(DATABASES)('on $name', ({ skip, scratchUrl }) => {
         return new Set(items.flatMap((item) => item[field]));
       };
       const namesOf = (items) => new Set(items.map(({ name }) => name));
-      for (const { name, lifecycle } of model.entities.filter((entity) => entity.lifecycle)) {
+      for (const { name, lifecycle } of model.entities.filter(hasStates)) {
         expect(await held(name, 'state')).toEqual(namesOf(lifecycle.states));
       }
-      const roles = model.roles.filter(({ name }) => name !== 'public');
+      const roles = model.roles.filter((role) => role.name !== 'public' && !role.heldThrough);
       expect(await held('User', 'roles')).toEqual(namesOf(roles));
     });
   });

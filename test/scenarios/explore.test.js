@@ -154,6 +154,7 @@ describe('what is no finding', () => {
   test.each([
     ['expenses', 500],
     ['helpdesk', 500],
+    ['hiring', 1000],
     ['leave', 500],
     ['purchasing', 1500],
   ])('%s, in which it reaches every state', async (name, steps) => {

@@ -11,6 +11,7 @@ import { member } from '../../store/sql/members.ts';
 import { type Getter, Selection } from '../../store/sql/selection.ts';
 import { scalar, type TableRow, type Term } from '../../store/sql/term.ts';
 import { filesTable } from '../../store/tables/files.ts';
+import { changesAny } from '../change-events.ts';
 import type { Context } from '../context.ts';
 import type { Query } from '../query.ts';
 import { readByIds } from './by-id.ts';
@@ -70,12 +71,13 @@ export function selectTitle(
 
 /** The reader's own name came with their identity, unless this very write may have changed it. */
 function selfByName(
-  { actor, reader }: Context,
+  { actor, reader, changeEvents }: Context & { changeEvents?: Set<string> },
   { title: [first, second] }: Entity,
 ): Person | undefined {
   const isName =
     typeof first === 'object' && first.source === 'record.name' && second === undefined;
-  return isName && !('run' in reader) ? personOf(actor) : undefined;
+  const mayBeStale = changeEvents ? changesAny(changeEvents, 'User') : 'run' in reader;
+  return isName && !mayBeStale ? personOf(actor) : undefined;
 }
 
 /** Leaves out of a finished value's lists the records that the reader cannot see, as a read does. */
