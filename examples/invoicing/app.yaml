@@ -35,7 +35,7 @@ screens:
         where: record.age != null
         measure: sum(balance)
         by: age
-      - title: Revenue per month
+      - title: Revenue per month, before credit notes
         entity: Invoice
         where: "!(record.state in ['draft', 'cancelled'])"
         measure: sum(net)
@@ -76,13 +76,11 @@ entities:
             { type: ref, to: Product, required: true, where: target.currency == record.currency }
           quantity: { type: decimal, required: true, default: 1, min: 0.01 }
           price:
-            {
-              type: money,
-              currency: =record.currency,
-              required: true,
-              min: 0,
-              default: =amount(line.product.price),
-            }
+            type: money
+            currency: =record.currency
+            required: true
+            min: 0
+            default: =amount(line.product.price)
           taxRate: { type: percent, required: true, min: 0, max: 1, default: =line.product.taxRate }
           net: { type: money, currency: =record.currency, compute: line.quantity * line.price }
           tax: { type: money, currency: =record.currency, compute: line.net * line.taxRate }
@@ -111,11 +109,9 @@ entities:
       payments: { type: related, from: Payment.invoice }
       creditNotes: { type: related, from: CreditNote.invoice }
       paid:
-        {
-          type: money,
-          currency: =record.currency,
-          compute: "record.payments.map(p, p.amount).sum()",
-        }
+        type: money
+        currency: =record.currency
+        compute: "record.payments.map(p, p.amount).sum()"
       credited:
         type: money
         currency: =record.currency
@@ -165,13 +161,11 @@ entities:
             unique: true
             where: target.balance > 0 && target.currency == record.currency
           amount:
-            {
-              type: money,
-              currency: =record.currency,
-              required: true,
-              min: 0.01,
-              default: =amount(line.invoice.balance),
-            }
+            type: money
+            currency: =record.currency
+            required: true
+            min: 0.01
+            default: =amount(line.invoice.balance)
 
   CreditNote:
     title: "{{ coalesce(record.number, 'Draft credit') }} on {{ record.invoice.number }}"
@@ -238,8 +232,9 @@ lifecycles:
           dueOn: =addDays(today, PAYMENT_DAYS)
           seller: =COMPANY_NAME + ', ' + COMPANY_ADDRESS
           billTo: =record.client.name + ', ' + record.client.address
+      # Nobody is granted this step: payments and credit notes run it.
       settle:
-        from: &open [sent, partial, overdue]
+        from: [sent, partial, overdue]
         to:
           - { when: record.balance == 0, state: paid }
           - { when: today > record.dueOn, state: overdue }
@@ -265,12 +260,10 @@ lifecycles:
         - create: Payment
           each: record.parts
           values:
-            {
-              invoice: =item.invoice,
-              amount: =amount(item.amount),
-              receivedOn: =record.receivedOn,
-              remittance: =record,
-            }
+            invoice: =item.invoice
+            amount: =amount(item.amount)
+            receivedOn: =record.receivedOn
+            remittance: =record
 
   CreditNote:
     initial: draft
@@ -286,7 +279,7 @@ lifecycles:
     transitions:
       bill:
         from: active
-        at: record.nextOn
+        at: record.nextOn # Each invoice moves this date on.
         effects:
           - create: Invoice
             values:
@@ -299,7 +292,7 @@ lifecycles:
 
 rules:
   Invoice:
-    oneCurrency: &oneCurrency
+    oneCurrency:
       on: [create, update]
       check: record.lines.all(l, l.product.currency == record.currency)
       error: OTHER_CURRENCY

@@ -26,14 +26,10 @@ scenarios:
     - as: cal
       update: $first
       values:
-        {
-          lines:
-            [
-              { product: $book },
-              { product: $design, quantity: 1.5, price: 90 },
-              { product: $book },
-            ],
-        }
+        lines:
+          - { product: $book }
+          - { product: $design, quantity: 1.5, price: 90 }
+          - { product: $book }
       expect:
         taxes: [{ rate: 0.09, net: 20.10, tax: 1.80 }, { rate: 0.23, net: 135.00, tax: 31.05 }]
         total: 187.95
@@ -42,32 +38,26 @@ scenarios:
     - { as: bob, setConstant: PAYMENT_DAYS, value: 14, error: FORBIDDEN }
     - { as: ada, setConstant: PAYMENT_DAYS, value: 14 }
     - { as: ada, setConstant: COMPANY_NAME, value: Mock Ltd }
-    - {
-        as: cal,
-        do: issue,
-        on: $first,
-        expect: { state: sent, dueOn: 2026-03-16 },
-        cannot: [update, delete],
-      }
+    - as: cal
+      do: issue
+      on: $first
+      expect: { state: sent, dueOn: 2026-03-16 }
+      cannot: [update, delete]
     - called: sendInvoice
       to: [acme@example.com]
       subject: Invoice INV-2026-0001 from Mock Ltd
       text: Please pay US$123.00 by 16 Mar 2026.
     - { as: ada, update: $design, values: { price: 200 } }
     - { as: ada, setConstant: COMPANY_ADDRESS, value: Elsewhere }
-    - {
-        as: cal,
-        read: $first,
-        expect: { total: 123.00, seller: "Mock Ltd, 1 Sample Street, Dublin" },
-      }
+    - as: cal
+      read: $first
+      expect: { total: 123.00, seller: "Mock Ltd, 1 Sample Street, Dublin" }
 
   numbers have no gaps, and restart each year:
-    - {
-        as: cal,
-        create: Invoice,
-        name: second,
-        values: &invoice { client: $acme, lines: [{ product: $book }] },
-      }
+    - as: cal
+      create: Invoice
+      name: second
+      values: &invoice { client: $acme, lines: [{ product: $book }] }
     - { as: cal, delete: $first }
     - { as: cal, do: issue, on: $second, expect: { number: INV-2026-0001 } }
     - { as: cal, do: cancel, on: $second, error: FORBIDDEN }
@@ -78,12 +68,10 @@ scenarios:
 
   an invoice asks for something, in the currency of its products:
     - { as: cal, update: $first, values: { currency: EUR }, error: OTHER_CURRENCY }
-    - {
-        as: cal,
-        update: $first,
-        values: { lines: [{ product: $book, price: 0 }] },
-        error: NOTHING_TO_PAY,
-      }
+    - as: cal
+      update: $first
+      values: { lines: [{ product: $book, price: 0 }] }
+      error: NOTHING_TO_PAY
 
   each reminder goes out once, also after a part payment:
     - { as: cal, do: issue, on: $first, expect: { dueOn: 2026-04-01, age: current } }
@@ -118,11 +106,9 @@ scenarios:
     - { as: cal, read: $monthly, expect: { nextOn: 2026-05-31 } }
     - { as: cal, do: end, on: $monthly }
     - { wait: 60d }
-    - {
-        as: cal,
-        list: Invoice,
-        where: record.subscription == $monthly && record.net == 80,
-        count: 2,
-      }
+    - as: cal
+      list: Invoice
+      where: record.subscription == $monthly && record.net == 80
+      count: 2
     - { as: cal, list: Invoice, where: record.subscription == $quarterly, count: 2 }
     - { called: sendInvoice, times: 4 }

@@ -15,18 +15,14 @@ setup:
     create: Client
     name: acme
     values: { name: Acme, email: acme@example.com, address: 2 Mock Road, currency: USD }
-  - {
-      as: cal,
-      create: Invoice,
-      name: first,
-      values: { client: $acme, lines: [{ product: $design, quantity: 2 }] },
-    }
-  - {
-      as: cal,
-      create: Invoice,
-      name: second,
-      values: { client: $acme, lines: [{ product: $book }] },
-    }
+  - as: cal
+    create: Invoice
+    name: first
+    values: { client: $acme, lines: [{ product: $design, quantity: 2 }] }
+  - as: cal
+    create: Invoice
+    name: second
+    values: { client: $acme, lines: [{ product: $book }] }
   - { as: cal, do: issue, on: $first, expect: { balance: 246.00 } }
   - { as: cal, do: issue, on: $second, expect: { balance: 10.95 } }
 
@@ -48,23 +44,19 @@ scenarios:
     - as: bob
       create: Remittance
       values:
-        {
-          reference: T-1,
-          currency: USD,
-          amount: 300,
-          parts: [{ invoice: $first }, { invoice: $second, amount: 54 }],
-        }
+        reference: T-1
+        currency: USD
+        amount: 300
+        parts: [{ invoice: $first }, { invoice: $second, amount: 54 }]
       error: OVER_BALANCE
     - { as: bob, list: Payment, count: 0 }
     - as: bob
       create: Remittance
       values:
-        {
-          reference: T-1,
-          currency: USD,
-          amount: 250,
-          parts: [{ invoice: $first }, { invoice: $second, amount: 4 }],
-        }
+        reference: T-1
+        currency: USD
+        amount: 250
+        parts: [{ invoice: $first }, { invoice: $second, amount: 4 }]
     - { as: bob, read: $first, expect: { state: paid } }
     - { as: bob, read: $second, expect: { state: partial, balance: 6.95 } }
 
@@ -76,11 +68,9 @@ scenarios:
       expect: { lines: [{ product: $design, quantity: 2 }], total: 246.00 }
     - { as: bob, create: Payment, values: { invoice: $first, amount: 100 } }
     - { as: bob, do: issue, on: $note, error: OVER_BALANCE }
-    - {
-        as: bob,
-        update: $note,
-        values: { lines: [{ product: $design, quantity: 1, price: 100, taxRate: 0.23 }] },
-      }
+    - as: bob
+      update: $note
+      values: { lines: [{ product: $design, quantity: 1, price: 100, taxRate: 0.23 }] }
     - { as: bob, do: issue, on: $note, expect: { number: CN-2026-0001 } }
     - { called: sendCreditNote, to: [acme@example.com], text: US$123.00 off INV-2026-0001 }
     - { as: bob, read: $first, expect: { state: partial, credited: 123.00, balance: 23.00 } }
