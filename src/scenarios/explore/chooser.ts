@@ -225,6 +225,10 @@ export class Chooser {
         if (!builtIn && value !== null) seen.push({ type, value });
       }
     }
+    // An address that belongs to somebody can matter, as in an invitation.
+    const people = this.snapshot.rows.filter(({ entity }) => entity.name === 'User');
+    const person = this.searchContext.hints.relevant.has('email') && random.pick(people);
+    if (person) seen.push({ type: 'email', value: (await viewOf(sandbox, person))?.email });
     return new FormFiller(valueSourceOf(this.searchContext, seen), (field) => {
       const names = this.namesFor(field);
       const favoured = names.filter((name) => name === as || name === subject?.name);
