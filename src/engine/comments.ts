@@ -10,6 +10,7 @@ import { notify } from './calls/notify.ts';
 import { queueCalls } from './calls/queue.ts';
 import { commentEvent } from './change-events.ts';
 import { type App, type Context, entityNamed, messagesOf } from './context.ts';
+import { quotedByTitle } from './erasure/shown.ts';
 import { MENTION } from './mentions.ts';
 import { personById } from './people.ts';
 import { findRecord, getRecord } from './read/get.ts';
@@ -119,6 +120,7 @@ async function notifyMentioned(
       text: text.replace(MENTION, '@$1'),
       entity: entity.name,
       record: id,
+      quoted: [author?.id ?? '', ...mentioned, ...(await quotedByTitle(writing, entity, id))],
       sources: [{ entity: entity.name, id, fields: [], isComment: true }],
     });
   }

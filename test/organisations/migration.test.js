@@ -76,6 +76,29 @@ onEachDatabase((database) => {
     expect((await live.system.create('Bid', { job: cook })).number).toBe('O-4');
   });
 
+  test.each([
+    ['within: job.org, number: "B-{0}",', 'when its path changes'],
+    ['', 'when it is added'],
+  ])('a series with %s goes on without a gap %s', async (former) => {
+    const bills = (keys) => `
+entities:
+  Org: { fields: { name: text } }
+  Job: { within: org, fields: { org: { type: ref, to: Org, required: true } } }
+  Bill:
+    { ${keys} fields: {
+      job: { type: ref, to: Job, required: true },
+      org: { type: ref, to: Org, required: true, default: =record.job.org } } }
+`;
+    const live = await Live.start(database, bills(former));
+    const newJob = async () =>
+      live.system.create('Job', { org: await live.system.create('Org', {}) });
+    const [busy, quiet] = [await newJob(), await newJob()];
+    for (const job of [busy, busy, busy, quiet]) await live.system.create('Bill', { job });
+    await live.change(bills('within: org, number: "B-{0}",'));
+    expect((await live.system.create('Bill', { job: quiet })).number).toBe('B-2');
+    expect((await live.system.create('Bill', { job: busy })).number).toBe('B-4');
+  });
+
   test('records that were there before need an organisation, which a default may give', async () => {
     const live = await Live.start(database, spec({ org: 'note: text' }));
     const { id: acme } = await live.system.create('Org', {});

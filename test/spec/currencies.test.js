@@ -88,7 +88,7 @@ test.for([
   },
   { cell: `x: { ${OWN}, compute: line.price * 2 + record.total }` },
   { cell: 'x: { type: money, currency: =line.paidIn, default: =line.paid }' },
-  { transition: 'set: { total: "=before.total - input.sum - input.parts.map(p, p.part).sum()" }' },
+  { transition: 'set: { total: "=record.total - input.sum - input.parts.map(p, p.part).sum()" }' },
   { transition: 'set: { currency: =input.code, total: =input.foreign }' },
   { transition: 'set: { other: EUR, abroad: =record.fee }' },
   { transition: 'set: { lines: { each: record.payments, values: { price: =item.amount } } }' },
@@ -106,6 +106,9 @@ test.for(
     effect(
       '{ do: pay, on: =record.original, input: { code: =record.currency, foreign: =record.total } }',
     ),
+    effect(
+      '{ each: Invoice, update: =item, values: { lines: { each: item.payments, values: { price: =item.amount } } } }',
+    ),
     copy('currency: =record.currency, total: =record.total, lines: =record.lines'),
   ].map((text) => [/effects: .*/.exec(text)[0], text]),
 )('%s keeps each currency', ([, text]) => {
@@ -116,6 +119,11 @@ testFaults(effect, [
   [
     'mixed-currencies',
     '{ create: Payment, values: { invoice: =record.original, amount: «=input.sum» } }',
+  ],
+  ['mixed-currencies', '{ update: =record, values: { total: =«record.total - before.total» } }'],
+  [
+    'mixed-currencies',
+    '{ each: Invoice, update: =item, values: { lines: «{ each: Invoice, values: { price: =item.total } }» } }',
   ],
   ['mixed-currencies', '{ update: =record.original, values: { total: «=record.total» } }'],
   ['mixed-currencies', '{ update: =record.mentions, values: { amount: «=record.total» } }'],

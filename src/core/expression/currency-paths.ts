@@ -16,6 +16,8 @@ export interface Origin {
   owner?: Origin;
   /** For an item of a `related` field: the reference that leads back, and where to. */
   back?: { field: string; to: Origin };
+  /** For a variable: how many others of its name it hides. */
+  depth?: number;
 }
 
 /** The origins of the variables that stand for the items of a list. */
@@ -32,7 +34,7 @@ export function follow(start: Origin, names: string[]): Origin {
   }, start);
 }
 
-const startsAt = (variable: string, path = '') => path.split('.')[0] === variable;
+const startsAt = (variable: string, path = '') => path.split(/['.]/)[0] === variable;
 
 /** Outside a list function, a path that starts at its variable no longer names one record. */
 function outside(variable: string, { path, owner, back }: Origin): Origin {
@@ -74,8 +76,10 @@ export function withItem(
   list: Node,
 ): Origins {
   const items = originOf(entities, list, origins);
-  const path = items.path === UNKNOWN_PATH ? variable : items.path;
-  return new Map(origins).set(variable, { ...items, path });
+  // A variable that hides another of its name is told from it by a prime: `item'`.
+  const depth = (origins?.get(variable)?.depth ?? -1) + 1;
+  const path = items.path === UNKNOWN_PATH ? variable + "'".repeat(depth) : items.path;
+  return new Map(origins).set(variable, { ...items, path, depth });
 }
 
 /** The type of a field, as it is when read from `holder`: a record, a row or an input. */

@@ -75,15 +75,12 @@ type NumberType = Extract<Type, { kind: 'number' }>;
 export const isMoney = (type: Type) =>
   type.kind === 'number' && (type.currency ?? type.currencyPath) !== undefined;
 
-/** `before` is the same record as `record`, although its references may lead elsewhere. */
-const withoutAge = (path?: string) => path?.replace(/^before(?=\.\w+$)/, 'record');
-
 function mayMix(left: NumberType, right: NumberType): boolean {
   if (!isMoney(left) || !isMoney(right)) return true;
   return (
     left.currency === right.currency &&
     left.currencyPath !== UNKNOWN_PATH &&
-    withoutAge(left.currencyPath) === withoutAge(right.currencyPath)
+    left.currencyPath === right.currencyPath
   );
 }
 

@@ -26,6 +26,8 @@ interface Note {
   text: string;
   entity: string;
   record: string;
+  /** The ids of the records whose words it may hold. */
+  quoted: string[];
   /** What a person must still be able to read when it is mailed. Without them it goes regardless. */
   sources?: Source[];
 }
@@ -68,6 +70,7 @@ export async function notify(
     at: now,
     ...note,
     subject: note.subject.replace(/\s+/g, ' ').trim(),
+    quoted: note.quoted.join(' '),
     delivery,
     sources: delivery && sources ? JSON.stringify(sources) : null,
   });
@@ -119,6 +122,7 @@ export async function notifyAll(
   step: Step,
   call: string,
   action: Notify,
+  quoted: string[],
 ): Promise<Told[]> {
   const { entity, after, before, input } = step;
   const { sendsMail } = writing.app;
@@ -129,6 +133,7 @@ export async function notifyAll(
     text: await view.text(action.text),
     entity: entity.name,
     record: after.id,
+    quoted,
   });
   const told: Told[] = [];
   const tell = (to: Person | string, note: Note) => {

@@ -7,6 +7,7 @@ import type { Model } from '../../core/model/model.ts';
 import type { Values } from '../../core/values/value.ts';
 import { outboxTable } from '../../store/tables/outbox.ts';
 import { messagesOf } from '../context.ts';
+import { quotedByCall } from '../erasure/shown.ts';
 import { getRecord } from '../read/get.ts';
 import { holds } from '../resolve.ts';
 import { type Step, variablesOf, type WriteContext } from '../write/write-context.ts';
@@ -29,12 +30,13 @@ interface Occasion {
   /** The id that its delivery is to have. */
   id: string;
   variables: Values;
+  quoted: string[];
 }
 
 /** Gives the payload that the sender will need, or null if the call is already done. */
 const prepare = byKind<CallAction, Promise<object | null>, [Occasion]>({
-  notify: async (action, { writing, step, call, id }) => {
-    const told = await notifyAll(writing, step, call, action);
+  notify: async (action, { writing, step, call, id, quoted }) => {
+    const told = await notifyAll(writing, step, call, action, quoted);
     writing.app.afterNotifying?.(id, told);
     return null;
   },
@@ -63,7 +65,15 @@ export async function queueCalls(writing: WriteContext, step: Step): Promise<voi
       record: after.id,
       event: step.action,
     };
-    const payload = await prepare(action, { writing, step, call: call.name, id, variables });
+    const quoted = await quotedByCall(writing, action, entity, variables);
+    const payload = await prepare(action, {
+      writing,
+      step,
+      call: call.name,
+      id,
+      variables,
+      quoted,
+    });
     if (!payload) {
       await enqueue(writing, { ...row, status: 'delivered', due_at: null });
       continue;
@@ -71,6 +81,7 @@ export async function queueCalls(writing: WriteContext, step: Step): Promise<voi
     await enqueue(writing, {
       ...row,
       payload: JSON.stringify(payload),
+      quoted: quoted.join(' '),
       stay: hasHandler(trigger) ? stayOf(after) : null,
     });
   }

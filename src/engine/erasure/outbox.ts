@@ -11,7 +11,6 @@ import { findRecord } from '../read/get.ts';
 import type { WriteContext } from '../write/write-context.ts';
 import { type Erasure, valuesEverIn } from './erasure.ts';
 import {
-  expressionsIn,
   isReached,
   type Reach,
   reachOf,
@@ -19,6 +18,7 @@ import {
   reachOfViews,
   readsToShow,
 } from './reach.ts';
+import { expressionsIn } from './shown.ts';
 
 // Notifications and deliveries that show what was erased. Others that are yet to be sent still go.
 
@@ -32,6 +32,7 @@ async function empty({ app, transaction }: WriteContext, delivery: DeliveryRow):
     payload: '{}',
     recipient: null,
     reply: null,
+    quoted: '',
     due_at: null,
     lease: null,
   });
@@ -67,11 +68,10 @@ async function reachOfMentions(writing: WriteContext, erasure: Erasure, entity: 
   return { entity: entity.name, records, isAnywhere: isAnywhere || erasure.entity.name === 'User' };
 }
 
-function candidates(erasure: Erasure, reaches: (Reach & { entity: string })[]) {
-  const records = [erasure.id, ...reaches.flatMap((reach) => [...reach.records])];
-  const entities = reaches.filter(({ isAnywhere }) => isAnywhere).map(({ entity }) => entity);
-  return [records, entities] as const;
-}
+const candidates = (erasure: Erasure, reaches: Reach[]): [string[], string] => [
+  [erasure.id, ...reaches.flatMap((reach) => [...reach.records])],
+  erasure.id,
+];
 
 export async function forgetNotifications(writing: WriteContext, erasure: Erasure): Promise<void> {
   const { transaction, app, now } = writing;
@@ -90,9 +90,8 @@ export async function forgetNotifications(writing: WriteContext, erasure: Erasur
     const isOwn =
       note.record === erasure.id &&
       (note.at < now || erasure.comments.size > 0 || erasure.isQuotedIn(text));
-    const showsErased = reaches.some(
-      (reach) => reach.entity === note.entity && isReached(reach, erasure, note.record, text),
-    );
+    const own = reaches.filter(({ entity }) => entity === note.entity);
+    const showsErased = isReached(own, erasure, note, text);
     if (!isOwn && !showsErased && note.person !== inbox) continue;
     await notificationsTable.remove(transaction, note.id);
     if (note.person) writing.changeEvents.add(inboxEvent(note.person));
@@ -119,7 +118,6 @@ async function forgetCalls(writing: WriteContext, erasure: Erasure): Promise<voi
   for await (const delivery of outboxTable.callsAbout(
     writing.transaction,
     ...candidates(erasure, reaches),
-    erasure.id,
   )) {
     const { call, entity, event, record, payload, reason, reply } = delivery;
     const reach = reaches.find(
@@ -129,7 +127,7 @@ async function forgetCalls(writing: WriteContext, erasure: Erasure): Promise<voi
     const isOwn = record === erasure.id;
     const showsErased =
       (isOwn && (!reach || isFinished(delivery))) ||
-      (reach && isReached(reach, erasure, record ?? '', text)) ||
+      isReached(reach ? [reach] : [], erasure, delivery, text) ||
       ((isOwn || payload.includes(erasure.id)) && erasure.isQuotedIn(text));
     if (!showsErased) continue;
     const canRun = reach?.takesRecord && !isFinished(delivery) && reply === null;

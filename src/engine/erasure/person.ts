@@ -3,6 +3,7 @@ import { isStored } from '../../store/schema/names.ts';
 import { audit } from '../audit.ts';
 import { entityNamed } from '../context.ts';
 import { runAutomaticTransitions } from '../write/automatic.ts';
+import { requireGrant } from '../write/permit.ts';
 import { eraseStep } from '../write/steps.ts';
 import { findAsActor } from '../write/write.ts';
 import type { WriteContext } from '../write/write-context.ts';
@@ -14,6 +15,7 @@ import type { WriteContext } from '../write/write-context.ts';
 export async function erasePerson(writing: WriteContext, id: string): Promise<void> {
   const entity = entityNamed(writing.app, 'User');
   const row = await findAsActor(writing, entity, id);
+  await requireGrant(writing, entity, row, 'update');
   if (row.active) throw refusal('WRONG_STATE', (m) => m.accounts.deactivateFirst);
   const added = entity.fields.filter(
     (field) => !field.builtIn && !field.compute && isStored(field),

@@ -1,28 +1,24 @@
 import { type Hop, type Read, readsOf } from '../../core/expression/reads.ts';
 import { type Expression, mentions, type Node } from '../../core/expression/tree.ts';
-import { itemType, recordType, TEXT, typeOfField } from '../../core/expression/types.ts';
+import { itemType, TEXT } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { holdersOf } from '../../store/rows.ts';
 import { historyTable } from '../../store/tables/history.ts';
 import { currentRow, type WriteContext } from '../write/write-context.ts';
 import { type Erasure, valuesEverIn, versionsOf } from './erasure.ts';
+import { expressionsIn, viewOf } from './shown.ts';
 
 // A notification, a call's payload or a kept result was worked out from expressions about one
 // record, and may show an erased value in any form: formatted, cut short, or in capitals. So these
-// are found by what their expressions read, and by their content only where that does not tell.
+// are found by what their expressions read, and where that does not tell, by the records that they
+// quote and by their words.
 
 /** Whose texts may show what was erased. */
 export interface Reach {
   records: Set<string>;
   /** Whether any record's may, because it was read through `user`, `input` or a list of all records. */
   isAnywhere: boolean;
-}
-
-/** The expressions anywhere in a part of the model, such as a template or a call. */
-export function expressionsIn(part: unknown): Expression[] {
-  if (typeof part !== 'object' || part === null) return [];
-  return 'root' in part ? [part as Expression] : Object.values(part).flatMap(expressionsIn);
 }
 
 /** What showing these expressions reads. A record is shown by its title, which reads more. */
@@ -109,26 +105,21 @@ export async function reachOfAction(
   return reach;
 }
 
-/** The reach of an entity's records as the API gives them: computed fields and titles too. */
-export async function reachOfViews(
-  writing: WriteContext,
-  erasure: Erasure,
-  entity: Entity,
-): Promise<Reach> {
-  const record: Node = { kind: 'variable', name: 'record', type: recordType(entity.name) };
-  const members = entity.fields
-    .filter(({ from }) => !from)
-    .map(
-      (field): Node => ({
-        kind: 'member',
-        target: record,
-        name: field.name,
-        type: typeOfField(field, entity.name),
-      }),
-    );
-  const shown = [record, ...members].map((root) => ({ source: '', root }));
-  return reachOf(writing, erasure, readsToShow(writing.app.model.entities, shown));
-}
+/** The reach of an entity's records as the API gives them. */
+export const reachOfViews = (writing: WriteContext, erasure: Erasure, entity: Entity) =>
+  reachOf(writing, erasure, readsToShow(writing.app.model.entities, viewOf(entity)));
 
-export const isReached = (reach: Reach, erasure: Erasure, record: string, text: string) =>
-  reach.records.has(record) || (reach.isAnywhere && erasure.isQuotedIn(text));
+/**
+ * Whether a stored text shows what was erased. One from storage format 2 or earlier does not know
+ * which records it quotes, so there its words alone decide.
+ */
+export function isReached(
+  reaches: Reach[],
+  erasure: Erasure,
+  { record, quoted }: { record: string | null; quoted: string | null },
+  text: string,
+): boolean {
+  if (reaches.some(({ records }) => records.has(record ?? ''))) return true;
+  const mayQuote = quoted?.includes(erasure.id) ?? reaches.some(({ isAnywhere }) => isAnywhere);
+  return mayQuote && erasure.isQuotedIn(text);
+}

@@ -9,7 +9,6 @@ import { identitiesTable } from '../../store/tables/identities.ts';
 import { passwordsTable } from '../../store/tables/passwords.ts';
 import { savedViewsTable } from '../../store/tables/saved-views.ts';
 import { secondFactorsTable } from '../../store/tables/second-factors.ts';
-import { timersTable } from '../../store/tables/timers.ts';
 import { commentEvent } from '../change-events.ts';
 import { messagesOf } from '../context.ts';
 import { MENTION } from '../mentions.ts';
@@ -18,6 +17,7 @@ import type { Erasure } from './erasure.ts';
 import { forgetHistory } from './history.ts';
 import { forgetKeptResults } from './kept-results.ts';
 import { forgetDeliveries, forgetNotifications, formerAddresses } from './outbox.ts';
+import { forgetTimers } from './timers.ts';
 
 // Every one of the product's own tables, and how it forgets what was erased. The compiler holds the
 // list complete. A record's own tables and the search index are emptied by the write itself.
@@ -55,12 +55,6 @@ const forgetFiles: Forget = async ({ transaction }, { entity, id, keys, isAccoun
   if (isAccount) await filesTable.removeUploadsOf(transaction, id);
 };
 
-/** The message of a refusal may quote the record, so only its code is kept. */
-const forgetRefusals: Forget = async ({ transaction }, erasure) => {
-  for (const { id, reason } of await timersTable.ofRecord(transaction, erasure.id))
-    if (reason) await timersTable.update(transaction, id, { reason: reason.split(':', 1)[0] });
-};
-
 const forgetCredentials: Forget = async (writing, erasure) => {
   if (!erasure.isAccount) return;
   await credentialsTable.removePerson(writing.transaction, erasure.id);
@@ -94,7 +88,7 @@ const STORES: Record<OwnTableName, Forget | { goesWith: OwnTableName } | { holds
   nf_files: forgetFiles,
   nf_file_chunks: { goesWith: 'nf_files' },
   nf_file_uses: { goesWith: 'nf_files' },
-  nf_timers: forgetRefusals,
+  nf_timers: forgetTimers,
   nf_notifications: forgetNotifications,
   nf_outbox: forgetDeliveries,
   nf_views: withAccount(savedViewsTable.removePerson),

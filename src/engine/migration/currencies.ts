@@ -32,6 +32,10 @@ export async function planCurrencies(writing: WriteContext, plan: Plan, match: K
   const environment = { entities, constants: [], variables: { record: recordType(entity.name) } };
   for (const { from, to, owner } of withCells(match.fields).filter(isKeptField)) {
     const [was, is] = [from, to].map((field) => field.currencyPath ?? field.currency);
+    if (from.currencyPath && !is) {
+      const message = 'Its values lose their currency, so totals no longer keep currencies apart.';
+      plan.add('notice', [...owner, to.name], message);
+    }
     if (!was || !is || !(from.currencyPath || to.currencyPath) || to.compute) continue;
     const lines = findNamed(entity.fields, owner[1] ?? '');
     const fields = { record: entity.fields, line: lines?.fields ?? [] };

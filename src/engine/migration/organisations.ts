@@ -5,7 +5,7 @@ import { isList } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed, type Model } from '../../core/model/model.ts';
 import { type KeptEntity, withCells } from '../../store/migration/match.ts';
-import { continueSeries } from '../../store/migration/organisations.ts';
+import { continueOwnSeries, continueSharedSeries } from '../../store/migration/organisations.ts';
 import { tallyOf } from '../../store/migration/tally.ts';
 import { table } from '../../store/schema/names.ts';
 import type { WriteContext } from '../write/write-context.ts';
@@ -15,9 +15,12 @@ import { tallyWhere } from './tally-where.ts';
 // A constraint can wait until a value is next written, but what keeps organisations apart cannot:
 // a record without one, or with a reference into another, blocks the migration.
 
-async function planWithin({ transaction }: WriteContext, plan: Plan, entity: Entity) {
+async function planWithin({ transaction }: WriteContext, plan: Plan, match: KeptEntity) {
+  const { from, to: entity } = match;
   const { name, within } = entity;
-  if (entity.number) await continueSeries(transaction, entity);
+  const isShared = !within || (from.number && !from.within);
+  if (entity.number)
+    await (isShared ? continueSharedSeries : continueOwnSeries)(transaction, entity);
   if (!within) return plan.add('safe', [name], 'No longer within an organisation.');
   const path = within.path.join('.');
   const lost = await tallyOf(
@@ -48,11 +51,12 @@ function crossing({ entities }: Model, entity: Entity, field: Field, lines?: str
 export async function planOrganisation(
   writing: WriteContext,
   plan: Plan,
-  { to: entity, fields }: KeptEntity,
+  match: KeptEntity,
   changed: Entity[],
 ): Promise<void> {
   const { model } = writing.app;
-  if (changed.includes(entity)) await planWithin(writing, plan, entity);
+  const { to: entity, fields } = match;
+  if (changed.includes(entity)) await planWithin(writing, plan, match);
   for (const { from, to: field, owner } of withCells(fields)) {
     if (!field || !isConfined(model.entities, entity, field)) continue;
     if (from && !changed.some(({ name }) => name === entity.name || name === field.to)) continue;

@@ -1,14 +1,20 @@
-import { isMember } from '../../core/access/membership.ts';
-import { organisationEntityOf, organisationOf } from '../../core/access/organisations.ts';
+import { holdsWithin, isMember } from '../../core/access/membership.ts';
+import {
+  organisationEntityOf,
+  organisationIdOf,
+  organisationOf,
+} from '../../core/access/organisations.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
-import { ALWAYS, equals, recordOf, variable } from '../../core/expression/build.ts';
+import { ALWAYS, anyOf, equals, recordOf, variable } from '../../core/expression/build.ts';
 import type { Node } from '../../core/expression/tree.ts';
 import { recordType } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Grant, Model } from '../../core/model/model.ts';
 import { grantsOn } from '../access/row-access.ts';
+import { explained } from '../explain/explained.ts';
 import { holds } from '../resolve.ts';
 import type { Draft } from './draft.ts';
+import { forbidden } from './permit.ts';
 import { idsIn, UNKNOWN } from './references.ts';
 
 /** Whether `target` is a member of the organisation of `record`. */
@@ -16,6 +22,23 @@ function targetIsMember(model: Model, entity: Entity): Node {
   const own = organisationOf(model.entities, recordOf(entity)) as Node;
   const name = organisationEntityOf(model.entities, entity.name) as string;
   return isMember(model, name, variable('target', recordType('User')), (it) => equals(it, own));
+}
+
+/**
+ * Refuses a new record in an organisation where none of the writer's grants can hold. It runs before
+ * defaults are worked out, since they read that organisation's records, and a form's preview shows them.
+ */
+export async function refuseOutsiders({ writing, entity, row }: Draft): Promise<void> {
+  const { model } = writing.app;
+  const grants = permissionsOf(model, writing.actor).grantsFor(entity.name, 'create');
+  const roles = grants.flatMap(({ member }) => member?.role ?? []);
+  const id = entity.within && organisationIdOf(entity, row);
+  if (!id || roles.length < grants.length) return;
+  const organisation = variable('target', recordType(entity.within?.organisation ?? ''));
+  const root = anyOf(roles.map((role) => holdsWithin(model, role, organisation)));
+  if (await holds(writing, { source: `heldAs(${roles})`, root }, { target: id })) return;
+  const cause = { kind: 'grant', entity, row, action: 'create' } as const;
+  throw await explained(writing, forbidden(entity, 'create'), cause);
 }
 
 /** Whether a field is written under member roles alone, given the grants that hold on its record. */

@@ -1,11 +1,8 @@
 import { organisationIdOf } from '../../core/access/organisations.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Values } from '../../core/values/value.ts';
-import { seriesTable } from '../../store/tables/series.ts';
+import { SERIALS_PER_YEAR, seriesTable } from '../../store/tables/series.ts';
 import type { WriteContext } from './write-context.ts';
-
-/** `_serial` is the year times this, plus the counter. */
-const PER_YEAR = 1e11;
 
 /** Each organisation counts its own records. */
 const counterOf = (entity: Entity, row: Values) => ({
@@ -26,7 +23,7 @@ export async function nextNumber(
   const number = series.replace(/\{(year|0+)\}/g, (_, part) =>
     part === 'year' ? yearText : String(last).padStart(part.length, '0'),
   );
-  return { number, _serial: year * PER_YEAR + last };
+  return { number, _serial: year * SERIALS_PER_YEAR + last };
 }
 
 /** Has the series go on from an adopted number. One that is written another way sorts first. */
@@ -52,5 +49,5 @@ export async function continueFrom(
   if (!found) return 0;
   const [year, count] = [Number(found.year ?? 0), Number(found.count)];
   await seriesTable.raiseTo(writing.transaction, counterOf(entity, row), year, count);
-  return year * PER_YEAR + count;
+  return year * SERIALS_PER_YEAR + count;
 }

@@ -20,7 +20,7 @@ import { deleteRecord } from './deletion.ts';
 import { Draft, markUpdated } from './draft.ts';
 import { runEffects } from './effects.ts';
 import { eraseRecord } from './erase.ts';
-import { refuseStrangers } from './members.ts';
+import { refuseOutsiders, refuseStrangers } from './members.ts';
 import { fillInOrganisation, keepInOrganisation } from './organisation.ts';
 import { forbidden, requireEditable, requireGrant, writableAmong } from './permit.ts';
 import { requireBearableSize } from './record-size.ts';
@@ -90,6 +90,7 @@ export async function createStep(
   if (first && !first.when)
     Object.assign(row, { state: first.state, stateSince: writing.now, _stay: 1 });
   await fill(draft, given);
+  if (isRequest && entity.within) await refuseOutsiders(draft);
   if (entity.number && !entity.numberOn)
     Object.assign(row, await nextNumber(writing, entity, entity.number, row));
   await draft.derive();

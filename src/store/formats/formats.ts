@@ -2,12 +2,13 @@ import type { Connection } from '../database.ts';
 import type { Dialect } from '../dialect.ts';
 import { FIRST_TABLES } from './1-first-tables.ts';
 import { MAIL_RECIPIENTS } from './2-mail-recipients.ts';
+import { QUOTED_RECORDS } from './3-quoted-records.ts';
 import type { Columns, ColumnType, FormatChange } from './format.ts';
 
 // The product's own tables change by numbered migrations. A database's storage format is the number
 // of them that it has had, and a new database has them all in turn.
 
-const FORMATS = [FIRST_TABLES, MAIL_RECIPIENTS] as const;
+const FORMATS = [FIRST_TABLES, MAIL_RECIPIENTS, QUOTED_RECORDS] as const;
 const CHANGES: readonly FormatChange[] = FORMATS;
 
 type TablesIn<Change> = Change extends { tables?: infer Tables } ? keyof Tables : never;

@@ -4,7 +4,7 @@ import { getNamed } from '../../core/model/model.ts';
 import type { Connection } from '../database.ts';
 import { dropIndexes, isUnique } from '../schema/indexes.ts';
 import { table, tableName } from '../schema/names.ts';
-import { seriesTable } from '../tables/series.ts';
+import { SERIALS_PER_YEAR, seriesTable } from '../tables/series.ts';
 import { dropColumn } from './alter.ts';
 import type { KeptEntity } from './match.ts';
 
@@ -45,8 +45,8 @@ export async function fillWithinColumn(
   await transaction.run(`UPDATE ${table(entity.name)} SET "${WITHIN_COLUMN}" = ${sql}`);
 }
 
-/** No number may be given twice, so whoever holds records goes on from the highest so far. */
-export async function continueSeries(transaction: Connection, entity: Entity): Promise<void> {
+/** Where one series covered all records, or now does, each counter goes on from the highest of any. */
+export async function continueSharedSeries(transaction: Connection, entity: Entity): Promise<void> {
   const column = organisationColumn(entity);
   const holders = column
     ? await transaction.cells(`SELECT DISTINCT "${column}" FROM ${table(entity.name)}`)
@@ -54,5 +54,20 @@ export async function continueSeries(transaction: Connection, entity: Entity): P
   for (const [year, last] of await seriesTable.highest(transaction, entity.name)) {
     for (const [organisation] of holders as [string | null][])
       await seriesTable.raiseTo(transaction, { entity: entity.name, organisation }, year, last);
+  }
+}
+
+/** Each organisation goes on from the highest number among the records that it now holds. */
+export async function continueOwnSeries(transaction: Connection, entity: Entity): Promise<void> {
+  const highest = await transaction.cells(
+    `SELECT "${organisationColumn(entity)}", max(_serial) FROM ${table(entity.name)}
+     WHERE _serial > 0 GROUP BY 1, _serial / ${SERIALS_PER_YEAR}`,
+  );
+  for (const [organisation, serial] of highest as [string | null, unknown][]) {
+    const [year, last] = [
+      Math.floor(Number(serial) / SERIALS_PER_YEAR),
+      Number(serial) % SERIALS_PER_YEAR,
+    ];
+    await seriesTable.raiseTo(transaction, { entity: entity.name, organisation }, year, last);
   }
 }

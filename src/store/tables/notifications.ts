@@ -24,6 +24,8 @@ export interface NotificationRow {
   delivery: string | null;
   /** JSON: what its person must still be able to read when it is mailed. Null if it goes regardless. */
   sources: string | null;
+  /** The ids of the records whose words it may hold, between spaces. Null if that is not known. */
+  quoted: string | null;
 }
 
 export const notificationsTable = {
@@ -31,7 +33,7 @@ export const notificationsTable = {
 
   /** Newest first. */
   page: (reader: Reader, person: string, before: string, limit: number) =>
-    boundedRows<Omit<NotificationRow, 'person' | 'delivery' | 'sources'>>(
+    boundedRows<Omit<NotificationRow, 'person' | 'delivery' | 'sources' | 'quoted'>>(
       reader,
       ['id', 'at', 'subject', 'text', 'entity', 'record', 'read_at'],
       'FROM nf_notifications WHERE person = $1 AND id < $2 ORDER BY id DESC LIMIT $3',
@@ -61,13 +63,13 @@ export const notificationsTable = {
       delivery,
     ]),
 
-  /** Those about one of these records, about any of these entities, or in this inbox. */
-  about: (reader: Reader, records: string[], entities: string[], person: string) =>
+  /** Those about one of these records, those that may quote the record `id`, and those in this inbox. */
+  about: (reader: Reader, records: string[], id: string, person: string) =>
     rowsWhere<NotificationRow>(
       reader,
       'nf_notifications',
-      `${isAmong(reader, 'record', '$1')} OR ${isAmong(reader, 'entity', '$2')} OR person = $3`,
-      [JSON.stringify(records), JSON.stringify(entities), person],
+      `${isAmong(reader, 'record', '$1')} OR quoted IS NULL OR quoted LIKE $2 OR person = $3`,
+      [JSON.stringify(records), `%${id}%`, person],
     ),
 
   remove: removeBy('nf_notifications', 'id'),

@@ -37,6 +37,8 @@ export interface DeliveryRow {
   reason: string | null;
   /** A reply that could not be applied. */
   reply: string | null;
+  /** For a call: the ids of the records whose words it may hold, between spaces. Null if that is not known. */
+  quoted: string | null;
 }
 
 /** The call of invitations, resets and sign-ups. No author's call can have this name. */
@@ -134,13 +136,13 @@ export const outboxTable = {
       [before],
     ),
 
-  /** The calls about one of these records, about any of these entities, or that hold this id. */
-  callsAbout: (reader: Reader, records: string[], entities: string[], id: string) =>
+  /** The calls about one of these records, and those that may quote the record `id`. */
+  callsAbout: (reader: Reader, records: string[], id: string) =>
     rowsWhere<DeliveryRow>(
       reader,
       'nf_outbox',
-      `kind NOT IN ('email', 'notify') AND (${isAmong(reader, 'record', '$1')} OR ${isAmong(reader, 'entity', '$2')} OR payload LIKE $3)`,
-      [JSON.stringify(records), JSON.stringify(entities), `%${id}%`],
+      `kind NOT IN ('email', 'notify') AND (${isAmong(reader, 'record', '$1')} OR quoted IS NULL OR quoted LIKE $2)`,
+      [JSON.stringify(records), `%${id}%`],
     ),
 
   /** The mails for a person or for one of these addresses, and all account mail for nobody in particular. */

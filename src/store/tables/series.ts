@@ -1,5 +1,8 @@
 import type { Connection } from '../database.ts';
 
+/** A record's `_serial`, by which numbers sort, is its year times this, plus its count. */
+export const SERIALS_PER_YEAR = 1e11;
+
 interface Counter {
   entity: string;
   organisation: string | null;

@@ -17,7 +17,7 @@ function inputOf(constants: ConstantView[]): JsonSchema {
 
 export const CONSTANT_ROUTES = {
   'GET /api/constants': {
-    id: 'readConstants',
+    id: 'getConstants',
     summary: 'Read the settings that the caller may change',
     access: 'person',
     forConstants: () => ({}),
