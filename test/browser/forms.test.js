@@ -226,7 +226,9 @@ describe.skipIf(!browserAvailable)('a German application', () => {
     await page.getByLabel('Price').fill('1.5');
     await page.getByLabel('Due').fill('3.4.2026');
     await page.getByRole('button', { name: 'Anlegen' }).click();
-    await expect(page.getByLabel('Price')).toHaveAccessibleDescription(/eine Zahl wie 1234,50/);
+    await expect(page.getByLabel('Price')).toHaveAccessibleDescription(
+      /einen Betrag in EUR wie 1234,50/,
+    );
     await expect(page.getByLabel('Summary')).toHaveAccessibleDescription(
       'Summary muss angegeben werden.',
     );

@@ -43,6 +43,28 @@ constants:
 `;
 
 onEachDatabase((database) => {
+  test('an edit lets a transition pass that the old value held up', async () => {
+    const site = await startApp(
+      `
+entities: { Order: { fields: { size: integer } } }
+lifecycles:
+  Order:
+    initial: open
+    states: { open: {}, placed: {} }
+    transitions: { place: { from: open, to: placed, auto: true, when: record.size > 0 } }
+rules: { Order: { small: { on: [place], check: record.size <= LIMIT } } }
+constants: { LIMIT: { value: 10, editableBy: [admin] } }
+`,
+      database,
+    );
+    const { actor } = await site.person('Ada', ['admin']);
+    for (const size of [15, 30]) await site.system.create('Order', { size });
+    await editConstants(site.app, actor, { LIMIT: '20' });
+    const [small, large] = (await site.system.list('Order', { sort: 'size' })).items;
+    expect([small.state, large.state]).toEqual(['placed', 'open']);
+    expect((await site.system.get('Order', large.id))._heldUp).toHaveLength(1);
+  });
+
   test('its editors change a constant within its bounds, for every process and in the audit log', async () => {
     const site = await startApp(shop(), database);
     const [boss, clerk] = [

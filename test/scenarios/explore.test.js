@@ -155,6 +155,7 @@ describe('what is no finding', () => {
     ['expenses', 500],
     ['helpdesk', 500],
     ['hiring', 1000],
+    ['invoicing', 800],
     ['leave', 500],
     ['purchasing', 1500],
   ])('%s, in which it reaches every state', async (name, steps) => {

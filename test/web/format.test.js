@@ -10,7 +10,12 @@ import {
   timeForTyping,
 } from '../../src/web/format/dates.ts';
 import { parseDuration } from '../../src/web/format/durations.ts';
-import { formatNumber, numberForTyping, parseNumber } from '../../src/web/format/numbers.ts';
+import {
+  formatNumber,
+  hasOtherSign,
+  numberForTyping,
+  parseNumber,
+} from '../../src/web/format/numbers.ts';
 import { region, setRegion } from '../../src/web/format/region.ts';
 
 const LOCALES = [
@@ -145,4 +150,14 @@ describe('durations', () => {
     expect(formatTimeSpan('1d2h30m5s', region)).toBe('1 day 2 hr 30 min');
     expect(formatTimeSpan('2m5s', region)).toBe('2 min 5 sec');
   });
+});
+
+test.each([
+  ['£100', 'USD', true],
+  ['$100', 'CHF', true],
+  ['$100', 'USD', false],
+  ['100', 'USD', false],
+  ['￥100', 'JPY', false],
+])('%s, typed for %s, names another currency: %s', (typed, currency, expected) => {
+  expect(hasOtherSign(typed, currency)).toBe(expected);
 });

@@ -156,6 +156,8 @@ export class Translation {
 
   private admit(owner: Owner, field: Field): string {
     const { entity, among, successor } = this.placeOf(owner, field);
+    // The formula of computed lines has the type of those very lines, and so asks for their name.
+    if (field.fields) this.names.set(field, successor?.name ?? field.name + FORMERLY);
     const compute = field.compute && derived(this.node(field.compute.root));
     const to = field.to && this.renames.entity(field.to);
     const own: Field = {

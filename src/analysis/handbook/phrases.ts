@@ -187,6 +187,8 @@ export function overItems(node: Of<'iterate'>, scope: Scope, listed?: string) {
 function iteration(node: Of<'iterate'>, scope: Scope): string {
   const { list, inner } = overItems(node, scope);
   if (node.operation === 'exists' || node.operation === 'all') return scope.clause(node, scope);
+  if (node.body.kind === 'row')
+    return fill(scope.book.words.expressions.lists.rows, list, phrase(node.body, inner));
   const isTest = node.operation === 'filter' || node.operation === 'find';
   const body = isTest ? scope.clause(node.body, inner) : operand(node.body, inner);
   return fill(scope.book.words.expressions.lists[node.operation], list, body);

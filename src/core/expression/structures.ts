@@ -41,14 +41,27 @@ export function comparison(operator: Comparison, first: Node, second: Node): Nod
     const isNull: Node = { kind: 'isNull', type: BOOLEAN, operand };
     return operator === '==' ? isNull : { kind: 'not', type: BOOLEAN, operand: isNull };
   }
-  const [left, right, type] = unify(first, second, 'compare');
+  const [left, right, type] = unifyCompared(first, second);
   if (isEquality) demand(type, EQUATABLE, 'compare', NEVER_NULL);
   else demand(type, ORDERED, 'order');
   return { kind: 'compare', type: BOOLEAN, operator, left, right };
 }
 
+/** An amount may be compared with what it was `before`. Only calculating with both could book a wrong one. */
+function unifyCompared(first: Node, second: Node) {
+  const asOfNow = (node: Node): Node =>
+    node.type.kind === 'number' && /^before\.\w+$/.test(node.type.currencyPath ?? '')
+      ? {
+          ...node,
+          type: { ...node.type, currencyPath: node.type.currencyPath?.replace('before', 'record') },
+        }
+      : node;
+  return unify(asOfNow(first), asOfNow(second), 'compare');
+}
+
 export function pair(kind: 'same' | 'coalesce', first: Node, second: Node): Node {
-  const [left, right, type] = unify(first, second, kind === 'same' ? 'compare' : 'choose between');
+  const [left, right, type] =
+    kind === 'same' ? unifyCompared(first, second) : unify(first, second, 'choose between');
   demand(type, EQUATABLE, `use \`${kind}\` on`, NEVER_NULL);
   return { kind, type: kind === 'same' ? BOOLEAN : type, left, right };
 }

@@ -10,10 +10,13 @@ import {
 } from '../../core/model/editable-constants.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { isValues, type Value, type Values } from '../../core/values/value.ts';
+import { timersTable } from '../../store/tables/timers.ts';
 import { audit } from '../audit.ts';
 import type { App, Context } from '../context.ts';
 import { requireCurrent } from '../revision.ts';
+import { runAutomaticTransitions } from '../write/automatic.ts';
 import { inWrite } from '../write/write.ts';
+import type { WriteContext } from '../write/write-context.ts';
 import { type Edits, readEdits, storeEdits } from './current.ts';
 
 const MOST_FAULTS = 200;
@@ -54,6 +57,17 @@ function readGiven(context: Context, given: Values): Values {
 const audited = (value: Edits[string]): AuditedValue =>
   Array.isArray(value) ? value.map(String) : typeof value === 'boolean' ? value : String(value);
 
+/** A rule that held an automatic transition up may let it pass now. */
+async function retryHeldUp(writing: WriteContext): Promise<void> {
+  for (const entity of writing.app.model.entities)
+    for (const { record } of await timersTable.takeRefusedAutomatic(
+      writing.transaction,
+      entity.name,
+    ))
+      writing.awaitingAutomatic.set(record, entity);
+  await runAutomaticTransitions(writing);
+}
+
 /** Changes all of the given constants or none. Gives what `readConstants` gives afterwards. */
 export async function editConstants(app: App, actor: Actor, given: Value): Promise<Edits> {
   if (!isValues(given)) throw refusal('BAD_REQUEST', (m) => m.requests.valuesNoObject);
@@ -71,6 +85,7 @@ export async function editConstants(app: App, actor: Actor, given: Value): Promi
     if (Object.keys(changes).length > 0) {
       await storeEdits(writing.transaction, edits);
       await audit(writing, 'constantsChanged', null, { changes });
+      await retryHeldUp({ ...writing, constants });
     }
     return readConstants({ ...writing, constants });
   });

@@ -45,6 +45,17 @@ export function parseNumber(typed: string): string | null {
   return `${sign}${digits}${fraction ? `.${fraction}` : ''}`;
 }
 
+/** Whether typed text has the sign of another currency, as `£5` has where dollars are asked for. */
+export function hasOtherSign(typed: string, currency: string): boolean {
+  const own = (['symbol', 'narrowSymbol'] as const)
+    .map((currencyDisplay) =>
+      numberFormat({ style: 'currency', currency, currencyDisplay }).format(0),
+    )
+    .join('')
+    .normalize('NFKC');
+  return (typed.normalize('NFKC').match(/\p{Sc}/gu) ?? []).some((sign) => !own.includes(sign));
+}
+
 export function formatBytes(size: number): string {
   const [unit, divisor] = size >= 1e6 ? ['megabyte', 1e6] : ['kilobyte', 1e3];
   const format = numberFormat({ style: 'unit', unit, maximumFractionDigits: 1 });

@@ -59,7 +59,7 @@ export function RecordPage({ entity, id, sections, missing, slots }: RecordPageP
         <div className="record-side">
           {entity.states && (
             <AvailableActionsPanel entity={entity} record={record}>
-              <slots.StateDiagram entity={entity} record={record} />
+              {entity.states.length > 0 && <slots.StateDiagram entity={entity} record={record} />}
             </AvailableActionsPanel>
           )}
           <slots.Access entity={entity} record={record} />

@@ -90,7 +90,7 @@ function CommentEntry({ comment }: { comment: Comment }) {
 function HistoryEntry({ entity, item }: { entity: EntityView; item: HistoryItem }) {
   const name = actorName(item.by);
   const changes = fieldsNamed(entity, item.action === 'create' ? [] : Object.keys(item.changes))
-    .filter((field) => field.builtIn !== 'record')
+    .filter((field) => field.builtIn !== 'record' || field.name === 'number')
     .map((field) => ({
       field,
       from: item.changes[field.name]?.from,

@@ -1,3 +1,4 @@
+import { hasStates } from '../../../src/core/model/lifecycle.ts';
 import { contextOf } from '../../../src/engine/context.ts';
 import { storeUpload } from '../../../src/engine/files/storage.ts';
 import { allRows } from '../../../src/store/rows.ts';
@@ -26,7 +27,7 @@ async function readTables({ model, database }) {
 export async function forceStates({ app }, stateOf) {
   const tables = await readTables(app);
   await app.database.transaction(async (transaction) => {
-    for (const entity of app.model.entities.filter(({ lifecycle }) => lifecycle)) {
+    for (const entity of app.model.entities.filter(hasStates)) {
       for (const [index, { id }] of tables[entity.name].entries()) {
         const sql = `UPDATE "${entity.name}" SET state = $1 WHERE id = $2`;
         await transaction.run(sql, [stateOf(entity.lifecycle.states, index).name, id]);

@@ -248,7 +248,8 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       timeOfDay: 'Geben Sie eine Uhrzeit wie 09:30 ein.',
       duration: 'Geben Sie eine Dauer wie 1d 2h 30m ein (Tage, Stunden, Minuten).',
       integer: 'Geben Sie eine ganze Zahl ein.',
-      number: (example) => `Geben Sie eine Zahl wie ${example} ein.`,
+      number: (example, currency) =>
+        `Geben Sie ${currency ? `einen Betrag in ${currency}` : 'eine Zahl'} wie ${example} ein.`,
     },
     files: {
       attach: 'Anhängen',

@@ -82,6 +82,7 @@ export const handbookExpressions: typeof english = {
     filter: '{0}, soweit gilt: {1}',
     find: 'erster Eintrag in {0}, für den gilt: {1}',
     map: '{1}, für jeden Eintrag in {0}',
+    rows: 'eine Zeile für jeden Eintrag in {0}, mit {1}',
     sortBy: '{0}, geordnet nach {1}',
     over: '{0}, über {1}',
     dayOf: '{0} von {1}',

@@ -246,7 +246,8 @@ export function browser(format: CountFormat) {
       timeOfDay: 'Enter a time such as 09:30.',
       duration: 'Enter a duration such as 1d 2h 30m.',
       integer: 'Enter a whole number.',
-      number: (example: string) => `Enter a number such as ${example}.`,
+      number: (example: string, currency?: string) =>
+        `Enter ${currency ? `an amount in ${currency}` : 'a number'} such as ${example}.`,
     },
     files: {
       attach: 'Attach',

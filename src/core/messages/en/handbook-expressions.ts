@@ -85,6 +85,7 @@ export const handbookExpressions = {
     over: '{0}, over {1}',
     dayOf: '{0} of {1}',
     map: '{1}, for each of {0}',
+    rows: 'one row for each of {0}, holding {1}',
     sortBy: '{0}, ordered by {1}',
 
     first: 'the first of {0}',
