@@ -219,7 +219,9 @@ roles:
     signUp: true
     grants:
       - { entity: Company, can: [create], fields: [name] }
-      - { entity: Invitation, can: [read, accept], where: record.email == user.email }
+      - entity: Invitation
+        can: [read, accept]
+        where: record.email.lower() == user.email.lower()
   interviewer:
     heldThrough: { entity: Member, person: person, where: record.role == 'interviewer' }
     includes: [colleague]
@@ -246,8 +248,12 @@ roles:
       - { entity: Scorecard, can: [read, create] }
     denies:
       # Whoever applies for a job at their own company is a candidate like any other.
-      - { entity: Application, can: [read], where: record.email == user.email }
-      - { entity: Scorecard, can: [read], where: record.application.email == user.email }
+      - entity: Application
+        can: [read]
+        where: record.email.lower() == user.email.lower()
+      - entity: Scorecard
+        can: [read]
+        where: record.application.email.lower() == user.email.lower()
   owner:
     heldThrough: { entity: Member, person: person, where: record.role == 'owner' }
     includes: [recruiter]
@@ -276,7 +282,7 @@ calls:
     notify:
       to: =record.email
       subject: "Join {{ record.invitedTo }} on Hiring"
-      text: Sign in or sign up with this address, and you will find the invitation waiting.
+      text: "Sign in or sign up with this address, and accept at {{ link(record) }}"
   tellRecruiters:
     on: [Application.create]
     notify:

@@ -46,7 +46,7 @@ scenarios:
       within: $bolt
       create: Invitation
       name: second
-      values: { email: rae@example.com, role: interviewer }
+      values: { email: Rae@example.com, role: interviewer }
     - { as: rae, do: accept, on: $second }
     - { as: rae, read: $cook, can: [update] }
     - { as: rae, read: $pilot, cannot: [update], hidden: [salary] }

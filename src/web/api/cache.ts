@@ -57,8 +57,8 @@ export async function refreshSignIn(): Promise<void> {
 }
 
 /** Narrows all requests to an organisation, or with '' to none, and drops what was read before. */
-export function enterOrganisation(id: string): void {
-  if (narrowTo(id)) void cache.resetQueries({ queryKey: ['data'] });
+export function enterOrganisation(id: string, isOnly = false): void {
+  if (narrowTo(id, isOnly)) void cache.resetQueries({ queryKey: ['data'] });
 }
 
 export async function switchOrganisation(id: string): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Problem } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
 import { parseAnswer, type RouteRequest } from './request.ts';
-import { withinHeader } from './within.ts';
+import { isNarrowed, withinHeader } from './within.ts';
 
 /** A refusal by the server, or `OFFLINE` with status 0 when it could not be reached. */
 export class ApiError extends Error {
@@ -53,7 +53,8 @@ export async function send<Result>(
   { idempotencyKey, signal, everywhere }: SendOptions = {},
 ): Promise<Result> {
   const { route, method, path, body, version } = request;
-  const headers = new Headers({ accept: 'application/json', ...(!everywhere && withinHeader()) });
+  const within = !everywhere && isNarrowed(request) && withinHeader();
+  const headers = new Headers({ accept: 'application/json', ...within });
   const payload = method === 'GET' ? undefined : JSON.stringify(body ?? {});
   if (payload) headers.set('content-type', 'application/json');
   if (version !== undefined) headers.set('if-match', `"${version}"`);

@@ -13,8 +13,9 @@ import { chooseLanguage } from '../messages/catalogue.ts';
 async function loadApplication({ signal }: { signal: AbortSignal }): Promise<Application> {
   const application = await send(request('GET /api/app'), { signal });
   const { locale, timezone } = application.purpose;
+  const { current, hasChoice } = application.organisations ?? {};
   // A sign-in that has ended may be renewed, and then goes on where it was.
-  if (application.me) enterOrganisation(application.organisations?.current?.id ?? '');
+  if (application.me) enterOrganisation(current?.id ?? '', Boolean(current) && !hasChoice);
   setRegion(locale, timezone);
   chooseLanguage(locale);
   return withBuiltInLabels(application);

@@ -40,7 +40,7 @@ export async function fetchPreview(target: FormTarget, edits: Edits, signal?: Ab
     const body = { id: record?.id, transition, values: valuesWithout(hidden) };
     const preview = await send(
       request('POST /api/preview/:entity', { entity: entity.name, body }),
-      { signal },
+      { signal, everywhere: record !== undefined },
     );
     return toFormPreview(preview, fields, edits);
   }

@@ -2,8 +2,9 @@ import { CircleCheck } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
-import type { EntityView } from '../../core/api/application.ts';
+import type { Application, EntityView } from '../../core/api/application.ts';
 import type { Screen } from '../../core/model/screen.ts';
+import { cache, refreshApplication } from '../api/cache.ts';
 import { isReadable, type WriteResult } from '../api/writes.ts';
 import { CreateForm } from '../form/create-form.tsx';
 import { toastWritten } from '../form/written.ts';
@@ -25,10 +26,19 @@ export function CreatePage({ entity, screen }: CreatePageProps) {
   const [sent, setSent] = useState<WriteResult | null>(null);
   const parent = screen ? undefined : wayBack(entity);
 
-  function onCreated(written: WriteResult) {
-    if (written._done || !isReadable(written)) return setSent(written);
-    toastWritten(written, t.form.created(written._title));
+  function open(written: WriteResult, title: string) {
+    toastWritten(written, t.form.created(title));
     navigate(recordPath(app, entity.name, written.id), { replace: true });
+  }
+
+  async function onCreated(written: WriteResult) {
+    if (!written._done && isReadable(written)) return open(written, written._title);
+    setSent(written);
+    if (!app.organisations || app.organisations.current) return;
+    // A founder reads their first organisation only from the next request on.
+    await refreshApplication();
+    const current = cache.getQueryData<Application>(['app'])?.organisations?.current;
+    if (current?.id === written.id) open(written, current.title);
   }
 
   return (

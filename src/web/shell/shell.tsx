@@ -53,6 +53,7 @@ export function Shell({ expired, children }: { expired: boolean; children: React
 }
 
 function Navigation() {
+  const { organisations } = useApplication();
   const [open, setOpen] = useState<'palette' | 'drawer' | null>(null);
   const close = () => setOpen(null);
   const search = () => setOpen('palette');
@@ -71,7 +72,7 @@ function Navigation() {
     <>
       <header className="phone-bar">
         <Button look="quiet" icon={Menu} label={t.shell.menu} onClick={() => setOpen('drawer')} />
-        <Brand />
+        <Brand title={organisations?.hasChoice ? organisations.current?.title : undefined} />
         <Button look="quiet" icon={Search} label={t.search.title} onClick={search} />
       </header>
       <Sidebar onSearch={search} />
