@@ -151,7 +151,7 @@ describe.skipIf(!browserAvailable)('accounts', () => {
     await expect(ada.getByText('Backups')).toBeVisible();
     await expectAccessible(ada);
     await press(ada, 'Deactivate');
-    await expect(ada.getByRole('alert')).toContainText('Tasks (Owner): 1');
+    await expect(ada.getByRole('alert')).toContainText(['wait for a step', 'Tasks (Owner): 1']);
     await expectAccessible(ada);
     await press(ada.getByRole('dialog'), 'Deactivate');
     await expect(eve.getByRole('dialog', { name: 'Sign in again' })).toBeVisible();

@@ -201,7 +201,11 @@ constants: { HOST: { value: example.com, editableBy: [boss] } }`,
       { ...limit({ max: 11 }), ...large },
       [],
     ],
-    ['one that holds for none', { ...limit({ max: 10 }), ...large }, ['never-true MOST > 10']],
+    [
+      'one that holds for none',
+      { ...limit({ max: 10 }), ...large },
+      ['dead-end sent', 'never-true approve', 'unreachable-state done'],
+    ],
   ]);
   testChanges([['wider bounds', { ...limit({ max: 11 }), ...large }, limit({ max: 12 }), 'MOST']]);
 });

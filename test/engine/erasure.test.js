@@ -6,10 +6,12 @@ import { describe, expect, test } from 'vitest';
 import { handbookOf } from '../../src/analysis/handbook/handbook.ts';
 import { readAudit } from '../../src/engine/audit.ts';
 import { deliveriesOf } from '../../src/engine/calls/administration.ts';
+import { PAUSED } from '../../src/engine/calls/pause.ts';
 import { saveView } from '../../src/engine/saved-views.ts';
 import { requestMail } from '../../src/server/identity/account-mail.ts';
 import { inSnapshot } from '../../src/store/migration/snapshot.ts';
 import { identitiesTable } from '../../src/store/tables/identities.ts';
+import { metaTable } from '../../src/store/tables/meta.ts';
 import { writeBackup } from '../../src/transfer/backup/backup.ts';
 import { expectChanges } from '../analysis/changes.js';
 import { folder, Live } from '../migration/support.js';
@@ -103,6 +105,10 @@ async function placesOfMarker({ app: { database }, location }) {
 async function hiring(database) {
   const site = await startApp(HIRING, database, { sendsMail: true, now: '2026-03-02T09:00:00Z' });
   const [ann, bob] = [await site.person('Ann', ['staff']), await site.person('Bob', ['staff'])];
+  // The server must not change the outbox while it is compared.
+  await site.app.database.transaction((transaction) =>
+    metaTable.put(transaction, { [PAUSED]: 'now' }),
+  );
   const http = await site.http(ann);
   let keys = 0;
   const keyed = (key = ++keys) => ({ 'idempotency-key': `key-${key}` });

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { handbookOf } from '../../src/analysis/handbook/handbook.ts';
-import { expectChanges, field } from '../analysis/changes.js';
+import { expectChanges } from '../analysis/changes.js';
 import { emptyLocation, folder, Live, ninefold } from '../migration/support.js';
 import { load } from '../spec/support.js';
 import { faultsOf, modelOf, startApp } from '../support/app.js';
@@ -158,9 +158,8 @@ test('check says where `ignoreCase` does not belong', () => {
 });
 
 test('diff and the handbook tell of it', async () => {
-  const keys = { type: 'text', unique: true };
-  await expectChanges(field('code', keys), field('code', { ...keys, ignoreCase: true }), [
-    'The `ignoreCase` of the field `code`',
+  await expectChanges(tags('type: text'), tags('type: text, ignoreCase: true'), [
+    'The `ignoreCase` of the field `name`',
   ]);
   expect(JSON.stringify(handbookOf(modelOf(tags('type: text, ignoreCase: true'))))).toContain(
     'Values that differ only in upper and lower case count as the same.',

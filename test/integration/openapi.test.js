@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { typesFor } from 'openapi-generator-for-tests';
 import { expect, onTestFinished, test } from 'vitest';
+import { assignableRoles } from '../../src/core/access/actor.ts';
 import { startApp } from '../support/app.js';
 import { ROOT } from '../support/available.js';
 import { temporaryFolder } from '../support/databases.js';
@@ -12,7 +13,7 @@ test.each(readdirSync(join(ROOT, 'examples')))(
   "each role's document of %s is valid",
   async (name) => {
     const site = await startApp(`examples/${name}`);
-    for (const { name: role } of site.app.model.roles) {
+    for (const role of ['public', ...assignableRoles(site.app.model).map((it) => it.name)]) {
       const http = await site.http(role === 'public' ? undefined : await site.person(role, [role]));
       const { body } = await http.get('/api/openapi.json');
       const ids = Object.values(body.paths)

@@ -18,6 +18,8 @@ roles:
     grants:
       - entity: Task
         can: [read, create, update, delete, comment, import, export, finish]
+constants:
+  HOURS: { value: 8, editableBy: [admin] }
 `;
 
 async function start() {

@@ -128,7 +128,7 @@ async function ask({ http, agent, within }, { gets, posts, tools }) {
     ...posts.map(async (post) => [post[0], await http.post(...post)]),
     ...tools.map(async ([name, given]) => [
       name,
-      { text: JSON.stringify(await agent.use(name, { ...given, within })) },
+      { text: JSON.stringify(await agent.use(name, { ...given, within }).catch(String)) },
     ]),
   ]);
 }

@@ -28,7 +28,8 @@ test.each([
   [false, { field: 'a: txet' }],
   [false, { field: 'Big: text' }],
   [false, { field: 'a: { type: lines, fields: { b: { type: text, requird: true } } }' }],
-  [false, { transition: 'go: { to: done }' }],
+  [true, { transition: 'go: { to: done }' }],
+  [false, { transition: 'go: { too: done }' }],
 ])('the schema says %s to %j', (isValid, more) => {
   expect(validate(parse(tasks(more)))).toBe(isValid);
 });

@@ -42,6 +42,8 @@ const TRIALS = [
       'spec/keys/calls.ts',
       'spec/build/calls.ts',
       'engine/calls/queue.ts',
+      'engine/erasure/outbox.ts',
+      'engine/erasure/shown.ts',
       'scenarios/read/calls.ts',
       'server/workers/sender.ts',
       'server/routes/dev.ts',

@@ -13,11 +13,12 @@ export const isWritable = ({ readonly, compute, type }) =>
 
 /** `tables` holds the rows of each entity by its name. `person` is a row of User, or null. */
 export class Reference {
-  constructor(model, tables, time, person) {
+  constructor({ model, constants }, tables, time, person) {
     Object.assign(this, { model, tables, time, person });
     this.world = {
       calendar: model.purpose,
       origin: '',
+      constants,
       records: (entity) => tables[entity].map(({ id }) => id),
       field: (entity, record, name) => this.#fieldOf(entity, record.id ?? record, name),
     };
@@ -189,7 +190,9 @@ export class Reference {
     if (action === 'update') isOpen = Array.isArray(editable) ? editable.includes(field) : editable;
     if (transition) {
       const { from, when } = transition;
-      isOpen = from.includes(row.state) && (!when || this.#value(when, row.id) === true);
+      isOpen =
+        (states.length === 0 || from.includes(row.state)) &&
+        (!when || this.#value(when, row.id) === true);
     }
     return isOpen ? 'permitted' : 'WRONG_STATE';
   }
@@ -208,7 +211,7 @@ export class Reference {
 
   /** For a new record that takes the fields `given` from `template`. */
   creation(entity, template, given, actions) {
-    const state = entity.lifecycle?.initial.at(-1).state;
+    const state = entity.lifecycle?.initial.at(-1)?.state;
     const row = { isNew: true, id: 'new', state, createdBy: this.person?.id ?? null };
     for (const { name, type, to } of entity.fields) {
       const value = given.includes(name) ? template[name] : null;
@@ -219,7 +222,7 @@ export class Reference {
       row[name] ??= isHidden ? null : value;
     }
     for (const field of entity.fields) {
-      if (field.default && !given.includes(field.name))
+      if (field.default && !field.fields && !given.includes(field.name))
         row[field.name] = this.#value(field.default, row);
     }
     const isGranted = actions.every((action) =>

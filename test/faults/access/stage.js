@@ -100,7 +100,7 @@ export async function sceneOf(site, cast) {
   }
   const actors = cast.map((actor) => {
     const person = tables.User.find(({ id }) => id === actor.id) ?? null;
-    return { ...actor, reference: new Reference(app.model, tables, { now, today }, person) };
+    return { ...actor, reference: new Reference(app, tables, { now, today }, person) };
   });
   return { app, tables, views, actors };
 }

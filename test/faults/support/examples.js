@@ -19,9 +19,12 @@ export async function startExample(name, kind, widens = () => false, options = {
   const document = parseDocument(exampleText(name));
   for (const limit of ['REQUESTS_PER_MINUTE', 'VISITOR_WRITES_PER_MINUTE'])
     document.setIn(['constants', limit], limit.startsWith('REQUESTS') ? 0 : 1_000_000);
-  const grants = document
-    .get('roles')
-    .items.flatMap(({ value }) => value.get('grants')?.items ?? []);
+  // A member role can only read people.
+  const grantsOf = (role) =>
+    (role.get('grants')?.items ?? []).filter(
+      (it) => !role.has('heldThrough') || it.get('entity') !== 'User',
+    );
+  const grants = document.get('roles').items.flatMap(({ value }) => grantsOf(value));
   for (const [held, added] of Object.entries({ read: 'export', create: 'import' })) {
     const lists = grants
       .map((grant) => grant.get('can'))
