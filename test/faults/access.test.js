@@ -10,7 +10,7 @@ import {
   compareSearch,
   compareTools,
 } from './access/reads.js';
-import { castOf, forceStates, plant, sceneOf } from './access/stage.js';
+import { castOf, forceStates, isFile, plant, sceneOf } from './access/stage.js';
 import { Table } from './access/table.js';
 import { startTeams } from './access/teams.js';
 import { EXAMPLES, startExample } from './support/examples.js';
@@ -72,7 +72,12 @@ for (const [example, kind, widening] of RUNS) {
       }
     }
     expect(table.disagreements.slice(0, 25)).toEqual([]);
-    expect(Object.keys(table.counts).sort()).toEqual(PATHS);
+    const hasFiles = entities.some(({ fields }) =>
+      fields.flatMap((it) => it.fields ?? it).some(isFile),
+    );
+    expect(Object.keys(table.counts).sort()).toEqual(
+      PATHS.filter((it) => hasFiles || it !== 'files'),
+    );
     const counts = Object.entries(table.counts);
     if (IS_LONG && widening === WIDENED)
       expect(counts.filter(([, { granted }]) => granted === 0)).toEqual([]);

@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { hasStates } from '../../src/core/model/lifecycle.ts';
 import { clientFor } from '../../src/engine/client.ts';
+import { contextOf } from '../../src/engine/context.ts';
 import { openApp } from '../../src/engine/open.ts';
+import { everyone } from '../../src/engine/people.ts';
+import { readHome } from '../../src/engine/read/overview.ts';
 import { Coverage } from '../../src/scenarios/coverage.ts';
 import { playDemo } from '../../src/scenarios/demo.ts';
 import { loadScenarios, runScenario, scenarioFiles } from '../../src/scenarios/run.ts';
@@ -55,7 +58,10 @@ describe.each(DATABASES)('on $name', ({ skip, scratchUrl }) => {
       const database = await openScratchDatabase(scratchUrl);
       onTestFinished(() => database.close());
       expect(await playDemo(model, database, folder, Date.parse(present))).toEqual([]);
-      const system = clientFor(await openApp(model, database), () => 'system');
+      const app = await openApp(model, database);
+      const system = clientFor(app, () => 'system');
+      for (const person of await everyone(contextOf(app, 'system')))
+        expect(await readHome(contextOf(app, person))).toHaveProperty('waiting');
       const held = async (entity, field) => {
         const { items } = await system.list(entity, { limit: 200 });
         return new Set(items.flatMap((item) => item[field]));

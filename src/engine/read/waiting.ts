@@ -40,7 +40,7 @@ function ownerFields({ roles }: Model, entity: Entity): string[] {
     .filter((grant) => grant.entity === entity.name && grant.can.includes('read'))
     .flatMap(({ where }) => (where ? [...descendants(where.root)] : []))
     .flatMap((node) => ownerIn(node, entity) ?? [])
-    .filter(({ path }) => path.length === 0)
+    .filter(({ path, among }) => path.length === 0 && !among)
     .map(({ field }) => field);
   return [...new Set(['createdBy', ...byDefault, ...byGrant])];
 }

@@ -15,8 +15,10 @@ function catchUp(): void {
   refreshRecordsSoon();
 }
 
-function receive({ data }: MessageEvent<string>): void {
+function receive({ data }: MessageEvent<string>, within?: string): void {
   const event = parseEvent('GET /api/events', data);
+  // The chosen organisation's name comes with the application.
+  if (event.kind === 'record' && event.id === within) refreshApplication();
   if (event.kind === 'reload') catchUp();
   else if (event.kind === 'inbox') refreshInboxSoon();
   else refreshRecordsSoon();
@@ -45,7 +47,7 @@ export function useLiveUpdates(paused: boolean, within?: string): boolean {
       // Browsers allow six connections to a host, so hidden tabs must not hold one each.
       if (document.hidden) return;
       source = new EventSource(withQuery(request('GET /api/events').path, { within }));
-      source.onmessage = receive;
+      source.onmessage = (event) => receive(event, within);
       source.onopen = () => {
         failures = 0;
         setReachable(true);

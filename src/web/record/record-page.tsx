@@ -57,7 +57,7 @@ export function RecordPage({ entity, id, sections, missing, slots }: RecordPageP
           <RecordFields entity={entity} record={record} sections={sections} />
         </div>
         <div className="record-side">
-          {entity.states && (
+          {entity.states && entity.states.length + (entity.transitions?.length ?? 0) > 0 && (
             <AvailableActionsPanel entity={entity} record={record}>
               {entity.states.length > 0 && <slots.StateDiagram entity={entity} record={record} />}
             </AvailableActionsPanel>

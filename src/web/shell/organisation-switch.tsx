@@ -27,6 +27,7 @@ function Choices({ entity, choose }: { entity: EntityView; choose: (id: string) 
       {(found.data?.next || search || q) && (
         <input
           type="search"
+          className="input"
           aria-label={t.search.title}
           placeholder={t.search.title}
           value={search}
@@ -75,17 +76,19 @@ export function OrganisationSwitch({ onChosen }: { onChosen?: () => void }) {
         function choose(id: string) {
           close();
           onChosen?.();
-          // The record on screen belongs to the organisation that is being left.
-          if (id && id !== current?.id && RECORD_ID.test(path)) navigate('/');
+          // A record on screen, or one in a filter, belongs to the organisation that is being left.
+          const isLeaving = id && id !== current?.id;
+          if (isLeaving && RECORD_ID.test(path)) navigate('/');
+          else if (isLeaving && RECORD_ID.test(location.search)) navigate(path);
           switchOrganisation(id);
         }
         return (
           <>
+            <MenuItem label={all} icon={current ? undefined : Check} run={() => choose('')} />
+            <hr />
             {entities.map((entity) => (
               <Choices key={entity.name} entity={entity} choose={choose} />
             ))}
-            <hr />
-            <MenuItem label={all} icon={current ? undefined : Check} run={() => choose('')} />
           </>
         );
       }}

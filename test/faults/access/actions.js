@@ -10,12 +10,23 @@ const BARS = ['NOT_FOUND', 'FORBIDDEN', 'WRONG_STATE'];
 const FAILURES = ['BAD_REQUEST', 'UNAUTHENTICATED', 'RATE_LIMITED', 'INTERNAL', 'UNAVAILABLE'];
 const UNKNOWN_TOOL = -32602;
 
-const verdictOf = ({ code, errors } = {}) =>
-  errors && [...BARS, ...FAILURES].includes(code) ? code : 'permitted';
+/** An effect may find another record in the wrong state. Its refusal then names another transition. */
+const isOfEffect = ({ code, errors }, transition) =>
+  code === 'WRONG_STATE' &&
+  transition?.effects.length > 0 &&
+  !errors[0].message.includes(transition.label);
+
+const verdictOn =
+  (transition) =>
+  (answer = {}) =>
+    answer.errors && [...BARS, ...FAILURES].includes(answer.code) && !isOfEffect(answer, transition)
+      ? answer.code
+      : 'permitted';
 
 /** Gives what the API answered. */
 async function tryBoth(table, cell, expected, { action, request, tool }) {
   const [{ http, mcp, reference }, entity] = cell;
+  const verdictOf = verdictOn(entity.lifecycle?.transitions.find(({ name }) => name === action));
   const { body } = await http.send(...request);
   const isOffered = [action, action === 'create' ? action : 'read'].every((it) =>
     reference.has(entity, it),

@@ -110,6 +110,11 @@ export async function compareTools(table, { app }, actor) {
     const offered = Object.keys(tools).filter((it) => has(it) && (it === 'create' || has('read')));
     return offered.flatMap((action) => tools[action]);
   });
+  const roles = actor.reference.person.roles;
+  if (
+    app.model.constants.some(({ editableBy }) => editableBy?.some((role) => roles.includes(role)))
+  )
+    expected.push('getConstants', 'editConstants');
   const cell = [actor, { name: 'everything' }, undefined, 'list tools'];
   table.compare('MCP', cell, (await actor.mcp.names()).sort(), [...expected, 'search'].sort());
 }
