@@ -1,0 +1,112 @@
+import type { Actor } from '../../core/access/actor.ts';
+import { refusal } from '../../core/errors.ts';
+import { DOCUMENT_FORMATS, type Document } from '../../core/model/document.ts';
+import type { Entity } from '../../core/model/entity.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { isStorable } from '../../core/values/text.ts';
+import type { Row } from '../../core/values/value.ts';
+import { loadRow } from '../../store/rows.ts';
+import { documentsTable } from '../../store/tables/documents.ts';
+import { readableFields } from '../access/row-access.ts';
+import { type Context, notFound } from '../context.ts';
+import { readableIds } from '../read/get.ts';
+import { type ListRequest, listRecords } from '../read/list.ts';
+import type { FixedDocument } from './fixed.ts';
+import { cleanFileName, fixLive } from './live.ts';
+import { readsAll } from './uses.ts';
+
+const MOST_RECORDS = 500;
+const LARGEST_BATCH_MB = 16;
+
+/**
+ * A record's document as `actor` may have it: the kept one if there is one, else its values now.
+ * Undefined if they cannot read the record, or not all that the kept one holds.
+ */
+export async function fixDocument(
+  context: Context,
+  actor: Actor,
+  entity: Entity,
+  record: Row,
+  document: Document,
+): Promise<FixedDocument | undefined> {
+  const kept = { record: record.id, name: document.name };
+  const stored = await documentsTable.fixed(context.reader, kept);
+  if (!stored) return fixLive(context, actor, entity, record, document);
+  const reader = { ...context, actor };
+  if ((await readableFields(reader, entity, record)).size === 0) return undefined;
+  if (!(await readsAll(reader, await documentsTable.namedUses(context.reader, kept))))
+    return undefined;
+  return { ...JSON.parse(stored.fixed), kept };
+}
+
+function documentNamed(entity: Entity, name: string): Document {
+  const document = findNamed(entity.documents ?? [], name);
+  if (document) return document;
+  throw refusal('NOT_FOUND', (m) => m.documents.unknown(entity.label, name.slice(0, 100)));
+}
+
+/** For a record that the read path has just shown to the caller. */
+async function fixReadable(context: Context, entity: Entity, id: string, document: Document) {
+  const record = await loadRow(context.reader, context.app.model, entity, id);
+  if (!record) throw notFound(entity);
+  const fixed = await fixDocument(context, context.actor, entity, record, document);
+  if (fixed) return fixed;
+  throw refusal('FORBIDDEN', (m) => m.documents.holdsHidden(document.label));
+}
+
+export async function documentOf(
+  context: Context,
+  entity: Entity,
+  id: string,
+  name: string,
+): Promise<FixedDocument> {
+  const document = documentNamed(entity, name);
+  if (!isStorable(id) || !(await readableIds(context, entity.name, [id])).has(id))
+    throw notFound(entity);
+  return fixReadable(context, entity, id, document);
+}
+
+export interface Batch {
+  kind: Document['kind'];
+  fileName: string;
+  documents: FixedDocument[];
+}
+
+/** One document for each record of a list, in its order. */
+export async function documentsOf(
+  context: Context,
+  entity: Entity,
+  name: string,
+  request: Pick<ListRequest, 'where' | 'q' | 'sort'>,
+): Promise<Batch> {
+  const document = documentNamed(entity, name);
+  const ids: string[] = [];
+  for await (const { id } of eachRecord(context, entity, { ...request, only: ['id'] })) {
+    if (ids.push(id as string) > MOST_RECORDS)
+      throw refusal('TOO_LARGE', (m) => m.documents.tooMany(MOST_RECORDS), 'where');
+  }
+  const documents: FixedDocument[] = [];
+  let size = 0;
+  for (const id of ids) {
+    const fixed = await fixReadable(context, entity, id, document);
+    documents.push(fixed);
+    size += JSON.stringify({ ...fixed, template: undefined }).length;
+    if (size > LARGEST_BATCH_MB * 1024 * 1024)
+      throw refusal('TOO_LARGE', (m) => m.documents.tooLarge(LARGEST_BATCH_MB), 'where');
+    // SQLite answers without a pause, so other requests get their turn here.
+    await new Promise(setImmediate);
+  }
+  const { kind } = document;
+  const fileName = cleanFileName(entity.plural) + DOCUMENT_FORMATS[kind].extension;
+  return { kind, fileName, documents };
+}
+
+/** The records of a list, page after page. */
+export async function* eachRecord(context: Context, entity: Entity, request: ListRequest) {
+  const limit = context.app.model.limits.MAX_PAGE_SIZE;
+  for (let after: string | null | undefined; after !== null; ) {
+    const page = await listRecords(context, entity, { ...request, limit, after });
+    yield* page.items;
+    after = page.next;
+  }
+}
