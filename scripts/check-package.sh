@@ -17,6 +17,11 @@ try() {
   npm install --no-audit --no-fund --loglevel=error "$2"
   npx ninefold init blank
   npx ninefold check blank
+  # Checking a template runs Typst, in a process of its own.
+  mkdir letters
+  echo '{ ninefold: 1, entities: { Letter: { fields: { to: text }, documents: { print: { template: a.typ } } } } }' >letters/app.yaml
+  echo 'Dear reader' >letters/a.typ
+  npx ninefold check letters
   npx ninefold init claims --example expenses
   node_modules/.bin/ninefold dev claims --port 0 >log 2>&1 &
   server=$!

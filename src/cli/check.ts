@@ -1,6 +1,7 @@
 import { allDiagnostics } from '../analysis/analyse.ts';
 import type { Point } from '../core/model/model.ts';
 import { POINTS } from '../core/model/names.ts';
+import { checkTemplates } from '../server/documents/check.ts';
 import { loadSpecification } from '../spec/load.ts';
 import { defineCommand } from './command.ts';
 import { countInWords, fromWorkingDirectory, printDiagnostics } from './diagnostics.ts';
@@ -14,7 +15,7 @@ export const command = defineCommand({
   async run([path], { json, strict }) {
     const loaded = loadSpecification(path);
     const { model } = loaded;
-    const diagnostics = await allDiagnostics(loaded);
+    const diagnostics = [...(await allDiagnostics(loaded)), ...(await checkTemplates(loaded))];
     const result = { ...loaded, diagnostics };
     if (json) {
       const points = result.points.map(({ number, specified }) => ({ number, specified }));

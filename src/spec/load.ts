@@ -3,13 +3,14 @@ import { type Allowance, applyAllowances } from '../core/allowances.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Model, Point, SourceFile } from '../core/model/model.ts';
 import { POINTS } from '../core/model/names.ts';
-import { buildModel } from './build/model.ts';
+import { buildModel, type Folder } from './build/model.ts';
 import { whereKeyBelongs } from './keys/places.ts';
 import { points } from './keys/specification.ts';
 import { quote, Reporter, type Span, startOf } from './reporter.ts';
 import { cleanSource } from './source/clean.ts';
 import { kindOfPath, linksOutside, readSource } from './source/disk.ts';
 import { gather, keyNode, type OpenFile } from './source/gather.ts';
+import { templateReader } from './source/template-files.ts';
 
 export interface LoadResult {
   /** Present only if no diagnostic is an error. */
@@ -56,7 +57,8 @@ export function loadSpecification(path: string): LoadResult {
   }
 
   const hasFile = (module: string) => kindOfPath(join(folder, module)) === 'file';
-  return { ...load(main, open, reporter, hasFile), files: [...new Set(files)], folder };
+  const readTemplate = templateReader(folder, reporter, files);
+  return { ...load(main, open, reporter, { hasFile, readTemplate }), files: [...new Set(files)], folder };
 }
 
 /** Loads from memory, the main file first. Nothing on disk is looked at. */
@@ -71,14 +73,15 @@ export function loadSources(sources: readonly SourceFile[]): LoadResult {
 
   const path = sources[0]?.path ?? 'app.yaml';
   const main = open(path, startOf({ path, text: '' }));
-  return { ...load(main, open, reporter, () => true), files: [], folder: '' };
+  const unseen: Folder = { hasFile: () => true, readTemplate: (path) => ({ path, sources: [] }) };
+  return { ...load(main, open, reporter, unseen), files: [], folder: '' };
 }
 
 function load(
   main: SourceFile | undefined,
   open: OpenFile,
   reporter: Reporter,
-  hasFile: (path: string) => boolean,
+  folder: Folder,
 ): Pick<LoadResult, 'model' | 'points' | 'diagnostics' | 'allowances'> {
   if (!main) {
     const none = POINTS.map(({ number }) => ({ number, specified: false }));
@@ -86,7 +89,7 @@ function load(
   }
   const { root, complete, ...found } = gather(main, open, reporter);
   const draft = points.read(root, reporter, keyNode(main.path, root.span));
-  const built = draft && complete ? buildModel(draft, reporter, hasFile) : undefined;
+  const built = draft && complete ? buildModel(draft, reporter, folder) : undefined;
   const paths = found.sources.map((source) => source.path);
   const reported = applyAllowances(reporter.diagnostics(paths), reporter.allowances);
   if (!built || reporter.errorCount > 0) return { points: found.points, ...reported };

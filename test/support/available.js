@@ -13,6 +13,9 @@ export const POSTGRES_BIN = process.env.POSTGRES_BIN || undefined;
 export const CHROMIUM =
   process.env.CHROMIUM_PATH ||
   ['chromium', 'chromium-browser', 'google-chrome'].flatMap(onPath).find(existsSync);
+/** Independent readers of what a PDF holds. */
+export const PDF_READERS =
+  ['pdftotext', 'pdftoppm', 'zbarimg'].every((name) => onPath(name).some(existsSync)) || undefined;
 export const SHARED = [join(ROOT, '../shared')].find((folder) =>
   existsSync(join(folder, 'data/northwind')),
 );

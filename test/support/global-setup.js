@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { CHROMIUM, POSTGRES_BIN, POSTGRES_URL, ROOT, SHARED } from './available.js';
+import { CHROMIUM, PDF_READERS, POSTGRES_BIN, POSTGRES_URL, ROOT, SHARED } from './available.js';
 
 const SKIPPED = [
   [
@@ -11,6 +11,7 @@ const SKIPPED = [
     'The PostgreSQL restart test: set POSTGRES_BIN to the folder of `initdb` and `pg_ctl`.',
   ],
   [CHROMIUM, 'Browser tests: put `chromium` on PATH, or set CHROMIUM_PATH.'],
+  [PDF_READERS, 'Tests of documents: install poppler-utils and zbar-tools.'],
   [
     SHARED,
     'Shared-data tests: put the folder `shared`, with specs/ and data/, beside the repository.',

@@ -14,7 +14,7 @@ const KINDS: Record<CallKind, string> = {
   code: 'a call of your own code',
 };
 
-function bodyOf(payload: Payload): unknown {
+export function bodyOf(payload: Payload): unknown {
   if ('value' in payload) return payload.value;
   if ('each' in payload) return { each: payload.each, values: bodyOf(payload.values) };
   if ('list' in payload) return payload.list.map(bodyOf);

@@ -2,6 +2,7 @@ import type { Entity } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { code } from '../words.ts';
 import type { Comparison, PartialChange } from './comparison.ts';
+import { documentChanges } from './documents.ts';
 import { asText, existenceChanges, facetChanges, facetsOf, wordingOf } from './facets.ts';
 import { fieldChanges } from './fields.ts';
 import { isKept } from './pairs.ts';
@@ -56,5 +57,6 @@ export async function* entityChanges(comparison: Comparison): AsyncIterable<Part
       ownFields(from),
       ownFields(to),
     );
+    yield* documentChanges(comparison, pair);
   }
 }

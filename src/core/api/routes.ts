@@ -8,6 +8,7 @@ import {
 import { CONSTANT_ROUTES } from './routes/constants.ts';
 import { DELIVERY_ROUTES } from './routes/deliveries.ts';
 import { DEV_ROUTES, EXPLAIN_ROUTES } from './routes/dev.ts';
+import { DOCUMENT_ROUTES } from './routes/documents.ts';
 import { FILE_ROUTES, TRANSFER_ROUTES } from './routes/files.ts';
 import { GUIDANCE_ROUTES } from './routes/guidance.ts';
 import { ACCOUNT_ROUTES, COMPANY_ROUTES, SECOND_FACTOR_ROUTES } from './routes/identity.ts';
@@ -21,6 +22,7 @@ import { RECORD_ROUTES } from './routes/records.ts';
 export const PUBLIC_ROUTES = {
   ...RECORD_ROUTES,
   ...FILE_ROUTES,
+  ...DOCUMENT_ROUTES,
   ...TRANSFER_ROUTES,
   ...GUIDANCE_ROUTES,
   ...APPLICATION_ROUTES,

@@ -53,7 +53,7 @@ export interface CalendarDocument extends Common {
 export const DOCUMENT_FORMATS = {
   pdf: { extension: '.pdf', type: 'application/pdf', name: 'PDF' },
   calendar: { extension: '.ics', type: 'text/calendar; charset=utf-8', name: 'iCalendar' },
-} satisfies Record<Document['kind'], object>;
+} as const satisfies Record<Document['kind'], object>;
 
 export const expressionsIn = (template: Template = []) =>
   template.filter((part) => typeof part !== 'string');

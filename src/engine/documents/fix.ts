@@ -45,26 +45,21 @@ function documentNamed(entity: Entity, name: string): Document {
   throw refusal('NOT_FOUND', (m) => m.documents.unknown(entity.label, name.slice(0, 100)));
 }
 
-/** For a record that the read path has just shown to the caller. */
-async function fixReadable(context: Context, entity: Entity, id: string, document: Document) {
-  const record = await loadRow(context.reader, context.app.model, entity, id);
+async function fixStored(context: Context, entity: Entity, id: string, document: Document, fix = fixDocument) {
+  const isReadable = isStorable(id) && (await readableIds(context, entity.name, [id])).has(id);
+  const record = isReadable && (await loadRow(context.reader, context.app.model, entity, id));
   if (!record) throw notFound(entity);
-  const fixed = await fixDocument(context, context.actor, entity, record, document);
+  const fixed = await fix(context, context.actor, entity, record, document);
   if (fixed) return fixed;
   throw refusal('FORBIDDEN', (m) => m.documents.holdsHidden(document.label));
 }
 
-export async function documentOf(
-  context: Context,
-  entity: Entity,
-  id: string,
-  name: string,
-): Promise<FixedDocument> {
-  const document = documentNamed(entity, name);
-  if (!isStorable(id) || !(await readableIds(context, entity.name, [id])).has(id))
-    throw notFound(entity);
-  return fixReadable(context, entity, id, document);
-}
+export const documentOf = (context: Context, entity: Entity, id: string, name: string) =>
+  fixStored(context, entity, id, documentNamed(entity, name));
+
+/** Passes over a kept one, for an author who is working on the template. */
+export const liveDocumentOf = (context: Context, entity: Entity, id: string, name: string) =>
+  fixStored(context, entity, id, documentNamed(entity, name), fixLive);
 
 export interface Batch {
   kind: Document['kind'];
@@ -72,23 +67,35 @@ export interface Batch {
   documents: FixedDocument[];
 }
 
+/** `ids` are written between commas. */
+type Chosen = Pick<ListRequest, 'where' | 'q' | 'sort'> & { ids?: string };
+
+/** It stops at one more than a file may hold. */
+async function idsOf(context: Context, entity: Entity, { ids, ...list }: Chosen) {
+  if (ids && Object.values(list).some(Boolean))
+    throw refusal('BAD_REQUEST', (m) => m.documents.idsAlone, 'ids');
+  if (ids) return [...new Set(ids.split(','))];
+  const found: string[] = [];
+  for await (const { id } of eachRecord(context, entity, { ...list, only: ['id'] }))
+    if (found.push(id) > MOST_RECORDS) break;
+  return found;
+}
+
 /** One document for each record of a list, in its order. */
 export async function documentsOf(
   context: Context,
   entity: Entity,
   name: string,
-  request: Pick<ListRequest, 'where' | 'q' | 'sort'>,
+  chosen: Chosen,
 ): Promise<Batch> {
   const document = documentNamed(entity, name);
-  const ids: string[] = [];
-  for await (const { id } of eachRecord(context, entity, { ...request, only: ['id'] })) {
-    if (ids.push(id as string) > MOST_RECORDS)
-      throw refusal('TOO_LARGE', (m) => m.documents.tooMany(MOST_RECORDS), 'where');
-  }
+  const ids = await idsOf(context, entity, chosen);
+  if (ids.length > MOST_RECORDS)
+    throw refusal('TOO_LARGE', (m) => m.documents.tooMany(MOST_RECORDS), 'where');
   const documents: FixedDocument[] = [];
   let size = 0;
   for (const id of ids) {
-    const fixed = await fixReadable(context, entity, id, document);
+    const fixed = await fixStored(context, entity, id, document);
     documents.push(fixed);
     size += JSON.stringify({ ...fixed, template: undefined }).length;
     if (size > LARGEST_BATCH_MB * 1024 * 1024)

@@ -12,6 +12,7 @@ import { pagesOf } from '../../store/migration/pages.ts';
 import { table } from '../../store/schema/names.ts';
 import { unindexRecord } from '../../store/search.ts';
 import { commentsTable } from '../../store/tables/comments.ts';
+import { documentsTable } from '../../store/tables/documents.ts';
 import { fileUsesTable } from '../../store/tables/files.ts';
 import { historyTable } from '../../store/tables/history.ts';
 import { idempotencyTable } from '../../store/tables/idempotency.ts';
@@ -30,6 +31,7 @@ const NAMING_ENTITIES = [
   ...KEPT_FOR_EVER,
   seriesTable,
   fileUsesTable,
+  documentsTable,
   timersTable,
   outboxTable,
   notificationsTable,
@@ -99,7 +101,8 @@ async function followFields(writing: WriteContext, match: KeptEntity): Promise<v
   for (const { from, to } of match.fields)
     if (from && !to) await fileUsesTable.releaseEntity(transaction, name, from.name);
   for (const { from, to } of match.fields.filter(isKeptField).filter(isRenamed))
-    await fileUsesTable.renameField(transaction, name, from.name, to.name);
+    for (const own of [fileUsesTable, documentsTable])
+      await own.renameField(transaction, name, from.name, to.name);
   await rewriteValues(writing, match);
 }
 

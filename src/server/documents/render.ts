@@ -59,11 +59,14 @@ export async function keptFile(where: Where, key: DocumentKey): Promise<Pdf | un
   await transact(where.app, (transaction) =>
     documentsTable.finish(transaction, row, { ...file, fixed: values }),
   );
+  // Another process may have finished first, and its file is the one that stands.
   return keptFile(where, key);
 }
 
 async function fileOf(where: Where, fixed: FixedDocument): Promise<Pdf> {
-  return (fixed.kept && (await keptFile(where, fixed.kept))) ?? renderAnew(where, fixed);
+  const file = await (fixed.kept ? keptFile(where, fixed.kept) : renderAnew(where, fixed));
+  if (file) return file;
+  throw refusal('NOT_FOUND', (m) => m.documents.gone);
 }
 
 /** Throws a refusal that says why, if the document cannot be made. */

@@ -26,6 +26,7 @@ export const LIFETIMES = {
   session: 30 * DAY,
   challenge: HOUR / 4,
   token: undefined,
+  calendar: undefined,
   recovery: undefined,
   password: 3 * DAY,
   signUp: DAY,

@@ -31,6 +31,12 @@ function fieldsInWords({ fields }: EntityView): string {
   return `Fields: ${words.join(', ')}.`;
 }
 
+/** A tool gives no files, so an agent is told where they are. */
+function documentsInWords({ name, documents }: EntityView): string | undefined {
+  const each = documents?.map((it) => `${it.name} (${it.format})`).join(', ');
+  return each && `Documents, at /api/records/${name}/{id}/documents/{name}: ${each}.`;
+}
+
 function offerOf(operation: Operation): Offer {
   const {
     id,
@@ -54,10 +60,11 @@ function offerOf(operation: Operation): Offer {
   if (body && Object.keys(body.properties ?? {}).length > 0) accepted.values = body;
   if (body?.required) required.push('values');
   const fields = entity && query?.properties?.where && fieldsInWords(entity);
+  const documents = entity && fields && documentsInWords(entity);
   const tool = {
     name: id,
     title: summary,
-    description: [`${summary}.`, description, fields].filter(Boolean).join(' '),
+    description: [`${summary}.`, description, fields, documents].filter(Boolean).join(' '),
     inputSchema: {
       ...looseObject(accepted, required),
       type: 'object',

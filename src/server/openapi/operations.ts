@@ -55,7 +55,7 @@ function parametersOf(path: string, { query, headers = [] }: RouteDefinition): P
       (name): Parameter => ({
         name,
         in: 'path',
-        description: 'Its id',
+        description: name === 'id' ? 'Its id' : undefined,
         schema: TEXT,
         required: true,
       }),

@@ -10,6 +10,7 @@ import { companyHandlers } from './company.ts';
 import { CONSTANT_HANDLERS } from './constants.ts';
 import { DELIVERY_HANDLERS } from './deliveries.ts';
 import { devHandlers } from './dev.ts';
+import { DOCUMENT_HANDLERS } from './documents.ts';
 import { EXPLAIN_HANDLERS } from './explain.ts';
 import { FILE_HANDLERS } from './files.ts';
 import { GUIDANCE_HANDLERS } from './guidance.ts';
@@ -32,6 +33,7 @@ export function handlersOf(site: Site, live: LiveUpdates): Partial<Handlers<type
   const always: Handlers<Omit<typeof ROUTES, Elsewhere>> = {
     ...RECORD_HANDLERS,
     ...FILE_HANDLERS,
+    ...DOCUMENT_HANDLERS,
     ...TRANSFER_HANDLERS,
     ...GUIDANCE_HANDLERS,
     ...APPLICATION_HANDLERS,

@@ -18,6 +18,7 @@ import { startSession } from '../identity/accounts.ts';
 import { replaceCookie } from '../identity/entry.ts';
 import type { DevSite } from '../site.ts';
 import { composeMail } from '../workers/mail.ts';
+import { previewDocument } from './documents.ts';
 
 const shown = (text: Unsent) =>
   text.map((part) => (typeof part === 'string' ? part : `\${${part.env}}`)).join('');
@@ -66,6 +67,7 @@ export const devHandlers = (dev: DevSite): Handlers<typeof DEV_ROUTES> => ({
     if (!(await report(app, input.params.id, null, attempt)))
       throw refusal('WRONG_STATE', (m) => m.deliveries.notPending);
   },
+  'GET /api/dev/documents/:entity/:id/:name': previewDocument,
   'POST /api/dev/migrate': (_, { body }) => dev.migrate(body.allowLossFor),
   'POST /api/dev/start-over': () => dev.startOver(),
   'GET /api/dev/backups': async () => ({ items: await dev.backups() }),

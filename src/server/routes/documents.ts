@@ -1,13 +1,12 @@
 import type { DOCUMENT_ROUTES } from '../../core/api/routes/documents.ts';
 import { DOCUMENT_FORMATS } from '../../core/model/document.ts';
-import { entityNamed } from '../../engine/context.ts';
-import { documentOf, documentsOf } from '../../engine/documents/fix.ts';
+import { documentOf, documentsOf, liveDocumentOf } from '../../engine/documents/fix.ts';
 import { inWrite } from '../../engine/write/write.ts';
 import type { RenderedDocument } from '../documents/render.ts';
 import type { ApiRequest } from '../http/api-request.ts';
 import { callerOf } from '../http/caller.ts';
 import { startDownload } from '../http/download.ts';
-import type { Handlers } from '../http/handlers.ts';
+import type { Handler, Handlers } from '../http/handlers.ts';
 import { readSubscription, subscribe, subscriptionsOf, unsubscribe } from '../identity/subscriptions.ts';
 
 const renderer = () => import('../documents/render.ts');
@@ -23,14 +22,17 @@ function send(call: ApiRequest, { name, type, bytes }: RenderedDocument, inline 
   return bytes;
 }
 
+export const previewDocument: Handler<'GET /api/dev/documents/:entity/:id/:name'> = async (call, { params, entity }) => {
+  const fixed = await liveDocumentOf(call.context, entity, params.id, params.name);
+  return send(call, await (await renderer()).renderDocument(whereOf(call), fixed), true);
+};
+
 export const DOCUMENT_HANDLERS: Handlers<typeof DOCUMENT_ROUTES> = {
-  async 'GET /api/records/:entity/:id/documents/:name'(call, { params, query }) {
-    const entity = entityNamed(call.app, params.entity);
+  async 'GET /api/records/:entity/:id/documents/:name'(call, { params, query, entity }) {
     const fixed = await documentOf(call.context, entity, params.id, params.name);
     return send(call, await (await renderer()).renderDocument(whereOf(call), fixed), query.inline);
   },
-  async 'GET /api/documents/:entity/:name'(call, { params, query: { inline, ...list } }) {
-    const entity = entityNamed(call.app, params.entity);
+  async 'GET /api/documents/:entity/:name'(call, { params, entity, query: { inline, ...list } }) {
     const batch = await documentsOf(call.context, entity, params.name, list);
     return send(call, await (await renderer()).renderBatch(whereOf(call), batch), inline);
   },

@@ -1,29 +1,16 @@
 import { Readable } from 'node:stream';
-import contentDisposition from 'content-disposition';
 import type { FILE_ROUTES } from '../../core/api/routes/files.ts';
 import { refusal } from '../../core/errors.ts';
 import { entityNamed } from '../../engine/context.ts';
 import { openFile, storeUpload } from '../../engine/files/storage.ts';
 import { ByteAllowance, MEGABYTE } from '../http/byte-allowance.ts';
 import { callerOf } from '../http/caller.ts';
+import { startDownload } from '../http/download.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { keyedRequest } from '../http/idempotency.ts';
 
-/** The only types that a browser is allowed to show; none of them runs script in this origin. */
-const VIEWABLE = [
-  'image/png',
-  'image/jpeg',
-  'image/gif',
-  'image/webp',
-  'image/avif',
-  'application/pdf',
-];
-const INERT = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'";
-
 /** Uploads wait on disk until they are complete. */
 const uploads = new ByteAllowance(512 * MEGABYTE, (m) => m.limits.uploads);
-/** A download holds about a megabyte of its file at a time. */
-const downloads = new ByteAllowance(128 * MEGABYTE, (m) => m.limits.downloads);
 
 export const FILE_HANDLERS: Handlers<typeof FILE_ROUTES> = {
   async 'POST /api/files'(call, input) {
@@ -49,19 +36,8 @@ export const FILE_HANDLERS: Handlers<typeof FILE_ROUTES> = {
   },
   async 'GET /api/files/:id'(call, input) {
     const { file, content } = await openFile(call.context, input.params.id);
-    downloads.take(callerOf(call.request).key, Math.min(file.size, MEGABYTE), call.reply);
-    const isViewable = VIEWABLE.includes(file.type);
-    const type = isViewable && input.query.inline ? 'inline' : 'attachment';
-    call.reply.type(isViewable ? file.type : 'application/octet-stream').headers({
-      'content-length': file.size,
-      'content-disposition': contentDisposition(file.name, {
-        type,
-        fallback: file.name.replace(/[^ -~]/g, '_'),
-      }),
-      // Chromium's PDF viewer does not start in a sandbox.
-      'content-security-policy': file.type === 'application/pdf' ? INERT : `${INERT}; sandbox`,
-      'cross-origin-resource-policy': 'same-origin',
-    });
+    // A download holds about a megabyte of its file at a time.
+    startDownload(call, file, { inline: input.query.inline, held: Math.min(file.size, MEGABYTE) });
     return Readable.from(content, { objectMode: false });
   },
 };

@@ -3,12 +3,13 @@ import { tidy } from '../../engine/housekeeping.ts';
 import { fireDueTimers, nextTimerAt } from '../../engine/timers/fire.ts';
 import { logError } from '../log.ts';
 import type { Site } from '../site.ts';
+import { startRendering } from './documents.ts';
 import { Loop } from './loop.ts';
 import { Sender } from './sender.ts';
 
 const TIDY_EVERY_MS = 3_600_000;
 
-/** Starts timers, deliveries and housekeeping for the site's present application. Gives the way to stop them. */
+/** Starts timers, deliveries, rendering and housekeeping for the site's present application. Gives the way to stop them. */
 export function startWorkers(site: Site): () => Promise<void> {
   const { app } = site;
   const timers = new Loop('Firing timers', async () => {
@@ -17,6 +18,7 @@ export function startWorkers(site: Site): () => Promise<void> {
     return pause;
   });
   const sender = new Sender(site);
+  const rendering = startRendering(site);
   const housekeeping = new Loop(
     'Housekeeping',
     () => tidy(app).then(() => Infinity),
@@ -26,9 +28,10 @@ export function startWorkers(site: Site): () => Promise<void> {
     if (message !== WORK_EVENT) return;
     timers.wake();
     sender.wake();
+    rendering?.wake();
   });
   return async () => {
     unsubscribe();
-    await Promise.all([timers.stop(), sender.stop(), housekeeping.stop()]);
+    await Promise.all([timers.stop(), sender.stop(), housekeeping.stop(), rendering?.stop()]);
   };
 }

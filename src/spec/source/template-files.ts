@@ -12,6 +12,9 @@ const LARGEST_TEMPLATE_MB = 10;
 /** Gives nothing if it has reported a fault at `span`. */
 export type ReadTemplate = (path: string, span: Span) => TypstTemplate | undefined;
 
+/** Such as `@preview/cetz:0.4.0`, which Typst would fetch from the network. */
+const PACKAGE = /^[^/\n]*?\b(?:import|include)\s*"(@[^"\n]+)"/m;
+
 /** Such as `.env` and `.ninefold`, or `..`, which leads out of the folder. */
 const isPrivate = (path: string) => path.split('/').some((part) => part.startsWith('.'));
 
@@ -53,8 +56,14 @@ export function templateReader(
       try {
         const bytes = readFileSync(join(folder, path));
         sources.push({ path, base64: bytes.toString('base64') });
-        const named = path.endsWith('.typ') ? pathsNamedIn(folder, path, bytes.toString()) : [];
-        for (const other of named) {
+        const source = path.endsWith('.typ') ? bytes.toString() : '';
+        const [, wanted] = PACKAGE.exec(source) ?? [];
+        if (wanted) {
+          const message = `${quote(path)} imports the package ${quote(wanted)}, but templates use no network.`;
+          const help = "Copy the package's files into the application's folder, and import those.";
+          return reporter.error(span, 'faulty-template', message, help);
+        }
+        for (const other of pathsNamedIn(folder, path, source)) {
           if (isOffered(other)) paths.add(other);
           else if (/\.[a-z]{3,4}$/.test(other)) watched.push(join(folder, other));
         }

@@ -53,8 +53,8 @@ function plainColumn(name: string): PortableColumn {
 function bytesColumn(name: string): PortableColumn {
   return {
     ...plainColumn(name),
-    toJson: (cell) => (cell as Buffer).toString('base64'),
-    fromJson: (json) => Buffer.from(json as string, 'base64'),
+    toJson: (cell) => (cell as Buffer | null)?.toString('base64') ?? null,
+    fromJson: (json) => (json === null ? null : Buffer.from(json as string, 'base64')),
   };
 }
 

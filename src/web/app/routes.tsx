@@ -36,6 +36,7 @@ const AuditPage = lazy(() => import('../admin/audit-page.tsx'));
 const CallsPage = lazy(() => import('../dev/calls-page.tsx'));
 const HandbookPage = lazy(() => import('../handbook/handbook-page.tsx'));
 const DataPage = lazy(() => import('../dev/data-page.tsx'));
+const DocumentsPage = lazy(() => import('../dev/documents-page.tsx'));
 const PointsPage = lazy(() => import('../dev/points-page.tsx'));
 
 function withEntity(
@@ -160,6 +161,7 @@ export function Routes() {
       {isAdministrator(app) && <Route path="/_/deliveries" component={DeliveriesPage} />}
       {isAdministrator(app) && <Route path="/_/timers" component={TimersPage} />}
       {app.dev && <Route path="/_/dev/calls" component={CallsPage} />}
+      {app.dev && <Route path="/_/dev/documents" component={DocumentsPage} />}
       {app.dev && <Route path="/_/dev/data" component={DataPage} />}
       {app.dev && (
         <Route path="/_/dev/specification">

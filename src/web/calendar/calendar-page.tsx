@@ -18,6 +18,7 @@ import { Page } from '../ui/page.tsx';
 import { Notice, Pending } from '../ui/states.tsx';
 import { Agenda, type Entry, MonthGrid } from './calendar-views.tsx';
 import { firstWeekday, type Span, weeksOf } from './month.ts';
+import { SubscribeButton } from './subscription.tsx';
 
 const MAX_PAGES = 5;
 
@@ -78,7 +79,7 @@ function Calendar({ entity, screen, start }: CalendarPageProps & { start: FieldV
     changeQueryString({ month: addToDay(first, { months }).slice(0, 7) });
 
   return (
-    <Page title={screen.title} width="full" actions={<NewLink entity={entity} />}>
+    <Page title={screen.title} width="full" actions={<>{app.me && <SubscribeButton screen={screen.route} />}<NewLink entity={entity} /></>}>
       <FilterBar listQuery={listQuery}>
         <Button onClick={() => changeQueryString({ month: null })}>{t.calendar.today}</Button>
         <Button icon={ChevronLeft} label={t.calendar.previous} onClick={() => turn(-1)} />

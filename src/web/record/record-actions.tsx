@@ -8,6 +8,7 @@ import { refreshData } from '../api/cache.ts';
 import { isUnanswered } from '../api/idempotency.ts';
 import { isReadable, useChangeRecord } from '../api/writes.ts';
 import { transitionsOpenTo, useTransitions } from '../form/use-transitions.tsx';
+import { DocumentButtons } from '../list/document-buttons.tsx';
 import { t } from '../messages/catalogue.ts';
 import type { RecordProps } from '../model/application.ts';
 import { wayBack } from '../navigation/last-list.ts';
@@ -41,6 +42,7 @@ export function RecordActions({ entity, record }: RecordProps) {
           {transition.label}
         </Button>
       ))}
+      <DocumentButtons entity={entity} records={[record]} />
       {dialog}
     </div>
   );

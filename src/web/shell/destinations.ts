@@ -6,6 +6,7 @@ import {
   ChartColumn,
   Columns3,
   FileCode,
+  Files,
   House,
   Inbox,
   List,
@@ -93,6 +94,9 @@ export function destinations(app: Application) {
   const development: Destination[] = [
     { label: t.dev.specification, href: '/_/dev/specification', icon: FileCode },
     { label: t.dev.calls, href: '/_/dev/calls', icon: Radio },
+    ...(app.entities.some(({ documents }) => documents)
+      ? [{ label: t.dev.documents, href: '/_/dev/documents', icon: Files }]
+      : []),
     { label: t.dev.data, href: '/_/dev/data', icon: Archive },
   ];
   return {

@@ -5,6 +5,7 @@ import type { RecordView } from '../../core/api/records.ts';
 import { hasRows, holdsFiles } from '../../core/fields/traits.ts';
 import { useChangeRecord } from '../api/writes.ts';
 import { isWritable } from '../form/edits.ts';
+import { DocumentButtons } from '../list/document-buttons.tsx';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
 import { Menu } from '../ui/popover.tsx';
@@ -58,6 +59,7 @@ export function BulkBar({ entity, records, elsewhere, onKeep }: BulkBarProps) {
                 {transition.label}
               </Button>
             ))}
+          <DocumentButtons entity={entity} records={records} />
           {anyCan('update') && editable.length > 0 && (
             <Menu
               placement="top"

@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react';
 import { useState } from 'react';
 import { LONGEST_MARK, type RowFaults } from '../../core/api/transfer.ts';
+import { saveFile } from '../api/download.ts';
 import { t } from '../messages/catalogue.ts';
 import { words } from '../messages/transfer.ts';
 import { Button } from '../ui/button.tsx';
@@ -8,7 +9,6 @@ import { toastFailure } from '../ui/toasts.tsx';
 import { failureText, reasonsFor } from './reasons.ts';
 import { markFile, type Upload } from './requests.ts';
 
-const KEPT_MS = 60_000;
 const EXTENSION = /(\.\w+)?$/;
 
 /** A file's name without what this download adds to it, and what a browser adds to a second one. */
@@ -33,10 +33,8 @@ export function MarkedDownload({ rows, upload }: MarkedDownloadProps) {
           text: reasonsFor(row).slice(0, LONGEST_MARK),
         })),
       });
-      const href = URL.createObjectURL(copy);
       const name = unmarkedName(upload.file.name).replace(EXTENSION, ` (${words().marked})$&`);
-      Object.assign(document.createElement('a'), { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+      saveFile(copy, name);
     } catch (error) {
       toastFailure(failureText(error));
     }

@@ -7,7 +7,7 @@ import {
   type ImportPreview,
 } from '../../core/api/transfer.ts';
 import { words } from '../messages/transfer.ts';
-import { Choice } from './choice.tsx';
+import { Choice } from '../ui/choice.tsx';
 import type { Upload } from './requests.ts';
 import { mayCreateByImport } from './transfer-menu.tsx';
 

@@ -2,7 +2,7 @@ import type { DevCall } from '../deliveries.ts';
 import type { DevBackup } from '../dev.ts';
 import type { PageExplanation, RecordExplanation } from '../explanation.ts';
 import type { RouteTable } from '../route.ts';
-import { INTEGER, object, opaque, optional, TEXT, unchecked } from '../schema.ts';
+import { BYTES, INTEGER, object, opaque, optional, TEXT, unchecked } from '../schema.ts';
 import { itemsOf, ME } from './shapes.ts';
 
 /** These exist under `ninefold dev` alone, and are not public. */
@@ -22,6 +22,12 @@ export const DEV_ROUTES = {
     id: 'replyToCall',
     summary: 'Answer a pending HTTP call',
     body: object({ status: optional(INTEGER), body: optional(unchecked({})) }),
+  },
+  'GET /api/dev/documents/:entity/:id/:name': {
+    id: 'previewDocument_{Entity}',
+    summary: 'A document as it would be made now, even if one is kept',
+    result: BYTES,
+    resultType: '*/*',
   },
   'POST /api/dev/migrate': {
     id: 'migrate',

@@ -6,7 +6,7 @@ import { FILTER, itemsOf, SORT } from './shapes.ts';
 const hasDocuments = (entities: EntityView[]) => entities.some(({ documents }) => documents);
 
 function namingDocuments({ documents = [] }: EntityView) {
-  const names = documents.map(({ name, type }) => `\`${name}\` (${type})`);
+  const names = documents.map(({ name, format }) => `\`${name}\` (${format})`);
   return { description: `\`name\` is one of ${names.join(', ')}.` };
 }
 
@@ -28,7 +28,7 @@ export const DOCUMENT_ROUTES = {
     summary: 'One file with a document of many records: {plural}',
     offered: hasDocuments,
     forEntity: namingDocuments,
-    query: object({ ...FILTER, ...SORT, ...INLINE }),
+    query: object({ ...FILTER, ...SORT, ...INLINE, ids: optional(TEXT, 'Only these records, in this order: ids between commas') }),
     result: BYTES,
     resultType: '*/*',
   },

@@ -8,6 +8,8 @@ export const documents: typeof english = {
   tooLarge: (megabytes) => `Das Dokument wäre größer als ${megabytes} MB.`,
   tooSlow: (seconds) => `Das Dokument wurde nicht innerhalb von ${seconds} Sekunden fertig.`,
   outOfMemory: (megabytes) => `Das Dokument braucht mehr als ${megabytes} MB Arbeitsspeicher.`,
+  idsAlone: '„ids“ lässt sich nicht mit „where“, „q“ oder „sort“ verbinden.',
+  gone: 'Dieses Dokument oder sein Datensatz wurde gelöscht.',
   noRecords: 'Kein Datensatz passt, daher gibt es kein Dokument.',
   noStart: 'Dieser Datensatz hat kein Datum für einen Kalender.',
   noFont: (characters) =>
@@ -18,6 +20,7 @@ export const documents: typeof english = {
   subscriptionEnded: 'Diese Kalenderadresse ist nicht mehr gültig.',
   handbook: {
     title: 'Dokumente',
+    head: ['Dokument', 'Inhalt', 'Einzelheiten'],
     shows: (values) => `Zeigt ${values}.`,
     event: 'Ein Termin für einen Kalender.',
     kept: (transitions) =>

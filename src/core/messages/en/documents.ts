@@ -6,6 +6,8 @@ export const documents = {
   tooLarge: (megabytes: number) => `The document would be larger than ${megabytes} MB.`,
   tooSlow: (seconds: number) => `The document was not finished within ${seconds} seconds.`,
   outOfMemory: (megabytes: number) => `The document needs more than ${megabytes} MB of memory.`,
+  idsAlone: '“ids” cannot be combined with “where”, “q” or “sort”.',
+  gone: 'This document has been erased, or its record deleted.',
   noRecords: 'No record matches, so there is no document.',
   noStart: 'This record has no date to put in a calendar.',
   noFont: (characters: string) =>
@@ -17,6 +19,7 @@ export const documents = {
   subscriptionEnded: 'This calendar address is no longer valid.',
   handbook: {
     title: 'Documents',
+    head: ['Document', 'Content', 'Details'],
     shows: (values: string) => `Shows ${values}.`,
     event: 'An event for a calendar.',
     kept: (transitions: string) =>

@@ -1,6 +1,7 @@
 import { accounts } from './accounts.ts';
 import { complaints } from './complaints.ts';
 import { deliveries } from './deliveries.ts';
+import { documents } from './documents.ts';
 import { handbook } from './handbook.ts';
 import { imports } from './imports.ts';
 import { input } from './input.ts';
@@ -15,6 +16,7 @@ export const en = {
   accounts,
   complaints,
   deliveries,
+  documents,
   handbook,
   imports,
   input,
