@@ -31,7 +31,10 @@ function serve(name, specification) {
 
 const starts = { without: [], with: [] };
 for (let round = 0; round < STARTS; round++) {
-  for (const [name, specification] of [['without', PLAIN], ['with', WITH_DOCUMENTS]]) {
+  for (const [name, specification] of [
+    ['without', PLAIN],
+    ['with', WITH_DOCUMENTS],
+  ]) {
     const server = await serve(name, specification);
     starts[name].push(server.startSeconds);
     await server.stop();
@@ -46,7 +49,10 @@ const server = await serve('with', WITH_DOCUMENTS);
 async function time(count, rounds) {
   const ids = [];
   for (let round = 0; round < rounds; round++) {
-    const lines = Array.from({ length: count }, (_, at) => ({ description: `Item ${round}-${at}`, price: `${round + at}.50` }));
+    const lines = Array.from({ length: count }, (_, at) => ({
+      description: `Item ${round}-${at}`,
+      price: `${round + at}.50`,
+    }));
     const made = await fetch(`${server.url}/api/records/Invoice`, {
       method: 'POST',
       headers: { 'content-type': 'application/json' },

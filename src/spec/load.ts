@@ -58,7 +58,11 @@ export function loadSpecification(path: string): LoadResult {
 
   const hasFile = (module: string) => kindOfPath(join(folder, module)) === 'file';
   const readTemplate = templateReader(folder, reporter, files);
-  return { ...load(main, open, reporter, { hasFile, readTemplate }), files: [...new Set(files)], folder };
+  return {
+    ...load(main, open, reporter, { hasFile, readTemplate }),
+    files: [...new Set(files)],
+    folder,
+  };
 }
 
 /** Loads from memory, the main file first. Nothing on disk is looked at. */

@@ -7,10 +7,12 @@ import { BILLING, documentPath, download } from './support.js';
 /** As Thunderbird's parser reads them. */
 function eventsIn({ bytes, detail }) {
   if (detail) throw new Error(detail);
-  return new ICAL.Component(ICAL.parse(bytes.toString())).getAllSubcomponents('vevent').map((part) => {
-    const { uid, sequence, summary, location, startDate, endDate } = new ICAL.Event(part);
-    return { uid, sequence, summary, location, start: String(startDate), end: String(endDate) };
-  });
+  return new ICAL.Component(ICAL.parse(bytes.toString()))
+    .getAllSubcomponents('vevent')
+    .map((part) => {
+      const { uid, sequence, summary, location, startDate, endDate } = new ICAL.Event(part);
+      return { uid, sequence, summary, location, start: String(startDate), end: String(endDate) };
+    });
 }
 
 for (const kind of DATABASES) {
@@ -28,7 +30,14 @@ for (const kind of DATABASES) {
       const path = documentPath(invoice, 'reminder');
       const file = await download(clerk, path);
       expect(file.headers.get('content-type')).toBe('text/calendar; charset=utf-8');
-      const first = { uid: expect.stringContaining(invoice.id), sequence: 1, summary: `Pay ${invoice.number}`, location: note, start: '2020-02-29', end: '2020-03-01' };
+      const first = {
+        uid: expect.stringContaining(invoice.id),
+        sequence: 1,
+        summary: `Pay ${invoice.number}`,
+        location: note,
+        start: '2020-02-29',
+        end: '2020-03-01',
+      };
       expect(eventsIn(file)).toEqual([first]);
       expect((await download(clerk, documentPath(invoice, 'call'))).detail).toContain('no date');
 
@@ -45,14 +54,19 @@ for (const kind of DATABASES) {
       const [helper, visitor] = [await site.http(person), await site.http()];
       const { number } = await site.system.create('Invoice', { dueOn: '2027-03-05' });
       await site.system.create('Invoice', { dueOn: '2027-03-06', urgent: true });
-      const subscribe = async () => new URL((await helper.post('/api/calendars', { screen: '/due' })).body.url).pathname;
+      const subscribe = async () =>
+        new URL((await helper.post('/api/calendars', { screen: '/due' })).body.url).pathname;
       const statusOf = async (path) => (await download(visitor, path)).status;
       const first = await subscribe();
-      expect(eventsIn(await download(visitor, first))).toMatchObject([{ summary: number, start: '2027-03-05' }]);
+      expect(eventsIn(await download(visitor, first))).toMatchObject([
+        { summary: number, start: '2027-03-05' },
+      ]);
 
       const token = /nf_[\w-]+/.exec(first)[0];
       expect((await download({ ...visitor, token }, '/api/records/Invoice')).status).toBe(401);
-      expect(JSON.stringify(await site.app.database.rows('SELECT * FROM nf_credentials'))).not.toContain(token);
+      expect(
+        JSON.stringify(await site.app.database.rows('SELECT * FROM nf_credentials')),
+      ).not.toContain(token);
       expect(await statusOf(`/api/calendars/${helper.token}.ics`)).toBe(404);
       expect((await helper.post('/api/calendars', { screen: '/invoices' })).status).toBe(404);
       expect((await visitor.post('/api/calendars', { screen: '/due' })).status).toBe(401);

@@ -30,7 +30,7 @@ async function issued({ system }, name = 'Acme') {
   const customer = await system.create('Customer', { name });
   const values = { customer: customer.id, margin: 'Thin', lines: [{ price: '1200.5' }] };
   const invoice = await system.create('Invoice', values);
-  await system.run('Invoice', invoice.id, 'issue');
+  await system.do('Invoice', invoice.id, 'issue');
   return invoice;
 }
 
@@ -46,17 +46,21 @@ for (const kind of DATABASES) {
       const site = await startApp(folder.path, kind);
       const [first, unrendered] = [await issued(site), await issued(site, 'Second')];
       const kept = await original(site.app, first);
-      expect(pagesOf(kept)).toEqual(['Invoice INV-0001 Dear Acme, you owe €1,200.50 (1200.50). Thin']);
+      expect(pagesOf(kept)).toEqual([
+        'Invoice INV-0001 Dear Acme, you owe €1,200.50 (1200.50). Thin',
+      ]);
 
       folder.write('parts.typ', '#let greeting = "Hello"');
       const { app } = await migrated(site.app, folder);
       const system = clientFor(app, () => 'system');
-      await system.run('Invoice', first.id, 'reopen');
+      await system.do('Invoice', first.id, 'reopen');
       await system.update('Invoice', first.id, { margin: 'Wide' });
       await system.update('Customer', unrendered.customer.id, { name: 'Renamed' });
-      await system.run('Invoice', first.id, 'issue');
+      await system.do('Invoice', first.id, 'issue');
       expect((await original(app, first)).bytes).toEqual(kept.bytes);
-      expect(pagesOf(await original(app, await system.create('Invoice', {})))[0]).toContain('Hello');
+      expect(pagesOf(await original(app, await system.create('Invoice', {})))[0]).toContain(
+        'Hello',
+      );
 
       const [file, location] = [join(folder.path, 'backup'), await emptyLocation(kind)];
       await inSnapshot(site.location, (reader) => writeBackup(reader, file));
@@ -71,7 +75,9 @@ for (const kind of DATABASES) {
       const site = await startApp(BILLING, kind, { folder: BILLING });
       const helper = await site.http(await site.person('Helper', ['helper']));
       const draft = await site.system.create('Invoice', { margin: 'Thin' });
-      expect(pagesOf(await download(helper, documentPath(draft, 'original')))[0]).not.toContain('Thin');
+      expect(pagesOf(await download(helper, documentPath(draft, 'original')))[0]).not.toContain(
+        'Thin',
+      );
       const invoice = await issued(site);
       await eventually(async () => expect((await stored(site.app))[0].bytes).not.toBeNull());
       for (const path of [documentPath(invoice, 'original'), '/api/documents/Invoice/original'])
@@ -101,7 +107,10 @@ for (const kind of DATABASES) {
     test('follows renames, and is not dropped without consent', async () => {
       const folder = billingCopy();
       const site = await startApp(folder.path, kind);
-      const [clerk, helper] = [await site.person('Clerk', ['clerk']), await site.person('Helper', ['helper'])];
+      const [clerk, helper] = [
+        await site.person('Clerk', ['clerk']),
+        await site.person('Helper', ['helper']),
+      ];
       const invoice = await issued(site);
       const kept = await original(site.app, invoice);
       folder.replace('app.yaml', 'Invoice', 'Bill');

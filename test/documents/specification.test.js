@@ -25,16 +25,25 @@ test.each([
 ])('a faulty document is reported: %s, %s', async (old, text, message) => {
   const folder = billingCopy();
   folder.replace('app.yaml', old, text);
-  expect(await faultsIn(folder)).toMatchObject([{ severity: 'error', message: expect.stringContaining(message) }]);
+  expect(await faultsIn(folder)).toMatchObject([
+    { severity: 'error', message: expect.stringContaining(message) },
+  ]);
 });
 
 test('check tries each template, and points at its fault', async () => {
   const folder = billingCopy();
   expect(await faultsIn(folder)).toEqual([]);
   folder.write('invoice.typ', 'Dear\n#values.custmer');
-  expect(await ninefold('check', folder.path, '--json').then(({ status, out }) => ({ status, ...JSON.parse(out) }))).toMatchObject({
+  expect(
+    await ninefold('check', folder.path, '--json').then(({ status, out }) => ({
+      status,
+      ...JSON.parse(out),
+    })),
+  ).toMatchObject({
     status: 1,
-    diagnostics: [{ code: 'faulty-template', line: 2, message: expect.stringContaining('custmer') }],
+    diagnostics: [
+      { code: 'faulty-template', line: 2, message: expect.stringContaining('custmer') },
+    ],
   });
 });
 
@@ -48,14 +57,24 @@ test('a template reads the files that it names in its folder, and no others', as
     return faultsIn(folder);
   };
   expect(await reading('"parts.typ"')).toEqual([]);
-  for (const path of ['".env"', '"link.txt"', `"${secret}"`, `"../../../../../../..${secret}"`, '"app" + ".yaml"'])
-    expect(await reading(path), path).toMatchObject([{ code: 'faulty-template', severity: 'error' }]);
+  for (const path of [
+    '".env"',
+    '"link.txt"',
+    `"${secret}"`,
+    `"../../../../../../..${secret}"`,
+    '"app" + ".yaml"',
+  ])
+    expect(await reading(path), path).toMatchObject([
+      { code: 'faulty-template', severity: 'error' },
+    ]);
 });
 
 test('a package is refused before Typst runs', () => {
   const folder = billingCopy();
   folder.write('parts.typ', '#import "@local/shapes:1.0.0": *');
-  expect(loadSpecification(folder.path).diagnostics).toMatchObject([{ message: expect.stringContaining('templates use no network') }]);
+  expect(loadSpecification(folder.path).diagnostics).toMatchObject([
+    { message: expect.stringContaining('templates use no network') },
+  ]);
 });
 
 test('diff names what changes in a document', async () => {
@@ -64,7 +83,9 @@ test('diff names what changes in a document', async () => {
   folder.replace('app.yaml', 'keptOn: issue', 'keptOn: reopen');
   folder.replace('app.yaml', 'note: =record.note', 'note: =record.margin');
   folder.replace('app.yaml', '      call:', '      phone:');
-  expect((await diff(modelOf(BILLING), modelOf(folder.path))).map(({ message }) => message).sort()).toEqual([
+  expect(
+    (await diff(modelOf(BILLING), modelOf(folder.path))).map(({ message }) => message).sort(),
+  ).toEqual([
     'The `keptOn` of the document `original` of Invoice changes from `issue` to `reopen`.',
     'The `values.note` of the document `copy` of Invoice changes from `record.note` to `record.margin`.',
     'The document `call` of Invoice is removed.',
@@ -81,6 +102,8 @@ test('the handbook and OpenAPI name the documents', async () => {
   expect((await clerk.get('/api/handbook')).text).toContain('Margin');
   expect((await helper.get('/api/handbook')).text).not.toContain('Margin');
   const { paths } = (await clerk.get('/api/openapi.json')).body;
-  expect(paths['/api/records/Invoice/{id}/documents/{name}'].get.description).toContain('`reminder` (iCalendar)');
+  expect(paths['/api/records/Invoice/{id}/documents/{name}'].get.description).toContain(
+    '`reminder` (iCalendar)',
+  );
   expect(paths['/api/documents/Customer/{name}']).toBeUndefined();
 });

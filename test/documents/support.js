@@ -25,7 +25,9 @@ export const documentPath = ({ id }, name) => `/api/records/Invoice/${id}/docume
 
 /** Gives `{ status, headers, bytes }`, and the `detail` of a refusal. */
 export async function download({ url, token }, path) {
-  const response = await fetch(url + path, { headers: token && { authorization: `Bearer ${token}` } });
+  const response = await fetch(url + path, {
+    headers: token && { authorization: `Bearer ${token}` },
+  });
   const bytes = Buffer.from(await response.arrayBuffer());
   const { status, headers } = response;
   return { status, headers, bytes, detail: response.ok ? undefined : JSON.parse(bytes).detail };
@@ -35,13 +37,18 @@ export async function download({ url, token }, path) {
 export function pagesOf({ bytes, detail }) {
   if (detail) throw new Error(detail);
   const text = execFileSync('pdftotext', ['-layout', '-', '-'], { input: bytes }).toString();
-  return text.split('\f').slice(0, -1).map((page) => page.replace(/\s+/g, ' ').trim());
+  return text
+    .split('\f')
+    .slice(0, -1)
+    .map((page) => page.replace(/\s+/g, ' ').trim());
 }
 
 export function qrCodeIn({ bytes }) {
   const { path, remove } = temporaryFolder();
   onTestFinished(remove);
-  execFileSync('pdftoppm', ['-r', '150', '-png', '-singlefile', '-', join(path, 'page')], { input: bytes });
+  execFileSync('pdftoppm', ['-r', '150', '-png', '-singlefile', '-', join(path, 'page')], {
+    input: bytes,
+  });
   const options = ['--quiet', '--raw', '--oneshot', '--nodbus', '-Sbinary'];
   return execFileSync('zbarimg', [...options, join(path, 'page.png')]).toString();
 }

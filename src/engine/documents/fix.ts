@@ -45,7 +45,13 @@ function documentNamed(entity: Entity, name: string): Document {
   throw refusal('NOT_FOUND', (m) => m.documents.unknown(entity.label, name.slice(0, 100)));
 }
 
-async function fixStored(context: Context, entity: Entity, id: string, document: Document, fix = fixDocument) {
+async function fixStored(
+  context: Context,
+  entity: Entity,
+  id: string,
+  document: Document,
+  fix = fixDocument,
+) {
   const isReadable = isStorable(id) && (await readableIds(context, entity.name, [id])).has(id);
   const record = isReadable && (await loadRow(context.reader, context.app.model, entity, id));
   if (!record) throw notFound(entity);

@@ -30,7 +30,11 @@ function plainSample(type: Type): unknown {
 /** Data of the right shape, with one item in each list, on which a template can be tried. */
 export async function sampleData(model: Model, document: PdfDocument): Promise<PdfData> {
   const filled = (write: (leaf: Expression) => unknown) =>
-    fillPayload(document.values, {}, { resolve: async () => [TEXT], write: (_, leaf) => write(leaf) });
+    fillPayload(
+      document.values,
+      {},
+      { resolve: async () => [TEXT], write: (_, leaf) => write(leaf) },
+    );
   return {
     ...frameOf(model, document, TEXT),
     values: (await filled(({ root }) => plainSample(root.type))) as PdfData['values'],

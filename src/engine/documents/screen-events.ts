@@ -21,7 +21,9 @@ export async function eventsOfScreen(context: Context, route: string) {
   const { model, origin } = context.app;
   const screen = calendarScreen(context, route);
   const entity = getNamed(model.entities, screen.entity);
-  const bounds = [screen.start, screen.end].flatMap((it) => findNamed(entity.fields, it ?? '') ?? []);
+  const bounds = [screen.start, screen.end].flatMap(
+    (it) => findNamed(entity.fields, it ?? '') ?? [],
+  );
   const isRecent = bounds.map((field) => {
     const isDate = typeOfField(field, entity.name).kind === 'date';
     const first = isDate ? `addDays(today, -${DAYS_BACK})` : `now - duration('${DAYS_BACK}d')`;

@@ -132,7 +132,8 @@ export async function readsAll(reader: Context, uses: DocumentUse[]): Promise<bo
     const covering = permissions.covering(name, 'read', field);
     if (covering.length === 0) return false;
     if (covering.some(({ where }) => !where)) continue;
-    if (!granted.has(source)) granted.set(source, await grantedFields(reader, entity, source, 'read'));
+    if (!granted.has(source))
+      granted.set(source, await grantedFields(reader, entity, source, 'read'));
     const fields = granted.get(source);
     if (fields && findNamed(entity.fields, field) && !findNamed(fields, field)) return false;
     if (!fields && (await readableIds({ ...reader, actor: 'system' }, name, [source])).size > 0)

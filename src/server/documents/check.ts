@@ -6,7 +6,8 @@ import { sampleData } from '../../engine/documents/sample.ts';
 import type { TypstFault } from './typesetter.ts';
 
 /** Faults that real values may well not cause. */
-const OF_VALUES = /^(panicked|assertion failed|invalid (integer|float|decimal)|cannot divide by zero)|out of bounds|invalid digit/;
+const OF_VALUES =
+  /^(panicked|assertion failed|invalid (integer|float|decimal)|cannot divide by zero)|out of bounds|invalid digit/;
 
 async function faultsOf(
   model: Model,

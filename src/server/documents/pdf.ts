@@ -45,7 +45,10 @@ function forTemplate({ qr, about, labels, ...data }: PdfData) {
   const { language, region = '' } = new Intl.Locale(about.locale);
   return {
     ...data,
-    labels: { ...Object.fromEntries(qr.map(({ name, label }) => [`qr.${name}`, label])), ...labels },
+    labels: {
+      ...Object.fromEntries(qr.map(({ name, label }) => [`qr.${name}`, label])),
+      ...labels,
+    },
     qr: Object.fromEntries(qr.map((code) => [code.name, qrCode(code)])),
     about: {
       ...about,
@@ -97,7 +100,11 @@ export function asWritten(fault: TypstFault, template: TypstTemplate | undefined
   if (template && !template.sources.some(({ path }) => path === fault.file))
     return { message, file: template.path, line: 1, column: 1 };
   const isShifted = fault.file === template?.path && fault.line === 1;
-  return { ...fault, message, column: Math.max(1, fault.column - (isShifted ? OPENING.length : 0)) };
+  return {
+    ...fault,
+    message,
+    column: Math.max(1, fault.column - (isShifted ? OPENING.length : 0)),
+  };
 }
 
 /** The template is at fault, and neither a limit nor a font. */
@@ -114,5 +121,7 @@ export function requirePdf(result: TypstResult, template?: TypstTemplate): Pdf {
     throw refusal('INVALID', (m) => m.documents.noFont(characters));
   }
   const { file, line, message } = asWritten(result.faults[0] as TypstFault, template);
-  throw refusal('INTERNAL', (m) => m.documents.faultyTemplate(`${file}:${line}`, message.slice(0, 300)));
+  throw refusal('INTERNAL', (m) =>
+    m.documents.faultyTemplate(`${file}:${line}`, message.slice(0, 300)),
+  );
 }

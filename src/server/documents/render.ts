@@ -6,7 +6,11 @@ import type { Batch } from '../../engine/documents/fix.ts';
 import type { FixedDocument } from '../../engine/documents/fixed.ts';
 import { transact } from '../../engine/revision.ts';
 import type { Caller } from '../../store/database.ts';
-import { type DocumentKey, type DocumentRow, documentsTable } from '../../store/tables/documents.ts';
+import {
+  type DocumentKey,
+  type DocumentRow,
+  documentsTable,
+} from '../../store/tables/documents.ts';
 import type { Site } from '../site.ts';
 import { calendarFile } from './calendar.ts';
 import { isTemplateFault, layoutJob, mergeJob, requirePdf } from './pdf.ts';
@@ -70,9 +74,16 @@ async function fileOf(where: Where, fixed: FixedDocument): Promise<Pdf> {
 }
 
 /** Throws a refusal that says why, if the document cannot be made. */
-export async function renderDocument(where: Where, fixed: FixedDocument): Promise<RenderedDocument> {
+export async function renderDocument(
+  where: Where,
+  fixed: FixedDocument,
+): Promise<RenderedDocument> {
   const { bytes } = await fileOf(where, fixed);
-  return { name: fixed.fileName, type: DOCUMENT_FORMATS[fixed.kind].type, bytes: Buffer.from(bytes) };
+  return {
+    name: fixed.fileName,
+    type: DOCUMENT_FORMATS[fixed.kind].type,
+    bytes: Buffer.from(bytes),
+  };
 }
 
 /** Live documents that follow one another are laid out together. Kept ones come as they are. */
@@ -92,7 +103,8 @@ async function pdfOfAll(where: Where, documents: FixedPdf[]): Promise<Uint8Array
     const part = await (run[0]?.kept ? fileOf(where, run[0]) : layOut(where, run));
     parts.push(part);
     size += part.bytes.length;
-    if (size > fileMb * 1024 * 1024) throw refusal('TOO_LARGE', (m) => m.documents.tooLarge(fileMb));
+    if (size > fileMb * 1024 * 1024)
+      throw refusal('TOO_LARGE', (m) => m.documents.tooLarge(fileMb));
   }
   if (!parts[0]) throw refusal('NOT_FOUND', (m) => m.documents.noRecords);
   if (parts.length === 1) return parts[0].bytes;

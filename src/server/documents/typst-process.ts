@@ -30,7 +30,12 @@ interface Reported {
 
 function faultOf({ message, path, range }: Reported): TypstFault {
   const { line = 0, character = 0 } = range?.start ?? {};
-  return { message: withoutRoot(message), file: withoutRoot(path), line: line + 1, column: character + 1 };
+  return {
+    message: withoutRoot(message),
+    file: withoutRoot(path),
+    line: line + 1,
+    column: character + 1,
+  };
 }
 
 /** The characters in an export's complaints about fonts. They are quoted twice, in Rust's way. */

@@ -7,7 +7,12 @@ import type { ApiRequest } from '../http/api-request.ts';
 import { callerOf } from '../http/caller.ts';
 import { startDownload } from '../http/download.ts';
 import type { Handler, Handlers } from '../http/handlers.ts';
-import { readSubscription, subscribe, subscriptionsOf, unsubscribe } from '../identity/subscriptions.ts';
+import {
+  readSubscription,
+  subscribe,
+  subscriptionsOf,
+  unsubscribe,
+} from '../identity/subscriptions.ts';
 
 const renderer = () => import('../documents/render.ts');
 
@@ -18,11 +23,18 @@ const whereOf = ({ app, site, request }: ApiRequest) => ({
 });
 
 function send(call: ApiRequest, { name, type, bytes }: RenderedDocument, inline = false): Buffer {
-  startDownload(call, { name, type, size: bytes.length }, { inline, held: bytes.length, isOwn: true });
+  startDownload(
+    call,
+    { name, type, size: bytes.length },
+    { inline, held: bytes.length, isOwn: true },
+  );
   return bytes;
 }
 
-export const previewDocument: Handler<'GET /api/dev/documents/:entity/:id/:name'> = async (call, { params, entity }) => {
+export const previewDocument: Handler<'GET /api/dev/documents/:entity/:id/:name'> = async (
+  call,
+  { params, entity },
+) => {
   const fixed = await liveDocumentOf(call.context, entity, params.id, params.name);
   return send(call, await (await renderer()).renderDocument(whereOf(call), fixed), true);
 };
@@ -40,9 +52,13 @@ export const DOCUMENT_HANDLERS: Handlers<typeof DOCUMENT_ROUTES> = {
     items: await subscriptionsOf(call.context, call.person().id),
   }),
   'POST /api/calendars': (call, { body }) =>
-    inWrite(call.app, call.person(), (writing) => subscribe(writing, call.person().id, body.screen)),
+    inWrite(call.app, call.person(), (writing) =>
+      subscribe(writing, call.person().id, body.screen),
+    ),
   'DELETE /api/calendars': (call, { query }) =>
-    inWrite(call.app, call.person(), (writing) => unsubscribe(writing, call.person().id, query.screen)),
+    inWrite(call.app, call.person(), (writing) =>
+      unsubscribe(writing, call.person().id, query.screen),
+    ),
   async 'GET /api/calendars/:secret'(call, { params }) {
     const { title, events } = await readSubscription(call.context, params.secret);
     const { calendarFile } = await import('../documents/calendar.ts');

@@ -21,7 +21,10 @@ export async function renderDue(site: Pick<Site, 'app' | 'folder'>): Promise<num
   await keptFile(site, due).catch((error) => {
     // A refusal's message may quote values, so it is for those who ask for the document.
     const cause = error instanceof Refusal ? error.code : error;
-    logError('A kept document could not be rendered', cause, { record: due.record, document: due.name });
+    logError('A kept document could not be rendered', cause, {
+      record: due.record,
+      document: due.name,
+    });
   });
   return 0;
 }

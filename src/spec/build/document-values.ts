@@ -12,7 +12,12 @@ function cellsOf(entities: Entity[], row: Expression): Payload {
   if (type.kind !== 'line') return { value: row };
   const entries = fieldsOf(entities, type).map((cell) => {
     const { name } = cell;
-    const root = { kind: 'member', target: row.root, name, type: typeOfField(cell, type.entity) } as const;
+    const root = {
+      kind: 'member',
+      target: row.root,
+      name,
+      type: typeOfField(cell, type.entity),
+    } as const;
     return { key: name, value: { value: { source: `${row.source}.${name}`, root } } };
   });
   return { entries };

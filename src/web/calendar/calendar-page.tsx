@@ -79,7 +79,16 @@ function Calendar({ entity, screen, start }: CalendarPageProps & { start: FieldV
     changeQueryString({ month: addToDay(first, { months }).slice(0, 7) });
 
   return (
-    <Page title={screen.title} width="full" actions={<>{app.me && <SubscribeButton screen={screen.route} />}<NewLink entity={entity} /></>}>
+    <Page
+      title={screen.title}
+      width="full"
+      actions={
+        <>
+          {app.me && <SubscribeButton screen={screen.route} />}
+          <NewLink entity={entity} />
+        </>
+      }
+    >
       <FilterBar listQuery={listQuery}>
         <Button onClick={() => changeQueryString({ month: null })}>{t.calendar.today}</Button>
         <Button icon={ChevronLeft} label={t.calendar.previous} onClick={() => turn(-1)} />

@@ -18,7 +18,12 @@ export function SubscribeButton({ screen }: { screen: string }) {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <Button look="quiet" icon={CalendarPlus} label={documentWords().subscribe} onClick={() => setOpen(true)} />
+      <Button
+        look="quiet"
+        icon={CalendarPlus}
+        label={documentWords().subscribe}
+        onClick={() => setOpen(true)}
+      />
       {isOpen && <SubscriptionDialog screen={screen} onClose={() => setOpen(false)} />}
     </>
   );
@@ -41,7 +46,14 @@ function SubscriptionDialog({ screen, onClose }: { screen: string; onClose: () =
     },
   });
   if (create.data)
-    return <SecretDialog title={words.title} text={words.shownOnce} secret={create.data.url} onClose={onClose} />;
+    return (
+      <SecretDialog
+        title={words.title}
+        text={words.shownOnce}
+        secret={create.data.url}
+        onClose={onClose}
+      />
+    );
   const error = create.error ?? revoke.error;
   return (
     <Dialog title={words.title} onClose={onClose}>

@@ -23,7 +23,12 @@ export default function DocumentsPage() {
   const query = useQueryString();
   const words = documentWords();
   const all = app.entities.flatMap(({ name: entity, label, documents = [] }) =>
-    documents.map((it) => ({ ...it, entity, key: `${entity}.${it.name}`, label: `${label}: ${it.label}` })),
+    documents.map((it) => ({
+      ...it,
+      entity,
+      key: `${entity}.${it.name}`,
+      label: `${label}: ${it.label}`,
+    })),
   );
   const chosen = all.find(({ key }) => key === query.get('document')) ?? all[0];
   const records = useRead(
@@ -59,7 +64,13 @@ export default function DocumentsPage() {
 }
 
 /** A frame cannot show why the server refused, so the file is fetched before it is framed. */
-function Preview({ chosen: { entity, name, format }, record }: { chosen: Chosen; record: RecordView }) {
+function Preview({
+  chosen: { entity, name, format },
+  record,
+}: {
+  chosen: Chosen;
+  record: RecordView;
+}) {
   const state = `${useApplication().revision}.${record.version}`;
   const read = request('GET /api/dev/documents/:entity/:id/:name', { entity, name, id: record.id });
   const isPdf = format === 'PDF';
@@ -70,5 +81,12 @@ function Preview({ chosen: { entity, name, format }, record }: { chosen: Chosen;
   });
   if (file.data === undefined) return <Pending query={file} />;
   if (!isPdf) return <pre className="code">{file.data}</pre>;
-  return <iframe key={read.path + state} className="document-preview" title={documentWords().preview} src={read.path} />;
+  return (
+    <iframe
+      key={read.path + state}
+      className="document-preview"
+      title={documentWords().preview}
+      src={read.path}
+    />
+  );
 }

@@ -6,7 +6,13 @@ import { Button } from '../ui/button.tsx';
 import { toastFailure } from '../ui/toasts.tsx';
 
 /** A button for each document of the entity, which saves one file for all these records. */
-export function DocumentButtons({ entity, records }: { entity: EntityView; records: RecordView[] }) {
+export function DocumentButtons({
+  entity,
+  records,
+}: {
+  entity: EntityView;
+  records: RecordView[];
+}) {
   const [awaited, setAwaited] = useState<string>();
   async function download(name: string) {
     const ids = records.map(({ id }) => id);
@@ -17,7 +23,13 @@ export function DocumentButtons({ entity, records }: { entity: EntityView; recor
     setAwaited(undefined);
   }
   return entity.documents?.map(({ name, label, help, format }) => (
-    <Button key={name} icon={Download} title={help ?? format} busy={awaited === name} onClick={() => download(name)}>
+    <Button
+      key={name}
+      icon={Download}
+      title={help ?? format}
+      busy={awaited === name}
+      onClick={() => download(name)}
+    >
       {label}
     </Button>
   ));

@@ -22,7 +22,8 @@ entities:
           description: text
           quantity: { type: integer, default: 1 }
           price: { type: money, currency: EUR }
-      total: { type: money, currency: EUR, compute: "record.lines.map(l, l.quantity * l.price).sum()" }
+      total:
+        { type: money, currency: EUR, compute: "record.lines.map(l, l.quantity * l.price).sum()" }
     documents:
       copy:
         name: "{{ record.number }}.pdf"
@@ -39,12 +40,28 @@ entities:
         qr: { pay: =record.paymentCode }
       original:
         template: invoice.typ
-        values: { number: =record.number, customer: =record.customer.name, margin: =record.margin, total: =record.total }
+        values:
+          {
+            number: =record.number,
+            customer: =record.customer.name,
+            margin: =record.margin,
+            total: =record.total,
+          }
         keptOn: issue
       reminder:
-        calendar: { start: =record.dueOn, summary: "Pay {{ record.number }}", location: "{{ record.note }}" }
+        calendar:
+          {
+            start: =record.dueOn,
+            summary: "Pay {{ record.number }}",
+            location: "{{ record.note }}",
+          }
       call:
-        calendar: { start: =record.callAt, end: =record.callAt + duration('30m'), summary: "Call {{ record.margin }}" }
+        calendar:
+          {
+            start: =record.callAt,
+            end: =record.callAt + duration('30m'),
+            summary: "Call {{ record.margin }}",
+          }
 lifecycles:
   Invoice:
     initial: draft

@@ -1,12 +1,12 @@
 import type { Block } from '../../../core/api/handbook.ts';
 import { byKind } from '../../../core/kinds.ts';
+import { type Messages, messagesFor } from '../../../core/messages/catalogue.ts';
 import {
   DOCUMENT_FORMATS,
   type Document,
   expressionsOfDocument,
 } from '../../../core/model/document.ts';
 import type { Entity } from '../../../core/model/entity.ts';
-import { type Messages, messagesFor } from '../../../core/messages/catalogue.ts';
 import { type Book, lines, table } from '../book.ts';
 
 type Words = Messages['documents']['handbook'];

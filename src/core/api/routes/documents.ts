@@ -28,7 +28,12 @@ export const DOCUMENT_ROUTES = {
     summary: 'One file with a document of many records: {plural}',
     offered: hasDocuments,
     forEntity: namingDocuments,
-    query: object({ ...FILTER, ...SORT, ...INLINE, ids: optional(TEXT, 'Only these records, in this order: ids between commas') }),
+    query: object({
+      ...FILTER,
+      ...SORT,
+      ...INLINE,
+      ids: optional(TEXT, 'Only these records, in this order: ids between commas'),
+    }),
     result: BYTES,
     resultType: '*/*',
   },
