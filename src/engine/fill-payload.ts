@@ -6,7 +6,7 @@ interface Filler {
   /** The value of a leaf, or the list of an `each`. It decides whose view of the data that is. */
   resolve(expression: Expression, variables: Values): Promise<Value>;
   /** What stands in the result for the value of a leaf. */
-  write(value: Value, expression: Expression): unknown;
+  write(value: Value, expression: Expression, variables: Values): unknown;
 }
 
 /** A payload as plain lists and objects, with its expressions worked out in written order. */
@@ -16,7 +16,7 @@ export async function fillPayload(
   filler: Filler,
 ): Promise<unknown> {
   if ('value' in payload)
-    return filler.write(await filler.resolve(payload.value, variables), payload.value);
+    return filler.write(await filler.resolve(payload.value, variables), payload.value, variables);
   const filled: unknown[] = [];
   if ('each' in payload) {
     for (const item of asList(await filler.resolve(payload.each, variables)))

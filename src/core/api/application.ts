@@ -1,3 +1,4 @@
+import type { DOCUMENT_FORMATS, Document } from '../model/document.ts';
 import type { Field } from '../model/entity.ts';
 import type { State } from '../model/lifecycle.ts';
 import type { Limits, Named, Purpose } from '../model/model.ts';
@@ -54,6 +55,11 @@ export interface EntityView extends Named {
   fields: FieldView[];
   states?: State[];
   transitions?: TransitionView[];
+  documents?: DocumentView[];
+}
+
+export interface DocumentView extends Named {
+  format: (typeof DOCUMENT_FORMATS)[Document['kind']]['name'];
 }
 
 /** Of a field's expressions the browser learns only that they exist; `Preview` gives their results. */

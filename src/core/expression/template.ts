@@ -1,6 +1,6 @@
 import { checkExpression, type Environment } from './check.ts';
 import type { Problem } from './problem.ts';
-import type { Template } from './tree.ts';
+import type { Expression, Template } from './tree.ts';
 import { describeType, itemType, UNKNOWN_PATH } from './types.ts';
 
 export interface TemplatePart {
@@ -45,6 +45,29 @@ export function splitTemplate(text: string): { parts: TemplatePart[]; problems: 
   return { parts, problems: [] };
 }
 
+/** An amount is shown in its currency, so one that takes it from a field learns how to find that. */
+export function addCurrency(shown: Expression, environment: Environment): Problem[] {
+  const type = itemType(shown.root.type);
+  if (type.kind !== 'number' || !type.currencyPath) return [];
+  // A path may start at a variable that another of its name now hides, and so cannot be followed.
+  const [, name = '', primes = ''] = /^(\w*)('*)/.exec(type.currencyPath) ?? [];
+  const isHidden = (environment.origins?.get(name)?.depth ?? 0) > primes.length;
+  if (type.currencyPath !== UNKNOWN_PATH && !isHidden) {
+    shown.currency = checkExpression(type.currencyPath.replaceAll("'", ''), environment).expression;
+    return [];
+  }
+  return [
+    {
+      severity: 'error',
+      code: 'mixed-currencies',
+      message: 'Cannot show this amount, since its currency is not known here.',
+      help: '`amount(x)` is the plain number.',
+      start: 0,
+      end: shown.source.length,
+    },
+  ];
+}
+
 export function checkTemplate(
   text: string,
   environment: Environment,
@@ -68,20 +91,7 @@ export function checkTemplate(
         end: part.text.length,
       });
     }
-    const shown = type && itemType(type);
-    const currencyPath = shown?.kind === 'number' ? shown.currencyPath : undefined;
-    if (currencyPath === UNKNOWN_PATH) {
-      found.push({
-        severity: 'error',
-        code: 'mixed-currencies',
-        message: 'Cannot show this amount, since its currency is not known here.',
-        help: '`amount(x)` is the plain number.',
-        start: 0,
-        end: part.text.length,
-      });
-    } else if (expression && currencyPath) {
-      expression.currency = checkExpression(currencyPath, environment).expression;
-    }
+    if (expression) found.push(...addCurrency(expression, environment));
     problems.push(
       ...found.map((it) => ({ ...it, start: it.start + part.start, end: it.end + part.start })),
     );

@@ -1,5 +1,6 @@
 import type { Expression, Template } from '../expression/tree.ts';
 import type { FieldType } from '../fields/field-types.ts';
+import type { Document } from './document.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import type { Named } from './model.ts';
 
@@ -23,6 +24,7 @@ export interface Entity extends Named {
   fields: Field[];
   lifecycle?: Lifecycle;
   rules: Rule[];
+  documents?: Document[];
 }
 
 export interface Option {

@@ -15,7 +15,12 @@ import { resolve } from '../resolve.ts';
 import type { HttpPayload, Unsent } from './delivery.ts';
 
 /** A value in the form that the API gives it out. */
-function outgoing(context: Context, presenter: Presenter, value: Value, type: Type): unknown {
+export function outgoing(
+  context: Context,
+  presenter: Presenter,
+  value: Value,
+  type: Type,
+): unknown {
   if (value === null || typeof value === 'boolean') return value;
   if (Array.isArray(value))
     return value.map((item) => outgoing(context, presenter, item, itemType(type)));

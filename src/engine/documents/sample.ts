@@ -1,5 +1,5 @@
 import type { Expression, Type } from '../../core/expression/tree.ts';
-import { itemType } from '../../core/expression/types.ts';
+import { isMoney, itemType } from '../../core/expression/types.ts';
 import type { PdfDocument } from '../../core/model/document.ts';
 import type { Model } from '../../core/model/model.ts';
 import { fillPayload } from '../fill-payload.ts';
@@ -22,7 +22,7 @@ const SAMPLES: Partial<Record<Type['kind'], unknown>> = {
 
 function plainSample(type: Type): unknown {
   if (type.kind === 'list') return [plainSample(itemType(type))];
-  if (type.kind === 'number') return type.scale === 0 && !type.currency ? 1 : '1.00';
+  if (type.kind === 'number') return type.scale === 0 && !isMoney(type) ? 1 : '1.00';
   if (type.kind === 'text') return type.options?.[0]?.value ?? TEXT;
   return type.kind in SAMPLES ? SAMPLES[type.kind] : TEXT;
 }

@@ -40,14 +40,20 @@ export async function bothForms(
 ): Promise<Pick<PdfData, 'values' | 'formatted'>> {
   const presenter = new Presenter(reader);
   const withFiles: Leaf[] = [];
-  function write(value: Value, expression: Expression): Leaf {
+  async function write(value: Value, expression: Expression, variables: Values): Promise<Leaf> {
     const { type } = expression.root;
+    const currency = expression.currency ? await resolve(expression.currency, variables) : null;
     const leaf = new Leaf(outgoing(reader, presenter, value, type));
     if (itemType(type).kind === 'file') withFiles.push(leaf);
     else
-      presenter.text([expression], [value], (text) => {
-        leaf.text = text;
-      });
+      presenter.text(
+        [expression],
+        [value],
+        (text) => {
+          leaf.text = text;
+        },
+        [currency],
+      );
     return leaf;
   }
   const filled = await fillPayload(payload, {}, { resolve, write });

@@ -4,6 +4,7 @@ import type { OwnTableName } from '../../store/formats/formats.ts';
 import { auditTable } from '../../store/tables/audit.ts';
 import { commentsTable } from '../../store/tables/comments.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
+import { documentsTable } from '../../store/tables/documents.ts';
 import { filesTable, fileUsesTable } from '../../store/tables/files.ts';
 import { identitiesTable } from '../../store/tables/identities.ts';
 import { passwordsTable } from '../../store/tables/passwords.ts';
@@ -78,6 +79,14 @@ const forgetAudit = withAccount(async (transaction, person) => {
   }
 });
 
+/** Whichever record's document it is, it goes if an erased field went into it. */
+const forgetDocuments: Forget = ({ transaction }, { entity, id, keys, isWhole }) => {
+  const erased = entity.fields
+    .map(({ name }) => name)
+    .filter((name) => keys.has(`${entity.name}.${name}`));
+  return documentsTable.removeUsing(transaction, id, isWhole ? undefined : erased);
+};
+
 const STORES: Record<OwnTableName, Forget | { goesWith: OwnTableName } | { holdsOnly: string }> = {
   nf_meta: { holdsOnly: 'facts about the database' },
   nf_series: { holdsOnly: 'counters' },
@@ -97,6 +106,8 @@ const STORES: Record<OwnTableName, Forget | { goesWith: OwnTableName } | { holds
   nf_second_factors: withAccount(secondFactorsTable.remove),
   nf_identities: withAccount(identitiesTable.removePerson),
   nf_audit: forgetAudit,
+  nf_documents: forgetDocuments,
+  nf_document_uses: { goesWith: 'nf_documents' },
 };
 
 export async function forgetEverywhere(writing: WriteContext, erasure: Erasure): Promise<void> {

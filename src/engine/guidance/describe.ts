@@ -6,6 +6,7 @@ import type { ConstantView, EntityView, FieldView } from '../../core/api/applica
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
 import type { Expression } from '../../core/expression/tree.ts';
 import { byKind } from '../../core/kinds.ts';
+import { DOCUMENT_FORMATS } from '../../core/model/document.ts';
 import { constantsEditableBy } from '../../core/model/editable-constants.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, type Model, type Named } from '../../core/model/model.ts';
@@ -97,6 +98,12 @@ function entityView(entity: Entity, permissions: Permissions, isNarrowed: boolea
         : [],
       confirm: transition.confirm,
     })),
+    documents: can.includes('read')
+      ? entity.documents?.map((document) => ({
+          ...namedOnly(document),
+          format: DOCUMENT_FORMATS[document.kind].name,
+        }))
+      : undefined,
   };
 }
 

@@ -19,6 +19,7 @@ import type { WriteContext } from '../write/write-context.ts';
 import { planConstraints, planRules, planUniqueness } from './checks.ts';
 import { migrateConstants } from './constants.ts';
 import { planCurrencies } from './currencies.ts';
+import { planDocuments } from './documents.ts';
 import { followRenames, forgetEntity } from './mentions.ts';
 import { planOrganisation } from './organisations.ts';
 import { migrateTimers, planCalls } from './pending.ts';
@@ -99,6 +100,7 @@ export async function applyChanges(outer: WriteContext, layout: Layout): Promise
     await migrateTimers(writing, plan, match, revised.length > 0);
   }
   await planCalls(writing, plan);
+  await planDocuments(writing, plan);
   if (!plan.has('blocked')) await syncIndexes(transaction, app.model);
   return plan;
 }

@@ -69,8 +69,8 @@ export class ReaderView {
     return new ReaderView(context, variables, readable.size > 0);
   }
 
-  value(expression: Expression): Promise<Value> {
-    return resolve(this.context, expression, this.variables, true);
+  value(expression: Expression, more?: Values): Promise<Value> {
+    return resolve(this.context, expression, { ...this.variables, ...more }, true);
   }
 
   text(template: Template): Promise<string> {

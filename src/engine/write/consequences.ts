@@ -1,6 +1,7 @@
 import { STEPS_PER_RECORD } from '../../core/budget.ts';
 import { cancelCalls, queueCalls } from '../calls/queue.ts';
 import { recordEvent } from '../change-events.ts';
+import { keepDocuments } from '../documents/kept.ts';
 import { trackAttachments } from '../files/attachments.ts';
 import { followInputs, scheduleTimers } from '../timers/schedule.ts';
 import { requireKeptCurrencies, sharesCurrencies } from './currencies.ts';
@@ -27,6 +28,7 @@ export async function applyConsequences(writing: WriteContext, step: Step): Prom
   if (entity.name === 'User') await followPersonChange(writing, step);
   await trackAttachments(writing, step);
   if (stayEnded) await cancelCalls(writing, entity, after.id);
+  if (entity.documents) await keepDocuments(writing, step);
   if (!isGone) await queueCalls(writing, step);
   await scheduleTimers(
     writing,

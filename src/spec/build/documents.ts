@@ -10,7 +10,7 @@ import type { ReadTemplate } from '../source/template-files.ts';
 import type { Scalar } from '../yaml/node.ts';
 import type { ValueOf } from '../yaml/shape.ts';
 import { type Context, namedFrom, refuseKeys, resolve, type Scope, scopeOf } from './context.ts';
-import { captionsOf, withCells } from './document-values.ts';
+import { asShown, captionsOf } from './document-values.ts';
 import type { EntityOutline } from './entity-outline.ts';
 import { FAULTY, templateOf } from './expressions.ts';
 import { payloadOf } from './payload.ts';
@@ -57,9 +57,9 @@ function buildDocument(
     context.reporter.error(name.span, 'missing-key', 'This document has no content.', help);
   }
   const entries = (draft.values ?? []).flatMap(({ name: key, draft: node }) =>
-    node ? { key: key.value, value: payloadOf(scope, node) } : [],
+    node ? { key: key.value, value: asShown(scope, payloadOf(scope, node), node.span) } : [],
   );
-  const values = withCells(context.entities, { entries });
+  const values = { entries };
   return {
     ...common,
     kind: 'pdf',

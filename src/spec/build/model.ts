@@ -1,10 +1,12 @@
 import type { Model, Purpose } from '../../core/model/model.ts';
 import type { SpecificationDraft } from '../keys/specification.ts';
 import type { Reporter } from '../reporter.ts';
+import type { ReadTemplate } from '../source/template-files.ts';
 import { buildCalls } from './calls.ts';
 import { buildConstants } from './constants.ts';
 import { type Context, distinct } from './context.ts';
 import { addCurrencies } from './currency-fields.ts';
+import { addDocuments } from './documents.ts';
 import { checkEditableConstants } from './editable-constants.ts';
 import { completeEntities } from './entities.ts';
 import { outlineEntities } from './entity-outline.ts';
@@ -14,6 +16,12 @@ import { buildRoles, outlineRoles } from './roles.ts';
 import { addRules } from './rules.ts';
 import { buildScreens } from './screens.ts';
 
+/** What the application's folder holds beside the specification. */
+export interface Folder {
+  hasFile(path: string): boolean;
+  readTemplate: ReadTemplate;
+}
+
 /**
  * Names and types come first, then everything that refers to them. Building goes on past a fault,
  * with stand-ins, so the result means something only if no error was reported.
@@ -21,7 +29,7 @@ import { buildScreens } from './screens.ts';
 export function buildModel(
   spec: SpecificationDraft,
   reporter: Reporter,
-  hasFile: (path: string) => boolean,
+  { hasFile, readTemplate }: Folder,
 ): Omit<Model, 'points' | 'sources'> {
   const context: Context = {
     reporter,
@@ -36,6 +44,7 @@ export function buildModel(
   completeLifecycles(context, outlines);
   addCurrencies(context, outlines);
   addRules(context, spec);
+  addDocuments(context, outlines, readTemplate);
   const roles = buildRoles(context, spec.roles ?? []);
   const purpose = buildPurpose(spec.purpose);
   checkEditableConstants(context, spec.constants ?? [], { purpose, roles });

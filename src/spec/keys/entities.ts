@@ -25,6 +25,7 @@ import {
   someReferences,
   template,
 } from './common.ts';
+import { documents } from './documents.ts';
 
 const TYPES = fieldTypesWhere();
 const DEFAULT_SCALES = fieldTypesWhere((field) => takesKey(field, 'scale'))
@@ -172,4 +173,8 @@ export const entity = record({
   ),
   was: optional(formerName('PascalCase'), 'Its former name.'),
   fields: required(fields, 'A map from field name to its type, or to its keys.'),
+  documents: optional(
+    documents,
+    'A map from name to a PDF or a calendar event made from a record.',
+  ),
 });

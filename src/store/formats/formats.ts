@@ -1,3 +1,4 @@
+import { KEPT_DOCUMENTS } from './4-kept-documents.ts';
 import type { Connection } from '../database.ts';
 import type { Dialect } from '../dialect.ts';
 import { FIRST_TABLES } from './1-first-tables.ts';
@@ -8,7 +9,7 @@ import type { Columns, ColumnType, FormatChange } from './format.ts';
 // The product's own tables change by numbered migrations. A database's storage format is the number
 // of them that it has had, and a new database has them all in turn.
 
-const FORMATS = [FIRST_TABLES, MAIL_RECIPIENTS, QUOTED_RECORDS] as const;
+const FORMATS = [FIRST_TABLES, MAIL_RECIPIENTS, QUOTED_RECORDS, KEPT_DOCUMENTS] as const;
 const CHANGES: readonly FormatChange[] = FORMATS;
 
 type TablesIn<Change> = Change extends { tables?: infer Tables } ? keyof Tables : never;

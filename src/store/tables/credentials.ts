@@ -4,7 +4,7 @@ import { firstOf, insertInto, removeBy } from './table.ts';
 
 /** A challenge is a sign-in that still awaits its second factor. The last three are one-time links. */
 export type CredentialKind =
-  'session' | 'challenge' | 'token' | 'recovery' | 'password' | 'signUp' | 'setup';
+  'session' | 'challenge' | 'token' | 'calendar' | 'recovery' | 'password' | 'signUp' | 'setup';
 
 /** A random secret, of which only the hash is kept. */
 export interface CredentialRow {

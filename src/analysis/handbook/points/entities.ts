@@ -6,6 +6,7 @@ import { findNamed } from '../../../core/model/model.ts';
 import { type Book, fill, lines, paragraphs, table, under } from '../book.ts';
 import { conditionInWords, valueInWords } from '../clauses.ts';
 import { entityDiagram } from '../diagrams.ts';
+import { documentsTable } from './documents.ts';
 
 const MOST_CURRENCIES = 20;
 
@@ -93,6 +94,7 @@ function entityBlocks(book: Book, entity: Entity): Block[] {
       ),
     ),
     ...table(entity.label, words.head, rows),
+    ...documentsTable(book, entity),
   ]);
 }
 

@@ -383,6 +383,7 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       retried: 'Wird erneut versucht',
     },
     dev: {
+      documents: 'Dokumente',
       specification: 'Spezifikation',
       progress: (count) => `${count} von 9 Punkten festgelegt`,
       intro:

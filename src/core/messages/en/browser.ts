@@ -379,6 +379,7 @@ export function browser(format: CountFormat) {
       retried: 'Trying again',
     },
     dev: {
+      documents: 'Documents',
       specification: 'Specification',
       progress: (count: number) => `${count} of 9 points specified`,
       intro:
