@@ -1,4 +1,5 @@
-import { someoneWith } from '../core/access/actor.ts';
+import { isVisitor, someoneWith } from '../core/access/actor.ts';
+import { linkRolesOf } from '../core/access/links.ts';
 import { asStated, Permissions, permissionsOf } from '../core/access/permissions.ts';
 import { literal } from '../core/expression/literals.ts';
 import { fieldsReadBy } from '../core/expression/reads.ts';
@@ -23,7 +24,7 @@ import {
 } from './logic/nodes.ts';
 import { givenRoles, isRoles, type Schema } from './logic/schema.ts';
 
-/** A visitor, or a person who holds exactly these roles. */
+/** A visitor, a person who holds exactly these roles, or the holder of a link for this one role. */
 export type Audience = 'visitor' | string[];
 
 /** These make a record, and so need no `read`. */
@@ -33,7 +34,11 @@ export const SIGNED_IN = negation(isNull(USER));
 
 /** Every role that a person can hold or lack, whether it is assigned or held as a member. */
 export const roleNames = (model: Model) =>
-  model.roles.map(({ name }) => name).filter((name) => name !== 'public');
+  model.roles.filter(({ name, byLink }) => name !== 'public' && !byLink).map(({ name }) => name);
+
+/** The holders of each kind of link. */
+export const linkAudiences = (model: Model): Audience[] =>
+  linkRolesOf(model).map(({ name }) => [name]);
 
 /** The people with this role and no other. For `public`, visitors and people without a role. */
 export function audiencesOf(role: string): Audience[] {
@@ -49,9 +54,10 @@ export function permissionsFor(model: Model, audience: Audience): Permissions {
  * each role's denials bind only its own holders.
  */
 export const permissionsOfAnyone = memoize((model: Model) => {
-  if (!model.roles.some(({ denies }) => denies)) return permissionsFor(model, roleNames(model));
-  const each = [[], ...roleNames(model).map((role) => [role])].map((audience) =>
-    permissionsFor(model, audience),
+  if (!model.roles.some(({ denies, byLink }) => denies ?? byLink))
+    return permissionsFor(model, roleNames(model));
+  const each = [[], ...roleNames(model).map((role) => [role]), ...linkAudiences(model)].map(
+    (audience) => permissionsFor(model, audience),
   );
   const grants = model.entities.flatMap((entity) =>
     actionsOf(entity).flatMap((action) =>
@@ -95,8 +101,8 @@ export function isGivenExactly(model: Pick<Model, 'entities'>, person: Node, hel
 }
 
 /** What is known of `user` in this audience, as far as it bears on `condition`. */
-export function isAmong(schema: Schema, audience: Audience, condition: Node): Node {
-  if (audience === 'visitor') return isNull(USER);
+export function isAmong(model: Model, schema: Schema, audience: Audience, condition: Node): Node {
+  if (audience === 'visitor' || isVisitor(someoneWith(model, audience))) return isNull(USER);
   return readsRoles(schema, condition) ? hasExactly(schema, audience) : SIGNED_IN;
 }
 

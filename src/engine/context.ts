@@ -46,6 +46,8 @@ export interface Context {
   readonly constants: Values;
   /** What all expressions of a write may spend together. Without it, each has a budget of its own. */
   readonly budget?: Budget;
+  /** Marks the secret links that one write makes. See `core/access/links.ts`. */
+  readonly linkStamp?: string;
 }
 
 export function contextOf(app: App, actor: Actor, reader: Reader = app.database): Context {

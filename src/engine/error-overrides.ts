@@ -1,4 +1,4 @@
-import { isVisitor } from '../core/access/actor.ts';
+import { isVisitor, linkOf } from '../core/access/actor.ts';
 import { permissionsOf } from '../core/access/permissions.ts';
 import { BUILT_IN_ERRORS, type Fault, inLanguage, Refusal, refusalOf } from '../core/errors.ts';
 import { findNamed } from '../core/model/model.ts';
@@ -17,6 +17,8 @@ export interface Attempted {
  * instead.
  */
 function mayNeedSignIn({ app, actor }: Context, { code }: Refusal, attempt?: Attempted): boolean {
+  // To the holder of a link, `UNAUTHENTICATED` means that the link has ended.
+  if (linkOf(actor)) return false;
   if (!isVisitor(actor) || (code !== 'FORBIDDEN' && code !== 'NOT_FOUND')) return false;
   if (!attempt || !permissionsOf(app.model, actor).has(attempt.entity, attempt.needs)) return true;
   return attempt.needs === 'read' && code === 'FORBIDDEN';

@@ -4,6 +4,7 @@ import { auditTable } from '../store/tables/audit.ts';
 import { credentialsTable } from '../store/tables/credentials.ts';
 import { filesTable } from '../store/tables/files.ts';
 import { idempotencyTable } from '../store/tables/idempotency.ts';
+import { linksTable, unsentLinksTable } from '../store/tables/links.ts';
 import { outboxTable } from '../store/tables/outbox.ts';
 import type { App } from './context.ts';
 import { transact } from './revision.ts';
@@ -22,6 +23,8 @@ export async function tidy(app: App): Promise<void> {
     [credentialsTable.removeExpired, 0],
     [auditTable.removeSignIns, SIGN_INS_KEPT_MS],
     [outboxTable.removeFinished, FINISHED_CALLS_KEPT_MS],
+    [linksTable.removeExpired, 0],
+    [unsentLinksTable.removeBefore, KEYS_KEPT_MS],
     [filesTable.removeUnused, LOOSE_FILES_KEPT_MS],
   ];
   for (const [remove, kept] of chores)

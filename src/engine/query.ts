@@ -1,4 +1,5 @@
-import { personOf, withinOf } from '../core/access/actor.ts';
+import { linkOf, personOf, withinOf } from '../core/access/actor.ts';
+import { LINKED } from '../core/access/links.ts';
 import { type Permissions, permissionsOf } from '../core/access/permissions.ts';
 import { refusal } from '../core/errors.ts';
 import type { World } from '../core/expression/evaluate.ts';
@@ -15,9 +16,10 @@ import type { App, Context } from './context.ts';
 const LARGEST_RESULT = 16_000_000;
 const [PLANNED_CHARACTERS, PLAN_OVERHEAD] = [4_000_000, 10_000];
 
-export const worldOf = (app: App, constants = app.constants): World => ({
+export const worldOf = (app: App, constants = app.constants, linkStamp?: string): World => ({
   calendar: app.model.purpose,
   origin: app.origin,
+  linkStamp,
   constants,
 });
 
@@ -31,7 +33,7 @@ export class Query {
   readonly permissions: Permissions;
   readonly viewer: SqlViewer;
 
-  constructor({ app, actor, reader, constants }: Context) {
+  constructor({ app, actor, reader, constants, linkStamp }: Context) {
     const statement = new Statement(reader.dialect);
     const slot = (name: string, type = TEXT) => scalar(type, statement.slot(name, type));
     const person = personOf(actor);
@@ -45,13 +47,19 @@ export class Query {
           },
         }
       : known(recordType('User'), null);
-    const globals = { user, now: slot('now', DATETIME), today: slot('today', DATE) };
+    const link = linkOf(actor);
+    const globals = {
+      user,
+      now: slot('now', DATETIME),
+      today: slot('today', DATE),
+      ...(link && { [LINKED]: slot(LINKED, recordType(link.entity)) }),
+    };
     this.statement = statement;
     this.permissions = permissionsOf(app.model, actor);
     this.viewer = new SqlViewer(this.permissions, withinOf(actor) && slot('within').sql);
     this.compiler = new Compiler({
       model: app.model,
-      world: worldOf(app, constants),
+      world: worldOf(app, constants, linkStamp),
       statement,
       globals,
       viewer: this.viewer,
@@ -83,7 +91,8 @@ export class Query {
   private parameters({ actor, now, today }: Context, bindings?: Bindings) {
     const { id: user = null, name = null, email = null } = personOf(actor) ?? {};
     const within = withinOf(actor) ?? null;
-    return this.statement.bind({ user, name, email, within, now, today, ...bindings });
+    const linked = linkOf(actor)?.id ?? null;
+    return this.statement.bind({ user, name, email, within, linked, now, today, ...bindings });
   }
 }
 

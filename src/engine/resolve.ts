@@ -1,4 +1,5 @@
-import { personOf } from '../core/access/actor.ts';
+import { linkOf, personOf } from '../core/access/actor.ts';
+import { LINKED } from '../core/access/links.ts';
 import { Budget, metered } from '../core/budget.ts';
 import { evaluate } from '../core/expression/evaluate.ts';
 import type { Expression, Node } from '../core/expression/tree.ts';
@@ -32,13 +33,14 @@ export async function resolve(
     user: person
       ? { id: person.id, name: person.name, email: person.email, roles: person.roles }
       : null,
+    [LINKED]: linkOf(context.actor)?.id ?? null,
     now: context.now,
     today: context.today,
     ...variables,
   };
   const { budget = new Budget() } = context;
   const value = metered(budget, () =>
-    evaluate(expression.root, all, worldOf(context.app, context.constants)),
+    evaluate(expression.root, all, worldOf(context.app, context.constants, context.linkStamp)),
   );
   if (value !== undefined) return value;
   if (buildsRows(expression.root)) {

@@ -75,8 +75,11 @@ export interface Called {
   body?: Given;
 }
 
-/** A step that a person takes, or without `as` a visitor. `record` and `within` are names. */
-export type Request = { as?: string; within?: string; error?: string } & (
+/**
+ * A step that a person takes, or without `as` a visitor. With `link`, the holder of a link for that
+ * role takes it, and `as` is the record that it opens. `as`, `record` and `within` are names.
+ */
+export type Request = { as?: string; link?: string; within?: string; error?: string } & (
   | RecordRequest
   | { kind: 'setConstant'; constant: string; value: Given }
 );

@@ -2,6 +2,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { cache } from './api/cache.ts';
+import { followLinkChanges } from './api/link.ts';
 import { App } from './app/app.tsx';
 import { applicationQuery } from './app/session.ts';
 import { chooseLanguage } from './messages/catalogue.ts';
@@ -15,6 +16,7 @@ const PROMPT_MS = 200;
 const asked = cache.prefetchQuery(applicationQuery);
 applyStoredTheme();
 installPointerGuards();
+followLinkChanges();
 // Until the application names its locale, the browser's is the best guess.
 chooseLanguage(navigator.language);
 

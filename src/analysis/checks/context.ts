@@ -47,7 +47,7 @@ export class CheckContext {
   ): Promise<boolean> {
     for (const audience of audiences) {
       const own = condition(audience);
-      if (!(await this.isNever(own, isAmong(this.schema, audience, own)))) return false;
+      if (!(await this.isNever(own, isAmong(this.model, this.schema, audience, own)))) return false;
     }
     return true;
   }

@@ -30,7 +30,9 @@ async function leakTo(
     // Conditions on two different records cannot be compared.
     if (!isOwn || showing.every((grant) => covering.includes(grant))) continue;
     const leaks = allOf([anyHolds(showing), negation(anyHolds(covering))]);
-    const example = await context.exampleOf(allOf([isAmong(schema, audience, leaks), leaks]));
+    const example = await context.exampleOf(
+      allOf([isAmong(model, schema, audience, leaks), leaks]),
+    );
     if (example !== undefined) return { input, example };
   }
   return undefined;

@@ -8,7 +8,13 @@ import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { type Branch, effectsOnWrites, type Transition } from '../../core/model/lifecycle.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
-import { anyHolds, permissionsFor, permissionsOfAnyone, SIGNED_IN } from '../audience.ts';
+import {
+  anyHolds,
+  linkAudiences,
+  permissionsFor,
+  permissionsOfAnyone,
+  SIGNED_IN,
+} from '../audience.ts';
 import {
   ALWAYS,
   allOf,
@@ -99,7 +105,12 @@ function firingCondition(
   const withoutUser =
     isBySystem(transition) || runsCode(model)
       ? ALWAYS
-      : anyOf([mayAct(permissionsFor(model, 'visitor')), ...replies]);
+      : anyOf([
+          ...['visitor' as const, ...linkAudiences(model)].map((it) =>
+            mayAct(permissionsFor(model, it)),
+          ),
+          ...replies,
+        ]);
   const withUser = mayAct(permissionsOfAnyone(model));
   if (!transition.when && [withUser, withoutUser].includes(ALWAYS)) return ALWAYS;
   return anyOf([allOf([isNull(USER), withoutUser]), allOf([SIGNED_IN, withUser])]);

@@ -13,6 +13,7 @@ import {
   anyHolds,
   audiencesOf,
   isAvailable,
+  linkAudiences,
   permissionsFor,
   roleNames,
 } from '../audience.ts';
@@ -85,7 +86,7 @@ const HELP =
 export async function* emptyScreen(context: CheckContext): AsyncIterable<Finding> {
   if (!context.hasRoles) return;
   const all = roleNames(context.model);
-  const anyone = [all, ...[...all, 'public'].flatMap(audiencesOf)];
+  const anyone = [all, ...[...all, 'public'].flatMap(audiencesOf), ...linkAudiences(context.model)];
   for (const screen of context.model.screens) {
     const { sources, tiles = [] } = contentOf(screen);
     if (sources.length === 0) continue;

@@ -1,6 +1,7 @@
 import { READ_HISTORY } from '../../core/access/permissions.ts';
+import type { Role } from '../../core/model/model.ts';
 import { ACTIONS } from '../../core/model/names.ts';
-import { hasExactly, SIGNED_IN } from '../audience.ts';
+import { type Audience, hasExactly, SIGNED_IN } from '../audience.ts';
 import { isNull, USER } from '../logic/nodes.ts';
 import { code } from '../words.ts';
 import { type AccessChange, type Principal, ROLELESS, SEVERAL, VISITORS } from './access-change.ts';
@@ -17,8 +18,13 @@ function principalsOf({ old, next, translation }: Comparison): Principal[] {
     { who: ROLELESS, holders: [[], []], exactly: hasExactly(next, []) },
     ...roles.map(({ from, to }): Principal => {
       const isMerged = roles.filter((other) => to && other.to === to).length > 1;
+      const who = code((isMerged ? from : (to ?? from))?.name ?? '');
+      if (to?.byLink ?? from?.byLink) {
+        const holder = (role?: Role): Audience => (role?.byLink ? [role.name] : 'visitor');
+        return { who, holders: [holder(from), holder(to)], exactly: isNull(USER) };
+      }
       return {
-        who: code((isMerged ? from : (to ?? from))?.name ?? ''),
+        who,
         holders: [from ? [from.name] : [], to ? [to.name] : []],
         exactly: from
           ? translation.node(hasExactly(old, [from.name]))

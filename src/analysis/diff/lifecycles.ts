@@ -81,6 +81,7 @@ const leadingKeys = byKind<Effect, object, [entity: (name: string) => string, fi
   update: ({ target }) => ({ update: target }),
   do: ({ transition, target }) => ({ do: transition, on: target }),
   delete: ({ target }) => ({ delete: target }),
+  revoke: ({ target }) => ({ revoke: target }),
   erase: ({ target, entity, part }, _, field) => ({
     erase: target,
     fields:

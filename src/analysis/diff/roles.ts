@@ -1,5 +1,6 @@
 import { traitsOfCall } from '../../core/model/call-kinds.ts';
 import type { HeldThrough, Model, Role } from '../../core/model/model.ts';
+import { formatDuration } from '../../core/values/duration.ts';
 import { code, codes } from '../words.ts';
 import { accessChangesOf } from './access.ts';
 import { accessInWords } from './access-in-words.ts';
@@ -81,6 +82,9 @@ async function* heldThroughChanges(
   }
 }
 
+const lifetimeOf = ({ byLink }: Role) =>
+  byLink?.expiresMilliseconds && formatDuration(byLink.expiresMilliseconds);
+
 /** The roles that a screen is for, or that a notification goes to. */
 function addressedRoles({ screens, calls }: Model): string[] {
   return [
@@ -107,6 +111,11 @@ export async function* roleChanges(comparison: Comparison): AsyncIterable<Partia
     const facets: Facets = {
       ...wordingOf(pair),
       ...facetsOf(pair, 'external'),
+      'byLink.entity': [
+        pair.from.byLink && comparison.renames.entity(pair.from.byLink.entity),
+        pair.to.byLink?.entity,
+      ],
+      'byLink.expires': [lifetimeOf(pair.from), lifetimeOf(pair.to)],
       ...(addressedAmong(included) !== addressedAmong(pair.to.includes) && {
         includes: [included.toSorted(), pair.to.includes.toSorted()],
       }),

@@ -1,5 +1,6 @@
 import { refusal } from '../errors.ts';
 import { findNamed, type Model, type Role } from '../model/model.ts';
+import type { HeldLink } from './links.ts';
 
 export interface Person {
   id: string;
@@ -14,7 +15,7 @@ export interface Person {
 }
 
 /** The system needs no grant and sees everything. For it, as for a visitor, `user` is null. */
-export type Actor = Person | Nobody | { nobody: Nobody; _within: string };
+export type Actor = Person | Nobody | { nobody: Nobody; _within?: string; _link?: HeldLink };
 
 type Nobody = 'visitor' | 'system';
 
@@ -29,14 +30,19 @@ export function unnarrowed(actor: Actor): Person | Nobody {
 
 export const isVisitor = (actor: Actor) => unnarrowed(actor) === 'visitor';
 
+/** The holder of a link is a visitor with one more role. */
+export const holderOfLink = (link: HeldLink): Actor => ({ nobody: 'visitor', _link: link });
+
+export const linkOf = (actor: Actor) =>
+  typeof actor !== 'string' && 'nobody' in actor ? actor._link : undefined;
+
 const ID = /^[\w-]{1,100}$/;
 
 /** The same actor, for whom nothing exists that is within another organisation than this one. */
 export function narrowedTo(actor: Actor, organisation: unknown): Actor {
   if (typeof organisation !== 'string' || !ID.test(organisation))
     throw refusal('BAD_REQUEST', (m) => m.input.badWithin, 'within');
-  const who = unnarrowed(actor);
-  return { ...(typeof who === 'string' ? { nobody: who } : who), _within: organisation };
+  return { ...(typeof actor === 'string' ? { nobody: actor } : actor), _within: organisation };
 }
 
 export const withinOf = (actor: Actor) => (typeof actor === 'string' ? undefined : actor._within);
@@ -53,17 +59,21 @@ export function expandRoles(model: Model, assigned: readonly string[]): string[]
 
 /** The roles that can be in `user.roles`. */
 export function assignableRoles({ roles }: Model): Role[] {
-  return roles.filter((role) => role.name !== 'public' && !role.heldThrough);
+  return roles.filter((role) => role.name !== 'public' && !role.heldThrough && !role.byLink);
 }
 
 /** Every role that an actor holds, anywhere. */
 export function rolesOf(actor: Actor): string[] {
   const { roles = [], memberRoles = [] } = personOf(actor) ?? {};
-  return [...roles, ...memberRoles, 'public'];
+  const link = linkOf(actor);
+  return link ? [link.role, 'public'] : [...roles, ...memberRoles, 'public'];
 }
 
-/** Nobody in particular, who holds these roles, of either kind, and those that they include. */
-export function someoneWith(model: Model, names: readonly string[]): Person {
+/** Nobody in particular, who holds these roles and those that they include, or one link role. */
+export function someoneWith(model: Model, names: readonly string[]): Actor {
+  const [role = ''] = names;
+  const byLink = names.length === 1 && findNamed(model.roles, role)?.byLink;
+  if (byLink) return holderOfLink({ role, entity: byLink.entity, id: '' });
   const memberRoles = names
     .flatMap((name) => [name, ...(findNamed(model.roles, name)?.includes ?? [])])
     .filter((name) => findNamed(model.roles, name)?.heldThrough);

@@ -22,7 +22,7 @@ export const memberRolesOf = memoize((model: Model) =>
 );
 
 /** The `where` of a grant or a denial as its author wrote it, for describing it. */
-export const writtenWhere = ({ member, where }: Denial) => (member ? member.where : where);
+export const writtenWhere = (part: Denial) => (part.member ?? part.link ?? part).where;
 
 /** One kind of membership, as seen from inside a list of them. */
 interface Membership {

@@ -5,8 +5,8 @@ import { recordType } from '../expression/types.ts';
 import { isInverse } from '../fields/traits.ts';
 import { BoundedCache, memoize } from '../memo.ts';
 import { ALWAYS_READABLE } from '../model/built-in-fields.ts';
-import { type Denial, type Grant, getNamed, type Model } from '../model/model.ts';
-import { type Actor, rolesOf, unnarrowed } from './actor.ts';
+import { type Denial, findNamed, type Grant, getNamed, type Model } from '../model/model.ts';
+import { type Actor, linkOf, rolesOf, unnarrowed } from './actor.ts';
 
 const ADMINISTERED = ['roles', 'email', 'active'];
 
@@ -125,7 +125,11 @@ export class Permissions {
   }
 }
 
-function permissionsFor(model: Model, actor: ReturnType<typeof unnarrowed>): Permissions {
+function permissionsFor(
+  model: Model,
+  actor: ReturnType<typeof unnarrowed>,
+  linkRole?: string,
+): Permissions {
   if (actor === 'system') {
     const everything = model.entities.map(({ name, lifecycle }) => {
       const transitions = lifecycle?.transitions.map((transition) => transition.name) ?? [];
@@ -149,7 +153,11 @@ function permissionsFor(model: Model, actor: ReturnType<typeof unnarrowed>): Per
   const bindingEveryone = included.flatMap((role) => role.denies ?? []);
   if (actor === 'visitor') {
     const needsNobody = ({ where }: Grant) => !where || !mentions(where.root, 'user');
-    return new Permissions(model, [], forEveryone.filter(needsNobody), bindingEveryone);
+    const { grants = [], denies = [] } = findNamed(model.roles, linkRole ?? '') ?? {};
+    return new Permissions(model, grants, forEveryone.filter(needsNobody), [
+      ...bindingEveryone,
+      ...denies,
+    ]);
   }
   const roles = model.roles.filter((role) => role !== open && rolesOf(actor).includes(role.name));
   const { administration, everyName, ownName } = implicitGrants(model);
@@ -168,9 +176,10 @@ const keyOfRoles = memoize((roles: string[]) => `:${roles.join()}`);
 
 export function permissionsOf(model: Model, asking: Actor): Permissions {
   const actor = unnarrowed(asking);
-  let key = typeof actor === 'string' ? actor : keyOfRoles(actor.roles);
+  const linkRole = linkOf(asking)?.role;
+  let key = typeof actor === 'string' ? actor + (linkRole ?? '') : keyOfRoles(actor.roles);
   if (typeof actor !== 'string' && actor.memberRoles) key += keyOfRoles(actor.memberRoles);
-  return caches(model).get(key, () => permissionsFor(model, actor));
+  return caches(model).get(key, () => permissionsFor(model, actor, linkRole));
 }
 
 /** Every grant and denial of the specification: all that decides who may do what. */

@@ -21,6 +21,8 @@ export interface Application {
   /** Changes with the specification. */
   revision: string;
   me: Me | null;
+  /** The record that the caller's link opens, if they came by one. */
+  link?: { entity: string; id: string };
   purpose: Purpose;
   /** Declared screens for this person, without the fields that they can never read. */
   screens: Screen[];
@@ -56,6 +58,8 @@ export interface EntityView extends Named {
   states?: State[];
   transitions?: TransitionView[];
   documents?: DocumentView[];
+  /** Set if its records can have secret links, and this person may end them. */
+  managesLinks?: boolean;
 }
 
 export interface DocumentView extends Named {

@@ -107,6 +107,8 @@ export interface HistoryItem {
   at: string | null;
   by: Reference | null;
   /** `create`, `update` or a transition. */
+  /** Present if the holder of a link took the step. */
+  byLink?: boolean;
   action: string;
   version: number;
   changes: Record<string, { from: JsonValue; to: JsonValue }>;

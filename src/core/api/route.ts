@@ -33,8 +33,8 @@ export interface RouteDefinition {
   headers?: readonly RequestHeader[];
   /** An object, or `BYTES`. */
   body?: JsonSchema;
-  /** Whether a visitor's request counts towards `VISITOR_WRITES_PER_MINUTE`. */
-  stores?: boolean;
+  /** Whether a visitor's request counts towards `VISITOR_WRITES_PER_MINUTE`. Files are counted apart. */
+  stores?: true | 'file';
   /** By default 200, or 204 without a result. */
   status?: number;
   result?: JsonSchema;

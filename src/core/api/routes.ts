@@ -12,6 +12,7 @@ import { DOCUMENT_ROUTES } from './routes/documents.ts';
 import { FILE_ROUTES, TRANSFER_ROUTES } from './routes/files.ts';
 import { GUIDANCE_ROUTES } from './routes/guidance.ts';
 import { ACCOUNT_ROUTES, COMPANY_ROUTES, SECOND_FACTOR_ROUTES } from './routes/identity.ts';
+import { LINK_ROUTES } from './routes/links.ts';
 import { MONITORING_ROUTES } from './routes/monitoring.ts';
 import { PEOPLE_ROUTES } from './routes/people.ts';
 import { RECORD_ROUTES } from './routes/records.ts';
@@ -23,6 +24,7 @@ export const PUBLIC_ROUTES = {
   ...RECORD_ROUTES,
   ...FILE_ROUTES,
   ...DOCUMENT_ROUTES,
+  ...LINK_ROUTES,
   ...TRANSFER_ROUTES,
   ...GUIDANCE_ROUTES,
   ...APPLICATION_ROUTES,

@@ -6,6 +6,7 @@ import { Checker } from './checker.ts';
 import { assign } from './coerce.ts';
 import type { Origins } from './currency-paths.ts';
 import type { Problem } from './problem.ts';
+import type { LinkScope } from './secret-link.ts';
 import type { Expression, Type } from './tree.ts';
 import { VIEWER_LIMITS, viewerFault } from './viewer-limits.ts';
 
@@ -19,6 +20,8 @@ export interface Environment {
   origins?: Origins;
   /** A request's or a screen's expression: it may use `can`, and is held to `VIEWER_LIMITS`. */
   viewer?: boolean;
+  /** Present where `link(record, 'role')` may be used. */
+  links?: LinkScope;
   /** It picks the organisation of `record`, so its lists of entities cannot be narrowed to that. */
   picksOrganisation?: boolean;
 }

@@ -10,6 +10,7 @@ import { asReadFrom, type Origins, originOf, withItem } from './currency-paths.t
 import { literal, parseLiteral } from './literals.ts';
 import { applyFunction } from './overloads.ts';
 import { Mistake, type Problem } from './problem.ts';
+import { type LinkScope, secretLink } from './secret-link.ts';
 import * as structures from './structures.ts';
 import {
   type Aggregate,
@@ -68,6 +69,7 @@ export class Checker {
       constants: readonly Constant[];
       viewer?: boolean;
       origins?: Origins;
+      links?: LinkScope;
     },
   ) {
     this.origins = known.origins;
@@ -321,6 +323,7 @@ export class Checker {
     if (first && name === 'join' && args.length <= 2)
       return structures.joining(first, second ?? literal(TEXT, ''));
     if (first && second) {
+      if (name === 'link' && args.length === 2) return secretLink(first, second, this.known.links);
       if (name === 'same' && args.length === 2) return structures.pair(name, first, second);
       if (name === 'coalesce')
         return args.reduce((left, right) => structures.pair(name, left, right));

@@ -1,5 +1,7 @@
+import { LINK_PAGE, placeholderAround } from '../access/links.ts';
 import { budgeted, spend, spendOnText } from '../budget.ts';
 import { refusal } from '../errors.ts';
+import type { OfKind } from '../kinds.ts';
 import type { Calendar } from '../model/model.ts';
 import { Decimal } from '../values/decimal.ts';
 import {
@@ -22,6 +24,8 @@ export interface World {
   calendar: Calendar;
   /** Where the application is served, for `link`. */
   origin: string;
+  /** Marks the secret links of one write. See `core/access/links.ts`. */
+  linkStamp?: string;
   /** The present values of the editable constants. */
   constants?: Values;
   /** A field that the value at hand does not hold. Without it, such an expression has no value. */
@@ -147,11 +151,22 @@ function run(node: Node, variables: Values, world: World): Value {
     case 'link': {
       const id = identity(of(node.record));
       if (id === null || node.record.type.kind !== 'record') return null;
-      return world.origin + recordPath(node.record.type.entity, id as string);
+      return addressAround(node, world).join(id as string);
     }
     case 'can':
       return outOfReach();
   }
+}
+
+/** The text of a link before and after the id of its record. */
+export function addressAround(
+  { record, role }: OfKind<Node, 'link'>,
+  world: World,
+): [string, string] {
+  const entity = record.type.kind === 'record' ? record.type.entity : '';
+  if (!role) return [world.origin + recordPath(entity, ''), ''];
+  const [start, end] = placeholderAround(world.linkStamp, role);
+  return [`${world.origin}${LINK_PAGE}#${start}`, end];
 }
 
 /** The items of a list that is about to be walked or copied. */

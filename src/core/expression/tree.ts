@@ -54,7 +54,8 @@ export type Node = { type: Type } & (
   | { kind: 'join'; list: Node; separator: Node }
   /** Reads a dynamic value as `type`. */
   | { kind: 'cast'; operand: Node }
-  | { kind: 'link'; record: Node }
+  /** With `role`, it is a secret link for someone without an account. */
+  | { kind: 'link'; record: Node; role?: string }
   /** Whether the viewer may try an action on `record`. */
   | { kind: 'can'; action: string; record: Node }
   /** One row of a lines value that is written out in `set`, `values` or `default`. */

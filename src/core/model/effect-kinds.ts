@@ -20,6 +20,8 @@ export const traitsOfEffect = byKind<Effect, EffectTraits>({
   update: ({ target }) => ({ action: 'update', target, transition: null }),
   do: ({ target, transition }) => ({ action: transition, target, transition }),
   delete: ({ target }) => ({ action: 'delete', target, transition: null }),
+  // It writes nothing, so its action is one that no rule or transition can name.
+  revoke: ({ target }) => ({ action: '_revoke', target, transition: null }),
   erase: ({ target, part }) => ({
     action: part ? 'update' : 'delete',
     target,

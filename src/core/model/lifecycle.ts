@@ -77,6 +77,7 @@ export type Effect = {
   | { kind: 'update'; target: Expression }
   | { kind: 'do'; target: Expression; transition: string }
   | { kind: 'delete'; target: Expression }
+  | { kind: 'revoke'; target: Expression }
   /** Without `part`, it erases the whole record. */
   | { kind: 'erase'; target: Expression; part?: ErasedPart }
 );

@@ -81,9 +81,17 @@ export interface Role extends Named {
   signUp?: { domains?: string[]; fields?: string[] };
   /** Makes it a member role. See `core/access/membership.ts`. */
   heldThrough?: HeldThrough;
+  /** Makes it a link role. See `core/access/links.ts`. */
+  byLink?: ByLink;
   external: boolean;
   grants: Grant[];
   denies?: Denial[];
+}
+
+export interface ByLink {
+  entity: string;
+  /** Absent if its links do not expire. */
+  expiresMilliseconds?: number;
 }
 
 export interface HeldThrough {
@@ -110,6 +118,8 @@ export interface Grant {
   history?: boolean;
   /** Set for a member role. `where` then also tests the membership; this has it as written. */
   member?: { role: string; where?: Expression };
+  /** Set for a link role. `where` then also ties it to the linked record; this has it as written. */
+  link?: { where?: Expression };
   position?: Position;
 }
 

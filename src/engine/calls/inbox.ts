@@ -3,6 +3,7 @@ import type { Inbox } from '../../core/api/deliveries.ts';
 import { notificationsTable } from '../../store/tables/notifications.ts';
 import { inboxEvent } from '../change-events.ts';
 import type { App, Context } from '../context.ts';
+import { withoutLinks } from '../links/unsent.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
 import { inWrite } from '../write/write.ts';
 
@@ -22,8 +23,8 @@ export async function readInbox(
   const items = rows.map(({ id, at, subject, text, entity, record, read_at }) => ({
     id,
     at,
-    subject,
-    text,
+    subject: withoutLinks(context.app, subject),
+    text: withoutLinks(context.app, text),
     entity,
     record,
     read: read_at !== null,

@@ -8,6 +8,7 @@ import type { Values } from '../../core/values/value.ts';
 import { outboxTable } from '../../store/tables/outbox.ts';
 import { messagesOf } from '../context.ts';
 import { quotedByCall } from '../erasure/shown.ts';
+import { noteLinks } from '../links/unsent.ts';
 import { getRecord } from '../read/get.ts';
 import { holds } from '../resolve.ts';
 import { type Step, variablesOf, type WriteContext } from '../write/write-context.ts';
@@ -78,9 +79,11 @@ export async function queueCalls(writing: WriteContext, step: Step): Promise<voi
       await enqueue(writing, { ...row, status: 'delivered', due_at: null });
       continue;
     }
+    const json = JSON.stringify(payload);
+    await noteLinks(writing, id, json);
     await enqueue(writing, {
       ...row,
-      payload: JSON.stringify(payload),
+      payload: json,
       quoted: quoted.join(' '),
       stay: hasHandler(trigger) ? stayOf(after) : null,
     });

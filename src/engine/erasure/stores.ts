@@ -12,6 +12,7 @@ import { savedViewsTable } from '../../store/tables/saved-views.ts';
 import { secondFactorsTable } from '../../store/tables/second-factors.ts';
 import { commentEvent } from '../change-events.ts';
 import { messagesOf } from '../context.ts';
+import { endLinks } from '../links/end.ts';
 import { MENTION } from '../mentions.ts';
 import type { WriteContext } from '../write/write-context.ts';
 import type { Erasure } from './erasure.ts';
@@ -106,6 +107,8 @@ const STORES: Record<OwnTableName, Forget | { goesWith: OwnTableName } | { holds
   nf_second_factors: withAccount(secondFactorsTable.remove),
   nf_identities: withAccount(identitiesTable.removePerson),
   nf_audit: forgetAudit,
+  nf_links: (writing, { entity, id }) => endLinks(writing, entity, id),
+  nf_unsent_links: { goesWith: 'nf_links' },
   nf_documents: forgetDocuments,
   nf_document_uses: { goesWith: 'nf_documents' },
 };

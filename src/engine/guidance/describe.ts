@@ -1,5 +1,6 @@
 import { type Actor, isVisitor, rolesOf, withinOf } from '../../core/access/actor.ts';
 import { isWritable } from '../../core/access/editable.ts';
+import { isLinkable } from '../../core/access/links.ts';
 import { holdsOrganisation } from '../../core/access/organisations.ts';
 import { type Permissions, permissionsOf } from '../../core/access/permissions.ts';
 import type { ConstantView, EntityView, FieldView } from '../../core/api/application.ts';
@@ -110,7 +111,11 @@ function entityView(entity: Entity, permissions: Permissions, isNarrowed: boolea
 export function describeEntities(model: Model, actor: Actor): EntityView[] {
   const permissions = permissionsOf(model, actor);
   return model.entities
-    .map((entity) => entityView(entity, permissions, withinOf(actor) !== undefined))
+    .map((entity) => ({
+      ...entityView(entity, permissions, withinOf(actor) !== undefined),
+      ...(isLinkable(model, entity.name) &&
+        permissions.has(entity.name, 'update') && { managesLinks: true }),
+    }))
     .filter((view) => view.can.length > 0);
 }
 

@@ -20,6 +20,7 @@ import { planConstraints, planRules, planUniqueness } from './checks.ts';
 import { migrateConstants } from './constants.ts';
 import { planCurrencies } from './currencies.ts';
 import { planDocuments } from './documents.ts';
+import { migrateLinks } from './links.ts';
 import { followRenames, forgetEntity } from './mentions.ts';
 import { planOrganisation } from './organisations.ts';
 import { migrateTimers, planCalls } from './pending.ts';
@@ -101,6 +102,7 @@ export async function applyChanges(outer: WriteContext, layout: Layout): Promise
   }
   await planCalls(writing, plan);
   await planDocuments(writing, plan);
+  await migrateLinks(writing, plan);
   if (!plan.has('blocked')) await syncIndexes(transaction, app.model);
   return plan;
 }

@@ -20,7 +20,7 @@ async function present(
 ): Promise<HistoryItem[]> {
   const presenter = new Presenter(context);
   const shows = (name: string) => readable.some((field) => field.name === name);
-  const drafts = entries.map(({ version, at, person, action, changes }) => {
+  const drafts = entries.map(({ version, at, person, by_link, action, changes }) => {
     const stored: HistoryItem['changes'] = JSON.parse(changes);
     const stamp = action === 'create' ? 'created' : 'updated';
     const by = person && shows(`${stamp}By`) ? presenter.reference('User', person) : null;
@@ -35,7 +35,13 @@ async function present(
         : [];
     });
     return {
-      item: { at: shows(`${stamp}At`) ? at : null, by, action, version },
+      item: {
+        at: shows(`${stamp}At`) ? at : null,
+        by,
+        ...(by_link && shows(`${stamp}By`) ? { byLink: true as const } : {}),
+        action,
+        version,
+      },
       shown,
     };
   });

@@ -3,6 +3,7 @@ import { cancelCalls, queueCalls } from '../calls/queue.ts';
 import { recordEvent } from '../change-events.ts';
 import { keepDocuments } from '../documents/kept.ts';
 import { trackAttachments } from '../files/attachments.ts';
+import { endLinks } from '../links/end.ts';
 import { followInputs, scheduleTimers } from '../timers/schedule.ts';
 import { requireKeptCurrencies, sharesCurrencies } from './currencies.ts';
 import { affectedBy, changedKeys, keysOfReadGrants, watchersOf } from './dependents.ts';
@@ -27,6 +28,7 @@ export async function applyConsequences(writing: WriteContext, step: Step): Prom
   await addHistory(writing, step);
   if (entity.name === 'User') await followPersonChange(writing, step);
   await trackAttachments(writing, step);
+  if (isGone) await endLinks(writing, entity, after.id);
   if (stayEnded) await cancelCalls(writing, entity, after.id);
   if (entity.documents) await keepDocuments(writing, step);
   if (!isGone) await queueCalls(writing, step);

@@ -8,6 +8,7 @@ import type { Effect } from '../../core/model/lifecycle.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { asList, identity, type Row, type Values } from '../../core/values/value.ts';
 import { explained } from '../explain/explained.ts';
+import { endLinks } from '../links/end.ts';
 import { holds, resolve, resolveAll } from '../resolve.ts';
 import type { Given, Steps } from './steps.ts';
 import {
@@ -66,6 +67,9 @@ const carryOut = byKind<Effect, Promise<unknown>, [Run]>({
   },
   delete: async (_, run) => {
     for await (const row of targetRows(run)) await run.steps.delete(run.writing, run.entity, row);
+  },
+  revoke: async (_, { writing, entity, targets }) => {
+    for (const id of targets) await endLinks(writing, entity, id, { keepsNew: true });
   },
   erase: async ({ part }, run) => {
     for await (const row of targetRows(run))

@@ -1,4 +1,4 @@
-import { personOf } from '../../core/access/actor.ts';
+import { linkOf, personOf } from '../../core/access/actor.ts';
 import type { HistoryItem } from '../../core/api/records.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
@@ -39,6 +39,7 @@ export async function addHistory(
     entity: entity.name,
     at: writing.now,
     person: personOf(writing.actor)?.id ?? null,
+    ...(linkOf(writing.actor) && { by_link: 1 }),
     action,
     changes: JSON.stringify(changes),
   });

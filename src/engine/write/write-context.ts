@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import type { Actor } from '../../core/access/actor.ts';
+import { linkRolesOf } from '../../core/access/links.ts';
 import { messageOf, Refusal, refusal } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Row, Values } from '../../core/values/value.ts';
@@ -59,6 +61,7 @@ export function writeContextOf(app: App, actor: Actor, transaction: Connection):
     constants,
     transaction,
     reader: transaction,
+    linkStamp: linkRolesOf(app.model).length > 0 ? randomUUID() : undefined,
     audience: actor,
     depth: 0,
     timerDepth: 0,

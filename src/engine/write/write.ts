@@ -9,8 +9,8 @@ import { isValues, type Row, type Value } from '../../core/values/value.ts';
 import { withSavepoint } from '../../store/database.ts';
 import { grantsOn } from '../access/row-access.ts';
 import { type App, notFound } from '../context.ts';
+import { ClosingWords } from '../links/closing-words.ts';
 import { findRecord } from '../read/get.ts';
-import { render } from '../read/render.ts';
 import { transact } from '../revision.ts';
 import { runAutomaticTransitions } from './automatic.ts';
 import { holdUpsOf } from './held-up.ts';
@@ -132,13 +132,17 @@ export function write(
     actor,
     async (writing) => {
       const earlier = idempotency && (await earlierOutcome(writing, entity, idempotency, request));
-      if (earlier) return withHoldUps(writing, earlier, new Map([[earlier.id, entity]]));
+      const done = options.done && new ClosingWords(options.done, idempotency);
+      const shown = (kept: Outcome) => done?.toShow(writing, kept) ?? kept;
+      if (earlier)
+        return withHoldUps(writing, await shown(earlier), new Map([[earlier.id, entity]]));
       const id = await perform(writing, command, options);
       const outcome = (await findRecord(writing, entity, id)) ?? { id, _can: [] as [] };
-      if (options.done)
-        Object.assign(outcome, { _done: await render(writing, options.done, { record: id }) });
+      if (done) Object.assign(outcome, { _done: await done.toKeep(writing, id) });
       if (idempotency) await keepResult(writing, idempotency, request, outcome);
-      return writing.heldUp.size > 0 ? withHoldUps(writing, outcome, writing.heldUp) : outcome;
+      return writing.heldUp.size > 0
+        ? withHoldUps(writing, await shown(outcome), writing.heldUp)
+        : shown(outcome);
     },
     !dryRun,
   );

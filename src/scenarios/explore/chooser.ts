@@ -13,6 +13,8 @@ import type { Random, UseCounter } from './random.ts';
 import type { Sandbox } from './sandbox.ts';
 import type { ValueSource } from './scalars.ts';
 import {
+  type Acting,
+  everyoneActing,
   idsWithin,
   isFinal,
   type Offer,
@@ -58,12 +60,16 @@ export class Chooser {
   async creation(): Promise<Choice | undefined> {
     const { sandbox, random } = this.searchContext;
     const { model } = sandbox.app;
-    const creators: { entity: Entity; as?: string; covered?: string[] }[] = [];
-    for (const as of [...this.people.map(({ name }) => name), undefined]) {
-      const permissions = permissionsOf(model, await sandbox.actorFor(as));
+    const creators: (Acting & { entity: Entity; covered?: string[] })[] = [];
+    for (const { actor, ...acting } of await everyoneActing(
+      sandbox,
+      this.people,
+      this.snapshot.rows,
+    )) {
+      const permissions = permissionsOf(model, actor);
       for (const entity of model.entities.filter(({ name }) => name !== 'User')) {
         for (const { fields } of permissions.grantsFor(entity.name, 'create')) {
-          creators.push({ entity, as, covered: fields });
+          creators.push({ ...acting, entity, covered: fields });
         }
       }
     }
@@ -81,13 +87,13 @@ export class Chooser {
       ({ as }) => (as === mainPersona || as === undefined ? this.people.length : 1),
     );
     if (!entity || !creator) return undefined;
-    const { as, covered } = creator;
+    const { as, link, covered } = creator;
     const fields = entity.fields.filter(({ name }) => covered?.includes(name) ?? true);
     const filler = await this.filler(as);
     const name = recordName(entity.name, sandbox.simulation.ids);
     const values = filler.form(fields);
     return {
-      move: { kind: 'create', as, entity: entity.name, values, name, checks: NO_CHECKS },
+      move: { kind: 'create', as, link, entity: entity.name, values, name, checks: NO_CHECKS },
       form: { filler, fields },
     };
   }
@@ -113,12 +119,12 @@ export class Chooser {
     });
     if (!offer) return undefined;
     tried.add(offer.key);
-    const { as, action } = offer;
-    const on = { as, entity: row.entity.name, record: row.name, checks: NO_CHECKS };
+    const { as, link, action } = offer;
+    const on = { as, link, entity: row.entity.name, record: row.name, checks: NO_CHECKS };
     if (action === 'delete') return { move: { kind: 'delete', ...on } };
     const filler = await this.filler(as, row, aim?.row);
     if (action === 'update') {
-      const fields = await this.editable(row, as);
+      const fields = await this.editable(row, offer);
       const values = filler.change(
         fields.filter(({ name }) => aim?.causes.has(`${row.entity.name}.${name}`) ?? true),
       );
@@ -191,9 +197,9 @@ export class Chooser {
    * The fields to try changing. A person's roles, address and `active` are left out, since taking
    * those away can leave any record stuck.
    */
-  private async editable({ entity, state }: SnapshotRow, as?: string): Promise<Field[]> {
+  private async editable({ entity, state }: SnapshotRow, { as, link }: Acting): Promise<Field[]> {
     const { sandbox } = this.searchContext;
-    const permissions = permissionsOf(sandbox.app.model, await sandbox.actorFor(as));
+    const permissions = permissionsOf(sandbox.app.model, await sandbox.actorFor(as, link));
     return entity.fields.filter(
       (field) =>
         !field.builtIn &&

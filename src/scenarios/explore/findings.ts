@@ -84,7 +84,7 @@ export function shrinkSuspect(
       const row = snapshot.rows.find(({ name }) => name === suspect.record);
       if (!row) return false;
       return (
-        stuckKeyOf(snapshot, row, await offersOn(sandbox, candidate.people, row)) ===
+        stuckKeyOf(snapshot, row, await offersOn(sandbox, candidate.people, row, snapshot.rows)) ===
         suspect.stuckKey
       );
     });

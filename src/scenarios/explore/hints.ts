@@ -26,7 +26,7 @@ export type Literal = Extract<Node, { kind: 'literal' }>;
  * All atoms of an entity are tested by one query, which must not get too large for the database.
  */
 const MOST_ATOMS = 60;
-const BEYOND_THE_RECORD = ['user', 'before', 'input', 'item', 'line'];
+const BEYOND_THE_RECORD = ['user', 'before', 'input', 'item', 'line', 'linked'];
 
 function rootsOf(expressions: (Expression | undefined)[]): Node[] {
   return expressions.flatMap((expression) => expression?.root ?? []);

@@ -81,8 +81,9 @@ export class Sandbox {
   }
 
   /** The explorer never changes a person's name, address and roles, but their memberships it does. */
-  actorFor(name: string | undefined): Promise<Actor> {
-    if (memberRolesOf(this.app.model).length > 0) return this.simulation.actorFor(name);
+  actorFor(name: string | undefined, link?: string): Promise<Actor> {
+    if (link || memberRolesOf(this.app.model).length > 0)
+      return this.simulation.actorFor(name, link);
     const id = name === undefined ? '' : this.simulation.idOf(name);
     return this.actors.get(id, () => this.simulation.actorFor(name));
   }
@@ -132,7 +133,7 @@ export class Sandbox {
     if (timeAt(app.clock() + pause) === null) return false;
     try {
       const mismatches = isRequest(move)
-        ? await send(simulation, await this.actorFor(move.as), move)
+        ? await send(simulation, await this.actorFor(move.as, move.link), move)
         : await act(simulation, move);
       return mismatches.length === 0 && (await simulation.advance(pause, MOST_STOPS));
     } catch (error) {

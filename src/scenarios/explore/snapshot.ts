@@ -1,6 +1,9 @@
+import type { Actor } from '../../core/access/actor.ts';
 import { stateOf } from '../../core/access/editable.ts';
+import { linkRolesOf } from '../../core/access/links.ts';
 import type { Timer } from '../../core/api/deliveries.ts';
 import type { RecordView } from '../../core/api/records.ts';
+import { Refusal } from '../../core/errors.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { deliveriesOf } from '../../engine/calls/administration.ts';
@@ -11,7 +14,7 @@ import { withId } from '../../engine/read/by-id.ts';
 import { findRecord } from '../../engine/read/get.ts';
 import { listTimers } from '../../engine/timers/administration.ts';
 import { evaluateOnAll, flag } from '../evaluate-on-all.ts';
-import type { Move, Persona } from '../scenario.ts';
+import type { Move, Persona, Request } from '../scenario.ts';
 import type { Hints } from './hints.ts';
 import type { Sandbox } from './sandbox.ts';
 import { recordName } from './trace.ts';
@@ -31,9 +34,7 @@ export interface SnapshotRow {
 }
 
 /** An action that somebody is allowed to try on a record. */
-export interface Offer {
-  /** Absent for a visitor. */
-  as?: string;
+export interface Offer extends Acting {
   action: string;
 }
 
@@ -97,16 +98,47 @@ export function idsWithin(value: unknown): string[] {
   return 'id' in value && typeof value.id === 'string' ? [value.id, ...nested] : nested;
 }
 
+/** Who acts, as a move names them. */
+export type Acting = Pick<Request, 'as' | 'link'>;
+
+/** Links to only the newest few records of an entity are tried, and to the record at hand. */
+const LINKED_RECORDS = 3;
+
+/** The people, a visitor, and the holders of links that still work. */
+export async function everyoneActing(
+  sandbox: Sandbox,
+  people: Persona[],
+  rows: SnapshotRow[],
+  atHand?: SnapshotRow,
+) {
+  const all: (Acting & { actor: Actor })[] = [];
+  for (const as of [...people.map(({ name }) => name), undefined])
+    all.push({ as, actor: await sandbox.actorFor(as) });
+  for (const { name: link, byLink } of linkRolesOf(sandbox.app.model)) {
+    const own = rows.filter(({ entity }) => entity.name === byLink.entity);
+    for (const { name: as } of own.filter(
+      (row, at) => row === atHand || at >= own.length - LINKED_RECORDS,
+    )) {
+      const actor = await sandbox.actorFor(as, link).catch((error) => {
+        if (!(error instanceof Refusal)) throw error;
+      });
+      if (actor) all.push({ as, link, actor });
+    }
+  }
+  return all;
+}
+
 /** What each person's `_can` says of a record. */
 export async function offersOn(
   sandbox: Sandbox,
   people: Persona[],
   row: SnapshotRow,
+  rows: SnapshotRow[] = [row],
 ): Promise<Offer[]> {
   const offers: Offer[] = [];
-  for (const as of [...people.map(({ name }) => name), undefined]) {
-    const context = contextOf(sandbox.app, await sandbox.actorFor(as));
-    for (const action of await actionsOn(context, row)) offers.push({ as, action });
+  for (const { actor, ...acting } of await everyoneActing(sandbox, people, rows, row)) {
+    const context = contextOf(sandbox.app, actor);
+    for (const action of await actionsOn(context, row)) offers.push({ ...acting, action });
   }
   return offers;
 }

@@ -111,7 +111,7 @@ export class Walk {
       for (const row of [refused, ...(await this.neighbours(refused))]) {
         if (!row.entity.fields.some(({ name }) => causes.has(`${row.entity.name}.${name}`)))
           continue;
-        const all = await offersOn(searchContext.sandbox, trace.people, row);
+        const all = await offersOn(searchContext.sandbox, trace.people, row, snapshot.rows);
         const offers = repairsAmong(all, row, causes, row === refused);
         if (offers.length > 0) options.push({ row, offers });
       }
@@ -148,7 +148,12 @@ export class Walk {
     const row = await this.focus(goal);
     if (!row) return undefined;
     this.searchContext.tried.add(row.situation);
-    const offers = await offersOn(this.searchContext.sandbox, this.trace.people, row);
+    const offers = await offersOn(
+      this.searchContext.sandbox,
+      this.trace.people,
+      row,
+      this.snapshot.rows,
+    );
     this.watcher.onOffers(this, row, offers);
     return chooser.action(row, offers);
   }

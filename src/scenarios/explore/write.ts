@@ -1,7 +1,7 @@
 import { Decimal } from '../../core/values/decimal.ts';
 import { formatDuration } from '../../core/values/duration.ts';
 import type { Value } from '../../core/values/value.ts';
-import type { Entry, Given, Move } from '../scenario.ts';
+import type { Entry, Given, Move, Request } from '../scenario.ts';
 import { entriesOf, isRequest, type Trace } from './trace.ts';
 
 // The explorer's moves as a scenario file. Exact decimals are written bare, which the YAML library
@@ -61,10 +61,12 @@ function subjectOf(move: Move): string {
   return 'record' in move ? `$${move.record}` : move.entity;
 }
 
+const actorText = ({ as, link }: Request) => (link ? `{ link: ${link}, of: $${as} }` : as);
+
 function moveText(move: Move): string {
   const entries = entriesOf(move);
   const pairs: Pair[] = [
-    ['as', isRequest(move) ? move.as : undefined],
+    ['as', isRequest(move) ? actorText(move) : undefined],
     [move.kind, subjectOf(move)],
     ['on', move.kind === 'do' || move.kind === 'broken' ? `$${move.record}` : undefined],
     ['name', 'name' in move ? move.name : undefined],

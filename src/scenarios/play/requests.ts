@@ -19,7 +19,7 @@ export async function playRequest(simulation: Simulation, request: Request): Pro
   let actor: Actor = 'visitor';
   simulation.coverage?.confirm();
   try {
-    actor = await simulation.actorFor(request.as);
+    actor = await simulation.actorFor(request.as, request.link);
     if (request.within) actor = narrowedTo(actor, simulation.idOf(request.within));
     const mismatches = await send(simulation, actor, request);
     simulation.coverage?.confirm(actor);

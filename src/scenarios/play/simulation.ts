@@ -7,6 +7,7 @@ import { formatDuration } from '../../core/values/duration.ts';
 import type { Value } from '../../core/values/value.ts';
 import type { Told } from '../../engine/calls/notify.ts';
 import { type App, contextOf } from '../../engine/context.ts';
+import { holderOfLatestLink, supposeLinks } from '../../engine/links/supposed.ts';
 import { openApp } from '../../engine/open.ts';
 import { personById } from '../../engine/people.ts';
 import { worldOf } from '../../engine/query.ts';
@@ -50,7 +51,11 @@ export class Simulation {
       clock: () => time.now,
       sendsMail: watchesMail ?? false,
     });
-    const afterStep = watchesPromises ? await watchWrites(app) : undefined;
+    const watch = watchesPromises ? await watchWrites(app) : undefined;
+    const afterStep: App['afterStep'] = async (writing, step) => {
+      await watch?.(writing, step);
+      if (step.action === 'create') await supposeLinks(writing, step);
+    };
     const told = new Map<string, Told[]>();
     const afterNotifying = watchesMail ? told.set.bind(told) : undefined;
     const watched = { ...app, afterStep, afterNotifying, observe: coverage?.observe };
@@ -79,8 +84,10 @@ export class Simulation {
     return id;
   }
 
-  async actorFor(name: string | undefined): Promise<Actor> {
+  /** With `link`, `name` is that of the record that the link opens. */
+  async actorFor(name: string | undefined, link?: string): Promise<Actor> {
     if (name === undefined) return 'visitor';
+    if (link) return holderOfLatestLink(this.app, link, this.idOf(name));
     const person = await personById(contextOf(this.app, 'system'), this.idOf(name));
     if (!person)
       throw refusal('UNAUTHENTICATED', verbatim(`${name} is not active, and so cannot act.`));

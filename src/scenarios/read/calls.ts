@@ -27,12 +27,15 @@ export function calledFrom(reading: ReadContext, draft: StepDraft): Called | und
   const foreign = CHECKS.filter((key) => !CHECKS_OF[kind].includes(key));
   refuseKeys(reading, draft, foreign, `with a call of the kind \`${kind}\``);
   if (draft.times === 0) refuseKeys(reading, draft, CHECKS_OF[kind], 'together with `times: 0`');
+  const { as } = draft;
+  if (as && 'keys' in as)
+    return reading.reporter.error(as.span, 'wrong-shape', 'Here `as` takes a person.');
   return {
     kind: 'called',
     call: call.name,
     times: draft.times,
     to: draft.to?.flatMap((recipient) => recipientFrom(reading, recipient) ?? []),
-    as: resolvePerson(reading, draft.as),
+    as: resolvePerson(reading, as),
     subject: draft.subject?.value,
     text: draft.text?.value,
     body: draft.body && jsonFrom(reading, draft.body),

@@ -8,6 +8,7 @@ import {
 } from '../../spec/keys/common.ts';
 import { anything, integer, parsed, scalar } from '../../spec/yaml/scalars.ts';
 import {
+  either,
   list,
   located,
   named,
@@ -21,8 +22,16 @@ import {
 const target = scalar('a `$name`');
 const amount = integer(0, Number.MAX_SAFE_INTEGER);
 
+const linkHolder = record({
+  link: required(reference, 'A role with byLink.'),
+  of: required(target, 'The record that the link opens.'),
+});
+
 const step = record({
-  as: optional(reference, 'Who acts. Without it, a visitor does.'),
+  as: optional(
+    either((node) => node.kind === 'mapping', linkHolder, reference),
+    'Who acts: a person, or { link, of }. Without it, a visitor does.',
+  ),
   within: optional(target, 'The organisation that the request is narrowed to.'),
   create: optional(reference, 'The entity to create a record of.'),
   do: optional(reference, 'The transition to run.'),

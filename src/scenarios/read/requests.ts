@@ -1,3 +1,4 @@
+import { linkRolesOf } from '../../core/access/links.ts';
 import { isOrganisation } from '../../core/access/organisations.ts';
 import { BUILT_IN_ERRORS } from '../../core/errors.ts';
 import {
@@ -7,6 +8,7 @@ import {
   resolve,
   resolveEntity,
 } from '../../spec/build/context.ts';
+import { quote } from '../../spec/reporter.ts';
 import type { Request } from '../scenario.ts';
 import { checksFrom, textField } from './checks.ts';
 import { constantEditFrom } from './constants.ts';
@@ -15,7 +17,7 @@ import { declareName, type ReadContext, resolveName, resolvePerson } from './nam
 import { entriesFrom, fieldValueFrom } from './values.ts';
 import { whereFrom } from './where.ts';
 
-type Common = Pick<Request, 'as' | 'within' | 'error'>;
+type Common = Pick<Request, 'as' | 'link' | 'within' | 'error'>;
 
 const ONLY_ON_SUCCESS = ['name', 'count', 'expect', 'hidden', 'can', 'cannot'] as const;
 
@@ -29,7 +31,7 @@ export function requestFrom(
     ...Object.keys(BUILT_IN_ERRORS),
   ]);
   const common = {
-    as: resolvePerson(reading, draft.as),
+    ...actingFrom(reading, draft.as),
     within: organisationFrom(reading, draft),
     error: resolve(reading, draft.error, codes, 'error'),
   };
@@ -68,6 +70,23 @@ export function requestFrom(
   const asked = { name: `The input of ${transition.name}`, fields: transition.input };
   const input = entriesFrom(reading, draft.input, asked, common.error);
   return { kind, ...request, transition: transition.name, input, checks };
+}
+
+function actingFrom(reading: ReadContext, given: StepDraft['as']): Pick<Request, 'as' | 'link'> {
+  if (!given || !('keys' in given)) return { as: resolvePerson(reading, given) };
+  const role = resolve(
+    reading,
+    given.link,
+    linkRolesOf(reading.model),
+    'role',
+    'Among those with `byLink`, the specification',
+  );
+  const target = resolveName(reading, given.of);
+  if (role && target && given.of && target.entity.name !== role.byLink.entity) {
+    const message = `A link for ${quote(role.name)} opens a record of ${role.byLink.entity}.`;
+    reading.reporter.error(given.of.span, 'type-mismatch', message);
+  }
+  return { as: target?.name, link: role?.name };
 }
 
 function organisationFrom(reading: ReadContext, { within }: StepDraft): string | undefined {

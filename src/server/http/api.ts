@@ -1,9 +1,11 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { type Actor, isVisitor, personOf } from '../../core/access/actor.ts';
+import { SECRET_PREFIX } from '../../core/access/links.ts';
 import { Refusal, refusal } from '../../core/errors.ts';
 import { hasEditableConstants } from '../../engine/constants/current.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { type Attempted, refusalForCaller } from '../../engine/error-overrides.ts';
+import { actorForSecret } from '../../engine/links/secrets.ts';
 import { requireCurrent } from '../../engine/revision.ts';
 import { callerLeft } from '../../store/database.ts';
 import { credentialOf } from '../identity/cookie.ts';
@@ -22,6 +24,12 @@ import { asRequested } from './within.ts';
 /** A stale cookie makes a visitor, so that public pages still open; a bad token is an error. */
 export async function authenticate(app: App, request: FastifyRequest): Promise<Actor> {
   const credential = credentialOf(request, app.origin);
+  if (credential?.kind === 'token' && credential.secret.startsWith(SECRET_PREFIX)) {
+    await requireCurrent(app);
+    const holder = await actorForSecret(app, credential.secret);
+    if (holder) return asRequested(app, holder, request);
+    throw refusal('UNAUTHENTICATED', (m) => m.links.ended);
+  }
   const person = credential && (await holderOf(app, credential));
   if (person && hasEditableConstants(app)) await requireCurrent(app);
   if (person) return asRequested(app, person, request);
@@ -67,7 +75,7 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
         const call = new ApiRequest(site, context, request, reply);
         try {
           await takeFromLimit(call, caller.key, app.model.limits.REQUESTS_PER_MINUTE);
-          if (route.stores && isVisitor(actor)) await takeFromVisitorWrites(call);
+          if (route.stores && isVisitor(actor)) await takeFromVisitorWrites(call, route.stores);
           await places.take(caller.key);
           // A write is carried out even if its caller has left, since they may count on it.
           if (route.method === 'GET' && caller.hasLeft()) throw callerLeft();

@@ -1,4 +1,4 @@
-import { personOf, withinOf } from '../../core/access/actor.ts';
+import { linkOf, personOf, withinOf } from '../../core/access/actor.ts';
 import { refusal } from '../../core/errors.ts';
 import {
   fingerprint,
@@ -17,7 +17,9 @@ export function idempotencyOf({ request, context }: ApiRequest): Idempotency | u
   if (key.length === 0 || key.length > LONGEST_KEY)
     throw refusal('BAD_REQUEST', (m) => m.requests.keyLength(LONGEST_KEY));
   const visitor = BROWSER_KEY.test(String(key)) ? 'visitor' : `visitor ${request.ip}`;
-  return { caller: personOf(context.actor)?.id ?? visitor, key: String(key) };
+  const link = linkOf(context.actor);
+  const nobody = link ? `link ${link.role} ${link.id}` : visitor;
+  return { caller: personOf(context.actor)?.id ?? nobody, key: String(key) };
 }
 
 /** The request's key, if it has one. A body of bytes is added to it by `withFileContent`. */

@@ -15,7 +15,15 @@ export async function takeFromLimit(
   throw refusal('RATE_LIMITED', (m) => m.limits.tooManyRequests(seconds));
 }
 
-export async function takeFromVisitorWrites(call: ApiRequest): Promise<void> {
-  const { VISITOR_WRITES_PER_MINUTE } = call.app.model.limits;
-  await takeFromLimit(call, `writes ${call.request.ip}`, VISITOR_WRITES_PER_MINUTE);
+const FILES_PER_WRITE = 5;
+
+/** A form's attachments have a count of their own, so that they leave room for sending the form. */
+export async function takeFromVisitorWrites(
+  call: ApiRequest,
+  what: true | 'file' = true,
+): Promise<void> {
+  const writes = call.app.model.limits.VISITOR_WRITES_PER_MINUTE;
+  const [counter, limit] =
+    what === 'file' ? ['uploads', writes * FILES_PER_WRITE] : ['writes', writes];
+  await takeFromLimit(call, `${counter} ${call.request.ip}`, limit);
 }

@@ -11,10 +11,12 @@ import type { AnyHandler, Handler } from '../http/handlers.ts';
 import type { AnyInput } from '../http/input.ts';
 import { missing, readValue, requireKnown } from '../http/validate.ts';
 import { CONSTANT_HANDLERS } from '../routes/constants.ts';
+import { LINK_HANDLERS } from '../routes/links.ts';
 import { RECORD_HANDLERS } from '../routes/records.ts';
 import type { Offer } from './tools.ts';
 
 const TOOL_HANDLERS: { [Key in ToolKey]: Handler<Key> } = {
+  ...LINK_HANDLERS,
   ...RECORD_HANDLERS,
   ...CONSTANT_HANDLERS,
 };

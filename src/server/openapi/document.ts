@@ -1,4 +1,4 @@
-import { type Actor, isAdministrator, isVisitor } from '../../core/access/actor.ts';
+import { type Actor, isAdministrator, isVisitor, linkOf } from '../../core/access/actor.ts';
 import { recordSchema } from '../../core/api/record-schemas.ts';
 import type { RouteDefinition } from '../../core/api/route.ts';
 import { PROBLEM } from '../../core/api/routes/shapes.ts';
@@ -59,7 +59,7 @@ export function openApiDocument({ model, revision }: App, actor: Actor): object 
       version: revision,
     },
     servers: [{ url: '/' }],
-    security: isVisitor(actor) ? [] : [{ token: [] }],
+    security: isVisitor(actor) && !linkOf(actor) ? [] : [{ token: [] }],
     paths,
     components: {
       schemas: { ...Object.fromEntries(records), ...COMPONENTS },

@@ -16,6 +16,7 @@ import { FILE_HANDLERS } from './files.ts';
 import { GUIDANCE_HANDLERS } from './guidance.ts';
 import { HANDBOOK_HANDLERS } from './handbook.ts';
 import { ACCOUNT_HANDLERS } from './identity.ts';
+import { LINK_HANDLERS } from './links.ts';
 import { MCP_HANDLERS } from './mcp.ts';
 import { PEOPLE_HANDLERS } from './people.ts';
 import { RECORD_HANDLERS } from './records.ts';
@@ -34,6 +35,7 @@ export function handlersOf(site: Site, live: LiveUpdates): Partial<Handlers<type
     ...RECORD_HANDLERS,
     ...FILE_HANDLERS,
     ...DOCUMENT_HANDLERS,
+    ...LINK_HANDLERS,
     ...TRANSFER_HANDLERS,
     ...GUIDANCE_HANDLERS,
     ...APPLICATION_HANDLERS,

@@ -2,6 +2,7 @@ import {
   assignableRoles,
   isAdministrator,
   isVisitor,
+  linkOf,
   narrowedTo,
   personOf,
 } from '../../core/access/actor.ts';
@@ -28,6 +29,7 @@ async function describe({ app, context, site }: ApiRequest): Promise<Application
   const { dev } = site;
   const { model } = app;
   const person = personOf(context.actor);
+  const link = linkOf(context.actor);
   const me = person && { ...person, _within: undefined };
   const organisations = await describeOrganisations(context);
   // The browser goes on with the current organisation, whichever it asked for.
@@ -38,6 +40,7 @@ async function describe({ app, context, site }: ApiRequest): Promise<Application
   return {
     revision: dev ? `${app.revision}.${dev.generation}` : app.revision,
     me: me ?? null,
+    link: link && { entity: link.entity, id: link.id },
     purpose: model.purpose,
     screens: describeScreens(model, actor),
     entities: describeEntities(model, actor),
@@ -46,7 +49,7 @@ async function describe({ app, context, site }: ApiRequest): Promise<Application
     organisations,
     limits: model.limits,
     signIn: signInOptions(site),
-    needsSetup: isVisitor(actor) && !dev && (await needsSetup(context)),
+    needsSetup: isVisitor(actor) && !link && !dev && (await needsSetup(context)),
     ...(dev && {
       dev: { ...dev.status, people: await everyone(context) },
     }),

@@ -25,6 +25,7 @@ import { transitionCall } from './effects.ts';
 import { splitAtDot } from './entity-outline.ts';
 import { conditionOf, FAULTY, templateOf } from './expressions.ts';
 import { buildHttp } from './http.ts';
+import { withSecretLinks } from './link-roles.ts';
 import { expressionAfterEquals, isExpression } from './values.ts';
 
 type CallDraft = ValueOf<typeof call>;
@@ -86,13 +87,13 @@ function buildTrigger(
     return handler && transitionCall(replied, entity, handler);
   });
   const when = conditionOf(scope, draft.when);
-  const action = kind && BUILDERS[kind](scope, draft, hasFile);
+  const action = kind && BUILDERS[kind](withSecretLinks(scope), draft, hasFile);
   return action && { entity: entity.name, event, when, action, success, failure };
 }
 
 function buildNotify(scope: Scope, draft: ValueOf<typeof notify>): Notify {
   const { context } = scope;
-  const roles: Pick<Role, 'name' | 'heldThrough'>[] = context.roles.filter(
+  const roles: Pick<Role, 'name' | 'heldThrough' | 'byLink'>[] = context.roles.filter(
     ({ name }) => name !== 'public',
   );
   const to = (draft.to ?? []).flatMap((own): Recipient | [] => {
@@ -102,6 +103,10 @@ function buildNotify(scope: Scope, draft: ValueOf<typeof notify>): Notify {
       return context.reporter.error(own.role.span, 'invalid-value', message) ?? [];
     }
     const role = resolve(context, own.role, roles, 'role');
+    if (own.role && role?.byLink) {
+      const message = `${quote(role.name)} is held by a link, so there is nobody to notify.`;
+      context.reporter.error(own.role.span, 'invalid-value', message, 'Give an address instead.');
+    }
     if (own.role && role?.heldThrough)
       requireWithin(scope, own.role, role.heldThrough.organisation);
     return { role: role?.name ?? '' };

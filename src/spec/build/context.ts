@@ -1,4 +1,5 @@
 import { type Origins, withItem } from '../../core/expression/currency-paths.ts';
+import type { LinkScope } from '../../core/expression/secret-link.ts';
 import type { Node, Type } from '../../core/expression/tree.ts';
 import { DATE, DATETIME, itemType, recordType } from '../../core/expression/types.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
@@ -27,6 +28,7 @@ export interface Scope {
   context: Context;
   variables: Record<string, Type>;
   origins?: Origins;
+  links?: LinkScope;
   viewer?: boolean;
   picksOrganisation?: boolean;
 }

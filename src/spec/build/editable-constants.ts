@@ -90,7 +90,7 @@ export function checkEditableConstants(
     if (!draft || !constant || !isEditableConstant(constant)) continue;
     for (const { value, span } of draft.editableBy ?? []) {
       const role = findNamed(roles, value);
-      if (!role || (role.name !== 'public' && !role.heldThrough)) continue;
+      if (!role || (role.name !== 'public' && !role.heldThrough && !role.byLink)) continue;
       const help = 'Name a role that an administrator assigns.';
       reporter.error(span, 'invalid-value', `${quote(value)} cannot edit a constant.`, help);
     }

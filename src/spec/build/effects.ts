@@ -39,6 +39,7 @@ const BUILDERS: { [Kind in EffectKind]: Builder<OfKind<Effect, Kind>> } = {
   update: { refuses: ['on', 'input', 'fields'], build: buildUpdate },
   do: { refuses: ['values', 'fields'], build: buildDo },
   delete: { refuses: ['on', 'input', 'values', 'fields'], build: buildDelete },
+  revoke: { refuses: ['on', 'input', 'values', 'fields'], build: buildRevoke },
   erase: { refuses: ['on', 'input', 'values'], build: buildErase },
 };
 
@@ -99,6 +100,13 @@ function buildDelete(scope: Scope, draft: EffectDraft, common: CommonKeys) {
   const { entity, target } = found;
   if (entity.name === 'User') return refuseDeletingUser(scope, draft.delete.span);
   return { kind: 'delete' as const, ...common, entity: entity.name, target, values: [] };
+}
+
+function buildRevoke(scope: Scope, draft: EffectDraft, common: CommonKeys) {
+  const found = targetOf(scope, draft.revoke);
+  if (!found) return undefined;
+  const { entity, target } = found;
+  return { kind: 'revoke' as const, ...common, entity: entity.name, target, values: [] };
 }
 
 function buildErase(scope: Scope, draft: EffectDraft, common: CommonKeys) {

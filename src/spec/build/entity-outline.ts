@@ -42,7 +42,10 @@ export function outlineEntities(context: Context, spec: SpecificationDraft): Ent
 
   const isAssignable = (role: Named) =>
     role.name !== 'public' &&
-    !spec.roles?.some(({ name, draft }) => name.value === role.name && draft?.keys.heldThrough);
+    !spec.roles?.some(
+      ({ name, draft }) =>
+        name.value === role.name && (draft?.keys.heldThrough ?? draft?.keys.byLink),
+    );
 
   function outline(named: Named, draft?: EntityOutline['draft']): EntityOutline {
     const isUser = named.name === 'User';

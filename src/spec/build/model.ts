@@ -50,7 +50,7 @@ export function buildModel(
   checkEditableConstants(context, spec.constants ?? [], { purpose, roles });
   return {
     purpose,
-    screens: buildScreens(context, spec.screens ?? []),
+    screens: buildScreens({ ...context, roles }, spec.screens ?? []),
     entities: context.entities,
     roles,
     calls: buildCalls({ ...context, roles }, spec.calls ?? [], hasFile),

@@ -2,6 +2,7 @@ import { holdsFiles } from '../../core/fields/traits.ts';
 import { ALWAYS_READABLE } from '../../core/model/built-in-fields.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import {
+  type ByLink,
   type Denial,
   findNamed,
   type Grant,
@@ -27,6 +28,7 @@ import {
 } from './context.ts';
 import { conditionOf } from './expressions.ts';
 import { isAdminOnly, whyNotWritable } from './field-kinds.ts';
+import { buildByLink, refuseIncludedLinkRoles, tiedToLink, withLinked } from './link-roles.ts';
 import { buildHeldThrough, checkIncludedKinds, confined } from './member-roles.ts';
 import { checkFormerNames } from './names.ts';
 
@@ -59,7 +61,8 @@ export function buildRoles(context: Context, drafts: NamedDraft<RoleDraft>[]): R
     const draft = draftOf.get(named.name);
     const isAuthors = draft && !BUILT_IN_ROLES.includes(named.name);
     const heldThrough = isAuthors ? buildHeldThrough(context, draft) : undefined;
-    return { ...named, includes: reachable(named.name, direct), heldThrough };
+    const byLink = isAuthors ? buildByLink(context, draft) : undefined;
+    return { ...named, includes: reachable(named.name, direct), heldThrough, byLink };
   });
   // A role whose `heldThrough` is at fault is of no known kind.
   const sound = outlines.filter(
@@ -67,8 +70,9 @@ export function buildRoles(context: Context, drafts: NamedDraft<RoleDraft>[]): R
   );
 
   return outlines.map((outline) => {
-    const { name, includes } = outline;
+    const { name, includes, byLink } = outline;
     const draft = draftOf.get(name);
+    if (draft) refuseIncludedLinkRoles(context, outlines, draft);
     if (draft && sound.includes(outline)) checkIncludedKinds(context, sound, outline, draft);
     if (draft) checkRole(context, name, draft, includes);
     if (draft?.keys.includes && includes.includes(name) && !inCircle.has(name)) {
@@ -83,9 +87,14 @@ export function buildRoles(context: Context, drafts: NamedDraft<RoleDraft>[]): R
       ...outline,
       was: draft?.was?.map(({ value }) => value),
       signUp: buildSignUp(context, draft?.signUp),
-      external: name === 'public' || !!outline.heldThrough || (draft?.external ?? false),
-      grants: (draft?.grants ?? []).flatMap((own) => confine(buildGrant(context, own), own)),
-      denies: draft?.denies?.flatMap((own) => confine(buildDenial(context, own), own)),
+      external:
+        name === 'public' || !!(outline.heldThrough ?? byLink) || (draft?.external ?? false),
+      grants: (draft?.grants ?? []).flatMap((own) =>
+        confine(buildGrant(context, own, byLink), own).map((built) =>
+          byLink ? tiedToLink(context, byLink, built, own) : built,
+        ),
+      ),
+      denies: draft?.denies?.flatMap((own) => confine(buildDenial(context, own, byLink), own)),
     };
   });
 }
@@ -121,7 +130,7 @@ function checkRole(context: Context, name: string, draft: RoleDraft, includes: s
     refuseKeys(
       context,
       draft,
-      ['signUp', 'external', 'was', 'heldThrough'],
+      ['signUp', 'external', 'was', 'heldThrough', 'byLink'],
       `on the built-in role ${name}`,
     );
   }
@@ -136,18 +145,18 @@ function resolveAction(context: Context, name: Scalar, entity: Entity): string |
   return resolve(context, name, actions, 'action', entity.name);
 }
 
-function buildDenial(context: Context, draft: DenialDraft): Denial | undefined {
+function buildDenial(context: Context, draft: DenialDraft, byLink?: ByLink): Denial | undefined {
   const entity = resolveEntity(context, draft.entity);
   if (!entity) return undefined;
   return {
     entity: entity.name,
     can: distinct((draft.can ?? []).map((name) => resolveAction(context, name, entity))),
-    where: conditionOf(scopeOf(context, entity, 'user'), draft.where),
+    where: conditionOf(withLinked(scopeOf(context, entity, 'user'), byLink), draft.where),
     position: positionOf(draft.span),
   };
 }
 
-function buildGrant(context: Context, draft: GrantDraft): Grant | undefined {
+function buildGrant(context: Context, draft: GrantDraft, byLink?: ByLink): Grant | undefined {
   const entity = resolveEntity(context, draft.entity);
   if (!entity) return undefined;
   const can = (draft.can ?? []).map((name) => {
@@ -163,7 +172,7 @@ function buildGrant(context: Context, draft: GrantDraft): Grant | undefined {
   return {
     entity: entity.name,
     can: distinct(can),
-    where: conditionOf(scopeOf(context, entity, 'user'), draft.where),
+    where: conditionOf(withLinked(scopeOf(context, entity, 'user'), byLink), draft.where),
     fields: coveredFields(context, entity, draft, distinct(can)),
     history: draft.history,
     position: positionOf(draft.span),

@@ -15,6 +15,7 @@ import type { ValueOf } from '../yaml/shape.ts';
 import { type Context, resolveField, resolveFields } from './context.ts';
 import { templateOf } from './expressions.ts';
 import { whyNotOfType, whyNotWritable } from './field-kinds.ts';
+import { withSecretLinks } from './link-roles.ts';
 import { measureOf, selectionOf, viewerScope } from './tiles.ts';
 
 /** A request may ask for only so many measures, and a table uses one of them for its count. */
@@ -107,6 +108,11 @@ export function buildForm(context: Context, entity: Entity, draft: ValueOf<typeo
     kind: 'form',
     entity: entity.name,
     fields: draft.fields && resolveFields(context, draft.fields, entity, whyUnsuitable),
-    done: draft.done && templateOf(viewerScope(context, entity), draft.done),
+    done:
+      draft.done &&
+      templateOf(
+        withSecretLinks(viewerScope(context, entity), { isForNewRecord: true }),
+        draft.done,
+      ),
   };
 }

@@ -54,6 +54,7 @@ const effectKinds = {
   update: optional(anything, 'The record or records to update: = and an expression.'),
   do: optional(reference, 'The transition to run on the target.'),
   delete: optional(anything, 'The record or records to delete: = and an expression.'),
+  revoke: optional(anything, 'The record or records whose links end: = and an expression.'),
   erase: optional(
     anything,
     'The record or records to erase, with their past: = and an expression.',

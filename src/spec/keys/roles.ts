@@ -1,3 +1,4 @@
+import { parseDuration } from '../../core/values/duration.ts';
 import { boolean, parsed } from '../yaml/scalars.ts';
 import { either, list, nonEmpty, optional, record, required } from '../yaml/shape.ts';
 import {
@@ -24,6 +25,16 @@ const heldThrough = record({
   where: optional(expression, 'Which of those records give this role. The default is all.'),
 });
 
+const lifetime = parsed('a duration such as `90d`', (written) => {
+  const milliseconds = parseDuration(written) ?? 0;
+  return milliseconds > 0 ? milliseconds : undefined;
+});
+
+export const byLink = record({
+  entity: required(reference, 'The entity whose records its links open.'),
+  expires: optional(lifetime, 'How long a link works once it is sent. The default is for good.'),
+});
+
 export const denial = record({
   entity: required(reference, 'The entity that it is about.'),
   can: required(someReferences, 'The actions that are refused, named as in a grant.'),
@@ -41,7 +52,7 @@ export const grant = record({
   except: optional(references, 'In place of fields: the fields that it leaves out.'),
   history: optional(
     boolean,
-    "Whether `read` includes the record's history. The default is true, but false on `public`.",
+    "Whether `read` includes the record's history. The default is true, but false on `public` and with `byLink`.",
   ),
 });
 
@@ -57,4 +68,5 @@ export const role = record({
   grants: optional(list(grant), 'What it may do. Whatever is not granted is refused.'),
   denies: optional(list(denial), 'What its holders may not do, whatever grants it.'),
   heldThrough: optional(heldThrough, 'The record by which a person holds it in an organisation.'),
+  byLink: optional(byLink, 'It is held by whoever has a secret link to one record.'),
 });

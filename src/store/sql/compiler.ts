@@ -1,7 +1,7 @@
 import { membershipListIn } from '../../core/access/membership.ts';
 import { memberOfOrganisation, WITHIN_COLUMN } from '../../core/access/organisations.ts';
 import { spendOnText } from '../../core/budget.ts';
-import { compare, evaluate, recordPath, type World } from '../../core/expression/evaluate.ts';
+import { addressAround, compare, evaluate, type World } from '../../core/expression/evaluate.ts';
 import {
   callFunction,
   FUNCTIONS,
@@ -325,9 +325,10 @@ export class Compiler {
       case 'join':
         return lists.join(statement, this.list(node.list, scope), of(node.separator));
       case 'link': {
-        const entity = node.record.type.kind === 'record' ? node.record.type.entity : '';
-        const start = statement.parameter(this.options.world.origin + recordPath(entity, ''), TEXT);
-        return scalar(TEXT, `(${start} || ${statement.exact(of(node.record))})`);
+        const [start, end] = addressAround(node, this.options.world).map((text) =>
+          statement.parameter(text, TEXT),
+        );
+        return scalar(TEXT, `(${start} || ${statement.exact(of(node.record))} || ${end})`);
       }
       // `test` has taken the conditions and `fold` the literals. Casts and rows occur in writes only.
       case 'not':

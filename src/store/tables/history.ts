@@ -9,6 +9,8 @@ export interface HistoryRow {
   entity: string;
   at: string;
   person: string | null;
+  /** 1 if the holder of a link took the step. */
+  by_link?: number | null;
   action: string;
   /** JSON: `{ from, to }` for each field that changed. */
   changes: string;
@@ -17,7 +19,7 @@ export interface HistoryRow {
 const entriesOf = (reader: Reader, rest: string, parameters: (string | number)[]) =>
   boundedRows<HistoryRow>(
     reader,
-    ['record', 'version', 'entity', 'at', 'person', 'action', 'changes'],
+    ['record', 'version', 'entity', 'at', 'person', 'by_link', 'action', 'changes'],
     `FROM nf_history WHERE record = $1 ${rest}`,
     parameters,
   );

@@ -1,5 +1,6 @@
 import type { Problem } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
+import { linkHeader } from './link.ts';
 import { parseAnswer, type RouteRequest } from './request.ts';
 import { isNarrowed, withinHeader } from './within.ts';
 
@@ -54,7 +55,7 @@ export async function send<Result>(
 ): Promise<Result> {
   const { route, method, path, body, version } = request;
   const within = !everywhere && isNarrowed(request) && withinHeader();
-  const headers = new Headers({ accept: 'application/json', ...within });
+  const headers = new Headers({ accept: 'application/json', ...linkHeader(), ...within });
   const payload = method === 'GET' ? undefined : JSON.stringify(body ?? {});
   if (payload) headers.set('content-type', 'application/json');
   if (version !== undefined) headers.set('if-match', `"${version}"`);

@@ -1,9 +1,11 @@
 import { useEffect, useState } from 'react';
 import { refreshApplication, refreshInbox, refreshPreviews, refreshRecords } from './cache.ts';
+import { linkSecret } from './link.ts';
 import { parseEvent, request, withQuery } from './request.ts';
 import { throttle } from './throttle.ts';
 
 const LONGEST_RETRY_MS = 15_000;
+const ASK_EVERY_MS = 5000;
 
 const refreshRecordsSoon = throttle(refreshRecords);
 const refreshInboxSoon = throttle(refreshInbox);
@@ -33,6 +35,11 @@ export function useLiveUpdates(paused: boolean, within?: string): boolean {
 
   useEffect(() => {
     if (paused) return;
+    // A stream can send no header, and a link's secret must be in no address, so its holder asks instead.
+    if (linkSecret) {
+      const asking = setInterval(() => document.hidden || refreshRecords(), ASK_EVERY_MS);
+      return () => clearInterval(asking);
+    }
     let source: EventSource | undefined;
     let retry: ReturnType<typeof setTimeout> | undefined;
     let failures = 0;

@@ -1,6 +1,7 @@
 import type { FileInfo } from '../../core/api/records.ts';
 import { errorFrom, hasCode, plainError, recheckSignIn } from './client.ts';
 import { newKey } from './idempotency.ts';
+import { linkHeader } from './link.ts';
 import { parseAnswer, request } from './request.ts';
 
 /** `fetch` cannot report how much it has sent. */
@@ -16,6 +17,7 @@ function sendFile(
     xhr.open(upload.method, upload.path);
     xhr.setRequestHeader('content-type', 'application/octet-stream');
     xhr.setRequestHeader('idempotency-key', key);
+    for (const header of Object.entries(linkHeader())) xhr.setRequestHeader(...header);
     xhr.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
     xhr.onerror = () => reject(plainError(0, 'OFFLINE'));
     xhr.onabort = () => reject(signal.reason);

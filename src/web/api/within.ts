@@ -1,3 +1,4 @@
+import { linkSecret } from './link.ts';
 import { type RouteRequest, withQuery } from './request.ts';
 
 // The organisation that this tab's requests are narrowed to. A new tab starts with the last choice.
@@ -12,7 +13,7 @@ function remembered(): string {
   }
 }
 
-let within = remembered();
+let within = linkSecret ? '' : remembered();
 let isOnlyOne = false;
 
 /** Takes an id, or '' for all. Says whether that is a change. */

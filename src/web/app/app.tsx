@@ -1,9 +1,15 @@
+import { Unlink } from 'lucide-react';
 import { lazy, Suspense, useLayoutEffect } from 'react';
+import { hasCode } from '../api/client.ts';
+import { leaveLink, linkSecret } from '../api/link.ts';
 import { FreshRecoveryCodes } from '../auth/fresh-recovery-codes.tsx';
+import { t } from '../messages/catalogue.ts';
+import { errorText } from '../messages/faults.ts';
 import { ApplicationContext } from '../model/application.ts';
 import { Shell } from '../shell/shell.tsx';
 import { applyBrand } from '../shell/theme.ts';
-import { Failure, Loading } from '../ui/states.tsx';
+import { Button } from '../ui/button.tsx';
+import { Empty, Failure, Loading } from '../ui/states.tsx';
 import { Toasts } from '../ui/toasts.tsx';
 import { Routes } from './routes.tsx';
 import { useSession } from './session.ts';
@@ -20,6 +26,16 @@ export function App() {
     document.documentElement.lang = purpose.locale;
     applyBrand(purpose.color);
   }, [purpose]);
+
+  if (linkSecret && hasCode(query.error, 'UNAUTHENTICATED')) {
+    return (
+      <main className="boot">
+        <Empty icon={Unlink} title={t.links.ended} text={errorText(query.error)}>
+          <Button onClick={leaveLink}>{t.links.leave}</Button>
+        </Empty>
+      </main>
+    );
+  }
 
   if (!application) {
     return (

@@ -12,8 +12,8 @@ const WhyMissing = lazy(() => import('../explain/why-missing.tsx'));
 
 /** A visitor signs in at the address they came for, and then sees what is there. */
 export function Missing() {
-  const { me, dev } = useApplication();
-  if (!me)
+  const { me, link, dev } = useApplication();
+  if (!me && !link)
     return (
       <>
         <UnsavedText />

@@ -1,5 +1,6 @@
 import { lazy, type ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
+import { LINK_PAGE } from '../../core/access/links.ts';
 import type { Application, EntityView } from '../../core/api/application.ts';
 import { byKind } from '../../core/kinds.ts';
 import { findNamed } from '../../core/model/model.ts';
@@ -89,6 +90,13 @@ function startPage({ dev, me }: Application): ReactNode {
   return me ? <HomePage /> : <SignInScreen />;
 }
 
+function linkedPage(app: Application): ReactNode {
+  const { entity: name = '', id = '' } = app.link ?? {};
+  return withEntity(app, name, 'read', (entity) => (
+    <RecordScreen entity={entity} id={id} sections={declaredSections(app, name)} />
+  ));
+}
+
 const Onwards = () => <Redirect to={pathAfterSignIn()} replace />;
 
 export function Routes() {
@@ -104,7 +112,8 @@ export function Routes() {
           {({ id = '' }) => declaredScreen(screen, app, id)}
         </Route>
       ))}
-      <Route path="/">{startPage(app)}</Route>
+      <Route path={LINK_PAGE}>{linkedPage(app)}</Route>
+      <Route path="/">{app.link ? linkedPage(app) : startPage(app)}</Route>
       <Route path="/_/sign-in">{app.me ? <Onwards /> : <SignInScreen />}</Route>
       <Route path="/_/second-factor">{app.me ? <Onwards /> : <SecondFactorPage />}</Route>
       <Route path="/_/forgot">

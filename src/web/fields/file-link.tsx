@@ -1,10 +1,13 @@
 import { Download, ExternalLink, FileText, Image } from 'lucide-react';
 import { useState } from 'react';
 import type { FileInfo } from '../../core/api/records.ts';
+import { fetchFile, saveFile } from '../api/download.ts';
+import { linkSecret } from '../api/link.ts';
 import { request } from '../api/request.ts';
 import { formatBytes } from '../format/numbers.ts';
 import { t } from '../messages/catalogue.ts';
 import { Dialog } from '../ui/dialog.tsx';
+import { toastFailure } from '../ui/toasts.tsx';
 
 export function FileLink({ file }: { file: FileInfo }) {
   const [open, setOpen] = useState(false);
@@ -17,6 +20,16 @@ export function FileLink({ file }: { file: FileInfo }) {
       <span className="truncate">{file.name}</span>
     </>
   );
+  // The browser's own requests would not carry a link's secret.
+  if (linkSecret) {
+    const save = async () =>
+      saveFile(await fetchFile(request('GET /api/files/:id', { id: file.id })), file.name);
+    return (
+      <button type="button" className="file-link" onClick={() => save().catch(toastFailure)}>
+        {face}
+      </button>
+    );
+  }
   if (!isImage && file.type !== 'application/pdf') {
     return (
       <a className="file-link" href={address} download={file.name} title={formatBytes(file.size)}>

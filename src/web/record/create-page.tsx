@@ -13,6 +13,7 @@ import { useApplication } from '../model/application.ts';
 import { wayBack } from '../navigation/last-list.ts';
 import { recordPath } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
+import { LinkedText } from '../ui/linked-text.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
 
@@ -47,7 +48,7 @@ export function CreatePage({ entity, screen }: CreatePageProps) {
         <div role="status" tabIndex={-1} className="sent" ref={focus}>
           <Empty
             icon={CircleCheck}
-            title={sent._done || t.form.sent}
+            title={<LinkedText text={sent._done || t.form.sent} />}
             text={sent._heldUp?.[0]?.message}
           >
             {isReadable(sent) && (

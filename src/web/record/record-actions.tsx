@@ -1,4 +1,4 @@
-import { Ellipsis, Pencil, Printer, Trash2 } from 'lucide-react';
+import { Ellipsis, Pencil, Printer, Trash2, Unlink } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
@@ -18,6 +18,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { Menu, type MenuAction } from '../ui/popover.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
 import { toast, toastFailure, toastWriteFailure } from '../ui/toasts.tsx';
+import { EndLinksDialog } from './end-links-dialog.tsx';
 
 /** A step back, or one that needs a warning, is not put forward as the obvious thing to do. */
 function leadsOn({ states = [] }: EntityView, record: RecordView, { to, confirm }: TransitionView) {
@@ -50,8 +51,11 @@ export function RecordActions({ entity, record }: RecordProps) {
 
 export function RecordTools({ entity, record }: RecordProps) {
   const [deleting, setDeleting] = useState(false);
+  const [endingLinks, setEndingLinks] = useState(false);
   const changeRecord = useChangeRecord(entity.name);
   const actions: MenuAction[] = [{ label: t.record.print, icon: Printer, run: () => print() }];
+  if (entity.managesLinks)
+    actions.push({ label: t.links.end, icon: Unlink, run: () => setEndingLinks(true) });
   if (record._can.includes('delete')) {
     actions.push({
       label: t.common.delete,
@@ -81,6 +85,9 @@ export function RecordTools({ entity, record }: RecordProps) {
         </Link>
       )}
       <Menu button={{ look: 'quiet', icon: Ellipsis, label: t.record.more }} actions={actions} />
+      {endingLinks && (
+        <EndLinksDialog entity={entity} record={record} onClose={() => setEndingLinks(false)} />
+      )}
       {deleting && (
         <Dialog title={t.common.delete} subtitle={record._title} onClose={() => setDeleting(false)}>
           <TaskForm

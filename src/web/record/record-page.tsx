@@ -4,7 +4,7 @@ import type { RecordPage as Declared } from '../../core/model/screen.ts';
 import { hasCode } from '../api/client.ts';
 import { useRecord } from '../api/queries.ts';
 import { t } from '../messages/catalogue.ts';
-import type { RecordProps } from '../model/application.ts';
+import { type RecordProps, useApplication } from '../model/application.ts';
 import { wayBack } from '../navigation/last-list.ts';
 import { StateBadge } from '../ui/badges.tsx';
 import { Page } from '../ui/page.tsx';
@@ -27,7 +27,8 @@ interface RecordPageProps {
 export function RecordPage({ entity, id, sections, missing, slots }: RecordPageProps) {
   const query = useRecord(entity.name, id);
   const record = query.data;
-  const parent = wayBack(entity);
+  const { link } = useApplication();
+  const parent = link ? undefined : wayBack(entity);
   if (hasCode(query.error, 'NOT_FOUND')) return missing;
   if (!record) {
     return (
@@ -57,7 +58,7 @@ export function RecordPage({ entity, id, sections, missing, slots }: RecordPageP
           <RecordFields entity={entity} record={record} sections={sections} />
         </div>
         <div className="record-side">
-          {entity.states && entity.states.length + (entity.transitions?.length ?? 0) > 0 && (
+          {!link && entity.states && entity.states.length + (entity.transitions?.length ?? 0) > 0 && (
             <AvailableActionsPanel entity={entity} record={record}>
               {entity.states.length > 0 && <slots.StateDiagram entity={entity} record={record} />}
             </AvailableActionsPanel>

@@ -88,7 +88,7 @@ function CommentEntry({ comment }: { comment: Comment }) {
 }
 
 function HistoryEntry({ entity, item }: { entity: EntityView; item: HistoryItem }) {
-  const name = actorName(item.by);
+  const name = item.byLink ? t.links.holder : actorName(item.by);
   const changes = fieldsNamed(entity, item.action === 'create' ? [] : Object.keys(item.changes))
     .filter((field) => field.builtIn !== 'record' || field.name === 'number')
     .map((field) => ({

@@ -9,7 +9,7 @@ import { Why } from './why.tsx';
 
 interface EmptyProps {
   icon: LucideIcon;
-  title: string;
+  title: ReactNode;
   text?: string;
   children?: ReactNode;
 }

@@ -6,6 +6,7 @@ import type { Block } from '../../../core/api/handbook.ts';
 import { ALWAYS_READABLE } from '../../../core/model/built-in-fields.ts';
 import type { Entity } from '../../../core/model/entity.ts';
 import type { Denial, Grant, HeldThrough, Role } from '../../../core/model/model.ts';
+import { formatDuration } from '../../../core/values/duration.ts';
 import { actionsOf } from '../../audience.ts';
 import { type Book, fill, lines, paragraphs, type Reader, table, under } from '../book.ts';
 import { conditionInWords } from '../clauses.ts';
@@ -122,7 +123,7 @@ function deniedInWords(book: Book, denial: Denial): string {
 }
 
 function roleRow(book: Book, role: Role): string[][] {
-  const { name, label, help, includes, signUp, heldThrough, external, denies = [] } = role;
+  const { name, label, help, includes, signUp, heldThrough, byLink, external, denies = [] } = role;
   const words = book.words.roles;
   const domains = signUp?.domains && book.list(signUp.domains, 'disjunction');
   return [
@@ -135,6 +136,9 @@ function roleRow(book: Book, role: Role): string[][] {
       signUp?.fields &&
         fill(words.signUpFields, book.quoted(book.fieldLabels(book.entity('User'), signUp.fields))),
       heldThrough && heldThroughInWords(book, heldThrough),
+      byLink && fill(words.byLink, book.quoted([book.entity(byLink.entity).label])),
+      byLink?.expiresMilliseconds !== undefined &&
+        fill(words.expires, formatDuration(byLink.expiresMilliseconds)),
       external && name !== 'public' && words.external,
       denies.map((denial) => deniedInWords(book, denial)),
     ),

@@ -60,7 +60,7 @@ export const FILE_ROUTES = {
       field: described(TEXT, 'As `receipt`, `lines.receipt` or `transition.field`'),
     }),
     body: BYTES,
-    stores: true,
+    stores: 'file',
     status: 201,
     result: FILE,
   },

@@ -59,6 +59,7 @@ const WRITTEN = opaque<(RecordView | UnreadableView) & { _done?: string }>('The 
 const HISTORY_ITEM = component<HistoryItem>('_HistoryItem', {
   at: TEXT_OR_NULL,
   by: orNull(REFERENCE),
+  byLink: optional(FLAG),
   action: TEXT,
   version: INTEGER,
   changes: mapOf(object({ from: VALUE, to: VALUE })),

@@ -307,6 +307,15 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
         call: 'Geschieht, wenn ein anderes System antwortet.',
       },
     },
+    links: {
+      holder: 'Jemand mit einem Link',
+      ended: 'Dieser Link funktioniert nicht mehr',
+      leave: 'Zur Startseite',
+      end: 'Persönliche Links beenden',
+      endWarning: (count) =>
+        `Personen ohne Konto können diesen Eintrag nicht mehr über die Links öffnen, die sie erhalten haben (derzeit ${count}).`,
+      wereEnded: 'Die Links funktionieren nicht mehr.',
+    },
     timeline: {
       title: 'Verlauf',
       created: 'Angelegt',

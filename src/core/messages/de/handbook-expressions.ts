@@ -108,6 +108,8 @@ export const handbookExpressions: typeof english = {
     item: 'Element',
     target: 'Auswahl',
     response: 'Antwort',
+    linked: 'Datensatz des Links',
+    request: 'Anfrage',
   },
   you: 'Ihre Person',
   actor: 'die handelnde Person',

@@ -128,6 +128,7 @@ export const handbook: typeof english = {
     update: 'Ändert außerdem {0}',
     do: 'Führt außerdem {1} für {0} aus',
     delete: 'Löscht außerdem {0}',
+    revoke: 'Beendet außerdem die persönlichen Links zu: {0}',
     erase: 'Löscht außerdem {0} endgültig, samt Verlauf',
     eraseOnly: 'nur {0}',
     eraseSome: 'nur einige Felder',
@@ -170,6 +171,9 @@ export const handbook: typeof english = {
     notAsMember: 'Aber nicht dort, wo Sie die Rolle {0} haben.',
     notAsMemberIf: 'Ausnahme dort, wo Sie die Rolle {0} haben: {1}.',
     denies: '{0}: {1} wird abgelehnt, auch wenn andere Rollen es erlauben.',
+    byLink:
+      'Wird nicht vergeben. Sie hat, wer einen persönlichen Link zu einem Eintrag von {0} besitzt, und nur für diesen.',
+    expires: 'Ein Link gilt {0} lang.',
     heldThrough:
       'Wird nicht vergeben. Sie gilt je {0} für alle, die dort in einem Datensatz {1} unter {2} stehen.',
     signUpFields: 'Dabei wird abgefragt: {0}.',

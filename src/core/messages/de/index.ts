@@ -7,6 +7,7 @@ import { imports } from './imports.ts';
 import { input } from './input.ts';
 import { labels } from './labels.ts';
 import { limits } from './limits.ts';
+import { links } from './links.ts';
 import { mail } from './mail.ts';
 import { records } from './records.ts';
 import { requests } from './requests.ts';
@@ -22,6 +23,7 @@ export const de = {
   input,
   labels,
   limits,
+  links,
   mail,
   records,
   requests,

@@ -303,6 +303,15 @@ export function browser(format: CountFormat) {
         call: 'Happens when another system answers.',
       },
     },
+    links: {
+      holder: 'Someone with a link',
+      ended: 'This link no longer works',
+      leave: 'Go to the start page',
+      end: 'End private links',
+      endWarning: (count: number) =>
+        `People without an account can no longer open this record by the links that they were sent (${count} at present).`,
+      wereEnded: 'The links no longer work.',
+    },
     timeline: {
       title: 'Activity',
       created: 'Created',

@@ -110,6 +110,8 @@ export const handbookExpressions = {
     item: 'that item',
     target: 'the one picked',
     response: 'the reply',
+    linked: 'the record of the link',
+    request: 'the request',
   },
   you: 'you',
   actor: 'the person acting',

@@ -118,6 +118,7 @@ export const handbook = {
     update: 'Also changes {0}',
     do: 'Also does {1} on {0}',
     delete: 'Also deletes {0}',
+    revoke: 'Also ends the private links to {0}',
     erase: 'Also erases {0} for good, with the history',
     eraseOnly: 'only {0}',
     eraseSome: 'only some fields',
@@ -159,6 +160,9 @@ export const handbook = {
     notAsMember: 'But not where you have the role {0}.',
     notAsMemberIf: 'But where you have the role {0}, not if {1}.',
     denies: '{0}: is refused {1}, whatever other roles allow.',
+    byLink:
+      'Is not given. It is held by whoever has a private link to one {0}, for that one alone.',
+    expires: 'A link works for {0}.',
     heldThrough: 'Is not given. It is held within each {0}, by whoever is the {2} of a {1} there.',
     signUpFields: 'They fill in {0}.',
     includes: 'Can also do all that {0} can.',
