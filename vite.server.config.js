@@ -8,6 +8,7 @@ const NEEDED_AT_START = [
   '@marcbachmann/cel-js',
   'content-disposition',
   'cookie',
+  'croner',
   'lossless-json',
   're2js',
   'temporal-polyfill',

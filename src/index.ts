@@ -6,6 +6,7 @@ import { contextOf } from './engine/context.ts';
 import { personByEmail } from './engine/people.ts';
 import { databaseLocation, openStored } from './server/application.ts';
 import { type RunningServer, startServer } from './server/server.ts';
+import { ask } from './server/workers/ask.ts';
 import { formatDiagnostic } from './spec/format-diagnostic.ts';
 import { loadSpecification } from './spec/load.ts';
 
@@ -60,6 +61,8 @@ export async function open(
     );
   const { model, folder } = found;
   const app = await openStored(model, databaseLocation(folder, database, env), env);
+  const site = { app, folder, env };
+  app.ask = (question) => ask(site, question);
   const servers: RunningServer[] = [];
   return {
     as: (email) =>
@@ -71,7 +74,7 @@ export async function open(
     visitor: clientFor(app, () => 'visitor'),
     system: clientFor(app, () => 'system'),
     async serve(options) {
-      const server = await startServer({ app, folder, env }, options);
+      const server = await startServer(site, options);
       servers.push(server);
       return server.url;
     },

@@ -8,6 +8,7 @@ import { findNamed, type Grant, type Model } from '../core/model/model.ts';
 import { dateOfInstant, timeText } from '../core/values/time.ts';
 import type { Row, Values } from '../core/values/value.ts';
 import type { Database, Reader } from '../store/database.ts';
+import type { Attempt, Question } from './calls/delivery.ts';
 import type { Told } from './calls/notify.ts';
 import type { Step, WriteContext } from './write/write-context.ts';
 
@@ -26,6 +27,8 @@ export interface App {
   readonly afterStep?: (writing: WriteContext, step: Step) => Promise<void>;
   /** Is told what a notification said to whom, within the transaction, which may yet be undone. */
   readonly afterNotifying?: (delivery: string, told: Told[]) => void;
+  /** Makes the call that a transition asks for. Whoever opens the application for requests sets it. */
+  ask?(question: Question): Promise<Attempt>;
   /** Where people reach the application; a server learns it when it starts to listen. */
   origin: string;
   /** The values of the editable constants, as this process last read them. */

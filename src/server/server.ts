@@ -13,6 +13,7 @@ import { registerMonitoring } from './monitoring.ts';
 import { handlersOf } from './routes/all.ts';
 import { publicOrigin, StartFault } from './settings.ts';
 import type { Site } from './site.ts';
+import { ask } from './workers/ask.ts';
 import { startWorkers } from './workers/workers.ts';
 
 export const DEFAULT_PORT = 3000;
@@ -112,7 +113,7 @@ export async function startServer(
     throw error;
   });
   const origin = publicOrigin(site.env) ?? url;
-  const served = { origin, explains: site.dev !== undefined };
+  const served = { origin, explains: site.dev !== undefined, ask: ask.bind(null, site) };
   Object.assign(site.app, served);
   let stopWorkers = startWorkers(site);
   return {

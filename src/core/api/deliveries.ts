@@ -11,8 +11,9 @@ export interface Notification {
   subject: string;
   /** Plain text. */
   text: string;
-  entity: string;
-  record: string;
+  /** Both are null for a call with a schedule. */
+  entity: string | null;
+  record: string | null;
   read: boolean;
 }
 
@@ -27,7 +28,7 @@ export const DELIVERY_STATUSES = [
 
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
-/** A queued call or mail, as administrators see it. It holds no business data. */
+/** A queued call or mail, as administrators see it. */
 export interface Delivery {
   id: string;
   /** The call's name; `email` for notification mail, and `account-mail` for invitations and the like. */
@@ -40,9 +41,17 @@ export interface Delivery {
   createdAt: string;
   dueAt: string | null;
   reason: string | null;
-  /** Whom a mail is for, or who was skipped. An address that is no account's is not shown. */
+  /** The records that it is about; several for a digest. A title is null unless the caller reads it. */
+  records: (Reference & { entity: string })[];
+  /** Whom a mail is for, or who was skipped. */
   people: Reference[];
+  /** Where a mail goes. */
+  address: string | null;
+  /** What the other side last said, cut short. */
+  answer: string | null;
   retryable: boolean;
+  /** What can be done about one that went wrong and cannot be retried. */
+  advice: string | null;
 }
 
 /** After a restore they are `paused`: nothing is sent until an administrator resumes them. */
@@ -65,5 +74,12 @@ export interface Timer {
 export interface DevCall extends Delivery {
   /** Variables stand as `${NAME}`. */
   request?: { method: string; url: string; headers: Record<string, string>; body: string | null };
-  email?: { to: string; subject: string; text: string };
+  email?: {
+    to: string;
+    subject: string;
+    text: string;
+    from?: string;
+    replyTo?: string;
+    attachments: string[];
+  };
 }

@@ -41,9 +41,12 @@ export const CALL_KINDS: { [Kind in CallKind]: CallDefinition<OfKind<CallAction,
   code: { hasReply: true, actsAsSystem: true, variables: () => [], roles: () => [] },
 };
 
-/** The traits of a call. All of its triggers are of one kind. */
-export function traitsOfCall({ triggers }: Call) {
-  const all = triggers.map(({ action }) => {
+/** What a call does on each of its events, or on its schedule. All are of one kind. */
+export const actionsOfCall = ({ triggers, schedule }: Call) =>
+  (schedule ? [schedule] : triggers).map(({ action }) => action);
+
+export function traitsOfCall(call: Call) {
+  const all = actionsOfCall(call).map((action) => {
     const definition: CallDefinition<CallAction> = CALL_KINDS[action.kind];
     return { definition, action };
   });

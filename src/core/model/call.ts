@@ -1,10 +1,23 @@
 import type { Expression, Template } from '../expression/tree.ts';
+import type { Document } from './document.ts';
 import type { Assignment } from './lifecycle.ts';
 import type { Named } from './model.ts';
 
 export interface Call extends Named {
   /** A call may listen to several entities, so it is checked once for each event. */
   triggers: Trigger[];
+  /** In place of triggers. */
+  schedule?: Schedule;
+  /** The code with which a transition that asks it is refused if it fails. */
+  error?: string;
+}
+
+/** Scope: `now`, `today`. */
+export interface Schedule {
+  /** Five fields, read in the application's zone. */
+  cron: string;
+  when?: Expression;
+  action: Trigger['action'];
 }
 
 /** Scope: `record`, `before`, `user`, `now`, `today`; `input` on a transition. */
@@ -12,6 +25,8 @@ export interface Trigger {
   entity: string;
   /** `create`, `update`, `delete`, `comment` or a transition. */
   event: string;
+  /** Set if the transition names the call in `ask`. It is then made first, and never queued. */
+  isAsked?: true;
   when?: Expression;
   action: Notify | HttpRequest | CodeCall;
   success?: Handler;
@@ -23,7 +38,19 @@ export interface Notify {
   to: Recipient[];
   subject: Template;
   text: Template;
+  attach?: Attachment[];
+  /** The sender's display name. */
+  from?: Template;
+  /** Gives an address. */
+  replyTo?: Template;
+  /** A role with `signUp`, for which an address without an account is invited. */
+  invite?: string;
+  /** Set if its mail is never merged with others. */
+  isSentAlone?: true;
 }
+
+/** `files` gives a file or a list of files. */
+export type Attachment = { document: Document } | { files: Expression };
 
 /** `value` gives a User, an address as text, or a list of either. */
 export type Recipient = { role: string } | { value: Expression };
@@ -34,6 +61,8 @@ export interface HttpRequest {
   url: SecretTemplate;
   headers: { name: string; value: SecretTemplate }[];
   body?: Payload;
+  /** Absent for JSON. */
+  format?: 'form';
   /** The name of the variable that holds the signing secret. */
   sign?: string;
   timeoutMilliseconds: number;

@@ -81,3 +81,13 @@ export const expressionsOfDocument = (document: Document) => [
   ...expressionsIn(document.fileName),
   ...contentOf(document),
 ];
+
+const asPayload = (expressions: Expression[]) => expressions.map((value) => ({ value }));
+
+/** All that a document shows, with each `each` still around the values that it repeats. */
+export const payloadOfDocument = byKind<Document, Payload>({
+  pdf: ({ fileName, values, qr }) => ({
+    list: [values, ...asPayload([...expressionsIn(fileName), ...qr.map(({ value }) => value)])],
+  }),
+  calendar: (document) => ({ list: asPayload(expressionsOfDocument(document)) }),
+});

@@ -48,6 +48,10 @@ export interface Transition extends Named {
   confirm?: string;
   /** Whether it lists a record under "Waiting for me". If absent, the lifecycle's shape decides. */
   waits?: boolean;
+  /** The call that it makes first. `to`, `set`, `effects` and `open` then also see `response`. */
+  ask?: string;
+  /** An address that the browser goes to afterwards. Scope: as `to`. */
+  open?: Expression;
   /** Scope: as `to`, but `record` is the old record. */
   set: Assignment[];
   effects: Effect[];

@@ -1,8 +1,12 @@
-import type { RecordView } from '../../core/api/records.ts';
+import type { JsonValue, RecordView } from '../../core/api/records.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
+import { Decimal } from '../../core/values/decimal.ts';
+import { parseJson } from '../../core/values/json.ts';
+import type { Value } from '../../core/values/value.ts';
 import { type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
 import { WORK_EVENT } from '../change-events.ts';
-import type { WriteContext } from '../write/write-context.ts';
+import type { FixedDocument } from '../documents/fixed.ts';
+import type { Step, WriteContext } from '../write/write-context.ts';
 
 // For the scenario runner, which may not import the store.
 export type { DeliveryRow };
@@ -14,7 +18,9 @@ export interface HttpPayload {
   method: string;
   url: Unsent;
   headers: { name: string; value: Unsent }[];
+  /** JSON, whatever it is sent as. */
   body: string | null;
+  format?: 'form';
   sign?: string;
   timeoutMilliseconds: number;
   attempts?: number;
@@ -25,7 +31,20 @@ export interface HttpPayload {
 export interface CodePayload {
   module: string;
   export: string;
-  record: RecordView;
+  /** Null on a schedule. */
+  record: RecordView | null;
+  /** For a call that a transition asks. */
+  input?: JsonValue;
+}
+
+/** What a mail that goes alone has beyond its text. */
+export interface MailPayload {
+  isAlone: true;
+  from?: string;
+  replyTo?: string;
+  invite?: string;
+  /** A document is named with its entity in the mail's row, and comes without its template. */
+  attach: ({ file: string } | { document: string; fixed: FixedDocument })[];
 }
 
 /** What came of one attempt. `body` is text, read as JSON where it is JSON. */
@@ -35,6 +54,8 @@ export interface Attempt {
   status?: number;
   body?: string;
   reason?: Message;
+  /** A mail server's own words. */
+  words?: string;
   retryAfterMilliseconds?: number;
 }
 
@@ -48,6 +69,51 @@ export function attemptFor(status: number, body: string | undefined): Attempt {
     reason: (m) => m.deliveries.answered(status),
   };
 }
+
+/** As much of a delivery as it takes to send it. */
+export type Question = Pick<
+  DeliveryRow,
+  'id' | 'call' | 'kind' | 'entity' | 'record' | 'event' | 'payload'
+>;
+
+/** A body as expressions see it: JSON where it is JSON, else text. */
+export function parsedBody(text: string | undefined): Value {
+  try {
+    return text ? parseJson(text, { lastWins: true }) : null;
+  } catch {
+    return text ?? null;
+  }
+}
+
+export const responseOf = ({ status, body }: Attempt) => ({
+  status: status ? Decimal.from(status) : null,
+  body: parsedBody(body),
+});
+
+const LONGEST_ANSWER = 500;
+
+/** What administrators are shown of a reply. That of a success goes into the record, and stays hidden unless it could not. */
+export function answerOf(
+  { result, status, body, words }: Attempt,
+  isUnapplied = false,
+): string | null {
+  const text =
+    words ?? [status, (result !== 'success' || isUnapplied) && body].filter(Boolean).join(' ');
+  return (
+    text
+      .slice(0, LONGEST_ANSWER)
+      .toWellFormed()
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim() || null
+  );
+}
+
+/** What a delivery is about. One that a schedule queued has no step. */
+export const occasionOf = (step: Step | undefined) => ({
+  entity: step?.entity.name ?? null,
+  record: step?.after.id ?? null,
+  event: step?.action ?? null,
+});
 
 export async function enqueue(
   writing: WriteContext,

@@ -80,7 +80,7 @@ export async function httpPayload(
       parts.push(typeof part === 'string' || 'env' in part ? part : await encoded(part));
     return parts;
   }
-  const { method, sign, timeoutMilliseconds, attempts } = request;
+  const { method, format, sign, timeoutMilliseconds, attempts } = request;
   const url = await fill(request.url);
   const headers: HttpPayload['headers'] = [];
   for (const { name, value } of request.headers) headers.push({ name, value: await fill(value) });
@@ -93,5 +93,5 @@ export async function httpPayload(
   const fault = /\/\.\.?(\/|$)/.test(path)
     ? messagesOf(context.app).deliveries.climbingPath
     : undefined;
-  return { method, url, headers, body, sign, timeoutMilliseconds, attempts, fault };
+  return { method, url, headers, body, format, sign, timeoutMilliseconds, attempts, fault };
 }

@@ -25,8 +25,8 @@ export async function readInbox(
     at,
     subject: withoutLinks(context.app, subject),
     text: withoutLinks(context.app, text),
-    entity,
-    record,
+    entity: entity || null,
+    record: record || null,
     read: read_at !== null,
   }));
   return {

@@ -7,11 +7,13 @@ import { asList, identity } from '../../core/values/value.ts';
 import { notificationsTable } from '../../store/tables/notifications.ts';
 import { outboxTable } from '../../store/tables/outbox.ts';
 import { inboxEvent } from '../change-events.ts';
+import { noteLinks } from '../links/unsent.ts';
 import { membersWithRole, peopleWithRole, personByEmail, personById } from '../people.ts';
 import { ReaderView } from '../read/render.ts';
 import { resolve } from '../resolve.ts';
 import { type Step, variablesOf, type WriteContext } from '../write/write-context.ts';
-import { enqueue } from './delivery.ts';
+import { enqueue, type MailPayload } from './delivery.ts';
+import { attachedTemplates, mailPayload } from './mail-payload.ts';
 import { noteSkipped, type Skipped } from './skipped.ts';
 import { type Source, sourcesOf } from './sources.ts';
 
@@ -30,6 +32,8 @@ interface Note {
   quoted: string[];
   /** What a person must still be able to read when it is mailed. Without them it goes regardless. */
   sources?: Source[];
+  /** Makes it a mail of its own, which leaves at once. */
+  alone?: MailPayload;
 }
 
 /**
@@ -59,11 +63,20 @@ async function openMail(
 export async function notify(
   writing: WriteContext,
   to: Person | string,
-  { sources, ...note }: Note,
+  { sources, alone, ...note }: Note,
 ): Promise<void> {
   const { app, transaction, now } = writing;
   const [person, address] = typeof to === 'string' ? [null, to] : [to.id, to.email];
-  const delivery = app.sendsMail ? await openMail(writing, address, person) : null;
+  const mailOfItsOwn = () =>
+    enqueue(writing, {
+      ...{ call: MAIL_CALL, kind: 'email', recipient: address, person },
+      ...{ entity: note.entity || null, record: note.record || null },
+      payload: JSON.stringify(alone),
+    });
+  const delivery = app.sendsMail
+    ? await (alone ? mailOfItsOwn() : openMail(writing, address, person))
+    : null;
+  if (delivery) await noteLinks(writing, delivery, `${note.subject} ${note.text}`);
   await notificationsTable.insert(transaction, {
     id: app.newId(),
     person,
@@ -86,20 +99,23 @@ interface Recipient {
   address?: string;
 }
 
-async function recipientsOf(writing: WriteContext, step: Step, action: Notify) {
+async function recipientsOf(writing: WriteContext, step: Step | undefined, action: Notify) {
   const recipients = new Map<string, Recipient>();
   const skipped: Skipped[] = [];
   const add = (email: string, known: Recipient) =>
     recipients.set(email.toLowerCase(), { ...recipients.get(email.toLowerCase()), ...known });
   for (const to of action.to) {
     if ('role' in to) {
-      const holders = getNamed(writing.app.model.roles, to.role).heldThrough
-        ? await membersWithRole(writing, to.role, step.entity, step.after)
-        : await peopleWithRole(writing, to.role);
+      const holders =
+        step && getNamed(writing.app.model.roles, to.role).heldThrough
+          ? await membersWithRole(writing, to.role, step.entity, step.after)
+          : await peopleWithRole(writing, to.role);
       for (const person of holders) add(person.email, { person });
       continue;
     }
-    const values = asList(identity(await resolve(writing, to.value, variablesOf(writing, step))));
+    const values = asList(
+      identity(await resolve(writing, to.value, step ? variablesOf(writing, step) : {})),
+    );
     for (const value of values.filter((item) => typeof item === 'string')) {
       if (itemType(to.value.root.type).kind === 'record') {
         const person = await personById(writing, value);
@@ -119,21 +135,30 @@ async function recipientsOf(writing: WriteContext, step: Step, action: Notify) {
  */
 export async function notifyAll(
   writing: WriteContext,
-  step: Step,
+  step: Step | undefined,
   call: string,
   action: Notify,
   quoted: string[],
 ): Promise<Told[]> {
-  const { entity, after, before, input } = step;
   const { sendsMail } = writing.app;
-  const viewOf = (reader: Person | 'system') =>
-    ReaderView.of(writing, reader, { entity, record: after, before, others: { input } });
-  const noteFor = async (view: ReaderView): Promise<Note> => ({
+  const subject = step && {
+    entity: step.entity,
+    record: step.after,
+    before: step.before,
+    others: { input: step.input },
+  };
+  const viewOf = (reader: Person | 'system') => ReaderView.of(writing, reader, subject);
+  const replyTo = action.replyTo && (await (await viewOf('system')).text(action.replyTo));
+  const noteFor = async (reader: Person | 'system', view: ReaderView): Promise<Note> => ({
     subject: await view.text(action.subject),
     text: await view.text(action.text),
-    entity: entity.name,
-    record: after.id,
+    entity: step?.entity.name ?? '',
+    record: step?.after.id ?? '',
     quoted,
+    alone:
+      sendsMail && action.isSentAlone
+        ? await mailPayload(writing, step, action, { reader, view, replyTo })
+        : undefined,
   });
   const told: Told[] = [];
   const tell = (to: Person | string, note: Note) => {
@@ -150,10 +175,12 @@ export async function notifyAll(
           ? await sourcesOf({ ...writing, actor: person }, view, step, [
               action.subject,
               action.text,
+              ...attachedTemplates(action),
             ])
           : undefined;
-      await tell(person, { ...(await noteFor(view)), sources });
-    } else if (address && sendsMail) await tell(address, await noteFor(await viewOf('system')));
+      await tell(person, { ...(await noteFor(person, view)), sources });
+    } else if (address && sendsMail)
+      await tell(address, await noteFor('system', await viewOf('system')));
     else skipped.push({ why: address ? 'noMail' : 'cannotRead', person: person?.id });
   }
   await noteSkipped(writing, call, step, skipped);

@@ -1,9 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { verbatim } from '../../core/messages/catalogue.ts';
 import { findNamed } from '../../core/model/model.ts';
-import { Decimal } from '../../core/values/decimal.ts';
-import { parseJson } from '../../core/values/json.ts';
-import type { Value } from '../../core/values/value.ts';
 import { type DeliveryRow, outboxTable } from '../../store/tables/outbox.ts';
 import type { App } from '../context.ts';
 import { messagesOf } from '../context.ts';
@@ -13,7 +10,7 @@ import { runAutomaticTransitions } from '../write/automatic.ts';
 import { transitionStep } from '../write/steps.ts';
 import { inWrite } from '../write/write.ts';
 import { reasonOf, tryInSavepoint, type WriteContext } from '../write/write-context.ts';
-import type { Attempt, HttpPayload } from './delivery.ts';
+import { type Attempt, answerOf, type HttpPayload, responseOf } from './delivery.ts';
 import { hasMovedOn, recordInStay } from './stay.ts';
 
 /** A sender renews its leases while it works, so a crashed one's calls are free again this soon. */
@@ -77,14 +74,6 @@ export function renewLeases(app: App, deliveries: DeliveryRow[]): Promise<void> 
   });
 }
 
-function bodyOf(text: string | undefined): Value {
-  try {
-    return text ? parseJson(text, { lastWins: true }) : null;
-  } catch {
-    return text ?? null;
-  }
-}
-
 /** An unapplied reply, as `applyReply` stored it. */
 export function storedAttempt(reply: string): Attempt {
   const { reason, ...attempt } = JSON.parse(reply);
@@ -115,10 +104,7 @@ export async function applyReply(
     if (!record) obstacle = messages.deliveries.lateReply;
     else if (!handler || !entity || !transition) obstacle = messages.deliveries.callRemoved;
     else {
-      const response = {
-        status: attempt.status ? Decimal.from(attempt.status) : null,
-        body: bodyOf(attempt.body),
-      };
+      const response = responseOf(attempt);
       const refused = await tryInSavepoint(writing, async () => {
         const values = await resolveAll(writing, handler.input, { record, response });
         await transitionStep(writing, entity, record, transition, { values, source: 'derived' });
@@ -130,6 +116,7 @@ export async function applyReply(
   await outboxTable.update(writing.transaction, delivery.id, {
     status: obstacle ? 'unapplied' : ENDINGS[attempt.result],
     reason: [reason, obstacle].filter(Boolean).join(' ') || null,
+    answer: answerOf(attempt, obstacle !== undefined),
     reply: obstacle ? JSON.stringify({ ...attempt, reason }) : null,
     due_at: null,
     lease: null,
@@ -168,7 +155,11 @@ export function report(
           due_at: later(app, wait),
           reason: attempt.reason?.(messagesOf(app)) ?? null,
         };
-    await outboxTable.update(writing.transaction, id, { ...next, lease: null });
+    await outboxTable.update(writing.transaction, id, {
+      ...next,
+      answer: answerOf(attempt),
+      lease: null,
+    });
     return true;
   });
 }

@@ -1,7 +1,7 @@
 import type { DeliveryRow } from '../../store/tables/outbox.ts';
 import { messagesOf } from '../context.ts';
 import type { Step, WriteContext } from '../write/write-context.ts';
-import { enqueue } from './delivery.ts';
+import { enqueue, occasionOf } from './delivery.ts';
 
 // Recipients who get no notification are shown to administrators, as deliveries that were skipped.
 
@@ -12,15 +12,18 @@ export interface Skipped {
 }
 
 /** One row for each reason, since a call to a role may skip hundreds of people at every event. */
-export async function noteSkipped(writing: WriteContext, call: string, step: Step, all: Skipped[]) {
+export async function noteSkipped(
+  writing: WriteContext,
+  call: string,
+  step: Step | undefined,
+  all: Skipped[],
+) {
   for (const why of new Set(all.map((skipped) => skipped.why))) {
     const people = all.flatMap((skipped) => (skipped.why === why && skipped.person) || []);
     await enqueue(writing, {
       call,
       kind: 'email',
-      entity: step.entity.name,
-      record: step.after.id,
-      event: step.action,
+      ...occasionOf(step),
       status: 'skipped',
       due_at: null,
       reason: messagesOf(writing.app).deliveries[why],

@@ -59,7 +59,7 @@ function* quotesIn(node: Node, loops: Loop[] = [], isTotalled = false): Generato
 export async function sourcesOf(
   reader: WriteContext,
   view: ReaderView,
-  { entity, after }: Step,
+  step: Step | undefined,
   templates: Template[],
 ): Promise<Source[]> {
   const sources = new Map<string, Source>();
@@ -88,7 +88,7 @@ export async function sourcesOf(
     return shown;
   }
 
-  add(entity.name, after.id);
+  if (step) add(step.entity.name, step.after.id);
   for (const root of templates.flat().flatMap((it) => (typeof it === 'string' ? [] : it.root))) {
     for (const quote of quotesIn(root))
       for (const id of await shownOwners(quote)) add(quote.entity, id, quote.member.name);

@@ -1,8 +1,5 @@
 import { permissionsOf } from '../../core/access/permissions.ts';
-import type { Expression } from '../../core/expression/tree.ts';
-import { byKind } from '../../core/kinds.ts';
-import type { Payload } from '../../core/model/call.ts';
-import { type Document, expressionsIn, expressionsOfDocument } from '../../core/model/document.ts';
+import { type Document, payloadOfDocument } from '../../core/model/document.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Value } from '../../core/values/value.ts';
 import type { DocumentUse } from '../../store/tables/documents.ts';
@@ -15,16 +12,6 @@ import { UseFinder } from '../read/uses.ts';
 // It keeps a list of the fields that went into it. That list says who may have it, and which
 // erasures remove it, however the records and the specification change later.
 
-const asPayload = (expressions: Expression[]) => expressions.map((value) => ({ value }));
-
-const partsOf = byKind<Document, Payload[]>({
-  pdf: ({ fileName, values, qr }) => [
-    values,
-    ...asPayload([...expressionsIn(fileName), ...qr.map(({ value }) => value)]),
-  ],
-  calendar: (document) => asPayload(expressionsOfDocument(document)),
-});
-
 /** The fields that go into a record's document, as the system reads them. */
 export async function usesOf(
   context: Context,
@@ -32,7 +19,7 @@ export async function usesOf(
   record: Value,
 ): Promise<DocumentUse[]> {
   const finder = new UseFinder(context);
-  await finder.payload({ list: partsOf(document) }, { record });
+  await finder.payload(payloadOfDocument(document), { record });
   return [...finder.uses.values()].map(({ isNamed, ...use }) => ({
     ...use,
     is_named: Number(isNamed),

@@ -32,6 +32,7 @@ async function empty({ app, transaction }: WriteContext, delivery: DeliveryRow):
     payload: '{}',
     recipient: null,
     reply: null,
+    answer: null,
     quoted: '',
     due_at: null,
     lease: null,
@@ -85,7 +86,8 @@ export async function forgetNotifications(writing: WriteContext, erasure: Erasur
     ...candidates(erasure, reaches),
     inbox,
   )) {
-    const text = `${note.subject} ${note.text}`;
+    const mail = note.delivery ? await outboxTable.byId(transaction, note.delivery) : undefined;
+    const text = [note.subject, note.text, mail?.payload].join(' ');
     // An earlier one about the record itself may quote a comment, or come from a call that has changed.
     const isOwn =
       note.record === erasure.id &&
@@ -110,7 +112,11 @@ async function renewRecord(writing: WriteContext, delivery: DeliveryRow): Promis
   const entity = findNamed(writing.app.model.entities, delivery.entity ?? '');
   const record = entity && (await findRecord({ ...writing, actor: 'system' }, entity, id));
   const payload = JSON.stringify({ ...JSON.parse(delivery.payload), record: record ?? { id } });
-  await outboxTable.update(writing.transaction, delivery.id, { payload, reason: null });
+  await outboxTable.update(writing.transaction, delivery.id, {
+    payload,
+    reason: null,
+    answer: null,
+  });
 }
 
 async function forgetCalls(writing: WriteContext, erasure: Erasure): Promise<void> {
@@ -119,11 +125,11 @@ async function forgetCalls(writing: WriteContext, erasure: Erasure): Promise<voi
     writing.transaction,
     ...candidates(erasure, reaches),
   )) {
-    const { call, entity, event, record, payload, reason, reply } = delivery;
+    const { call, entity, event, record, payload, reason, reply, answer } = delivery;
     const reach = reaches.find(
       (it) => it.call === call && it.entity === entity && it.event === event,
     );
-    const text = [payload, reason, reply].join(' ');
+    const text = [payload, reason, reply, answer].join(' ');
     const isOwn = record === erasure.id;
     const showsErased =
       (isOwn && (!reach || isFinished(delivery))) ||

@@ -3,6 +3,7 @@ import { itemType, recordType, typeOfField } from '../../core/expression/types.t
 import { byKind } from '../../core/kinds.ts';
 import type { Payload } from '../../core/model/call.ts';
 import type { CallAction } from '../../core/model/call-kinds.ts';
+import { payloadOfDocument } from '../../core/model/document.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Values } from '../../core/values/value.ts';
 import type { Context } from '../context.ts';
@@ -37,10 +38,17 @@ const asPayload = (part: unknown): Payload => ({
   list: expressionsIn(part).map((value) => ({ value })),
 });
 
-const shownBy = byKind<CallAction, Payload, [Entity]>({
-  notify: (action) => asPayload(action),
+const shownBy = byKind<CallAction, Payload, [Entity | undefined]>({
+  notify: ({ attach = [], ...rest }) => ({
+    list: [
+      asPayload(rest),
+      ...attach.map((part) =>
+        'files' in part ? { value: part.files } : payloadOfDocument(part.document),
+      ),
+    ],
+  }),
   http: ({ body, ...rest }) => ({ list: [asPayload(rest), ...(body ? [body] : [])] }),
-  code: (_, entity) => asPayload(viewOf(entity)),
+  code: (_, entity) => asPayload(entity && viewOf(entity)),
 });
 
 /** Quotations are recognised by their words, and a count, a sum or a date holds none. */
@@ -57,7 +65,7 @@ async function quotedIn(context: Context, payload: Payload, variables: Values): 
 export const quotedByCall = (
   context: Context,
   action: CallAction,
-  entity: Entity,
+  entity: Entity | undefined,
   variables: Values,
 ) => quotedIn(context, shownBy(action, entity), variables);
 

@@ -54,9 +54,11 @@ export class ReaderView {
   static async of(
     writer: Context,
     reader: Actor,
-    { entity, record, before, others }: Subject,
+    subject: Subject | undefined,
   ): Promise<ReaderView> {
     const context = { ...writer, actor: reader };
+    if (!subject) return new ReaderView(context, {}, true);
+    const { entity, record, before, others } = subject;
     const readable = await readableFields(context, entity, record);
     const seen = (row: Row) =>
       masked(context, entity.fields, inScope(context, entity, row), readable);

@@ -10,6 +10,7 @@ import { asList, identity, type Row, type Values } from '../../core/values/value
 import { explained } from '../explain/explained.ts';
 import { endLinks } from '../links/end.ts';
 import { holds, resolve, resolveAll } from '../resolve.ts';
+import { NeedsAnswer, needsAnswer } from './rehearsal.ts';
 import type { Given, Steps } from './steps.ts';
 import {
   currentRow,
@@ -92,7 +93,7 @@ async function applyEffect(effect: Effect, run: Run): Promise<void> {
 }
 
 /** Runs one effect, once for each item of its `each`. */
-async function runEffect(
+export async function runEffect(
   writing: WriteContext,
   steps: Steps,
   effect: Effect,
@@ -100,6 +101,16 @@ async function runEffect(
 ): Promise<void> {
   const entity = getNamed(writing.app.model.entities, effect.entity);
   const { target } = traitsOfEffect(effect);
+  if (
+    needsAnswer(
+      writing,
+      effect.each,
+      effect.when,
+      target,
+      ...effect.values.map(({ value }) => value),
+    )
+  )
+    throw new NeedsAnswer();
   for (const item of effect.each ? asList(await resolve(writing, effect.each, shared)) : [null]) {
     const variables = { ...shared, item };
     if (!(await holds(writing, effect.when, variables))) continue;

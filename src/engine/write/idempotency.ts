@@ -102,12 +102,17 @@ export async function earlierOutcome(
   idempotency: Idempotency,
   request: string,
 ): Promise<Outcome | undefined> {
-  const earlier = await earlierResult<Outcome & { _done?: string }>(writing, idempotency, request);
+  const earlier = await earlierResult<Outcome & { _done?: string; _open?: string }>(
+    writing,
+    idempotency,
+    request,
+  );
   if (!earlier) return undefined;
-  const { _done, ...first } = earlier;
+  const { _done, _open, ...first } = earlier;
   return {
     ...(await underCurrentAccess(writing, entity, first)),
     ...(_done !== undefined && { _done }),
+    ...(_open !== undefined && { _open }),
   };
 }
 

@@ -7,9 +7,11 @@ import { peopleWithRole } from '../people.ts';
 import { ReaderView } from '../read/render.ts';
 import { holds } from '../resolve.ts';
 import { affectedBy, changedKeys, watchersOf } from './dependents.ts';
+import { needsAnswer } from './rehearsal.ts';
 import { type Step, variablesOf, type WriteContext } from './write-context.ts';
 
 async function breaks(writing: WriteContext, rule: Rule, step: Step): Promise<boolean> {
+  if (needsAnswer(writing, rule.when, rule.check)) return false;
   const variables = variablesOf(writing, step);
   if (!(await holds(writing, rule.when, variables))) return false;
   const isKept = await holds(writing, rule.check, variables);

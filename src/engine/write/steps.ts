@@ -25,9 +25,10 @@ import { fillInOrganisation, keepInOrganisation } from './organisation.ts';
 import { forbidden, requireEditable, requireGrant, writableAmong } from './permit.ts';
 import { requireBearableSize } from './record-size.ts';
 import { dropUnreadableReferences } from './references.ts';
+import { unknownWithoutAnswer } from './rehearsal.ts';
 import { nextNumber } from './series.ts';
 import { requireUnique } from './uniqueness.ts';
-import { remember, type WriteContext } from './write-context.ts';
+import { remember, type Step, type WriteContext } from './write-context.ts';
 
 // Creating, updating, moving and deleting a record, in the order of a write that the language lays down.
 
@@ -39,6 +40,10 @@ export interface Given {
   source: 'request' | 'derived';
   /** Is called with the filled-in draft, before grants and constraints are checked against it. */
   inspect?(draft: Draft): Promise<void>;
+  /** The reply to a transition's `ask`. Without it, such a transition is only rehearsed. */
+  response?: Values;
+  /** Is shown the record and the input of a transition with `ask`, before it is rehearsed. */
+  beforeAsking?(writing: WriteContext, step: Step): Promise<void>;
 }
 
 export async function fill(draft: Draft, { values, source }: Given): Promise<void> {
@@ -169,12 +174,18 @@ async function requireAvailable(
 }
 
 export async function transitionStep(
-  writing: WriteContext,
+  outer: WriteContext,
   entity: Entity,
   before: Row,
   transition: Transition,
   given: Given,
-): Promise<void> {
+): Promise<Step> {
+  const { response } = given;
+  const isRehearsal = transition.ask !== undefined && !response;
+  const unknown = isRehearsal
+    ? unknownWithoutAnswer(outer.app.model.entities, entity, transition)
+    : undefined;
+  const writing = unknown ? { ...outer, unknown } : outer;
   const grants =
     given.source === 'request' ? await requireGrant(writing, entity, before, transition.name) : [];
   await requireAvailable(writing, entity, before, transition, given);
@@ -185,6 +196,16 @@ export async function transitionStep(
   await refuseStrangers(asked, grants);
   await requireValid(asked);
   const input = asked.root.values;
+  if (isRehearsal)
+    await given.beforeAsking?.(outer, {
+      entity,
+      action: transition.name,
+      before,
+      after: before,
+      input,
+    });
+  const known = { before, input, ...(response && { response }) };
+  const set = transition.set.filter(({ field }) => !unknown?.has(`${entity.name}.${field}`));
   const draft = new Draft(writing, entity, entity.fields, before);
   let record = before;
   if (entity.number && before.number === null && entity.numberOn?.includes(transition.name)) {
@@ -193,7 +214,7 @@ export async function transitionStep(
     record = draft.snapshot();
   }
   await fill(draft, {
-    values: await resolveAll(writing, transition.set, { record, before, input }),
+    values: await resolveAll(writing, set, { ...known, record }),
     source: 'derived',
   });
   markUpdated(draft);
@@ -205,17 +226,20 @@ export async function transitionStep(
     await saveRow(writing.transaction, entity, before, draft.row);
     stored = draft.snapshot();
   }
-  if (transition.to) await enterState(draft, transition.to, { record: draft.row, before, input });
+  if (transition.to && !unknown?.has(`${entity.name}.state`))
+    await enterState(draft, transition.to, { ...known, record: draft.row });
   const step = {
     entity,
     action: transition.name,
     before,
     after: await store(draft, stored),
     input,
+    response,
   };
   await applyConsequences(writing, step);
   await runEffects(writing, STEPS, transition.effects, step);
   writing.app.observe?.(transition, true);
+  return step;
 }
 
 /** Deletes a record in whatever state it is. A request must first pass `requireEditable`. */
@@ -241,7 +265,7 @@ export interface Steps {
   erase: typeof eraseStep;
 }
 
-const STEPS: Steps = {
+export const STEPS: Steps = {
   create: createStep,
   update: updateStep,
   transition: transitionStep,

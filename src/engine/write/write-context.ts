@@ -29,6 +29,8 @@ export interface WriteContext extends Context {
   readonly skipsOnUpdateOf?: string;
   /** For each record whose deletion led here, what is to be erased of it once it is gone. */
   readonly erasures?: ReadonlyMap<string, PendingErasure[]>;
+  /** Present in a rehearsal: the fields that depend on the answer. See `rehearsal.ts`. */
+  readonly unknown?: ReadonlySet<string>;
   /** Records on which an automatic transition was refused. */
   readonly heldUp: Map<string, Entity>;
   /** The change events to publish after the commit. */
@@ -49,6 +51,8 @@ export interface Step {
   /** For a deletion, the record as it was. */
   after: Row;
   input: Values | null;
+  /** The reply to a transition's `ask`. */
+  response?: Values;
 }
 
 export function writeContextOf(app: App, actor: Actor, transaction: Connection): WriteContext {
@@ -100,11 +104,15 @@ export function remember(
   writing.rows.set(`${entity.name} ${id}`, row);
 }
 
-export function variablesOf(writing: WriteContext, { entity, before, after, input }: Step): Values {
+export function variablesOf(
+  writing: WriteContext,
+  { entity, before, after, input, response }: Step,
+): Values {
   return {
     record: inScope(writing, entity, after),
     before: before && inScope(writing, entity, before),
     input,
+    ...(response && { response }),
   };
 }
 

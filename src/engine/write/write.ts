@@ -1,16 +1,19 @@
 import { type Actor, withinOf } from '../../core/access/actor.ts';
 import { Budget } from '../../core/budget.ts';
 import { refusal } from '../../core/errors.ts';
-import type { Template } from '../../core/expression/tree.ts';
+import type { Expression, Template } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { isStorable } from '../../core/values/text.ts';
 import { isValues, type Row, type Value } from '../../core/values/value.ts';
+import { isWebAddress } from '../../core/values/web-address.ts';
 import { withSavepoint } from '../../store/database.ts';
 import { grantsOn } from '../access/row-access.ts';
+import { askAndWrite } from '../calls/ask.ts';
 import { type App, notFound } from '../context.ts';
 import { ClosingWords } from '../links/closing-words.ts';
 import { findRecord } from '../read/get.ts';
+import { resolve } from '../resolve.ts';
 import { transact } from '../revision.ts';
 import { runAutomaticTransitions } from './automatic.ts';
 import { holdUpsOf } from './held-up.ts';
@@ -22,8 +25,15 @@ import {
   type Outcome,
 } from './idempotency.ts';
 import { requireEditable, requireGrant } from './permit.ts';
+import { NeedsAnswer } from './rehearsal.ts';
 import { createStep, deleteStep, type Given, transitionStep, updateStep } from './steps.ts';
-import { currentRow, type WriteContext, writeContextOf } from './write-context.ts';
+import {
+  currentRow,
+  type Step,
+  variablesOf,
+  type WriteContext,
+  writeContextOf,
+} from './write-context.ts';
 
 export type Action = { values?: unknown } & (
   | { action: 'create' }
@@ -41,6 +51,10 @@ export interface WriteOptions {
   inspect?: Given['inspect'];
   /** A form's closing words, to be added to the result as `_done`. */
   done?: Template;
+  /** For a transition with `ask`. See `ask.ts`. */
+  asking?: Pick<Given, 'response' | 'beforeAsking'>;
+  /** Is told where a transition sends the browser. */
+  onOpen?(address: string): void;
 }
 
 /** Runs `work` as one transaction, and tells the other processes what it did. */
@@ -66,6 +80,13 @@ export async function findAsActor(writing: WriteContext, entity: Entity, id: str
   return row;
 }
 
+async function addressToOpen(writing: WriteContext, open: Expression, step: Step) {
+  const after = (await currentRow(writing, step.entity, step.after.id)) ?? step.after;
+  const address = await resolve(writing, open, variablesOf(writing, { ...step, after }));
+  if (address === null || isWebAddress(String(address))) return address as string | null;
+  throw refusal('INVALID', (m) => m.deliveries.badAddressToOpen);
+}
+
 /** Carries out a command within a transaction, and gives the record's id. */
 export async function perform(
   writing: WriteContext,
@@ -75,7 +96,7 @@ export async function perform(
   const { entity } = command;
   const values = (command.values ?? {}) as Value;
   if (!isValues(values)) throw refusal('BAD_REQUEST', (m) => m.requests.valuesNoObject);
-  const given: Given = { values, source: 'request', inspect: options.inspect };
+  const given: Given = { values, source: 'request', inspect: options.inspect, ...options.asking };
   const row =
     command.action === 'create'
       ? await createStep(writing, entity, given)
@@ -99,7 +120,15 @@ export async function perform(
       throw refusal('NOT_FOUND', (m) =>
         m.records.noTransition(entity.name, command.transition.slice(0, 100)),
       );
-    await transitionStep(writing, entity, row, transition, given);
+    if (transition.ask && !given.response) {
+      await transitionStep(writing, entity, row, transition, given).catch((error) => {
+        if (!(error instanceof NeedsAnswer)) throw error;
+      });
+      return row.id;
+    }
+    const step = await transitionStep(writing, entity, row, transition, given);
+    const address = transition.open && (await addressToOpen(writing, transition.open, step));
+    if (address) options.onOpen?.(address);
   }
   await runAutomaticTransitions(writing);
   return row.id;
@@ -115,6 +144,41 @@ async function withHoldUps(
   return holdUps.length > 0 ? { ...outcome, _heldUp: holdUps } : outcome;
 }
 
+/** Tells a repeat of a request from another one under the same key. */
+const requestOf = (actor: Actor, command: Command) =>
+  fingerprint({ ...command, entity: command.entity.name, within: withinOf(actor) });
+
+/** One transaction of the write path. Gives the caller's view of the result. */
+function writeOnce(
+  app: App,
+  actor: Actor,
+  command: Command,
+  options: WriteOptions,
+): Promise<Outcome> {
+  const { entity } = command;
+  const { idempotency, dryRun } = options;
+  const request = idempotency ? requestOf(actor, command) : '';
+  const done = options.done && new ClosingWords(options.done, idempotency);
+  async function work(writing: WriteContext): Promise<Outcome> {
+    const shown = (kept: Outcome) => done?.toShow(writing, kept) ?? kept;
+    const earlier = idempotency && (await earlierOutcome(writing, entity, idempotency, request));
+    if (earlier) return withHoldUps(writing, await shown(earlier), new Map([[earlier.id, entity]]));
+    const extras: { _open?: string; _done?: string } = {};
+    const onOpen = (_open: string) => Object.assign(extras, { _open });
+    const id = await perform(writing, command, { ...options, onOpen });
+    if (done) extras._done = await done.toKeep(writing, id);
+    const outcome = Object.assign(
+      (await findRecord(writing, entity, id)) ?? { id, _can: [] as [] },
+      extras,
+    );
+    if (idempotency) await keepResult(writing, idempotency, request, outcome);
+    return writing.heldUp.size > 0
+      ? withHoldUps(writing, await shown(outcome), writing.heldUp)
+      : shown(outcome);
+  }
+  return inWrite(app, actor, work, !dryRun);
+}
+
 /** The write path. Gives the caller's view of the result. */
 export function write(
   app: App,
@@ -122,28 +186,9 @@ export function write(
   command: Command,
   options: WriteOptions = {},
 ): Promise<Outcome> {
-  const { entity } = command;
-  const { idempotency, dryRun } = options;
-  const request = idempotency
-    ? fingerprint({ ...command, entity: entity.name, within: withinOf(actor) })
-    : '';
-  return inWrite(
-    app,
-    actor,
-    async (writing) => {
-      const earlier = idempotency && (await earlierOutcome(writing, entity, idempotency, request));
-      const done = options.done && new ClosingWords(options.done, idempotency);
-      const shown = (kept: Outcome) => done?.toShow(writing, kept) ?? kept;
-      if (earlier)
-        return withHoldUps(writing, await shown(earlier), new Map([[earlier.id, entity]]));
-      const id = await perform(writing, command, options);
-      const outcome = (await findRecord(writing, entity, id)) ?? { id, _can: [] as [] };
-      if (done) Object.assign(outcome, { _done: await done.toKeep(writing, id) });
-      if (idempotency) await keepResult(writing, idempotency, request, outcome);
-      return writing.heldUp.size > 0
-        ? withHoldUps(writing, await shown(outcome), writing.heldUp)
-        : shown(outcome);
-    },
-    !dryRun,
-  );
+  const transitions = command.entity.lifecycle?.transitions ?? [];
+  const ask = command.action === 'transition' && findNamed(transitions, command.transition)?.ask;
+  if (!ask || options.dryRun) return writeOnce(app, actor, command, options);
+  const attempt = (more: WriteOptions) => writeOnce(app, actor, command, { ...options, ...more });
+  return askAndWrite(app, actor, { call: ask, idempotency: options.idempotency, attempt });
 }

@@ -23,7 +23,7 @@ export const DELIVERY_HANDLERS: Handlers<typeof DELIVERY_ROUTES> = {
   },
   'POST /api/deliveries/resume': async ({ app }) => void (await resumeDeliveries(app.database)),
   'POST /api/deliveries/:id/retry': (call, { params }) =>
-    retryDelivery(call.app, params.id, keyedRequest(call)),
+    retryDelivery(call.app, params.id, keyedRequest(call), call.context.actor),
   'GET /api/timers': ({ context }, { query }) =>
     listTimers(context, query.status ?? 'pending', query),
   'POST /api/timers/:id/retry': (call, { params }) =>

@@ -1,32 +1,26 @@
-import { createHmac } from 'node:crypto';
 import { sentences, verbatim } from '../../core/messages/catalogue.ts';
 import { variablesIn } from '../../core/model/call-kinds.ts';
+import { isWebAddress } from '../../core/values/web-address.ts';
 import {
   type Attempt,
   attemptFor,
   type HttpPayload,
+  type Question,
   type Unsent,
 } from '../../engine/calls/delivery.ts';
-import type { DeliveryRow } from '../../store/tables/outbox.ts';
-import type { Environment } from '../site.ts';
+import { withLinks } from '../../engine/links/unsent.ts';
+import type { Environment, Site } from '../site.ts';
+import { webhookSignature } from '../webhook-signature.ts';
 import { basicCredentials, credentialsIn } from './credentials.ts';
+import { writtenBody } from './form-body.ts';
 import { redact } from './redact.ts';
 
 const LARGEST_REPLY = 1024 * 1024;
-const BASE64 = /^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/;
-/** The prefix says that it is base64, so it may do without padding. */
-const PREFIXED = /^whsec_([\w+/-]{2,}={0,2})$/;
-
-/** Standard Webhooks: the secret is base64, perhaps after `whsec_`. Any other text is the key as it is. */
-function signature(secret: string, content: string): string {
-  const encoded = BASE64.test(secret) ? secret : PREFIXED.exec(secret.trim())?.[1];
-  const key = encoded ? Buffer.from(encoded, 'base64') : Buffer.from(secret);
-  return `v1,${createHmac('sha256', key).update(content).digest('base64')}`;
-}
 
 function headersFor(
   id: string,
   payload: HttpPayload,
+  body: ReturnType<typeof writtenBody>,
   env: Environment,
   fill: (text: Unsent) => string,
 ): Record<string, string> {
@@ -34,7 +28,7 @@ function headersFor(
   const secret = payload.sign && env[payload.sign];
   return {
     'user-agent': 'Ninefold',
-    ...(payload.body !== null && { 'content-type': 'application/json' }),
+    ...(body && { 'content-type': body.type }),
     ...Object.fromEntries(
       payload.headers.map(({ name, value }) => [name.toLowerCase(), fill(value)]),
     ),
@@ -42,7 +36,7 @@ function headersFor(
     'webhook-id': id,
     'webhook-timestamp': timestamp,
     ...(secret && {
-      'webhook-signature': signature(secret, `${id}.${timestamp}.${payload.body ?? ''}`),
+      'webhook-signature': webhookSignature(secret, id, timestamp, body?.text ?? ''),
     }),
   };
 }
@@ -69,35 +63,35 @@ async function readCapped(body: AsyncIterable<Buffer>): Promise<string | undefin
 
 /** Reasons never quote the URL or an error's message, since either may hold a secret. */
 export async function sendHttp(
-  delivery: DeliveryRow,
-  env: Environment,
+  { app, env }: Pick<Site, 'app' | 'env'>,
+  delivery: Question,
   stop: AbortSignal,
 ): Promise<Attempt> {
-  const payload: HttpPayload = JSON.parse(delivery.payload);
-  if (payload.fault) return { result: 'failure', reason: verbatim(payload.fault) };
-  const names = variablesIn(payload);
+  const queued: HttpPayload = JSON.parse(delivery.payload);
+  if (queued.fault) return { result: 'failure', reason: verbatim(queued.fault) };
+  const names = variablesIn(queued);
   const missing = names.filter((name) => !env[name]);
   if (missing.length > 0)
     return { result: 'retry', reason: (m) => m.deliveries.notSet(missing.join(', ')) };
+  const { content: payload, secrets: links } = await withLinks(app, delivery.id, queued);
   const fill = (text: Unsent) =>
     text.map((part) => (typeof part === 'string' ? part : env[part.env])).join('');
   const url = fill(payload.url);
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    return { result: 'retry', reason: (m) => m.deliveries.badUrl };
+  if (!isWebAddress(url)) return { result: 'retry', reason: (m) => m.deliveries.badUrl };
 
   const credentials = basicCredentials(new URL(url));
-  const secrets = credentialsIn(payload, new URL(url), env);
+  const secrets = [...credentialsIn(payload, new URL(url), env), ...links];
 
   const { request } = await import('undici');
   const timeout = AbortSignal.timeout(payload.timeoutMilliseconds);
   try {
-    const { method, body } = payload;
+    const body = writtenBody(payload);
     const options = {
-      method,
-      body,
+      method: payload.method,
+      body: body?.text,
       headers: {
         ...(credentials && { authorization: `Basic ${credentials}` }),
-        ...headersFor(delivery.id, payload, env, fill),
+        ...headersFor(delivery.id, payload, body, env, fill),
       },
       headersTimeout: 0,
       bodyTimeout: 0,

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import { DELIVERY_KINDS, deliveryKindOf } from '../../core/model/call-kinds.ts';
+import { actionsOfCall, DELIVERY_KINDS, deliveryKindOf } from '../../core/model/call-kinds.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Attempt } from '../../engine/calls/delivery.ts';
 import { claim, LEASE_MS, pendingCalls, renewLeases, report } from '../../engine/calls/outbox.ts';
@@ -22,10 +22,9 @@ const SENDERS: Record<DeliveryRow['kind'], Send> = {
   http: async (site, delivery, signal) =>
     site.dev
       ? { result: 'failure', reason: (m) => m.deliveries.devSendsNothing }
-      : sendHttp(delivery, site.env, signal),
+      : sendHttp(site, delivery, signal),
   code: runCode,
-  email: async (site, delivery) =>
-    site.dev ? { result: 'success' } : sendMail(site.app, delivery, site.env),
+  email: async (site, delivery) => (site.dev ? { result: 'success' } : sendMail(site, delivery)),
   // Such a row only records that people were told, and is stored as delivered.
   notify: async () => ({ result: 'success' }),
 };
@@ -59,7 +58,8 @@ export class Sender {
   /** Under `dev`, requests wait for the author's answer. */
   private isHeld(call: string): boolean {
     if (!this.site.dev) return false;
-    const action = findNamed(this.site.app.model.calls, call)?.triggers[0]?.action;
+    const declared = findNamed(this.site.app.model.calls, call);
+    const [action] = declared ? actionsOfCall(declared) : [];
     return action !== undefined && DELIVERY_KINDS[deliveryKindOf(action.kind)].isAnsweredByAuthor;
   }
 

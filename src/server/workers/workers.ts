@@ -1,3 +1,4 @@
+import { runSchedules, scheduledCalls } from '../../engine/calls/schedules.ts';
 import { WORK_EVENT } from '../../engine/change-events.ts';
 import { tidy } from '../../engine/housekeeping.ts';
 import { fireDueTimers, nextTimerAt } from '../../engine/timers/fire.ts';
@@ -9,7 +10,7 @@ import { Sender } from './sender.ts';
 
 const TIDY_EVERY_MS = 3_600_000;
 
-/** Starts timers, deliveries, rendering and housekeeping for the site's present application. Gives the way to stop them. */
+/** Starts timers, schedules, deliveries, rendering and housekeeping for the site's present application. Gives the way to stop them. */
 export function startWorkers(site: Site): () => Promise<void> {
   const { app } = site;
   const timers = new Loop('Firing timers', async () => {
@@ -17,6 +18,10 @@ export function startWorkers(site: Site): () => Promise<void> {
     if (pause <= 0) await fireDueTimers(app, (error) => logError('A timer failed', error));
     return pause;
   });
+  const schedules =
+    scheduledCalls(app.model).length > 0
+      ? new Loop('Running schedules', async () => (await runSchedules(app)) - app.clock())
+      : undefined;
   const sender = new Sender(site);
   const rendering = startRendering(site);
   const housekeeping = new Loop(
@@ -32,6 +37,12 @@ export function startWorkers(site: Site): () => Promise<void> {
   });
   return async () => {
     unsubscribe();
-    await Promise.all([timers.stop(), sender.stop(), housekeeping.stop(), rendering?.stop()]);
+    await Promise.all([
+      timers.stop(),
+      schedules?.stop(),
+      sender.stop(),
+      housekeeping.stop(),
+      rendering?.stop(),
+    ]);
   };
 }

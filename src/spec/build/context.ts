@@ -70,6 +70,8 @@ const UNKNOWN = {
   event: 'unknown-event',
   role: 'unknown-role',
   error: 'unknown-error',
+  call: 'unknown-call',
+  document: 'unknown-document',
 };
 
 const HOW_TO_DECLARE: { [What in keyof typeof UNKNOWN]?: (name: string) => string } = {

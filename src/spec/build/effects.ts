@@ -169,6 +169,10 @@ export function transitionCall(
   const transition = resolve(scope.context, draft.do, transitions, 'transition', entity.name);
   if (!transition) return undefined;
   const name = `The transition ${transition.name}`;
+  if (transition.ask && draft.do) {
+    const message = `${quote(transition.name)} has \`ask\`, so only a request can run it.`;
+    scope.context.reporter.error(draft.do.span, 'invalid-value', message);
+  }
   const target = { name, entity: entity.name, fields: transition.input, isInput: true, on };
   const reportMissingAt = draft.keys.input && !draft.input ? undefined : draft.do?.span;
   const input = assignmentsFrom(scope, draft.input ?? [], target, reportMissingAt);

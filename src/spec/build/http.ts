@@ -5,7 +5,7 @@ import type { http } from '../keys/calls.ts';
 import { quote } from '../reporter.ts';
 import { isNull, type Scalar, spanWithin } from '../yaml/node.ts';
 import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
-import { refuseKeys, type Scope } from './context.ts';
+import { type Context, refuseKeys, type Scope } from './context.ts';
 import { expressionWithin, FAULTY, reportProblems } from './expressions.ts';
 import { payloadOf } from './payload.ts';
 import { warnIfMeantAsTemplate } from './taken-as-text.ts';
@@ -20,15 +20,10 @@ export function buildHttp(scope: Scope, draft: ValueOf<typeof http>): HttpReques
   const { context } = scope;
   const method = draft.method ?? 'POST';
   if (method === 'GET') refuseKeys(context, draft, ['body'], 'with `GET`');
-  if (draft.sign && !VARIABLE_NAME.test(draft.sign.value)) {
-    const message =
-      '`sign` takes the name of an environment variable, and never the secret itself.';
-    context.reporter.error(
-      draft.sign.span,
-      'invalid-value',
-      message,
-      'Write it as in HOOK_SECRET.',
-    );
+  if (draft.sign) checkVariableName(context, draft.sign, 'sign');
+  if (draft.format === 'form' && draft.body && draft.body.kind !== 'mapping') {
+    const message = 'With `format: form`, the body is a map from names to values.';
+    context.reporter.error(draft.body.span, 'wrong-shape', message);
   }
   return {
     kind: 'http',
@@ -36,10 +31,21 @@ export function buildHttp(scope: Scope, draft: ValueOf<typeof http>): HttpReques
     url: draft.url ? urlOf(scope, draft.url) : [],
     headers: headersOf(scope, draft.headers ?? []),
     body: draft.body && !isNull(draft.body) ? payloadOf(scope, draft.body) : undefined,
+    format: draft.format === 'form' ? 'form' : undefined,
     sign: draft.sign?.value,
     timeoutMilliseconds: draft.timeout ?? DEFAULT_TIMEOUT,
     attempts: draft.attempts,
   };
+}
+
+export function checkVariableName(
+  { reporter }: Context,
+  { value, span }: Scalar,
+  key: string,
+): void {
+  if (VARIABLE_NAME.test(value)) return;
+  const message = `\`${key}\` takes the name of an environment variable, and never the secret itself.`;
+  reporter.error(span, 'invalid-value', message, 'Write it as in HOOK_SECRET.');
 }
 
 function secretTemplateOf(scope: Scope, scalar: Scalar): SecretTemplate {

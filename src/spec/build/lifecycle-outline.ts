@@ -80,6 +80,7 @@ function outlineLifecycle(
       from: [],
       input: input.map(({ field }) => field),
       waits: own.waits,
+      ask: own.ask?.value,
       set: [],
       effects: [],
       auto: own.auto ?? false,

@@ -1,4 +1,5 @@
-import { inputType } from '../../core/expression/types.ts';
+import type { Expression } from '../../core/expression/tree.ts';
+import { inputType, RESPONSE, TEXT } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import {
   type Branch,
@@ -7,7 +8,9 @@ import {
   WRITE_EVENTS,
   type WriteEvent,
 } from '../../core/model/lifecycle.ts';
+import { isWebAddress } from '../../core/values/web-address.ts';
 import type { branch } from '../keys/lifecycles.ts';
+import type { Scalar } from '../yaml/node.ts';
 import type { ValueOf } from '../yaml/shape.ts';
 import {
   type Context,
@@ -28,7 +31,7 @@ import { whyNotWritable } from './field-kinds.ts';
 import type { LifecycleOutline, TransitionDraft, TransitionOutline } from './lifecycle-outline.ts';
 import { questionOf } from './question.ts';
 import { addTiming } from './timing.ts';
-import { assignmentsFrom } from './values.ts';
+import { assignmentsFrom, isExpression, valueFrom } from './values.ts';
 
 export function completeLifecycles(context: Context, outlines: EntityOutline[]): void {
   // Inputs come first, since an effect checks its values against another transition's input.
@@ -97,7 +100,10 @@ function completeTransition(
 ): void {
   const { transition, draft } = outline;
   const input = inputType(transition.input, entity.name);
-  const scope = extend(scopeOf(context, entity, 'before', 'user'), { input });
+  const scope = extend(scopeOf(context, entity, 'before', 'user'), {
+    input,
+    ...(draft.keys.ask && { response: RESPONSE }),
+  });
   if (hasStates(entity)) {
     transition.from = sourcesOf(context, entity, lifecycle, draft);
     transition.to = draft.to && branchesOf(scope, draft.to, entity.name, lifecycle);
@@ -113,7 +119,20 @@ function completeTransition(
     .join('');
   transition.set = assignmentsFrom(scope, draft.set ?? [], { ...entity, entity: entity.name });
   transition.effects = (draft.effects ?? []).flatMap((own) => buildEffect(scope, own) ?? []);
+  transition.open = draft.open && addressOf(scope, draft.open);
+  if (draft.keys.ask) {
+    const help = 'Only a request can run it. Use a call with `on` and `success` instead.';
+    refuseKeys(context, draft, ['after', 'at', 'every', 'auto'], 'together with `ask`', help);
+  }
   addTiming(context, entity, outline);
+}
+
+function addressOf(scope: Scope, scalar: Scalar): Expression {
+  if (!isExpression(scalar) && !isWebAddress(scalar.value)) {
+    const message = '`open` takes an http or https address, or `=` and an expression.';
+    scope.context.reporter.error(scalar.span, 'invalid-url', message);
+  }
+  return valueFrom(scope, scalar, TEXT);
 }
 
 function branchesOf(

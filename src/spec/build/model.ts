@@ -2,6 +2,7 @@ import type { Model, Purpose } from '../../core/model/model.ts';
 import type { SpecificationDraft } from '../keys/specification.ts';
 import type { Reporter } from '../reporter.ts';
 import type { ReadTemplate } from '../source/template-files.ts';
+import { checkAskedNames } from './asked-calls.ts';
 import { buildCalls } from './calls.ts';
 import { buildConstants } from './constants.ts';
 import { type Context, distinct } from './context.ts';
@@ -13,7 +14,7 @@ import { outlineEntities } from './entity-outline.ts';
 import { buildErrors } from './errors.ts';
 import { completeLifecycles } from './lifecycles.ts';
 import { buildRoles, outlineRoles } from './roles.ts';
-import { addRules } from './rules.ts';
+import { addRules, errorCodesOf } from './rules.ts';
 import { buildScreens } from './screens.ts';
 
 /** What the application's folder holds beside the specification. */
@@ -46,6 +47,7 @@ export function buildModel(
   addRules(context, spec);
   addDocuments(context, outlines, readTemplate);
   const roles = buildRoles(context, spec.roles ?? []);
+  checkAskedNames(context, outlines, spec.calls ?? []);
   const purpose = buildPurpose(spec.purpose);
   checkEditableConstants(context, spec.constants ?? [], { purpose, roles });
   return {
@@ -53,7 +55,7 @@ export function buildModel(
     screens: buildScreens({ ...context, roles }, spec.screens ?? []),
     entities: context.entities,
     roles,
-    calls: buildCalls({ ...context, roles }, spec.calls ?? [], hasFile),
+    calls: buildCalls({ ...context, roles }, spec.calls ?? [], errorCodesOf(spec), hasFile),
     errors: buildErrors(context, spec),
     constants,
     limits,

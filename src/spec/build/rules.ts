@@ -1,5 +1,5 @@
 import { BUILT_IN_ERRORS } from '../../core/errors.ts';
-import { inputType, typeOfField } from '../../core/expression/types.ts';
+import { inputType, RESPONSE, typeOfField } from '../../core/expression/types.ts';
 import type { Entity, Field, Rule } from '../../core/model/entity.ts';
 import type { Transition } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
@@ -22,9 +22,13 @@ import { conditionOf } from './expressions.ts';
 
 const WRITES = ['create', 'update', 'delete'];
 
+export const errorCodesOf = ({ errors = [] }: SpecificationDraft) => [
+  ...errors.map(({ name }) => name.value),
+  ...Object.keys(BUILT_IN_ERRORS),
+];
+
 export function addRules(context: Context, spec: SpecificationDraft): void {
-  const own = spec.errors?.map(({ name }) => name.value) ?? [];
-  const codes = [...own, ...Object.keys(BUILT_IN_ERRORS)];
+  const codes = errorCodesOf(spec);
   for (const { name, draft: drafts = [] } of spec.rules ?? []) {
     const entity = resolveEntity(context, name);
     for (const { name: ruleName, draft } of drafts) {
@@ -51,7 +55,10 @@ function buildRule(
   const hasInput = named.length > 0 && !on?.some((action) => action && WRITES.includes(action));
   const input = hasInput ? sharedInput(named, entity.name) : [];
   const base = scopeOf(context, entity, 'before', 'user');
-  const scope = hasInput ? extend(base, { input: inputType(input, entity.name) }) : base;
+  const asks = hasInput && named.every(({ ask }) => ask);
+  const scope = hasInput
+    ? extend(base, { input: inputType(input, entity.name), ...(asks && { response: RESPONSE }) })
+    : base;
   return {
     ...namedFrom(name, draft),
     check: conditionOf(scope, draft.check),

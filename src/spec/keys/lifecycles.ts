@@ -91,6 +91,11 @@ export const transition = record({
     boolean,
     'Whether it lists the record under Waiting for me, for those who may run it.',
   ),
+  ask: optional(reference, 'A call to make first. Its reply is then in scope as response.'),
+  open: optional(
+    scalar('an address, or `=` and an expression'),
+    'Where the browser goes afterwards.',
+  ),
   set: optional(assignments, 'The fields that it writes: literals, or = and an expression.'),
   effects: optional(list(effect), 'What it does to other records, in order.'),
   after: optional(anything, 'The system fires it this long into a stay, as in 3d.'),

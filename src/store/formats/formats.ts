@@ -5,12 +5,20 @@ import { MAIL_RECIPIENTS } from './2-mail-recipients.ts';
 import { QUOTED_RECORDS } from './3-quoted-records.ts';
 import { KEPT_DOCUMENTS } from './4-kept-documents.ts';
 import { LINKS } from './5-links.ts';
+import { OTHER_SYSTEMS } from './6-other-systems.ts';
 import type { Columns, ColumnType, FormatChange } from './format.ts';
 
 // The product's own tables change by numbered migrations. A database's storage format is the number
 // of them that it has had, and a new database has them all in turn.
 
-const FORMATS = [FIRST_TABLES, MAIL_RECIPIENTS, QUOTED_RECORDS, KEPT_DOCUMENTS, LINKS] as const;
+const FORMATS = [
+  FIRST_TABLES,
+  MAIL_RECIPIENTS,
+  QUOTED_RECORDS,
+  KEPT_DOCUMENTS,
+  LINKS,
+  OTHER_SYSTEMS,
+] as const;
 const CHANGES: readonly FormatChange[] = FORMATS;
 
 type TablesIn<Change> = Change extends { tables?: infer Tables } ? keyof Tables : never;

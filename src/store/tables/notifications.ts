@@ -17,6 +17,7 @@ export interface NotificationRow {
   at: string;
   subject: string;
   text: string;
+  /** Both are empty for a call with a schedule. */
   entity: string;
   record: string;
   read_at: string | null;
@@ -62,6 +63,12 @@ export const notificationsTable = {
     reader.rows<NotificationRow>('SELECT * FROM nf_notifications WHERE delivery = $1 ORDER BY id', [
       delivery,
     ]),
+
+  recordsInMail: (reader: Reader, delivery: string, limit: number) =>
+    reader.rows<Pick<NotificationRow, 'entity' | 'record'>>(
+      'SELECT DISTINCT entity, record FROM nf_notifications WHERE delivery = $1 ORDER BY record LIMIT $2',
+      [delivery, limit],
+    ),
 
   /** Those about one of these records, those that may quote the record `id`, and those in this inbox. */
   about: (reader: Reader, records: string[], id: string, person: string) =>

@@ -37,6 +37,8 @@ export interface DeliveryRow {
   reason: string | null;
   /** A reply that could not be applied. */
   reply: string | null;
+  /** What the other side last said, cut short. */
+  answer: string | null;
   /** For a call: the ids of the records whose words it may hold, between spaces. Null if that is not known. */
   quoted: string | null;
 }
@@ -107,10 +109,10 @@ export const outboxTable = {
       [record, reason],
     ),
 
-  /** The mails to an address that have not been tried yet. */
+  /** The mails to an address that have not been tried yet, and may take in more notifications. */
   untriedMails: (reader: Reader, address: string) =>
     reader.rows<Pick<DeliveryRow, 'id' | 'person' | 'created_at'>>(
-      'SELECT id, person, created_at FROM nf_outbox WHERE recipient = $1 AND due_at IS NOT NULL AND attempts = 0',
+      "SELECT id, person, created_at FROM nf_outbox WHERE recipient = $1 AND due_at IS NOT NULL AND attempts = 0 AND payload = '{}'",
       [address],
     ),
 

@@ -20,8 +20,8 @@ const NOTIFICATION = component<Notification>('_Notification', {
   at: TEXT,
   subject: TEXT,
   text: TEXT,
-  entity: TEXT,
-  record: TEXT,
+  entity: TEXT_OR_NULL,
+  record: TEXT_OR_NULL,
   read: FLAG,
 });
 
@@ -36,8 +36,12 @@ const DELIVERY = component<Delivery>('_Delivery', {
   createdAt: TEXT,
   dueAt: TEXT_OR_NULL,
   reason: TEXT_OR_NULL,
+  records: arrayOf(object({ id: TEXT, title: TEXT_OR_NULL, entity: TEXT })),
   people: arrayOf(REFERENCE),
+  address: TEXT_OR_NULL,
+  answer: TEXT_OR_NULL,
   retryable: FLAG,
+  advice: TEXT_OR_NULL,
 });
 
 const TIMER_STATUS = oneOf(['pending', 'refused']);

@@ -27,6 +27,26 @@ export const deliveries: typeof english = {
   leftOut: (count, all) =>
     `${count} von ${all} Benachrichtigungen ausgelassen: Die Person kann nicht mehr lesen, was sie zeigen.`,
   mailRefused: (cause) => `Der Mailserver hat die E-Mail nicht angenommen (${cause}).`,
+  advice: {
+    failed:
+      'Der Eintrag ist inzwischen weiter, daher wird nicht erneut gesendet. Falls es noch nötig ist, informieren Sie die Gegenseite selbst.',
+    cancelled:
+      'Es wurde nichts gesendet. Falls es noch nötig ist, wiederholen Sie den Schritt oder informieren Sie die Gegenseite selbst.',
+    unapplied:
+      'Die Gegenseite hat gehandelt, der Eintrag zeigt das aber nicht. Fragen Sie dort nach und berichtigen Sie den Eintrag von Hand.',
+    skipped:
+      'Es wurde kein Text verfasst, der sich senden ließe. Beheben Sie die Ursache und informieren Sie die Betroffenen selbst.',
+  },
+  askFailed: (call) =>
+    `„${call}“ ist fehlgeschlagen, daher wurde nichts gespeichert. Bitte versuchen Sie es später erneut.`,
+  cannotAskHere: 'Dieser Schritt beginnt mit einem Aufruf, der von hier aus nicht möglich ist.',
+  askWaitsForAuthor:
+    '`dev` sendet keine Anfragen. Beantworten Sie diese unter „Aufrufe und E-Mails“ und wiederholen Sie dann den Schritt.',
+  refusedAfterAsking: (code) =>
+    `Der Aufruf war erfolgreich, der Schritt wurde danach aber abgelehnt: ${code}.`,
+  badAddressToOpen: 'Dieser Schritt führt zu einer Adresse, die weder http noch https ist.',
+  attachmentFailed: (cause) => `Ein Anhang ließ sich nicht erstellen: ${cause}`,
+  attachmentsLeftOut: (count) => `Ausgelassene Anhänge, weil gelöscht oder zu groß: ${count}.`,
   devSendsNothing: '`dev` sendet keine Anfragen.',
   notFound: 'Diese Zustellung gibt es nicht.',
   notRetryable:

@@ -5,6 +5,9 @@ export const mail: typeof english = {
   mentioned: (person, title) => `${person} hat Sie in ${title} erwähnt`,
   someone: 'Jemand',
   digest: (count, application) => `${count} Benachrichtigungen von ${application}`,
+  open: 'Öffnen',
+  join: 'Passwort wählen und öffnen',
+  tooLarge: (names) => `Zu groß für den Anhang: ${names}`,
   invitation: (application, link) =>
     letter(
       `Ihr Konto für ${application}`,

@@ -25,6 +25,26 @@ export const deliveries = {
   leftOut: (count: number, all: number) =>
     `Left out ${count} of ${all} notifications: the person can no longer read what they show.`,
   mailRefused: (cause: string) => `The mail server did not take it (${cause}).`,
+  advice: {
+    failed:
+      'The record has moved on, so this is not sent again. If it is still needed, tell the other side by hand.',
+    cancelled:
+      'Nothing was sent. If it is still needed, take the step again, or tell the other side by hand.',
+    unapplied:
+      'The other side has acted, but the record does not show it. Check with them, and settle the record by hand.',
+    skipped:
+      'No text was written, so there is none to send. Mend the cause for next time, and tell them yourself.',
+  },
+  askFailed: (call: string) =>
+    `“${call}” did not succeed, so nothing was saved. Please try again later.`,
+  cannotAskHere: 'This step makes a call first, which cannot be done from here.',
+  askWaitsForAuthor:
+    '`dev` sends no requests. Answer this one under “Calls and emails”, then take the step again.',
+  refusedAfterAsking: (code: string) =>
+    `The call succeeded, but the step was then refused: ${code}.`,
+  badAddressToOpen: 'This step leads to an address that is not http or https.',
+  attachmentFailed: (cause: string) => `An attachment could not be made: ${cause}`,
+  attachmentsLeftOut: (count: number) => `Attachments left out, as gone or too large: ${count}.`,
   devSendsNothing: '`dev` sends no requests.',
   notFound: 'There is no such delivery.',
   notRetryable: 'This delivery is finished or under way, or its record has moved on.',

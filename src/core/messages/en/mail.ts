@@ -5,6 +5,9 @@ export const mail = {
   mentioned: (person: string, title: string) => `${person} mentioned you in ${title}`,
   someone: 'Someone',
   digest: (count: number, application: string) => `${count} notifications from ${application}`,
+  open: 'Open',
+  join: 'Choose a password and open it',
+  tooLarge: (names: string) => `Too large to attach: ${names}`,
   invitation: (application: string, link: string) =>
     letter(
       `Your account for ${application}`,
