@@ -12,6 +12,7 @@ import { loadSpecification } from './spec/load.ts';
 
 export type { RecordView } from './core/api/records.ts';
 export { Refusal } from './core/errors.ts';
+export type { EndpointFunction } from './server/endpoints/module.ts';
 export type { CallFunction } from './server/workers/code.ts';
 export type { Client, Diagnostic };
 

@@ -34,7 +34,7 @@ export const command = defineCommand({
     printDiagnostics(loaded);
     for (const [name, calls] of missingVariables(model, process.env)) {
       console.error(
-        `warning: ${name} is not set. Until it is, nothing is sent for ${calls.join(', ')}.`,
+        `warning: ${name} is not set. Until it is, nothing is ${calls[0]?.startsWith('/') ? 'received' : 'sent'} for ${calls.join(', ')}.`,
       );
     }
     async function serve(app: App): Promise<void> {

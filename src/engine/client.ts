@@ -1,6 +1,8 @@
+import { buffer } from 'node:stream/consumers';
 import { type Actor, narrowedTo } from '../core/access/actor.ts';
 import type {
   Comment,
+  FileInfo,
   HistoryItem,
   Paged,
   RecordList,
@@ -19,6 +21,7 @@ import {
 import { addComment, readComments } from './comments.ts';
 import { type App, type Context, contextOf, entityNamed, messagesOf } from './context.ts';
 import { type Attempted, refusalForCaller } from './error-overrides.ts';
+import { openFile, storeUpload } from './files/storage.ts';
 import { showRecord } from './guidance/show-record.ts';
 import { readHistory } from './read/history.ts';
 import { listRecords } from './read/list.ts';
@@ -61,6 +64,13 @@ export interface Client {
     page?: { limit?: number; after?: string },
   ): Promise<Paged<Comment>>;
   comment(entity: string, id: string, text: string): Promise<Comment>;
+  /** Stores a file for a field. Write the `id` that it gives into that field. */
+  upload(
+    entity: string,
+    field: string,
+    file: { name: string; bytes: Uint8Array },
+  ): Promise<FileInfo>;
+  file(id: string): Promise<FileInfo & { bytes: Uint8Array }>;
   create(entity: string, values: Fields, options?: ClientWriteOptions): Written;
   update(entity: string, id: string, values: Fields, options?: ClientWriteOptions): Written;
   delete(entity: string, id: string, options?: ClientWriteOptions): Promise<void>;
@@ -141,6 +151,27 @@ export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>):
       onRecord(name, id, ({ actor }, entity) => {
         requireTexts({ text });
         return addComment(app, actor, entity, id, text);
+      }),
+    upload: (name, field, file) =>
+      acting(name, (context, entity) => {
+        requireTexts({ field, name: file?.name });
+        return storeUpload(context, {
+          entity,
+          field,
+          name: file.name,
+          content: [Buffer.from(file.bytes)],
+        });
+      }),
+    file: (id) =>
+      onRecord('User', id, async (context) => {
+        const { file, content } = await openFile(context, id);
+        return {
+          id,
+          name: file.name,
+          size: file.size,
+          type: file.type,
+          bytes: await buffer(content),
+        };
       }),
     create: (name, values, options) => writing(name, { action: 'create', values }, options),
     update: (name, id, values, options) => writing(name, { action: 'update', id, values }, options),

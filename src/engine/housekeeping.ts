@@ -1,5 +1,6 @@
 import { DAY } from '../core/values/duration.ts';
 import type { Connection } from '../store/database.ts';
+import { arrivalsTable } from '../store/tables/arrivals.ts';
 import { auditTable } from '../store/tables/audit.ts';
 import { credentialsTable } from '../store/tables/credentials.ts';
 import { filesTable } from '../store/tables/files.ts';
@@ -23,6 +24,7 @@ export async function tidy(app: App): Promise<void> {
     [credentialsTable.removeExpired, 0],
     [auditTable.removeSignIns, SIGN_INS_KEPT_MS],
     [outboxTable.removeFinished, FINISHED_CALLS_KEPT_MS],
+    [arrivalsTable.removeBefore, FINISHED_CALLS_KEPT_MS],
     [linksTable.removeExpired, 0],
     [unsentLinksTable.removeBefore, KEYS_KEPT_MS],
     [filesTable.removeUnused, LOOSE_FILES_KEPT_MS],

@@ -10,6 +10,7 @@ import type { Model } from '../core/model/model.ts';
 import { asList, type Row, type Value } from '../core/values/value.ts';
 import type { Parameter } from '../store/database.ts';
 import { jsonCell } from '../store/sql/cells.ts';
+import { unconfirmedTable } from '../store/tables/unconfirmed.ts';
 import { withMemberRoles } from './access/member-roles.ts';
 import type { App, Context } from './context.ts';
 import { resolve } from './resolve.ts';
@@ -17,15 +18,16 @@ import { resolve } from './resolve.ts';
 // Who can act. These lookups make actors; they show nothing to anybody.
 
 /** The columns of the User table, as `u`, that `toPerson` reads. */
-export const PERSON_COLUMNS = 'u.id, u.name, u.email, u.roles';
+export const PERSON_COLUMNS = `u.id, u.name, u.email, u.roles, ${unconfirmedTable.has('u.id')}`;
 
 const expansions = memoize((_: Model) => new BoundedCache<string, string[]>(1000));
 
-export function toPerson(app: App, [id, name, email, roles]: unknown[]): Person {
+export function toPerson(app: App, [id, name, email, roles, isUnconfirmed]: unknown[]): Person {
   const expanded = expansions(app.model).get(String(roles), () =>
     expandRoles(app.model, jsonCell(roles) as string[]),
   );
-  return { id, name, email, roles: expanded } as Person;
+  const person = { id, name, email, roles: expanded } as Person;
+  return isUnconfirmed ? { ...person, unconfirmed: true } : person;
 }
 
 async function activePeople(

@@ -1,4 +1,4 @@
-import { linkOf, personOf, withinOf } from '../core/access/actor.ts';
+import { confirmedAddress, linkOf, personOf, withinOf } from '../core/access/actor.ts';
 import { LINKED } from '../core/access/links.ts';
 import { type Permissions, permissionsOf } from '../core/access/permissions.ts';
 import { refusal } from '../core/errors.ts';
@@ -89,7 +89,8 @@ export class Query {
   }
 
   private parameters({ actor, now, today }: Context, bindings?: Bindings) {
-    const { id: user = null, name = null, email = null } = personOf(actor) ?? {};
+    const { id: user = null, name = null } = personOf(actor) ?? {};
+    const email = confirmedAddress(personOf(actor));
     const within = withinOf(actor) ?? null;
     const linked = linkOf(actor)?.id ?? null;
     return this.statement.bind({ user, name, email, within, linked, now, today, ...bindings });

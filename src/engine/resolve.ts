@@ -1,4 +1,4 @@
-import { linkOf, personOf } from '../core/access/actor.ts';
+import { confirmedAddress, linkOf, personOf } from '../core/access/actor.ts';
 import { LINKED } from '../core/access/links.ts';
 import { Budget, metered } from '../core/budget.ts';
 import { evaluate } from '../core/expression/evaluate.ts';
@@ -31,7 +31,7 @@ export async function resolve(
   const person = personOf(context.actor);
   const all = {
     user: person
-      ? { id: person.id, name: person.name, email: person.email, roles: person.roles }
+      ? { id: person.id, name: person.name, email: confirmedAddress(person), roles: person.roles }
       : null,
     [LINKED]: linkOf(context.actor)?.id ?? null,
     now: context.now,

@@ -90,7 +90,9 @@ export async function startDemo(
 ): Promise<Outcome> {
   const demo = readDemo(model, folder);
   const { script } = demo;
-  const simulation = await Simulation.open(model, database, present - demo.length);
+  const simulation = await Simulation.open(model, database, present - demo.length, {
+    watchesMail: true,
+  });
   const failures = script ? await play(simulation, script.people, script.setup, PAUSE_MS) : [];
   const setup = script && failures.length === 0 ? setupOf(demo) : undefined;
   return {

@@ -17,11 +17,14 @@ declare module 'fastify' {
   interface FastifyRequest {
     personId: string | undefined;
     refusalCode: string | undefined;
+    /** The route of the specification's endpoint that the request is for. */
+    endpointRoute: string | undefined;
   }
 }
 
 /** The route's pattern, never the address itself: a query may hold what people searched for. */
-const routeOf = (request: FastifyRequest) => request.routeOptions.url ?? '(page)';
+const routeOf = (request: FastifyRequest) =>
+  request.routeOptions.url ?? request.endpointRoute ?? '(page)';
 
 function logRequest(request: FastifyRequest, reply: FastifyReply): void {
   const { id, method, ip } = request;
@@ -126,7 +129,7 @@ export async function registerMonitoring(
   site: Site,
   liveConnections: () => number,
 ): Promise<void> {
-  server.decorateRequest('personId').decorateRequest('refusalCode');
+  server.decorateRequest('personId').decorateRequest('refusalCode').decorateRequest('endpointRoute');
   if (site.env.LOG_LEVEL === 'info') {
     server.addHook('onResponse', (request, reply, done) => {
       logRequest(request, reply);

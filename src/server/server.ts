@@ -3,6 +3,7 @@ import type { AddressInfo, Socket } from 'node:net';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { refusal } from '../core/errors.ts';
 import type { App } from '../engine/context.ts';
+import { findEndpoint, serveEndpoint } from './endpoints/serve.ts';
 import { registerApi } from './http/api.ts';
 import { addCommonHeaders, guard } from './http/guards.ts';
 import { routesOf } from './http/handlers.ts';
@@ -97,7 +98,7 @@ export async function startServer(
   const live = new LiveUpdates(site);
   server.addHook('onRequest', (request, reply, done) => {
     addCommonHeaders(site, reply);
-    guard(site, request);
+    guard(site, request, findEndpoint(site, request) !== undefined);
     done();
   });
   if (site.dev) server.addHook('onRequest', async () => site.dev?.ready);
@@ -105,6 +106,12 @@ export async function startServer(
     sendProblem(reply, asRefusal(error, reply), site.app),
   );
   await registerMonitoring(server, site, () => live.size);
+  // The routes of endpoints change with the specification, so Fastify's router does not know them.
+  server.addHook('onRequest', (request, reply, done) => {
+    const found = findEndpoint(site, request);
+    if (found) serveEndpoint(site, reply, found).catch(done);
+    else done();
+  });
   registerApi(server, site, routesOf(handlersOf(site, live)));
   registerPages(server);
 

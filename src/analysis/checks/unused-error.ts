@@ -3,7 +3,9 @@ import { code } from '../words.ts';
 import type { CheckContext, Finding } from './context.ts';
 
 export function* unusedError({ model }: CheckContext): Iterable<Finding> {
-  const used = new Set(model.entities.flatMap(({ rules }) => rules.map(({ error }) => error)));
+  const used = new Set(
+    [...model.entities.flatMap(({ rules }) => rules), ...model.calls].map(({ error }) => error),
+  );
   for (const { name, position } of model.errors) {
     if (used.has(name) || Object.hasOwn(BUILT_IN_ERRORS, name)) continue;
     yield {

@@ -6,6 +6,8 @@ export interface Person {
   id: string;
   name: string;
   email: string;
+  /** Set if nobody has shown that the address is theirs. */
+  unconfirmed?: true;
   /** Assigned and included ones. */
   roles: string[];
   /** The member roles that they hold in some organisation. Absent if the model has none. */
@@ -22,6 +24,10 @@ type Nobody = 'visitor' | 'system';
 export function personOf(actor: Actor): Person | undefined {
   return typeof actor === 'string' || 'nobody' in actor ? undefined : actor;
 }
+
+/** `user.email`, which is null while anybody could have claimed the address. */
+export const confirmedAddress = (person?: Person) =>
+  person && !person.unconfirmed ? person.email : null;
 
 /** The actor as their grants know them, which no narrowing changes. */
 export function unnarrowed(actor: Actor): Person | Nobody {

@@ -11,6 +11,8 @@ export interface Me {
   id: string;
   name: string;
   email: string;
+  /** Set if nobody has shown that the address is theirs. */
+  unconfirmed?: boolean;
   roles: string[];
   /** The roles with `heldThrough` that they hold in some organisation, if there are such roles. */
   memberRoles?: string[];
@@ -30,6 +32,8 @@ export interface Application {
   entities: EntityView[];
   /** The roles that can be assigned; empty unless this person is an administrator. */
   roles: Named[];
+  /** The routes of the endpoints that have effects. Only for administrators, and under `dev`. */
+  endpoints?: string[];
   /** The constants that this person may edit. */
   constants: ConstantView[];
   /** Absent unless some entity has `within`. */
@@ -103,6 +107,8 @@ export interface TransitionView extends Named {
   /** With `…` in place of each value. A record's available actions have it filled in. */
   confirm?: string;
   confirmHasValues?: true;
+  /** Set if its answer may hold `_open`. */
+  opens?: true;
 }
 
 /** `people` are those whom one click signs in as. */

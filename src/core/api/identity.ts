@@ -33,8 +33,13 @@ export interface RecoveryCodes {
   recoveryCodes: string[];
 }
 
+/** How many invitations, resets or sign-up mails one address can be sent in an hour. */
+export const ACCOUNT_MAILS_AN_HOUR = 3;
+
 export interface SignUpOffer {
   email: string;
+  /** For an invitation: the page that it is about. */
+  next?: string;
   /** `fields` are those that a newcomer fills in for this role, if there are any. */
   roles: (Named & { fields?: FieldView[] })[];
 }

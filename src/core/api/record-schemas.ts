@@ -90,6 +90,8 @@ export function recordSchema(entity: EntityView): JsonSchema {
     'out',
   );
   const amounts = entity.fields.flatMap((field) => (field.readable ? (field.fields ?? field) : []));
+  if (entity.transitions?.some(({ opens }) => opens))
+    properties._open = described(TEXT, 'After a transition: where the person goes next.');
   if (amounts.some((field) => field.currencyPath)) properties._currencies = CURRENCIES;
   return {
     ...looseObject({ ...properties, _title: TEXT, _can: arrayOf(TEXT), _heldUp: HOLD_UPS }, [

@@ -5,6 +5,7 @@ import {
   HANDBOOK_ROUTES,
   MCP_ROUTES,
 } from './routes/application.ts';
+import { ARRIVAL_ROUTES } from './routes/arrivals.ts';
 import { CONSTANT_ROUTES } from './routes/constants.ts';
 import { DELIVERY_ROUTES } from './routes/deliveries.ts';
 import { DEV_ROUTES, EXPLAIN_ROUTES } from './routes/dev.ts';
@@ -25,6 +26,7 @@ export const PUBLIC_ROUTES = {
   ...FILE_ROUTES,
   ...DOCUMENT_ROUTES,
   ...LINK_ROUTES,
+  ...ARRIVAL_ROUTES,
   ...TRANSFER_ROUTES,
   ...GUIDANCE_ROUTES,
   ...APPLICATION_ROUTES,

@@ -21,6 +21,8 @@ export const RESPONSE: Type = {
   ],
 };
 
+export const REQUEST: Type = { kind: 'object', members: [{ name: 'body', type: DYNAMIC }] };
+
 export const recordType = (entity: string): Type => ({ kind: 'record', entity });
 export const listOf = (item: Type): Type => ({ kind: 'list', item });
 

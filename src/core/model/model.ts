@@ -1,6 +1,7 @@
 import type { Expression, Template, Type } from '../expression/tree.ts';
 import { memoize } from '../memo.ts';
 import type { Call } from './call.ts';
+import type { Endpoint } from './endpoint.ts';
 import type { Entity } from './entity.ts';
 import type { Action } from './names.ts';
 import type { Screen } from './screen.ts';
@@ -14,6 +15,8 @@ export interface Model {
   points: Point[];
   purpose: Purpose;
   screens: Screen[];
+  /** Absent if there are none. The first whose route fits a request takes it. */
+  endpoints?: Endpoint[];
   /** Always holds `User`. Lifecycles and rules hang on their entity. */
   entities: Entity[];
   /** Always holds `public` and `admin`. */

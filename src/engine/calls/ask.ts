@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Actor } from '../../core/access/actor.ts';
-import { Refusal, refusal, refusalOf } from '../../core/errors.ts';
+import { type BuiltInCode, Refusal, refusal, refusalOf } from '../../core/errors.ts';
 import { verbatim } from '../../core/messages/catalogue.ts';
 import type { Trigger } from '../../core/model/call.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
@@ -79,7 +79,7 @@ async function rehearsed(writing: WriteContext, step: Step, asking: Asking): Pro
 async function failure(app: App, actor: Actor, { question, step }: Rehearsed): Promise<Refusal> {
   const { label, error: code = 'UNAVAILABLE' } = getNamed(app.model.calls, question.call);
   const own = findNamed(app.model.errors, code);
-  if (!own) return refusalOf(code, (m) => m.deliveries.askFailed(label));
+  if (!own) return refusal(code as BuiltInCode, (m) => m.deliveries.askFailed(label));
   const subject = {
     entity: step.entity,
     record: step.after,

@@ -34,7 +34,7 @@ export interface CodePayload {
   /** Null on a schedule. */
   record: RecordView | null;
   /** For a call that a transition asks. */
-  input?: JsonValue;
+  input?: Record<string, JsonValue>;
 }
 
 /** What a mail that goes alone has beyond its text. */

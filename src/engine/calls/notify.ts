@@ -1,4 +1,4 @@
-import type { Person } from '../../core/access/actor.ts';
+import { confirmedAddress, type Person } from '../../core/access/actor.ts';
 import { itemType } from '../../core/expression/types.ts';
 import { isEmailAddress } from '../../core/fields/text.ts';
 import type { Notify } from '../../core/model/call.ts';
@@ -122,7 +122,9 @@ async function recipientsOf(writing: WriteContext, step: Step | undefined, actio
         if (person) add(person.email, { person });
         else skipped.push({ why: 'inactive', person: value });
       } else if (isEmailAddress(value)) {
-        add(value, { address: value, person: await personByEmail(writing, value) });
+        const person = await personByEmail(writing, value);
+        // What is meant for an address must not reach the inbox of someone who only claims it.
+        add(value, { address: value, ...(confirmedAddress(person) && { person }) });
       } else skipped.push({ why: 'notAnAddress' });
     }
   }

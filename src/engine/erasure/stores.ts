@@ -1,6 +1,7 @@
 import type { AuditDetail } from '../../core/api/identity.ts';
 import type { Connection } from '../../store/database.ts';
 import type { OwnTableName } from '../../store/formats/formats.ts';
+import { arrivalsTable } from '../../store/tables/arrivals.ts';
 import { auditTable } from '../../store/tables/audit.ts';
 import { commentsTable } from '../../store/tables/comments.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
@@ -10,6 +11,7 @@ import { identitiesTable } from '../../store/tables/identities.ts';
 import { passwordsTable } from '../../store/tables/passwords.ts';
 import { savedViewsTable } from '../../store/tables/saved-views.ts';
 import { secondFactorsTable } from '../../store/tables/second-factors.ts';
+import { unconfirmedTable } from '../../store/tables/unconfirmed.ts';
 import { commentEvent } from '../change-events.ts';
 import { messagesOf } from '../context.ts';
 import { endLinks } from '../links/end.ts';
@@ -88,6 +90,21 @@ const forgetDocuments: Forget = ({ transaction }, { entity, id, keys, isWhole })
   return documentsTable.removeUsing(transaction, id, isWhole ? undefined : erased);
 };
 
+/** Nothing says which record a request is about, so its words decide. It can then not be retried. */
+const forgetArrivals: Forget = async ({ transaction }, { isQuotedIn }) => {
+  for await (const { id, once, reason, body } of arrivalsTable.all(transaction)) {
+    const held = Object.entries({ once, reason, body }).filter(
+      ([, text]) => text && isQuotedIn(text),
+    );
+    if (held.length > 0)
+      await arrivalsTable.update(
+        transaction,
+        id,
+        Object.fromEntries(held.map(([name]) => [name, null])),
+      );
+  }
+};
+
 const STORES: Record<OwnTableName, Forget | { goesWith: OwnTableName } | { holdsOnly: string }> = {
   nf_meta: { holdsOnly: 'facts about the database' },
   nf_series: { holdsOnly: 'counters' },
@@ -107,6 +124,10 @@ const STORES: Record<OwnTableName, Forget | { goesWith: OwnTableName } | { holds
   nf_second_factors: withAccount(secondFactorsTable.remove),
   nf_identities: withAccount(identitiesTable.removePerson),
   nf_audit: forgetAudit,
+  nf_schedules: { holdsOnly: 'times' },
+  nf_seen: { holdsOnly: 'hashes' },
+  nf_arrivals: forgetArrivals,
+  nf_unconfirmed: withAccount(unconfirmedTable.remove),
   nf_links: (writing, { entity, id }) => endLinks(writing, entity, id),
   nf_unsent_links: { goesWith: 'nf_links' },
   nf_documents: forgetDocuments,

@@ -104,6 +104,7 @@ async function store(
 
 /** A file follows the fields that hold it. Until one does, only the person who uploaded it sees it. */
 async function mayDownload(context: Context, file: FileRow): Promise<boolean> {
+  if (context.actor === 'system') return true;
   const uses = await fileUsesTable.of(context.reader, file.id);
   if (uses.length === 0) return file.person === personOf(context.actor)?.id;
   for (const use of uses.filter(({ removed_at }) => removed_at === null)) {
@@ -130,4 +131,10 @@ export async function openFile(
   if (!file || !(await mayDownload(context, file)))
     throw refusal('NOT_FOUND', (m) => m.records.fileNotFound);
   return { file, content: chunksOf(context.app, file) };
+}
+
+/** For a file whose reader was checked when it was put into a mail. */
+export async function storedFile(app: App, id: string) {
+  const file = await filesTable.byId(app.database, id);
+  return file && { file, content: chunksOf(app, file) };
 }

@@ -98,6 +98,7 @@ function entityView(entity: Entity, permissions: Permissions, isNarrowed: boolea
           )
         : [],
       confirm: transition.confirm,
+      opens: transition.open && (true as const),
     })),
     documents: can.includes('read')
       ? entity.documents?.map((document) => ({

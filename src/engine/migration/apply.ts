@@ -20,6 +20,7 @@ import { planConstraints, planRules, planUniqueness } from './checks.ts';
 import { migrateConstants } from './constants.ts';
 import { planCurrencies } from './currencies.ts';
 import { planDocuments } from './documents.ts';
+import { planEndpoints } from './endpoints.ts';
 import { migrateLinks } from './links.ts';
 import { followRenames, forgetEntity } from './mentions.ts';
 import { planOrganisation } from './organisations.ts';
@@ -103,6 +104,7 @@ export async function applyChanges(outer: WriteContext, layout: Layout): Promise
   await planCalls(writing, plan);
   await planDocuments(writing, plan);
   await migrateLinks(writing, plan);
+  await planEndpoints(writing, plan);
   if (!plan.has('blocked')) await syncIndexes(transaction, app.model);
   return plan;
 }

@@ -144,16 +144,15 @@ export async function planCalls({ transaction, app }: WriteContext, plan: Plan):
   for (const { call, entity, event, count, handled } of await outboxTable.pendingByEvent(
     transaction,
   )) {
-    const trigger = findNamed(app.model.calls, call)?.triggers.find(
-      (candidate) => candidate.entity === entity && candidate.event === event,
-    );
+    const declared = findNamed(app.model.calls, call);
+    const trigger = declared?.triggers.find((it) => it.entity === entity && it.event === event);
     const tally = { count: Number(count), records: [] };
-    const queued = `${counted(tally.count, 'pending delivery', 'pending deliveries')} for ${entity}.${event}`;
+    const queued = `${counted(tally.count, 'pending delivery', 'pending deliveries')} for ${entity ? `${entity}.${event}` : 'its schedule'}`;
     const [path, sent] = [[call], `${queued} will be sent as queued`];
-    if (!trigger) {
+    if (entity ? !trigger : !declared?.schedule) {
       const replies = handled ? ' Replies are kept as unapplied.' : '';
       plan.add('notice', path, `The call is no longer made, but ${sent}.${replies}`, tally);
-    } else if ((trigger.success || trigger.failure) && handled !== count) {
+    } else if ((trigger?.success || trigger?.failure) && handled !== count) {
       plan.add('notice', path, `${sent}. Those from before it had a handler run none.`, tally);
     } else plan.add('safe', path, `${sent}.`, tally);
   }

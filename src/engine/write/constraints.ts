@@ -18,6 +18,7 @@ import { holds, resolve } from '../resolve.ts';
 import type { Draft, Holder } from './draft.ts';
 import { foreignAmong } from './organisation.ts';
 import { idsIn, UNKNOWN } from './references.ts';
+import { needsAnswer } from './rehearsal.ts';
 
 const MOST_FAULTS = 200;
 
@@ -134,6 +135,11 @@ async function faultOf(
   return isChanged ? valueFault(draft, holder, field) : undefined;
 }
 
+/** In a rehearsal, whether the field's value or its constraints depend on the answer. */
+const awaitsAnswer = ({ writing, entity }: Draft, { name, when, min, max }: Field) =>
+  writing.unknown &&
+  (writing.unknown.has(`${entity.name}.${name}`) || needsAnswer(writing, when, min, max));
+
 /** Checks the values that a write changes, and refuses it with every fault found. */
 export async function requireValid(draft: Draft): Promise<void> {
   for (const holder of draft.holders) {
@@ -141,6 +147,7 @@ export async function requireValid(draft: Draft): Promise<void> {
       if (draft.faults.length >= MOST_FAULTS) break;
       if (field.builtIn === 'record' || !isStored(field) || draft.hasFailed(holder, field))
         continue;
+      if (awaitsAnswer(draft, holder.within ?? field)) continue;
       const fault = await faultOf(draft, holder, field);
       if (fault) draft.fail(holder, field, fault);
     }

@@ -1,5 +1,6 @@
 import { renderSVG } from 'uqr';
 import { Refusal, refusal } from '../../core/errors.ts';
+import { brandColor } from '../../core/model/brand.ts';
 import type { TypstTemplate } from '../../core/model/document.ts';
 import type { PdfData } from '../../engine/documents/fixed.ts';
 import { DEFAULT_LAYOUT } from './default-layout.ts';
@@ -31,8 +32,6 @@ const mainFile = (template: string) => `
 }
 `;
 
-const DEFAULT_COLOR = '#27364a';
-
 function qrCode({ label, text }: PdfData['qr'][number]): string | null {
   try {
     return text ? renderSVG(text, { ecc: 'M', border: 4, pixelSize: 1 }) : null;
@@ -52,7 +51,7 @@ function forTemplate({ qr, about, labels, ...data }: PdfData) {
     qr: Object.fromEntries(qr.map((code) => [code.name, qrCode(code)])),
     about: {
       ...about,
-      color: about.color?.startsWith('#') ? about.color : DEFAULT_COLOR,
+      color: brandColor(about.color),
       language,
       region: /^[A-Z]{2}$/.test(region) ? region : null,
     },

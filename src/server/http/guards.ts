@@ -8,7 +8,7 @@ export const PAGE_POLICY =
   "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 /** Browsers say where a request comes from; other clients carry no cookie that could be abused. */
-function isCrossSite({ headers, host }: FastifyRequest, site: Site): boolean {
+export function isCrossSite({ headers, host }: FastifyRequest, site: Site): boolean {
   const relation = headers['sec-fetch-site'];
   if (relation) return relation !== 'same-origin' && relation !== 'none';
   const { origin } = headers;
@@ -32,12 +32,18 @@ export function addCommonHeaders(site: Site, reply: FastifyReply): void {
     reply.header('strict-transport-security', 'max-age=31536000');
 }
 
-export function guard(site: Site, request: FastifyRequest): void {
+/** An endpoint has its own defence against forged requests, and may answer other origins. */
+export function guard(site: Site, request: FastifyRequest, isEndpoint = false): void {
   // A foreign name that resolves to this machine must not reach the switch between people.
   const { host = '', origin = `http://${host}` } = request.headers;
-  if (site.dev && (!LOOPBACK.test(host) || origin !== `http://${host}`))
+  if (site.dev && (!LOOPBACK.test(host) || (!isEndpoint && origin !== `http://${host}`)))
     throw refusal('FORBIDDEN', (m) => m.requests.devIsLocal);
-  if (request.method !== 'GET' && request.method !== 'HEAD' && isCrossSite(request, site)) {
+  if (
+    !isEndpoint &&
+    request.method !== 'GET' &&
+    request.method !== 'HEAD' &&
+    isCrossSite(request, site)
+  ) {
     throw refusal('FORBIDDEN', (m) => m.requests.crossSite);
   }
 }

@@ -19,7 +19,7 @@ const FILES_PER_WRITE = 5;
 
 /** A form's attachments have a count of their own, so that they leave room for sending the form. */
 export async function takeFromVisitorWrites(
-  call: ApiRequest,
+  call: Pick<ApiRequest, 'app' | 'request' | 'reply'>,
   what: true | 'file' = true,
 ): Promise<void> {
   const writes = call.app.model.limits.VISITOR_WRITES_PER_MINUTE;

@@ -1,4 +1,5 @@
 import type { Person } from '../../core/access/actor.ts';
+import { ACCOUNT_MAILS_AN_HOUR } from '../../core/api/identity.ts';
 import { fault, invalid, refusal } from '../../core/errors.ts';
 import { isEmailAddress } from '../../core/fields/text.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
@@ -20,14 +21,12 @@ import { rolesOpenTo } from './sign-up.ts';
 // A request only queues its purpose and address, the same whoever has that address or nobody.
 // Who it is, and the link's secret, are worked out when the mail is sent.
 
-const MOST_AN_HOUR = 3;
-
 interface Request {
   purpose: 'invitation' | 'reset' | 'signUp';
   address: string;
 }
 
-export interface Mail {
+interface Letter {
   to: string;
   subject: string;
   text: string;
@@ -45,7 +44,7 @@ async function queue(
   const payload = JSON.stringify({ purpose, address });
   const since = new Date(Date.parse(writing.now) - HOUR).toISOString();
   const recent = await outboxTable.countAccountMails(writing.transaction, payload, since);
-  if (recent >= MOST_AN_HOUR) return false;
+  if (recent >= ACCOUNT_MAILS_AN_HOUR) return false;
   await enqueue(writing, { call: ACCOUNT_MAIL, kind: 'email', payload, person: person ?? null });
   return true;
 }
@@ -70,7 +69,7 @@ export async function requestMail(
 
 export async function invite(writing: WriteContext, person: Person): Promise<void> {
   if (!(await queue(writing, { purpose: 'invitation', address: person.email }, person.id)))
-    throw refusal('RATE_LIMITED', (m) => m.accounts.tooManyInvitations(MOST_AN_HOUR));
+    throw refusal('RATE_LIMITED', (m) => m.accounts.tooManyInvitations(ACCOUNT_MAILS_AN_HOUR));
   await audit(writing, 'invited', person.id);
 }
 
@@ -99,7 +98,7 @@ export function composeAccountMail(
   app: App,
   delivery: DeliveryRow,
   company?: string,
-): Promise<Mail | undefined> {
+): Promise<Letter | undefined> {
   const request: Request = JSON.parse(delivery.payload);
   return inWrite(app, 'system', async (writing) => {
     // An invitation is for a person, whose address may have been corrected since.

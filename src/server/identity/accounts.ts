@@ -8,6 +8,7 @@ import { transact } from '../../engine/revision.ts';
 import { inWrite, perform } from '../../engine/write/write.ts';
 import type { WriteContext } from '../../engine/write/write-context.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
+import { confirmAddress } from './confirmation.ts';
 import { type Credential, findCredential, holderOf, issue, revoke } from './credentials.ts';
 import {
   hashPassword,
@@ -119,7 +120,7 @@ export async function resetPassword(
   return inWrite(app, 'visitor', async (writing) => {
     const person = await holderOf(app, link, writing.transaction);
     if (!person) throw spentLink();
-    return replacePassword(writing, person, hash, byPassword(from));
+    return replacePassword(writing, await confirmAddress(writing, person), hash, byPassword(from));
   });
 }
 

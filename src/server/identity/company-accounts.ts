@@ -11,6 +11,7 @@ import { identitiesTable } from '../../store/tables/identities.ts';
 import { addPerson } from './accounts.ts';
 import type { CompanyIdentity } from './company-provider.ts';
 import type { CompanySettings } from './company-settings.ts';
+import { confirmAddress } from './confirmation.ts';
 import { type Admission, admit, endSessions } from './sessions.ts';
 import { rolesOpenTo } from './sign-up.ts';
 
@@ -53,7 +54,7 @@ async function personFor(
   // An earlier invitation would still give a password, which outlasts the provider's say.
   await credentialsTable.removeAll(transaction, 'password', person.id);
   await audit(writing, 'companyLinked', person.id);
-  return person;
+  return confirmAddress(writing, person);
 }
 
 async function followGroups(writing: WriteContext, id: string, managed: string[], given: string[]) {

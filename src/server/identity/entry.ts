@@ -46,7 +46,7 @@ export async function answerWith(
  * one. Someone who has shown who they are has a count of their own, which no stranger can use up.
  */
 export async function throttled<Result>(
-  call: ApiRequest,
+  call: Pick<ApiRequest, 'app' | 'request' | 'reply'>,
   who: string | Person,
   attempt: () => Promise<Result>,
 ): Promise<Result> {

@@ -3,7 +3,8 @@ import { type Fault, fault, faultOfField, invalid, refusal } from '../../core/er
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { readValue } from '../../core/fields/read-value.ts';
 import type { Message } from '../../core/messages/catalogue.ts';
-import { getNamed, type Model, type Role } from '../../core/model/model.ts';
+import { findNamed, getNamed, type Model, type Role } from '../../core/model/model.ts';
+import { DAY } from '../../core/values/duration.ts';
 import { asList, isValues, type Value, type Values } from '../../core/values/value.ts';
 import { audit } from '../../engine/audit.ts';
 import { type App, type Context, contextOf, entityNamed } from '../../engine/context.ts';
@@ -13,8 +14,8 @@ import { readableIds } from '../../engine/read/get.ts';
 import { UNKNOWN } from '../../engine/write/references.ts';
 import { inWrite } from '../../engine/write/write.ts';
 import { credentialsTable } from '../../store/tables/credentials.ts';
-import { addPerson, byPassword, replacePassword, spentLink } from './accounts.ts';
-import { findCredential } from './credentials.ts';
+import { addPerson, byPassword, linkTo, replacePassword, spentLink } from './accounts.ts';
+import { findCredential, issue } from './credentials.ts';
 import { hashPassword } from './passwords.ts';
 import type { Admission } from './sessions.ts';
 
@@ -24,14 +25,41 @@ export function rolesOpenTo(model: Model, address: string): Role[] {
   return model.roles.filter(({ signUp }) => signUp && (signUp.domains?.includes(domain) ?? true));
 }
 
+interface Invitation {
+  role: string;
+  /** The path that the newcomer is then sent to. */
+  next: string;
+}
+
+const INVITATION_LIFETIME = 7 * DAY;
+
+/** A sign-up link for one role. Undefined if the address has an account, or may not have that role. */
+export function invitationLink(
+  app: App,
+  given: string,
+  invitation: Invitation,
+): Promise<string | undefined> {
+  const address = given.toLowerCase();
+  return inWrite(app, 'system', async (writing) => {
+    const isOpen = findNamed(rolesOpenTo(app.model, address), invitation.role);
+    if (!isOpen || (await isKnownAddress(writing, address))) return undefined;
+    const details = { address, name: JSON.stringify(invitation), lifetime: INVITATION_LIFETIME };
+    return linkTo(app, 'sign-up', await issue(app, writing.transaction, 'signUp', null, details));
+  });
+}
+
 /**
  * The address and the roles that a sign-up link offers. The link stops working once that address
  * has an account.
  */
 export async function signUpOffer(context: Context, secret: string): Promise<SignUpOffer> {
   const { app, reader } = context;
-  const email = (await findCredential(app, reader, { kind: 'signUp', secret }))?.address;
-  const roles = email ? rolesOpenTo(app.model, email) : [];
+  const { address: email, name } =
+    (await findCredential(app, reader, { kind: 'signUp', secret })) ?? {};
+  const { role: only, next }: Partial<Invitation> = JSON.parse(name ?? '{}');
+  const roles = email
+    ? rolesOpenTo(app.model, email).filter((role) => role.name === (only ?? role.name))
+    : [];
   if (!email || roles.length === 0 || (await isKnownAddress(context, email))) throw spentLink();
   const { fields } = entityNamed(app, 'User');
   const reach = { readable: true, creatable: true, updatable: false };
@@ -39,7 +67,7 @@ export async function signUpOffer(context: Context, secret: string): Promise<Sig
     ...namedOnly(role),
     fields: role.signUp?.fields?.map((name) => fieldView(getNamed(fields, name), reach)),
   }));
-  return { email, roles: offered };
+  return { email, next, roles: offered };
 }
 
 /**
@@ -73,6 +101,23 @@ interface Details {
   values?: unknown;
 }
 
+/** The role that a newcomer chose among those `open`, and the fields that it asks for. */
+export async function signUpValues(
+  visiting: Context,
+  open: string[],
+  { role, values }: Pick<Details, 'role' | 'values'>,
+) {
+  const chosen = role ?? (open.length === 1 ? open[0] : undefined);
+  if (!chosen || !open.includes(chosen)) {
+    const message: Message = (m) => m.accounts.chooseRole(open.join(', '));
+    throw invalid([fault(chosen ? 'NOT_AN_OPTION' : 'REQUIRED', 'role', message)]);
+  }
+  const given = (values ?? {}) as Value;
+  if (!isValues(given)) throw refusal('BAD_REQUEST', (m) => m.requests.valuesNoObject);
+  await requireOffered(visiting, getNamed(visiting.app.model.roles, chosen), given);
+  return { ...given, roles: [chosen] };
+}
+
 /** The newcomer gives only what their role asks for: a manager or a limit is not theirs to choose. */
 export async function signUp(
   app: App,
@@ -84,17 +129,13 @@ export async function signUp(
   const hash = await hashPassword(password);
   return inWrite(app, 'visitor', async (writing) => {
     const { email, roles } = await signUpOffer(writing, secret);
-    const names = roles.map((open) => open.name);
-    const chosen = role ?? (names.length === 1 ? names[0] : undefined);
-    if (!chosen || !names.includes(chosen)) {
-      const message: Message = (m) => m.accounts.chooseRole(names.join(', '));
-      throw invalid([fault(chosen ? 'NOT_AN_OPTION' : 'REQUIRED', 'role', message)]);
-    }
-    const given = (values ?? {}) as Value;
-    if (!isValues(given)) throw refusal('BAD_REQUEST', (m) => m.requests.valuesNoObject);
-    await requireOffered(writing, getNamed(app.model.roles, chosen), given);
+    const given = await signUpValues(
+      writing,
+      roles.map((open) => open.name),
+      { role, values },
+    );
     await credentialsTable.removeSignUps(writing.transaction, email);
-    const person = await addPerson(writing, { ...given, name, email, roles: [chosen] });
+    const person = await addPerson(writing, { ...given, name, email });
     await audit({ ...writing, actor: person }, 'signedUp', person.id, { from });
     return replacePassword(writing, person, hash, byPassword(from));
   });

@@ -6,6 +6,7 @@ import type { Handlers } from '../http/handlers.ts';
 import type { LiveUpdates } from '../live.ts';
 import type { Site } from '../site.ts';
 import { APPLICATION_HANDLERS } from './application.ts';
+import { ARRIVAL_HANDLERS } from './arrivals.ts';
 import { companyHandlers } from './company.ts';
 import { CONSTANT_HANDLERS } from './constants.ts';
 import { DELIVERY_HANDLERS } from './deliveries.ts';
@@ -36,6 +37,7 @@ export function handlersOf(site: Site, live: LiveUpdates): Partial<Handlers<type
     ...FILE_HANDLERS,
     ...DOCUMENT_HANDLERS,
     ...LINK_HANDLERS,
+    ...ARRIVAL_HANDLERS,
     ...TRANSFER_HANDLERS,
     ...GUIDANCE_HANDLERS,
     ...APPLICATION_HANDLERS,

@@ -8,6 +8,7 @@ import {
 } from '../../core/access/actor.ts';
 import type { Application } from '../../core/api/application.ts';
 import type { APPLICATION_ROUTES } from '../../core/api/routes/application.ts';
+import { effectsEndpoints } from '../../core/model/endpoint.ts';
 import { memberRolesWithin } from '../../engine/access/member-roles.ts';
 import {
   describeConstants,
@@ -45,6 +46,10 @@ async function describe({ app, context, site }: ApiRequest): Promise<Application
     screens: describeScreens(model, actor),
     entities: describeEntities(model, actor),
     roles: isAdministrator(actor) ? assignableRoles(model).map(namedOnly) : [],
+    endpoints:
+      model.endpoints && (dev || isAdministrator(actor))
+        ? effectsEndpoints(model).map(({ route }) => route)
+        : undefined,
     constants: describeConstants(model, actor),
     organisations,
     limits: model.limits,

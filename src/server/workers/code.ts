@@ -11,7 +11,7 @@ import { redact } from './redact.ts';
 export type CallFunction<Subject = RecordView> = (
   record: Subject,
   client: Client,
-  call: { id: string; event: string; input?: JsonValue },
+  call: { id: string; event: string; input?: Record<string, JsonValue> },
 ) => unknown;
 
 const PATIENCE_MS = 60_000;

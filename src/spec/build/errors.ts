@@ -1,13 +1,18 @@
 import { BUILT_IN_ERRORS, type BuiltInCode } from '../../core/errors.ts';
 import { recordType } from '../../core/expression/types.ts';
+import type { Call } from '../../core/model/call.ts';
 import type { ErrorDefinition } from '../../core/model/model.ts';
 import type { SpecificationDraft } from '../keys/specification.ts';
 import { quote } from '../reporter.ts';
 import { type Scalar, spanWithin } from '../yaml/node.ts';
-import { type Context, namedFrom, type Scope } from './context.ts';
+import { type Context, distinct, namedFrom, type Scope } from './context.ts';
 import { templateOf } from './expressions.ts';
 
-export function buildErrors(context: Context, spec: SpecificationDraft): ErrorDefinition[] {
+export function buildErrors(
+  context: Context,
+  spec: SpecificationDraft,
+  calls: Call[],
+): ErrorDefinition[] {
   return (spec.errors ?? []).flatMap(({ name, draft }) => {
     if (!draft?.message) return [];
     const code = name.value;
@@ -19,7 +24,9 @@ export function buildErrors(context: Context, spec: SpecificationDraft): ErrorDe
     const users = (spec.rules ?? [])
       .filter((rules) => rules.draft?.some((rule) => rule.draft?.error?.value === code))
       .map((rules) => rules.name.value);
-    const scope = messageScope(context, draft.message, fixed ? [] : users);
+    const asking = calls.filter(({ error }) => error === code).flatMap(({ triggers }) => triggers);
+    const entities = distinct([...users, ...asking.map(({ entity }) => entity)]);
+    const scope = messageScope(context, draft.message, fixed ? [] : entities);
     const message = scope ? templateOf(scope, draft.message) : [];
     return [{ ...namedFrom(name, draft), message, status: fixed || (draft.status?.value ?? 422) }];
   });

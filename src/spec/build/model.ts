@@ -9,6 +9,7 @@ import { type Context, distinct } from './context.ts';
 import { addCurrencies } from './currency-fields.ts';
 import { addDocuments } from './documents.ts';
 import { checkEditableConstants } from './editable-constants.ts';
+import { buildEndpoints } from './endpoints.ts';
 import { completeEntities } from './entities.ts';
 import { outlineEntities } from './entity-outline.ts';
 import { buildErrors } from './errors.ts';
@@ -50,13 +51,15 @@ export function buildModel(
   checkAskedNames(context, outlines, spec.calls ?? []);
   const purpose = buildPurpose(spec.purpose);
   checkEditableConstants(context, spec.constants ?? [], { purpose, roles });
+  const calls = buildCalls({ ...context, roles }, spec.calls ?? [], errorCodesOf(spec), hasFile);
   return {
     purpose,
     screens: buildScreens({ ...context, roles }, spec.screens ?? []),
+    endpoints: buildEndpoints(context, spec.screens ?? [], hasFile),
     entities: context.entities,
     roles,
-    calls: buildCalls({ ...context, roles }, spec.calls ?? [], errorCodesOf(spec), hasFile),
-    errors: buildErrors(context, spec),
+    calls,
+    errors: buildErrors(context, spec, calls),
     constants,
     limits,
   };

@@ -14,7 +14,7 @@ import { buildBoard, buildCalendar, buildForm, buildRecordPage, buildTable } fro
 
 type ScreenDraft = ValueOf<typeof screen>;
 
-const RESERVED_ROUTE = /^\/(_|(api|healthz)(\/|$))/i;
+export const RESERVED_ROUTE = /^\/(_|(api|healthz)(\/|$))/i;
 const ROUTE = /^\/$|^(\/[\p{L}\d][\p{L}\d._~-]*)+$/u;
 
 /** Gives nothing if the draft is at fault. `title` is the default title, unless the route gives it. */
@@ -51,7 +51,9 @@ const BUILDERS: { [Kind in ScreenKind]: Builder<OfKind<ScreenBody, Kind>> } = {
 
 export function buildScreens(context: Context, drafts: NamedDraft<ScreenDraft>[]): Screen[] {
   return drafts.flatMap(({ name, draft }) => {
-    const kind = draft && chooseKey(context, draft, kindsIn(SCREEN_KINDS));
+    const kind =
+      draft && chooseKey(context, draft, [...kindsIn(SCREEN_KINDS), 'endpoint' as const]);
+    if (kind === 'endpoint') return [];
     checkRoute(context, name, kind);
     if (!kind) return [];
     const roles = draft.for?.map((role) => resolve(context, role, context.roles, 'role')?.name);

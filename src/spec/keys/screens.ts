@@ -2,6 +2,7 @@ import type { ScreenKind } from '../../core/model/screen-kinds.ts';
 import { oneOf, scalar, text } from '../yaml/scalars.ts';
 import { type Key, list, named, nonEmpty, optional, record, required } from '../yaml/shape.ts';
 import { allow, expression, reference, references, someReferences, template } from './common.ts';
+import { endpoint } from './endpoints.ts';
 
 const entity = required(reference, 'The entity whose records it shows.');
 const where = optional(expression, 'Which records, of those that the viewer may read.');
@@ -68,5 +69,6 @@ export const screen = record({
   title: optional(text, 'The heading, and the name in the navigation.'),
   for: optional(someReferences, 'The roles that see it. The default is all who may read it.'),
   ...kinds,
+  endpoint: optional(endpoint, 'A route for other systems, in place of a page.'),
   allow,
 });

@@ -13,7 +13,7 @@ export interface CredentialRow {
   person: string | null;
   created_at: string;
   expires_at: string | null;
-  /** Of a token. */
+  /** A token's name, or as JSON what a sign-up link invites to. */
   name: string | null;
   /** Where a sign-up link went. */
   address: string | null;

@@ -5,8 +5,8 @@ import { errorText } from '../messages/faults.ts';
 import { identityWords } from '../messages/identity.ts';
 
 /** Takes the place of a spent link in the browser's history. */
-export function goInside(answer: Me | SecondStep): void {
-  location.replace('step' in answer ? '/_/second-factor' : '/');
+export function goInside(answer: Me | SecondStep, next = '/'): void {
+  location.replace('step' in answer ? '/_/second-factor' : next);
 }
 
 export function linkErrorText(error: unknown): string {

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
+import { ACCOUNT_MAILS_AN_HOUR } from '../../core/api/identity.ts';
 import { useWrite } from '../api/idempotency.ts';
 import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
@@ -19,7 +20,9 @@ export default function MailLinkPage({ purpose }: { purpose: keyof typeof ENDPOI
   return (
     <AuthCard title={words[purpose].title} text={words[purpose].text}>
       {sentTo ? (
-        <Notice tone="info">{words[purpose].sent(sentTo)}</Notice>
+        <Notice tone="info">
+          {words[purpose].sent(sentTo)} {words.limit(ACCOUNT_MAILS_AN_HOUR)}
+        </Notice>
       ) : (
         <TaskForm
           submitLabel={words.send}

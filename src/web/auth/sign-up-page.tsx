@@ -48,7 +48,7 @@ function CompletionForm({ token, offer }: { token: string; offer: SignUpOffer })
     if (unparsed.length > 0) throw new ApiError(422, 'INVALID', unparsed);
     const values = payloadOf(fields, edits, new Set());
     const body = { name, password, role, values, token };
-    goInside(await send(request('POST /api/sign-up/complete', { body })));
+    goInside(await send(request('POST /api/sign-up/complete', { body })), offer.next);
   }
   return (
     <TaskForm

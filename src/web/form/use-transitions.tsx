@@ -27,6 +27,10 @@ export function useTransitions(entity: EntityView, onDone?: (written: WriteResul
   const [asking, setAsking] = useState<Step | null>(null);
 
   function finish(written: WriteResult, { record, transition }: Step) {
+    if (written._open) {
+      setAsking(null);
+      return location.assign(written._open);
+    }
     const moved = isReadable(written) && written.state !== record.state;
     const state = moved ? findNamed(entity.states ?? [], String(written.state)) : undefined;
     toastWritten(

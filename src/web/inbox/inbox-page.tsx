@@ -37,7 +37,11 @@ export function InboxPage() {
           {items.map((item) => (
             <li key={item.id}>
               <Link
-                href={recordPath(app, item.entity, item.record)}
+                href={
+                  item.entity && item.record
+                    ? recordPath(app, item.entity, item.record)
+                    : '/_/inbox'
+                }
                 className={`list-row notification ${item.read ? '' : 'unread'}`}
                 onClick={() => item.read || markRead({ ids: [item.id] })}
               >

@@ -58,11 +58,13 @@ export function RecordPage({ entity, id, sections, missing, slots }: RecordPageP
           <RecordFields entity={entity} record={record} sections={sections} />
         </div>
         <div className="record-side">
-          {!link && entity.states && entity.states.length + (entity.transitions?.length ?? 0) > 0 && (
-            <AvailableActionsPanel entity={entity} record={record}>
-              {entity.states.length > 0 && <slots.StateDiagram entity={entity} record={record} />}
-            </AvailableActionsPanel>
-          )}
+          {!link &&
+            entity.states &&
+            entity.states.length + (entity.transitions?.length ?? 0) > 0 && (
+              <AvailableActionsPanel entity={entity} record={record}>
+                {entity.states.length > 0 && <slots.StateDiagram entity={entity} record={record} />}
+              </AvailableActionsPanel>
+            )}
           <slots.Access entity={entity} record={record} />
           <section>
             <h2>{t.record.about}</h2>

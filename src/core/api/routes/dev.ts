@@ -1,8 +1,9 @@
+import { ARRIVAL_OUTCOMES } from '../arrivals.ts';
 import type { DevCall } from '../deliveries.ts';
 import type { DevBackup } from '../dev.ts';
 import type { PageExplanation, RecordExplanation } from '../explanation.ts';
 import type { RouteTable } from '../route.ts';
-import { BYTES, INTEGER, object, opaque, optional, TEXT, unchecked } from '../schema.ts';
+import { BYTES, INTEGER, object, oneOf, opaque, optional, TEXT, unchecked } from '../schema.ts';
 import { itemsOf, ME } from './shapes.ts';
 
 /** These exist under `ninefold dev` alone, and are not public. */
@@ -22,6 +23,18 @@ export const DEV_ROUTES = {
     id: 'replyToCall',
     summary: 'Answer a pending HTTP call',
     body: object({ status: optional(INTEGER), body: optional(unchecked({})) }),
+  },
+  'GET /api/dev/calls/:id/parts/:name': {
+    id: 'getMailPart',
+    summary: 'A mail as `html`, or an attachment by its place from 0',
+    result: BYTES,
+    resultType: '*/*',
+  },
+  'POST /api/dev/receive': {
+    id: 'playRequest',
+    summary: 'Play a request to an endpoint, without a signature',
+    body: object({ route: TEXT, body: TEXT }),
+    result: object({ outcome: oneOf(ARRIVAL_OUTCOMES) }),
   },
   'GET /api/dev/documents/:entity/:id/:name': {
     id: 'previewDocument_{Entity}',

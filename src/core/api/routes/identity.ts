@@ -65,6 +65,7 @@ export const ACCOUNT_ROUTES = {
     body: object({ token: TEXT }),
     result: component<SignUpOffer>('_SignUpOffer', {
       email: TEXT,
+      next: optional(TEXT),
       roles: arrayOf(
         opaque<SignUpOffer['roles'][number]>(
           'The `name`, `label` and `help` of a role, and the `fields` that it asks for.',

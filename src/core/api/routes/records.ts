@@ -53,8 +53,10 @@ const UNREADABLE = described(
   'A record that the caller cannot read.',
 );
 
-/** `_done` holds the closing words of the form that a create names. */
-const WRITTEN = opaque<(RecordView | UnreadableView) & { _done?: string }>('The record.');
+/** `_done` holds the closing words of the form that a create names, and `_open` a transition's address. */
+const WRITTEN = opaque<(RecordView | UnreadableView) & { _done?: string; _open?: string }>(
+  'The record.',
+);
 
 const HISTORY_ITEM = component<HistoryItem>('_HistoryItem', {
   at: TEXT_OR_NULL,

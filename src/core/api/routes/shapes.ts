@@ -35,6 +35,7 @@ export const ME = component<Me>('_Me', {
   name: TEXT,
   email: TEXT,
   roles: arrayOf(TEXT),
+  unconfirmed: optional(FLAG),
   memberRoles: optional(arrayOf(TEXT)),
 });
 

@@ -24,6 +24,10 @@ export const accounts: typeof english = {
   wrongSeedKey:
     'Dem Server fehlt der richtige TOTP_KEY. Verwenden Sie einen Wiederherstellungscode.',
   chooseRole: (names) => `Wählen Sie eine dieser Rollen: ${names}.`,
+  codeNeeded: 'Geben Sie auch den Code aus Ihrer Authenticator-App an.',
+  enrolFirst:
+    'Sie brauchen einen zweiten Faktor. Melden Sie sich im Browser an, um ihn einzurichten.',
+  addressIsFixed: 'Das kann für Ihr Konto nur die Administration ändern.',
   badToken: 'Dieses Token ist nicht gültig.',
   sendsNoMail: 'Dieser Server versendet keine E-Mails. Die Verwaltung kann Ihnen einen Link geben.',
   giveAddress: 'Geben Sie eine E-Mail-Adresse an.',

@@ -16,6 +16,8 @@ export const browserAccounts: typeof english = {
       text: 'Wir senden Ihnen einen Link, mit dem Sie Ihre Adresse bestätigen.',
       sent: (email) => `Eine E-Mail an ${email} ist unterwegs. Öffnen Sie den Link darin.`,
     },
+    limit: (most) =>
+      `Wir senden höchstens ${most} solcher E-Mails pro Stunde an eine Adresse. Falls Sie öfter gefragt haben, nutzen Sie die neueste.`,
     closed: 'Mit dieser Adresse ist keine Registrierung möglich.',
   },
   signUp: { title: 'Ihr Konto anlegen', role: 'Rolle', submit: 'Konto anlegen' },

@@ -47,6 +47,13 @@ export const deliveries: typeof english = {
   badAddressToOpen: 'Dieser Schritt führt zu einer Adresse, die weder http noch https ist.',
   attachmentFailed: (cause) => `Ein Anhang ließ sich nicht erstellen: ${cause}`,
   attachmentsLeftOut: (count) => `Ausgelassene Anhänge, weil gelöscht oder zu groß: ${count}.`,
+  noKey: (source) =>
+    `Der Anfrage fehlt \`${source}\`, woran sich eine Wiederholung erkennen ließe.`,
+  wrongSignature: 'Die Signatur fehlt oder ist falsch.',
+  outdatedSignature:
+    'Die Signatur ist älter als fünf Minuten, oder die Uhren weichen voneinander ab.',
+  noSuchArrival: 'Diesen Eingang gibt es nicht.',
+  arrivalSettled: 'Diese Anfrage ist nicht mehr abgelehnt oder lässt sich nicht mehr wiederholen.',
   devSendsNothing: '`dev` sendet keine Anfragen.',
   notFound: 'Diese Zustellung gibt es nicht.',
   notRetryable:

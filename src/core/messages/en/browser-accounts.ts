@@ -17,6 +17,8 @@ export const browserAccounts = {
       text: 'We will send you a link to confirm your address.',
       sent: (email: string) => `A mail to ${email} is on its way. Open its link to go on.`,
     },
+    limit: (most: number) =>
+      `We send an address at most ${most} such mails an hour, so if you have asked often, use the newest one.`,
     closed: 'Signing up is not open to this address.',
   },
   signUp: { title: 'Create your account', role: 'Role', submit: 'Create account' },

@@ -45,6 +45,12 @@ export const deliveries = {
   badAddressToOpen: 'This step leads to an address that is not http or https.',
   attachmentFailed: (cause: string) => `An attachment could not be made: ${cause}`,
   attachmentsLeftOut: (count: number) => `Attachments left out, as gone or too large: ${count}.`,
+  noKey: (source: string) =>
+    `The request has nothing for \`${source}\`, which tells it from a repeat.`,
+  wrongSignature: 'The signature is missing or wrong.',
+  outdatedSignature: 'The signature is more than five minutes old, or the clocks differ.',
+  noSuchArrival: 'There is no such arrival.',
+  arrivalSettled: 'This request is not refused any more, or can no longer be retried.',
   devSendsNothing: '`dev` sends no requests.',
   notFound: 'There is no such delivery.',
   notRetryable: 'This delivery is finished or under way, or its record has moved on.',

@@ -1,0 +1,51 @@
+import { buffer } from 'node:stream/consumers';
+import { findNamed } from '../../core/model/model.ts';
+import type { DeliveryRow, MailPayload } from '../../engine/calls/delivery.ts';
+import { storedFile } from '../../engine/files/storage.ts';
+import type { Site } from '../site.ts';
+
+/** Encoded, this is a little under the 25 MB that the large providers take. */
+const MOST_BYTES = 18 * 1024 * 1024;
+
+export interface Attached {
+  name: string;
+  type: string;
+  bytes: Buffer;
+}
+
+type Part = MailPayload['attach'][number];
+
+/** Undefined for a file that has been deleted since. Its bytes are read only when they are wanted. */
+async function opened({ app, folder }: Site, delivery: DeliveryRow, part: Part) {
+  if ('file' in part) {
+    const found = await storedFile(app, part.file);
+    return found && { ...found.file, read: () => buffer(found.content) };
+  }
+  const { renderDocument } = await import('../documents/render.ts');
+  const declared = findNamed(
+    findNamed(app.model.entities, delivery.entity ?? '')?.documents ?? [],
+    part.document,
+  );
+  const template = declared?.kind === 'pdf' ? declared.template : undefined;
+  const { fixed } = part;
+  const made = await renderDocument(
+    { app, folder },
+    fixed.kind === 'pdf' ? { ...fixed, template } : fixed,
+  );
+  return { ...made, size: made.bytes.length, read: async () => made.bytes };
+}
+
+/** Throws a refusal if a document cannot be made. */
+export async function attachmentsOf(site: Site, delivery: DeliveryRow, parts: Part[]) {
+  const [attached, tooLarge] = [[] as Attached[], [] as string[]];
+  let room = MOST_BYTES;
+  for (const part of parts) {
+    const file = await opened(site, delivery, part);
+    if (file && file.size > room) tooLarge.push(file.name);
+    else if (file) {
+      room -= file.size;
+      attached.push({ name: file.name, type: file.type, bytes: await file.read() });
+    }
+  }
+  return { attached, tooLarge };
+}
