@@ -117,6 +117,15 @@ lifecycles:
         input:
           reference: { type: text, required: true }
         set: { paymentReference: =input.reference }
+      recordPayout:
+        help: For when the bank has paid, but Deliveries shows that its reply was not applied.
+        from: approved
+        to: paid
+        waits: false
+        confirm: Has the bank confirmed that it paid this?
+        input:
+          reference: { type: text, required: true }
+        set: { paymentReference: =input.reference }
 
 rules:
   Claim:
@@ -130,7 +139,7 @@ rules:
       error: MEAL_OVER_CAP
       field: lines
     notOwnClaim:
-      on: [approve, countersign, payByHand]
+      on: [approve, countersign, payByHand, recordPayout]
       check: user != record.claimant
       error: OWN_CLAIM
     twoPeople:
@@ -158,7 +167,7 @@ roles:
     includes: [employee]
     grants:
       - entity: Claim
-        can: [read, comment, export, countersign, sendBack, payByHand]
+        can: [read, comment, export, countersign, sendBack, payByHand, recordPayout]
         where: record.state != 'draft'
       - entity: Claim
         can: [update]
@@ -172,6 +181,12 @@ calls:
       to: =record.claimant.manager
       subject: "{{ record.number }} is waiting for you"
       text: "{{ record.claimant.name }} claims {{ record.total }} for {{ record.purpose }}."
+  tellClaimant:
+    on: [Claim.sendBack]
+    notify:
+      to: =record.claimant
+      subject: "{{ record.number }} was sent back"
+      text: "{{ record.returnReason }}"
   payout:
     on: [Claim.approve, Claim.countersign]
     when: record.state == 'approved'

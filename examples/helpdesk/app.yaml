@@ -31,7 +31,9 @@ screens:
     form:
       entity: Ticket
       fields: [contactName, contactEmail, topic, subject, description, attachments]
-      done: Thank you. We have your message, and will answer by email.
+      done: >
+        Thank you. We have your message, and will answer by email. You can also follow it at
+        {{ link(record, 'requester') }}
   /tickets:
     title: My tickets
     for: [customer]
@@ -107,7 +109,7 @@ entities:
       customer:
         type: ref
         to: User
-        help: The account that can follow this ticket. A visitor's ticket has none.
+        help: Without one, whoever signs up with the ticket's address can follow it.
         where: "'customer' in target.roles"
         default: "='customer' in user.roles ? user : null"
       contactName: { type: text, label: Name, required: true, default: =record.customer.name }
@@ -143,7 +145,7 @@ entities:
 
   Reply:
     plural: Replies
-    title: "{{ record.author.name }}: {{ record.text }}"
+    title: "{{ record.author == null ? record.ticket.contactName : record.author.name }}: {{ record.text }}"
     fields:
       ticket: { type: ref, to: Ticket, required: true, onDelete: cascade }
       text: { type: longtext, required: true, max: 20000 }
@@ -153,7 +155,7 @@ entities:
       fromCustomer:
         type: boolean
         readonly: true
-        default: =user == record.ticket.customer && !record.internal
+        default: =!record.internal && (user == record.ticket.customer || !('agent' in user.roles))
 
 lifecycles:
   Ticket:
@@ -248,9 +250,10 @@ roles:
     grants:
       - entity: Ticket
         can: [read, rate]
-        where: record.customer == user
+        # An address counts only once it is confirmed.
+        where: "record.customer == null ? record.contactEmail == user.email : record.customer == user"
         fields:
-          [
+          &forCustomers [
             number,
             subject,
             topic,
@@ -267,12 +270,16 @@ roles:
         history: false
       - entity: Reply
         can: [read]
-        where: record.ticket.customer == user && !record.internal
+        where: >
+          !record.internal && (record.ticket.customer == null
+          ? record.ticket.contactEmail == user.email : record.ticket.customer == user)
         except: [internal, fromCustomer]
         history: false
       - entity: Reply
         can: [create]
-        where: record.ticket.customer == user
+        where: >
+          record.ticket.customer == null
+          ? record.ticket.contactEmail == user.email : record.ticket.customer == user
         fields: [ticket, text, attachments]
       # Customers know the agents by name, but not one another.
       - entity: User
@@ -280,6 +287,23 @@ roles:
         where: "'agent' in record.roles"
         fields: [name]
         history: false
+  requester:
+    help: A visitor who follows their ticket by its link.
+    byLink: { entity: Ticket, expires: 90d }
+    grants:
+      - { entity: Ticket, can: [read, rate], fields: *forCustomers }
+      - entity: Reply
+        can: [read]
+        where: record.ticket == linked && !record.internal
+        except: [internal, fromCustomer]
+      - entity: Reply
+        can: [create]
+        where: record.ticket == linked
+        fields: [ticket, text, attachments]
+      - entity: User
+        can: [read]
+        where: linked.replies.exists(r, r.author == record && !r.internal)
+        fields: [name]
   agent:
     grants:
       - entity: Ticket
@@ -300,6 +324,14 @@ calls:
       to: { role: agent }
       subject: "{{ record.number }}: {{ record.subject }}"
       text: "From {{ record.contactName }}, due {{ record.dueAt }}."
+  sendLink:
+    on: [Ticket.create]
+    when: record.customer == null
+    notify:
+      # Anybody can enter any address, so this repeats nothing that they wrote.
+      to: =record.contactEmail
+      subject: "We have your request {{ record.number }}"
+      text: "Follow and answer it at {{ link(record, 'requester') }}"
   tellAssignee:
     on: [Ticket.assign]
     notify:
@@ -320,13 +352,17 @@ calls:
         - =record.ticket.customer
         - "=record.ticket.customer == null ? record.ticket.contactEmail : null"
       subject: "{{ record.ticket.number }}: {{ record.ticket.subject }}"
-      text: "{{ record.text }}"
+      text: |
+        {{ record.text }}
+
+        Answer at {{ record.ticket.customer == null ? link(record.ticket, 'requester') : link(record.ticket) }}
+      attach: [=record.attachments]
   tellAgent:
     on: [Reply.create]
     when: record.fromCustomer
     notify:
       to: =record.ticket.assignee
-      subject: "{{ record.author.name }} replied to {{ record.ticket.number }}"
+      subject: "{{ coalesce(record.author.name, record.ticket.contactName) }} replied to {{ record.ticket.number }}"
       text: "{{ record.text }}"
 
 errors:

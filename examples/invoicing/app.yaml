@@ -2,8 +2,8 @@ ninefold: 1
 
 purpose:
   name: Invoicing
-  summary: Clerks bill clients in their own currency, and bookkeepers record what is paid or credited.
-  audience: Billing clerks, bookkeepers and the head of finance
+  summary: Clerks bill clients in their own currency. Clients pay online, and bookkeepers record the rest.
+  audience: Billing clerks, bookkeepers, the head of finance, and clients
   locale: en-GB
   timezone: Europe/Dublin
   color: teal
@@ -41,6 +41,18 @@ screens:
         measure: sum(net)
         by: issuedOn
         chart: bar
+  /hooks/payments:
+    endpoint:
+      verify: { scheme: standard, secret: PAYMENTS_SECRET }
+      when: request.body.type == 'paid'
+      once: =request.body.id
+      # A payment that fits no open invoice is refused, and waits under Arrivals.
+      effects:
+        - create: Payment
+          values:
+            invoice: =Invoice.find(i, i.number == request.body.invoice && i.currency == request.body.currency)
+            amount: =request.body.amount
+            reference: =request.body.id
 
 entities:
   Client:
@@ -129,6 +141,24 @@ entities:
           : today <= record.dueOn ? 'current'
           : today <= record.dueOn + duration('30d') ? 'month'
           : today <= record.dueOn + duration('60d') ? 'twoMonths' : 'older'
+    documents:
+      print:
+        label: Invoice
+        name: "{{ coalesce(record.number, 'Draft') }}.pdf"
+        template: invoice.typ
+        keptOn: issue
+        values:
+          number: =record.number
+          seller: =coalesce(record.seller, COMPANY_NAME)
+          billTo: =coalesce(record.billTo, record.client.name)
+          issuedOn: =record.issuedOn
+          dueOn: =record.dueOn
+          lines: =record.lines
+          net: =record.net
+          taxes: =record.taxes
+          total: =record.total
+          terms: =PAYMENT_TERMS
+        qr: { reference: =record.number }
 
   Payment:
     title: "{{ record.amount }} on {{ record.invoice.number }}"
@@ -142,6 +172,7 @@ entities:
         default: =record.invoice.balance
       receivedOn: &receivedOn { type: date, required: true, default: =today, max: =today }
       remittance: { type: ref, to: Remittance, readonly: true }
+      reference: { type: text, readonly: true, help: The payment provider's. }
 
   Remittance:
     help: One transfer that pays several invoices.
@@ -197,6 +228,19 @@ entities:
         type: money
         currency: =record.invoice.currency
         compute: record.lines.map(l, l.net + l.tax).sum()
+    documents:
+      print:
+        label: Credit note
+        name: "{{ coalesce(record.number, 'Draft') }}.pdf"
+        keptOn: issue
+        values:
+          number: =record.number
+          seller: =record.invoice.seller
+          billTo: =record.invoice.billTo
+          invoice: =record.invoice.number
+          reason: =record.reason
+          lines: =record.lines
+          total: =record.total
 
   Subscription:
     title: "{{ record.client }}, {{ record.period }}"
@@ -232,6 +276,10 @@ lifecycles:
           dueOn: =addDays(today, PAYMENT_DAYS)
           seller: =COMPANY_NAME + ', ' + COMPANY_ADDRESS
           billTo: =record.client.name + ', ' + record.client.address
+      pay:
+        from: [sent, partial, overdue]
+        ask: checkout
+        open: =response.body.url
       # Nobody is granted this step: payments and credit notes run it.
       settle:
         from: [sent, partial, overdue]
@@ -319,6 +367,25 @@ rules:
     somethingToPay: *somethingToPay
 
 roles:
+  client:
+    byLink: { entity: Invoice, expires: 365d }
+    grants:
+      - entity: Invoice
+        can: [read, pay]
+        except: [age, subscription, createdBy, updatedBy]
+      - entity: Payment
+        can: [read]
+        where: record.invoice == linked
+        fields: [invoice, amount, receivedOn]
+      - entity: CreditNote
+        can: [read]
+        where: record.invoice == linked && record.state == 'issued'
+        except: [createdBy, updatedBy]
+      - { entity: Client, can: [read], where: record == linked.client, fields: [name] }
+      - entity: Product
+        can: [read]
+        where: linked.lines.exists(l, l.product == record)
+        fields: [name]
   clerk:
     grants:
       - { entity: Client, can: [read, create, update] }
@@ -345,21 +412,44 @@ calls:
     notify:
       to: =record.client.email
       subject: "Invoice {{ record.number }} from {{ COMPANY_NAME }}"
-      text: "Please pay {{ record.total }} by {{ record.dueOn }}. {{ PAYMENT_TERMS }}"
+      text: |
+        Please pay {{ record.total }} by {{ record.dueOn }}. {{ PAYMENT_TERMS }}
+
+        Or pay online: {{ link(record, 'client') }}
+      from: "{{ COMPANY_NAME }}"
+      attach: [print]
   sendReminder:
     on: [Invoice.remind, Invoice.remindAgain]
     notify:
       to: =record.client.email
       subject: "Invoice {{ record.number }} is overdue"
-      text: "{{ record.balance }} was due on {{ record.dueOn }}. {{ PAYMENT_TERMS }}"
+      text: |
+        {{ record.balance }} was due on {{ record.dueOn }}. {{ PAYMENT_TERMS }}
+
+        Or pay online: {{ link(record, 'client') }}
+      from: "{{ COMPANY_NAME }}"
+      attach: [print]
   sendCreditNote:
     on: [CreditNote.issue]
     notify:
       to: =record.invoice.client.email
       subject: "Credit note {{ record.number }} from {{ COMPANY_NAME }}"
       text: "We have taken {{ record.total }} off {{ record.invoice.number }}: {{ record.reason }}"
+      from: "{{ COMPANY_NAME }}"
+      attach: [print]
+  checkout:
+    error: NO_CHECKOUT
+    http:
+      method: POST
+      url: "{{ env.PAYMENTS_URL }}/checkouts"
+      headers: { Authorization: "Bearer {{ env.PAYMENTS_KEY }}" }
+      body: { invoice: =record.number, amount: =record.balance, currency: =record.currency }
 
 errors:
+  NO_CHECKOUT:
+    status: 503
+    message: Paying online does not work just now.
+    help: Please try again later, or pay by transfer.
   OTHER_CURRENCY: { message: Some of these products are priced in another currency. }
   NOTHING_TO_PAY: { message: The total has to be more than zero. }
   OVER_BALANCE: { status: 409, message: That is more than is still owed on the invoice. }

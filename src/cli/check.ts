@@ -25,7 +25,7 @@ export const command = defineCommand({
       if (model) console.log(pointsInWords(result.points));
       console.log(`Found ${countInWords(result.diagnostics)}.`);
     }
-    return model && !(strict && diagnostics.length > 0) ? 0 : 1;
+    return model && !diagnostics.some(({ severity }) => strict || severity === 'error') ? 0 : 1;
   },
 });
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Diagnostic } from '../core/diagnostic.ts';
-import type { Model } from '../core/model/model.ts';
+import { getNamed, type Model } from '../core/model/model.ts';
 import { Reporter } from '../spec/reporter.ts';
 import { kindOfPath, readSource } from '../spec/source/disk.ts';
 import type { Coverage } from './coverage.ts';
@@ -51,6 +51,9 @@ export async function runScenario(
       coverage,
       watchesPromises,
       watchesMail: true,
+      runsSchedules: steps.some(
+        (step) => 'call' in step && getNamed(model.calls, step.call).schedule,
+      ),
     });
     return await play(simulation, script.people, steps);
   } finally {

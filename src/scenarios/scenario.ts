@@ -56,10 +56,17 @@ export type Move =
   | Request
   | { kind: 'wait'; milliseconds: number }
   | Called
-  | { kind: 'reply'; call: string; status: number; body?: Given }
+  | ({ kind: 'reply'; call: string } & Reply)
+  | { kind: 'receive'; route: string; body?: Given; error?: string }
   /** Names the oldest record that has no name yet. */
   | { kind: 'find'; entity: string; where?: Where; name: string }
   | { kind: 'broken'; entity: string; record: string; promise: string };
+
+/** What the receiver of a call answers. */
+export interface Reply {
+  status: number;
+  body?: Given;
+}
 
 /** Without `times`, at least once. The other checks are about the last time that it was queued. */
 export interface Called {
@@ -87,7 +94,14 @@ export type Request = { as?: string; link?: string; within?: string; error?: str
 type RecordRequest = { entity: string } & (
   | { kind: 'create'; values: Entry[]; name?: string; checks: Checks }
   | { kind: 'update'; record: string; values: Entry[]; checks: Checks }
-  | { kind: 'do'; record: string; transition: string; input: Entry[]; checks: Checks }
+  | {
+      kind: 'do';
+      record: string;
+      transition: string;
+      input: Entry[];
+      reply?: Reply;
+      checks: Checks;
+    }
   | { kind: 'read'; record: string; checks: Checks }
   | { kind: 'delete'; record: string }
   | { kind: 'comment'; record: string; text: Given }

@@ -129,7 +129,10 @@ export async function registerMonitoring(
   site: Site,
   liveConnections: () => number,
 ): Promise<void> {
-  server.decorateRequest('personId').decorateRequest('refusalCode').decorateRequest('endpointRoute');
+  server
+    .decorateRequest('personId')
+    .decorateRequest('refusalCode')
+    .decorateRequest('endpointRoute');
   if (site.env.LOG_LEVEL === 'info') {
     server.addHook('onResponse', (request, reply, done) => {
       logRequest(request, reply);

@@ -32,7 +32,7 @@ for (const kind of DATABASES) {
       expect(pages.length).toBeGreaterThan(3);
       for (const [at, page] of pages.entries()) {
         expect(page).toContain('Description Quantity Price');
-        expect(page).toContain(`${at + 1} / ${pages.length}`);
+        expect(page).toMatch(new RegExp(` ${at + 1} ?/ ?${pages.length}$`));
       }
       expect(pages.join(' ').match(/Item \d+ 2 €10\.25/g)).toEqual(
         lines.map(({ description }) => `${description} 2 €10.25`),

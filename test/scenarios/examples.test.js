@@ -70,7 +70,9 @@ describe.each(DATABASES)('on $name', ({ skip, scratchUrl }) => {
       for (const { name, lifecycle } of model.entities.filter(hasStates)) {
         expect(await held(name, 'state')).toEqual(namesOf(lifecycle.states));
       }
-      const roles = model.roles.filter((role) => role.name !== 'public' && !role.heldThrough);
+      const roles = model.roles.filter(
+        (role) => role.name !== 'public' && !role.heldThrough && !role.byLink,
+      );
       expect(await held('User', 'roles')).toEqual(namesOf(roles));
     });
   });

@@ -62,6 +62,18 @@ scenarios:
     - { wait: 30d }
     - { called: askManager, times: 2 }
 
+  a claimant is told why a claim was sent back:
+    - { as: eve, do: submit, on: $trip }
+    - { as: mia, do: sendBack, on: $trip, input: { reason: The receipt is missing. } }
+    - { called: tellClaimant, to: [$eve], text: The receipt is missing. }
+
+  finance settles a claim whose payout reply could not be applied:
+    - { as: eve, do: submit, on: $trip }
+    - { as: mia, do: approve, on: $trip }
+    - { reply: payout, body: { status: paid } }
+    - { as: eve, read: $trip, expect: { state: approved }, cannot: [recordPayout] }
+    - { as: fay, do: recordPayout, on: $trip, input: { reference: PAY-9 }, expect: { state: paid } }
+
   a meal over the cap is refused:
     - as: eve
       update: $trip

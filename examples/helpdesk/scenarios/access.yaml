@@ -28,17 +28,40 @@ scenarios:
     - { create: Reply, values: { ticket: $question, text: Hello? }, error: FORBIDDEN }
     - { as: abe, read: $question, expect: { customer: null, priority: normal } }
 
-  giving a customer's address does not put a ticket in their account:
+  a visitor's ticket is shown to the account with its address, until it has a customer:
     - create: Ticket
-      name: forged
+      name: earlier
       values:
         contactName: Cal
         contactEmail: cal@example.com
         subject: Hello
         description: It is me.
-    - { as: cal, read: $forged, error: NOT_FOUND }
-    - { as: abe, update: $forged, values: { customer: $cal } }
+    - { as: dot, read: $earlier, error: NOT_FOUND }
+    - { as: cal, create: Reply, values: { ticket: $earlier, text: Any news? } }
     - { as: cal, list: Ticket, count: 2 }
+    - { as: abe, update: $earlier, values: { customer: $dot } }
+    - { as: cal, read: $earlier, error: NOT_FOUND }
+
+  a visitor follows and answers their ticket by its link:
+    - create: Ticket
+      name: question
+      values:
+        { contactName: Val, contactEmail: val@example.org, subject: Prices, description: Well? }
+    - { called: sendLink, times: 1, to: [val@example.org], text: /_/link# }
+    - { as: abe, do: take, on: $question }
+    - {
+        as: abe,
+        create: Reply,
+        values: { ticket: $question, internal: true, text: A tyre kicker. },
+      }
+    - { as: abe, do: askCustomer, on: $question, input: { question: Of which plan? } }
+    - { called: tellCustomer, to: [val@example.org], text: /_/link# }
+    - { as: &val { link: requester, of: $question }, list: Reply, count: 1 }
+    - { as: *val, read: $abe, hidden: [email] }
+    - { as: *val, read: $ticket, error: NOT_FOUND }
+    - { as: *val, create: Reply, values: { ticket: $question, text: The small one. } }
+    - { called: tellAgent, to: [$abe], subject: Val replied }
+    - { as: *val, read: $question, expect: { state: open }, hidden: [priority] }
 
   only agents set the priority:
     - as: cal

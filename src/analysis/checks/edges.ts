@@ -5,6 +5,7 @@ import { recordType } from '../../core/expression/types.ts';
 import { memoize } from '../../core/memo.ts';
 import { traitsOfCall } from '../../core/model/call-kinds.ts';
 import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
+import { effectsEndpoints } from '../../core/model/endpoint.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { type Branch, effectsOnWrites, type Transition } from '../../core/model/lifecycle.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
@@ -55,7 +56,7 @@ export const handlersOf = memoize((model: Model) =>
 );
 
 /**
- * The transitions that an effect can fire, starting from plain writes and from those that people,
+ * The transitions that an effect can fire, starting from plain writes, from endpoints and from those that people,
  * timers or replies fire.
  */
 const firedByEffects = memoize((model: Model) => {
@@ -63,6 +64,7 @@ const firedByEffects = memoize((model: Model) => {
   const everyone = permissionsOfAnyone(model);
   const sources = new Set<Pick<Transition, 'effects'>>([
     ...model.entities.map(({ lifecycle }) => ({ effects: effectsOnWrites(lifecycle) })),
+    ...effectsEndpoints(model),
     ...handlersOf(model).map(({ transition }) => transition),
     ...model.entities.flatMap(({ name, lifecycle }) =>
       (lifecycle?.transitions ?? []).filter(
@@ -83,7 +85,8 @@ const firedByEffects = memoize((model: Model) => {
 });
 
 /** The author's own function acts as the system, and may fire any transition without a grant. */
-export const runsCode = ({ calls }: Model) => calls.some((call) => traitsOfCall(call).actsAsSystem);
+export const runsCode = ({ calls, endpoints = [] }: Model) =>
+  calls.some((call) => traitsOfCall(call).actsAsSystem) || endpoints.some((it) => 'module' in it);
 
 /** On which records, and for which `user`, anything may set off a transition. */
 function firingCondition(

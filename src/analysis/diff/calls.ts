@@ -1,10 +1,17 @@
 import { byKind } from '../../core/kinds.ts';
 import type { Call, Handler, Payload, Trigger } from '../../core/model/call.ts';
-import type { CallAction, CallKind } from '../../core/model/call-kinds.ts';
+import { actionsOfCall, type CallAction, type CallKind } from '../../core/model/call-kinds.ts';
 import { formatDuration } from '../../core/values/duration.ts';
 import { code, codes } from '../words.ts';
 import type { Comparison, PartialChange } from './comparison.ts';
-import { asText, conditionChanges, existenceChanges, facetChanges, wordingOf } from './facets.ts';
+import {
+  asText,
+  conditionChanges,
+  existenceChanges,
+  facetChanges,
+  facetsOf,
+  wordingOf,
+} from './facets.ts';
 import { valuesOf } from './lifecycles.ts';
 import { isKept, pairsOf } from './pairs.ts';
 
@@ -14,6 +21,9 @@ const KINDS: Record<CallKind, string> = {
   code: 'a call of your own code',
 };
 
+/** An event that a call listens to, or its schedule. */
+type Occasion = Pick<Trigger, 'when' | 'action'> & Partial<Trigger>;
+
 export function bodyOf(payload: Payload): unknown {
   if ('value' in payload) return payload.value;
   if ('each' in payload) return { each: payload.each, values: bodyOf(payload.values) };
@@ -22,16 +32,22 @@ export function bodyOf(payload: Payload): unknown {
 }
 
 const ownKeys = byKind<CallAction, object, [role: (name: string) => string]>({
-  notify: ({ to, subject, text }, role) => ({
+  notify: ({ to, subject, text, attach, from, replyTo, invite, isSentAlone }, role) => ({
     to: to.map((own) => ('role' in own ? { role: role(own.role) } : own.value)),
     subject: asText(subject),
     text: asText(text),
+    attach: attach?.map((it) => ('document' in it ? it.document.name : it.files)),
+    from: asText(from),
+    replyTo: asText(replyTo),
+    invite: invite && role(invite),
+    digest: !isSentAlone,
   }),
-  http: ({ method, url, headers, body, sign, attempts, timeoutMilliseconds }) => ({
+  http: ({ method, url, headers, body, format = 'json', sign, attempts, timeoutMilliseconds }) => ({
     method,
     url: asText(url),
     ...Object.fromEntries(headers.map(({ name, value }) => [`headers.${name}`, asText(value)])),
     body: body && bodyOf(body),
+    format,
     sign,
     attempts,
     timeout: formatDuration(timeoutMilliseconds),
@@ -41,7 +57,7 @@ const ownKeys = byKind<CallAction, object, [role: (name: string) => string]>({
 
 /** The keys of a call as an author writes them. */
 function keysOf(
-  { action, success, failure }: Trigger,
+  { action, success, failure }: Occasion,
   role: (name: string) => string,
 ): Record<string, unknown> {
   const handlerOf = (handler: Handler | undefined) =>
@@ -53,7 +69,11 @@ function keysOf(
   return { ...common, ...ownKeys(action, role) };
 }
 
-function eventsOf({ triggers }: Call, entity = (name: string) => name) {
+function eventsOf(
+  { triggers, schedule }: Call,
+  entity = (name: string) => name,
+): { name: string; trigger: Occasion }[] {
+  if (schedule) return [{ name: 'schedule', trigger: schedule }];
   return triggers.map((trigger) => ({
     name: `${entity(trigger.entity)}.${trigger.event}`,
     trigger,
@@ -61,9 +81,11 @@ function eventsOf({ triggers }: Call, entity = (name: string) => name) {
 }
 
 function inWords(call: Call): string {
-  const events = codes(eventsOf(call).map(({ name }) => name));
-  const [first] = call.triggers;
-  return `${first ? KINDS[first.action.kind] : 'a call'} on ${events}`;
+  const events = call.schedule
+    ? `the schedule ${code(call.schedule.cron)}`
+    : codes(eventsOf(call).map(({ name }) => name));
+  const [first] = actionsOfCall(call);
+  return `${first ? KINDS[first.kind] : 'a call'} on ${events}`;
 }
 
 export async function* callChanges(comparison: Comparison): AsyncIterable<PartialChange> {
@@ -73,9 +95,14 @@ export async function* callChanges(comparison: Comparison): AsyncIterable<Partia
     if (!isKept(pair)) continue;
     const subject = `the call ${code(pair.to.name)}`;
     const [old, next] = [eventsOf(pair.from, (name) => renames.entity(name)), eventsOf(pair.to)];
-    const namesOf = (events: typeof old) => events.map(({ name }) => name).sort();
+    const namesOf = (events: typeof old) =>
+      events
+        .flatMap(({ name, trigger }) => (trigger.entity && !trigger.isAsked ? name : []))
+        .sort();
     yield* facetChanges(comparison, subject, {
       on: [namesOf(old), namesOf(next)],
+      schedule: [pair.from.schedule?.cron, pair.to.schedule?.cron],
+      ...facetsOf(pair, 'error'),
       ...wordingOf(pair),
     });
     const kept = pairsOf(old, next).filter(isKept);
@@ -85,7 +112,7 @@ export async function* callChanges(comparison: Comparison): AsyncIterable<Partia
       kept.length === 0 &&
       first &&
       second &&
-      renames.entity(first.trigger.entity) === second.trigger.entity
+      renames.entity(first.trigger.entity ?? '') === second.trigger.entity
     )
       kept.push({ from: first, to: second });
     for (const { from, to } of kept) {

@@ -101,7 +101,7 @@ function asWritten(effect: Effect, entity: (name: string) => string, field: Rena
   return { ...leadingKeys(effect, entity, field), when, each, ...assignments };
 }
 
-function effectsFacet(
+export function effectsFacet(
   { renames }: Comparison,
   old: Effect[] = [],
   next: Effect[] = [],
@@ -149,7 +149,7 @@ async function* transitionChanges(
       to.from.toSorted(),
     ],
     confirm: [asText(from.question), asText(to.question)],
-    ...facetsOf(pair, 'waits', 'after', 'at', 'once', 'auto'),
+    ...facetsOf(pair, 'waits', 'after', 'at', 'once', 'auto', 'ask', 'open'),
     every: [periodOf(from), periodOf(to)],
     ...Object.fromEntries(fields.map((field) => [`set.${field}`, [oldSet[field], newSet[field]]])),
     effects: effectsFacet(comparison, from.effects, to.effects),

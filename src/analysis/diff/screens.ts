@@ -3,6 +3,7 @@ import type { Measure, Screen, Tile } from '../../core/model/screen.ts';
 import { contentOf } from '../../core/model/screen-kinds.ts';
 import { code } from '../words.ts';
 import type { Comparison, PartialChange } from './comparison.ts';
+import { endpointChanges } from './endpoints.ts';
 import { asText, existenceChanges, type Facets, facetChanges } from './facets.ts';
 import { isKept, pairsOf } from './pairs.ts';
 import type { Renames } from './renames.ts';
@@ -86,4 +87,5 @@ export async function* screenChanges(comparison: Comparison): AsyncIterable<Part
       yield* facetChanges(comparison, `the tile ${code(tiles.to.name)} of ${subject}`, facets);
     }
   }
+  yield* endpointChanges(comparison);
 }

@@ -13,8 +13,8 @@ import { isFlag, isInverse, isList } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
 import { editableConstantsOf } from '../../core/model/editable-constants.ts';
 import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
+import { effectsIn } from '../../core/model/endpoint.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
-import { allEffects } from '../../core/model/lifecycle.ts';
 import { type Calendar, findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { allOf, anyOf, equals, includes, listOfValues, memberOf, variable } from './nodes.ts';
 import type { Place } from './storage.ts';
@@ -92,10 +92,10 @@ function withCertainty(field: Field, isShown = true): Field {
 }
 
 /** `erase` empties required fields too, and so may empty what is computed from them. */
-function mayBeErased({ entities }: Model, entity: Entity, field: Field): boolean {
-  const emptied = entities
-    .flatMap(({ lifecycle }) => allEffects(lifecycle))
-    .flatMap((effect) => (effect.entity === entity.name && traitsOfEffect(effect).empties) || []);
+function mayBeErased(model: Model, entity: Entity, field: Field): boolean {
+  const emptied = effectsIn(model).flatMap(
+    (effect) => (effect.entity === entity.name && traitsOfEffect(effect).empties) || [],
+  );
   return field.compute ? emptied.length > 0 : emptied.includes(field.name);
 }
 

@@ -18,6 +18,8 @@ export interface RouteDefinition {
   description?: string;
   /** Who may call it at all. Without this, the handler and the grants decide. */
   access?: 'person' | 'administrator';
+  /** Set if a secret in its path decides, so that signing in would not help a caller who is refused. */
+  bySecret?: true;
   /** Whether it is of use to someone who has these entities; with `:entity`, each is tried alone. */
   offered?(entities: EntityView[]): boolean;
   /** Says more exactly what it takes and gives for one entity. */

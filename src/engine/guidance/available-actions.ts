@@ -4,6 +4,8 @@ import { asStated, permissionsOf } from '../../core/access/permissions.ts';
 import type { AvailableActions, RecordView, Reference } from '../../core/api/records.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { Expression, Node } from '../../core/expression/tree.ts';
+import { traitsOfEffect } from '../../core/model/effect-kinds.ts';
+import { effectsEndpoints } from '../../core/model/endpoint.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { startsFrom, type Transition } from '../../core/model/lifecycle.ts';
 import type { Model } from '../../core/model/model.ts';
@@ -107,10 +109,14 @@ async function ruleAgainst(
   }
 }
 
-function systemFor({ calls }: Model, entity: Entity, transition: Transition): Entry['system'] {
+function systemFor(model: Model, entity: Entity, transition: Transition): Entry['system'] {
   if (isTimed(transition)) return 'timer';
   if (transition.auto) return 'auto';
-  const triggers = calls
+  const isReported = effectsEndpoints(model)
+    .flatMap(({ effects }) => effects)
+    .some((it) => it.entity === entity.name && traitsOfEffect(it).transition === transition.name);
+  if (isReported) return 'call';
+  const triggers = model.calls
     .flatMap((call) => call.triggers)
     .filter((trigger) => trigger.entity === entity.name);
   return triggers.some(({ success, failure }) =>

@@ -1,11 +1,14 @@
 import { isEditable, isWritable, stateOf } from '../../core/access/editable.ts';
 import { permissionsOf } from '../../core/access/permissions.ts';
 import type { RecordView } from '../../core/api/records.ts';
+import { effectsEndpoints } from '../../core/model/endpoint.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import { DAY } from '../../core/values/duration.ts';
 import { contextOf, entityNamed } from '../../engine/context.ts';
+import { literal } from '../read/values.ts';
 import type { Move, Persona } from '../scenario.ts';
+import { bodyOfAnswer, bodyOfReply, bodyOfRequest, type Lookup } from './bodies.ts';
 import { FormFiller } from './forms.ts';
 import type { Hints } from './hints.ts';
 import { mainPersonaOf } from './personas.ts';
@@ -131,8 +134,14 @@ export class Chooser {
       if (values.length === 0) return undefined;
       return { move: { kind: 'update', ...on, values }, form: { filler, fields } };
     }
-    const { input: fields } = getNamed(row.entity.lifecycle?.transitions ?? [], action);
+    const transition = getNamed(row.entity.lifecycle?.transitions ?? [], action);
+    const { input: fields, ask } = transition;
     const move: Move = { kind: 'do', ...on, transition: action, input: filler.form(fields) };
+    if (ask)
+      move.reply = {
+        status: 200,
+        body: bodyOfAnswer(filler, sandbox.app.model, row.entity, transition),
+      };
     return { move, form: { filler, fields } };
   }
 
@@ -171,8 +180,28 @@ export class Chooser {
     const transitions = entityNamed(sandbox.app, oldest.entity).lifecycle?.transitions ?? [];
     const input = findNamed(transitions, handler?.transition ?? '')?.input ?? [];
     return {
-      move: { kind: 'reply', call, status, body: (await this.filler()).reply(handler, input) },
+      move: { kind: 'reply', call, status, body: bodyOfReply(await this.filler(), handler, input) },
     };
+  }
+
+  /** A request to an endpoint. What it looks up, it mostly finds in one of the records. */
+  async arrival(): Promise<Choice | undefined> {
+    const { sandbox, random } = this.searchContext;
+    const { model } = sandbox.app;
+    const endpoint = random.pick(effectsEndpoints(model));
+    if (!endpoint) return undefined;
+    const picked = new Map<string, [SnapshotRow, RecordView | undefined]>();
+    for (const { name } of model.entities) {
+      const row = random.pick(this.snapshot.rows.filter(({ entity }) => entity.name === name));
+      if (row) picked.set(name, [row, await viewOf(sandbox, row)]);
+    }
+    const lookup: Lookup = (entity, member) => {
+      const [row, view] = picked.get(entity) ?? [];
+      if (row && member === 'id') return { kind: 'name', name: row.name };
+      return typeof view?.[member] === 'string' ? literal(view[member]) : undefined;
+    };
+    const body = bodyOfRequest(await this.filler(), model, endpoint, lookup);
+    return { move: { kind: 'receive', route: endpoint.route, body } };
   }
 
   /**

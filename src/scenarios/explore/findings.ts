@@ -1,6 +1,7 @@
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import { type Breach, breachesIn } from '../promises.ts';
 import type { Move } from '../scenario.ts';
+import { bodyOfReply } from './bodies.ts';
 import { type SearchContext, valueSourceOf } from './chooser.ts';
 import { FormFiller } from './forms.ts';
 import { addPersonas, personName } from './personas.ts';
@@ -38,7 +39,11 @@ function successesFor(searchContext: SearchContext, move: Move): Move[] {
   return getNamed(model.calls, move.call).triggers.map(({ entity, success }) => {
     const transitions = getNamed(model.entities, entity).lifecycle?.transitions ?? [];
     const input = findNamed(transitions, success?.transition ?? '')?.input ?? [];
-    const body = new FormFiller(valueSourceOf(searchContext), () => []).reply(success, input);
+    const body = bodyOfReply(
+      new FormFiller(valueSourceOf(searchContext), () => []),
+      success,
+      input,
+    );
     return { ...move, status: 200, body };
   });
 }

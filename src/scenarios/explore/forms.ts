@@ -1,11 +1,7 @@
 import { isWritable } from '../../core/access/editable.ts';
 import type { Fault } from '../../core/errors.ts';
-import { descendants, type Node } from '../../core/expression/tree.ts';
 import { holdsFiles, isFlag } from '../../core/fields/traits.ts';
-import type { Handler } from '../../core/model/call.ts';
 import type { Field } from '../../core/model/entity.ts';
-import { findNamed } from '../../core/model/model.ts';
-import { textField } from '../read/checks.ts';
 import { itemField, literal } from '../read/values.ts';
 import type { Entry, Given } from '../scenario.ts';
 import { sampleFile } from './sample-files.ts';
@@ -14,7 +10,7 @@ import { countOf, scalarFor, type ValueSource } from './scalars.ts';
 /** Fills in forms as somebody would who is trying things out. */
 export class FormFiller {
   constructor(
-    private readonly valueSource: ValueSource,
+    readonly valueSource: ValueSource,
     /** The names of the records that a field may hold. A name that is listed twice is twice as likely. */
     private readonly namesFor: (field: Field) => string[],
   ) {}
@@ -53,21 +49,6 @@ export class FormFiller {
     ];
   }
 
-  /** A body that holds each part of `response.body` that the handler reads. */
-  reply(handler: Handler | undefined, input: Field[]): Given | undefined {
-    const body: Entry[] = [];
-    for (const { field, value } of handler?.input ?? []) {
-      for (const node of descendants(value.root)) {
-        const path = node.kind === 'cast' && pathIn(node.operand);
-        if (!path) continue;
-        const asked = node === value.root ? findNamed(input, field) : undefined;
-        const given = this.value(asked ?? fieldOfType(field, node));
-        if (given) place(body, path, given);
-      }
-    }
-    return body[0]?.value;
-  }
-
   private entries(fields: readonly Field[]): Entry[] {
     return fields.flatMap((field) => {
       const value = this.value(field);
@@ -75,7 +56,7 @@ export class FormFiller {
     });
   }
 
-  private value(field: Field): Given | undefined {
+  value(field: Field): Given | undefined {
     const { valueSource } = this;
     const item = itemField(field);
     if (!item) return this.single(field);
@@ -105,35 +86,4 @@ export class FormFiller {
     // In a scenario, such text would be an expression.
     return typeof value === 'string' && value.startsWith('=') ? undefined : literal(value);
   }
-}
-
-/** `['body', 'payment', 'id']` for `response.body.payment.id`. */
-function pathIn(node: Node): string[] | undefined {
-  if (node.kind === 'variable') return node.name === 'response' ? [] : undefined;
-  if (node.kind !== 'member') return undefined;
-  const path = pathIn(node.target);
-  return path && [...path, node.name];
-}
-
-function fieldOfType(name: string, { type }: Node): Field {
-  const field = textField(name);
-  if (type.kind === 'number') return { ...field, type: 'integer' };
-  const { kind } = type;
-  const isOwnType =
-    kind === 'boolean' ||
-    kind === 'date' ||
-    kind === 'datetime' ||
-    kind === 'time' ||
-    kind === 'duration';
-  return isOwnType ? { ...field, type: kind } : field;
-}
-
-function place(entries: Entry[], [name = '', ...rest]: string[], value: Given): void {
-  const holder = findNamed(entries, name)?.value;
-  if (holder) {
-    if (holder.kind === 'map' && rest.length > 0) place(holder.entries, rest, value);
-    return;
-  }
-  entries.push({ name, value: rest.length > 0 ? { kind: 'map', entries: [] } : value });
-  if (rest.length > 0) place(entries, [name, ...rest], value);
 }

@@ -10,6 +10,7 @@ import {
 } from '../../core/expression/tree.ts';
 import { memoize } from '../../core/memo.ts';
 import { editableConstantsIn } from '../../core/model/editable-constants.ts';
+import { effectsIn } from '../../core/model/endpoint.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { type Assignment, effectsOnWrites } from '../../core/model/lifecycle.ts';
 import type { Model } from '../../core/model/model.ts';
@@ -115,10 +116,8 @@ export class Hints {
       ...fields.flatMap(({ name, compute, default: initial }) =>
         [compute, initial].flatMap((value) => (value ? { field: name, value } : [])),
       ),
-      ...transitions.flatMap(({ set, effects }) => [...set, ...effects.flatMap((it) => it.values)]),
-      ...model.entities.flatMap(({ lifecycle }) =>
-        effectsOnWrites(lifecycle).flatMap((it) => it.values),
-      ),
+      ...transitions.flatMap(({ set }) => set),
+      ...effectsIn(model).flatMap(({ values }) => values),
       ...triggers.flatMap(({ success, failure }) =>
         [success, failure].flatMap((it) => it?.input ?? []),
       ),

@@ -132,9 +132,11 @@ export class Sandbox {
     const pause = move.kind === 'wait' ? move.milliseconds : 0;
     if (timeAt(app.clock() + pause) === null) return false;
     try {
-      const mismatches = isRequest(move)
-        ? await send(simulation, await this.actorFor(move.as, move.link), move)
-        : await act(simulation, move);
+      let mismatches: unknown[];
+      if (isRequest(move))
+        mismatches = await send(simulation, await this.actorFor(move.as, move.link), move);
+      else if (move.kind === 'receive') mismatches = await send(simulation, 'system', move);
+      else mismatches = await act(simulation, move);
       return mismatches.length === 0 && (await simulation.advance(pause, MOST_STOPS));
     } catch (error) {
       if (error instanceof Refusal) return error;

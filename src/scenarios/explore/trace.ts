@@ -10,7 +10,7 @@ export interface Trace {
 export const NO_CHECKS: Checks = { expect: [], hidden: [], can: [], cannot: [] };
 
 export function isRequest(move: Move): move is Request {
-  return !['wait', 'called', 'reply', 'find', 'broken'].includes(move.kind);
+  return !['wait', 'called', 'reply', 'receive', 'find', 'broken'].includes(move.kind);
 }
 
 export function entriesOf(move: Move): Entry[] {
@@ -31,7 +31,8 @@ export function namesUsedBy(move: Move): string[] {
   return [
     ...(isRequest(move) && move.as ? [move.as] : []),
     ...('record' in move ? [move.record] : []),
-    ...(move.kind === 'reply' && move.body ? namesIn(move.body) : []),
+    ...('body' in move && move.body ? namesIn(move.body) : []),
+    ...(move.kind === 'do' && move.reply?.body ? namesIn(move.reply.body) : []),
     ...namesAmong(entriesOf(move)),
   ];
 }
@@ -51,7 +52,9 @@ export function renamed({ people, moves }: Trace, names: Map<string, string>): T
     if (isRequest(move) && move.as) move.as = next(move.as);
     if ('record' in move) move.record = next(move.record);
     if ('name' in move && move.name) move.name = next(move.name);
-    if (move.kind === 'reply' && move.body) move.body = inValue(move.body);
+    if ('body' in move && move.body) move.body = inValue(move.body);
+    if (move.kind === 'do' && move.reply?.body)
+      move.reply = { ...move.reply, body: inValue(move.reply.body) };
     return move;
   }
   return {

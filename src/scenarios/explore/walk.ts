@@ -1,4 +1,5 @@
 import { Refusal } from '../../core/errors.ts';
+import { effectsEndpoints } from '../../core/model/endpoint.ts';
 import { hasStates } from '../../core/model/lifecycle.ts';
 import { hasEditableConstants } from '../../engine/constants/current.ts';
 import type { Move } from '../scenario.ts';
@@ -136,6 +137,10 @@ export class Walk {
       [records.length === 0 ? 1 : 8, () => this.act(chooser, goal)],
       [snapshot.timers.length > 0 ? 0.8 : 0.3, async () => chooser.wait()],
       [snapshot.calls.length > 0 ? 5 : 0, () => chooser.reply()],
+      [
+        effectsEndpoints(searchContext.sandbox.app.model).length > 0 ? 1.5 : 0,
+        () => chooser.arrival(),
+      ],
       [
         hasEditableConstants(searchContext.sandbox.app) ? 0.8 : 0,
         () => constantEdit(searchContext, trace.people),

@@ -57,6 +57,7 @@ function subjectOf(move: Move): string {
   if (move.kind === 'do') return move.transition;
   if (move.kind === 'broken') return move.promise;
   if (move.kind === 'setConstant') return move.constant;
+  if (move.kind === 'receive') return move.route;
   if ('call' in move) return move.call;
   return 'record' in move ? `$${move.record}` : move.entity;
 }
@@ -76,7 +77,13 @@ function moveText(move: Move): string {
     ],
     ['value', move.kind === 'setConstant' ? givenText(move.value) : undefined],
     ['status', move.kind === 'reply' ? `${move.status}` : undefined],
-    ['body', move.kind === 'reply' && move.body ? givenText(move.body) : undefined],
+    ['body', 'body' in move && move.body ? givenText(move.body) : undefined],
+    [
+      'reply',
+      move.kind === 'do' && move.reply?.body
+        ? flow([['body', givenText(move.reply.body)]])
+        : undefined,
+    ],
   ];
   const short = `    - ${flow(pairs)}`;
   return short.length <= WIDTH ? short : `    - ${lines(pairs).join('\n      ')}`;

@@ -1,11 +1,13 @@
 import { type Actor, narrowedTo } from '../../core/access/actor.ts';
 import { Refusal } from '../../core/errors.ts';
+import { type EffectsEndpoint, effectsEndpoints } from '../../core/model/endpoint.ts';
 import { clientFor } from '../../engine/client.ts';
 import { addComment } from '../../engine/comments.ts';
 import { editConstants } from '../../engine/constants/edit.ts';
 import { contextOf, entityNamed } from '../../engine/context.ts';
+import { receive } from '../../engine/endpoints/receive.ts';
 import { refusalForCaller } from '../../engine/error-overrides.ts';
-import type { Request } from '../scenario.ts';
+import type { Move, Request } from '../scenario.ts';
 import { compareRecord } from './compare.ts';
 import { countRecords } from './lists.ts';
 import { type Mismatch, refusalMismatch } from './mismatch.ts';
@@ -14,13 +16,18 @@ import { valuesToSend } from './uploads.ts';
 
 const SUBJECT = 'This step';
 
-export async function playRequest(simulation: Simulation, request: Request): Promise<Mismatch[]> {
+/** A step that may be refused. */
+export type Refusable = Request | Extract<Move, { kind: 'receive' }>;
+
+export async function playRequest(simulation: Simulation, request: Refusable): Promise<Mismatch[]> {
   const { error: expected } = request;
-  let actor: Actor = 'visitor';
+  let actor: Actor = 'system';
   simulation.coverage?.confirm();
   try {
-    actor = await simulation.actorFor(request.as, request.link);
-    if (request.within) actor = narrowedTo(actor, simulation.idOf(request.within));
+    if (request.kind !== 'receive') {
+      actor = await simulation.actorFor(request.as, request.link);
+      if (request.within) actor = narrowedTo(actor, simulation.idOf(request.within));
+    }
     const mismatches = await send(simulation, actor, request);
     simulation.coverage?.confirm(actor);
     if (!expected) return mismatches;
@@ -40,8 +47,15 @@ export async function playRequest(simulation: Simulation, request: Request): Pro
 export async function send(
   simulation: Simulation,
   actor: Actor,
-  request: Request,
+  request: Refusable,
 ): Promise<Mismatch[]> {
+  if (request.kind === 'receive') {
+    const endpoint = effectsEndpoints(simulation.app.model).find(
+      ({ route }) => route === request.route,
+    );
+    await receive(simulation.app, endpoint as EffectsEndpoint, simulation.json(request.body) ?? '');
+    return [];
+  }
   if (request.kind === 'setConstant') {
     await editConstants(simulation.app, actor, {
       [request.constant]: simulation.value(request.value),
@@ -75,6 +89,7 @@ export async function send(
     }
     case 'do': {
       const input = await valuesToSend(sender, request.input, `${request.transition}.`);
+      simulation.answerWith(request.reply);
       const view = await client.do(entity, id, request.transition, input);
       return compareRecord(simulation, view, request.checks);
     }

@@ -4,8 +4,11 @@ import { evaluate } from '../../core/expression/evaluate.ts';
 import { verbatim } from '../../core/messages/catalogue.ts';
 import type { Model } from '../../core/model/model.ts';
 import { formatDuration } from '../../core/values/duration.ts';
+import { writeJson } from '../../core/values/json.ts';
 import type { Value } from '../../core/values/value.ts';
+import { attemptFor } from '../../engine/calls/delivery.ts';
 import type { Told } from '../../engine/calls/notify.ts';
+import { runSchedules } from '../../engine/calls/schedules.ts';
 import { type App, contextOf } from '../../engine/context.ts';
 import { holderOfLatestLink, supposeLinks } from '../../engine/links/supposed.ts';
 import { openApp } from '../../engine/open.ts';
@@ -14,7 +17,7 @@ import { worldOf } from '../../engine/query.ts';
 import { fireDueTimers, nextTimerAt } from '../../engine/timers/fire.ts';
 import type { Coverage } from '../coverage.ts';
 import { watchWrites } from '../promises.ts';
-import type { Given } from '../scenario.ts';
+import type { Given, Reply } from '../scenario.ts';
 
 export type Database = App['database'];
 
@@ -23,6 +26,8 @@ interface Watching {
   watchesPromises?: boolean;
   /** Queues mail, so that an address without an account is a recipient. Nothing sends it. */
   watchesMail?: boolean;
+  /** Off unless it is needed, as a frequent schedule makes every long wait slow. */
+  runsSchedules?: boolean;
 }
 
 /**
@@ -31,6 +36,7 @@ interface Watching {
  */
 export class Simulation {
   readonly ids = new Map<string, string>();
+  private runsSchedules = false;
 
   private constructor(
     readonly app: App,
@@ -44,7 +50,7 @@ export class Simulation {
     model: Model,
     database: Database,
     start: number,
-    { coverage, watchesPromises, watchesMail }: Watching = {},
+    { coverage, watchesPromises, watchesMail, runsSchedules = false }: Watching = {},
   ): Promise<Simulation> {
     const time = { now: start };
     const app = await openApp(model, database, {
@@ -59,7 +65,18 @@ export class Simulation {
     const told = new Map<string, Told[]>();
     const afterNotifying = watchesMail ? told.set.bind(told) : undefined;
     const watched = { ...app, afterStep, afterNotifying, observe: coverage?.observe };
-    return new Simulation(watched, time, coverage, told);
+    const simulation = new Simulation(watched, time, coverage, told);
+    simulation.runsSchedules = runsSchedules;
+    return simulation;
+  }
+
+  /** Sets what a transition's `ask` is answered from now on. By default it succeeds, with no body. */
+  answerWith({ status, body }: Reply = { status: 200 }): void {
+    this.app.ask = async () => attemptFor(status, this.json(body));
+  }
+
+  json(given: Given | undefined): string | undefined {
+    return given && writeJson(this.value(given));
   }
 
   /** Gives a function that puts the clock, the constants and the names back as they are now. */
@@ -124,8 +141,11 @@ export class Simulation {
   async advance(milliseconds: number, mostStops: number): Promise<boolean> {
     const end = this.time.now + milliseconds;
     for (let stops = 0; stops <= mostStops; stops++) {
-      const due = await nextTimerAt(this.app);
-      if (due === undefined || due > end) {
+      const due = Math.min(
+        (await nextTimerAt(this.app)) ?? Infinity,
+        this.runsSchedules ? await runSchedules(this.app) : Infinity,
+      );
+      if (due > end) {
         this.time.now = end;
         return true;
       }

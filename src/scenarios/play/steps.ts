@@ -1,4 +1,3 @@
-import { writeJson } from '../../core/values/json.ts';
 import { timeAt } from '../../core/values/time.ts';
 import { deliveriesOf } from '../../engine/calls/administration.ts';
 import { attemptFor } from '../../engine/calls/delivery.ts';
@@ -42,8 +41,12 @@ export async function act(simulation: Simulation, step: Move): Promise<Mismatch[
   const deliveries = await deliveriesOf(simulation.app, step.call);
   const oldest = deliveries.find(({ status }) => status === 'pending');
   if (oldest) {
-    const body = step.body && writeJson(simulation.value(step.body));
-    await report(simulation.app, oldest.id, null, attemptFor(step.status, body));
+    await report(
+      simulation.app,
+      oldest.id,
+      null,
+      attemptFor(step.status, simulation.json(step.body)),
+    );
     return [];
   }
   const last = deliveries.at(-1);

@@ -1,12 +1,13 @@
 import { isEmailAddress } from '../../core/fields/text.ts';
 import type { Call } from '../../core/model/call.ts';
-import { type CallKind, traitsOfCall } from '../../core/model/call-kinds.ts';
+import { actionsOfCall, type CallKind, traitsOfCall } from '../../core/model/call-kinds.ts';
+import type { Transition } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { suggestion } from '../../core/suggest.ts';
 import { refuseKeys } from '../../spec/build/context.ts';
 import { quote } from '../../spec/reporter.ts';
 import type { Scalar } from '../../spec/yaml/node.ts';
-import type { Called, Given } from '../scenario.ts';
+import type { Called, Given, Move, Reply } from '../scenario.ts';
 import type { StepDraft } from './keys.ts';
 import { type ReadContext, resolvePerson } from './names.ts';
 import { jsonFrom } from './values.ts';
@@ -22,7 +23,7 @@ const CHECKS_OF: Record<CallKind, (typeof CHECKS)[number][]> = {
 
 export function calledFrom(reading: ReadContext, draft: StepDraft): Called | undefined {
   const call = resolveCall(reading, draft.called);
-  const kind = call?.triggers[0]?.action.kind;
+  const kind = call && actionsOfCall(call)[0]?.kind;
   if (!call || !kind) return undefined;
   const foreign = CHECKS.filter((key) => !CHECKS_OF[kind].includes(key));
   refuseKeys(reading, draft, foreign, `with a call of the kind \`${kind}\``);
@@ -56,9 +57,53 @@ function resolveCall({ model, reporter }: ReadContext, name?: Scalar): Call | un
   return reporter.error(name.span, 'unknown-call', message, suggestion(name.value, names));
 }
 
-export function answerableCall(reading: ReadContext, name?: Scalar): Call | undefined {
+const answerFrom = (
+  reading: ReadContext,
+  { status = 200, body }: Pick<StepDraft, 'status' | 'body'>,
+): Reply => ({
+  status,
+  body: body && jsonFrom(reading, body),
+});
+
+export function replyFrom(reading: ReadContext, draft: StepDraft): Move | undefined {
+  const { reporter } = reading;
+  const { reply: name } = draft;
+  if (name && 'keys' in name)
+    return reporter.error(
+      name.span,
+      'wrong-shape',
+      'Without `do`, `reply` takes the name of a call.',
+    );
   const call = resolveCall(reading, name);
-  if (!name || !call || traitsOfCall(call).hasReply) return call;
-  const message = `${quote(call.name)} is a notification, which has no reply.`;
-  return reading.reporter.error(name.span, 'invalid-value', message, 'Count it with `called`.');
+  if (!name || !call) return undefined;
+  const refuse = (what: string, help: string) =>
+    reporter.error(name.span, 'invalid-value', `${quote(call.name)} is ${what}.`, help);
+  if (!traitsOfCall(call).hasReply)
+    return refuse('a notification, which has no reply', 'Count it with `called`.');
+  if (call.triggers.some(({ isAsked }) => isAsked))
+    return refuse(
+      'asked by a transition, and never queued',
+      'Give the `do` step `reply: { status, body }`.',
+    );
+  return { kind: 'reply', call: call.name, ...answerFrom(reading, draft) };
+}
+
+/** The `reply` of a `do` step. */
+export function askReplyFrom(
+  reading: ReadContext,
+  draft: StepDraft,
+  { name, ask }: Transition,
+): Reply | undefined {
+  const { reply } = draft;
+  if (!reply) return undefined;
+  if (ask && 'keys' in reply) return answerFrom(reading, reply);
+  const message = ask
+    ? 'With `do`, `reply` takes `{ status, body }`.'
+    : `The transition ${quote(name)} has no \`ask\`, so nothing replies.`;
+  return reading.reporter.error(
+    reply.span,
+    'wrong-shape',
+    message,
+    'A queued call is answered in a step of its own.',
+  );
 }

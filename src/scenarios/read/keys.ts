@@ -27,6 +27,14 @@ const linkHolder = record({
   of: required(target, 'The record that the link opens.'),
 });
 
+const answer = {
+  status: optional(integer(200, 599), "The reply's HTTP status. The default is 200."),
+  body: optional(
+    anything,
+    'The JSON of a reply or of a request, or what the body of a call must hold.',
+  ),
+};
+
 const step = record({
   as: optional(
     either((node) => node.kind === 'mapping', linkHolder, reference),
@@ -44,7 +52,11 @@ const step = record({
   value: optional(anything, "The constant's new value."),
   wait: optional(scalar('a duration such as 3d'), 'How far to move the clock.'),
   called: optional(reference, 'The call to count.'),
-  reply: optional(reference, 'The call whose oldest pending delivery is answered.'),
+  reply: optional(
+    either((node) => node.kind === 'mapping', record(answer), reference),
+    "The call whose oldest pending delivery is answered; with `do`, the answer to the transition's `ask`.",
+  ),
+  receive: optional(scalar('a route'), 'The endpoint that gets a request.'),
   find: optional(reference, 'The entity whose oldest record without a name is to be named.'),
   broken: optional(reference, 'The promise that must have been broken.'),
   on: optional(target, 'The record that the transition runs on, or that breaks the promise.'),
@@ -60,8 +72,7 @@ const step = record({
   where: optional(expression, 'Which records to list or to find.'),
   count: optional(amount, 'How many records the list must hold.'),
   times: optional(amount, 'How often the call must have been queued.'),
-  status: optional(integer(200, 599), "The reply's HTTP status. The default is 200."),
-  body: optional(anything, "The reply's JSON, or what the call's body must hold."),
+  ...answer,
   error: optional(reference, 'The code that the step must be refused with.'),
   expect: optional(nonEmpty(assignments), 'The values that fields must have.'),
   hidden: optional(someReferences, 'The fields that must be absent.'),

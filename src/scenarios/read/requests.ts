@@ -1,6 +1,8 @@
 import { linkRolesOf } from '../../core/access/links.ts';
 import { isOrganisation } from '../../core/access/organisations.ts';
 import { BUILT_IN_ERRORS } from '../../core/errors.ts';
+import { effectsEndpoints } from '../../core/model/endpoint.ts';
+import { suggestion } from '../../core/suggest.ts';
 import {
   distinct,
   refuseKeys,
@@ -9,31 +11,57 @@ import {
   resolveEntity,
 } from '../../spec/build/context.ts';
 import { quote } from '../../spec/reporter.ts';
-import type { Request } from '../scenario.ts';
+import type { Move, Request } from '../scenario.ts';
+import { askReplyFrom } from './calls.ts';
 import { checksFrom, textField } from './checks.ts';
 import { constantEditFrom } from './constants.ts';
 import type { StepDraft } from './keys.ts';
 import { declareName, type ReadContext, resolveName, resolvePerson } from './names.ts';
-import { entriesFrom, fieldValueFrom } from './values.ts';
+import { entriesFrom, fieldValueFrom, jsonFrom } from './values.ts';
 import { whereFrom } from './where.ts';
 
 type Common = Pick<Request, 'as' | 'link' | 'within' | 'error'>;
 
 const ONLY_ON_SUCCESS = ['name', 'count', 'expect', 'hidden', 'can', 'cannot'] as const;
 
+function errorFrom(reading: ReadContext, { error }: StepDraft): string | undefined {
+  const codes = distinct([
+    ...reading.model.errors.map(({ name }) => name),
+    ...Object.keys(BUILT_IN_ERRORS),
+  ]);
+  return resolve(reading, error, codes, 'error');
+}
+
+export function receiveFrom(reading: ReadContext, draft: StepDraft): Move | undefined {
+  const { receive, body } = draft;
+  if (!receive) return undefined;
+  const routes = effectsEndpoints(reading.model).map(({ route }) => route);
+  if (!routes.includes(receive.value)) {
+    const message = `The specification has no endpoint with effects at ${quote(receive.value)}.`;
+    return reading.reporter.error(
+      receive.span,
+      'unknown-route',
+      message,
+      suggestion(receive.value, routes),
+    );
+  }
+  return {
+    kind: 'receive',
+    route: receive.value,
+    body: body && jsonFrom(reading, body),
+    error: errorFrom(reading, draft),
+  };
+}
+
 export function requestFrom(
   reading: ReadContext,
   draft: StepDraft,
   kind: Request['kind'],
 ): Request | undefined {
-  const codes = distinct([
-    ...reading.model.errors.map(({ name }) => name),
-    ...Object.keys(BUILT_IN_ERRORS),
-  ]);
   const common = {
     ...actingFrom(reading, draft.as),
     within: organisationFrom(reading, draft),
-    error: resolve(reading, draft.error, codes, 'error'),
+    error: errorFrom(reading, draft),
   };
   if (draft.keys.error) {
     const help = 'A refused step gives nothing back. Check the record in a step of its own.';
@@ -69,7 +97,8 @@ export function requestFrom(
   if (!transition) return undefined;
   const asked = { name: `The input of ${transition.name}`, fields: transition.input };
   const input = entriesFrom(reading, draft.input, asked, common.error);
-  return { kind, ...request, transition: transition.name, input, checks };
+  const reply = askReplyFrom(reading, draft, transition);
+  return { kind, ...request, transition: transition.name, input, reply, checks };
 }
 
 function actingFrom(reading: ReadContext, given: StepDraft['as']): Pick<Request, 'as' | 'link'> {

@@ -14,11 +14,11 @@ import { type Located, quote, type Span } from '../../spec/reporter.ts';
 import type { Scalar } from '../../spec/yaml/node.ts';
 import { promisesOf } from '../promises.ts';
 import type { Move, Step } from '../scenario.ts';
-import { answerableCall, calledFrom } from './calls.ts';
+import { calledFrom, replyFrom } from './calls.ts';
 import type { StepDraft } from './keys.ts';
 import { declareName, type ReadContext, resolveName } from './names.ts';
-import { requestFrom } from './requests.ts';
-import { expressionFrom, jsonFrom } from './values.ts';
+import { receiveFrom, requestFrom } from './requests.ts';
+import { expressionFrom } from './values.ts';
 import { whereFrom } from './where.ts';
 
 type Key = keyof StepDraft['keys'];
@@ -29,7 +29,7 @@ const CHECKING = [...ACTING, 'expect', 'hidden', 'can', 'cannot'] as const;
 const KEYS: Record<Step['kind'], readonly Key[]> = {
   create: ['values', 'name', ...CHECKING],
   update: ['values', ...CHECKING],
-  do: ['on', 'input', ...CHECKING],
+  do: ['on', 'input', 'reply', ...CHECKING],
   read: CHECKING,
   delete: ACTING,
   comment: ['text', ...ACTING],
@@ -38,6 +38,7 @@ const KEYS: Record<Step['kind'], readonly Key[]> = {
   wait: [],
   called: ['times', 'to', 'as', 'subject', 'text', 'body'],
   reply: ['status', 'body'],
+  receive: ['body', 'error'],
   find: ['where', 'name'],
   broken: ['on'],
 };
@@ -50,23 +51,24 @@ export function stepsFrom(reading: ReadContext, drafts: Located<StepDraft>[] = [
 }
 
 function stepFrom(reading: ReadContext, draft: StepDraft, span: Span): Step | undefined {
-  const kind = chooseKey(reading, draft, KINDS);
+  const kind = chooseKey(
+    reading,
+    draft,
+    draft.keys.do ? KINDS.filter((it) => it !== 'reply') : KINDS,
+  );
   if (!kind) return draft.name && reading.reporter.suppressUsesOf(draft.name.value);
   const allowed = KEYS[kind];
-  const foreign = DETAILS.filter((key) => !allowed.includes(key));
+  const foreign = DETAILS.filter((key) => key !== kind && !allowed.includes(key));
   const help = `It takes ${allowed.map(quote).join(', ') || 'no other key'}.`;
   refuseKeys(reading, draft, foreign, `in a step with \`${kind}\``, help);
   if (kind === 'wait') {
     const milliseconds = draft.wait && waitFrom(reading, draft.wait);
     return milliseconds === undefined ? undefined : { kind, span, milliseconds };
   }
-  if (kind === 'reply') {
-    const call = answerableCall(reading, draft.reply);
-    const body = draft.body && jsonFrom(reading, draft.body);
-    return call && { kind, span, call: call.name, status: draft.status ?? 200, body };
-  }
   let move: Move | undefined;
   if (kind === 'called') move = calledFrom(reading, draft);
+  else if (kind === 'reply') move = replyFrom(reading, draft);
+  else if (kind === 'receive') move = receiveFrom(reading, draft);
   else if (kind === 'find') move = findFrom(reading, draft);
   else if (kind === 'broken') move = brokenFrom(reading, draft);
   else move = requestFrom(reading, draft, kind);

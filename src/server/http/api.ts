@@ -86,7 +86,7 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
         } catch (error) {
           // A migration may have renamed a column under the query.
           if (!(error instanceof Refusal)) await requireCurrent(app);
-          throw error instanceof Refusal && error.code !== 'UNAVAILABLE'
+          throw error instanceof Refusal && error.code !== 'UNAVAILABLE' && !route.bySecret
             ? await refusalForCaller(
                 context,
                 await withReasons(call, route, error),

@@ -9,32 +9,54 @@ import { t } from '../messages/catalogue.ts';
 import { changeQueryString, useQueryString } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
-import { type Queued, QueuedRecord, StatusBadge } from '../ui/queued.tsx';
+import { type QueueStatus, StatusBadge } from '../ui/queued.tsx';
 import { toast, toastFailure } from '../ui/toasts.tsx';
 import { PagedTable, type PagedTableProps } from './paged-table.tsx';
 
-interface QueuePageProps<Item extends Queued, List>
+interface Queued {
+  id: string;
+  reason: string | null;
+}
+
+interface QueuePageProps<Item, Status, List>
   extends Pick<PagedTableProps<Item>, 'title' | 'empty' | 'columns'> {
-  list: (status: Item['status'] | null) => RouteRequest<List>;
+  list: (status: Status | null) => RouteRequest<List>;
   retry: (item: Item) => RouteRequest;
   /** The first is shown at the start; null stands for all. */
-  statuses: (Item['status'] | null)[];
+  statuses: (Status | null)[];
+  statusOf: (item: Item) => Status;
+  /** Follows the reason. */
+  details?: (item: Item) => ReactNode;
   canRetry: (item: Item) => boolean;
   banner?: (list: List) => ReactNode;
 }
 
-export function QueuePage<Item extends Queued, List extends Paged<Item> = Paged<Item>>(
-  props: QueuePageProps<Item, List>,
-) {
+export function QueuePage<
+  Item extends Queued,
+  Status extends QueueStatus,
+  List extends Paged<Item> = Paged<Item>,
+>(props: QueuePageProps<Item, Status, List>) {
   const { title, statuses, empty, canRetry } = props;
   const asked = useQueryString().get('status');
   const status = statuses.find((each) => each === asked) ?? statuses[0];
   const { pages, items, first } = usePages(props.list(status ?? null), { everyMs: 3000 });
   const columns: typeof props.columns = [
     ...props.columns,
-    [t.admin.record, (item) => <QueuedRecord item={item} />],
-    [t.admin.status, (item) => <StatusBadge status={item.status} />],
-    [t.admin.reason, (item) => item.reason && <span className="reason">{item.reason}</span>],
+    [t.admin.status, (item) => <StatusBadge status={props.statusOf(item)} />],
+    [
+      t.admin.reason,
+      (item) => {
+        const details = props.details?.(item);
+        return (
+          (item.reason || details) && (
+            <span className="reason">
+              {item.reason}
+              {details}
+            </span>
+          )
+        );
+      },
+    ],
   ];
 
   const write = useWrite();

@@ -24,6 +24,7 @@ const BoardPage = lazy(() => import('../board/board-page.tsx'));
 const CalendarPage = lazy(() => import('../calendar/calendar-page.tsx'));
 const DashboardPage = lazy(() => import('../dashboard/dashboard-page.tsx'));
 const DeliveriesPage = lazy(() => import('../admin/deliveries-page.tsx'));
+const ArrivalsPage = lazy(() => import('../admin/arrivals-page.tsx'));
 const TimersPage = lazy(() => import('../admin/timers-page.tsx'));
 const ImportPage = lazy(() => import('../transfer/import-page.tsx'));
 const TokenPage = lazy(() => import('../auth/token-page.tsx'));
@@ -168,6 +169,7 @@ export function Routes() {
       {isAdministrator(app) && <Route path="/_/security" component={SecurityPage} />}
       {isAdministrator(app) && <Route path="/_/audit" component={AuditPage} />}
       {isAdministrator(app) && <Route path="/_/deliveries" component={DeliveriesPage} />}
+      {isAdministrator(app) && <Route path="/_/arrivals" component={ArrivalsPage} />}
       {isAdministrator(app) && <Route path="/_/timers" component={TimersPage} />}
       {app.dev && <Route path="/_/dev/calls" component={CallsPage} />}
       {app.dev && <Route path="/_/dev/documents" component={DocumentsPage} />}

@@ -1,9 +1,8 @@
 import { Radio } from 'lucide-react';
-import { useId } from 'react';
 import type { DevCall } from '../../core/api/deliveries.ts';
 import { DELIVERY_KINDS } from '../../core/model/call-kinds.ts';
 import { refreshData } from '../api/cache.ts';
-import { plainError, send } from '../api/client.ts';
+import { send } from '../api/client.ts';
 import { useRead } from '../api/queries.ts';
 import { request } from '../api/request.ts';
 import { callText } from '../format/calls.ts';
@@ -15,11 +14,15 @@ import { Empty, Pending } from '../ui/states.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { toast } from '../ui/toasts.tsx';
+import { BodyField, parseBody } from './body-field.tsx';
+import { HeldMail } from './held-mail.tsx';
+import { PlayRequest } from './play-request.tsx';
 
 export default function CallsPage() {
   const calls = useRead(request('GET /api/dev/calls'), { everyMs: 2000 });
   return (
     <Page title={t.dev.calls} width="narrow">
+      <PlayRequest />
       {!calls.data && <Pending query={calls} />}
       {calls.data?.items.length === 0 && (
         <Empty icon={Radio} title={t.dev.noCalls} text={t.dev.callsText} />
@@ -30,11 +33,14 @@ export default function CallsPage() {
             <div className="message-head">
               <h2>{callText(call.call)}</h2>
               <StatusBadge status={call.status} />
-              {call.record && <QueuedRecord item={call} />}
+              {call.records.map((it) => (
+                <QueuedRecord key={it.id} {...it} />
+              ))}
               <Moment time={call.createdAt} />
             </div>
             {call.reason && <p className="muted">{call.reason}</p>}
-            {(call.request || call.email) && <pre className="code">{transcript(call)}</pre>}
+            {call.request && <pre className="code">{transcript(call.request)}</pre>}
+            {call.email && <HeldMail id={call.id} mail={call.email} />}
             {DELIVERY_KINDS[call.kind].isAnsweredByAuthor && call.status === 'pending' && (
               <Reply id={call.id} />
             )}
@@ -45,25 +51,14 @@ export default function CallsPage() {
   );
 }
 
-function transcript({ request, email }: DevCall): string {
-  if (email) return `To: ${email.to}\nSubject: ${email.subject}\n\n${email.text}`;
-  if (!request) return '';
+function transcript(request: NonNullable<DevCall['request']>): string {
   const headers = Object.entries(request.headers).map(([name, value]) => `${name}: ${value}`);
   return [`${request.method} ${request.url}`, ...headers, '', request.body ?? '']
     .join('\n')
     .trimEnd();
 }
 
-function parseBody(text: string): unknown {
-  try {
-    return text.trim() ? JSON.parse(text) : null;
-  } catch {
-    throw plainError(400, 'NOT_JSON', t.dev.notJson);
-  }
-}
-
 function Reply({ id }: { id: string }) {
-  const bodyId = useId();
   return (
     <TaskForm
       submitLabel={t.dev.reply}
@@ -87,16 +82,7 @@ function Reply({ id }: { id: string }) {
           max={599}
           defaultValue={200}
         />
-        <div className="field">
-          <label htmlFor={bodyId}>{t.dev.body}</label>
-          <textarea
-            id={bodyId}
-            className="input"
-            name="body"
-            defaultValue="{}"
-            spellCheck={false}
-          />
-        </div>
+        <BodyField />
       </div>
     </TaskForm>
   );

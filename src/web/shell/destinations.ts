@@ -20,6 +20,7 @@ import {
   Table2,
   Timer,
   Users,
+  Webhook,
 } from 'lucide-react';
 import type { Application } from '../../core/api/application.ts';
 import {
@@ -85,6 +86,9 @@ export function destinations(app: Application) {
     { label: t.admin.security, href: '/_/security', icon: ShieldCheck },
     { label: t.admin.audit, href: '/_/audit', icon: ScrollText },
     { label: t.admin.deliveries, href: '/_/deliveries', icon: Send },
+    ...(app.endpoints?.length
+      ? [{ label: t.admin.arrivals, href: '/_/arrivals', icon: Webhook }]
+      : []),
     { label: t.admin.timers, href: '/_/timers', icon: Timer },
   ];
   const settings: Destination[] =

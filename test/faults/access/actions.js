@@ -141,7 +141,7 @@ export async function compareCreation(table, { tables, views }, actor, entity) {
         method: 'POST',
         headers: {
           'content-type': 'application/octet-stream',
-          ...(actor.id && { authorization: `Bearer ${actor.http.token}` }),
+          ...(actor.http.token && { authorization: `Bearer ${actor.http.token}` }),
         },
         body: csvOf(values),
       });

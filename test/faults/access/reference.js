@@ -6,15 +6,15 @@ import { evaluate } from '../../../src/core/expression/evaluate.ts';
 
 const named = (items, name) => items.find((item) => item.name === name);
 
-const asWritten = (part) => ({ ...part, where: part.member ? part.member.where : part.where });
+const asWritten = (part) => ({ ...part, where: (part.member ?? part.link ?? part).where });
 
 export const isWritable = ({ readonly, compute, type }) =>
   !readonly && !compute && type !== 'related';
 
-/** `tables` holds the rows of each entity by its name. `person` is a row of User, or null. */
+/** `tables` holds the rows of each entity by its name. `person` is a row of User, or null. `link` is `{ role, record }`. */
 export class Reference {
-  constructor({ model, constants }, tables, time, person) {
-    Object.assign(this, { model, tables, time, person });
+  constructor({ model, constants }, tables, time, person, link) {
+    Object.assign(this, { model, tables, time, person, link });
     this.world = {
       calendar: model.purpose,
       origin: '',
@@ -44,7 +44,8 @@ export class Reference {
   }
 
   #value({ root, source }, record) {
-    const variables = { ...this.time, record, before: null, user: this.person?.id ?? null };
+    const [user, linked] = [this.person?.id ?? null, this.link?.record ?? null];
+    const variables = { ...this.time, record, before: null, user, linked };
     const value = evaluate(root, variables, this.world);
     if (value === undefined) throw new Error(`The reference cannot evaluate ${source}`);
     return value;
@@ -81,7 +82,8 @@ export class Reference {
 
   /** The person's roles. One that is held through a record has the ids that it is held `within`. */
   #ownRoles() {
-    const { model, person } = this;
+    const { model, person, link } = this;
+    if (link) return [named(model.roles, link.role)];
     const assigned = this.#withIncluded(person?.roles ?? []).map((name) =>
       named(model.roles, name),
     );
@@ -106,7 +108,8 @@ export class Reference {
   }
 
   /** Whether a grant or a denial is about this record. */
-  #reaches({ within, where }, entity, row) {
+  #reaches({ within, where, byLink }, entity, row) {
+    if (byLink?.entity === entity.name && row.id !== this.link.record) return false;
     const organisations = () =>
       entity.name === 'User'
         ? this.#memberships.filter((it) => it.person === row.id).map((it) => it.organisation)
@@ -119,14 +122,15 @@ export class Reference {
     const { model, person } = this;
     const [own, open] = [this.#ownRoles(), this.#openRoles()];
     const held = (roles, byDefault) =>
-      roles.flatMap(({ grants, within }) =>
+      roles.flatMap(({ grants, within, byLink }) =>
         grants.map((grant) => ({
           ...asWritten(grant),
           within,
+          byLink,
           hasNoPast: !(grant.history ?? byDefault),
         })),
       );
-    const grants = [...held(own, true), ...held(open, false)];
+    const grants = [...held(own, !this.link), ...held(open, false)];
     if (!person) return grants.filter(({ where }) => !/\buser\b/.test(where?.source ?? ''));
     const only = own.some((role) => !role.external) ? undefined : person.id;
     grants.push({ entity: 'User', can: ['read'], fields: ['name'], only });

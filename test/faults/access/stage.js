@@ -3,6 +3,7 @@ import { contextOf } from '../../../src/engine/context.ts';
 import { storeUpload } from '../../../src/engine/files/storage.ts';
 import { allRows } from '../../../src/store/rows.ts';
 import { mcpClient } from '../../integration/support.js';
+import { holderOf } from '../../outside/support.js';
 import { liveEvents } from '../support/events.js';
 import { isWritable, Reference } from './reference.js';
 
@@ -70,9 +71,9 @@ export async function plant(site) {
   }
 }
 
-/** A visitor, the demo's people, and for each assignable role a newcomer who holds it alone. */
+/** A visitor, the demo's people, and for each assignable role a newcomer who holds it alone, and the holders of links. */
 export async function castOf(site) {
-  for (const { name } of site.app.model.roles.filter((role) => !role.heldThrough))
+  for (const { name } of site.app.model.roles.filter((role) => !role.heldThrough && !role.byLink))
     await site.person(`New.${name}`, name === 'public' ? [] : [name]);
   const cast = [];
   for (const person of [null, ...(await readTables(site.app)).User.filter((row) => row.active)]) {
@@ -85,6 +86,12 @@ export async function castOf(site) {
       mcp: person && (await mcpClient(http)),
       events: await liveEvents(http),
     });
+  }
+  for (const { name: role, byLink } of site.app.model.roles.filter((it) => it.byLink)) {
+    for (const { id: record } of (await readTables(site.app))[byLink.entity].slice(1, 3)) {
+      const http = await holderOf(site, role, record);
+      cast.push({ name: `a link to ${record}`, role, link: { role, record }, http, events: [] });
+    }
   }
   return cast;
 }
@@ -100,7 +107,7 @@ export async function sceneOf(site, cast) {
   }
   const actors = cast.map((actor) => {
     const person = tables.User.find(({ id }) => id === actor.id) ?? null;
-    return { ...actor, reference: new Reference(app, tables, { now, today }, person) };
+    return { ...actor, reference: new Reference(app, tables, { now, today }, person, actor.link) };
   });
   return { app, tables, views, actors };
 }

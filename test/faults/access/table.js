@@ -28,7 +28,7 @@ export class Table {
     this.counts[path] ??= { compared: 0, granted: 0 };
     this.counts[path].compared++;
     if (grants(expected)) this.counts[path].granted++;
-    const isSentToSignIn = !actor.id && observed === 'UNAUTHENTICATED';
+    const isSentToSignIn = !actor.id && !actor.link && observed === 'UNAUTHENTICATED';
     if (isSentToSignIn && ['FORBIDDEN', 'NOT_FOUND'].includes(expected)) return;
     if (isDeepStrictEqual(observed, expected)) return;
     const cell = `${actor.name} (${actor.role}): ${action}, ${entity.name} ${row?.state ?? ''}`;

@@ -19,10 +19,10 @@ export async function startExample(name, kind, widens = () => false, options = {
   const document = parseDocument(exampleText(name));
   for (const limit of ['REQUESTS_PER_MINUTE', 'VISITOR_WRITES_PER_MINUTE'])
     document.setIn(['constants', limit], limit.startsWith('REQUESTS') ? 0 : 1_000_000);
-  // A member role can only read people.
+  // A member role can only read people, and a link is for one record.
   const grantsOf = (role) =>
     (role.get('grants')?.items ?? []).filter(
-      (it) => !role.has('heldThrough') || it.get('entity') !== 'User',
+      (it) => !role.has('byLink') && (!role.has('heldThrough') || it.get('entity') !== 'User'),
     );
   const grants = document.get('roles').items.flatMap(({ value }) => grantsOf(value));
   for (const [held, added] of Object.entries({ read: 'export', create: 'import' })) {

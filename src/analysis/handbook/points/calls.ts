@@ -2,7 +2,7 @@ import { rolesOf } from '../../../core/access/actor.ts';
 import type { Block } from '../../../core/api/handbook.ts';
 import { itemType } from '../../../core/expression/types.ts';
 import { byKind } from '../../../core/kinds.ts';
-import type { HttpRequest, Payload, Recipient, Trigger } from '../../../core/model/call.ts';
+import type { Call, HttpRequest, Payload, Recipient, Trigger } from '../../../core/model/call.ts';
 import type { CallAction } from '../../../core/model/call-kinds.ts';
 import { type Book, fill, lines, table } from '../book.ts';
 import { conditionInWords, templateInWords, valueInWords } from '../clauses.ts';
@@ -34,7 +34,7 @@ function mayReachReader(book: Book, recipient: Recipient): boolean {
 
 /** A reader learns only of the notifications that they may get. */
 const actionInWords = byKind<CallAction, string[], [Book]>({
-  notify: ({ to, subject }, book) => {
+  notify: ({ to, subject, attach = [], invite }, book) => {
     const words = book.words.calls;
     const people = to
       .filter((recipient) => !book.reader || mayReachReader(book, recipient))
@@ -44,9 +44,14 @@ const actionInWords = byKind<CallAction, string[], [Book]>({
           : valueInWords(book, recipient.value, SETTING),
       );
     if (people.length === 0) return [];
+    const attached = attach.map((it) =>
+      'document' in it ? book.quoted([it.document.label]) : valueInWords(book, it.files, SETTING),
+    );
     return lines(
       fill(words.notify, book.list(people)),
       !book.reader && fill(words.subject, templateInWords(book, subject, SETTING)),
+      !book.reader && attached.length > 0 && fill(words.attach, book.list(attached)),
+      !book.reader && invite && fill(words.invite, book.quoted(book.roleLabels([invite]))),
     );
   },
   http: (request, book) => {
@@ -75,6 +80,18 @@ function outcome(book: Book, { entity, action, success, failure }: Trigger): str
   );
 }
 
+function scheduledRows(book: Book, { label, help, schedule }: Call): string[][][] {
+  const what = schedule ? actionInWords(schedule.action, book) : [];
+  if (!schedule || what.length === 0) return [];
+  const when = lines(
+    fill(book.words.calls.schedule, schedule.cron, book.model.purpose.timezone),
+    !book.reader &&
+      schedule.when &&
+      fill(book.words.onlyIf, conditionInWords(book, schedule.when, SETTING)),
+  );
+  return [[book.reader ? [] : lines(label, help), when, what]];
+}
+
 export function callBlocks(book: Book, title: string): Block[] {
   const words = book.words.calls;
   const rows = book.model.calls.flatMap(({ label, help, triggers }) =>
@@ -91,5 +108,8 @@ export function callBlocks(book: Book, title: string): Block[] {
       return [[book.reader ? [] : lines(label, help), when, what]];
     }),
   );
-  return table(title, words.head, rows);
+  return table(title, words.head, [
+    ...rows,
+    ...book.model.calls.flatMap((call) => scheduledRows(book, call)),
+  ]);
 }

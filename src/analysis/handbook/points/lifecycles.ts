@@ -1,6 +1,7 @@
 import type { Block } from '../../../core/api/handbook.ts';
 import { isNullLiteral } from '../../../core/expression/coerce.ts';
 import { traitsOfEffect } from '../../../core/model/effect-kinds.ts';
+import { effectsEndpoints } from '../../../core/model/endpoint.ts';
 import type { Entity } from '../../../core/model/entity.ts';
 import {
   allEffects,
@@ -55,9 +56,8 @@ function actors(book: Book, entity: Entity, { name, after, at, every, once, auto
   const isReply = calls
     .flatMap(({ triggers }) => triggers.filter((trigger) => trigger.entity === entity.name))
     .some(({ success, failure }) => [success?.transition, failure?.transition].includes(name));
-  const isEffect = entities
-    .flatMap(({ lifecycle }) => allEffects(lifecycle))
-    .some((it) => it.entity === entity.name && traitsOfEffect(it).transition === name);
+  const fires = (it: Effect) => it.entity === entity.name && traitsOfEffect(it).transition === name;
+  const isEffect = entities.flatMap(({ lifecycle }) => allEffects(lifecycle)).some(fires);
   const period =
     every &&
     ('months' in every
@@ -72,6 +72,7 @@ function actors(book: Book, entity: Entity, { name, after, at, every, once, auto
     auto && words.auto,
     isReply && words.reply,
     isEffect && words.effect,
+    effectsEndpoints(book.model).some(({ effects }) => effects.some(fires)) && words.endpoint,
   );
   return found.length > 0 ? found : [words.nobody];
 }
@@ -105,7 +106,7 @@ function effectInWords(book: Book, effect: Effect, setting: Setting): string {
   return `${parts.join('; ')}.`;
 }
 
-function effectsInWords(book: Book, effects: Effect[], setting: Setting): string[] {
+export function effectsInWords(book: Book, effects: Effect[], setting: Setting): string[] {
   return effects
     .filter((effect) => book.knows(effect.entity))
     .map((effect) => effectInWords(book, effect, setting));
@@ -122,7 +123,7 @@ function writeRows(book: Book, entity: Entity): string[][][] {
 
 function details(book: Book, entity: Entity, transition: Transition): string[] {
   const words = book.words.lifecycles;
-  const { when, input, question, set, effects } = transition;
+  const { when, input, question, ask, set, effects } = transition;
   const setting = settingOf(book, entity, transition);
   const condition = when && fill(book.words.onlyIf, conditionInWords(book, when, setting));
   if (!book.may(entity.name, transition.name)) return lines(condition);
@@ -133,6 +134,7 @@ function details(book: Book, entity: Entity, transition: Transition): string[] {
     condition,
     question && fill(words.confirm, templateInWords(book, question, setting)),
     input.length > 0 && fill(words.asks, book.quoted(input.map(({ label }) => label))),
+    ask && fill(words.calls, book.quoted([getNamed(book.model.calls, ask).label])),
     known
       .filter(({ field }) => !cleared.includes(field))
       .map(({ field, value }) =>
@@ -140,6 +142,7 @@ function details(book: Book, entity: Entity, transition: Transition): string[] {
       ),
     cleared.length > 0 && fill(words.clears, labels(cleared)),
     effectsInWords(book, effects, setting),
+    transition.open && words.opens,
     transition.waits !== undefined && (transition.waits ? words.waits : words.neverWaits),
   );
 }

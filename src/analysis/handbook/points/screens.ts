@@ -1,8 +1,10 @@
 import type { Block } from '../../../core/api/handbook.ts';
+import type { Endpoint } from '../../../core/model/endpoint.ts';
 import type { Screen } from '../../../core/model/screen.ts';
 import { contentOf } from '../../../core/model/screen-kinds.ts';
 import { type Book, fill, lines, table } from '../book.ts';
-import { conditionInWords } from '../clauses.ts';
+import { conditionInWords, valueInWords } from '../clauses.ts';
+import { effectsInWords } from './lifecycles.ts';
 
 function shows(book: Book, screen: Screen): string[] {
   const words = book.words.screens;
@@ -24,6 +26,21 @@ function shows(book: Book, screen: Screen): string[] {
   );
 }
 
+function endpointRow(book: Book, endpoint: Endpoint): string[][] {
+  const words = book.words.screens;
+  const setting = { addressed: false };
+  const does =
+    'module' in endpoint
+      ? [fill(words.module, endpoint.module)]
+      : lines(
+          endpoint.when && fill(book.words.onlyIf, conditionInWords(book, endpoint.when, setting)),
+          effectsInWords(book, endpoint.effects, setting),
+          endpoint.once && fill(words.once, valueInWords(book, endpoint.once, setting)),
+        );
+  const sender = endpoint.verify ? fill(words.holder, endpoint.verify.secret) : words.anybody;
+  return [[words.endpoint, endpoint.route], does, [sender]];
+}
+
 export function screenBlocks(book: Book, title: string): Block[] {
   const words = book.words.screens;
   const rows = (book.reader ?? book.model).screens.map((screen) => [
@@ -31,5 +48,8 @@ export function screenBlocks(book: Book, title: string): Block[] {
     shows(book, screen),
     book.reader ? [] : [screen.for ? book.roleLabels(screen.for).join(', ') : words.everyone],
   ]);
-  return table(title, words.head, rows);
+  const endpoints = book.reader
+    ? []
+    : (book.model.endpoints ?? []).map((it) => endpointRow(book, it));
+  return table(title, words.head, [...rows, ...endpoints]);
 }

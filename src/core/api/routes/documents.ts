@@ -60,6 +60,7 @@ export const DOCUMENT_ROUTES = {
   },
   'GET /api/calendars/:secret': {
     id: 'readSubscription',
+    bySecret: true,
     summary: 'The events of a subscription, as iCalendar',
     anyQuery: true,
     result: BYTES,

@@ -364,6 +364,12 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       resumed: 'Zustellungen fortgesetzt',
       noDeliveries: 'Hier stehen Aufrufe anderer Systeme und E-Mails.',
       timers: 'Fristen',
+      answer: (words) => `Antwort: ${words}`,
+      arrivals: 'Eingänge',
+      noArrivals: 'Hier stehen Anfragen anderer Systeme.',
+      endpoint: 'Endpunkt',
+      arrived: 'Eingegangen',
+      key: 'Schlüssel',
       noTimers: 'Hier stehen Schritte, die das System von selbst ausführt.',
       all: 'Alle',
       statuses: {
@@ -374,6 +380,10 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
         cancelled: 'Abgebrochen',
         skipped: 'Übersprungen',
         refused: 'Abgelehnt',
+        done: 'Erledigt',
+        ignored: 'Übergangen',
+        repeated: 'Wiederholt',
+        unverified: 'Nicht bestätigt',
       },
       recipient: 'Für',
       call: 'Aufruf',
@@ -456,6 +466,9 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       notJson: 'Der Inhalt ist kein gültiges JSON.',
       reply: 'Antwort senden',
       replied: 'Antwort gesendet',
+      play: 'Anfrage nachspielen',
+      playText: 'Sie gilt als signiert.',
+      asHtml: 'Als HTML',
     },
     limits: {
       places: (count) =>

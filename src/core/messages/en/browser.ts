@@ -360,6 +360,12 @@ export function browser(format: CountFormat) {
       resumed: 'Deliveries resumed',
       noDeliveries: 'Calls to other systems and emails are listed here.',
       timers: 'Timers',
+      answer: (words: string) => `They answered: ${words}`,
+      arrivals: 'Arrivals',
+      noArrivals: 'Requests from other systems are listed here.',
+      endpoint: 'Endpoint',
+      arrived: 'Arrived',
+      key: 'Key',
       noTimers: 'Steps that the system takes by itself are listed here.',
       all: 'All',
       statuses: {
@@ -370,6 +376,10 @@ export function browser(format: CountFormat) {
         cancelled: 'Cancelled',
         skipped: 'Skipped',
         refused: 'Refused',
+        done: 'Done',
+        ignored: 'Ignored',
+        repeated: 'Repeated',
+        unverified: 'Not verified',
       },
       recipient: 'For',
       call: 'Call',
@@ -446,6 +456,9 @@ export function browser(format: CountFormat) {
       notJson: 'The body is not valid JSON.',
       reply: 'Send reply',
       replied: 'Reply sent',
+      play: 'Play a request',
+      playText: 'It is taken as if it were signed.',
+      asHtml: 'As HTML',
     },
     limits: {
       places: (count: string) =>
