@@ -55,6 +55,7 @@ describe.skipIf(!browserAvailable || !PDF_READERS)('documents', () => {
     const save = (text) => writeFileSync(join(site.folder(), 'parts.typ'), text);
     save('#let greeting = nothing');
     await expect(page.getByRole('alert').filter({ hasText: 'parts.typ:1' })).toBeVisible();
+    expect(page.mishaps.splice(0)).toContainEqual(expect.stringMatching(/^500 .*original$/));
     save('#let greeting = "Howdy"');
     const framed = await page.request.get(await page.getByTitle('Preview').getAttribute('src'));
     expect(pagesOf({ bytes: await framed.body() })[0]).toContain('INV-0002 Howdy Acme');

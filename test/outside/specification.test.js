@@ -63,7 +63,7 @@ test.each([
   [
     'a grant by link that is tied to nothing',
     { roles: 'guest: { byLink: { entity: Bill }, grants: [{ entity: Note, can: [read] }] }' },
-    /linked/,
+    /every link's holder/,
   ],
   [
     'a role that includes a link role',

@@ -34,7 +34,7 @@ const TRIALS = [
   },
   {
     file: 'core/model/call.ts',
-    after: '  action:',
+    after: '  isAsked?: true;\n  when?: Expression;\n  action:',
     insert: "{ kind: 'trialCall' } |",
     lackedBy: [
       'core/model/call-kinds.ts',
@@ -46,7 +46,7 @@ const TRIALS = [
       'engine/erasure/shown.ts',
       'scenarios/read/calls.ts',
       'server/workers/sender.ts',
-      'server/routes/dev.ts',
+      'server/routes/dev-calls.ts',
       'analysis/diff/calls.ts',
       'analysis/diff/calls.ts',
       'analysis/handbook/points/calls.ts',

@@ -63,7 +63,7 @@ function contentOf(context: Context, draft: ValueOf<typeof endpoint>, hasFile: H
   }
   return {
     when: conditionOf(scope, draft.when),
-    once: draft.once && valueFrom(scope, draft.once, TEXT),
+    once: draft.once && isExpression(draft.once) ? valueFrom(scope, draft.once, TEXT) : undefined,
     effects: (draft.effects ?? []).flatMap((own) => buildEffect(scope, own) ?? []),
   };
 }
