@@ -14,7 +14,7 @@ screens:
     for: [public]
     table: { entity: Event, columns: [name, place, length, price], sort: name }
   /dates:
-    title: Dates
+    title: Free seats
     for: [public]
     table:
       entity: Slot
@@ -126,12 +126,12 @@ entities:
           startsAt: =record.startsAt
           place: =record.place
           price: =record.price
-        qr: { number: =record.number }
+        qr: { number: "=record.state == 'confirmed' ? record.number : null" }
       appointment:
         label: Add to calendar
         name: "{{ record.number }}.ics"
         calendar:
-          start: =record.startsAt
+          start: "=record.state == 'confirmed' ? record.startsAt : null"
           end: =record.slot.endsAt
           summary: "{{ record.slot.event.name }}"
           location: "{{ record.place }}"
@@ -272,7 +272,7 @@ calls:
     notify:
       to: =record.email
       subject: "A seat is free: {{ record.slot }}"
-      text: "Take it within {{ OFFER_LASTS }} at {{ link(record, 'guest') }}"
+      text: "Take it by {{ now + OFFER_LASTS }} at {{ link(record, 'guest') }}"
   remindGuest:
     on: [Booking.remind]
     notify:

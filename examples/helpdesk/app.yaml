@@ -250,8 +250,8 @@ roles:
     grants:
       - entity: Ticket
         can: [read, rate]
-        # An address counts only once it is confirmed.
-        where: "record.customer == null ? record.contactEmail == user.email : record.customer == user"
+        # `user.email` is in lower case, and counts only once it is confirmed.
+        where: "record.customer == null ? lower(record.contactEmail) == user.email : record.customer == user"
         fields:
           &forCustomers [
             number,
@@ -272,14 +272,14 @@ roles:
         can: [read]
         where: >
           !record.internal && (record.ticket.customer == null
-          ? record.ticket.contactEmail == user.email : record.ticket.customer == user)
+          ? lower(record.ticket.contactEmail) == user.email : record.ticket.customer == user)
         except: [internal, fromCustomer]
         history: false
       - entity: Reply
         can: [create]
         where: >
           record.ticket.customer == null
-          ? record.ticket.contactEmail == user.email : record.ticket.customer == user
+          ? lower(record.ticket.contactEmail) == user.email : record.ticket.customer == user
         fields: [ticket, text, attachments]
       # Customers know the agents by name, but not one another.
       - entity: User

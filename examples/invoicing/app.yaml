@@ -346,6 +346,7 @@ rules:
       error: OTHER_CURRENCY
       field: currency
     somethingToPay: &somethingToPay { check: record.total > 0, error: NOTHING_TO_PAY, field: lines }
+    somewhereToPay: { on: [pay], check: response.body.url != null, error: NO_CHECKOUT }
     neverOverpaid:
       never: record.paid + record.credited > record.total
     numberedExactlyWhenIssued:

@@ -8,6 +8,9 @@ import { migrate } from './migration/migrate.ts';
 import { type Change, MigrationRefused } from './migration/plan.ts';
 import { refreshConstants } from './revision.ts';
 
+/** The origin of links until a server has an address. */
+export const UNSERVED_ORIGIN = 'http://localhost';
+
 export type AppOptions = Partial<Pick<App, 'clock' | 'newId' | 'sendsMail' | 'origin' | 'observe'>>;
 
 /** Does not touch the database. Ids rise with time, so they keep creation order. */
@@ -16,7 +19,7 @@ export function appOf(model: Model, database: Database, options: AppOptions = {}
     clock: Date.now,
     newId: () => uuid(),
     sendsMail: false,
-    origin: 'http://localhost',
+    origin: UNSERVED_ORIGIN,
     constants: firstValuesOf(model),
   };
   return { model, database, revision: revisionOf(model), ...defaults, ...options };

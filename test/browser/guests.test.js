@@ -23,13 +23,20 @@ describe.skipIf(!browserAvailable)('booking', () => {
     await page.getByRole('link', { name: '/_/link#' }).click();
     await expectState(page, 'Confirmed');
     await expectAccessible(page);
+    await page.reload();
+    await expect(page.getByRole('button', { name: 'Add to calendar' })).toBeInViewport({
+      ratio: 1,
+    });
     await press(page, 'Cancel the booking');
     await press(page.getByRole('dialog'), 'Cancel the booking');
     await expectState(page, 'Cancelled');
+    await page.goto('/events');
+    await expect(page.getByRole('link', { name: 'Sign in' })).toBeVisible();
 
     const author = await site.open('Ada', '/_/dev/calls');
     const mail = author.getByRole('listitem').filter({ hasText: 'To: gus@example.com' }).last();
     await expect(mail.getByRole('link', { name: /\.(pdf|ics)$/ })).toHaveCount(2);
+    await expect(author.getByText('http://localhost/')).toHaveCount(0);
     await mail.getByText('As HTML').click();
     await expect(mail.frameLocator('iframe').getByRole('heading')).toContainText('Your seat');
   });

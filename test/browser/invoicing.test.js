@@ -70,6 +70,13 @@ describe.skipIf(!browserAvailable)('an invoice, from its issue to its payment', 
       await customer.goto(link);
       await expectState(customer, 'Sent');
       await expectAccessible(customer);
+      const { answer } = provider;
+      provider.answer = (_, response) => response.writeHead(500).end();
+      await press(customer, 'Pay');
+      await expect(customer.getByText('does not work just now')).toHaveText(
+        /or pay by transfer\.$/,
+      );
+      Object.assign(provider, { answer, requests: [] });
       await press(customer, 'Pay');
       await expect(customer.locator('h1')).toHaveText('Your card');
       expect(customer.mishaps.splice(0)).toContain(`${provider.url}/pay/1`);

@@ -115,6 +115,19 @@ onEachDatabase((kind) => {
   });
 });
 
+test('a notice that comes before its record is refused, and counts when it is sent again', async () => {
+  const effect = /\{ create: Payment.*\} \}\]/;
+  const update =
+    '{ update: "=Payment.find(p, p.reference == request.body.id)", values: { amount: 1 } }]';
+  const site = await startApp(hooks().replace(effect, update), undefined, {
+    env: { HOOK_SECRET: SECRET },
+  });
+  const post = async () => (await postSigned(await site.serve(), '/hooks/in', paid('a'))).status;
+  expect(await post()).toBe(404);
+  const { id } = await site.system.create('Payment', { reference: 'a' });
+  expect([await post(), (await site.system.get('Payment', id)).amount]).toEqual([204, '1.00']);
+});
+
 const STRIPE_BODY = '{"id": "evt_é"}';
 
 test.each([

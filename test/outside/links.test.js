@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { actorForSecret } from '../../src/engine/links/secrets.ts';
+import { openApp } from '../../src/engine/open.ts';
 import { passwordLink } from '../../src/server/identity/accounts.ts';
-import { startApp } from '../support/app.js';
+import { modelOf, startApp } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
 import { httpClient } from '../support/http.js';
 import { launch } from '../support/process.js';
@@ -103,10 +105,21 @@ onEachDatabase((kind) => {
     expect((await scene.guest.get(scene.path)).body.code).toBe('UNAUTHENTICATED');
   });
 
+  test('a shorter `expires` also shortens the links that are out', async () => {
+    const { site, guest } = await start();
+    const { database, clock } = site.app;
+    const app = await openApp(modelOf(BOOKINGS.replace('90d', '1d')), database, { clock });
+    expect(await actorForSecret(app, guest.token)).toBeDefined();
+    await site.wait(DAY);
+    expect(await actorForSecret(app, guest.token)).toBeUndefined();
+  });
+
   test('a secret that was shown, mailed or posted works, and is in no table and no log', async () => {
     const [smtp, sms] = [await mailReceiver(), await httpReceiver()];
     // A receiver that repeats what it was sent must not get the secret stored as its answer.
     sms.answer = ({ body }, response) => response.writeHead(400).end(body);
+    smtp.answer = (done) =>
+      done(Object.assign(new Error(`Listed: ${smtp.mails[0].text}`), { responseCode: 554 }));
     const folder = folderWith({ 'app.yaml': BOOKINGS });
     const site = await startApp(folder, kind);
     const server = launch(['serve', folder, '--database', site.location, '--port', '0'], {

@@ -2,11 +2,13 @@ import { expect, test } from 'vitest';
 import { passwordLink } from '../../src/server/identity/accounts.ts';
 import { startApp } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
+import { eventually, mailReceiver } from '../support/receivers.js';
 import { folderWith } from './support.js';
 
 const APP = `
 screens:
   /v1/:what/*: { endpoint: { module: api.ts } }
+  /posts: { calendar: { entity: Post, start: createdAt } }
 entities:
   Post: { fields: { title: { type: text, required: true }, readBy: email, picture: file } }
 roles:
@@ -56,11 +58,16 @@ const ANN = { name: 'Ann', email: 'ann@example.com', password: 'three plain word
 onEachDatabase((kind) => {
   async function start() {
     const folder = folderWith({ 'app.yaml': APP, 'api.ts': API, 'titles.ts': TITLES });
-    const site = await startApp(folder, kind, { folder });
+    const smtp = await mailReceiver();
+    const site = await startApp(folder, kind, {
+      folder,
+      sendsMail: true,
+      env: { SMTP_URL: smtp.url },
+    });
     const http = await site.http();
     const call = (what, body, token) =>
       http.post(`/v1/${what}/`, body, token && { authorization: `Token ${token}` });
-    return { site, http, call };
+    return { site, http, call, smtp };
   }
 
   test('a TypeScript module answers with its parameters and headers, and its errors stay private', async () => {
@@ -101,20 +108,34 @@ onEachDatabase((kind) => {
   });
 
   test('an address from `accounts` counts for nothing until a reset confirms it, which shuts the earlier holder out', async () => {
-    const { site, http, call } = await start();
+    const { site, http, call, smtp } = await start();
     await site.system.create('Post', { title: 'For Ann', readBy: ANN.email });
     expect((await call('add', { ...ANN, email: 'ann@example.org', role: 'staff' })).status).toBe(
       422,
     );
-    const { person, token } = (await call('add', ANN)).body;
+    const { person } = (await call('add', ANN)).body;
     expect(person).toMatchObject({ email: ANN.email, roles: ['member'] });
+    const handedOver = new URL(await passwordLink(site.app, person.id)).hash.slice(1);
+    await http.post('/api/password/reset', { token: handedOver, password: ANN.password });
+    const { token } = (await call('signIn', ANN)).body;
     expect((await call('theirs', {}, token)).body).toEqual([]);
+    const cookie = (
+      await http.post('/api/session', { email: ANN.email, password: ANN.password })
+    ).headers
+      .get('set-cookie')
+      .split(';')[0];
+    const feed = new URL(
+      (await http.post('/api/calendars', { screen: '/posts' }, { cookie })).body.url,
+    ).pathname;
+    expect((await http.get(feed)).status).toBe(200);
 
-    const link = new URL(await passwordLink(site.app, person.id)).hash.slice(1);
+    await http.post('/api/password/forgot', { email: ANN.email });
+    const link = await eventually(() => /#(\S+)/.exec(smtp.mails[0].text)[1]);
     const password = 'four more plain words';
     await http.post('/api/password/reset', { token: link, password });
     expect((await call('theirs', {}, token)).status).toBe(401);
     expect((await call('signIn', ANN)).status).toBe(401);
+    expect((await http.get(feed)).status).toBe(404);
     const { token: own } = (await call('signIn', { ...ANN, password })).body;
     expect((await call('theirs', {}, own)).body).toEqual(['For Ann']);
 

@@ -266,7 +266,7 @@ onEachDatabase((database) => {
     expect(digest).toMatchObject({
       recipients: [owner.email],
       subject: '2 notifications from Shop',
-      html: false,
+      html: expect.stringContaining('&#60;b&#62;'),
     });
     for (const id of ids.slice(0, 2))
       expect(digest.text).toContain(`${admin.url}/_/records/Order/${id}`);

@@ -265,7 +265,10 @@ onEachDatabase((database) => {
     await abe.update('Ticket', misfiled.id, { customer: dot.id });
     await site.wait(5000);
     await drained(site);
-    expect(smtp.mails).toMatchObject([{ recipients: [dot.email], text: 'For Dot\n' }]);
+    expect(smtp.mails.map(({ recipients, text }) => `${recipients} ${text}`).sort()).toEqual([
+      expect.stringMatching(/^dot@example.com Follow and answer it/),
+      expect.stringMatching(/^dot@example.com For Dot\n/),
+    ]);
   });
 
   test('what unsent mail shows follows a rename', async () => {

@@ -33,7 +33,7 @@ scenarios:
       name: earlier
       values:
         contactName: Cal
-        contactEmail: cal@example.com
+        contactEmail: Cal@Example.com
         subject: Hello
         description: It is me.
     - { as: dot, read: $earlier, error: NOT_FOUND }

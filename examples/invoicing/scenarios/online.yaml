@@ -37,6 +37,7 @@ scenarios:
 
   paying sends the client to the provider, whose notice counts once:
     - { as: *client, do: pay, on: $first, reply: { status: 500 }, error: NO_CHECKOUT }
+    - { as: *client, do: pay, on: $first, reply: { body: { id: 1 } }, error: NO_CHECKOUT }
     - as: *client
       do: pay
       on: $first

@@ -47,8 +47,6 @@ async function queueDue(writing: WriteContext): Promise<void> {
     await schedulesTable.all(transaction),
     Date.parse(writing.now),
   ];
-  for (const { call } of rows)
-    if (!findNamed(calls, call)) await schedulesTable.remove(transaction, call);
   for (const call of calls) {
     const due = dueAt(app.model, rows, call);
     if (due !== undefined && due > now) continue;
@@ -60,6 +58,12 @@ async function queueDue(writing: WriteContext): Promise<void> {
     });
     if (due !== undefined) await run({ ...writing, audience: 'visitor' }, call);
   }
+}
+
+/** For a migration. A schedule that comes back later must not count as having missed its runs. */
+export async function forgetRemovedSchedules({ app, transaction }: WriteContext): Promise<void> {
+  for (const { call } of await schedulesTable.all(transaction))
+    if (!findNamed(scheduledCalls(app.model), call)) await schedulesTable.remove(transaction, call);
 }
 
 /** Queues the calls whose time has come, and gives the time of the next. */

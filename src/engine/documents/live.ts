@@ -27,13 +27,14 @@ const contentOf = byKind<Document, Promise<FixedPdf | FixedCalendar>, [Reading]>
     const data = { ...forms, ...frameOf(reader.app.model, document, name), qr };
     return { kind: 'pdf', template: document.template, data };
   },
-  async calendar(document, { view, record }) {
+  async calendar(document, { reader, view, record }) {
     const start = (await view.value(document.start)) as string | null;
     if (start === null) return { kind: 'calendar', event: null };
     const event = {
       uid: eventUid(record.id, document.name),
       sequence: Number(record.version),
-      changedAt: record.updatedAt as string,
+      // The reader may not be allowed `updatedAt`, and the sequence tells versions apart.
+      changedAt: reader.now,
       start,
       end: document.end ? ((await view.value(document.end)) as string | null) : null,
       summary: await view.text(document.summary),

@@ -4,7 +4,6 @@ import { findNamed } from '../../core/model/model.ts';
 import type { Value } from '../../core/values/value.ts';
 import type { DocumentUse } from '../../store/tables/documents.ts';
 import type { Context } from '../context.ts';
-import { readableIds } from '../read/get.ts';
 import { grantedFields } from '../read/granted-fields.ts';
 import { UseFinder } from '../read/uses.ts';
 
@@ -27,8 +26,8 @@ export async function usesOf(
 }
 
 /**
- * Whether the actor reads all of these fields now. Where the record or the field no longer exists,
- * it is enough that one of their grants would cover it.
+ * Whether the actor reads all of these fields now. No condition can be tested on a record that has been
+ * deleted, so that takes a grant without one.
  */
 export async function readsAll(reader: Context, uses: DocumentUse[]): Promise<boolean> {
   const { model } = reader.app;
@@ -43,9 +42,7 @@ export async function readsAll(reader: Context, uses: DocumentUse[]): Promise<bo
     if (!granted.has(source))
       granted.set(source, await grantedFields(reader, entity, source, 'read'));
     const fields = granted.get(source);
-    if (fields && findNamed(entity.fields, field) && !findNamed(fields, field)) return false;
-    if (!fields && (await readableIds({ ...reader, actor: 'system' }, name, [source])).size > 0)
-      return false;
+    if (!fields || (findNamed(entity.fields, field) && !findNamed(fields, field))) return false;
   }
   return true;
 }

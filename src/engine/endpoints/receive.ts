@@ -42,7 +42,9 @@ export async function runEndpoint(
       !(await seenTable.add(writing.transaction, route, hash('sha256', String(key)), writing.now))
     )
       return;
-    for (const effect of effects) await runEffect(writing, STEPS, effect, variables);
+    // A notice may come before its record exists. It must not use up its key then.
+    for (const effect of effects)
+      await runEffect(writing, STEPS, effect, variables, { mustFind: true });
     await runAutomaticTransitions(writing);
     if (once) await arrivalsTable.settle(writing.transaction, route, once);
     outcome = 'done';

@@ -15,6 +15,7 @@ import {
 import { dropIndexes, isUnique, syncIndexes } from '../../store/schema/indexes.ts';
 import type { Layout } from '../../store/schema/layout.ts';
 import { tableName } from '../../store/schema/names.ts';
+import { forgetRemovedSchedules } from '../calls/schedules.ts';
 import type { WriteContext } from '../write/write-context.ts';
 import { planConstraints, planRules, planUniqueness } from './checks.ts';
 import { migrateConstants } from './constants.ts';
@@ -105,6 +106,7 @@ export async function applyChanges(outer: WriteContext, layout: Layout): Promise
   await planDocuments(writing, plan);
   await migrateLinks(writing, plan);
   await planEndpoints(writing, plan);
+  await forgetRemovedSchedules(writing);
   if (!plan.has('blocked')) await syncIndexes(transaction, app.model);
   return plan;
 }

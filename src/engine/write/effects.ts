@@ -7,6 +7,7 @@ import type { Entity } from '../../core/model/entity.ts';
 import type { Effect } from '../../core/model/lifecycle.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { asList, identity, type Row, type Values } from '../../core/values/value.ts';
+import { notFound } from '../context.ts';
 import { explained } from '../explain/explained.ts';
 import { endLinks } from '../links/end.ts';
 import { holds, resolve, resolveAll } from '../resolve.ts';
@@ -92,12 +93,13 @@ async function applyEffect(effect: Effect, run: Run): Promise<void> {
   }
 }
 
-/** Runs one effect, once for each item of its `each`. */
+/** Runs one effect, once for each item of its `each`. A null target is passed over, unless it `mustFind` one. */
 export async function runEffect(
   writing: WriteContext,
   steps: Steps,
   effect: Effect,
   shared: Values,
+  { mustFind = false } = {},
 ): Promise<void> {
   const entity = getNamed(writing.app.model.entities, effect.entity);
   const { target } = traitsOfEffect(effect);
@@ -115,7 +117,9 @@ export async function runEffect(
     const variables = { ...shared, item };
     if (!(await holds(writing, effect.when, variables))) continue;
     const values = await resolveAll(writing, effect.values, variables);
-    const ids = target ? asList(identity(await resolve(writing, target, variables))) : [];
+    const found = target ? identity(await resolve(writing, target, variables)) : [];
+    if (found === null && mustFind) throw notFound(entity);
+    const ids = asList(found);
     await applyEffect(effect, {
       writing: deeper(writing),
       steps,

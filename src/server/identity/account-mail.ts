@@ -88,7 +88,10 @@ async function wordsFor(writing: WriteContext, { purpose, address }: Request, co
     (await isLinked(transaction, person.id)) && !(await storedPassword(transaction, person.id));
   if (company && isCompanyOnly) return words.useCompany(name, company, app.origin);
   const lifetime = purpose === 'invitation' ? undefined : HOUR;
-  const secret = await issue(app, transaction, 'password', person.id, { lifetime });
+  const secret = await issue(app, transaction, 'password', person.id, {
+    lifetime,
+    address: person.email,
+  });
   const kind = purpose === 'signUp' ? 'alreadySignedUp' : purpose;
   return words[kind](name, linkTo(app, 'password', secret));
 }

@@ -120,7 +120,11 @@ export async function resetPassword(
   return inWrite(app, 'visitor', async (writing) => {
     const person = await holderOf(app, link, writing.transaction);
     if (!person) throw spentLink();
-    return replacePassword(writing, await confirmAddress(writing, person), hash, byPassword(from));
+    // A link that was handed over in person shows nothing about the address.
+    const wasMailed =
+      (await findCredential(app, writing.transaction, link))?.address === person.email;
+    const holder = wasMailed ? await confirmAddress(writing, person) : person;
+    return replacePassword(writing, holder, hash, byPassword(from));
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Person } from '../../core/access/actor.ts';
 import type { WriteContext } from '../../engine/write/write-context.ts';
+import { credentialsTable } from '../../store/tables/credentials.ts';
 import { passwordsTable } from '../../store/tables/passwords.ts';
 import { unconfirmedTable } from '../../store/tables/unconfirmed.ts';
 import { removeSecondFactor } from './second-factor.ts';
@@ -19,6 +20,7 @@ export async function confirmAddress(
   await passwordsTable.remove(writing.transaction, person.id);
   await removeSecondFactor(writing, person.id);
   await revokeTokens(writing, person.id);
+  await credentialsTable.removeAll(writing.transaction, 'calendar', person.id);
   await endSessions(writing, person.id);
   return person;
 }

@@ -9,7 +9,7 @@ import { asList, isValues, type Value, type Values } from '../../core/values/val
 import { audit } from '../../engine/audit.ts';
 import { type App, type Context, contextOf, entityNamed } from '../../engine/context.ts';
 import { fieldView, namedOnly } from '../../engine/guidance/describe.ts';
-import { isKnownAddress } from '../../engine/people.ts';
+import { isKnownAddress, personByEmail } from '../../engine/people.ts';
 import { readableIds } from '../../engine/read/get.ts';
 import { UNKNOWN } from '../../engine/write/references.ts';
 import { inWrite } from '../../engine/write/write.ts';
@@ -42,7 +42,16 @@ export function invitationLink(
   const address = given.toLowerCase();
   return inWrite(app, 'system', async (writing) => {
     const isOpen = findNamed(rolesOpenTo(app.model, address), invitation.role);
-    if (!isOpen || (await isKnownAddress(writing, address))) return undefined;
+    if (!isOpen) return undefined;
+    const holder = await personByEmail(writing, address);
+    // A stranger may have made that account. Choosing a password takes it over.
+    if (holder?.unconfirmed)
+      return linkTo(
+        app,
+        'password',
+        await issue(app, writing.transaction, 'password', holder.id, { address }),
+      );
+    if (await isKnownAddress(writing, address)) return undefined;
     const details = { address, name: JSON.stringify(invitation), lifetime: INVITATION_LIFETIME };
     return linkTo(app, 'sign-up', await issue(app, writing.transaction, 'signUp', null, details));
   });

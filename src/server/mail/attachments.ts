@@ -2,6 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { findNamed } from '../../core/model/model.ts';
 import type { DeliveryRow, MailPayload } from '../../engine/calls/delivery.ts';
 import { storedFile } from '../../engine/files/storage.ts';
+import { documentsTable } from '../../store/tables/documents.ts';
 import type { Site } from '../site.ts';
 
 /** Encoded, this is a little under the 25 MB that the large providers take. */
@@ -27,7 +28,10 @@ async function opened({ app, folder }: Site, delivery: DeliveryRow, part: Part) 
     part.document,
   );
   const template = declared?.kind === 'pdf' ? declared.template : undefined;
-  const { fixed } = part;
+  // A record that has been deleted since took its kept file along, but the mail has the values.
+  const { kept } = part.fixed;
+  const isGone = kept && !(await documentsTable.byKey(app.database, kept));
+  const fixed = isGone ? { ...part.fixed, kept: undefined } : part.fixed;
   const made = await renderDocument(
     { app, folder },
     fixed.kind === 'pdf' ? { ...fixed, template } : fixed,

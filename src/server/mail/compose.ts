@@ -4,6 +4,7 @@ import type { DeliveryRow, MailPayload } from '../../engine/calls/delivery.ts';
 import { canStillRead } from '../../engine/calls/sources.ts';
 import { type App, contextOf, messagesOf } from '../../engine/context.ts';
 import { withLinks } from '../../engine/links/unsent.ts';
+import { UNSERVED_ORIGIN } from '../../engine/open.ts';
 import { personById } from '../../engine/people.ts';
 import { type NotificationRow, notificationsTable } from '../../store/tables/notifications.ts';
 import { ACCOUNT_MAIL } from '../../store/tables/outbox.ts';
@@ -75,12 +76,19 @@ async function composeNotifications(
   for (const note of notes)
     sections.push({
       heading: note.subject,
-      text: note.text,
+      // A demo is played before its server starts.
+      text: site.dev ? note.text.replaceAll(`${UNSERVED_ORIGIN}/`, `${app.origin}/`) : note.text,
       action: await actionOf(app, to, note, invite),
     });
   if (tooLarge.length > 0) sections.push({ text: words.tooLarge(tooLarge.join(', ')) });
   const plain = sections.map(({ heading, text, action }) =>
-    [isDigest && heading, text, action?.url].filter(Boolean).join(isDigest ? '\n' : '\n\n'),
+    [
+      isDigest && heading,
+      text,
+      action?.label === words.join ? `${action.label}: ${action.url}` : action?.url,
+    ]
+      .filter(Boolean)
+      .join(isDigest ? '\n' : '\n\n'),
   );
   const { purpose } = app.model;
   const subject = isDigest

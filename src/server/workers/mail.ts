@@ -27,6 +27,9 @@ async function senderOf({ app, env }: Site, { from }: Mail) {
   return { name: from, address: parse(env.MAIL_FROM, { flatten: true })[0]?.address ?? '' };
 }
 
+/** A spam filter may quote the address of a link, whose secret must not be stored. */
+const withoutSecrets = (words: string) => words.replace(/nfl?_[\w-]{8,}/gi, '[secret]');
+
 async function send(site: Site, url: string, id: string, mail: Mail): Promise<Attempt> {
   const { to, subject, text, html, replyTo, attached } = mail;
   try {
@@ -47,7 +50,7 @@ async function send(site: Site, url: string, id: string, mail: Mail): Promise<At
       headers: { 'Auto-Submitted': 'auto-generated' },
       messageId: `<${id}@ninefold>`,
     });
-    return { result: 'success', words: response };
+    return { result: 'success', words: response && withoutSecrets(response) };
   } catch (error) {
     const {
       code = 'error',
@@ -59,7 +62,7 @@ async function send(site: Site, url: string, id: string, mail: Mail): Promise<At
     return {
       result: isFinal ? 'failure' : 'retry',
       reason: (m) => m.deliveries.mailRefused(String(responseCode || code)),
-      words: response,
+      words: response && withoutSecrets(response),
     };
   }
 }

@@ -35,7 +35,7 @@ export const arrivalsTable = {
   /** Once a key has taken effect, the earlier refusals of it need no retry. */
   settle: (transaction: Connection, route: string, once: string) =>
     transaction.run(
-      "UPDATE nf_arrivals SET outcome = 'repeated', body = NULL WHERE route = $1 AND once = $2 AND body IS NOT NULL",
+      "UPDATE nf_arrivals SET outcome = 'repeated', reason = NULL, body = NULL WHERE route = $1 AND once = $2 AND body IS NOT NULL",
       [route, once],
     ),
 

@@ -80,6 +80,14 @@ export const linksTable = {
       )
     ).length > 0,
 
+  spans: async (reader: Reader, role: string) =>
+    (await reader.cells('SELECT hash, created_at, expires_at FROM nf_links WHERE role = $1', [
+      role,
+    ])) as [hash: string, createdAt: string, expiresAt: string | null][],
+
+  expireAt: (transaction: Connection, hash: string, time: string) =>
+    transaction.run('UPDATE nf_links SET expires_at = $2 WHERE hash = $1', [hash, time]),
+
   removeRecord: removeBy('nf_links', 'record'),
 
   removeExpired: (transaction: Connection, now: string) =>

@@ -1,5 +1,6 @@
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Arrival } from '../../core/api/arrivals.ts';
 import type { Paged } from '../../core/api/records.ts';
 import { refreshData } from '../api/cache.ts';
 import { useWrite } from '../api/idempotency.ts';
@@ -62,8 +63,10 @@ export function QueuePage<
   const write = useWrite();
 
   async function retry(item: Item) {
-    await write(props.retry(item));
-    toast(t.admin.retried);
+    const { outcome, reason } = ((await write(props.retry(item))) ?? {}) as Partial<Arrival>;
+    // An arrival is run at once, so its result is known.
+    if (outcome === 'refused') toastFailure(reason);
+    else toast(outcome ? t.admin.statuses[outcome] : t.admin.retried);
     refreshData();
   }
 

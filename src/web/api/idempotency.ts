@@ -25,7 +25,12 @@ export const newKey = () => `web-${randomKey()}`;
 
 /** Whether a write that failed in this way may have been stored all the same. */
 export function isUnanswered(error: unknown): boolean {
-  return !(error instanceof ApiError) || error.status === 0 || error.status >= 500;
+  if (!(error instanceof ApiError) || error.status === 0) return true;
+  // An error of the specification's own is a refusal, whatever status its author gave it.
+  return (
+    error.status >= 500 &&
+    !(error.faults[0]?.authored && !['INTERNAL', 'UNAVAILABLE'].includes(error.code))
+  );
 }
 
 /** Adds a sentence to what an error tells the person. */

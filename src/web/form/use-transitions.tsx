@@ -5,6 +5,7 @@ import type { RecordView } from '../../core/api/records.ts';
 import { hasRows } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
 import { refreshData } from '../api/cache.ts';
+import { goAway } from '../api/link.ts';
 import { isReadable, useChangeRecord, type WriteResult } from '../api/writes.ts';
 import { t } from '../messages/catalogue.ts';
 import { Dialog } from '../ui/dialog.tsx';
@@ -29,7 +30,7 @@ export function useTransitions(entity: EntityView, onDone?: (written: WriteResul
   function finish(written: WriteResult, { record, transition }: Step) {
     if (written._open) {
       setAsking(null);
-      return location.assign(written._open);
+      return goAway(written._open);
     }
     const moved = isReadable(written) && written.state !== record.state;
     const state = moved ? findNamed(entity.states ?? [], String(written.state)) : undefined;

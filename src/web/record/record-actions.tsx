@@ -31,18 +31,20 @@ export function RecordActions({ entity, record }: RecordProps) {
     if (!isReadable(written)) navigate('/', { replace: true });
   });
   return (
-    <div className="record-actions no-print">
-      {transitionsOpenTo(entity, record).map((transition, index) => (
-        <Button
-          key={transition.name}
-          look={index === 0 && leadsOn(entity, record, transition) ? 'primary' : undefined}
-          title={transition.help}
-          busy={busy}
-          onClick={() => start(record, transition)}
-        >
-          {transition.label}
-        </Button>
-      ))}
+    <div className="record-buttons no-print">
+      <div className="record-actions">
+        {transitionsOpenTo(entity, record).map((transition, index) => (
+          <Button
+            key={transition.name}
+            look={index === 0 && leadsOn(entity, record, transition) ? 'primary' : undefined}
+            title={transition.help}
+            busy={busy}
+            onClick={() => start(record, transition)}
+          >
+            {transition.label}
+          </Button>
+        ))}
+      </div>
       <DocumentButtons entity={entity} records={[record]} />
       {dialog}
     </div>

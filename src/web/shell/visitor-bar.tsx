@@ -16,7 +16,7 @@ export function VisitorBar() {
       <header className="visitor-bar">
         <Brand />
         <Button look="quiet" onClick={leaveLink}>
-          {t.links.leave}
+          {screens.length > 0 ? t.links.leave : t.auth.signIn}
         </Button>
       </header>
     );

@@ -45,7 +45,8 @@ export function toastWriteFailure(error: unknown, repeat: () => void): void {
     repeat();
   }
   const faults = faultsOf(error);
-  show({ text: errorText(error), failed: true, faults, ...(isUnanswered(error) && { retry }) });
+  const text = [errorText(error), ...new Set(faults.flatMap(({ help }) => help ?? []))].join(' ');
+  show({ text, failed: true, faults, ...(isUnanswered(error) && { retry }) });
 }
 
 export function Toasts() {

@@ -35,8 +35,7 @@ export const deliveries = {
     skipped:
       'No text was written, so there is none to send. Mend the cause for next time, and tell them yourself.',
   },
-  askFailed: (call: string) =>
-    `“${call}” did not succeed, so nothing was saved. Please try again later.`,
+  askFailed: (call: string) => `“${call}” did not succeed. Please try again later.`,
   cannotAskHere: 'This step makes a call first, which cannot be done from here.',
   askWaitsForAuthor:
     '`dev` sends no requests. Answer this one under “Calls and emails”, then take the step again.',
