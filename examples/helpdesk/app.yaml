@@ -345,17 +345,23 @@ calls:
       text: "{{ record.subject }}"
   tellCustomer:
     on: [Reply.create]
-    when: "!record.internal && !record.fromCustomer"
+    when: "!record.internal && !record.fromCustomer && record.ticket.customer != null"
     notify:
-      # An address is always mailed. A person is mailed only while they can read the reply.
-      to:
-        - =record.ticket.customer
-        - "=record.ticket.customer == null ? record.ticket.contactEmail : null"
+      # A person is mailed only while they can read the reply.
+      to: =record.ticket.customer
       subject: "{{ record.ticket.number }}: {{ record.ticket.subject }}"
-      text: |
+      text: "{{ record.text }}"
+      attach: [=record.attachments]
+  tellVisitor:
+    on: [Reply.create]
+    when: "!record.internal && !record.fromCustomer && record.ticket.customer == null"
+    notify:
+      to: =record.ticket.contactEmail
+      subject: "{{ record.ticket.number }}: {{ record.ticket.subject }}"
+      text: |-
         {{ record.text }}
 
-        Answer at {{ record.ticket.customer == null ? link(record.ticket, 'requester') : link(record.ticket) }}
+        Answer at {{ link(record.ticket, 'requester') }}
       attach: [=record.attachments]
   tellAgent:
     on: [Reply.create]

@@ -247,7 +247,6 @@ onEachDatabase((database) => {
       sendsMail: true,
       now: '2026-03-02T15:00:00Z',
     });
-    await site.serve();
     const [cal, dot] = [
       await site.person('Cal', ['customer']),
       await site.person('Dot', ['customer']),
@@ -263,6 +262,7 @@ onEachDatabase((database) => {
     await abe.create('Reply', { ticket: misfiled.id, text: 'Not for Cal' });
     await abe.create('Reply', { ticket: visitors.id, text: 'For Dot' });
     await abe.update('Ticket', misfiled.id, { customer: dot.id });
+    await site.serve();
     await site.wait(5000);
     await drained(site);
     expect(smtp.mails.map(({ recipients, text }) => `${recipients} ${text}`).sort()).toEqual([

@@ -55,7 +55,7 @@ scenarios:
         values: { ticket: $question, internal: true, text: A tyre kicker. },
       }
     - { as: abe, do: askCustomer, on: $question, input: { question: Of which plan? } }
-    - { called: tellCustomer, to: [val@example.org], text: /_/link# }
+    - { called: tellVisitor, to: [val@example.org], text: /_/link# }
     - { as: &val { link: requester, of: $question }, list: Reply, count: 1 }
     - { as: *val, read: $abe, hidden: [email] }
     - { as: *val, read: $ticket, error: NOT_FOUND }

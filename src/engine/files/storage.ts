@@ -104,7 +104,6 @@ async function store(
 
 /** A file follows the fields that hold it. Until one does, only the person who uploaded it sees it. */
 async function mayDownload(context: Context, file: FileRow): Promise<boolean> {
-  if (context.actor === 'system') return true;
   const uses = await fileUsesTable.of(context.reader, file.id);
   if (uses.length === 0) return file.person === personOf(context.actor)?.id;
   for (const use of uses.filter(({ removed_at }) => removed_at === null)) {
