@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { analyse, CHECKS } from '../../src/analysis/analyse.ts';
+import { allDiagnostics, analyse, CHECKS } from '../../src/analysis/analyse.ts';
 import { loadSpecification } from '../../src/spec/load.ts';
 import { field, role, rules, screen, testWarnings, transition } from './warnings.js';
 
@@ -8,8 +8,7 @@ describe('shipped specifications', () => {
   const shared = ['expenses', 'northwind'].map((name) => `../shared/specs/${name}`);
   const examples = readdirSync('examples').map((name) => `examples/${name}`);
   test.each([...examples, ...shared.filter(existsSync)])('%s has no diagnostic', async (path) => {
-    const { model, diagnostics } = loadSpecification(path);
-    expect([...diagnostics, ...(await analyse(model))]).toEqual([]);
+    expect(await allDiagnostics(loadSpecification(path))).toEqual([]);
   });
 });
 

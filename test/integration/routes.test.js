@@ -8,6 +8,7 @@ const EVERYTHING = `ninefold: 1
 entities:
   Task:
     fields: { title: text, hours: decimal, file: file, owner: { type: ref, to: User } }
+    documents: { sheet: { values: { title: =record.title } } }
 lifecycles:
   Task:
     initial: open
@@ -18,6 +19,7 @@ roles:
     grants:
       - entity: Task
         can: [read, create, update, delete, comment, import, export, finish]
+  guest: { byLink: { entity: Task, expires: 1d }, grants: [{ entity: Task, can: [read] }] }
 constants:
   HOURS: { value: 8, editableBy: [admin] }
 `;

@@ -88,7 +88,7 @@ test.skipIf(!POSTGRES_URL)('it runs on the PostgreSQL that is named', async () =
     ninefoldTest('examples/expenses', 'scenarios/approval.yaml', '--database', url);
   expect(await run(POSTGRES_URL)).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/\n6 passed, 0 failed\n$/),
+    stdout: expect.stringMatching(/\n8 passed, 0 failed\n$/),
   });
   const absent = Object.assign(new URL(POSTGRES_URL), { pathname: '/no_such_database' });
   const { status, stderr } = await run(absent.href);

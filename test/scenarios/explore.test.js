@@ -152,7 +152,7 @@ describe('what is no finding', () => {
   });
 
   test.each([
-    ['expenses', 500],
+    ['expenses', 1000],
     ['helpdesk', 500],
     ['hiring', 1000],
     ['invoicing', 800],

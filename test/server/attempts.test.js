@@ -17,8 +17,8 @@ function send(env, request = {}) {
     ...request,
   };
   return sendHttp(
+    { env },
     { id: 'one', payload: JSON.stringify(payload) },
-    env,
     new AbortController().signal,
   );
 }

@@ -28,22 +28,26 @@ test.for(LANGUAGES.filter((messages) => messages !== ENGLISH))(
     const refusals = Object.entries(ENGLISH).filter(
       ([name]) => !['labels', 'handbook', 'mail', 'language'].includes(name),
     );
-    const faults = refusals.flatMap(([section, entries]) =>
-      Object.entries(entries).flatMap(([key, english]) => {
-        const parameters = Array.from({ length: english.length }, (_, index) => `#${index}#`);
-        const worded = (entry) =>
-          typeof entry === 'string' ? entry : entry(...parameters.map(asTextOrList));
-        const [own, original] = [worded(messages[section][key]), worded(english)];
-        const lacks = (parameter) => original.includes(parameter) && !own.includes(parameter);
-        const isEnglish = own === original && /[a-z]{2}/.test(own);
-        return isEnglish || (typeof english === 'function' && parameters.some(lacks))
-          ? `${section}.${key}`
-          : [];
-      }),
+    expect(refusals.flatMap(([name, english]) => faultsIn(name, english, messages[name]))).toEqual(
+      [],
     );
-    expect(faults).toEqual([]);
   },
 );
+
+function faultsIn(path, english, translated) {
+  if (typeof english === 'object')
+    return Object.keys(english).flatMap((key) =>
+      faultsIn(`${path}.${key}`, english[key], translated[key]),
+    );
+  const count = typeof english === 'function' ? english.length : 0;
+  const parameters = Array.from({ length: count }, (_, index) => `#${index}#`);
+  const worded = (entry) =>
+    typeof entry === 'string' ? entry : entry(...parameters.map(asTextOrList));
+  const [own, original] = [worded(translated), worded(english)];
+  const lacks = (parameter) => original.includes(parameter) && !own.includes(parameter);
+  const isEnglish = own === original && /[a-z]{2}/.test(own);
+  return isEnglish || parameters.some(lacks) ? [path] : [];
+}
 
 const asTextOrList = (text) => Object.assign(Object(text), { join: () => text });
 

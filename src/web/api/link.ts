@@ -7,7 +7,7 @@ const KEY = 'ninefold.link';
 const AWAY = 'ninefold.link.away';
 
 function heldSecret(): string | null {
-  const given = location.pathname === LINK_PAGE ? location.hash.slice(1) : '';
+  const given = globalThis.location?.pathname === LINK_PAGE ? location.hash.slice(1) : '';
   const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   try {
     if (given) sessionStorage.setItem(KEY, given);

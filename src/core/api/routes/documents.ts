@@ -59,7 +59,7 @@ export const DOCUMENT_ROUTES = {
     query: object(SCREEN),
   },
   'GET /api/calendars/:secret': {
-    id: 'readSubscription',
+    id: 'followCalendar',
     bySecret: true,
     summary: 'The events of a subscription, as iCalendar',
     anyQuery: true,
