@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { allDiagnostics, analyse, CHECKS } from '../../src/analysis/analyse.ts';
+import { allDiagnostics, CHECKS } from '../../src/analysis/analyse.ts';
 import { loadSpecification } from '../../src/spec/load.ts';
 import { field, role, rules, screen, testWarnings, transition } from './warnings.js';
 

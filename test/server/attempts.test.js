@@ -17,7 +17,7 @@ function send(env, request = {}) {
     ...request,
   };
   return sendHttp(
-    { env },
+    { app: { model: { roles: [] } }, env },
     { id: 'one', payload: JSON.stringify(payload) },
     new AbortController().signal,
   );
