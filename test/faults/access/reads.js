@@ -98,10 +98,11 @@ export async function compareTools(table, { app }, actor) {
   const expected = app.model.entities.flatMap((entity) => {
     const { name } = entity;
     const transitions = entity.lifecycle?.transitions ?? [];
+    const hasLinks = app.model.roles.some(({ byLink }) => byLink?.entity === name);
     const tools = {
       read: [`list${name}`, `read${name}`, `history${name}`, `totals${name}`],
       create: `create${name}`,
-      update: `update${name}`,
+      update: [`update${name}`, ...(hasLinks ? [`countLinks_${name}`, `revokeLinks_${name}`] : [])],
       delete: `delete${name}`,
       comment: [`listComments_${name}`, `addComment_${name}`],
       ...Object.fromEntries(transitions.map((it) => [it.name, `do${name}_${it.name}`])),
