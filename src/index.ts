@@ -10,7 +10,8 @@ import { ask } from './server/workers/ask.ts';
 import { formatDiagnostic } from './spec/format-diagnostic.ts';
 import { loadSpecification } from './spec/load.ts';
 
-export type { RecordView } from './core/api/records.ts';
+export type { FileInfo, RecordView, Reference } from './core/api/records.ts';
+export type { RecordOf } from './core/api/typed.ts';
 export { Refusal } from './core/errors.ts';
 export type { EndpointFunction } from './server/endpoints/module.ts';
 export type { CallFunction } from './server/workers/code.ts';

@@ -6,54 +6,96 @@ purpose:
   audience: Guests, and the hosts of classes and tours
   locale: en-GB
   timezone: Europe/Berlin
+  times: viewer
   color: orange
+  logo: logo.svg
 
 screens:
-  /events:
-    title: What is on
-    for: [public]
-    table: { entity: Event, columns: [name, place, length, price], sort: name }
-  /dates:
-    title: Free seats
-    for: [public]
-    table:
-      entity: Slot
-      where: record.startsAt > now
-      columns: [event, startsAt, free]
-      sort: startsAt
-      filters: [event]
-  /book:
-    title: Book a seat
-    for: [public]
-    form:
-      entity: Booking
-      fields: [slot, name, email, voucherCode]
-      done: >
-        Thank you. See whether you have a seat, and change or cancel it, at {{ link(record, 'guest') }}
+  # For hosts. They come first, since a link to a record leads to the first screen that a person sees.
   /calendar:
     title: Calendar
     for: [host]
-    calendar: { entity: Slot, start: startsAt, end: endsAt }
+    calendar: { entity: Slot, where: can('delete'), start: startsAt, end: endsAt, view: week }
   /bookings:
     title: Bookings
     for: [host]
     table:
       entity: Booking
       columns: [number, name, slot, price, state]
-      sort: -createdAt
+      groupBy: startsAt
+      sort: number
       filters: [slot, state]
-  /bookings/:id:
+      totals: [price]
+  /bookings/:number:
+    for: [host]
     record:
       entity: Booking
       sections:
         Seat: [slot, startsAt, place, price]
         Guest: [name, email, voucherCode]
+  /calendar/:id:
+    for: [host]
+    record: { entity: Slot }
+
+  # For guests.
+  /:
+    title: What is on
+    description: Classes and tours that you can book without an account.
+    for: [public]
+    plain: true
+    cards: { entity: Event, sort: name, image: picture, show: [description, place, price] }
+  /events/:slug:
+    description: "{{ record.description }}"
+    plain: true
+    record:
+      entity: Event
+      sections: { About: [description, place, length, price] }
+  /events/:event/dates:
+    title: Choose a date
+    for: [public]
+    params: { event: Event.slug }
+    menu: false
+    plain: true
+    embed: [https://www.example.com]
+    component: screens/slot-picker.tsx
+  /dates:
+    title: Free seats
+    for: [public]
+    plain: true
+    cards:
+      entity: Slot
+      where: record.startsAt > now && record.free > 0
+      sort: startsAt
+      show: [free]
+  /dates/:id:
+    plain: true
+    record:
+      entity: Slot
+      sections: { About: [event, startsAt, endsAt, free] }
+  /book:
+    title: Book a seat
+    for: [public]
+    menu: false
+    plain: true
+    form:
+      entity: Booking
+      fields: [slot, name, email, voucherCode]
+      done: >
+        Thank you. See whether you have a seat, and change or cancel it, at {{ link(record, 'guest') }}
+  /my-booking/:id:
+    for: [guest]
+    plain: true
+    record:
+      entity: Booking
+      sections: { Your booking: [number, startsAt, place, price, name, email] }
 
 entities:
   Event:
     fields:
       name: { type: text, required: true, unique: true }
+      slug: { type: text, unique: true, readonly: true, default: =slug(record.name) }
       description: longtext
+      picture: { type: file, accept: [image/*] }
       place: { type: text, required: true }
       length: { type: duration, required: true, default: 1h, min: 15m }
       capacity: { type: integer, required: true, min: 1, help: For new dates. }
@@ -231,7 +273,9 @@ rules:
 roles:
   public:
     grants:
-      - { entity: Event, can: [read], fields: [name, description, place, length, price] }
+      - entity: Event
+        can: [read]
+        fields: [name, slug, description, picture, place, length, price]
       - { entity: Slot, can: [read], fields: [event, startsAt, endsAt, free] }
       - { entity: Booking, can: [create], fields: [slot, name, email, voucherCode] }
   guest:

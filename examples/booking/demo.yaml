@@ -10,6 +10,7 @@ setup:
     values:
       name: Pottery for beginners
       description: Throw a bowl on the wheel. Clay and firing are included.
+      picture: files/pottery.png
       place: Sample Studio, 5 Mock Street
       length: 2h
       capacity: 2
@@ -17,7 +18,14 @@ setup:
   - as: ada
     create: Event
     name: tour
-    values: { name: Old town walk, place: Specimen Square, length: 90m, capacity: 12, price: 12 }
+    values:
+      name: Old town walk
+      description: Six centuries in ninety minutes, from the market to the harbour.
+      picture: files/town.png
+      place: Specimen Square
+      length: 90m
+      capacity: 12
+      price: 12
   - { as: hana, create: Voucher, values: { code: FRIENDS, discount: 0.2 } }
   - as: hana
     create: Series

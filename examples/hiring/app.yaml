@@ -14,34 +14,123 @@ screens:
     for: [recruiter, interviewer]
     table:
       entity: Job
+      # Open jobs are public, so a member also reads those of other companies.
+      where: record.company.members.exists(m, m.person == user)
       columns: [number, title, location, lead, state]
       filters: [state]
+  /jobs/:id:
+    for: [recruiter, interviewer]
+    record: { entity: Job }
+  /pipeline:
+    title: Pipeline
+    for: [recruiter]
+    board:
+      entity: Application
+      where: record.state == 'active'
+      by: stage
+      order: position
+      show: [job, interviewers]
   /candidates:
     title: Candidates
     for: [recruiter, interviewer]
     table:
       entity: Application
-      columns: [number, name, job, stage, state]
+      columns: [number, name, stage, state]
+      groupBy: job
       filters: [job, stage, state]
   /candidates/:id:
     record:
       entity: Application
       sections:
-        Candidate: [name, email, cv, salaryWish, needsVisa, nationality, answers]
+        Candidate: [name, email, cv, salaryWish, needsVisa, nationality, answers, signature]
         Process: [job, stage, interviewers, scorecards]
   /funnel:
     title: Funnel
     for: [recruiter]
     dashboard:
-      - { title: Open jobs, entity: Job, where: record.state == 'open' }
+      - title: Open jobs
+        entity: Job
+        where: record.state == 'open' && record.company.members.exists(m, m.person == user)
       - { title: Hired, entity: Application, where: record.state == 'hired' }
       - { title: In the running, entity: Application, where: record.state == 'active', by: stage }
       - { title: All applications, entity: Application, by: state }
+  /companies:
+    title: My companies
+    for: [account]
+    menu: Company
+    table:
+      {
+        entity: Company,
+        where: "record.members.exists(m, m.person == user)",
+        columns: [name, slug],
+      }
+  /members:
+    for: [colleague]
+    menu: Company
+    table: { entity: Member, columns: [person, role] }
+  /invitations:
+    for: [account]
+    menu: Company
+    table: { entity: Invitation, columns: [email, invitedTo, role, state] }
+  /stages:
+    for: [owner]
+    menu: Company
+    table: { entity: Stage, columns: [name, position], sort: position }
+
+  # Each company's careers pages, in its own colour and under its own logo.
+  /careers/:company:
+    title: Open positions
+    description: "Work with us at {{ params.company.name }}."
+    for: [public]
+    params: { company: Company.slug }
+    plain: true
+    logo: =params.company.logo
+    color: =params.company.color
+    cards:
+      entity: Job
+      where: record.company == params.company && record.state == 'open'
+      sort: title
+      show: [location, description]
+  /careers/:company/:number:
+    description: "{{ record.title }} at {{ params.company.name }}. {{ record.description }}"
+    params: { company: Company.slug }
+    plain: true
+    logo: =params.company.logo
+    color: =params.company.color
+    record:
+      entity: Job
+      sections: { The job: [location, description] }
+  /careers/:company/:job/apply:
+    title: Apply
+    for: [public]
+    params: { company: Company.slug, job: Job.number }
+    menu: false
+    plain: true
+    logo: =params.company.logo
+    color: =params.company.color
+    form:
+      entity: Application
+      values: { job: =params.job }
+      steps:
+        About you: [name, email, cv]
+        The job: [answers, salaryWish, needsVisa, nationality]
+        Declaration: [signature]
+      done: "Thank you for applying as {{ params.job.title }}. {{ params.company.name }} will write to you."
 
 entities:
   Company:
     fields:
       name: { type: text, required: true }
+      slug:
+        type: text
+        label: Careers address
+        help: Your open jobs are listed at /careers/ and this.
+        unique: true
+        required: true
+        pattern: "[\\p{L}\\d-]+"
+        default: =slug(record.name)
+      logo: { type: file, accept: [.png, .jpg, .webp] }
+      color: { type: choice, label: Colour, options: [blue, green, orange, pink, red, teal] }
       plan: { type: choice, options: [free, paid], default: free, required: true }
       rejectionText:
         type: longtext
@@ -112,6 +201,11 @@ entities:
         fields:
           question: { type: text, required: true }
           answer: text
+      signature:
+        type: file
+        accept: [.png]
+        help: I declare that all of this is true.
+        widget: widgets/signature.tsx
       stage: { type: ref, to: Stage, default: "=Stage.sortBy(s, s.position).first()" }
       interviewers: { type: refs, to: User }
       scorecards: { type: related, from: Scorecard.application }
@@ -177,7 +271,7 @@ lifecycles:
         after: =KEEP_REJECTED
         effects:
           - erase: =record
-            fields: [name, email, cv, salaryWish, nationality, answers, comments]
+            fields: [name, email, cv, salaryWish, nationality, answers, signature, comments]
           - { erase: =record.scorecards, fields: [notes] }
 
 rules:
@@ -213,6 +307,19 @@ rules:
       field: application
 
 roles:
+  public:
+    grants:
+      - entity: Company
+        can: [read]
+        where: Job.exists(j, j.state == 'open')
+        fields: [name, slug, logo, color]
+      - entity: Job
+        can: [read]
+        where: record.state == 'open'
+        fields: [number, company, title, location, description, questions]
+      - entity: Application
+        can: [create]
+        fields: [job, name, email, cv, salaryWish, needsVisa, nationality, answers, signature]
   account:
     label: Account holder
     external: true
@@ -258,7 +365,7 @@ roles:
     heldThrough: { entity: Member, person: person, where: record.role == 'owner' }
     includes: [recruiter]
     grants:
-      - { entity: Company, can: [read, update], fields: [name, rejectionText] }
+      - { entity: Company, can: [read, update], fields: [name, slug, logo, color, rejectionText] }
       - { entity: Member, can: [update, delete] }
       - { entity: Invitation, can: [read, create, delete] }
       - { entity: Stage, can: [create, update, delete] }
@@ -283,6 +390,14 @@ calls:
       to: =record.email
       subject: "Join {{ record.invitedTo }} on Hiring"
       text: "Sign in or sign up with this address, and accept at {{ link(record) }}"
+  thankApplicant:
+    on: [Application.create]
+    when: user == null
+    notify:
+      to: =record.email
+      from: "{{ record.job.company.name }}"
+      subject: "We have your application as {{ record.job.title }}"
+      text: Thank you. We will write to you once we have read it.
   tellRecruiters:
     on: [Application.create]
     notify:

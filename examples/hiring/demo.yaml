@@ -11,6 +11,7 @@ setup:
   # Ann owns the bakery and Bob the airline. Rae recruits for one and interviews for the other.
   - { as: ann, create: Company, name: acme, values: { name: Acme Bakery } }
   - { as: bob, create: Company, name: bolt, values: { name: Bolt Air } }
+  - { as: ann, update: $acme, values: { logo: files/acme.png, color: orange } }
   - { as: ada, update: $bolt, values: { plan: paid } }
   - as: ann
     within: $acme
@@ -69,10 +70,10 @@ setup:
     create: Application
     name: cleo
     values: { job: $baker, name: Cleo Candidate, email: cleo@example.org, salaryWish: 33000 }
-  - as: rae
-    create: Application
+  - create: Application
+    form: /careers/acme-bakery/JOB-002/apply
     name: finn
-    values: { job: $baker, name: Finn Fictional, email: finn@example.org }
+    values: { name: Finn Fictional, email: finn@example.org }
   - as: rae
     create: Application
     name: gus

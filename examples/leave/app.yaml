@@ -64,8 +64,8 @@ screens:
     calendar:
       entity: Request
       where: record.state in ['approved', 'onLeave', 'taken']
-      start: firstDay
-      end: lastDay
+      start: awayFrom
+      end: backAt
   /decisions:
     title: To decide
     for: [manager, hr]
@@ -153,6 +153,13 @@ entities:
       startsAtNoon: { type: boolean, help: You work the morning of the first day. }
       lastDay: { type: date, required: true, default: =record.firstDay }
       endsAtNoon: { type: boolean, help: You work the afternoon of the last day. }
+      # With times, the calendar can draw half days.
+      awayFrom:
+        type: datetime
+        compute: "record.startsAtNoon ? datetime(record.firstDay, '12:00') : datetime(record.firstDay, '00:00')"
+      backAt:
+        type: datetime
+        compute: "record.endsAtNoon ? datetime(record.lastDay, '12:00') : datetime(addDays(record.lastDay, 1), '00:00')"
       days:
         type: decimal
         scale: 1
@@ -351,7 +358,7 @@ roles:
       - entity: Request
         can: [read]
         where: record.state in ['approved', 'onLeave', 'taken']
-        fields: [employee, firstDay, startsAtNoon, lastDay, endsAtNoon]
+        fields: [employee, firstDay, startsAtNoon, lastDay, endsAtNoon, awayFrom, backAt]
         history: false
       - entity: Allowance
         can: [read]

@@ -12,6 +12,7 @@ import { effectLoop } from './checks/effect-loop.ts';
 import { emptyScreen } from './checks/empty-screen.ts';
 import { hiddenBranch } from './checks/hidden-branch.ts';
 import { neverTrue } from './checks/never-true.ts';
+import { refusedForm } from './checks/refused-form.ts';
 import { repeatedTimer } from './checks/repeated-timer.ts';
 import { unfireableTransition } from './checks/unfireable-transition.ts';
 import { unreachableState } from './checks/unreachable-state.ts';
@@ -36,6 +37,7 @@ export const CHECKS: Record<string, Check> = {
   'discloses-input': disclosesInput,
   'empty-screen': emptyScreen,
   'unreadable-text': unreadableText,
+  'refused-form': refusedForm,
   'unused-error': unusedError,
   'unused-constant': unusedConstant,
 };

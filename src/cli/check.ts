@@ -1,6 +1,7 @@
 import { allDiagnostics } from '../analysis/analyse.ts';
 import type { Point } from '../core/model/model.ts';
 import { POINTS } from '../core/model/names.ts';
+import { bundleComponents } from '../server/components/bundle.ts';
 import { checkTemplates } from '../server/documents/check.ts';
 import { loadSpecification } from '../spec/load.ts';
 import { defineCommand } from './command.ts';
@@ -15,7 +16,11 @@ export const command = defineCommand({
   async run([path], { json, strict }) {
     const loaded = loadSpecification(path);
     const { model } = loaded;
-    const diagnostics = [...(await allDiagnostics(loaded)), ...(await checkTemplates(loaded))];
+    const diagnostics = [
+      ...(await allDiagnostics(loaded)),
+      ...(await checkTemplates(loaded)),
+      ...(await bundleComponents(loaded)).diagnostics,
+    ];
     const result = { ...loaded, diagnostics };
     if (json) {
       const points = result.points.map(({ number, specified }) => ({ number, specified }));

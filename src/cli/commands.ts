@@ -30,6 +30,11 @@ export const COMMANDS: CommandEntry[] = [
     summary: 'Write the handbook, in Markdown and HTML',
     load: () => import('./docs.ts'),
   },
+  {
+    name: 'types',
+    summary: 'Write TypeScript types for components, widgets and modules',
+    load: () => import('./types.ts'),
+  },
   { name: 'serve', summary: 'Run in production', load: () => import('./serve.ts') },
   { name: 'user add', summary: 'Add a person', load: () => import('./user-add.ts') },
   {

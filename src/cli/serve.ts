@@ -2,6 +2,7 @@ import { mustBeGiven } from '../core/fields/needed.ts';
 import { getNamed, type Model } from '../core/model/model.ts';
 import { areDeliveriesPaused } from '../engine/calls/pause.ts';
 import type { App } from '../engine/context.ts';
+import { requireBundles } from '../server/components/bundle.ts';
 import { setupLink } from '../server/identity/accounts.ts';
 import { DEFAULT_PORT, startServer } from '../server/server.ts';
 import { missingVariables } from '../server/workers/secrets.ts';
@@ -32,6 +33,8 @@ export const command = defineCommand({
     const loaded = loadOrFail(path);
     const { model, folder } = loaded;
     printDiagnostics(loaded);
+    // Before the database is migrated, which would put a running server out of service.
+    const bundles = await requireBundles(loaded);
     for (const [name, calls] of missingVariables(model, process.env)) {
       console.error(
         `warning: ${name} is not set. Until it is, nothing is ${calls[0]?.startsWith('/') ? 'received' : 'sent'} for ${calls.join(', ')}.`,
@@ -43,7 +46,12 @@ export const command = defineCommand({
           'warning: Deliveries are paused after a restore. Resume them on the Deliveries screen, or with `ninefold deliveries resume`.',
         );
       const server = await startServer(
-        { app, folder, env: { ...process.env, LOG_LEVEL: process.env.LOG_LEVEL || 'info' } },
+        {
+          app,
+          folder,
+          bundles,
+          env: { ...process.env, LOG_LEVEL: process.env.LOG_LEVEL || 'info' },
+        },
         address,
       );
       const stopped = untilStopped();

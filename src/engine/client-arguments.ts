@@ -14,7 +14,7 @@ export const LIST_OPTIONS = {
   count: 'boolean',
   ...PAGE_OPTIONS,
 } as const;
-export const WRITE_OPTIONS = { version: 'number', dryRun: 'boolean' } as const;
+export const WRITE_OPTIONS = { version: 'number', dryRun: 'boolean', form: 'string' } as const;
 
 function requireKind(name: string, value: unknown, kind: Kind): void {
   if (typeof value !== kind)

@@ -1,14 +1,15 @@
 import { buffer } from 'node:stream/consumers';
 import { type Actor, narrowedTo } from '../core/access/actor.ts';
+import type { Comment, FileInfo, HistoryItem, Paged } from '../core/api/records.ts';
 import type {
-  Comment,
-  FileInfo,
-  HistoryItem,
-  Paged,
-  RecordList,
-  RecordView,
-  UnreadableView,
-} from '../core/api/records.ts';
+  Changes,
+  EntityName,
+  InputOf,
+  NewValues,
+  RecordOf,
+  TransitionOf,
+  Written,
+} from '../core/api/typed.ts';
 import { inLanguage, Refusal } from '../core/errors.ts';
 import type { Entity } from '../core/model/entity.ts';
 import {
@@ -26,10 +27,8 @@ import { showRecord } from './guidance/show-record.ts';
 import { readHistory } from './read/history.ts';
 import { listRecords } from './read/list.ts';
 import { requireCurrent } from './revision.ts';
+import { formAt } from './screens/form.ts';
 import { type Action, write } from './write/write.ts';
-
-type Fields = Record<string, unknown>;
-type Written = Promise<RecordView | UnreadableView>;
 
 export interface ClientWriteOptions {
   /** Refuses the write as `STALE` unless the record is at this version. */
@@ -41,8 +40,8 @@ export interface ClientWriteOptions {
 export interface Client {
   /** The same client, narrowed to one organisation as by the header `Ninefold-Within`. */
   within(organisation: string): Client;
-  list(
-    entity: string,
+  list<Name extends EntityName>(
+    entity: Name,
     request?: {
       where?: string;
       q?: string;
@@ -51,36 +50,46 @@ export interface Client {
       after?: string;
       count?: boolean;
     },
-  ): Promise<RecordList>;
-  get(entity: string, id: string): Promise<RecordView>;
+  ): Promise<Paged<RecordOf<Name>> & { count?: number }>;
+  get<Name extends EntityName>(entity: Name, id: string): Promise<RecordOf<Name>>;
   history(
-    entity: string,
+    entity: EntityName,
     id: string,
     page?: { limit?: number; after?: string },
   ): Promise<Paged<HistoryItem>>;
   comments(
-    entity: string,
+    entity: EntityName,
     id: string,
     page?: { limit?: number; after?: string },
   ): Promise<Paged<Comment>>;
-  comment(entity: string, id: string, text: string): Promise<Comment>;
+  comment(entity: EntityName, id: string, text: string): Promise<Comment>;
   /** Stores a file for a field. Write the `id` that it gives into that field. */
   upload(
-    entity: string,
+    entity: EntityName,
     field: string,
     file: { name: string; bytes: Uint8Array },
   ): Promise<FileInfo>;
   file(id: string): Promise<FileInfo & { bytes: Uint8Array }>;
-  create(entity: string, values: Fields, options?: ClientWriteOptions): Written;
-  update(entity: string, id: string, values: Fields, options?: ClientWriteOptions): Written;
-  delete(entity: string, id: string, options?: ClientWriteOptions): Promise<void>;
-  do(
-    entity: string,
+  /** `form` is the address of a form screen, whose `values` and `then` apply. */
+  create<Name extends EntityName>(
+    entity: Name,
+    values: NewValues<Name>,
+    options?: ClientWriteOptions & { form?: string },
+  ): Promise<Written<Name>>;
+  update<Name extends EntityName>(
+    entity: Name,
     id: string,
-    transition: string,
-    input?: Fields,
+    values: Changes<Name>,
     options?: ClientWriteOptions,
-  ): Written;
+  ): Promise<Written<Name>>;
+  delete(entity: EntityName, id: string, options?: ClientWriteOptions): Promise<void>;
+  do<Name extends EntityName, Step extends TransitionOf<Name>>(
+    entity: Name,
+    id: string,
+    transition: Step,
+    input?: InputOf<Name, Step>,
+    options?: ClientWriteOptions,
+  ): Promise<Written<Name>>;
 }
 
 /** The actor is looked up for each call, so that a change of roles takes effect at once. */
@@ -121,12 +130,13 @@ export function clientFor(app: App, currentActor: () => Actor | Promise<Actor>):
       return work(context, entity);
     });
   }
-  function writing(name: string, action: Action, options?: ClientWriteOptions) {
-    const work = ({ actor }: Context, entity: Entity) => {
+  function writing(name: string, action: Action, options?: ClientWriteOptions & { form?: string }) {
+    const work = (context: Context, entity: Entity) => {
       if (action.action === 'transition') requireTexts({ transition: action.transition });
-      const { version, dryRun } = checkedOptions(options, WRITE_OPTIONS);
+      const { version, dryRun, form } = checkedOptions(options, WRITE_OPTIONS);
       const versions = version === undefined ? undefined : [version];
-      return write(app, actor, { ...action, entity }, { dryRun, versions });
+      const through = action.action === 'create' && { form: formAt(context, entity, form) };
+      return write(app, context.actor, { ...action, ...through, entity }, { dryRun, versions });
     };
     return action.action === 'create'
       ? acting(name, work, 'create')

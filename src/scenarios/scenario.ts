@@ -92,7 +92,7 @@ export type Request = { as?: string; link?: string; within?: string; error?: str
 );
 
 type RecordRequest = { entity: string } & (
-  | { kind: 'create'; values: Entry[]; name?: string; checks: Checks }
+  | { kind: 'create'; values: Entry[]; form?: string; name?: string; checks: Checks }
   | { kind: 'update'; record: string; values: Entry[]; checks: Checks }
   | {
       kind: 'do';

@@ -11,6 +11,7 @@ import { type LoadResult, loadSources, loadSpecification } from '../spec/load.ts
 import { DatabaseFault } from '../store/database.ts';
 import { openDatabase } from '../store/open.ts';
 import { revisionOf } from '../store/schema/install.ts';
+import { type Bundled, bundleComponents } from './components/bundle.ts';
 import { listBackups } from './dev-backups.ts';
 import { DevData, type Opened } from './dev-data.ts';
 import { logError } from './log.ts';
@@ -28,10 +29,16 @@ export interface DevReport extends DevStatus, Pick<Opened, 'outcome' | 'changes'
 
 function statusOf(
   loaded: LoadResult,
+  bundled: Bundled,
   { app, diagnostics, refused, changedDemo }: Opened,
 ): DevStatus {
   const { points } = app?.model ?? loaded;
-  return { points, diagnostics: [...loaded.diagnostics, ...diagnostics], refused, changedDemo };
+  return {
+    points,
+    diagnostics: [...loaded.diagnostics, ...bundled.diagnostics, ...diagnostics],
+    refused,
+    changedDemo,
+  };
 }
 
 /** What runs while no version of the specification can. It leaves the data alone. */
@@ -82,8 +89,10 @@ export async function startDev(
   const giveUp = async (error: unknown) => closeData().then(() => Promise.reject(error));
 
   const first = await data.open(loaded.model).catch(giveUp);
+  const bundle = () => bundleComponents(loaded, { isForDev: true });
+  let bundled = await bundle().catch(giveUp);
   const dev: DevSite = {
-    status: statusOf(loaded, first),
+    status: statusOf(loaded, bundled, first),
     generation: Date.now(),
     ready: Promise.resolve(),
     backups: () => listBackups(data.home),
@@ -107,6 +116,7 @@ export async function startDev(
   const site: Site = {
     app: first.app ?? blank,
     folder,
+    bundles: bundled.bundles,
     dev,
     env: { ...process.env, PUBLIC_URL: undefined, TRUSTED_PROXIES: undefined },
   };
@@ -119,7 +129,7 @@ export async function startDev(
     .catch(giveUp);
 
   function announce({ outcome, changes }: Opened): void {
-    saves.add([...loaded.files, demoFile(folder)]);
+    saves.add([...loaded.files, ...bundled.files, demoFile(folder)]);
     report({ ...dev.status, folder, outcome, changes, backups: data.written.splice(0) });
   }
 
@@ -127,6 +137,9 @@ export async function startDev(
   function change(open: () => Promise<Opened>): Promise<void> {
     async function serve(): Promise<void> {
       loaded = loadSpecification(path);
+      bundled = await bundle();
+      // As with the specification, the last good version goes on running.
+      site.bundles = bundled.bundles ?? site.bundles;
       const failures: unknown[] = [];
       await server.replace(async () => {
         // Whatever failed may have closed the database.
@@ -136,7 +149,7 @@ export async function startDev(
         });
         const app = opened.app ?? blank;
         if (app !== site.app) dev.generation++;
-        dev.status = statusOf(loaded, opened);
+        dev.status = statusOf(loaded, bundled, opened);
         announce(opened);
         return app;
       });

@@ -3,8 +3,10 @@ import type { AddressInfo, Socket } from 'node:net';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { refusal } from '../core/errors.ts';
 import type { App } from '../engine/context.ts';
+import { requireBundles } from './components/bundle.ts';
 import { findEndpoint, serveEndpoint } from './endpoints/serve.ts';
 import { registerApi } from './http/api.ts';
+import { registerAssets } from './http/assets.ts';
 import { addCommonHeaders, guard } from './http/guards.ts';
 import { routesOf } from './http/handlers.ts';
 import { registerPages } from './http/pages.ts';
@@ -94,6 +96,8 @@ export async function startServer(
   site: Site,
   { port = DEFAULT_PORT, host = '127.0.0.1' } = {},
 ): Promise<RunningServer> {
+  if (!site.dev)
+    site.bundles ??= await requireBundles({ model: site.app.model, folder: site.folder });
   const server = build(site);
   const live = new LiveUpdates(site);
   server.addHook('onRequest', (request, reply, done) => {
@@ -113,7 +117,8 @@ export async function startServer(
     else done();
   });
   registerApi(server, site, routesOf(handlersOf(site, live)));
-  registerPages(server);
+  registerAssets(server, site);
+  registerPages(server, site);
 
   const url = await listen(server, port, host).catch((error) => {
     live.close();

@@ -1,5 +1,6 @@
 import type { DevBackup, DevStatus } from '../core/api/dev.ts';
 import type { App } from '../engine/context.ts';
+import type { Bundles } from './components/bundles.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -9,6 +10,8 @@ export interface Site {
   /** The specification's folder, where `code` calls find their modules. */
   readonly folder: string;
   readonly env: Environment;
+  /** The author's components and widgets, if there are any. */
+  bundles?: Bundles;
   /** Present under `dev` alone. */
   readonly dev?: DevSite;
 }

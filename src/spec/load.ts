@@ -56,7 +56,12 @@ export function loadSpecification(path: string): LoadResult {
     return reporter.error(reportAt, 'invalid-include', message);
   }
 
-  const hasFile = (module: string) => kindOfPath(join(folder, module)) === 'file';
+  function hasFile(own: string): boolean {
+    const isThere = kindOfPath(join(folder, own)) === 'file';
+    if (!isThere) files.push(join(folder, own));
+    return isThere;
+  }
+
   const readTemplate = templateReader(folder, reporter, files);
   return {
     ...load(main, open, reporter, { hasFile, readTemplate }),

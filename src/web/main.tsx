@@ -5,8 +5,9 @@ import { cache } from './api/cache.ts';
 import { followLinkChanges } from './api/link.ts';
 import { App } from './app/app.tsx';
 import { applicationQuery } from './app/session.ts';
-import { chooseLanguage } from './messages/catalogue.ts';
+import { loadLanguage } from './messages/catalogue.ts';
 import { applyStoredTheme } from './shell/theme.ts';
+import { shareModulesFrom } from './ui/own-module.tsx';
 import { installPointerGuards } from './ui/pointer-guards.ts';
 import './styles/index.css';
 
@@ -17,8 +18,9 @@ const asked = cache.prefetchQuery(applicationQuery);
 applyStoredTheme();
 installPointerGuards();
 followLinkChanges();
-// Until the application names its locale, the browser's is the best guess.
-chooseLanguage(navigator.language);
+shareModulesFrom(() => import('./app/shared-modules.ts'));
+// The served page names the application's locale.
+loadLanguage(document.documentElement.lang).catch(() => undefined);
 
 const root = createRoot(document.getElementById('root') as HTMLElement);
 Promise.race([asked, new Promise((resolve) => setTimeout(resolve, PROMPT_MS))]).then(() =>

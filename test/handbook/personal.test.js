@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { handbookOf } from '../../src/analysis/handbook/handbook.ts';
 import { someoneWith } from '../../src/core/access/actor.ts';
-import { describeEntities, describeScreens } from '../../src/engine/guidance/describe.ts';
+import { describeEntities } from '../../src/engine/guidance/describe.ts';
+import { describeScreens } from '../../src/engine/screens/describe.ts';
 import { modelOf, startApp } from '../support/app.js';
 import { ORDERS } from './orders.js';
 

@@ -54,12 +54,12 @@ describe('numbers', () => {
     ['fr', '1 234,5', '1234.5'],
     ['fr', '1.5', '1.5'],
   ])('in %s, %j is %j', (locale, typed, expected) => {
-    setRegion(locale, 'UTC');
+    setRegion({ locale, timezone: 'UTC' });
     expect(parseNumber(typed)).toBe(expected);
   });
 
   test('no digit is lost on the way to the screen', () => {
-    setRegion('de', 'UTC');
+    setRegion({ locale: 'de', timezone: 'UTC' });
     expect(formatNumber('9007199254740993.01', { scale: 2, currency: 'EUR' })).toBe(
       '9.007.199.254.740.993,01\u00a0€',
     );
@@ -67,13 +67,13 @@ describe('numbers', () => {
   });
 
   test('identifiers and years are not grouped', () => {
-    setRegion('en', 'UTC');
+    setRegion({ locale: 'en', timezone: 'UTC' });
     expect(formatNumber(10248, { unique: true })).toBe('10248');
     expect([formatNumber(2026), formatNumber(10248)]).toEqual(['2026', '10,248']);
   });
 
   test.each(LOCALES)('what %s shows can be typed back', (locale) => {
-    setRegion(locale, 'UTC');
+    setRegion({ locale, timezone: 'UTC' });
     const cents = fc
       .bigInt({ min: -(10n ** 16n), max: 10n ** 16n })
       .filter((whole) => whole !== 0n);
@@ -108,23 +108,23 @@ describe('dates', () => {
     ['en-GB', '3/4/2026 10:30', null],
     ['en-GB', '3', null],
   ])('in %s, %j is %j', (locale, typed, expected) => {
-    setRegion(locale, 'UTC');
+    setRegion({ locale, timezone: 'UTC' });
     expect(parseDate(typed)).toBe(expected);
   });
 
   test.each(LOCALES)('a date and a time in %s can be typed back', (locale) => {
-    setRegion(locale, 'Asia/Kolkata');
+    setRegion({ locale, timezone: 'Asia/Kolkata' });
     expect(parseDate(dateForTyping('2026-02-03'))).toBe('2026-02-03');
     expect(parseTime(timeForTyping('2026-02-03T20:15:00.000Z'))).toBe('2026-02-03T20:15:00.000Z');
   });
 
   test.each(['Pacific/Auckland', 'Pacific/Honolulu'])('a date stays its day in %s', (zone) => {
-    setRegion('en-GB', zone);
+    setRegion({ locale: 'en-GB', timezone: zone });
     expect(formatDate('2026-01-31')).toBe('31 Jan 2026');
   });
 
   test("times are typed on the application's clock", () => {
-    setRegion('en-US', 'America/New_York');
+    setRegion({ locale: 'en-US', timezone: 'America/New_York' });
     expect(parseTime('7/1/2026 12:30 am')).toBe('2026-07-01T04:30:00.000Z');
     expect(parseTime('1/1/2026 9:05 PM')).toBe('2026-01-02T02:05:00.000Z');
     expect(parseTime('1/1/2026 24:00')).toBeNull();
@@ -146,7 +146,7 @@ describe('durations', () => {
   });
 
   test('long ones are shown without their seconds', () => {
-    setRegion('en-US', 'UTC');
+    setRegion({ locale: 'en-US', timezone: 'UTC' });
     expect(formatTimeSpan('1d2h30m5s', region)).toBe('1 day 2 hr 30 min');
     expect(formatTimeSpan('2m5s', region)).toBe('2 min 5 sec');
   });

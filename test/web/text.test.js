@@ -1,11 +1,11 @@
 import { afterEach, expect, test } from 'vitest';
 import { setRegion } from '../../src/web/format/region.ts';
 import { safeHref } from '../../src/web/markdown/links.ts';
-import { chooseLanguage } from '../../src/web/messages/catalogue.ts';
+import { loadLanguage } from '../../src/web/messages/catalogue.ts';
 import { faultText } from '../../src/web/messages/faults.ts';
 import { encodeMentions, mentionAt } from '../../src/web/timeline/mentions.ts';
 
-afterEach(() => chooseLanguage('en'));
+afterEach(() => loadLanguage('en'));
 
 test.each(['javascript:alert(1)', ' JaVa\nScript:alert(1)', 'data:text/html,x', 'file:///etc'])(
   '%j is no link',
@@ -34,9 +34,9 @@ test('picked people become mentions, the longest name first', () => {
   );
 });
 
-test('a fault is shown as the server worded it, but for a bound beside its field', () => {
-  chooseLanguage('de-AT');
-  setRegion('de', 'UTC');
+test('a fault is shown as the server worded it, but for a bound beside its field', async () => {
+  await loadLanguage('de-AT');
+  setRegion({ locale: 'de', timezone: 'UTC' });
   const required = { code: 'REQUIRED', field: 'x', message: 'X muss angegeben werden.' };
   const low = { ...required, code: 'OUT_OF_RANGE', limit: { kind: 'min', value: '1000.5' } };
   expect(faultText(required)).toBe('X muss angegeben werden.');

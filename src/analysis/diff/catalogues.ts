@@ -31,6 +31,8 @@ export async function* purposeChanges(comparison: Comparison): AsyncIterable<Par
     'workdays',
     'hours',
     'color',
+    'logo',
+    'times',
   ] as const;
   yield* facetChanges(comparison, 'the application', facetsOf({ from, to }, ...keys));
   const holidaysOf = ({ holidays }: { holidays: string[] }) => holidays.map((name) => ({ name }));

@@ -97,7 +97,7 @@ export async function* fieldChanges(
     yield* facetChanges(comparison, subject, {
       ...wordingOf(pair),
       ...facetsOf(pair, 'default', 'compute', 'min', 'max', 'pattern', 'onDelete', 'maxMb'),
-      ...facetsOf(pair, 'ignoreCase'),
+      ...facetsOf(pair, 'ignoreCase', 'create', 'widget'),
       currency: [from.currencyValue ?? from.currency, to.currencyValue ?? to.currency],
       accept: [from.accept?.toSorted(), to.accept?.toSorted()],
       from: [from.from && comparison.renames.field(from.to ?? '', from.from), to.from],

@@ -1,5 +1,5 @@
 import { byKind } from '../../core/kinds.ts';
-import type { Measure, Screen, Tile } from '../../core/model/screen.ts';
+import type { FieldGroup, Measure, Screen, Tile } from '../../core/model/screen.ts';
 import { contentOf } from '../../core/model/screen-kinds.ts';
 import { code } from '../words.ts';
 import type { Comparison, PartialChange } from './comparison.ts';
@@ -22,22 +22,41 @@ type FieldName = (name: string) => string;
 const measureText = (measure: Measure, field: FieldName) =>
   measure.of === 'count' ? measure.of : `${measure.of}(${field(measure.field)})`;
 
+const groupsText = (groups: FieldGroup[] | undefined, field: FieldName) =>
+  groups?.map(({ title, fields }) => `${title}: [${fields.map(field).join(', ')}]`);
+
 const ownKeys = byKind<Screen, object, [FieldName]>({
-  table: ({ columns, sort, filters, totals }, field) => ({
+  table: ({ columns, sort, groupBy, filters, totals }, field) => ({
+    groupBy: groupBy && field(groupBy),
     columns: columns?.map(field),
     sort: sort?.replace(/\w+/g, field),
     filters: filters.map(field),
     totals: totals.map((total) => measureText(total, field)),
   }),
-  board: ({ by, show }, field) => ({ by: field(by), show: show.map(field) }),
-  calendar: ({ start, end }, field) => ({ start: field(start), end: end && field(end) }),
-  record: ({ sections }, field) => ({
-    sections: sections?.map(({ title, fields }) => `${title}: [${fields.map(field).join(', ')}]`),
+  board: ({ by, order, show }, field) => ({ by: field(by), order, show: show.map(field) }),
+  cards: ({ sort, image, show }, field) => ({
+    sort: sort?.replace(/\w+/g, field),
+    image: image && field(image),
+    show: show.map(field),
   }),
-  form: ({ fields, done }, field) => ({ fields: fields?.map(field), done: asText(done) }),
+  calendar: ({ start, end, view }, field) => ({
+    start: field(start),
+    end: end && field(end),
+    view,
+  }),
+  record: ({ sections }, field) => ({ sections: groupsText(sections, field) }),
+  form: ({ fields, steps, values, transition, done }, field) => ({
+    fields: steps ? undefined : fields?.map(field),
+    steps: groupsText(steps, field),
+    values: values?.map((it) => `${field(it.field)}: ${it.value.source}`),
+    // biome-ignore lint/suspicious/noThenProperty: it is a key of the language, and never a function
+    then: transition,
+    done: asText(done),
+  }),
   // Tiles are compared one by one.
   dashboard: () => ({}),
   page: ({ markdown }) => ({ page: markdown }),
+  component: ({ module }) => ({ component: module }),
 });
 
 /** The keys of a screen or a tile as an author writes them, under the names of the new version. */
@@ -60,6 +79,15 @@ function keysOf(view: Screen | Tile, names: Names): Record<string, unknown> {
     kind: view.kind,
     title: view.title,
     for: view.for?.map((role) => names.role(role)).sort(),
+    params: view.params?.map(
+      (it) => `${it.name}: ${names.entity(it.entity)}.${names.field(it.entity, it.field)}`,
+    ),
+    description: asText(view.description),
+    menu: view.menu === false ? 'false' : view.menu,
+    plain: view.plain,
+    embed: view.embed?.toSorted(),
+    logo: view.logo,
+    color: view.color,
     ...ownKeys(view, field),
   };
 }

@@ -91,6 +91,12 @@ function member(node: Of<'member'>, scope: Scope): string {
   // Beside the fields of an item, the record's own must say whose they are.
   const isAlone = Object.keys(scope.names).length === 0;
   if (isAlone && isVariable(node.target, 'record')) return words.field(label);
+  if (
+    isVariable(node.target, 'params') &&
+    node.target.type.kind === 'object' &&
+    node.type.kind === 'record'
+  )
+    return words.inAddress(scope.book.entity(node.type.entity).label);
   if (isVariable(node.target, 'before')) return words.previous(label);
   if (isVariable(node.target, 'input')) return words.entered(label);
   const owner = phrase(node.target, scope);

@@ -89,3 +89,14 @@ export function someoneWith(model: Model, names: readonly string[]): Actor {
 export function isAdministrator(actor: Actor): boolean {
   return personOf(actor)?.roles.includes('admin') ?? false;
 }
+
+/** A visitor, or someone whose roles are all `external`. */
+export function isOutsider(model: Model, actor: Actor): boolean {
+  const roles = personOf(actor)?.roles ?? [];
+  return roles.every((name) => findNamed(model.roles, name)?.external);
+}
+
+/** The same actor, whatever organisation their request names. */
+export function everywhere(actor: Actor): Actor {
+  return typeof actor === 'string' ? actor : { ...actor, _within: undefined };
+}

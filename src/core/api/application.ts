@@ -5,6 +5,7 @@ import type { Limits, Named, Purpose } from '../model/model.ts';
 import type { Screen } from '../model/screen.ts';
 import type { DevStatus } from './dev.ts';
 import type { SignInOptions } from './identity.ts';
+import type { RecordView } from './records.ts';
 
 /** `roles` holds included ones too. */
 export interface Me {
@@ -28,6 +29,10 @@ export interface Application {
   purpose: Purpose;
   /** Declared screens for this person, without the fields that they can never read. */
   screens: Screen[];
+  /** Set for an outsider with screens of their own. Their menu then has no others. */
+  hasOwnMenu?: true;
+  /** The bundles of the author's components and widgets, by the paths that the specification gives. */
+  modules?: Record<string, { script: string; style?: string }>;
   /** The entities on which this person holds any grant. */
   entities: EntityView[];
   /** The roles that can be assigned; empty unless this person is an administrator. */
@@ -52,8 +57,23 @@ export interface Application {
   dev?: DevState;
 }
 
+/** A declared screen at one address, as its viewer sees it there. */
+export interface OpenScreen {
+  /** With the parameters filled in: its `where`s are request expressions, and its texts plain. */
+  screen: Screen;
+  params: Record<string, RecordView>;
+  /** The record of a record screen. */
+  record?: RecordView;
+  /** The organisation that the parameters belong to. */
+  organisation?: string;
+  /** In place of the application's, which hold for the organisation that the switcher names. */
+  entities?: EntityView[];
+}
+
 export interface EntityView extends Named {
   plural: string;
+  /** The text field that the title starts from. A picker that adds a record puts its search there. */
+  titleField?: string;
   /** The actions and transitions granted to this person on at least some records. */
   can: string[];
   /** False for User where the person reads nothing but names. */
@@ -62,6 +82,8 @@ export interface EntityView extends Named {
   states?: State[];
   transitions?: TransitionView[];
   documents?: DocumentView[];
+  /** Set if other entities are within it. */
+  isOrganisation?: true;
   /** Set if its records can have secret links, and this person may end them. */
   managesLinks?: boolean;
 }
@@ -103,6 +125,8 @@ export interface TransitionView extends Named {
   from: string[];
   /** Every state it may lead to; empty if it keeps the stay. */
   to: string[];
+  /** The states that automatic transitions may lead on to. Absent if there are none. */
+  onwards?: string[];
   input: FieldView[];
   /** With `…` in place of each value. A record's available actions have it filled in. */
   confirm?: string;

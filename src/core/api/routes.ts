@@ -17,6 +17,7 @@ import { LINK_ROUTES } from './routes/links.ts';
 import { MONITORING_ROUTES } from './routes/monitoring.ts';
 import { PEOPLE_ROUTES } from './routes/people.ts';
 import { RECORD_ROUTES } from './routes/records.ts';
+import { SCREEN_ROUTES } from './routes/screens.ts';
 
 // Every route of the server. The browser imports only types from here, so that no schema is in its script.
 
@@ -30,6 +31,7 @@ export const PUBLIC_ROUTES = {
   ...TRANSFER_ROUTES,
   ...GUIDANCE_ROUTES,
   ...APPLICATION_ROUTES,
+  ...SCREEN_ROUTES,
   ...CONSTANT_ROUTES,
   ...HANDBOOK_ROUTES,
   ...EVENT_ROUTES,

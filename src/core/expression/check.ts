@@ -20,6 +20,8 @@ export interface Environment {
   origins?: Origins;
   /** A request's or a screen's expression: it may use `can`, and is held to `VIEWER_LIMITS`. */
   viewer?: boolean;
+  /** A request's expression: it may name a record by its id. See `named-record.ts`. */
+  namesRecords?: boolean;
   /** Present where `link(record, 'role')` may be used. */
   links?: LinkScope;
   /** It picks the organisation of `record`, so its lists of entities cannot be narrowed to that. */

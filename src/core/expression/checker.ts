@@ -5,9 +5,11 @@ import { type Constant, findNamed } from '../model/model.ts';
 import { ACTIONS } from '../model/names.ts';
 import { closest, suggestion } from '../suggest.ts';
 import { Decimal } from '../values/decimal.ts';
+import { isStorable } from '../values/text.ts';
 import { assign } from './coerce.ts';
 import { asReadFrom, type Origins, originOf, withItem } from './currency-paths.ts';
 import { literal, parseLiteral } from './literals.ts';
+import { namedRecord } from './named-record.ts';
 import { applyFunction } from './overloads.ts';
 import { Mistake, type Problem } from './problem.ts';
 import { type LinkScope, secretLink } from './secret-link.ts';
@@ -68,6 +70,7 @@ export class Checker {
       entities: readonly Entity[];
       constants: readonly Constant[];
       viewer?: boolean;
+      namesRecords?: boolean;
       origins?: Origins;
       links?: LinkScope;
     },
@@ -149,7 +152,10 @@ export class Checker {
         return structures.conditional(condition, ifTrue, ifFalse);
       }
       case 'call':
-        return this.call(syntax.args[0], syntax.args[1], scope, depth + 1, syntax);
+        return (
+          this.recordById(...syntax.args) ??
+          this.call(syntax.args[0], syntax.args[1], scope, depth + 1, syntax)
+        );
       case 'rcall':
         return this.call(
           syntax.args[0],
@@ -174,6 +180,13 @@ export class Checker {
       default:
         return this.binary(syntax.op, syntax, all(syntax.args));
     }
+  }
+
+  private recordById(name: string, [id, ...more]: ASTNode[]): Node | undefined {
+    if (!this.known.namesRecords || !findNamed(this.known.entities, name)) return undefined;
+    if (id?.op === 'value' && typeof id.args === 'string' && isStorable(id.args) && !more[0])
+      return namedRecord(name, id.args);
+    throw new Mistake('wrong-arguments', `\`${name}( )\` takes the id of a record, in quotes.`);
   }
 
   private binary(operator: string, syntax: ASTNode, [left, right]: [Node, Node]): Node {

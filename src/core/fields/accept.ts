@@ -1,6 +1,7 @@
 import type { Field } from '../model/entity.ts';
 import type { Limits } from '../model/model.ts';
 import { FieldFault } from './field-fault.ts';
+import { fileKindsInWords } from './file-kinds.ts';
 
 const MEGABYTE = 1024 * 1024;
 
@@ -24,6 +25,6 @@ export function acceptFault(
   const { accept } = field;
   if (!accept || accept.some((entry) => fits(entry.toLowerCase()))) return undefined;
   return new FieldFault('WRONG_TYPE', (m) =>
-    m.complaints.wrongFileType(accept.join(', '), file.type),
+    m.complaints.wrongFileType(fileKindsInWords(accept, m), fileKindsInWords([file.type], m)),
   );
 }

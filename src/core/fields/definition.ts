@@ -27,6 +27,7 @@ export type TypeKey = Extract<
   | 'to'
   | 'where'
   | 'onDelete'
+  | 'create'
   | 'accept'
   | 'maxMb'
   | 'fields'

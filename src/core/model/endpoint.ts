@@ -31,16 +31,3 @@ export const effectsIn = (model: Model): Effect[] => [
   ...model.entities.flatMap(({ lifecycle }) => allEffects(lifecycle)),
   ...effectsEndpoints(model).flatMap(({ effects }) => effects),
 ];
-
-/** The parameters that a path gives a route, or undefined if it is not that route's. `*` takes the rest. */
-export function matchRoute(route: string, path: string): Record<string, string> | undefined {
-  const [wanted, given] = [route.split('/'), path.split('/').map(decodeURIComponent)];
-  const params: Record<string, string> = {};
-  for (const [index, part] of wanted.entries()) {
-    if (part === '*') return { ...params, '*': given.slice(index).join('/') };
-    const found = given[index];
-    if (part.startsWith(':') && found) params[part.slice(1)] = found;
-    else if (part !== found) return undefined;
-  }
-  return wanted.length === given.length ? params : undefined;
-}

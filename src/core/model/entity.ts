@@ -50,6 +50,8 @@ export interface Field extends Named {
   default?: Expression;
   when?: Expression;
   was?: string;
+  /** The author's own file that draws its input and its value. */
+  widget?: string;
   compute?: Expression;
   /** A computed field that reads beyond its record and lines has no column. */
   virtual?: boolean;
@@ -70,6 +72,8 @@ export interface Field extends Named {
   to?: string;
   /** Which `target` may be picked. */
   where?: Expression;
+  /** Whether the picker offers to add a record. */
+  create?: true;
   onDelete?: 'refuse' | 'clear' | 'cascade';
   /** On related: the ref or refs field of `to` that points here. */
   from?: string;

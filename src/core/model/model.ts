@@ -74,6 +74,10 @@ export interface Purpose extends Calendar {
   locale: string;
   /** `#rrggbb`, or one of `COLORS`. */
   color?: string;
+  /** A path from the specification's folder. */
+  logo?: string;
+  /** Set if each viewer sees times in their own zone. */
+  times?: 'viewer';
 }
 
 export interface Role extends Named {

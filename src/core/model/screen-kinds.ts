@@ -29,10 +29,16 @@ interface ScreenContent {
   sections?: RecordPage['sections'];
   /** What is shown once a record has been created. */
   done?: Template;
+  /** The transition that it runs on a record that it has created. */
+  transition?: string;
+  /** The field by which its route names its one record. */
+  key?: string;
+  /** The author's own file that draws it. */
+  module?: string;
 }
 
 interface ScreenDefinition<Own> {
-  /** Whether it is the page of one record. Its route then ends in `/:id`, and links lead to it. */
+  /** Whether it is the page of one record. Its route then names that record, and links lead to it. */
   showsOneRecord: boolean;
   /** Whether it asks for the fields of a new record. */
   createsRecord: boolean;
@@ -44,6 +50,8 @@ type Selection = Pick<RecordSource, 'entity' | 'where'>;
 function reading({ entity, where }: Selection, ...needs: string[]): RecordSource {
   return { entity, action: 'read', where, needs };
 }
+
+const firstKeyOf = (sort?: string) => sort?.replace(/^-|,.*/g, '').trim();
 
 export function sourceOfTile(tile: Tile): RecordSource {
   const { by, measure } = tile;
@@ -58,7 +66,7 @@ export const SCREEN_KINDS: { [Kind in ScreenKind]: ScreenDefinition<OfKind<Scree
     content: (table) => ({
       sources: [reading(table)],
       fields: table.columns,
-      sortedBy: table.sort?.replace(/^-|,.*/g, '').trim(),
+      sortedBy: table.groupBy ?? firstKeyOf(table.sort),
       filteredBy: table.filters,
       listsEveryRecord: !table.where,
     }),
@@ -72,6 +80,16 @@ export const SCREEN_KINDS: { [Kind in ScreenKind]: ScreenDefinition<OfKind<Scree
       filteredBy: [board.by],
     }),
   },
+  cards: {
+    showsOneRecord: false,
+    createsRecord: false,
+    content: (cards) => ({
+      sources: [reading(cards)],
+      fields: cards.show,
+      sortedBy: firstKeyOf(cards.sort),
+      listsEveryRecord: !cards.where,
+    }),
+  },
   calendar: {
     showsOneRecord: false,
     createsRecord: false,
@@ -83,8 +101,9 @@ export const SCREEN_KINDS: { [Kind in ScreenKind]: ScreenDefinition<OfKind<Scree
   record: {
     showsOneRecord: true,
     createsRecord: false,
-    content: ({ entity, sections }) => ({
-      sources: [reading({ entity })],
+    content: ({ entity, sections, key }) => ({
+      sources: [key ? reading({ entity }, key) : reading({ entity })],
+      key: key ?? 'id',
       fields: sections?.flatMap(({ fields }) => fields),
       sections,
     }),
@@ -92,10 +111,11 @@ export const SCREEN_KINDS: { [Kind in ScreenKind]: ScreenDefinition<OfKind<Scree
   form: {
     showsOneRecord: false,
     createsRecord: true,
-    content: ({ entity, fields, done }) => ({
+    content: ({ entity, fields, done, transition }) => ({
       sources: [{ entity, action: 'create', needs: [] }],
       fields,
       done,
+      transition,
     }),
   },
   dashboard: {
@@ -107,6 +127,11 @@ export const SCREEN_KINDS: { [Kind in ScreenKind]: ScreenDefinition<OfKind<Scree
     showsOneRecord: false,
     createsRecord: false,
     content: () => ({ sources: [] }),
+  },
+  component: {
+    showsOneRecord: false,
+    createsRecord: false,
+    content: ({ module }) => ({ sources: [], module }),
   },
 };
 

@@ -102,3 +102,17 @@ const stepsByEntity = memoize((model: Model) =>
 
 /** The transitions that list a record under "Waiting for me" for those who may run them. */
 export const waitingStepsOf = (model: Model, entity: Entity) => stepsByEntity(model)(entity);
+
+/** The states that automatic transitions may take a record on to, once this one has run. */
+export function statesOnwardsOf(model: Model, entity: Entity, step: Transition): string[] {
+  const automatic = entity.lifecycle?.transitions.filter(({ auto }) => auto) ?? [];
+  const statesOf = ({ to = [] }: Transition) => to.map(({ state }) => state);
+  const fed = automatic.filter(
+    (it) => it.from.some((state) => step.from.includes(state)) && feeds(model, entity, step, it),
+  );
+  const reached = new Set([step, ...fed].flatMap(statesOf));
+  for (const state of reached)
+    for (const next of automatic.filter(({ from }) => from.includes(state)).flatMap(statesOf))
+      reached.add(next);
+  return [...reached].filter((state) => !statesOf(step).includes(state));
+}

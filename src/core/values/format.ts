@@ -26,9 +26,9 @@ export function fieldText(written: string, field: FieldShape, region: WordedRegi
   return traitsOf(field).format?.(written, field, region) ?? written;
 }
 
-export function withWords({ locale, timezone }: Region): WordedRegion {
+export function withWords({ locale, timezone, times }: Region): WordedRegion {
   const { yes, no } = messagesFor(locale).labels;
-  return { locale, timezone, yes, no };
+  return { locale, timezone, times, yes, no };
 }
 
 /** The type by which an amount is shown, once the value at its `currencyPath` is known. */

@@ -3,10 +3,14 @@ import { BoundedCache } from '../memo.ts';
 // How numbers, dates and durations are written for people, on the server and in the
 // browser alike. Values come as the API writes them.
 
-/** The application's locale and zone. Those of the server and of the viewer are never used. */
+/** The application's locale, and the zone that times are shown in. The server's are never used. */
 export interface Region {
   locale: string;
   timezone: string;
+  /** Set if readers expect times in their own zones, so that a text for all of them names its zone. */
+  times?: 'viewer';
+  /** In a browser: the viewer's zone or the application's, whichever `timezone` is not. */
+  otherZone?: string;
 }
 
 /** A region with the words that `Intl` does not have. */
@@ -80,11 +84,33 @@ export function formatDate(
     : dateFormat(region, { ...options, timeZone: 'UTC' }).format(moment);
 }
 
-export function formatTime(time: string, region: Region): string {
+function zoneAt(moment: Date, region: Region, options: Intl.DateTimeFormatOptions) {
+  const parts = dateFormat(region, options).formatToParts(moment);
+  return parts.find(({ type }) => type === 'timeZoneName')?.value;
+}
+
+/** The name of the zone, if a reader might take the time for another zone's. */
+export function zoneToName(moment: Date, region: Region): string | undefined {
+  const offsetIn = (timeZone: string) =>
+    zoneAt(moment, region, { timeZone, timeZoneName: 'longOffset' });
+  const { timezone, otherZone, times } = region;
+  const isInDoubt = otherZone
+    ? otherZone !== timezone && offsetIn(otherZone) !== offsetIn(timezone)
+    : times;
+  return isInDoubt ? zoneAt(moment, region, { timeZoneName: 'short' }) : undefined;
+}
+
+export const SHOWN_TIME = { dateStyle: 'medium', timeStyle: 'short' } as const;
+
+export function formatTime(
+  time: string,
+  region: Region,
+  options: Intl.DateTimeFormatOptions = SHOWN_TIME,
+): string {
   const moment = new Date(time);
-  return Number.isNaN(moment.getTime())
-    ? time
-    : dateFormat(region, { dateStyle: 'medium', timeStyle: 'short' }).format(moment);
+  if (Number.isNaN(moment.getTime())) return time;
+  const zone = (options.timeStyle ?? options.hour) && zoneToName(moment, region);
+  return dateFormat(region, options).format(moment) + (zone ? ` ${zone}` : '');
 }
 
 export function formatTimeOfDay(time: string, region: Region): string {

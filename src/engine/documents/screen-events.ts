@@ -2,16 +2,17 @@ import { refusal } from '../../core/errors.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import type { Context } from '../context.ts';
-import { describeScreens } from '../guidance/describe.ts';
+import { openScreen } from '../screens/open.ts';
+import { findScreen } from '../screens/parameters.ts';
 import { eachRecord } from './fix.ts';
 import { type CalendarEvent, eventUid } from './fixed.ts';
 
 const DAYS_BACK = 90;
 const MOST_EVENTS = 5000;
 
-/** The calendar screen at this route, if the actor sees it. */
-export function calendarScreen({ app, actor }: Context, route: string) {
-  const screen = describeScreens(app.model, actor).find((it) => it.route === route);
+/** The calendar screen at this path, if the actor sees it. */
+export async function calendarScreen(context: Context, path: string) {
+  const screen = (await findScreen(context, path)) && (await openScreen(context, path)).screen;
   if (screen && 'start' in screen) return screen;
   throw refusal('NOT_FOUND', (m) => m.documents.noCalendar);
 }
@@ -19,7 +20,7 @@ export function calendarScreen({ app, actor }: Context, route: string) {
 /** What a calendar screen shows its actor, from some time back onwards. */
 export async function eventsOfScreen(context: Context, route: string) {
   const { model, origin } = context.app;
-  const screen = calendarScreen(context, route);
+  const screen = await calendarScreen(context, route);
   const entity = getNamed(model.entities, screen.entity);
   const bounds = [screen.start, screen.end].flatMap(
     (it) => findNamed(entity.fields, it ?? '') ?? [],

@@ -1,19 +1,19 @@
-import { type Actor, isVisitor, rolesOf, withinOf } from '../../core/access/actor.ts';
+import { type Actor, rolesOf, withinOf } from '../../core/access/actor.ts';
 import { isWritable } from '../../core/access/editable.ts';
 import { isLinkable } from '../../core/access/links.ts';
-import { holdsOrganisation } from '../../core/access/organisations.ts';
+import { holdsOrganisation, isOrganisation } from '../../core/access/organisations.ts';
 import { type Permissions, permissionsOf } from '../../core/access/permissions.ts';
 import type { ConstantView, EntityView, FieldView } from '../../core/api/application.ts';
 import { evaluateConstant } from '../../core/expression/evaluate.ts';
+import { fieldsReadBy } from '../../core/expression/reads.ts';
 import type { Expression } from '../../core/expression/tree.ts';
-import { byKind } from '../../core/kinds.ts';
+import { isFreeText } from '../../core/fields/traits.ts';
 import { DOCUMENT_FORMATS } from '../../core/model/document.ts';
 import { constantsEditableBy } from '../../core/model/editable-constants.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, type Model, type Named } from '../../core/model/model.ts';
 import { ACTIONS } from '../../core/model/names.ts';
-import type { Screen } from '../../core/model/screen.ts';
-import { contentOf, type RecordSource, sourceOfTile } from '../../core/model/screen-kinds.ts';
+import { statesOnwardsOf } from '../../core/model/waiting.ts';
 import { plainText } from '../../core/values/format.ts';
 
 // The model as far as it concerns one actor.
@@ -59,7 +59,21 @@ function asStepOfWithin(entity: Entity, field: Field, isNarrowed: boolean): Part
   return { within: 'organisation', updatable: false, ...(isNarrowed && { isChosen: true }) };
 }
 
-function entityView(entity: Entity, permissions: Permissions, isNarrowed: boolean): EntityView {
+const orNothing = (items: string[]) => (items.length > 0 ? items : undefined);
+
+function titleFieldOf({ entities }: Model, entity: Entity): string | undefined {
+  return entity.title
+    .flatMap((part) => (typeof part === 'string' ? [] : fieldsReadBy(entities, part.root)))
+    .find(({ field }) => entity.fields.includes(field) && isFreeText(field) && isWritable(field))
+    ?.field.name;
+}
+
+function entityView(
+  model: Model,
+  entity: Entity,
+  permissions: Permissions,
+  isNarrowed: boolean,
+): EntityView {
   const covers = (action: string, field: Field) =>
     permissions.covering(entity.name, action, field.name).length > 0;
   const transitions = entity.lifecycle?.transitions;
@@ -78,6 +92,8 @@ function entityView(entity: Entity, permissions: Permissions, isNarrowed: boolea
   return {
     ...namedOnly(entity),
     plural: entity.plural,
+    titleField: can.includes('create') ? titleFieldOf(model, entity) : undefined,
+    isOrganisation: isOrganisation(model.entities, entity.name) || undefined,
     can,
     listed: permissions.lists(entity.name),
     fields,
@@ -92,6 +108,7 @@ function entityView(entity: Entity, permissions: Permissions, isNarrowed: boolea
       ...namedOnly(transition),
       from: transition.from,
       to: [...new Set(transition.to?.map((branch) => branch.state))],
+      onwards: orNothing(statesOnwardsOf(model, entity, transition)),
       input: can.includes(transition.name)
         ? transition.input.map((field) =>
             fieldView(field, { readable: true, creatable: true, updatable: true }),
@@ -113,7 +130,7 @@ export function describeEntities(model: Model, actor: Actor): EntityView[] {
   const permissions = permissionsOf(model, actor);
   return model.entities
     .map((entity) => ({
-      ...entityView(entity, permissions, withinOf(actor) !== undefined),
+      ...entityView(model, entity, permissions, withinOf(actor) !== undefined),
       ...(isLinkable(model, entity.name) &&
         permissions.has(entity.name, 'update') && { managesLinks: true }),
     }))
@@ -125,60 +142,4 @@ export function describeConstants(model: Model, actor: Actor): ConstantView[] {
     ...fieldView(field, { readable: true, creatable: false, updatable: true }),
     isList: type.kind === 'list',
   }));
-}
-
-/** Tells of a field whether some grant lets this actor read it. */
-const readableIn = (entity: string, permissions: Permissions) => (field: string) =>
-  permissions.covering(entity, 'read', field).length > 0;
-
-function isOpen({ entity, action, needs }: RecordSource, permissions: Permissions): boolean {
-  if (action === 'create') return permissions.has(entity, action);
-  return ['id', ...needs].every(readableIn(entity, permissions));
-}
-
-/** The screen without the parts that this actor can never read. */
-const withoutHiddenParts = byKind<Screen, Screen, [Permissions]>({
-  table: (table, permissions) => {
-    const isReadable = readableIn(table.entity, permissions);
-    return {
-      ...table,
-      columns: table.columns?.filter(isReadable),
-      filters: table.filters.filter(isReadable),
-      totals: table.totals.filter((total) => total.of === 'count' || isReadable(total.field)),
-    };
-  },
-  board: (board, permissions) => ({
-    ...board,
-    show: board.show.filter(readableIn(board.entity, permissions)),
-  }),
-  calendar: (calendar) => calendar,
-  record: (page, permissions) => ({
-    ...page,
-    sections: page.sections?.map((section) => ({
-      ...section,
-      fields: section.fields.filter(readableIn(page.entity, permissions)),
-    })),
-  }),
-  // The server renders the closing text, so the browser only learns that there is one.
-  form: (form) => ({ ...form, done: form.done && [] }),
-  dashboard: (dashboard, permissions) => ({
-    ...dashboard,
-    tiles: dashboard.tiles.filter((tile) => isOpen(sourceOfTile(tile), permissions)),
-  }),
-  page: (page) => page,
-});
-
-export function describeScreens(model: Model, actor: Actor): Screen[] {
-  const roles = rolesOf(actor);
-  const permissions = permissionsOf(model, actor);
-  function isShown(screen: Screen): boolean {
-    if (screen.for && !screen.for.some((role) => roles.includes(role))) return false;
-    const { sources } = contentOf(screen);
-    // Without records there is no grant to say who may see it, so visitors need to be named in `for`.
-    if (sources.length === 0) return screen.for !== undefined || !isVisitor(actor);
-    return sources.some((source) => isOpen(source, permissions));
-  }
-  return model.screens
-    .filter(isShown)
-    .map(({ position: _position, ...screen }) => withoutHiddenParts(screen, permissions));
 }

@@ -3,6 +3,7 @@ import { refusal } from '../../core/errors.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Context } from '../context.ts';
 import { refusalForCaller } from '../error-overrides.ts';
+import { formAt } from '../screens/form.ts';
 import type { Draft } from '../write/draft.ts';
 import { type Command, inWrite, perform } from '../write/write.ts';
 import { isBusinessError } from '../write/write-context.ts';
@@ -11,12 +12,18 @@ import { isBusinessError } from '../write/write-context.ts';
 export interface FormState {
   id?: string;
   transition?: string;
+  /** The address of the form screen through which a new record is sent. */
+  form?: string;
   values?: unknown;
 }
 
-function commandFor(entity: Entity, { id, transition, values }: FormState): Command {
+function commandFor(
+  context: Context,
+  entity: Entity,
+  { id, transition, form, values }: FormState,
+): Command {
   if (transition && !id) throw refusal('BAD_REQUEST', (m) => m.requests.transitionNeedsId, 'id');
-  if (!id) return { action: 'create', entity, values };
+  if (!id) return { action: 'create', entity, values, form: formAt(context, entity, form) };
   return transition
     ? { action: 'transition', entity, id, transition, values }
     : { action: 'update', entity, id, values };
@@ -40,7 +47,7 @@ export async function previewWrite<Seen>(
     await inWrite(
       context.app,
       context.actor,
-      (writing) => perform(writing, commandFor(entity, form), { inspect }),
+      (writing) => perform(writing, commandFor(context, entity, form), { inspect }),
       false,
     );
     return { seen: seen as Seen, errors: [] };

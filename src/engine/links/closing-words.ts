@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Template } from '../../core/expression/tree.ts';
 import { render } from '../read/render.ts';
+import { type SentForm, scopeOfForm } from '../screens/form.ts';
 import type { Idempotency, Outcome } from '../write/idempotency.ts';
 import type { WriteContext } from '../write/write-context.ts';
 import { noteLinks, revealLinks } from './unsent.ts';
@@ -10,14 +10,15 @@ export class ClosingWords {
   private readonly carrier: string;
 
   constructor(
-    private readonly template: Template,
+    private readonly form: SentForm,
     idempotency?: Idempotency,
   ) {
     this.carrier = idempotency ? `${idempotency.caller} ${idempotency.key}` : randomUUID();
   }
 
   async toKeep(writing: WriteContext, id: string): Promise<string> {
-    const text = await render(writing, this.template, { record: id });
+    const variables = { ...(await scopeOfForm(writing, this.form)), record: id };
+    const text = await render(writing, this.form.screen.done ?? [], variables);
     await noteLinks(writing, this.carrier, text);
     return text;
   }

@@ -1,4 +1,5 @@
 import type { Model } from '../../core/model/model.ts';
+import { screenAt } from '../../core/model/routes.ts';
 import {
   type EntityMatch,
   type FieldMatch,
@@ -47,7 +48,7 @@ function rewriteFilter(filter: string, { fields }: KeptEntity): string {
 function rewriteAddress(url: string, model: Model, entities: KeptEntity[]): string {
   const [, path = '', search = ''] = /^([^?]*)\??(.*)$/.exec(url) ?? [];
   const [, former] = TABLE_PATH.exec(path) ?? [];
-  const screen = model.screens.find(({ route }) => route === path);
+  const screen = screenAt(model.screens, path)?.screen;
   const entity = entities.find(({ from, to }) =>
     screen && 'entity' in screen ? to.name === screen.entity : from.name === former,
   );

@@ -2,12 +2,15 @@ import { permissionsOf } from '../../core/access/permissions.ts';
 import { Budget, FILTER_STEPS, metered } from '../../core/budget.ts';
 import { refusal } from '../../core/errors.ts';
 import { checkExpression } from '../../core/expression/check.ts';
+import { namedRecordsIn } from '../../core/expression/named-record.ts';
 import type { Expression, Node } from '../../core/expression/tree.ts';
-import { BOOLEAN, DATE, DATETIME, recordType } from '../../core/expression/types.ts';
+import { BOOLEAN, DATE, DATETIME, recordType, typeOfField } from '../../core/expression/types.ts';
 import { mostDatesIn } from '../../core/expression/viewer-limits.ts';
-import type { Entity } from '../../core/model/entity.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
+import { plainText } from '../../core/values/format.ts';
 import { searchWords } from '../../core/values/text.ts';
+import type { Value } from '../../core/values/value.ts';
 import { matchesSearch } from '../../store/search.ts';
 import type { Compiler } from '../../store/sql/compiler.ts';
 import { and, FALSE } from '../../store/sql/logic.ts';
@@ -52,6 +55,7 @@ export function requestExpression(
     constants: model.constants,
     variables,
     viewer: true,
+    namesRecords: true,
   };
   const { expression, problems } = checkExpression(source, environment, type);
   if (expression) return expression;
@@ -77,7 +81,10 @@ function compileWhere(
   return metered(new Budget(FILTER_STEPS, tooMuchWork), () => {
     const { root } = requestExpression(compiler.model, entity, where, BOOLEAN, records);
     const ids = Object.entries(records).map(([name, { id }]) => [name, id]);
-    const scope = { ...knownScope(Object.fromEntries(ids)), record: row };
+    const scope = {
+      ...knownScope({ ...Object.fromEntries(ids), ...namedRecordsIn(root) }),
+      record: row,
+    };
     return {
       root,
       sql: compiler.limitedTo(mostDatesIn(root)).conditionAfter(readable, root, scope),
@@ -111,4 +118,13 @@ export function filtered(
     );
   }
   return { row, from, where: condition, asked };
+}
+
+/** A request expression which says that `source`, the value of `field`, is `key`. */
+export function conditionFor(source: string, field: Field, key: Value): string {
+  if (key === null) return `${source} == null`;
+  const type = typeOfField(field, '');
+  const text = plainText(key, type);
+  if (type.kind === 'number' || type.kind === 'boolean') return `${source} == ${text}`;
+  return `${source}${field.to ? '.id' : ''} == ${JSON.stringify(text)}`;
 }

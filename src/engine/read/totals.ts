@@ -7,7 +7,6 @@ import { isSingle, isTime } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
-import { plainText } from '../../core/values/format.ts';
 import { dateAt, dayNumber, weekdayAt } from '../../core/values/time.ts';
 import { compareValues, type Value } from '../../core/values/value.ts';
 import { member } from '../../store/sql/members.ts';
@@ -15,7 +14,13 @@ import { type Getter, Selection } from '../../store/sql/selection.ts';
 import { type Scalar, scalar } from '../../store/sql/term.ts';
 import type { Context } from '../context.ts';
 import { Query } from '../query.ts';
-import { type Filter, filtered, requestExpression, requireReadGrant } from './filter.ts';
+import {
+  conditionFor,
+  type Filter,
+  filtered,
+  requestExpression,
+  requireReadGrant,
+} from './filter.ts';
 import { readMeasure, selectCount, selectMeasure } from './measures.ts';
 import { Presenter } from './presenter.ts';
 
@@ -96,14 +101,6 @@ function currencyOf(fields: (Field | undefined)[]): Expression | undefined {
   const other = others.find((field) => field?.currencyPath !== first?.currencyPath);
   if (!first || !other) return first?.currencyValue;
   throw refusal('BAD_REQUEST', (m) => m.records.twoCurrencies(first.label, other.label), 'measure');
-}
-
-function conditionFor(source: string, field: Field, key: Value): string {
-  if (key === null) return `${source} == null`;
-  const type = typeOfField(field, '');
-  const text = plainText(key, type);
-  if (type.kind === 'number' || type.kind === 'boolean') return `${source} == ${text}`;
-  return `${source}${field.to ? '.id' : ''} == ${JSON.stringify(text)}`;
 }
 
 function inOrder(field: Field | undefined) {

@@ -101,8 +101,12 @@ export class Draft {
   }
 
   fail(holder: Holder, field: { name: string; label: string | Message }, fault: FieldFault): void {
-    if (!this.hasFailed(holder, field))
-      this.faults.push(faultOfField(holder.prefix + field.name, field.label, fault));
+    if (this.hasFailed(holder, field)) return;
+    const { name, label } = field;
+    const [, index] = /\[(\d+)\]/.exec(holder.prefix) ?? [];
+    const inLine: Message = (m) => m.complaints.inLine(String(label), Number(index) + 1);
+    const subject = index && typeof label === 'string' ? inLine : label;
+    this.faults.push(faultOfField(holder.prefix + name, subject, fault));
   }
 
   hasFailed(holder: Holder, field: Pick<Field, 'name'>): boolean {

@@ -1,9 +1,11 @@
 import { type Actor, withinOf } from '../../core/access/actor.ts';
 import { Budget } from '../../core/budget.ts';
 import { refusal } from '../../core/errors.ts';
-import type { Expression, Template } from '../../core/expression/tree.ts';
+import type { Expression } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
+import type { Transition } from '../../core/model/lifecycle.ts';
 import { findNamed } from '../../core/model/model.ts';
+import { fillRoute } from '../../core/model/routes.ts';
 import { isStorable } from '../../core/values/text.ts';
 import { isValues, type Row, type Value } from '../../core/values/value.ts';
 import { isWebAddress } from '../../core/values/web-address.ts';
@@ -15,6 +17,7 @@ import { ClosingWords } from '../links/closing-words.ts';
 import { findRecord } from '../read/get.ts';
 import { resolve } from '../resolve.ts';
 import { transact } from '../revision.ts';
+import { type SentForm, valuesOfForm } from '../screens/form.ts';
 import { runAutomaticTransitions } from './automatic.ts';
 import { holdUpsOf } from './held-up.ts';
 import {
@@ -36,7 +39,7 @@ import {
 } from './write-context.ts';
 
 export type Action = { values?: unknown } & (
-  | { action: 'create' }
+  | { action: 'create'; form?: SentForm }
   | { action: 'update' | 'delete'; id: string }
   | { action: 'transition'; id: string; transition: string }
 );
@@ -49,8 +52,6 @@ export interface WriteOptions {
   dryRun?: boolean;
   idempotency?: Idempotency;
   inspect?: Given['inspect'];
-  /** A form's closing words, to be added to the result as `_done`. */
-  done?: Template;
   /** For a transition with `ask`. See `ask.ts`. */
   asking?: Pick<Given, 'response' | 'beforeAsking'>;
   /** Is told where a transition sends the browser. */
@@ -87,6 +88,38 @@ async function addressToOpen(writing: WriteContext, open: Expression, step: Step
   throw refusal('INVALID', (m) => m.deliveries.badAddressToOpen);
 }
 
+async function move(
+  writing: WriteContext,
+  entity: Entity,
+  row: Row,
+  transition: Transition,
+  given: Given,
+  { onOpen }: WriteOptions,
+): Promise<void> {
+  const step = await transitionStep(writing, entity, row, transition, given);
+  const address = transition.open && (await addressToOpen(writing, transition.open, step));
+  if (address) onOpen?.(address);
+}
+
+/** A form's `then` needs its own grant, but unlike a request for a transition, no `read`. */
+async function create(
+  writing: WriteContext,
+  { entity, form }: Command & { action: 'create' },
+  given: Given,
+  options: WriteOptions,
+): Promise<string> {
+  const values = form
+    ? { ...given.values, ...(await valuesOfForm(writing, entity, form)) }
+    : given.values;
+  const { id } = await createStep(writing, entity, { ...given, values });
+  const transition = findNamed(entity.lifecycle?.transitions ?? [], form?.screen.transition ?? '');
+  const row = transition && (await currentRow(writing, entity, id));
+  if (transition && row)
+    await move(writing, entity, row, transition, { values: {}, source: 'request' }, options);
+  await runAutomaticTransitions(writing);
+  return id;
+}
+
 /** Carries out a command within a transaction, and gives the record's id. */
 export async function perform(
   writing: WriteContext,
@@ -97,15 +130,9 @@ export async function perform(
   const values = (command.values ?? {}) as Value;
   if (!isValues(values)) throw refusal('BAD_REQUEST', (m) => m.requests.valuesNoObject);
   const given: Given = { values, source: 'request', inspect: options.inspect, ...options.asking };
-  const row =
-    command.action === 'create'
-      ? await createStep(writing, entity, given)
-      : await findAsActor(writing, entity, command.id);
-  if (
-    command.action !== 'create' &&
-    options.versions &&
-    !options.versions.includes(Number(row.version))
-  ) {
+  if (command.action === 'create') return create(writing, command, given, options);
+  const row = await findAsActor(writing, entity, command.id);
+  if (options.versions && !options.versions.includes(Number(row.version))) {
     throw refusal('STALE', (m) => m.records.stale(entity.label));
   }
   if (command.action === 'update') await updateStep(writing, entity, row, given);
@@ -126,9 +153,7 @@ export async function perform(
       });
       return row.id;
     }
-    const step = await transitionStep(writing, entity, row, transition, given);
-    const address = transition.open && (await addressToOpen(writing, transition.open, step));
-    if (address) options.onOpen?.(address);
+    await move(writing, entity, row, transition, given, options);
   }
   await runAutomaticTransitions(writing);
   return row.id;
@@ -145,8 +170,15 @@ async function withHoldUps(
 }
 
 /** Tells a repeat of a request from another one under the same key. */
-const requestOf = (actor: Actor, command: Command) =>
-  fingerprint({ ...command, entity: command.entity.name, within: withinOf(actor) });
+function requestOf(actor: Actor, { form, ...command }: Command & { form?: SentForm }): string {
+  const bearsOnWrite = form?.screen.values ?? form?.screen.transition;
+  return fingerprint({
+    ...command,
+    entity: command.entity.name,
+    within: withinOf(actor),
+    ...(form && bearsOnWrite && { form: fillRoute(form.screen.route, form.segments) }),
+  });
+}
 
 /** One transaction of the write path. Gives the caller's view of the result. */
 function writeOnce(
@@ -158,7 +190,8 @@ function writeOnce(
   const { entity } = command;
   const { idempotency, dryRun } = options;
   const request = idempotency ? requestOf(actor, command) : '';
-  const done = options.done && new ClosingWords(options.done, idempotency);
+  const form = command.action === 'create' ? command.form : undefined;
+  const done = form?.screen.done && new ClosingWords(form, idempotency);
   async function work(writing: WriteContext): Promise<Outcome> {
     const shown = (kept: Outcome) => done?.toShow(writing, kept) ?? kept;
     const earlier = idempotency && (await earlierOutcome(writing, entity, idempotency, request));

@@ -66,7 +66,9 @@ export async function send(
   const client = clientFor(app, () => actor);
   const sender = { simulation, actor, entity };
   if (request.kind === 'create') {
-    const view = await client.create(entity, await valuesToSend(sender, request.values));
+    const view = await client.create(entity, await valuesToSend(sender, request.values), {
+      form: request.form,
+    });
     if (request.name) simulation.ids.set(request.name, view.id);
     return compareRecord(simulation, view, request.checks);
   }

@@ -42,6 +42,7 @@ const step = record({
   ),
   within: optional(target, 'The organisation that the request is narrowed to.'),
   create: optional(reference, 'The entity to create a record of.'),
+  form: optional(scalar('a path'), 'With create: the address of the form screen that is sent.'),
   do: optional(reference, 'The transition to run.'),
   update: optional(target, 'The record to change.'),
   delete: optional(target, 'The record to delete.'),

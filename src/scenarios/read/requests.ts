@@ -2,6 +2,8 @@ import { linkRolesOf } from '../../core/access/links.ts';
 import { isOrganisation } from '../../core/access/organisations.ts';
 import { BUILT_IN_ERRORS } from '../../core/errors.ts';
 import { effectsEndpoints } from '../../core/model/endpoint.ts';
+import { screenAt } from '../../core/model/routes.ts';
+import { createsRecord, screensOf } from '../../core/model/screen-kinds.ts';
 import { suggestion } from '../../core/suggest.ts';
 import {
   distinct,
@@ -11,6 +13,7 @@ import {
   resolveEntity,
 } from '../../spec/build/context.ts';
 import { quote } from '../../spec/reporter.ts';
+import type { Scalar } from '../../spec/yaml/node.ts';
 import type { Move, Request } from '../scenario.ts';
 import { askReplyFrom } from './calls.ts';
 import { checksFrom, textField } from './checks.ts';
@@ -132,5 +135,21 @@ function creationFrom(reading: ReadContext, draft: StepDraft, common: Common): R
   const name = draft.name && declareName(reading, draft.name, entity);
   if (!entity) return undefined;
   const checks = checksFrom(reading, draft, entity);
-  return { kind: 'create', ...common, entity: entity.name, values, name, checks };
+  const form = draft.form && formFrom(reading, draft.form, entity.name);
+  return { kind: 'create', ...common, entity: entity.name, values, form, name, checks };
+}
+
+function formFrom({ model, reporter }: ReadContext, { value, span }: Scalar, entity: string) {
+  const forms = screensOf(model.screens, entity).filter(createsRecord);
+  if (screenAt(forms, value)) return value;
+  const message = `The specification has no form for ${entity} at ${quote(value)}.`;
+  return reporter.error(
+    span,
+    'unknown-route',
+    message,
+    suggestion(
+      value,
+      forms.map(({ route }) => route),
+    ),
+  );
 }

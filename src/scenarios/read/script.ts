@@ -23,7 +23,14 @@ export function readScript(
     root && keys.read(root, reporter, keyNode(file.path, startOf(file)));
   if (!draft) return undefined;
   const { constants, entities, roles } = model;
-  const context = { reporter, constants, entities, roles, clockFields: new Set<never>() };
+  const context = {
+    reporter,
+    constants,
+    entities,
+    roles,
+    clockFields: new Set<never>(),
+    hasFile: () => false,
+  };
   const reading: ReadContext = { ...context, model, folder, names: new Map() };
   const people = peopleFrom(reading, draft.people);
   const setup = stepsFrom(reading, draft.setup);

@@ -27,7 +27,7 @@ const ACTING = ['as', 'within', 'error'] as const;
 const CHECKING = [...ACTING, 'expect', 'hidden', 'can', 'cannot'] as const;
 
 const KEYS: Record<Step['kind'], readonly Key[]> = {
-  create: ['values', 'name', ...CHECKING],
+  create: ['values', 'form', 'name', ...CHECKING],
   update: ['values', ...CHECKING],
   do: ['on', 'input', 'reply', ...CHECKING],
   read: CHECKING,

@@ -1,6 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal, refusal } from '../../core/errors.ts';
-import { type Endpoint, matchRoute } from '../../core/model/endpoint.ts';
+import type { Endpoint } from '../../core/model/endpoint.ts';
+import { matchRoute } from '../../core/model/routes.ts';
 import { contextOf } from '../../engine/context.ts';
 import { noteUnverified, receive } from '../../engine/endpoints/receive.ts';
 import { refusalForCaller } from '../../engine/error-overrides.ts';

@@ -4,8 +4,9 @@ import type { Site } from '../site.ts';
 
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
-export const PAGE_POLICY =
-  "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+/** `framers` are the origins that may show the page in a frame. */
+export const pagePolicy = (framers = ["'none'"]) =>
+  `default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors ${framers.join(' ')}`;
 
 /** Browsers say where a request comes from; other clients carry no cookie that could be abused. */
 export function isCrossSite({ headers, host }: FastifyRequest, site: Site): boolean {

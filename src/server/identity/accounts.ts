@@ -108,6 +108,13 @@ export function passwordLink(app: App, person: string, by: Actor = 'system'): Pr
   });
 }
 
+/** Refuses a link to choose a password, or to set up, that would no longer work. */
+export async function requireUnspent(app: App, secret: string): Promise<void> {
+  if (await holderOf(app, { kind: 'password', secret })) return;
+  const isForSetup = await findCredential(app, app.database, { kind: 'setup', secret });
+  if (!isForSetup || !(await needsSetup(contextOf(app, 'system')))) throw spentLink();
+}
+
 export async function resetPassword(
   app: App,
   secret: string,

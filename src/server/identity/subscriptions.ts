@@ -21,9 +21,9 @@ export async function unsubscribe(writing: WriteContext, person: string, screen:
 
 export async function subscribe(writing: WriteContext, person: string, screen: string) {
   const { app, transaction } = writing;
-  const { route } = calendarScreen(writing, screen);
-  await unsubscribe(writing, person, route);
-  const secret = await issue(app, transaction, 'calendar', person, { name: route });
+  await calendarScreen(writing, screen);
+  await unsubscribe(writing, person, screen);
+  const secret = await issue(app, transaction, 'calendar', person, { name: screen });
   return { url: `${app.origin}/api/calendars/${secret}.ics` };
 }
 

@@ -21,6 +21,7 @@ import { LINK_HANDLERS } from './links.ts';
 import { MCP_HANDLERS } from './mcp.ts';
 import { PEOPLE_HANDLERS } from './people.ts';
 import { RECORD_HANDLERS } from './records.ts';
+import { SCREEN_HANDLERS } from './screens.ts';
 import { secondFactorHandlers } from './second-factor.ts';
 import { TRANSFER_HANDLERS } from './transfer.ts';
 
@@ -41,6 +42,7 @@ export function handlersOf(site: Site, live: LiveUpdates): Partial<Handlers<type
     ...TRANSFER_HANDLERS,
     ...GUIDANCE_HANDLERS,
     ...APPLICATION_HANDLERS,
+    ...SCREEN_HANDLERS,
     ...CONSTANT_HANDLERS,
     ...HANDBOOK_HANDLERS,
     ...live.handlers,

@@ -1,5 +1,6 @@
 import {
   assignableRoles,
+  everywhere,
   isAdministrator,
   isVisitor,
   linkOf,
@@ -9,16 +10,13 @@ import {
 import type { Application } from '../../core/api/application.ts';
 import type { APPLICATION_ROUTES } from '../../core/api/routes/application.ts';
 import { effectsEndpoints } from '../../core/model/endpoint.ts';
+import { ownModulesOf } from '../../core/model/own-modules.ts';
 import { memberRolesWithin } from '../../engine/access/member-roles.ts';
-import {
-  describeConstants,
-  describeEntities,
-  describeScreens,
-  namedOnly,
-} from '../../engine/guidance/describe.ts';
+import { describeConstants, describeEntities, namedOnly } from '../../engine/guidance/describe.ts';
 import { describeOrganisations } from '../../engine/guidance/organisations.ts';
 import { everyone } from '../../engine/people.ts';
 import { deleteView, savedViews, saveView } from '../../engine/saved-views.ts';
+import { describeScreens, hasOwnMenu } from '../../engine/screens/describe.ts';
 import type { ApiRequest } from '../http/api-request.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { keyedRequest } from '../http/idempotency.ts';
@@ -38,12 +36,15 @@ async function describe({ app, context, site }: ApiRequest): Promise<Application
   if (current && me.memberRoles)
     me.memberRoles = await memberRolesWithin(context, me.memberRoles, current.id);
   const actor = current ? narrowedTo(me, current.id) : (me ?? context.actor);
+  const screens = describeScreens(model, everywhere(context.actor), actor);
   return {
     revision: dev ? `${app.revision}.${dev.generation}` : app.revision,
     me: me ?? null,
     link: link && { entity: link.entity, id: link.id },
     purpose: model.purpose,
-    screens: describeScreens(model, actor),
+    screens,
+    hasOwnMenu: hasOwnMenu(model, actor) || undefined,
+    modules: site.bundles?.addressesOf(ownModulesOf(model, screens)),
     entities: describeEntities(model, actor),
     roles: isAdministrator(actor) ? assignableRoles(model).map(namedOnly) : [],
     endpoints:

@@ -5,7 +5,8 @@ import { refusal } from '../../core/errors.ts';
 import { BoundedCache, memoize } from '../../core/memo.ts';
 import { hasStates } from '../../core/model/lifecycle.ts';
 import { findNamed, type Model } from '../../core/model/model.ts';
-import { describeEntities, describeScreens } from '../../engine/guidance/describe.ts';
+import { describeEntities } from '../../engine/guidance/describe.ts';
+import { describeScreens } from '../../engine/screens/describe.ts';
 import type { Handlers } from '../http/handlers.ts';
 
 /** A part depends on the roles alone, and laying out a hundred entities takes over a second. */

@@ -41,6 +41,7 @@ export const ACCOUNT_HANDLERS: Handlers<typeof ACCOUNT_ROUTES> = {
       await accounts.resetPassword(call.app, token, password, call.request.ip),
     );
   },
+  'POST /api/password/check': ({ app }, { body }) => accounts.requireUnspent(app, body.token),
   'POST /api/sign-up': mailing('signUp'),
   'POST /api/sign-up/offer': ({ context }, { body }) => signUpOffer(context, body.token),
   async 'POST /api/sign-up/complete'(call, { body: { token, ...details } }) {

@@ -1,14 +1,12 @@
 import type { RECORD_ROUTES } from '../../core/api/routes/records.ts';
-import { refusal } from '../../core/errors.ts';
-import type { Entity } from '../../core/model/entity.ts';
-import { contentOf, createsRecord, screensOf } from '../../core/model/screen-kinds.ts';
 import { addComment, readComments } from '../../engine/comments.ts';
 import { showRecord } from '../../engine/guidance/show-record.ts';
 import { readHistory } from '../../engine/read/history.ts';
 import { listRecords } from '../../engine/read/list.ts';
 import { searchEverywhere } from '../../engine/read/overview.ts';
 import { readTotals } from '../../engine/read/totals.ts';
-import { type Command, type WriteOptions, write } from '../../engine/write/write.ts';
+import { formAt } from '../../engine/screens/form.ts';
+import { type Command, write } from '../../engine/write/write.ts';
 import type { ApiRequest } from '../http/api-request.ts';
 import type { Handlers } from '../http/handlers.ts';
 import type { Input } from '../http/input.ts';
@@ -18,22 +16,9 @@ type WriteInput = Pick<
   'query' | 'versions' | 'idempotency'
 >;
 
-function run(
-  { app, context }: ApiRequest,
-  input: WriteInput,
-  command: Command,
-  done?: WriteOptions['done'],
-) {
+function run({ app, context }: ApiRequest, input: WriteInput, command: Command) {
   const { versions, query, idempotency } = input;
-  return write(app, context.actor, command, { versions, dryRun: query.dryRun, idempotency, done });
-}
-
-/** The closing words of the form screen that a create names. */
-function doneOf({ app }: ApiRequest, entity: Entity, route: string | undefined) {
-  if (route === undefined) return undefined;
-  const screen = screensOf(app.model.screens, entity.name).find((it) => it.route === route);
-  if (screen && createsRecord(screen)) return contentOf(screen).done;
-  throw refusal('BAD_REQUEST', (m) => m.requests.noSuchForm(entity.name), 'form');
+  return write(app, context.actor, command, { versions, dryRun: query.dryRun, idempotency });
 }
 
 /** MCP tools run these too, so they read nothing of the HTTP request but through their input. */
@@ -46,7 +31,8 @@ export const RECORD_HANDLERS: Handlers<typeof RECORD_ROUTES> = {
     readHistory(context, entity, params.id, query),
   'POST /api/records/:entity'(call, input) {
     const { entity, body: values, query } = input;
-    return run(call, input, { action: 'create', entity, values }, doneOf(call, entity, query.form));
+    const form = formAt(call.context, entity, query.form);
+    return run(call, input, { action: 'create', entity, values, form });
   },
   'PATCH /api/records/:entity/:id'(call, input) {
     const { entity, params, body: values } = input;

@@ -22,8 +22,8 @@ import { splitAtDot } from './entity-outline.ts';
 import { conditionOf } from './expressions.ts';
 import { buildHttp } from './http.ts';
 import { withSecretLinks } from './link-roles.ts';
-import { type HasFile, modulePathOf } from './module-path.ts';
 import { buildNotify } from './notify.ts';
+import { ownFilePath } from './own-files.ts';
 
 type CallDraft = ValueOf<typeof call>;
 
@@ -31,12 +31,12 @@ const EVENTS = ['create', 'update', 'delete', 'comment'];
 const HANDLERS = ['success', 'failure'] as const;
 
 /** Gives nothing if the draft is at fault. */
-type Builder<Action> = (scope: Scope, draft: CallDraft, hasFile: HasFile) => Action | undefined;
+type Builder<Action> = (scope: Scope, draft: CallDraft) => Action | undefined;
 
 const BUILDERS: { [Kind in CallKind]: Builder<OfKind<CallAction, Kind>> } = {
   notify: (scope, { notify }) => notify && buildNotify(scope, notify),
   http: (scope, { http }) => http && buildHttp(scope, http),
-  code: ({ context }, { code }, hasFile) => code && buildCode(context, code, hasFile),
+  code: ({ context }, { code }) => code && buildCode(context, code),
 };
 
 /** `codes` are those of the errors. */
@@ -44,7 +44,6 @@ export function buildCalls(
   context: Context,
   drafts: NamedDraft<CallDraft>[],
   codes: string[],
-  hasFile: HasFile,
 ): Call[] {
   return drafts.flatMap(({ name, draft }): Call[] => {
     if (!draft) return [];
@@ -52,7 +51,7 @@ export function buildCalls(
     const named = namedFrom(name, draft);
     if (kind && !CALL_KINDS[kind].hasReply)
       refuseKeys(context, draft, HANDLERS, `with \`${kind}\`, which has no reply`);
-    const build = (event: Scalar) => buildTrigger(context, event, draft, kind, hasFile) ?? [];
+    const build = (event: Scalar) => buildTrigger(context, event, draft, kind) ?? [];
     if (!draft.keys.on && !draft.keys.schedule) {
       const events = askingEvents(context, name, draft, kind);
       const triggers = events.flatMap(build).map((it) => ({ ...it, isAsked: true as const }));
@@ -60,23 +59,18 @@ export function buildCalls(
     }
     refuseKeys(context, draft, ['error'], 'on a call that no transition asks');
     if (chooseKey(context, draft, ['on', 'schedule']) === 'schedule')
-      return [{ ...named, triggers: [], schedule: buildSchedule(context, draft, kind, hasFile) }];
+      return [{ ...named, triggers: [], schedule: buildSchedule(context, draft, kind) }];
     // An event that is listed twice must not send twice.
     const events = new Map(draft.on?.map((event) => [event.value, event]));
     return [{ ...named, triggers: [...events.values()].flatMap(build) }];
   });
 }
 
-function buildSchedule(
-  context: Context,
-  draft: CallDraft,
-  kind: CallKind | undefined,
-  hasFile: HasFile,
-) {
+function buildSchedule(context: Context, draft: CallDraft, kind: CallKind | undefined) {
   refuseKeys(context, draft, HANDLERS, 'with `schedule`, which has no record');
   const scope = withSecretLinks({ context, variables: { now: DATETIME, today: DATE } });
   const when = conditionOf({ ...scope, links: undefined }, draft.when);
-  const action = kind && BUILDERS[kind](scope, draft, hasFile);
+  const action = kind && BUILDERS[kind](scope, draft);
   return action && draft.schedule ? { cron: draft.schedule, when, action } : undefined;
 }
 
@@ -85,7 +79,6 @@ function buildTrigger(
   on: Scalar,
   draft: CallDraft,
   kind: CallKind | undefined,
-  hasFile: HasFile,
 ): Trigger | undefined {
   const parts = splitAtDot(context, on, 'Entity.event, as in `Order.create`');
   const entity = resolve(context, parts?.[0], context.entities, 'entity');
@@ -105,15 +98,11 @@ function buildTrigger(
     return handler && transitionCall(replied, entity, handler);
   });
   const when = conditionOf(scope, draft.when);
-  const action = kind && BUILDERS[kind](withSecretLinks(scope), draft, hasFile);
+  const action = kind && BUILDERS[kind](withSecretLinks(scope), draft);
   return action && { entity: entity.name, event, when, action, success, failure };
 }
 
-function buildCode(
-  context: Context,
-  draft: ValueOf<typeof code>,
-  hasFile: HasFile,
-): CodeCall | undefined {
-  const module = draft.module && modulePathOf(context, draft.module, hasFile);
+function buildCode(context: Context, draft: ValueOf<typeof code>): CodeCall | undefined {
+  const module = draft.module && ownFilePath(context, 'module', draft.module);
   return module ? { kind: 'code', module, export: draft.export?.value ?? 'default' } : undefined;
 }

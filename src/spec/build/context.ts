@@ -21,6 +21,8 @@ export interface Context {
   roles: Named[];
   /** Computed fields whose value changes with the clock alone. */
   clockFields: Set<Field>;
+  /** Whether the application's folder holds a file at this path. */
+  hasFile(path: string): boolean;
 }
 
 /** The variables that an expression may use at one place in the specification. */

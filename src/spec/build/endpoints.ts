@@ -1,5 +1,6 @@
 import { DATE, DATETIME, REQUEST, TEXT } from '../../core/expression/types.ts';
-import { type Endpoint, matchRoute } from '../../core/model/endpoint.ts';
+import type { Endpoint } from '../../core/model/endpoint.ts';
+import { matchRoute, RESERVED_ROUTE } from '../../core/model/routes.ts';
 import type { endpoint } from '../keys/endpoints.ts';
 import type { screen } from '../keys/screens.ts';
 import { positionOf, quote } from '../reporter.ts';
@@ -9,8 +10,7 @@ import { type Context, chooseKey, refuseKeys, requireKey } from './context.ts';
 import { buildEffect } from './effects.ts';
 import { conditionOf } from './expressions.ts';
 import { checkVariableName } from './http.ts';
-import { type HasFile, modulePathOf } from './module-path.ts';
-import { RESERVED_ROUTE } from './screens.ts';
+import { ownFilePath } from './own-files.ts';
 import { isExpression, valueFrom } from './values.ts';
 
 type Drafts = NamedDraft<ValueOf<typeof screen>>[];
@@ -19,6 +19,8 @@ const SEGMENT = String.raw`/[\p{L}\d.][\p{L}\d._~-]*`;
 const PLAIN_ROUTE = new RegExp(`^(${SEGMENT})+$`, 'u');
 /** The first segment is fixed, so that no module can stand in for the API or the interface. */
 const MODULE_ROUTE = new RegExp(`^${SEGMENT}(${SEGMENT}|/:[a-zA-Z]\\w*)*(/\\*)?$`, 'u');
+
+const PAGE_KEYS = ['params', 'description', 'menu', 'plain', 'embed', 'logo', 'color'] as const;
 
 function checkRoute(
   { reporter }: Context,
@@ -45,10 +47,10 @@ function checkRoute(
     );
 }
 
-function contentOf(context: Context, draft: ValueOf<typeof endpoint>, hasFile: HasFile) {
+function contentOf(context: Context, draft: ValueOf<typeof endpoint>) {
   if (chooseKey(context, draft, ['effects', 'module']) === 'module') {
     refuseKeys(context, draft, ['when', 'once'], 'together with `module`');
-    return { module: draft.module ? modulePathOf(context, draft.module, hasFile) : '' };
+    return { module: draft.module ? ownFilePath(context, 'module', draft.module) : '' };
   }
   requireKey(context, draft, 'verify', '{ scheme: standard, secret: HOOK_SECRET }');
   const scope = { context, variables: { request: REQUEST, now: DATETIME, today: DATE } };
@@ -68,11 +70,7 @@ function contentOf(context: Context, draft: ValueOf<typeof endpoint>, hasFile: H
   };
 }
 
-export function buildEndpoints(
-  context: Context,
-  drafts: Drafts,
-  hasFile: HasFile,
-): Endpoint[] | undefined {
+export function buildEndpoints(context: Context, drafts: Drafts): Endpoint[] | undefined {
   const endpoints = drafts.flatMap(({ name, draft: owner }): Endpoint[] => {
     const draft = owner?.endpoint;
     if (!draft) return [];
@@ -83,6 +81,7 @@ export function buildEndpoints(
       'on an endpoint',
       'Use `verify`, or check the caller in the module.',
     );
+    refuseKeys(context, owner, PAGE_KEYS, 'on an endpoint');
     checkRoute(context, name, draft.keys.module !== undefined, drafts);
     const { scheme, secret } = draft.verify ?? {};
     if (secret) checkVariableName(context, secret, 'secret');
@@ -92,7 +91,7 @@ export function buildEndpoints(
         route: name.value,
         position: positionOf(name.span),
         verify,
-        ...contentOf(context, draft, hasFile),
+        ...contentOf(context, draft),
       },
     ];
   });

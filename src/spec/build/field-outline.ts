@@ -19,6 +19,7 @@ import { type Context, distinct, namedFrom, refuseKeys, requireKey, resolve } fr
 import { CURRENCY_CODES, isKnownCurrency } from './currency-codes.ts';
 import { whyNotUnique } from './field-kinds.ts';
 import { checkFormerNames, withoutCaseClashes } from './names.ts';
+import { ownFilePath } from './own-files.ts';
 
 const MAX_FIELDS = 300;
 const USER_FIELDS = ['name', 'email', 'roles', 'active'];
@@ -82,6 +83,7 @@ function outlineField(
     unique: draft.unique ?? false,
     readonly: draft.readonly ?? false,
     was: draft.was?.value,
+    widget: draft.widget && ownFilePath(context, 'widget', draft.widget),
     pattern: draft.pattern?.value,
     accept: draft.accept,
     maxMb: draft.maxMb,
@@ -98,11 +100,12 @@ function checkKeys(context: Context, field: Field, draft: FieldDraft, place: Fie
   const help = `Its own keys are ${own.join(', ')}.`;
   refuseKeys(context, draft, foreign, onType, help);
   if (isInverse(field)) refuseKeys(context, draft, ['required', 'default'], onType, help);
+  if (isInverse(field) || hasRows(field)) refuseKeys(context, draft, ['widget'], onType);
   if (place.isInput) {
     refuseKeys(context, draft, ['unique', 'readonly', 'was', 'compute', 'onDelete'], 'on an input');
   } else if (!isSingle(field) && !hasRows(field)) refuseKeys(context, draft, ['compute'], onType);
   else if (draft.keys.compute) {
-    refuseKeys(context, draft, ['default', 'where', 'onDelete'], 'on a computed field');
+    refuseKeys(context, draft, ['default', 'where', 'onDelete', 'create'], 'on a computed field');
   }
   if (field.unique && !place.isInput && whyNotUnique(field)) {
     refuseKeys(context, draft, ['unique'], onType);
@@ -148,6 +151,7 @@ function addCurrencyCodes(context: Context, { field, draft }: FieldOutline): boo
 function addTarget(context: Context, { field, draft }: FieldOutline, place: FieldPlace): boolean {
   requireKey(context, draft, 'to', 'User');
   field.to = resolve(context, draft.to, place.entityNames, 'entity');
+  field.create = draft.create || undefined;
   field.onDelete = draft.onDelete?.value ?? 'refuse';
   if (draft.onDelete?.value === 'clear' && field.required && !isList(field)) {
     const message = 'A required reference cannot be cleared.';

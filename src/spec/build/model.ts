@@ -14,6 +14,7 @@ import { completeEntities } from './entities.ts';
 import { outlineEntities } from './entity-outline.ts';
 import { buildErrors } from './errors.ts';
 import { completeLifecycles } from './lifecycles.ts';
+import { ownFilePath } from './own-files.ts';
 import { buildRoles, outlineRoles } from './roles.ts';
 import { addRules, errorCodesOf } from './rules.ts';
 import { buildScreens } from './screens.ts';
@@ -39,6 +40,7 @@ export function buildModel(
     entities: [],
     roles: outlineRoles(spec.roles ?? []),
     clockFields: new Set(),
+    hasFile,
   };
   const { constants, limits } = buildConstants(context, spec.constants ?? []);
   const outlines = outlineEntities(context, spec);
@@ -49,13 +51,13 @@ export function buildModel(
   addDocuments(context, outlines, readTemplate);
   const roles = buildRoles(context, spec.roles ?? []);
   checkAskedNames(context, outlines, spec.calls ?? []);
-  const purpose = buildPurpose(spec.purpose);
+  const purpose = buildPurpose(context, spec.purpose);
   checkEditableConstants(context, spec.constants ?? [], { purpose, roles });
-  const calls = buildCalls({ ...context, roles }, spec.calls ?? [], errorCodesOf(spec), hasFile);
+  const calls = buildCalls({ ...context, roles }, spec.calls ?? [], errorCodesOf(spec));
   return {
     purpose,
     screens: buildScreens({ ...context, roles }, spec.screens ?? []),
-    endpoints: buildEndpoints(context, spec.screens ?? [], hasFile),
+    endpoints: buildEndpoints(context, spec.screens ?? []),
     entities: context.entities,
     roles,
     calls,
@@ -65,7 +67,7 @@ export function buildModel(
   };
 }
 
-function buildPurpose(draft: SpecificationDraft['purpose']): Purpose {
+function buildPurpose(context: Context, draft: SpecificationDraft['purpose']): Purpose {
   return {
     name: draft?.name,
     summary: draft?.summary,
@@ -76,5 +78,7 @@ function buildPurpose(draft: SpecificationDraft['purpose']): Purpose {
     hours: draft?.hours ?? { open: 9 * 60, close: 17 * 60 },
     holidays: distinct(draft?.holidays ?? []).sort(),
     color: draft?.color,
+    logo: draft?.logo && ownFilePath(context, 'logo', draft.logo),
+    times: draft?.times === 'viewer' ? 'viewer' : undefined,
   };
 }

@@ -7,6 +7,7 @@ import { type Scalar, spanWithin } from '../yaml/node.ts';
 import type { ValueOf } from '../yaml/shape.ts';
 import {
   type Context,
+  extend,
   refuseKeys,
   requireKey,
   resolveEntity,
@@ -16,15 +17,16 @@ import {
 } from './context.ts';
 import { conditionOf } from './expressions.ts';
 import { whyNotOfType } from './field-kinds.ts';
+import type { Route } from './routes.ts';
 
 const AGGREGATES = ['sum', 'avg', 'min', 'max'] as const;
 
-export function viewerScope(context: Context, entity: Entity): Scope {
-  return { ...scopeOf(context, entity, 'user'), viewer: true };
+export function viewerScope({ context, variables }: Route, entity: Entity): Scope {
+  return { ...extend(scopeOf(context, entity, 'user'), variables), viewer: true };
 }
 
-export function selectionOf(context: Context, entity: Entity, where: Scalar | undefined) {
-  return { entity: entity.name, where: conditionOf(viewerScope(context, entity), where) };
+export function selectionOf(route: Route, entity: Entity, where: Scalar | undefined) {
+  return { entity: entity.name, where: conditionOf(viewerScope(route, entity), where) };
 }
 
 /** `bare` is the measure that a field's name alone stands for, as `total` for `sum(total)`. */
@@ -50,12 +52,13 @@ export function measureOf(
   return field && { of, field: field.name };
 }
 
-function whyNotGrouped(field: Field): string | undefined {
+export function whyNotGrouped(field: Field): string | undefined {
   if (traitsOf(field).isDistinctive) return undefined;
   return `is of type ${field.type}, which cannot be grouped by`;
 }
 
-export function buildTile(context: Context, draft: ValueOf<typeof tile>): Tile | undefined {
+export function buildTile(route: Route, draft: ValueOf<typeof tile>): Tile | undefined {
+  const { context } = route;
   const entity = resolveEntity(context, draft.entity);
   if (!entity) return undefined;
   const by = resolveField(context, draft.by, entity, whyNotGrouped);
@@ -68,7 +71,7 @@ export function buildTile(context: Context, draft: ValueOf<typeof tile>): Tile |
   else requireKey(context, draft, 'by', 'FIELD');
   return {
     title: draft.title ?? entity.plural,
-    ...selectionOf(context, entity, draft.where),
+    ...selectionOf(route, entity, draft.where),
     measure: (draft.measure && measureOf(context, entity, draft.measure)) ?? { of: 'count' },
     by: by?.name,
     per: hasPeriods ? (draft.per ?? 'month') : undefined,

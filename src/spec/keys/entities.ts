@@ -81,6 +81,7 @@ const plainKeys = {
   default: optional(anything, 'The value when none is given: a literal, or = and an expression.'),
   when: optional(expression, 'It is shown, accepted and required only while this holds.'),
   was: optional(formerName('camelCase'), 'Its former name.'),
+  widget: optional(scalar('a path'), 'A file whose React component draws its input and value.'),
   compute: optional(
     either((node) => node.kind === 'scalar', expression, rows),
     'The expression that gives its value; for lines also { each, values }. It is never written.',
@@ -93,6 +94,7 @@ const plainKeys = {
   options: optional(options, 'The values to choose from: a list, or a map from value to label.'),
   to: optional(reference, 'The entity that it points to.'),
   where: optional(expression, 'Which target may be picked.'),
+  create: optional(boolean, 'Whether the picker offers to add a record.'),
   onDelete: optional(
     located(oneOf(['refuse', 'clear', 'cascade'])),
     'What deleting the target does. The default is refuse.',

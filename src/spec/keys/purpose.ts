@@ -1,7 +1,8 @@
 import { parseLiteral } from '../../core/expression/literals.ts';
 import { DATE } from '../../core/expression/types.ts';
+import { parseColor } from '../../core/model/brand.ts';
 import { COLORS } from '../../core/model/names.ts';
-import { parsed, text } from '../yaml/scalars.ts';
+import { oneOf, parsed, scalar, text } from '../yaml/scalars.ts';
 import { list, nonEmpty, optional, record } from '../yaml/shape.ts';
 
 const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
@@ -39,12 +40,6 @@ function parseHours(written: string): { open: number; close: number } | undefine
   return open < close && close <= 24 * 60 ? { open, close } : undefined;
 }
 
-function parseColor(written: string): string | undefined {
-  if (/^#[0-9a-f]{3}$/i.test(written)) return written.toLowerCase().replace(/\w/g, '$&$&');
-  if (/^#[0-9a-f]{6}$/i.test(written)) return written.toLowerCase();
-  return COLORS.find((color) => color === written);
-}
-
 const weekday = parsed('days such as `monday`, `mon` or 1', parseWeekday, {
   type: ['string', 'integer'],
 });
@@ -77,5 +72,10 @@ export const purpose = record({
   color: optional(
     parsed(`"#rrggbb" or one of ${COLORS.join(', ')}`, parseColor),
     `The accent colour: "#rrggbb" in quotes, or one of ${COLORS.join(', ')}.`,
+  ),
+  logo: optional(scalar('a path'), "An image in the application's folder."),
+  times: optional(
+    oneOf(['application', 'viewer']),
+    "Whose zone times are shown and typed in. The default is the application's.",
   ),
 });

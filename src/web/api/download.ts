@@ -1,7 +1,7 @@
 import { errorFrom, plainError, recheckSignIn } from './client.ts';
 import { linkHeader } from './link.ts';
 import type { RouteRequest } from './request.ts';
-import { withinHeader } from './within.ts';
+import { isChoiceSetAside, withinHeader } from './within.ts';
 
 const KEPT_MS = 60_000;
 
@@ -14,9 +14,9 @@ function nameIn(disposition: string): string {
 /** For a file that the server may refuse to make. A plain link could not say why. */
 export async function fetchFile({ path }: RouteRequest): Promise<File> {
   const offline = () => Promise.reject(plainError(0, 'OFFLINE'));
-  const response = await fetch(path, { headers: { ...linkHeader(), ...withinHeader() } }).catch(
-    offline,
-  );
+  const response = await fetch(path, {
+    headers: { ...linkHeader(), ...(!isChoiceSetAside() && withinHeader()) },
+  }).catch(offline);
   const content = await response.blob().catch(offline);
   if (!response.ok) {
     recheckSignIn(response.status);

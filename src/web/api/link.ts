@@ -31,7 +31,8 @@ export function goAway(address: string): void {
   try {
     if (linkSecret) sessionStorage.setItem(AWAY, 'yes');
   } finally {
-    location.assign(address);
+    // Payment pages refuse to be framed.
+    (window.top ?? window).location.href = address;
   }
 }
 

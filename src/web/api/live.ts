@@ -30,16 +30,19 @@ function receive({ data }: MessageEvent<string>, within?: string): void {
  * Keeps what is on screen current, and says whether the server can be reached. A stream belongs to
  * the sign-in that opened it, so it is paused when that ends and opened anew for the next.
  */
-export function useLiveUpdates(paused: boolean, within?: string): boolean {
+export function useLiveUpdates(paused: boolean, isSignedIn: boolean, within?: string): boolean {
   const [reachable, setReachable] = useState(true);
 
+  // Only those who are signed in are told of changed records, so anybody else asks.
   useEffect(() => {
-    if (paused) return;
-    // A stream can send no header, and a link's secret must be in no address, so its holder asks instead.
-    if (linkSecret) {
-      const asking = setInterval(() => document.hidden || refreshRecords(), ASK_EVERY_MS);
-      return () => clearInterval(asking);
-    }
+    if (isSignedIn) return;
+    const asking = setInterval(() => document.hidden || refreshRecords(), ASK_EVERY_MS);
+    return () => clearInterval(asking);
+  }, [isSignedIn]);
+
+  useEffect(() => {
+    // A stream can send no header, and a link's secret must be in no address.
+    if (paused || linkSecret) return;
     let source: EventSource | undefined;
     let retry: ReturnType<typeof setTimeout> | undefined;
     let failures = 0;

@@ -2,6 +2,7 @@ import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-qu
 import type { Paged } from '../../core/api/records.ts';
 import { send } from './client.ts';
 import { type QueryFor, type RouteRequest, request, withQuery } from './request.ts';
+import { isChoiceSetAside } from './within.ts';
 
 interface ReadOptions {
   enabled?: boolean;
@@ -11,7 +12,7 @@ interface ReadOptions {
   everyMs?: number;
 }
 
-export const keyOf = ({ route, path }: RouteRequest) => ['data', route, path];
+export const keyOf = ({ route, path }: RouteRequest) => ['data', route, path, isChoiceSetAside()];
 
 function pageAfter<Page>(first: RouteRequest<Page>, after: string | null): RouteRequest<Page> {
   return { ...first, path: withQuery(first.path, { after }) };
@@ -43,6 +44,20 @@ export function usePages<Page extends Paged<unknown>>(
 }
 
 /** Follows `next` for at most `maxPages` pages; `next` is then set if more remain. */
+export async function allPages<Item>(
+  list: RouteRequest<Paged<Item>>,
+  maxPages: number,
+  signal?: AbortSignal,
+) {
+  const all: Paged<Item> = { items: [], next: null };
+  for (let page = 0; page < maxPages && (page === 0 || all.next); page++) {
+    const { items, next } = await send(pageAfter(list, all.next), { signal });
+    all.items.push(...items);
+    all.next = next;
+  }
+  return all;
+}
+
 export function useAllPages<Item>(
   list: RouteRequest<Paged<Item>>,
   maxPages: number,
@@ -51,15 +66,7 @@ export function useAllPages<Item>(
   return useQuery({
     queryKey: [...keyOf(list), 'all'],
     enabled,
-    queryFn: async ({ signal }) => {
-      const all: Paged<Item> = { items: [], next: null };
-      for (let page = 0; page < maxPages && (page === 0 || all.next); page++) {
-        const { items, next } = await send(pageAfter(list, all.next), { signal });
-        all.items.push(...items);
-        all.next = next;
-      }
-      return all;
-    },
+    queryFn: ({ signal }) => allPages(list, maxPages, signal),
   });
 }
 

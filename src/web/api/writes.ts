@@ -16,13 +16,16 @@ export function createRequest(entity: string, body: Values, form?: string) {
   return request('POST /api/records/:entity', { entity, query: { form }, body });
 }
 
+/** Without a version, a write does not mind what has changed since the record was read. */
+type Changed = RecordView | { id: string; version?: number };
+
 /** A change that leaves a record to answer with. */
 export type RecordEdit =
   { action: 'update'; values: Values } | { action: 'transition'; name: string; values: Values };
 
 export type RecordChange = RecordEdit | { action: 'delete' };
 
-export function editRequest(entity: string, { id, version }: RecordView, edit: RecordEdit) {
+export function editRequest(entity: string, { id, version }: Changed, edit: RecordEdit) {
   const parts = { entity, id, version, body: edit.values };
   return edit.action === 'update'
     ? request('PATCH /api/records/:entity/:id', parts)
@@ -49,7 +52,7 @@ export function isUndone(names: string[], result: WriteResult, seen: RecordView)
 export function useChangeRecord(entity: string) {
   const write = useWrite();
 
-  return (record: RecordView, change: RecordChange) => {
+  return (record: Changed, change: RecordChange) => {
     const { id, version } = record;
     const next: RouteRequest<WriteResult | null> =
       change.action === 'delete'
@@ -60,9 +63,10 @@ export function useChangeRecord(entity: string) {
     async function followUp({ result, earlier }: Stored<WriteResult | null>) {
       const saved = result && isReadable(result) ? result : undefined;
       const written = change.action === 'update' ? Object.keys(change.values) : ['state'];
-      if (!earlier && !(saved && isUndone(written, saved, record))) return undefined;
+      if (!earlier && !(saved && '_can' in record && isUndone(written, saved, record)))
+        return undefined;
       if (change.action === 'transition' && earlier?.path === next.path) throw savedEarlier();
-      return { ...next, version: Math.max(record.version, saved?.version ?? 0) };
+      return { ...next, version: version && Math.max(version, saved?.version ?? 0) };
     }
 
     return write(next, { scope: record.id, followUp });

@@ -1,6 +1,7 @@
 import { SearchX } from 'lucide-react';
 import { lazy } from 'react';
 import { Link } from 'wouter';
+import { withQuery } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
 import { Page } from '../ui/page.tsx';
@@ -10,10 +11,13 @@ import { SignInScreen } from './sign-in-screen.tsx';
 
 const WhyMissing = lazy(() => import('../explain/why-missing.tsx'));
 
-/** A visitor signs in at the address they came for, and then sees what is there. */
-export function Missing() {
+/**
+ * A visitor signs in at the address they came for, and then sees what is there. On a public screen
+ * the likelier cause is a wrong address, so they are told that first.
+ */
+export function Missing({ isPublic }: { isPublic?: boolean }) {
   const { me, link, dev } = useApplication();
-  if (!me && !link)
+  if (!me && !link && !isPublic)
     return (
       <>
         <UnsavedText />
@@ -26,7 +30,12 @@ export function Missing() {
         <Link className="button" href="/">
           {t.states.goHome}
         </Link>
-        {dev && <WhyMissing />}
+        {!me && !link && (
+          <Link className="button" href={withQuery('/_/sign-in', { next: location.pathname })}>
+            {t.auth.signIn}
+          </Link>
+        )}
+        {dev && !isPublic && <WhyMissing />}
       </Empty>
       <UnsavedText />
     </Page>

@@ -27,10 +27,11 @@ interface RecordScreenProps {
   entity: EntityView;
   id: string;
   sections?: Declared['sections'];
+  plain?: boolean;
 }
 
 /** A record's page, with what the other features add to it. */
-export function RecordScreen(props: RecordScreenProps) {
+export default function RecordScreen(props: RecordScreenProps) {
   const isSwitching = useFollowOrganisation(props.entity, props.id);
   return <RecordPage {...props} missing={isSwitching ? <Loading /> : <Missing />} slots={SLOTS} />;
 }

@@ -1,28 +1,26 @@
 import { lazy, type ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
 import { LINK_PAGE } from '../../core/access/links.ts';
-import type { Application, EntityView } from '../../core/api/application.ts';
-import { byKind } from '../../core/kinds.ts';
+import type { Application } from '../../core/api/application.ts';
 import { findNamed } from '../../core/model/model.ts';
-import type { Screen } from '../../core/model/screen.ts';
-import { contentOf, screensOf, showsOneRecord } from '../../core/model/screen-kinds.ts';
-import { HomePage } from '../home/home-page.tsx';
-import { InboxPage } from '../inbox/inbox-page.tsx';
-import { Markdown } from '../markdown/markdown.tsx';
-import { isAdministrator, useApplication } from '../model/application.ts';
+import { isAdministrator, mayImport, useApplication } from '../model/application.ts';
+import { isFramed } from '../navigation/frame.ts';
 import { pathAfterSignIn } from '../navigation/paths.ts';
-import { CreatePage } from '../record/create-page.tsx';
-import { EditPage } from '../record/edit-page.tsx';
-import { TablePage } from '../table/table-page.tsx';
-import { mayImport, TransferMenu } from '../transfer/transfer-menu.tsx';
-import { Page } from '../ui/page.tsx';
+import {
+  CreatePage,
+  DeclaredScreen,
+  OutsideFrame,
+  TableScreen,
+  withEntity,
+} from './declared-screen.tsx';
+import { DerivedRecord } from './derived-record.tsx';
 import { Missing } from './missing.tsx';
-import { RecordScreen } from './record-screen.tsx';
+import type { Place } from './place.ts';
 import { SignInScreen } from './sign-in-screen.tsx';
 
-const BoardPage = lazy(() => import('../board/board-page.tsx'));
-const CalendarPage = lazy(() => import('../calendar/calendar-page.tsx'));
-const DashboardPage = lazy(() => import('../dashboard/dashboard-page.tsx'));
+const HomePage = lazy(() => import('../home/home-page.tsx'));
+const InboxPage = lazy(() => import('../inbox/inbox-page.tsx'));
+const EditPage = lazy(() => import('../record/edit-page.tsx'));
 const DeliveriesPage = lazy(() => import('../admin/deliveries-page.tsx'));
 const ArrivalsPage = lazy(() => import('../admin/arrivals-page.tsx'));
 const TimersPage = lazy(() => import('../admin/timers-page.tsx'));
@@ -41,50 +39,6 @@ const DataPage = lazy(() => import('../dev/data-page.tsx'));
 const DocumentsPage = lazy(() => import('../dev/documents-page.tsx'));
 const PointsPage = lazy(() => import('../dev/points-page.tsx'));
 
-function withEntity(
-  { entities }: Application,
-  name: string,
-  action: 'read' | 'create',
-  render: (entity: EntityView) => ReactNode,
-): ReactNode {
-  const entity = findNamed(entities, name);
-  return entity?.can.includes(action) ? render(entity) : <Missing />;
-}
-
-const declaredScreen = byKind<Screen, ReactNode, [app: Application, id: string]>({
-  table: (screen, app) =>
-    withEntity(app, screen.entity, 'read', (entity) => (
-      <TablePage Tools={TransferMenu} entity={entity} screen={screen} />
-    )),
-  board: (screen, app) =>
-    withEntity(app, screen.entity, 'read', (entity) => (
-      <BoardPage entity={entity} screen={screen} missing={<Missing />} />
-    )),
-  calendar: (screen, app) =>
-    withEntity(app, screen.entity, 'read', (entity) => (
-      <CalendarPage entity={entity} screen={screen} missing={<Missing />} />
-    )),
-  record: (screen, app, id) =>
-    withEntity(app, screen.entity, 'read', (entity) => (
-      <RecordScreen entity={entity} id={id} sections={screen.sections} />
-    )),
-  form: (screen, app) =>
-    withEntity(app, screen.entity, 'create', (entity) => (
-      <CreatePage entity={entity} screen={screen} />
-    )),
-  dashboard: (screen) => <DashboardPage screen={screen} />,
-  page: ({ title, markdown }) => (
-    <Page title={title} width="narrow">
-      <Markdown text={markdown} />
-    </Page>
-  ),
-});
-
-function declaredSections({ screens }: Application, entity: string) {
-  const screen = screensOf(screens, entity).find(showsOneRecord);
-  return screen && contentOf(screen).sections;
-}
-
 function startPage({ dev, me }: Application): ReactNode {
   const hasEntities = dev?.points.some((point) => point.number === 3 && point.specified);
   if (dev && (!hasEntities || (!me && dev.people.length === 0))) return <PointsPage dev={dev} />;
@@ -93,26 +47,17 @@ function startPage({ dev, me }: Application): ReactNode {
 
 function linkedPage(app: Application): ReactNode {
   const { entity: name = '', id = '' } = app.link ?? {};
-  return withEntity(app, name, 'read', (entity) => (
-    <RecordScreen entity={entity} id={id} sections={declaredSections(app, name)} />
-  ));
+  return withEntity(app, name, 'read', (entity) => <DerivedRecord entity={entity} id={id} />);
 }
 
 const Onwards = () => <Redirect to={pathAfterSignIn()} replace />;
 
-export function Routes() {
+export function Routes({ place }: { place: Place }) {
   const app = useApplication();
-  // `/claims/new` must be tried before `/claims/:id`.
-  const screens = app.screens.toSorted(
-    (a, b) => Number(showsOneRecord(a)) - Number(showsOneRecord(b)),
-  );
+  if (isFramed() && !place.screen?.embed) return <OutsideFrame />;
+  if (place.screen) return <DeclaredScreen place={place} />;
   return (
     <Switch>
-      {screens.map((screen) => (
-        <Route<{ id?: string }> key={screen.route} path={screen.route}>
-          {({ id = '' }) => declaredScreen(screen, app, id)}
-        </Route>
-      ))}
       <Route path={LINK_PAGE}>{linkedPage(app)}</Route>
       <Route path="/">{app.link ? linkedPage(app) : startPage(app)}</Route>
       <Route path="/_/sign-in">{app.me ? <Onwards /> : <SignInScreen />}</Route>
@@ -128,20 +73,14 @@ export function Routes() {
         <TokenPage purpose="password" />
       </Route>
       <Route path="/_/records/:name">
-        {({ name }) =>
-          withEntity(app, name, 'read', (entity) => (
-            <TablePage Tools={TransferMenu} entity={entity} />
-          ))
-        }
+        {({ name }) => withEntity(app, name, 'read', (entity) => <TableScreen entity={entity} />)}
       </Route>
       <Route path="/_/records/:name/new">
         {({ name }) => withEntity(app, name, 'create', (entity) => <CreatePage entity={entity} />)}
       </Route>
       <Route path="/_/records/:name/:id">
         {({ name, id }) =>
-          withEntity(app, name, 'read', (entity) => (
-            <RecordScreen entity={entity} id={id} sections={declaredSections(app, name)} />
-          ))
+          withEntity(app, name, 'read', (entity) => <DerivedRecord entity={entity} id={id} />)
         }
       </Route>
       <Route path="/_/records/:name/:id/edit">
@@ -179,7 +118,9 @@ export function Routes() {
           <PointsPage dev={app.dev} />
         </Route>
       )}
-      <Route component={Missing} />
+      <Route>
+        <Missing />
+      </Route>
     </Switch>
   );
 }

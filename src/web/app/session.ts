@@ -4,20 +4,21 @@ import type { Application } from '../../core/api/application.ts';
 import { cache, enterOrganisation, refreshApplication } from '../api/cache.ts';
 import { hasCode, send, signInEvents } from '../api/client.ts';
 import { request } from '../api/request.ts';
+import { knowScreens } from '../api/within.ts';
 import { become } from '../dev/people.tsx';
 import { setRegion } from '../format/region.ts';
 import { withBuiltInLabels } from '../messages/built-in-labels.ts';
-import { chooseLanguage } from '../messages/catalogue.ts';
+import { loadLanguage } from '../messages/catalogue.ts';
 
 /** Sets the language and region before React gets the answer, so that rendering only reads them. */
 async function loadApplication({ signal }: { signal: AbortSignal }): Promise<Application> {
   const application = await send(request('GET /api/app'), { signal });
-  const { locale, timezone } = application.purpose;
   const { current, hasChoice } = application.organisations ?? {};
   // A sign-in that has ended may be renewed, and then goes on where it was.
   if (application.me) enterOrganisation(current?.id ?? '', Boolean(current) && !hasChoice);
-  setRegion(locale, timezone);
-  chooseLanguage(locale);
+  knowScreens(application.screens);
+  setRegion(application.purpose);
+  await loadLanguage(application.purpose.locale);
   return withBuiltInLabels(application);
 }
 

@@ -2,13 +2,13 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import type { SignUpOffer } from '../../core/api/identity.ts';
-import { ApiError, send } from '../api/client.ts';
+import { ApiError, hasCode, send } from '../api/client.ts';
 import { request } from '../api/request.ts';
 import { type Edits, payloadOf, unparsedFaults } from '../form/edits.ts';
 import { t } from '../messages/catalogue.ts';
 import { identityWords } from '../messages/identity.ts';
 import { RadioField } from '../ui/radio-field.tsx';
-import { Loading, Notice } from '../ui/states.tsx';
+import { Pending } from '../ui/states.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { AuthCard } from './auth-card.tsx';
@@ -16,6 +16,7 @@ import { goInside, linkErrorText } from './links.ts';
 import MailLinkPage from './mail-link-page.tsx';
 import { NewPasswordField } from './new-password-field.tsx';
 import { SignUpField } from './sign-up-field.tsx';
+import { SpentLink } from './spent-link.tsx';
 
 export default function SignUpPage() {
   const token = useLocationProperty(() => location.hash.slice(1));
@@ -23,13 +24,19 @@ export default function SignUpPage() {
 }
 
 function Completion({ token }: { token: string }) {
-  const { data: offer, error } = useQuery({
+  const link = useQuery({
     queryKey: ['sign-up', token],
     queryFn: () => send(request('POST /api/sign-up/offer', { body: { token } })),
   });
+  const offer = link.data;
   return (
     <AuthCard title={identityWords().signUp.title}>
-      {!offer && (error ? <Notice tone="error">{linkErrorText(error)}</Notice> : <Loading />)}
+      {!offer &&
+        (hasCode(link.error, 'UNAUTHENTICATED') ? (
+          <SpentLink renewAt="/_/sign-up" />
+        ) : (
+          <Pending query={link} />
+        ))}
       {offer && <CompletionForm token={token} offer={offer} />}
     </AuthCard>
   );

@@ -1,12 +1,14 @@
-import { send } from '../api/client.ts';
+import { useQuery } from '@tanstack/react-query';
+import { hasCode, send } from '../api/client.ts';
 import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
-import { Notice } from '../ui/states.tsx';
+import { Loading, Notice } from '../ui/states.tsx';
 import { TaskForm } from '../ui/task-form.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { AuthCard } from './auth-card.tsx';
 import { goInside, linkErrorText } from './links.ts';
 import { NewPasswordField } from './new-password-field.tsx';
+import { SpentLink } from './spent-link.tsx';
 
 const ENDPOINTS = { setup: 'POST /api/setup', password: 'POST /api/password/reset' } as const;
 
@@ -14,6 +16,23 @@ const ENDPOINTS = { setup: 'POST /api/setup', password: 'POST /api/password/rese
 export default function TokenPage({ purpose }: { purpose: keyof typeof ENDPOINTS }) {
   const token = location.hash.slice(1);
   const words = t.auth.links[purpose];
+  const { error, isLoading } = useQuery({
+    queryKey: ['link', token],
+    queryFn: () => send(request('POST /api/password/check', { body: { token } })),
+    enabled: token !== '',
+    staleTime: Infinity,
+  });
+  if (isLoading || hasCode(error, 'UNAUTHENTICATED')) {
+    return (
+      <AuthCard title={words.title}>
+        {isLoading ? (
+          <Loading />
+        ) : (
+          <SpentLink renewAt={purpose === 'password' ? '/_/forgot' : undefined} />
+        )}
+      </AuthCard>
+    );
+  }
   return (
     <AuthCard title={words.title} text={words.text}>
       {token ? (

@@ -1,14 +1,15 @@
-import { ArrowRightLeft } from 'lucide-react';
+import { ArrowRight, Ellipsis, Pencil, Trash2 } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
+import { navigate } from 'wouter/use-browser-location';
 import type { RecordView } from '../../core/api/records.ts';
-import { Value } from '../fields/value.tsx';
-import { widgetOf } from '../fields/widgets.ts';
-import { formatList, isEmpty } from '../format/values.ts';
+import { formatList } from '../format/values.ts';
+import { CardFacts } from '../list/card-facts.tsx';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
-import { recordPath } from '../navigation/paths.ts';
-import { Menu } from '../ui/popover.tsx';
+import { editPath } from '../navigation/paths.ts';
+import { recordPath } from '../navigation/record-paths.ts';
+import { Menu, type MenuAction } from '../ui/popover.tsx';
 import type { Board } from './moves.ts';
 
 interface BoardCardProps {
@@ -21,7 +22,31 @@ export function BoardCard({ board, record, column }: BoardCardProps) {
   const { entity, followed } = board;
   const link = useRef<HTMLAnchorElement>(null);
   const moves = board.movesOf(record);
-  const movable = moves.length > 0;
+  const movable = moves.some(({ columns, onwards = [] }) => columns.length + onwards.length > 0);
+  const actions: MenuAction[] = moves.map((move) => ({
+    label: move.label,
+    icon: move.transition ? undefined : ArrowRight,
+    hint:
+      move.transition &&
+      formatList(
+        move.columns.map(({ label }) => label),
+        'disjunction',
+      ),
+    run: () => board.run(record, move),
+  }));
+  if (record._can.includes('update'))
+    actions.push({
+      label: t.common.edit,
+      icon: Pencil,
+      run: () => navigate(editPath(entity.name, record.id)),
+    });
+  if (record._can.includes('delete'))
+    actions.push({
+      label: t.common.delete,
+      icon: Trash2,
+      danger: true,
+      run: () => board.askToDelete(record),
+    });
   const held = board.held?.record.id === record.id ? board.held : null;
 
   useEffect(() => {
@@ -65,7 +90,7 @@ export function BoardCard({ board, record, column }: BoardCardProps) {
       )}
       <Link
         ref={link}
-        href={recordPath(useApplication(), entity.name, record.id)}
+        href={recordPath(useApplication(), entity.name, record)}
         draggable={false}
         aria-describedby={movable ? 'board-help' : undefined}
         onKeyDown={onKeyDown}
@@ -73,44 +98,20 @@ export function BoardCard({ board, record, column }: BoardCardProps) {
       >
         {record._title}
       </Link>
-      <dl>
-        {board.shown
-          .filter((field) => !isEmpty(record[field.name]) && field.name !== 'number')
-          .map((field) => (
-            <div key={field.name} title={field.label}>
-              <dt className={widgetOf(field).isSelfExplaining ? 'visually-hidden' : ''}>
-                {field.label}
-              </dt>
-              <dd data-type={field.type}>
-                <Value
-                  entity={entity}
-                  field={field}
-                  value={record[field.name]}
-                  currencies={record._currencies}
-                  brief
-                />
-              </dd>
-            </div>
-          ))}
-      </dl>
-      {movable && (
+      <CardFacts
+        entity={entity}
+        record={record}
+        fields={board.shown.filter(({ name }) => name !== 'number')}
+      />
+      {actions.length > 0 && (
         <Menu
           button={{
             look: 'quiet',
-            icon: ArrowRightLeft,
-            label: t.board.move(record._title),
+            icon: Ellipsis,
+            label: t.board.actions(record._title),
             className: 'no-print',
           }}
-          actions={moves.map((move) => ({
-            label: move.label,
-            hint:
-              move.transition &&
-              formatList(
-                move.columns.map(({ label }) => label),
-                'disjunction',
-              ),
-            run: () => board.run(record, move),
-          }))}
+          actions={actions}
         />
       )}
     </li>

@@ -5,7 +5,7 @@ import { pageSize, useApplication } from '../model/application.ts';
 import { Badge, StateBadge } from '../ui/badges.tsx';
 import { Pending, ShowMore } from '../ui/states.tsx';
 import { BoardCard } from './board-card.tsx';
-import type { Board, Column } from './moves.ts';
+import { type Board, type Column, movesTo } from './moves.ts';
 
 export function BoardColumn({
   board,
@@ -20,14 +20,17 @@ export function BoardColumn({
   const { pages, items, first } = usePages(
     listRequest(entity.name, {
       ...board.query,
-      where: allOf(board.query.where, `record.${by.name} == ${JSON.stringify(column.value)}`),
+      where: allOf(
+        board.query.where,
+        `record.${by.name}${by.to && column.value ? '.id' : ''} == ${JSON.stringify(column.value)}`,
+      ),
       // A card that was just moved lands at the top, where it can be seen.
       sort: findNamed(entity.fields, 'updatedAt')?.readable ? '-updatedAt' : undefined,
       limit: pageSize(useApplication(), 25),
       count: true,
     }),
   );
-  const accepts = held && board.movesOf(held.record).some((move) => move.columns.includes(column));
+  const accepts = held && movesTo(column, board.movesOf(held.record)).length > 0;
   return (
     <section
       className="board-column"

@@ -5,20 +5,24 @@ import type { RecordView } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
 import { refreshData } from '../api/cache.ts';
+import { listRequest, useRead } from '../api/queries.ts';
+import { withQuery } from '../api/request.ts';
 import { useChangeRecord } from '../api/writes.ts';
+import { DeleteDialog } from '../form/delete-dialog.tsx';
 import { useTransitions } from '../form/use-transitions.tsx';
 import { FilterBar } from '../list/filter-bar.tsx';
 import { NewLink } from '../list/new-link.tsx';
 import { SaveView } from '../list/saved-views.tsx';
 import { useListQuery } from '../list/use-list-query.ts';
 import { t } from '../messages/catalogue.ts';
-import { fieldsNamed } from '../model/application.ts';
+import { fieldsNamed, pageSize, useApplication } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Page } from '../ui/page.tsx';
+import { Notice, Pending } from '../ui/states.tsx';
 import { toast, toastFailure, toastWriteFailure } from '../ui/toasts.tsx';
 import { BoardColumn } from './board-column.tsx';
-import { type Board, type Column, columnsOf, type Move, movesOf } from './moves.ts';
+import { type Board, type Column, columnsOf, isIn, type Move, movesOf, movesTo } from './moves.ts';
 
 interface BoardPageProps {
   entity: EntityView;
@@ -31,13 +35,44 @@ export default function BoardPage({
   missing,
 }: BoardPageProps & { missing: ReactNode }) {
   const by = findNamed(entity.fields, screen.by);
-  return by ? <BoardOf entity={entity} screen={screen} by={by} /> : missing;
+  if (!by) return missing;
+  const Columns = by.to ? ByReference : BoardOf;
+  return <Columns entity={entity} screen={screen} by={by} options={by.options ?? []} />;
 }
 
-function BoardOf({ entity, screen, by }: BoardPageProps & { by: FieldView }) {
+type BoardOfProps = BoardPageProps & { by: FieldView; options: Column[]; isCut?: boolean };
+
+const MOST_COLUMNS = 50;
+
+/** The columns are the records that the field may refer to. */
+function ByReference(props: BoardOfProps) {
+  const app = useApplication();
+  const list = listRequest(props.by.to ?? '', {
+    sort: props.screen.order,
+    limit: pageSize(app, MOST_COLUMNS),
+  });
+  const targets = useRead({
+    ...list,
+    path: withQuery(list.path, {
+      within: app.opened?.organisation ?? app.organisations?.current?.id,
+    }),
+  });
+  if (!targets.data) {
+    return (
+      <Page title={props.screen.title}>
+        <Pending query={targets} />
+      </Page>
+    );
+  }
+  const options = targets.data.items.map(({ id, _title }) => ({ value: id, label: _title }));
+  return <BoardOf {...props} options={options} isCut={targets.data.next !== null} />;
+}
+
+function BoardOf({ entity, screen, by, options, isCut }: BoardOfProps) {
   const listQuery = useListQuery(entity, screen);
   const [held, setHeld] = useState<Board['held']>(null);
   const [choice, setChoice] = useState<{ record: RecordView; moves: Move[] } | null>(null);
+  const [deleting, setDeleting] = useState<RecordView | null>(null);
   const followed = useRef<Board['followed']['current']>(null);
   const transitions = useTransitions(entity);
   const changeRecord = useChangeRecord(entity.name);
@@ -48,7 +83,7 @@ function BoardOf({ entity, screen, by }: BoardPageProps & { by: FieldView }) {
     onError: (error, move): void => toastWriteFailure(error, () => edit.mutate(move)),
     onSettled: () => refreshData(),
   });
-  const columns = columnsOf(by, t.board.none);
+  const columns = columnsOf(by, options, t.board.none);
 
   useEffect(() => {
     document
@@ -74,10 +109,11 @@ function BoardOf({ entity, screen, by }: BoardPageProps & { by: FieldView }) {
     followed,
     movesOf: (record) => movesOf(entity, by, columns, record),
     run,
+    askToDelete: setDeleting,
     drop(record, column) {
       setHeld(null);
-      if (column.value === record[by.name]) return;
-      const moves = board.movesOf(record).filter((move) => move.columns.includes(column));
+      if (isIn(column, by, record)) return;
+      const moves = movesTo(column, board.movesOf(record));
       if (moves.length > 1) setChoice({ record, moves });
       else if (moves[0]) run(record, moves[0]);
       else toastFailure(t.board.cannot(record._title, column.label));
@@ -101,7 +137,16 @@ function BoardOf({ entity, screen, by }: BoardPageProps & { by: FieldView }) {
           <BoardColumn key={column.value} board={board} column={column} index={index} />
         ))}
       </section>
+      {isCut && <Notice tone="warning">{t.board.tooMany(options.length)}</Notice>}
       {transitions.dialog}
+      {deleting && (
+        <DeleteDialog
+          record={deleting}
+          changeRecord={changeRecord}
+          onDeleted={() => setDeleting(null)}
+          onClose={() => setDeleting(null)}
+        />
+      )}
       {choice && (
         <Dialog
           title={t.board.which}

@@ -26,6 +26,7 @@ export function textAttributes({ value, onChange, attributes }: ControlProps) {
   return {
     ...attributes,
     className: 'input',
+    dir: 'auto',
     value: typeof value === 'string' ? value : '',
     onChange: (event: { target: { value: string } }) => onChange(event.target.value || null),
   };

@@ -9,11 +9,15 @@ import { t } from '../messages/catalogue.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { toastFailure } from '../ui/toasts.tsx';
 
+export const isPicture = ({ type }: FileInfo) => /^image\/(png|jpeg|gif|webp|avif)$/.test(type);
+
+export const pictureAddress = ({ id }: FileInfo) =>
+  request('GET /api/files/:id', { id, query: { inline: true } }).path;
+
 export function FileLink({ file }: { file: FileInfo }) {
   const [open, setOpen] = useState(false);
   const address = request('GET /api/files/:id', { id: file.id }).path;
-  const inline = request('GET /api/files/:id', { id: file.id, query: { inline: true } }).path;
-  const isImage = /^image\/(png|jpeg|gif|webp|avif)$/.test(file.type);
+  const [inline, isImage] = [pictureAddress(file), isPicture(file)];
   const face = (
     <>
       {isImage ? <Image aria-hidden /> : <FileText aria-hidden />}

@@ -1,17 +1,22 @@
 import { useCombobox } from 'downshift';
 import { ChevronsUpDown, X } from 'lucide-react';
-import { useEffect, useEffectEvent, useState } from 'react';
+import { Suspense, use, useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Reference } from '../../core/api/records.ts';
 import { isList } from '../../core/fields/traits.ts';
 import { asList, titleOf } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { errorText } from '../messages/faults.ts';
+import { useEntity } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
 import { useAnchored } from '../ui/floating.ts';
+import { AddingContext } from './adding.ts';
 import type { ControlProps, OptionSource } from './control.ts';
 import { useOptions } from './use-options.ts';
 
-export function ReferencePicker(props: ControlProps & { options: OptionSource }) {
+/** Stands in the list for the offer to add a record. */
+const NEW = '';
+
+export default function ReferencePicker(props: ControlProps & { options: OptionSource }) {
   const { field, value, onChange, attributes, options } = props;
   const many = isList(field);
   const chosen = asList<Reference>(value);
@@ -20,13 +25,26 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
   // A search that Tab or Enter accepted before its answer came.
   const [accepted, setAccepted] = useState<string | null>(null);
   const found = useOptions(options, accepted ?? search ?? '', open || accepted !== null);
-  const items = found.items.filter((item) => !many || !chosen.some(({ id }) => id === item.id));
+  const matches = found.items.filter((item) => !many || !chosen.some(({ id }) => id === item.id));
+  const [Adding, target] = [use(AddingContext), useEntity(field.to)];
+  const [adding, setAdding] = useState<string | null>(null);
+  const acceptedBy = useRef('');
+  const text = (accepted ?? search ?? '').trim();
+  const isNew =
+    found.current && !found.items.some(({ title }) => title?.toLowerCase() === text.toLowerCase());
+  const mayAdd = field.create && isNew && target?.can.includes('create') && target;
+  const offer = mayAdd && {
+    id: NEW,
+    title: text ? t.form.addOption(text) : t.form.newRecord(mayAdd.label),
+  };
+  const items = offer ? [...matches, offer] : matches;
   const { refs, popover, setPopover, floatingStyles } = useAnchored(open);
   const shown = search ?? accepted ?? (many || !chosen[0] ? '' : titleOf(chosen[0]));
 
   function pick(item: Reference) {
     setAccepted(null);
-    onChange(many ? [...chosen, item] : item);
+    if (item.id === NEW) setAdding(text);
+    else onChange(many ? [...chosen, item] : item);
   }
 
   const box = useCombobox({
@@ -58,8 +76,10 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
   const answered = accepted !== null && (found.current || found.error !== null);
   const settle = useEffectEvent(() => {
     setAccepted(null);
-    if (!found.current || !items[0]) return;
-    pick(items[0]);
+    // Leaving the field must not add a record.
+    const [first] = acceptedBy.current === 'Enter' ? items : matches;
+    if (!found.current || !first) return;
+    pick(first);
     box.closeMenu();
   });
   useEffect(() => {
@@ -69,6 +89,7 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
   const input = box.getInputProps({
     ...attributes,
     'aria-labelledby': undefined,
+    dir: 'auto',
     placeholder: t.form.searchOptions,
     onFocus: (event) => event.currentTarget.select(),
     onChange: ({ currentTarget }) => {
@@ -78,7 +99,8 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
     },
     onKeyDown: (event) => {
       const highlighted = items[box.highlightedIndex];
-      if (event.key === 'Tab' && search && found.current && highlighted) pick(highlighted);
+      if (event.key === 'Tab' && search && found.current && highlighted?.id) pick(highlighted);
+      acceptedBy.current = event.key;
       if (event.key === 'Escape') setAccepted(null);
       if (['Tab', 'Enter'].includes(event.key) && search && !found.current) setAccepted(search);
       // Enter must not take an answer to an earlier search, and a closed list leaves Escape alone.
@@ -140,6 +162,17 @@ export function ReferencePicker(props: ControlProps & { options: OptionSource })
           </p>
         )}
       </div>
+      <Suspense>
+        {Adding && target && adding !== null && (
+          <Adding
+            key={adding}
+            entity={target}
+            text={adding}
+            onAdded={pick}
+            onClose={() => setAdding(null)}
+          />
+        )}
+      </Suspense>
     </div>
   );
 }

@@ -1,12 +1,15 @@
 import { CalendarDays } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { lazy, Suspense, useState } from 'react';
 import { isNumeric } from '../../core/fields/traits.ts';
-import { fromWallClock, wallClock } from '../format/dates.ts';
+import { zoneToName } from '../format/dates.ts';
+import { withLatinDigits } from '../format/numbers.ts';
 import { isEmpty, isUnparsed } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
 import type { ControlProps } from './control.ts';
 import type { Typing, Widget } from './widget.ts';
+
+const DatePicker = lazy(() => import('../ui/date-picker.tsx'));
 
 /** The input of a widget whose values are typed as text and then parsed. */
 export function typedWidget(
@@ -24,8 +27,11 @@ export function TypedInput({
   typing,
 }: ControlProps & { typing: Typing }) {
   const [typed, setTyped] = useState<string | null>(null);
+  const [isPicking, setPicking] = useState(false);
   const parsed = isUnparsed(value) || isEmpty(value) ? '' : String(value);
   const settled = isUnparsed(value) ? value.unparsed : parsed && typing.show(parsed);
+  const withTime = typing.picker === 'datetime';
+  const suffix = withTime ? zoneToName(parsed || new Date().toISOString()) : typing.suffix;
   // Phones show no minus sign on their number pads.
   const unsigned = isNumeric(field) && field.min !== undefined && !field.min.startsWith('-');
 
@@ -41,48 +47,31 @@ export function TypedInput({
         onBlur={() => setTyped(null)}
         onChange={({ target: { value: text } }) => {
           setTyped(text);
-          onChange(text.trim() ? (typing.parse(text) ?? { unparsed: text }) : null);
+          onChange(
+            text.trim() ? (typing.parse(withLatinDigits(text)) ?? { unparsed: text }) : null,
+          );
         }}
       />
-      {typing.suffix && <span className="input-suffix">{typing.suffix}</span>}
+      {suffix && <span className="input-suffix">{suffix}</span>}
       {typing.picker && (
-        <DatePicker
-          withTime={typing.picker === 'datetime-local'}
-          value={parsed}
-          onChange={onChange}
+        <Button
+          look="quiet"
+          icon={CalendarDays}
+          label={t.form.pickDate}
+          onClick={() => setPicking(true)}
         />
       )}
+      <Suspense>
+        {isPicking && (
+          <DatePicker
+            label={field.label}
+            withTime={withTime}
+            value={parsed}
+            onChange={onChange}
+            onClose={() => setPicking(false)}
+          />
+        )}
+      </Suspense>
     </div>
-  );
-}
-
-interface DatePickerProps {
-  withTime: boolean;
-  value: string;
-  onChange: (value: string | null) => void;
-}
-
-function DatePicker({ withTime, value, onChange }: DatePickerProps) {
-  const native = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <input
-        ref={native}
-        className="native-picker"
-        type={withTime ? 'datetime-local' : 'date'}
-        tabIndex={-1}
-        aria-hidden
-        value={withTime && value ? wallClock(value) : value}
-        onChange={({ target }) =>
-          onChange(withTime && target.value ? fromWallClock(target.value) : target.value || null)
-        }
-      />
-      <Button
-        look="quiet"
-        icon={CalendarDays}
-        label={t.form.pickDate}
-        onClick={() => native.current?.showPicker()}
-      />
-    </>
   );
 }

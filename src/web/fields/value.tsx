@@ -3,6 +3,7 @@ import type { Currencies } from '../../core/api/records.ts';
 import { withCurrencies } from '../format/currencies.ts';
 import { formatValue, isEmpty } from '../format/values.ts';
 import { StateBadge } from '../ui/badges.tsx';
+import { OwnDisplay } from './own-widget.tsx';
 import { widgetOf } from './widgets.ts';
 
 interface ValueProps {
@@ -21,5 +22,14 @@ export function Value({ field, value, currencies, entity, brief }: ValueProps) {
   const text = formatValue(withCurrencies(field, currencies), value);
   if (field.name === 'state' && entity?.states) return <StateBadge entity={entity} state={value} />;
   const { Display } = widgetOf(field);
-  return Display ? <Display field={field} value={value} text={text} brief={brief} /> : text;
+  const usual = Display ? (
+    <Display field={field} value={value} text={text} brief={brief} />
+  ) : (
+    <bdi>{text}</bdi>
+  );
+  return field.widget ? (
+    <OwnDisplay path={field.widget} field={field} value={value} usual={usual} />
+  ) : (
+    usual
+  );
 }

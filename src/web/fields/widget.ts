@@ -25,8 +25,8 @@ export interface Typing {
   placeholder?: string;
   /** The unit, shown after the input. */
   suffix?: string;
-  /** Offers the browser's own picker beside the input. */
-  picker?: 'date' | 'datetime-local';
+  /** Offers a calendar beside the input. */
+  picker?: 'date' | 'datetime';
 }
 
 export type Operator =

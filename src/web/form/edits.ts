@@ -127,3 +127,6 @@ export function toFormPreview(preview: Preview, fields: FieldView[], edits: Edit
     faults: keyedFaults(preview.errors, edits, preview.values),
   };
 }
+
+/** The field that a fault is about, or holds the cell that it is about. Empty if there is none. */
+export const fieldOf = ({ field }: Fault) => /^\w*/.exec(field ?? '')?.[0] ?? '';

@@ -46,12 +46,13 @@ export function FormControl({
   line,
   children,
 }: FormControlProps) {
-  const { entity, record, transition } = form.target;
+  const { entity, record, transition, screen } = form.target;
   const name = line ? `${line.of}.${field.name}` : field.name;
   const asked = {
     field: name,
     id: record?.id,
     transition,
+    form: screen,
     line: line?.index,
     values: form.payload(),
   };

@@ -15,6 +15,8 @@ export interface FormTarget {
   record?: RecordView;
   /** Makes `fields` this transition's input. */
   transition?: string;
+  /** The address of the form screen, if it is one. */
+  screen?: string;
 }
 
 export const NOTHING_HIDDEN: ReadonlySet<string> = new Set();
@@ -33,11 +35,11 @@ export function storedValues({ record, transition }: FormTarget): RecordView | u
  * first answer hides something that was typed, it is asked again without that.
  */
 export async function fetchPreview(target: FormTarget, edits: Edits, signal?: AbortSignal) {
-  const { entity, fields, record, transition } = target;
+  const { entity, fields, record, transition, screen } = target;
   const valuesWithout = (hidden: ReadonlySet<string>) =>
     payloadOf(fields, edits, hidden, storedValues(target));
   async function ask(hidden: ReadonlySet<string>): Promise<FormPreview> {
-    const body = { id: record?.id, transition, values: valuesWithout(hidden) };
+    const body = { id: record?.id, transition, form: screen, values: valuesWithout(hidden) };
     const preview = await send(
       request('POST /api/preview/:entity', { entity: entity.name, body }),
       { signal, everywhere: record !== undefined },
@@ -54,11 +56,11 @@ export async function fetchPreview(target: FormTarget, edits: Edits, signal?: Ab
 }
 
 export function usePreview(target: FormTarget, edits: Edits) {
-  const { entity, record, transition } = target;
+  const { entity, record, transition, screen } = target;
   const typed = JSON.stringify(edits);
   const debounced = useDebounced(typed, 250);
   const query = useQuery({
-    queryKey: ['preview', entity.name, record?.id, record?.version, transition, debounced],
+    queryKey: ['preview', entity.name, record?.id, record?.version, transition, screen, debounced],
     queryFn: ({ signal }) => fetchPreview(target, JSON.parse(debounced) as Edits, signal),
     gcTime: 0,
     staleTime: 0,

@@ -2,10 +2,11 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { FieldView } from '../../core/api/application.ts';
 import type { Fault } from '../../core/errors.ts';
 import { findNamed } from '../../core/model/model.ts';
+import type { FieldGroup } from '../../core/model/screen.ts';
 import { t } from '../messages/catalogue.ts';
 import { faultText } from '../messages/faults.ts';
 import { Button } from '../ui/button.tsx';
-import { submitOnControlEnter } from '../ui/keyboard.ts';
+import { focusFirstInput, submitOnControlEnter } from '../ui/keyboard.ts';
 import { Notice } from '../ui/states.tsx';
 import { Why } from '../ui/why.tsx';
 import { CancelButton } from './cancel-button.tsx';
@@ -13,13 +14,17 @@ import { ChangeList } from './change-list.tsx';
 import { ConflictNotice } from './conflict-notice.tsx';
 import { isWritable } from './edits.ts';
 import { FormField } from './form-field.tsx';
+import { StepHeading, useSteps } from './steps.tsx';
 import { type Form, type FormSetup, useForm } from './use-form.ts';
 
 type RecordFormProps = FormSetup & {
   submitLabel: string;
   onCancel?: () => void;
+  steps?: FieldGroup[];
   /** Puts the caret in the first field. A dialog does that by itself. */
   takesFocus?: boolean;
+  /** Escape then discards what was typed, without asking. */
+  cancelsOnEscape?: boolean;
   /** Shown above the fields. */
   children?: ReactNode;
   /** Shown above the buttons, to warn of what saving the present values would do. */
@@ -46,11 +51,14 @@ export function RecordForm(props: RecordFormProps) {
   const form = useForm(props);
   const element = useRef<HTMLFormElement>(null);
   const shown = props.fields.filter((field) => isShown(form, field));
-  const general = form.faults.filter((fault) => !isPlaced(fault, shown));
+  const steps = useSteps(form, props.steps, shown);
+  const isJudged = steps.isLast || form.isRefused;
+  const general = isJudged ? form.faults.filter((fault) => !isPlaced(fault, shown)) : [];
 
-  useEffect(() => {
-    if (takesFocus) element.current?.querySelector<HTMLElement>('input, select, textarea')?.focus();
-  }, [takesFocus]);
+  useEffect(
+    () => (takesFocus && element.current ? focusFirstInput(element.current) : undefined),
+    [takesFocus],
+  );
 
   useEffect(() => {
     if (form.refusals === 0) return;
@@ -63,11 +71,18 @@ export function RecordForm(props: RecordFormProps) {
       ref={element}
       className="stack record-form"
       noValidate
-      onKeyDown={submitOnControlEnter}
+      onKeyDown={(event) => {
+        submitOnControlEnter(event);
+        const isOwn = !event.defaultPrevented && event.currentTarget.contains(event.target as Node);
+        if (event.key !== 'Escape' || !isOwn || !props.cancelsOnEscape || form.saving) return;
+        if (!form.unanswered) form.discard();
+        onCancel?.();
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        form.submit();
+        if (steps.isLast) form.submit();
+        else steps.next();
       }}
     >
       {form.restored.length > 0 && !form.partlySaved && !form.conflict && (
@@ -83,7 +98,8 @@ export function RecordForm(props: RecordFormProps) {
       {form.partlySaved && !form.saving && <Notice tone="warning">{t.form.partlySaved}</Notice>}
       {form.conflict && <ConflictNotice form={form} conflict={form.conflict} />}
       {children}
-      {shown.map((field) => (
+      {steps.steps.length > 1 && <StepHeading {...steps} />}
+      {steps.fields.map((field) => (
         <FormField key={field.name} form={form} field={field} />
       ))}
       {props.warning?.(form)}
@@ -100,13 +116,18 @@ export function RecordForm(props: RecordFormProps) {
         <div className="form-actions">
           <Why faults={form.faults} />
           {onCancel && <CancelButton form={form} onCancel={onCancel} />}
+          {steps.index > 0 && (
+            <Button busy={form.busy} onClick={steps.back}>
+              {t.form.back}
+            </Button>
+          )}
           <Button
             type="submit"
             look="primary"
             busy={form.busy}
             data-autofocus={props.fields.length === 0 || undefined}
           >
-            {submitLabel}
+            {steps.isLast ? submitLabel : t.form.next}
           </Button>
         </div>
       </div>

@@ -20,7 +20,7 @@ import {
 import { faultsOf } from '../messages/faults.ts';
 import { useDraft } from '../ui/drafts.ts';
 import { changesAsText, changesOf } from './changes.ts';
-import { type Edits, keyedFaults, payloadOf, unparsedFaults } from './edits.ts';
+import { type Edits, fieldOf, keyedFaults, payloadOf, unparsedFaults } from './edits.ts';
 import { editsSince, mergeEdits } from './merge.ts';
 import {
   type FormTarget,
@@ -36,8 +36,8 @@ export type FormSetup = FormTarget & {
   name: string;
   /** Sent with the edits, and not shown. */
   preset?: Edits;
-  /** The route of the form screen, if it is one. */
-  screen?: string;
+  /** What shown fields hold until the person changes them. */
+  prefill?: Edits;
 } & (
     | { onSaved: (result: WriteResult) => void; forMany?: undefined }
     /** Takes the values to write to many records. `record` is then only a sample of them. */
@@ -64,7 +64,7 @@ export interface Conflict {
 export type Form = ReturnType<typeof useForm>;
 
 export function useForm(setup: FormSetup) {
-  const { entity, fields, transition, preset = {} } = setup;
+  const { entity, fields, transition, screen, preset = {} } = setup;
   const changesIn = ({ edits, base }: Draft) =>
     changesOf(fields, edits, transition || setup.forMany ? undefined : base);
   const { draft, setDraft, discard, restored } = useDraft<Draft>(setup.name, (typed) =>
@@ -73,15 +73,16 @@ export function useForm(setup: FormSetup) {
   const [left, setLeft] = useState<ReadonlySet<string>>(new Set());
   const [refused, setRefused] = useState<Fault[]>([]);
   const [refusals, setRefusals] = useState(0);
+  const [stops, setStops] = useState(0);
   const [conflict, setConflict] = useState<Conflict | null>(null);
   const [saving, setSaving] = useState(false);
   const [uploads, setUploads] = useState(0);
   const underWay = useRef(false);
 
   const base = setup.forMany ? setup.record : (draft?.base ?? setup.record);
-  const target: FormTarget = { entity, fields, transition, record: base };
+  const target: FormTarget = { entity, fields, transition, screen, record: base };
   const stored = storedValues(target);
-  const edits = { ...draft?.edits, ...(draft?.partlySaved ? {} : preset) };
+  const edits = draft?.partlySaved ? draft.edits : { ...setup.prefill, ...draft?.edits, ...preset };
   const { preview, current, failed } = usePreview(target, edits);
   // A field that does not apply to the sample of a bulk edit may well apply to the other records.
   const hidden = (hasConditions(fields) && preview?.hidden) || NOTHING_HIDDEN;
@@ -127,7 +128,7 @@ export function useForm(setup: FormSetup) {
   function requestFor({ base, edits }: Draft, absent: ReadonlySet<string>): SaveRequest {
     const values = payloadOf(fields, edits, absent, transition ? undefined : base);
     const sent = Object.fromEntries(Object.entries(edits).filter(([name]) => name in values));
-    if (!base) return { ...createRequest(entity.name, values, setup.screen), edits: sent };
+    if (!base) return { ...createRequest(entity.name, values, screen), edits: sent };
     const change: RecordEdit = transition
       ? { action: 'transition', name: transition, values }
       : { action: 'update', values };
@@ -197,6 +198,24 @@ export function useForm(setup: FormSetup) {
     setup.onSaved(result);
   }
 
+  /** Whether the fields of one step are in order. If they are not, their faults are shown. */
+  async function check(names: string[]): Promise<boolean> {
+    if (underWay.current || uploads > 0) return false;
+    underWay.current = true;
+    const found = await fetchPreview(target, edits).then(({ faults, hidden }) => {
+      const unparsed = unparsedFaults(fields, edits).filter(
+        ({ field }) => !hidden.has(field ?? ''),
+      );
+      const others = faults.filter((fault) => !unparsed.some(({ field }) => field === fault.field));
+      return [...unparsed, ...others].filter((fault) => names.includes(fieldOf(fault)));
+    }, faultsOf);
+    underWay.current = false;
+    setRefused(found);
+    setLeft((old) => new Set([...old, ...found.flatMap(({ field }) => field ?? [])]));
+    if (found.length > 0) setStops((count) => count + 1);
+    return found.length === 0;
+  }
+
   async function submit() {
     if (underWay.current || uploads > 0) return;
     underWay.current = true;
@@ -215,8 +234,11 @@ export function useForm(setup: FormSetup) {
     /** The server could not be asked about what is typed now, so computed values are unknown. */
     previewFailed: failed,
     faults,
-    /** Counts refused saves, so that each one can move the focus to its cause. */
-    refusals,
+    /** Whether `faults` answer an attempt to go on, and not only the typing. */
+    isRefused: refused.length > 0,
+    /** Counts refused saves and steps, so that each one can move the focus to its cause. */
+    refusals: refusals + stops,
+    check,
     conflict,
     changes: draft ? changesIn(draft) : [],
     /** The changes that the draft held when it was brought back, if it was. */

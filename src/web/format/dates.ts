@@ -1,15 +1,23 @@
 import { Temporal } from 'temporal-polyfill';
 import * as localized from '../../core/values/localized.ts';
-import { parseTime as parseInstant } from '../../core/values/time.ts';
+import { dayNumber, parseTime as parseInstant, weekdayAt } from '../../core/values/time.ts';
 import { hasTimeOfDay, parseWrittenDate } from '../../core/values/written-date.ts';
 import { region } from './region.ts';
+import { readAsShown } from './shown-date.ts';
 
 const NUMERIC_DATE = { year: 'numeric', month: '2-digit', day: '2-digit' } as const;
 
 export const formatDate = (day: string, options?: Intl.DateTimeFormatOptions) =>
   localized.formatDate(day, region, options);
 
-export const formatTime = (time: string) => localized.formatTime(time, region);
+export const formatTime = (time: string, options?: Intl.DateTimeFormatOptions) =>
+  localized.formatTime(time, region, options);
+
+/** The hour and the minute, without a zone. */
+export const formatClock = (time: string) =>
+  localized.dateFormat(region, { timeStyle: 'short' }).format(new Date(time));
+
+export const zoneToName = (time: string) => localized.zoneToName(new Date(time), region);
 
 const RELATIVE_UNITS = [
   ['year', 365 * 86_400],
@@ -26,7 +34,7 @@ export function formatRelative(time: string, now = Date.now()): string {
   return unit ? format.format(Math.round(seconds / unit[1]), unit[0]) : format.format(0, 'second');
 }
 
-/** `2026-01-31T09:30` on the application's clock. */
+/** `2026-01-31T09:30` on the clock that times are shown by. */
 export function wallClock(time: string): string {
   return Temporal.Instant.from(time)
     .toZonedDateTimeISO(region.timezone)
@@ -79,11 +87,22 @@ function readTyped(typed: string) {
 }
 
 export function parseDate(typed: string): string | null {
+  const shown = readAsShown(typed, false);
+  if (shown) return shown.slice(0, 10);
   const read = readTyped(typed);
   return read && !hasTimeOfDay(read) ? read.day : null;
 }
 
+/** A time may be followed by the name of the zone that it is shown in, and by that of no other. */
+function withoutOwnZone(typed: string): string {
+  const [, rest = '', name] = /^(.*\S)\s+(\S+)$/.exec(typed.trim()) ?? [];
+  const local = readAsShown(rest, true);
+  return local && zoneToName(fromWallClock(local)) === name ? rest : typed;
+}
+
 export function parseTime(typed: string): string | null {
+  const shown = readAsShown(withoutOwnZone(typed), true);
+  if (shown) return fromWallClock(shown);
   const read = readTyped(typed);
   if (!read?.time) return null;
   const local = `${read.day}T${read.time}`;
@@ -96,4 +115,21 @@ export function addToDay(day: string, amount: { days?: number; months?: number }
 
 export function daysBetween(earlier: string, later: string): number {
   return (Date.parse(later) - Date.parse(earlier)) / 86_400_000;
+}
+
+/** Weeks start on Monday, as they do in totals and in expressions. */
+export function startOfWeek(day: string): string {
+  return addToDay(day, { days: 1 - weekdayAt(dayNumber(day)) });
+}
+
+export const daysOfWeek = (monday: string) =>
+  Array.from({ length: 7 }, (_, days) => addToDay(monday, { days }));
+
+/** The Mondays of the weeks that touch a month. */
+export function weeksOf(month: string): string[] {
+  const first = startOfWeek(`${month}-01`);
+  const length = daysBetween(first, addToDay(`${month}-01`, { months: 1 }));
+  return Array.from({ length: Math.ceil(length / 7) }, (_, week) =>
+    addToDay(first, { days: week * 7 }),
+  );
 }

@@ -61,3 +61,20 @@ export function formatBytes(size: number): string {
   const format = numberFormat({ style: 'unit', unit, maximumFractionDigits: 1 });
   return format.format(Math.max(size / divisor, 0.1));
 }
+
+const DIGIT = /\p{Nd}/u;
+
+/** Turns the digits of any script, and the Arabic marks between them, into those that pages show. */
+export function withLatinDigits(typed: string): string {
+  const { group, decimal } = separators();
+  return typed
+    .replace(/\p{Nd}/gu, (digit) => {
+      // Unicode has each script's digits in a run from 0 to 9, and some of those runs adjoin.
+      const code = digit.codePointAt(0) ?? 0;
+      let first = code;
+      while (DIGIT.test(String.fromCodePoint(first - 1))) first--;
+      return String((code - first) % 10);
+    })
+    .replaceAll('\u066b', decimal)
+    .replaceAll('\u066c', group);
+}

@@ -11,13 +11,14 @@ import { isEmpty } from '../format/values.ts';
 import { NewMenu } from '../list/new-link.tsx';
 import { t } from '../messages/catalogue.ts';
 import { useApplication, useEntity } from '../model/application.ts';
-import { recordPath, tablePath } from '../navigation/paths.ts';
+import { tablePath } from '../navigation/paths.ts';
+import { recordPath } from '../navigation/record-paths.ts';
 import { Badge, Moment, StateBadge } from '../ui/badges.tsx';
 import { moveFocusWithArrows } from '../ui/keyboard.ts';
 import { Page } from '../ui/page.tsx';
 import { Pending } from '../ui/states.tsx';
 
-export function HomePage() {
+export default function HomePage() {
   const home = useRead(request('GET /api/home'));
   return (
     <Page title={t.home.title} actions={<NewMenu />}>
@@ -78,7 +79,7 @@ function Section({ title, section }: { title: string; section: HomeSection }) {
       <ul onKeyDown={(event) => moveFocusWithArrows(event, 'a')}>
         {section.items.map((record) => (
           <li key={record.id}>
-            <Link className="list-row" href={recordPath(app, entity.name, record.id)}>
+            <Link className="list-row" href={recordPath(app, entity.name, record)}>
               {typeof record.number === 'string' && record.number !== record._title && (
                 <span className="record-number">{record.number}</span>
               )}

@@ -6,7 +6,7 @@ import { usePages } from '../api/queries.ts';
 import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
-import { recordPath } from '../navigation/paths.ts';
+import { recordPath } from '../navigation/record-paths.ts';
 import { Moment } from '../ui/badges.tsx';
 import { Button } from '../ui/button.tsx';
 import { moveFocusWithArrows } from '../ui/keyboard.ts';
@@ -18,7 +18,7 @@ function markRead(which: { ids?: string[] }): void {
   send(request('POST /api/inbox/read', { body: which })).then(refreshInbox, toastFailure);
 }
 
-export function InboxPage() {
+export default function InboxPage() {
   const app = useApplication();
   const { pages, items, first } = usePages(request('GET /api/inbox'));
   const markAll = Boolean(first?.unread) && (

@@ -1,5 +1,5 @@
-import { ChevronDown, ListFilter, Search, X } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { ChevronDown, ListFilter, X } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { FieldView } from '../../core/api/application.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { useRecord } from '../api/queries.ts';
@@ -8,10 +8,10 @@ import { formatScalar } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { useQueryString } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
-import { useDebounced } from '../ui/hooks.ts';
 import { MenuItem, Popover } from '../ui/popover.tsx';
 import { asFiltered, FilterEditor } from './filter-editor.tsx';
 import { encodeFilter, type Filter } from './filters.ts';
+import { SearchBox } from './search-box.tsx';
 import type { ListQuery } from './use-list-query.ts';
 
 interface FilterBarProps {
@@ -78,30 +78,6 @@ export function FilterBar({ listQuery, quick = [], children }: FilterBarProps) {
         {(close) => <NewFilter fields={fields} onApply={add(close)} />}
       </Popover>
       <div className="row toolbar-end no-print">{children}</div>
-    </div>
-  );
-}
-
-function SearchBox({ listQuery }: { listQuery: ListQuery }) {
-  const [typed, setTyped] = useState<string | null>(null);
-  const settled = useDebounced(typed, 200);
-  const apply = useEffectEvent((text: string) => {
-    listQuery.setSearch(text);
-    setTyped((now) => (now === text ? null : now));
-  });
-  useEffect(() => {
-    if (settled !== null) apply(settled);
-  }, [settled]);
-  return (
-    <div className="input-group search-box no-print">
-      <Search aria-hidden />
-      <input
-        type="search"
-        aria-label={t.table.search}
-        placeholder={t.table.search}
-        value={typed ?? listQuery.q}
-        onChange={({ target }) => setTyped(target.value)}
-      />
     </div>
   );
 }

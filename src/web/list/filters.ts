@@ -3,7 +3,7 @@ import { isFlag, isList } from '../../core/fields/traits.ts';
 import { ME } from '../fields/control.ts';
 import type { Operator } from '../fields/widget.ts';
 import { widgetOf } from '../fields/widgets.ts';
-import { dayExpression, pointsTo } from './conditions.ts';
+import { dayCondition, pointsTo } from './conditions.ts';
 
 const COMPARISONS = {
   equals: '==',
@@ -84,7 +84,7 @@ export function filterCondition({ operator, values }: Filter, field: FieldView):
     case 'on':
     case 'from':
     case 'until':
-      return `${dayExpression(field)} ${COMPARISONS[operator]} date('${value}')`;
+      return dayCondition(field, COMPARISONS[operator], value);
     default:
       return `${subject} ${COMPARISONS[operator]} ${widgetOf(field).filter.literal?.(value) ?? value}`;
   }

@@ -1,4 +1,5 @@
 import type { EntityView, FieldView } from '../../core/api/application.ts';
+import type { RecordView } from '../../core/api/records.ts';
 import {
   hasRows,
   holdsFiles,
@@ -12,7 +13,7 @@ import type { Measure, Table } from '../../core/model/screen.ts';
 import { withCurrency } from '../format/currencies.ts';
 import { formatNumber } from '../format/numbers.ts';
 import { formatValue } from '../format/values.ts';
-import { fieldsNamed, readableFields } from '../model/application.ts';
+import { fieldsNamed, mayEdit, readableFields } from '../model/application.ts';
 
 const DEFAULT_COLUMN_COUNT = 6;
 
@@ -101,4 +102,11 @@ export function layoutOf(
       query.get('sort') ?? screen?.sort ?? (entity.name === 'User' ? 'name' : newestFirst(entity)),
     totals: totals.filter(({ field }) => findNamed(entity.fields, field)?.readable),
   };
+}
+
+/** Whether a cell, or a bulk edit, can change this field without the rest of the record's form. */
+export function isEditableAlone(entity: EntityView, record: RecordView, field: FieldView): boolean {
+  // Deactivating has a warning of its own.
+  const isActive = entity.name === 'User' && field.name === 'active';
+  return mayEdit(entity, record, field) && !isActive && !hasRows(field) && !holdsFiles(field);
 }

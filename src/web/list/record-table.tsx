@@ -1,17 +1,10 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import type { MouseEvent } from 'react';
-import { Link } from 'wouter';
-import { navigate } from 'wouter/use-browser-location';
+import type { KeyboardEvent, ReactNode } from 'react';
 import type { EntityView, FieldView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import { isNumeric } from '../../core/fields/traits.ts';
-import { Value } from '../fields/value.tsx';
-import { isEmpty } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
-import { useApplication } from '../model/application.ts';
-import { recordPath } from '../navigation/paths.ts';
-import { moveFocusWithArrows } from '../ui/keyboard.ts';
 import { canSort } from './layout.ts';
+import { alignment, type Editing, type Picking, RecordRow } from './record-row.tsx';
 
 interface RecordTableProps {
   label: string;
@@ -19,11 +12,13 @@ interface RecordTableProps {
   columns: FieldView[];
   records: RecordView[];
   sorting?: { sort: string | undefined; onSort: (sort: string) => void };
-  picking?: { picked: ReadonlySet<string>; onPick: (ids: string[], on: boolean) => void };
-}
-
-function alignment(field: FieldView): string {
-  return isNumeric(field) && !field.unique ? 'numeric' : '';
+  picking?: Picking;
+  editing?: Editing;
+  /** Rows with the same key stand together, under the heading of their first. */
+  grouping?: {
+    keyOf: (record: RecordView) => string;
+    headingOf: (record: RecordView) => ReactNode;
+  };
 }
 
 function ColumnHeader({
@@ -51,11 +46,24 @@ function ColumnHeader({
   );
 }
 
-/** The whole row opens the record, unless the click was for a control or to select text. */
-function openFromRow(event: MouseEvent, href: string): void {
-  if ((event.target as Element).closest('a, label') || String(getSelection())) return;
-  if (event.ctrlKey || event.metaKey) window.open(href, '_blank', 'noopener');
-  else navigate(href);
+const ARROWS: Record<string, [rows: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+function moveBetweenCells(event: KeyboardEvent<HTMLTableElement>): void {
+  const [target, step] = [event.target as Element, ARROWS[event.key]];
+  const cell = target.closest('td');
+  const rows = [...event.currentTarget.querySelectorAll<HTMLTableRowElement>('tr[data-record]')];
+  const row = rows.findIndex((it) => it.contains(target));
+  // Alt and an arrow go back in the browser's history.
+  if (!step || !cell || row < 0 || event.altKey || event.metaKey || target.closest('.cell-editor'))
+    return;
+  event.preventDefault();
+  const next = rows[row + step[0]]?.cells[cell.cellIndex + step[1]];
+  (next?.querySelector<HTMLElement>('.row-link, input') ?? next)?.focus();
 }
 
 export function RecordTable({
@@ -65,19 +73,22 @@ export function RecordTable({
   records,
   sorting,
   picking,
+  editing,
+  grouping,
 }: RecordTableProps) {
-  const app = useApplication();
   const ids = records.map((record) => record.id);
   const pickedCount = ids.filter((id) => picking?.picked.has(id)).length;
-  const [first, ...others] = columns;
+  const groups = new Map<string, RecordView[]>();
+  for (const record of records) {
+    const key = grouping?.keyOf(record) ?? '';
+    groups.set(key, [...(groups.get(key) ?? []), record]);
+  }
   return (
     <table
       className="grid records"
       aria-label={label}
-      onKeyDown={(event) => {
-        moveFocusWithArrows(event, '.row-link');
-        moveFocusWithArrows(event, 'tbody .pick');
-      }}
+      aria-description={editing && t.table.keyboardHelp}
+      onKeyDown={moveBetweenCells}
     >
       <thead>
         <tr>
@@ -96,66 +107,33 @@ export function RecordTable({
               </label>
             </td>
           )}
-          {!first && <th scope="col">{entity.label}</th>}
+          {columns.length === 0 && <th scope="col">{entity.label}</th>}
           {columns.map((field) => (
             <ColumnHeader key={field.name} field={field} sorting={sorting} />
           ))}
         </tr>
       </thead>
-      <tbody>
-        {records.map((record) => {
-          const href = recordPath(app, entity.name, record.id);
-          const picked = picking?.picked.has(record.id) ?? false;
-          return (
-            <tr key={record.id} data-picked={picked} onClick={(event) => openFromRow(event, href)}>
-              {picking && (
-                <td className="pick">
-                  <label>
-                    <input
-                      type="checkbox"
-                      aria-label={t.table.select(record._title)}
-                      checked={picked}
-                      onChange={({ target }) => picking.onPick([record.id], target.checked)}
-                    />
-                  </label>
-                </td>
-              )}
-              <td className={`lead ${first ? alignment(first) : ''}`} data-field={first?.name}>
-                <Link href={href} className="row-link">
-                  {!first || isEmpty(record[first.name]) ? (
-                    record._title
-                  ) : (
-                    <Value
-                      entity={entity}
-                      field={first}
-                      value={record[first.name]}
-                      currencies={record._currencies}
-                      brief
-                    />
-                  )}
-                </Link>
-              </td>
-              {others.map((field) => (
-                <td
-                  key={field.name}
-                  className={alignment(field)}
-                  data-label={field.label}
-                  data-field={field.name}
-                  data-type={field.type}
-                >
-                  <Value
-                    entity={entity}
-                    field={field}
-                    value={record[field.name]}
-                    currencies={record._currencies}
-                    brief
-                  />
-                </td>
-              ))}
+      {[...groups].map(([key, rows]) => (
+        <tbody key={key}>
+          {grouping && rows[0] && (
+            <tr className="group">
+              <th scope="rowgroup" colSpan={Math.max(columns.length, 1) + (picking ? 1 : 0)}>
+                {grouping.headingOf(rows[0])}
+              </th>
             </tr>
-          );
-        })}
-      </tbody>
+          )}
+          {rows.map((record) => (
+            <RecordRow
+              key={record.id}
+              entity={entity}
+              record={record}
+              columns={columns}
+              picking={picking}
+              editing={editing}
+            />
+          ))}
+        </tbody>
+      ))}
     </table>
   );
 }

@@ -1,9 +1,9 @@
 import type { Application, EntityView, FieldView } from '../../core/api/application.ts';
-import { messagesFor } from './catalogue.ts';
+import { t } from './catalogue.ts';
 
 /** The model labels what is built in. For two of those, the interface has friendlier words. */
 export function withBuiltInLabels(application: Application): Application {
-  const words = messagesFor(application.purpose.locale).builtIn;
+  const words = t.builtIn;
   const relabelField = (field: FieldView) =>
     field.builtIn && field.name === 'stateSince' ? { ...field, label: words.stateSince } : field;
   const relabel = (entity: EntityView) => ({

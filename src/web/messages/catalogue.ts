@@ -1,16 +1,20 @@
-import type { browser } from '../../core/messages/en/browser.ts';
+import { browser } from '../../core/messages/en/browser.ts';
 import { formatCount, inLanguage } from './languages.ts';
 
-const FILES = import.meta.glob<typeof browser>('../../core/messages/*/browser.ts', {
-  eager: true,
-  import: 'browser',
-});
-
-export const messagesFor = (locale: string) => inLanguage(FILES, locale)(formatCount);
+const FILES = import.meta.glob<typeof browser>(
+  ['../../core/messages/*/browser.ts', '!../../core/messages/en/browser.ts'],
+  { import: 'browser' },
+);
 
 /** The product's own words. Read it while rendering, never while a module loads. */
-export let t = messagesFor('en');
+export let t = browser(formatCount);
 
-export function chooseLanguage(locale: string): void {
-  t = messagesFor(locale);
+let wanted = 'en';
+
+/** English comes with the page. Any other language is fetched, and the last that was asked for holds. */
+export async function loadLanguage(locale: string): Promise<void> {
+  wanted = locale;
+  const words =
+    (await inLanguage<(typeof FILES)[string] | undefined>(FILES, locale)?.()) ?? browser;
+  if (wanted === locale) t = words(formatCount);
 }

@@ -1,5 +1,6 @@
 import { createContext, use } from 'react';
-import type { Application, EntityView, FieldView } from '../../core/api/application.ts';
+import { isEditable } from '../../core/access/editable.ts';
+import type { Application, EntityView, FieldView, OpenScreen } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { findNamed } from '../../core/model/model.ts';
 
@@ -8,9 +9,12 @@ export interface RecordProps {
   record: RecordView;
 }
 
-export const ApplicationContext = createContext<Application | null>(null);
+/** The application as one page sees it. `opened` is the declared screen that is shown, if one is. */
+export type PageApplication = Application & { opened?: OpenScreen };
 
-export function useApplication(): Application {
+export const ApplicationContext = createContext<PageApplication | null>(null);
+
+export function useApplication(): PageApplication {
   const application = use(ApplicationContext);
   if (!application) throw new Error('The application has not loaded');
   return application;
@@ -55,3 +59,17 @@ export function pageSize({ limits }: Application, wanted: number): number {
 export function organisationEntities({ entities, organisations }: Application): EntityView[] {
   return entities.filter(({ name }) => organisations?.entities.includes(name));
 }
+
+/** Whether this person may well change the field of this record now. Only the server knows for sure. */
+export function mayEdit({ states }: EntityView, record: RecordView, field: FieldView): boolean {
+  const state = findNamed(states ?? [], String(record.state));
+  return (
+    field.updatable && record._can.includes('update') && (!state || isEditable(state, field.name))
+  );
+}
+
+export const mayCreateByImport = ({ can }: EntityView) =>
+  can.includes('import') && can.includes('create');
+
+export const mayImport = (entity: EntityView) =>
+  mayCreateByImport(entity) || entity.can.includes('adopt');

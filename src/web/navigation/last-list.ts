@@ -20,6 +20,8 @@ export function useRememberedList(entity: EntityView, label: string): void {
   }, [entity, label, href]);
 }
 
+export const lastList = (entity: EntityView) => lastLists.get(entity);
+
 export function wayBack(entity: EntityView): Trail | undefined {
   const table = { label: entity.plural, href: tablePath(entity.name) };
   return lastLists.get(entity) ?? (canBrowse(entity) ? table : undefined);

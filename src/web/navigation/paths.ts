@@ -1,17 +1,9 @@
 import { useMemo } from 'react';
 import { navigate, useSearch } from 'wouter/use-browser-location';
-import type { Application } from '../../core/api/application.ts';
-import { screensOf, showsOneRecord } from '../../core/model/screen-kinds.ts';
 import { withQuery } from '../api/request.ts';
 
 export function tablePath(entity: string, where?: string): string {
   return withQuery(`/_/records/${entity}`, { where });
-}
-
-export function recordPath({ screens }: Application, entity: string, id: string): string {
-  const declared = screensOf(screens, entity).find(showsOneRecord);
-  const route = declared?.route ?? `/_/records/${entity}/:id`;
-  return route.replace(/:id$/, encodeURIComponent(id));
 }
 
 export function newPath(entity: string): string {

@@ -11,7 +11,7 @@ import { RecordForm } from '../form/record-form.tsx';
 import { toastWritten } from '../form/written.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
-import { recordPath } from '../navigation/paths.ts';
+import { recordPath } from '../navigation/record-paths.ts';
 import { Page } from '../ui/page.tsx';
 import { Notice, Pending } from '../ui/states.tsx';
 import { UnsavedText } from '../ui/unsaved-text.tsx';
@@ -24,7 +24,7 @@ interface EditPageProps {
   missing: ReactNode;
 }
 
-export function EditPage({ entity, id, missing }: EditPageProps) {
+export default function EditPage({ entity, id, missing }: EditPageProps) {
   const href = recordPath(useApplication(), entity.name, id);
   const record = useRecord(entity.name, id);
   const available = useAvailableActions(entity.name, id);
@@ -60,6 +60,7 @@ interface EditFormProps {
 }
 
 function EditForm({ entity, record, editable, back }: EditFormProps) {
+  const app = useApplication();
   // A field that someone else locks meanwhile stays on the form, with whatever was typed in it.
   const [offered, setOffered] = useState(editable);
   const more = editable.filter((name) => !offered.includes(name));
@@ -93,7 +94,9 @@ function EditForm({ entity, record, editable, back }: EditFormProps) {
         }
         refreshData();
         toastWritten(written, t.form.saved);
-        navigate(isReadable(written) ? back : '/', { replace: true });
+        navigate(isReadable(written) ? recordPath(app, entity.name, written) : '/', {
+          replace: true,
+        });
       }}
     />
   );

@@ -1,12 +1,11 @@
 import { Ellipsis, Pencil, Printer, Trash2, Unlink } from 'lucide-react';
-import { useState } from 'react';
+import { type PropsWithChildren, useState } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import type { EntityView, TransitionView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import { refreshData } from '../api/cache.ts';
-import { isUnanswered } from '../api/idempotency.ts';
 import { isReadable, useChangeRecord } from '../api/writes.ts';
+import { DeleteDialog } from '../form/delete-dialog.tsx';
 import { transitionsOpenTo, useTransitions } from '../form/use-transitions.tsx';
 import { DocumentButtons } from '../list/document-buttons.tsx';
 import { t } from '../messages/catalogue.ts';
@@ -14,10 +13,7 @@ import type { RecordProps } from '../model/application.ts';
 import { wayBack } from '../navigation/last-list.ts';
 import { editPath } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
-import { Dialog } from '../ui/dialog.tsx';
 import { Menu, type MenuAction } from '../ui/popover.tsx';
-import { TaskForm } from '../ui/task-form.tsx';
-import { toast, toastFailure, toastWriteFailure } from '../ui/toasts.tsx';
 import { EndLinksDialog } from './end-links-dialog.tsx';
 
 /** A step back, or one that needs a warning, is not put forward as the obvious thing to do. */
@@ -26,7 +22,7 @@ function leadsOn({ states = [] }: EntityView, record: RecordView, { to, confirm 
   return !confirm && to.every((state) => place(state) > place(record.state));
 }
 
-export function RecordActions({ entity, record }: RecordProps) {
+export function RecordActions({ entity, record, children }: PropsWithChildren<RecordProps>) {
   const { start, busy, dialog } = useTransitions(entity, (written) => {
     if (!isReadable(written)) navigate('/', { replace: true });
   });
@@ -44,6 +40,7 @@ export function RecordActions({ entity, record }: RecordProps) {
             {transition.label}
           </Button>
         ))}
+        {children}
       </div>
       <DocumentButtons entity={entity} records={[record]} />
       {dialog}
@@ -67,17 +64,6 @@ export function RecordTools({ entity, record }: RecordProps) {
     });
   }
 
-  async function remove(): Promise<void> {
-    await changeRecord(record, { action: 'delete' }).catch((error: unknown) => {
-      // If it was deleted, this dialog is about to vanish with the record's page.
-      if (isUnanswered(error)) toastWriteFailure(error, () => remove().catch(toastFailure));
-      throw error;
-    });
-    toast(t.record.deleted(record._title));
-    navigate(wayBack(entity)?.href ?? '/', { replace: true });
-    refreshData();
-  }
-
   return (
     <>
       {record._can.includes('update') && (
@@ -91,16 +77,12 @@ export function RecordTools({ entity, record }: RecordProps) {
         <EndLinksDialog entity={entity} record={record} onClose={() => setEndingLinks(false)} />
       )}
       {deleting && (
-        <Dialog title={t.common.delete} subtitle={record._title} onClose={() => setDeleting(false)}>
-          <TaskForm
-            submitLabel={t.common.delete}
-            danger
-            run={remove}
-            onCancel={() => setDeleting(false)}
-          >
-            <p>{t.record.deleteWarning}</p>
-          </TaskForm>
-        </Dialog>
+        <DeleteDialog
+          record={record}
+          changeRecord={changeRecord}
+          onDeleted={() => navigate(wayBack(entity)?.href ?? '/', { replace: true })}
+          onClose={() => setDeleting(false)}
+        />
       )}
     </>
   );

@@ -7,7 +7,7 @@ import { withCurrencies } from '../format/currencies.ts';
 import { formatValue, isEmpty } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
-import { recordPath } from '../navigation/paths.ts';
+import { recordPath } from '../navigation/record-paths.ts';
 import { Avatar, Badge, Moment } from '../ui/badges.tsx';
 
 interface RelatedTextsProps {
@@ -34,7 +34,7 @@ export function RelatedTexts({ entity, prose, facts, records }: RelatedTextsProp
             <div className="message-head">
               {author?.title && <Avatar name={author.title} />}
               {author?.title && <strong>{author.title}</strong>}
-              <Link href={recordPath(app, entity.name, record.id)}>
+              <Link href={recordPath(app, entity.name, record)}>
                 {typeof record.createdAt === 'string' ? (
                   <Moment time={record.createdAt} />
                 ) : (

@@ -9,8 +9,10 @@ import {
   Files,
   House,
   Inbox,
+  LayoutGrid,
   List,
   type LucideIcon,
+  PanelTop,
   Radio,
   ScrollText,
   Send,
@@ -23,6 +25,7 @@ import {
   Webhook,
 } from 'lucide-react';
 import type { Application } from '../../core/api/application.ts';
+import type { Screen } from '../../core/model/screen.ts';
 import {
   contentOf,
   createsRecord,
@@ -30,8 +33,9 @@ import {
   screensOf,
 } from '../../core/model/screen-kinds.ts';
 import { t } from '../messages/catalogue.ts';
-import { canBrowse, isAdministrator } from '../model/application.ts';
+import { canBrowse, isAdministrator, type PageApplication } from '../model/application.ts';
 import { newPath, tablePath } from '../navigation/paths.ts';
+import { screenPath } from '../navigation/record-paths.ts';
 
 export interface Destination {
   label: string;
@@ -43,24 +47,29 @@ export interface Destination {
 const SCREEN_ICONS: Record<ScreenKind, LucideIcon | null> = {
   table: List,
   board: Columns3,
+  cards: LayoutGrid,
   calendar: CalendarDays,
   record: null,
   form: SquarePen,
   dashboard: ChartColumn,
   page: BookOpen,
+  component: PanelTop,
 };
 
-function screens(app: Application): Destination[] {
-  return app.screens.flatMap(({ kind, title, route }) => {
-    const icon = SCREEN_ICONS[kind];
-    return icon ? { label: title, href: route, icon } : [];
+/** One with `params` is there while the open screen can fill them, unless its title needs them too. */
+function screens(app: PageApplication): (Destination & { screen: Screen })[] {
+  return app.screens.flatMap((screen) => {
+    const icon = SCREEN_ICONS[screen.kind];
+    const href = screen.params ? !screen.heading && screenPath(app, screen) : screen.route;
+    return icon && href && screen.menu !== false ? { label: screen.title, href, icon, screen } : [];
   });
 }
 
 function records(app: Application): Destination[] {
+  if (app.hasOwnMenu) return [];
   return app.entities.flatMap((entity) => {
     if (entity.name === 'User' && isAdministrator(app)) return [];
-    const declared = screensOf(app.screens, entity.name);
+    const declared = screensOf(app.screens, entity.name).filter(({ params }) => !params);
     if (declared.some((screen) => contentOf(screen).listsEveryRecord)) return [];
     if (canBrowse(entity)) {
       const icon = entity.name === 'User' ? Users : Table2;
@@ -73,11 +82,18 @@ function records(app: Application): Destination[] {
   });
 }
 
+export function homeOf({ screens }: Application): Destination {
+  return {
+    label: t.home.title,
+    href: screens.some(({ route }) => route === '/') ? '/_/home' : '/',
+    icon: House,
+  };
+}
+
 /** Everywhere this person can go, in the order of the navigation. */
-export function destinations(app: Application) {
-  const homeTaken = app.screens.some((screen) => screen.route === '/');
+export function destinations(app: PageApplication) {
   const own: Destination[] = [
-    { label: t.home.title, href: homeTaken ? '/_/home' : '/', icon: House },
+    homeOf(app),
     { label: t.inbox.title, href: '/_/inbox', icon: Inbox },
     { label: t.handbook.title, href: '/_/handbook', icon: BookText },
   ];

@@ -3,9 +3,10 @@ import { useState } from 'react';
 import { navigate, usePathname } from 'wouter/use-browser-location';
 import type { EntityView } from '../../core/api/application.ts';
 import { switchOrganisation } from '../api/cache.ts';
-import { listRequest, useRead } from '../api/queries.ts';
+import { useRead } from '../api/queries.ts';
+import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
-import { organisationEntities, pageSize, useApplication } from '../model/application.ts';
+import { organisationEntities, useApplication } from '../model/application.ts';
 import { useDebounced } from '../ui/hooks.ts';
 import { MenuItem, Popover } from '../ui/popover.tsx';
 import { Failure } from '../ui/states.tsx';
@@ -17,14 +18,16 @@ function Choices({ entity, choose }: { entity: EntityView; choose: (id: string) 
   const app = useApplication();
   const [search, setSearch] = useState('');
   const q = useDebounced(search.trim(), 120);
-  const found = useRead(listRequest(entity.name, { q, limit: pageSize(app, OFFERED) }), {
-    keep: true,
-  });
-  const items = found.data?.items.toSorted((a, b) => a._title.localeCompare(b._title)) ?? [];
+  const found = useRead(
+    request('GET /api/organisations/:entity', { entity: entity.name, query: { q } }),
+    { keep: true },
+  );
+  const all = found.data?.items ?? [];
+  const items = all.slice(0, OFFERED);
   return (
     <>
       <p className="menu-title">{entity.plural}</p>
-      {(found.data?.next || search || q) && (
+      {(all.length > OFFERED || search || q) && (
         <input
           type="search"
           className="input"
@@ -35,10 +38,10 @@ function Choices({ entity, choose }: { entity: EntityView; choose: (id: string) 
         />
       )}
       {found.error && <Failure error={found.error} retry={found.refetch} />}
-      {items.map(({ id, _title }) => (
+      {items.map(({ id, title }) => (
         <MenuItem
           key={id}
-          label={_title}
+          label={title ?? ''}
           icon={id === app.organisations?.current?.id ? Check : Building2}
           run={() => choose(id)}
         />

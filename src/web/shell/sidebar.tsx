@@ -3,12 +3,11 @@ import { Link } from 'wouter';
 import { usePathname, useSearch } from 'wouter/use-browser-location';
 import { useRead } from '../api/queries.ts';
 import { request } from '../api/request.ts';
-import { PersonSwitch } from '../dev/people.tsx';
 import { useSavedViews } from '../list/saved-views.tsx';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
-import { AccountMenu } from './account-menu.tsx';
+import AccountCorner from './account-corner.tsx';
 import { Brand } from './brand.tsx';
 import { type Destination, destinations } from './destinations.ts';
 import { OrganisationSwitch } from './organisation-switch.tsx';
@@ -24,12 +23,15 @@ export function Sidebar({ onSearch, onClose }: { onSearch: () => void; onClose?:
     icon: Bookmark,
   }));
   const places = destinations(app);
+  const menus = [
+    ...new Set([undefined, ...places.screens.map(({ screen }) => screen.menu || undefined)]),
+  ];
   const inView = views.some((view) => view.href === address);
   const isCurrent = (href: string) => href === (inView ? address : path);
 
   const group = (title: string | null, links: Destination[]) =>
     links.length > 0 && (
-      <div className="nav-group">
+      <div key={title} className="nav-group">
         {title && <p className="nav-title">{title}</p>}
         <ul aria-label={title ?? undefined}>
           {links.map(({ label, href, icon: Icon }) => (
@@ -61,23 +63,25 @@ export function Sidebar({ onSearch, onClose }: { onSearch: () => void; onClose?:
         <Brand />
         {onClose && <Button look="quiet" icon={X} label={t.common.close} onClick={onClose} />}
       </div>
-      <OrganisationSwitch onChosen={onClose} />
+      {!app.opened?.screen.params && <OrganisationSwitch onChosen={onClose} />}
       <Button className="search-button" icon={Search} onClick={onSearch}>
         <span className="grow">{t.search.title}</span>
         <kbd aria-hidden>{/Mac/.test(navigator.platform) ? '⌘K' : t.search.shortcut}</kbd>
       </Button>
       <div className="nav-groups">
         {group(null, places.own)}
-        {group(null, places.screens)}
+        {menus.map((menu) =>
+          group(
+            menu ?? null,
+            places.screens.filter(({ screen }) => screen.menu === menu),
+          ),
+        )}
         {group(t.shell.savedViews, views)}
         {group(t.shell.records, places.records)}
         {group(t.shell.administration, places.administration)}
         {group(t.shell.development, places.development)}
       </div>
-      <div className="sidebar-foot">
-        <AccountMenu />
-        {app.dev && <PersonSwitch people={app.dev.people} />}
-      </div>
+      <AccountCorner />
     </nav>
   );
 }

@@ -1,15 +1,16 @@
 import { Pencil, Trash2, X } from 'lucide-react';
-import { useState } from 'react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
 import type { EntityView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
-import { hasRows, holdsFiles } from '../../core/fields/traits.ts';
 import { useChangeRecord } from '../api/writes.ts';
-import { isWritable } from '../form/edits.ts';
 import { DocumentButtons } from '../list/document-buttons.tsx';
+import { isEditableAlone } from '../list/layout.ts';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
 import { Menu } from '../ui/popover.tsx';
-import { type BulkAction, BulkDialog } from './bulk-dialog.tsx';
+import type { BulkAction } from './bulk-dialog.tsx';
+
+const BulkDialog = lazy(() => import('./bulk-dialog.tsx'));
 
 interface BulkBarProps {
   entity: EntityView;
@@ -18,9 +19,11 @@ interface BulkBarProps {
   elsewhere: number;
   /** Narrows the selection to these. */
   onKeep: (ids: string[]) => void;
+  /** Stands after the count. */
+  children?: ReactNode;
 }
 
-export function BulkBar({ entity, records, elsewhere, onKeep }: BulkBarProps) {
+export function BulkBar({ entity, records, elsewhere, onKeep, children }: BulkBarProps) {
   // Here rather than in the dialog, so that starting the action anew is a safe repeat too.
   const changeRecord = useChangeRecord(entity.name);
   // The records are fixed when the action is chosen: live updates must not change what it acts on.
@@ -32,15 +35,9 @@ export function BulkBar({ entity, records, elsewhere, onKeep }: BulkBarProps) {
   const start = (action: BulkAction) => setJob({ action, records, elsewhere });
   const anyCan = (action: string) => records.some((record) => record._can.includes(action));
   const editable = entity.fields.filter(
-    (field) =>
-      field.updatable &&
-      isWritable(field) &&
-      !field.unique &&
-      // Deactivating has a warning of its own.
-      !(entity.name === 'User' && field.name === 'active') &&
-      !hasRows(field) &&
-      !holdsFiles(field),
+    (field) => !field.unique && records.some((record) => isEditableAlone(entity, record, field)),
   );
+
   return (
     <>
       {records.length > 0 && (
@@ -49,6 +46,7 @@ export function BulkBar({ entity, records, elsewhere, onKeep }: BulkBarProps) {
             {t.bulk.selected(records.length)}
             {t.bulk.elsewhere(elsewhere)}
           </strong>
+          {children}
           {entity.transitions
             ?.filter(({ name }) => anyCan(name))
             .map((transition) => (
@@ -60,7 +58,7 @@ export function BulkBar({ entity, records, elsewhere, onKeep }: BulkBarProps) {
               </Button>
             ))}
           <DocumentButtons entity={entity} records={records} />
-          {anyCan('update') && editable.length > 0 && (
+          {editable.length > 0 && (
             <Menu
               placement="top"
               button={{ icon: Pencil, children: t.common.edit }}
@@ -78,15 +76,17 @@ export function BulkBar({ entity, records, elsewhere, onKeep }: BulkBarProps) {
           <Button look="quiet" icon={X} label={t.bulk.clear} onClick={() => onKeep([])} />
         </section>
       )}
-      {job && (
-        <BulkDialog
-          entity={entity}
-          {...job}
-          changeRecord={changeRecord}
-          onClose={() => setJob(null)}
-          onFinished={onKeep}
-        />
-      )}
+      <Suspense>
+        {job && (
+          <BulkDialog
+            entity={entity}
+            {...job}
+            changeRecord={changeRecord}
+            onClose={() => setJob(null)}
+            onFinished={onKeep}
+          />
+        )}
+      </Suspense>
     </>
   );
 }

@@ -4,6 +4,7 @@ import type { EntityView, FieldView, TransitionView } from '../../core/api/appli
 import type { RecordView } from '../../core/api/records.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
 import { refreshData } from '../api/cache.ts';
+import { hasCode } from '../api/client.ts';
 import { isUnanswered } from '../api/idempotency.ts';
 import type { ChangeRecord, RecordChange, Values } from '../api/writes.ts';
 import { Confirmation } from '../form/confirmation.tsx';
@@ -57,7 +58,22 @@ function titleOf(action: BulkAction): string {
   return action.kind === 'edit' ? t.bulk.change(action.field.label) : t.common.delete;
 }
 
-export function BulkDialog(props: BulkDialogProps) {
+const PAUSE_MS = 5000;
+const MOST_DONE_LISTED = 100;
+
+/** A large selection outruns the limit on requests, and then waits for the next minute. */
+async function patiently<Result>(write: () => Promise<Result>): Promise<Result> {
+  for (let waited = 0; ; waited += PAUSE_MS) {
+    try {
+      return await write();
+    } catch (error) {
+      if (!hasCode(error, 'RATE_LIMITED') || waited > 60_000) throw error;
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    }
+  }
+}
+
+export default function BulkDialog(props: BulkDialogProps) {
   const { entity, action, records, elsewhere, changeRecord, onClose, onFinished } = props;
   const [progress, setProgress] = useState<{ values: Values; outcomes: Outcome[] }>();
   const running = progress !== undefined && progress.outcomes.length < records.length;
@@ -69,7 +85,7 @@ export function BulkDialog(props: BulkDialogProps) {
     const answered = new Set(all.map(({ record }) => record.id));
     setProgress({ values, outcomes: [...all] });
     for (const record of records.filter(({ id }) => !answered.has(id))) {
-      const outcome = await changeRecord(record, changeOf(action, values)).then(
+      const outcome = await patiently(() => changeRecord(record, changeOf(action, values))).then(
         (): Outcome => ({ record, status: 'done' }),
         (error): Outcome => ({
           record,
@@ -159,16 +175,18 @@ function Outcomes({ outcomes, total, onRetry, onClose }: OutcomesProps) {
       </p>
       {running && <progress value={outcomes.length} max={total} aria-label={t.bulk.working} />}
       <ul className="outcomes">
-        {[...unanswered, ...refused, ...done].map(({ record, status, error }) => (
-          <li key={record.id} className={status === 'done' ? 'done' : 'refused'}>
-            {status === 'done' ? <CircleCheck aria-hidden /> : <CircleAlert aria-hidden />}
-            <span className="grow">
-              <strong>{record._title}</strong>{' '}
-              <span className="muted">{status === 'done' ? t.bulk.done : errorText(error)}</span>
-            </span>
-            <Why faults={faultsOf(error)} />
-          </li>
-        ))}
+        {[...unanswered, ...refused, ...done.slice(0, MOST_DONE_LISTED)].map(
+          ({ record, status, error }) => (
+            <li key={record.id} className={status === 'done' ? 'done' : 'refused'}>
+              {status === 'done' ? <CircleCheck aria-hidden /> : <CircleAlert aria-hidden />}
+              <span className="grow">
+                <strong>{record._title}</strong>{' '}
+                <span className="muted">{status === 'done' ? t.bulk.done : errorText(error)}</span>
+              </span>
+              <Why faults={faultsOf(error)} />
+            </li>
+          ),
+        )}
       </ul>
       <div className="form-actions">
         {unanswered.length > 0 && !running && <Button onClick={onRetry}>{t.common.retry}</Button>}

@@ -16,7 +16,7 @@ import { useDraft } from '../ui/drafts.ts';
 import { submitOnControlEnter } from '../ui/keyboard.ts';
 import { Notice } from '../ui/states.tsx';
 import { Why } from '../ui/why.tsx';
-import { encodeMentions, mentionAt } from './mentions.ts';
+import { encodeMentions, mentionAt, peopleNamedIn } from './mentions.ts';
 
 /** A request to comment, with its text as it stood in the box. */
 type CommentRequest = RouteRequest & { typed: string };
@@ -41,27 +41,24 @@ export function CommentBox({ entity, recordId }: { entity: string; recordId: str
   const { text, people } = draft ?? { text: '', people: [] };
   const [mention, setMention] = useState<ReturnType<typeof mentionAt>>(null);
   const [active, setActive] = useState(0);
-  const readers = useOptions(
-    {
-      key: record,
-      search: async (q, signal) =>
-        (
-          await send(request('GET /api/records/:entity/:id/readers', { ...record, query: { q } }), {
-            signal,
-          })
-        ).items,
-    },
-    mention?.search ?? '',
-    mention !== null,
-  );
+  const search = async (q: string, signal?: AbortSignal) =>
+    (
+      await send(request('GET /api/records/:entity/:id/readers', { ...record, query: { q } }), {
+        signal,
+      })
+    ).items;
+  const readers = useOptions({ key: record, search }, mention?.search ?? '', mention !== null);
   const offered = mention && readers.current ? readers.items.slice(0, 6) : [];
   const posting = useMutation({
     async mutationFn() {
-      const body = { text: encodeMentions(text, people) };
+      // A repeat must be the same request, and the record may have gone out of reach since.
+      const isRepeat = draft?.unanswered?.requests.some(({ typed }) => typed === text);
+      const named = isRepeat ? people : [...(await peopleNamedIn(text, search)), ...people];
+      const body = { text: encodeMentions(text, named) };
       const { earlier } = await sendOnce<unknown, CommentRequest>(
         { ...request('POST /api/records/:entity/:id/comments', { ...record, body }), typed: text },
         draft?.unanswered,
-        (unanswered) => setDraft({ text, people, unanswered }),
+        (unanswered) => setDraft({ text, people: named, unanswered }),
       );
       refreshData();
       // A comment cannot be edited, so what was added to it since is left to be sent on its own.
@@ -105,6 +102,7 @@ export function CommentBox({ entity, recordId }: { entity: string; recordId: str
       <textarea
         ref={box}
         className="input"
+        dir="auto"
         aria-label={t.timeline.comment}
         aria-describedby={`${id}-help`}
         aria-autocomplete="list"

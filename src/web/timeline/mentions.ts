@@ -20,3 +20,23 @@ export function encodeMentions(text: string, people: Reference[]): string {
     (_, name: string) => `@[${name.replace(/[[\]\\]/g, '')}](user:${ids.get(name)})`,
   );
 }
+
+const MOST_LOOKUPS = 20;
+
+/**
+ * The people whose whole name follows an `@`, though nobody picked them from the list. A name that two
+ * of them share mentions neither.
+ */
+export async function peopleNamedIn(
+  text: string,
+  search: (words: string) => Promise<Reference[]>,
+): Promise<Reference[]> {
+  const starts = [...text.matchAll(/(?<=^|[\s(])@([\p{L}\p{N}][^\s@]*)( [\p{L}\p{N}]+)?/gu)];
+  const searches = new Set(
+    starts.flatMap(([, first = '', second = '']) => [first + second, first]),
+  );
+  const found = (await Promise.all([...searches].slice(0, 2 * MOST_LOOKUPS).map(search))).flat();
+  return found.filter(
+    ({ id, title }) => !found.some((other) => other.title === title && other.id !== id),
+  );
+}

@@ -19,11 +19,16 @@ import { CommentBox, commentDraft } from './comment-box.tsx';
 
 const RECENT_ENTRIES = 30;
 
-export function Timeline({ entity, record }: RecordProps) {
+/** On a plain page it has the comments alone. */
+export function Timeline({ entity, record, plain }: RecordProps & { plain?: boolean }) {
   const limit = pageSize(useApplication(), 200);
   const parts = { entity: entity.name, id: record.id, query: { limit } };
   const canComment = record._can.includes('comment');
-  const history = useAllPages(request('GET /api/records/:entity/:id/history', parts), Infinity);
+  const history = useAllPages(
+    request('GET /api/records/:entity/:id/history', parts),
+    Infinity,
+    !plain,
+  );
   const comments = useAllPages(
     request('GET /api/records/:entity/:id/comments', parts),
     Infinity,
@@ -32,18 +37,18 @@ export function Timeline({ entity, record }: RecordProps) {
   const [whole, setWhole] = useState(false);
   // The sort is stable, so history whose times are hidden keeps its order.
   const entries = [
-    ...(history.data?.items ?? []),
+    ...((!plain && history.data?.items) || []),
     ...((canComment && comments.data?.items) || []),
   ].toSorted((a, b) => (a.at ?? '').localeCompare(b.at ?? ''));
   const earlier = whole ? 0 : Math.max(entries.length - RECENT_ENTRIES, 0);
   const unsentComment = <UnsavedText draft={commentDraft(entity.name, record.id)} />;
-  if (history.data && entries.length === 0 && !canComment)
+  if ((plain || history.data) && entries.length === 0 && !canComment)
     return <div className="record-timeline">{unsentComment}</div>;
 
   return (
     <section className="record-timeline" aria-label={t.timeline.title}>
       <h2>{t.timeline.title}</h2>
-      {!history.data && <Pending query={history} />}
+      {!plain && !history.data && <Pending query={history} />}
       {earlier > 0 && <Button onClick={() => setWhole(true)}>{t.timeline.earlier(earlier)}</Button>}
       <ol className="timeline">
         {entries

@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import type { EntityView } from '../../core/api/application.ts';
 import { t } from '../messages/catalogue.ts';
 import { words } from '../messages/transfer.ts';
+import { mayCreateByImport } from '../model/application.ts';
 import { tablePath } from '../navigation/paths.ts';
 import { Button } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
@@ -15,7 +16,6 @@ import { unmarkedName } from './marked-download.tsx';
 import { failureText } from './reasons.ts';
 import type { Upload } from './requests.ts';
 import { Settings } from './settings.tsx';
-import { mayCreateByImport } from './transfer-menu.tsx';
 import { usePreview, useRun } from './use-import.ts';
 
 export default function ImportPage({ entity }: { entity: EntityView }) {

@@ -7,9 +7,9 @@ import {
   type ImportPreview,
 } from '../../core/api/transfer.ts';
 import { words } from '../messages/transfer.ts';
+import { mayCreateByImport } from '../model/application.ts';
 import { Choice } from '../ui/choice.tsx';
 import type { Upload } from './requests.ts';
-import { mayCreateByImport } from './transfer-menu.tsx';
 
 const ENCODINGS = [
   'UTF-8',

@@ -6,13 +6,8 @@ import { EXPORT_FORMATS } from '../../core/api/transfer.ts';
 import { type QueryFor, request } from '../api/request.ts';
 import { withinQuery } from '../api/within.ts';
 import { words } from '../messages/transfer.ts';
+import { mayImport } from '../model/application.ts';
 import { Popover } from '../ui/popover.tsx';
-
-export const mayCreateByImport = ({ can }: EntityView) =>
-  can.includes('import') && can.includes('create');
-
-export const mayImport = (entity: EntityView) =>
-  mayCreateByImport(entity) || entity.can.includes('adopt');
 
 interface TransferMenuProps {
   entity: EntityView;

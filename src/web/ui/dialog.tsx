@@ -3,13 +3,14 @@ import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
 import { createPortal } from 'react-dom';
 import { t } from '../messages/catalogue.ts';
 import { Button } from './button.tsx';
+import { focusFirstInput } from './keyboard.ts';
 
 interface DialogProps {
   title: string;
   subtitle?: string;
   /** Without it the dialog cannot be dismissed. */
   onClose?: () => void;
-  kind?: 'wide' | 'palette' | 'drawer';
+  kind?: 'small' | 'wide' | 'palette' | 'drawer';
   children: ReactNode;
 }
 
@@ -24,8 +25,11 @@ export function Dialog({ title, subtitle, onClose, kind, children }: DialogProps
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>(FIRST_CONTROL)?.focus();
-    return () => dialog?.close();
+    const stop = dialog && focusFirstInput(dialog, FIRST_CONTROL);
+    return () => {
+      stop?.();
+      dialog?.close();
+    };
   }, []);
 
   return createPortal(

@@ -18,3 +18,30 @@ export function submitOnControlEnter(event: KeyboardEvent<HTMLFormElement>): voi
   event.stopPropagation();
   event.currentTarget.requestSubmit();
 }
+
+/**
+ * Focuses the first input. One that is still being fetched is marked `coming`, and is waited for
+ * unless the person goes on meanwhile. Gives a way to stop waiting.
+ */
+export function focusFirstInput(
+  container: HTMLElement,
+  selector = 'input, select, textarea',
+): () => void {
+  const waiting = new AbortController();
+  const observer = new MutationObserver(attempt);
+  function stop() {
+    waiting.abort();
+    observer.disconnect();
+  }
+  function attempt() {
+    const first = container.querySelector<HTMLElement>(`${selector}, .coming`);
+    if (!first || first.matches('.coming')) return;
+    stop();
+    first.focus();
+  }
+  observer.observe(container, { childList: true, subtree: true });
+  for (const type of ['pointerdown', 'keydown'])
+    window.addEventListener(type, stop, { signal: waiting.signal, capture: true });
+  attempt();
+  return stop;
+}

@@ -1,4 +1,5 @@
 import { LINK_PAGE, SECRET_PREFIX } from '../../core/access/links.ts';
+import { isFramed } from '../navigation/frame.ts';
 
 const SECRET_LINK = new RegExp(`(https?://[^\\s/]+${LINK_PAGE}#${SECRET_PREFIX}[\\w-]+)`);
 
@@ -6,7 +7,12 @@ const SECRET_LINK = new RegExp(`(https?://[^\\s/]+${LINK_PAGE}#${SECRET_PREFIX}[
 export function LinkedText({ text }: { text: string }) {
   return text.split(SECRET_LINK).map((part, index) =>
     index % 2 === 1 ? (
-      <a key={part} className="secret-link" href={part.slice(part.indexOf(LINK_PAGE))}>
+      <a
+        key={part}
+        className="secret-link"
+        target={isFramed() ? '_blank' : undefined}
+        href={part.slice(part.indexOf(LINK_PAGE))}
+      >
         {part}
       </a>
     ) : (

@@ -29,10 +29,10 @@ export function Page({ title, parent, crumb, actions, width = 'medium', children
           {parent && (
             <>
               <Link href={parent.href}>{parent.label}</Link>
-              <ChevronRight aria-hidden />
+              {crumb !== '' && <ChevronRight aria-hidden />}
             </>
           )}
-          {crumb ? <span>{crumb}</span> : <h1>{title}</h1>}
+          {crumb === undefined ? <h1>{title}</h1> : crumb && <span>{crumb}</span>}
         </div>
         {actions && <div className="row no-print">{actions}</div>}
       </header>

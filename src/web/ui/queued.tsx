@@ -4,7 +4,7 @@ import type { Delivery, Timer } from '../../core/api/deliveries.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { t } from '../messages/catalogue.ts';
 import { useApplication, useEntity } from '../model/application.ts';
-import { recordPath } from '../navigation/paths.ts';
+import { recordPath } from '../navigation/record-paths.ts';
 import { Badge } from './badges.tsx';
 
 export type QueueStatus = Delivery['status'] | Timer['status'] | ArrivalOutcome;

@@ -9,7 +9,13 @@ import { Why } from './why.tsx';
 
 const SHOWN_MS = 5000;
 
-let current: { text: string; failed: boolean; faults?: Fault[]; retry?: () => void } | null = null;
+let current: {
+  text: string;
+  failed: boolean;
+  faults?: Fault[];
+  retry?: () => void;
+  isLasting?: boolean;
+} | null = null;
 let timer: ReturnType<typeof setTimeout> | undefined;
 const listeners = new Set<() => void>();
 
@@ -29,7 +35,21 @@ export function toast(text: string): void {
   timer = setTimeout(() => show(null), SHOWN_MS);
 }
 
-/** A failure stays until it is dismissed or something else is said. */
+/** For what went wrong after a write was stored. It stays on the next page, too. */
+export function toastWarning(text: string): void {
+  show({ text, failed: true, isLasting: true });
+}
+
+/**
+ * Takes a failure away once it no longer holds: all when their page is left, and with `code`, one of
+ * that kind. A write that may have been stored stays, since only its toast can repeat it.
+ */
+export function forgetFailure(code?: string): void {
+  if (!current?.failed || current.retry || current.isLasting) return;
+  if (!code || current.faults?.[0]?.code === code) show(null);
+}
+
+/** A failure stays until it is dismissed, no longer holds, or something else is said. */
 export function toastFailure(reason: unknown): void {
   show({
     text: typeof reason === 'string' ? reason : errorText(reason),

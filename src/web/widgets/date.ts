@@ -1,3 +1,4 @@
+import { parseDate as parseIsoDate } from '../../core/values/time.ts';
 import { typedWidget } from '../fields/typed-input.tsx';
 import type { Widget } from '../fields/widget.ts';
 import { dateForTyping, datePattern, parseDate } from '../format/dates.ts';
@@ -9,5 +10,8 @@ export const date: Widget = {
     const complaint = t.typing.date(placeholder);
     return { parse: parseDate, show: dateForTyping, placeholder, complaint, picker: 'date' };
   }),
-  filter: { operators: ['on', 'from', 'until'], isValue: (text) => /^\d{4}-\d\d-\d\d$/.test(text) },
+  filter: {
+    operators: ['on', 'from', 'until'],
+    isValue: (text) => parseIsoDate(text) !== undefined,
+  },
 };

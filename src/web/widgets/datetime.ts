@@ -13,7 +13,7 @@ export const datetime: Widget = {
       show: timeForTyping,
       placeholder,
       complaint,
-      picker: 'datetime-local',
+      picker: 'datetime',
     };
   }),
   // Times are filtered by their day.

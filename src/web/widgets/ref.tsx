@@ -1,17 +1,18 @@
-import { useState } from 'react';
+import { lazy, Suspense, useState } from 'react';
 import { Link } from 'wouter';
 import type { Reference } from '../../core/api/records.ts';
 import { listRequest, useRead } from '../api/queries.ts';
 import { Checklist } from '../fields/checklist.tsx';
 import { ME } from '../fields/control.ts';
-import { ReferencePicker } from '../fields/reference-picker.tsx';
 import type { DisplayProps, FilterInputProps, Widget } from '../fields/widget.ts';
 import { asList, titleOf } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { canBrowse, pageSize, useApplication, useEntity } from '../model/application.ts';
-import { recordPath } from '../navigation/paths.ts';
+import { recordPath } from '../navigation/record-paths.ts';
 import { Avatar } from '../ui/badges.tsx';
 import { useDebounced } from '../ui/hooks.ts';
+
+const ReferencePicker = lazy(() => import('../fields/reference-picker.tsx'));
 
 function ReferenceLink(props: { to?: string; reference: Reference; plain?: boolean }) {
   const { to = '', reference, plain } = props;
@@ -22,9 +23,11 @@ function ReferenceLink(props: { to?: string; reference: Reference; plain?: boole
     <span className="with-icon">
       {to === 'User' && <Avatar name={reference.title} />}
       {target && canBrowse(target) && !plain ? (
-        <Link href={recordPath(app, to, reference.id)}>{reference.title}</Link>
+        <Link href={recordPath(app, to, reference.id)} dir="auto">
+          {reference.title}
+        </Link>
       ) : (
-        <span>{reference.title}</span>
+        <bdi>{reference.title}</bdi>
       )}
     </span>
   );
@@ -65,7 +68,11 @@ function ReferenceChecklist(props: FilterInputProps) {
 }
 
 export const ref: Widget = {
-  Input: ReferencePicker,
+  Input: (props) => (
+    <Suspense fallback={<div className="input-group coming" />}>
+      <ReferencePicker {...props} />
+    </Suspense>
+  ),
   Display: ReferenceLinks,
   filter: { operators: ['is', 'not'], Input: ReferenceChecklist },
   isSelfExplaining: true,

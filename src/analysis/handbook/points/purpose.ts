@@ -21,6 +21,7 @@ export function purposeBlocks(book: Book): Block[] {
     summary ?? name,
     audience && fill(words.audience, audience),
     fill(words.calendar, timezone, clock(hours.open), clock(hours.close), book.list(days)),
+    purpose.times && words.viewerTimes,
     dates.length > 0 && fill(words.holidays, dates.join('; ')),
   );
 }

@@ -1,5 +1,6 @@
 import type { Block } from '../../../core/api/handbook.ts';
 import type { Endpoint } from '../../../core/model/endpoint.ts';
+import { getNamed } from '../../../core/model/model.ts';
 import type { Screen } from '../../../core/model/screen.ts';
 import { contentOf } from '../../../core/model/screen-kinds.ts';
 import { type Book, fill, lines, table } from '../book.ts';
@@ -12,6 +13,7 @@ function shows(book: Book, screen: Screen): string[] {
   const {
     sources: [source],
     fields = [],
+    transition,
     tiles,
   } = contentOf(screen);
   if (tiles) return [fill(summary, book.quoted(tiles.map(({ title }) => title)))];
@@ -23,6 +25,11 @@ function shows(book: Book, screen: Screen): string[] {
     fill(summary, book.quoted([entity.plural]), book.quoted(book.fieldLabels(entity, needs))),
     where && fill(words.where, conditionInWords(book, where, { addressed: true })),
     labels.length > 0 && fill(words.columns, labels.join(', ')),
+    transition &&
+      fill(
+        words.followedBy,
+        book.quoted([getNamed(entity.lifecycle?.transitions ?? [], transition).label]),
+      ),
   );
 }
 
@@ -44,8 +51,11 @@ function endpointRow(book: Book, endpoint: Endpoint): string[][] {
 export function screenBlocks(book: Book, title: string): Block[] {
   const words = book.words.screens;
   const rows = (book.reader ?? book.model).screens.map((screen) => [
-    [screen.title, screen.route],
-    shows(book, screen),
+    [
+      screen.title.replace(/\{\{.*?\}\}/g, (braces) => (screen.heading ? '…' : braces)),
+      screen.route,
+    ],
+    [...shows(book, screen), ...lines(screen.embed && fill(words.embed, screen.embed.join(', ')))],
     book.reader ? [] : [screen.for ? book.roleLabels(screen.for).join(', ') : words.everyone],
   ]);
   const endpoints = book.reader

@@ -66,6 +66,7 @@ const HOME = component<Home>('_Home', {
 const FORM = {
   id: optional(TEXT, 'The record, unless it is new'),
   transition: optional(TEXT, 'The transition whose input the values are'),
+  form: optional(TEXT, 'For a new record: the address of the form screen'),
   values: optional(unchecked({ type: 'object' })),
 };
 

@@ -59,6 +59,11 @@ export const ACCOUNT_ROUTES = {
     headers: ['Idempotency-Key'],
     body: object({ email: TEXT }),
   },
+  'POST /api/password/check': {
+    id: 'checkPasswordLink',
+    summary: 'Whether a link to choose a password, or to set up, still works',
+    body: object({ token: TEXT }),
+  },
   'POST /api/sign-up/offer': {
     id: 'getSignUpOffer',
     summary: 'The address and the roles that a sign-up link is good for',

@@ -141,7 +141,10 @@ export const RECORD_ROUTES = {
     tool: { without: ['form'] },
     query: object({
       ...DRY_RUN,
-      form: optional(TEXT, 'The route of a form screen, whose closing words come back as `_done`'),
+      form: optional(
+        TEXT,
+        'The address of a form screen. Its `values` and `then` apply, and its closing words come back as `_done`',
+      ),
     }),
     headers: ['Idempotency-Key'],
     body: VALUES,

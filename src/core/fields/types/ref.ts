@@ -2,7 +2,7 @@ import type { FieldDefinition } from '../definition.ts';
 import { readId } from '../reference.ts';
 
 export const ref: FieldDefinition = {
-  keys: ['to', 'where', 'onDelete'],
+  keys: ['to', 'where', 'onDelete', 'create'],
   expressionType: ({ to = '' }) => ({ kind: 'record', entity: to }),
   words: { en: 'One of {0}', de: 'Ein Eintrag aus {0}' },
   read: readId,

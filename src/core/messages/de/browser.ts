@@ -29,6 +29,8 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       stateSince: 'Status seit',
     },
     states: {
+      brokenPart: 'Dieser Teil der Seite konnte nicht angezeigt werden.',
+      openOutside: 'In neuem Tab öffnen',
       loading: 'Wird geladen …',
       failed: 'Das konnte nicht geladen werden',
       offline:
@@ -53,6 +55,8 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       themes: { system: 'System', light: 'Hell', dark: 'Dunkel' },
     },
     auth: {
+      newLink: 'Neuen Link anfordern',
+      askForLink: 'Die Administration kann Ihnen einen neuen geben.',
       signIn: 'Anmelden',
       signOut: 'Abmelden',
       name: 'Name',
@@ -124,6 +128,7 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       hint: '↑ ↓ wählt, Enter öffnet, Esc schließt',
     },
     table: {
+      keyboardHelp: 'Die Pfeiltasten wechseln die Zelle, F2 bearbeitet sie.',
       search: 'Liste durchsuchen',
       display: 'Anzeige',
       sortBy: 'Sortieren nach',
@@ -182,6 +187,8 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       },
     },
     bulk: {
+      selectMatching: (count) => `Alle ${format(count)} auswählen`,
+      selectFirst: (count) => `Die ersten ${format(count)} auswählen`,
       actions: 'Aktionen für die Auswahl',
       selected: (count) => `${count} ausgewählt`,
       clear: 'Auswahl aufheben',
@@ -197,6 +204,13 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
       unanswered: (count) => (count ? `, ${count} ohne Antwort` : ''),
     },
     form: {
+      addOption: (text) => `„${text}“ hinzufügen`,
+      back: 'Zurück',
+      next: 'Weiter',
+      steps: 'Schritte',
+      stepOf: (step, count) => `Schritt ${step} von ${count}`,
+      timeOfDay: 'Uhrzeit',
+      done: 'Fertig',
       newRecord: (label) => `${label} anlegen`,
       create: 'Anlegen',
       created: (title) => `${title} angelegt`,
@@ -332,7 +346,8 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
     },
     board: {
       none: 'Ohne',
-      move: (title) => `${title} verschieben`,
+      actions: (title) => `Aktionen für ${title}`,
+      tooMany: (count) => `Nur die ersten ${count} Spalten werden angezeigt.`,
       which: 'Welcher Schritt ist gemeint?',
       cannot: (title, column) => `Sie können ${title} nicht nach „${column}“ verschieben.`,
       over: (title, column) => `${title} ist über „${column}“.`,
@@ -340,10 +355,20 @@ export function browser(format: CountFormat): ReturnType<typeof english> {
         'Mit der Leertaste nehmen Sie die Karte auf und legen sie ab, mit den Pfeiltasten bewegen Sie sie. Escape bricht ab.',
     },
     calendar: {
+      view: 'Ansicht',
+      views: { month: 'Monat', week: 'Woche', day: 'Tag' },
+      earlier: { month: 'Vorheriger Monat', week: 'Vorherige Woche', day: 'Vorheriger Tag' },
+      later: { month: 'Nächster Monat', week: 'Nächste Woche', day: 'Nächster Tag' },
+      empty: {
+        month: 'Nichts in diesem Monat',
+        week: 'Nichts in dieser Woche',
+        day: 'Nichts an diesem Tag',
+      },
+      previousYear: 'Vorheriges Jahr',
+      nextYear: 'Nächstes Jahr',
+      fromNoon: 'ab Mittag',
+      untilNoon: 'bis Mittag',
       today: 'Heute',
-      previous: 'Vorheriger Monat',
-      next: 'Nächster Monat',
-      empty: 'Nichts in diesem Monat',
       tooMany: (count) =>
         `Nur die ersten ${count} werden angezeigt. Mit einem Filter sehen Sie die übrigen.`,
     },

@@ -15,8 +15,19 @@ export const complaints: typeof english = {
   fixedInState: (state) => `lässt sich im Status „${state}“ nicht ändern`,
   thisRow: 'Diese Zeile',
   aComment: 'Ein Kommentar',
-  wrongFileType: (accepted, found) =>
-    `erlaubt nur ${accepted}, aber diese Datei ist vom Typ ${found}`,
+  wrongFileType: (accepted, found) => `muss ${accepted} sein, aber dies ist ${found}`,
+  fileKinds: {
+    picture: 'ein Bild',
+    video: 'ein Video',
+    sound: 'eine Tonaufnahme',
+    text: 'eine Textdatei',
+    pdf: 'ein PDF',
+    word: 'ein Word-Dokument',
+    excel: 'eine Excel-Arbeitsmappe',
+    other: 'eine andere Art von Datei',
+  },
+  fileOfFormat: (format) => `eine ${format}-Datei`,
+  inLine: (label, line) => `${label} in Zeile ${line}`,
   notAnOption: (options, more) => `muss einer dieser Werte sein: ${options}${more}`,
   mustBeWhole: 'muss eine ganze Zahl sein',
   tooManyPlaces: (most) =>

@@ -131,6 +131,7 @@ export const handbookExpressions: typeof english = {
   asNoun: (label) => label,
   previous: (label) => `${quote(label)} (bisher)`,
   entered: (label) => `${quote(label)} (Eingabe)`,
+  inAddress: (label) => `${quote(label)} aus der Adresse der Seite`,
   yours: (label) => `${quote(label)} von Ihnen`,
   its: (label) => `${quote(label)} des Eintrags`,
   of: (owner, label) => `${quote(label)} von ${/[,(]/.test(owner) ? `(${owner})` : owner}`,

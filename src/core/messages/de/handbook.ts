@@ -47,6 +47,7 @@ export const handbook: typeof english = {
   purpose: {
     audience: 'Gedacht für: {0}',
     calendar: 'Es gilt die Zeitzone {0}. Gearbeitet wird am {3} von {1} bis {2} Uhr.',
+    viewerTimes: 'Die Seiten zeigen Uhrzeiten in der Zeitzone der Person, die sie ansieht.',
     holidays: 'Feiertage: {0}.',
   },
   screens: {
@@ -58,6 +59,10 @@ export const handbook: typeof english = {
     record: 'Ein Datensatz aus {0}.',
     form: 'Ein Formular für einen neuen Eintrag in {0}.',
     page: 'Eine Textseite.',
+    cards: 'Karten: {0}.',
+    component: 'Eine eigens gebaute Seite.',
+    followedBy: 'Beim Absenden folgt der Schritt {0}.',
+    embed: 'Darf in {0} eingebettet werden.',
     dashboard: 'Ein Dashboard: {0}.',
     where: 'Nur, wo gilt: {0}.',
     columns: 'Felder: {0}.',

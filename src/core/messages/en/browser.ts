@@ -33,6 +33,8 @@ export function browser(format: CountFormat) {
       stateSince: 'In state since',
     },
     states: {
+      brokenPart: 'This part of the page could not be shown.',
+      openOutside: 'Open in a new tab',
       loading: 'Loading…',
       failed: 'This could not be loaded',
       offline: 'No connection. What you type is kept, and this page will catch up by itself.',
@@ -56,6 +58,8 @@ export function browser(format: CountFormat) {
       themes: { system: 'System', light: 'Light', dark: 'Dark' },
     },
     auth: {
+      newLink: 'Ask for a new link',
+      askForLink: 'An administrator can give you a new one.',
       signIn: 'Sign in',
       signOut: 'Sign out',
       name: 'Name',
@@ -126,6 +130,7 @@ export function browser(format: CountFormat) {
       hint: '↑ ↓ to choose, Enter to open, Esc to close',
     },
     table: {
+      keyboardHelp: 'The arrow keys move between cells, and F2 edits one.',
       search: 'Search this list',
       display: 'Display',
       sortBy: 'Sort by',
@@ -184,6 +189,8 @@ export function browser(format: CountFormat) {
       },
     },
     bulk: {
+      selectMatching: (count: number) => `Select all ${format(count)}`,
+      selectFirst: (count: number) => `Select the first ${format(count)}`,
       actions: 'Actions for the selection',
       selected: (count: number) => `${count} selected`,
       clear: 'Clear selection',
@@ -198,6 +205,13 @@ export function browser(format: CountFormat) {
       unanswered: (count: number) => (count ? `, ${count} without an answer` : ''),
     },
     form: {
+      addOption: (text: string) => `Add “${text}”`,
+      back: 'Back',
+      next: 'Next',
+      steps: 'Steps',
+      stepOf: (step: number, count: number) => `Step ${step} of ${count}`,
+      timeOfDay: 'Time',
+      done: 'Done',
       newRecord: (label: string) => `New ${inSentence(label)}`,
       create: 'Create',
       created: (title: string) => `Created ${title}`,
@@ -328,7 +342,8 @@ export function browser(format: CountFormat) {
     },
     board: {
       none: 'None',
-      move: (title: string) => `Move ${title}`,
+      actions: (title: string) => `Actions for ${title}`,
+      tooMany: (count: number) => `Only the first ${count} columns are shown.`,
       which: 'Which step is this?',
       cannot: (title: string, column: string) => `You cannot move ${title} to ${column}.`,
       over: (title: string, column: string) => `${title} is over ${column}.`,
@@ -336,10 +351,16 @@ export function browser(format: CountFormat) {
         'Space lifts the card, left and right move it, space drops it, Escape puts it back.',
     },
     calendar: {
+      view: 'View',
+      views: { month: 'Month', week: 'Week', day: 'Day' },
+      earlier: { month: 'Previous month', week: 'Previous week', day: 'Previous day' },
+      later: { month: 'Next month', week: 'Next week', day: 'Next day' },
+      empty: { month: 'Nothing this month', week: 'Nothing this week', day: 'Nothing on this day' },
+      previousYear: 'Previous year',
+      nextYear: 'Next year',
+      fromNoon: 'from noon',
+      untilNoon: 'until noon',
       today: 'Today',
-      previous: 'Previous month',
-      next: 'Next month',
-      empty: 'Nothing this month',
       tooMany: (count: number) =>
         `Only the first ${count} are shown. Add a filter to see the rest.`,
     },

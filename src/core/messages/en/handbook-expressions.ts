@@ -135,6 +135,7 @@ export const handbookExpressions = {
   asNoun: (label: string) => (NO_NOUN.test(label) ? `“${label}”` : label),
   previous: (label: string) => `the previous ${inSentence(label)}`,
   entered: (label: string) => `the ${inSentence(label)} entered`,
+  inAddress: (label: string) => `the ${inSentence(label)} in the page’s address`,
   yours: (label: string) => `your ${inSentence(label)}`,
   its: (label: string) => `its ${inSentence(label)}`,
   of: (owner: string, label: string) =>

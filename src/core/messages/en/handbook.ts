@@ -36,6 +36,7 @@ export const handbook = {
   purpose: {
     audience: 'Who it is for: {0}',
     calendar: 'Times are in the zone {0}. Working time is {1} to {2} on {3}.',
+    viewerTimes: 'Screens show times in the zone of whoever looks at them.',
     holidays: 'Holidays: {0}.',
   },
   screens: {
@@ -47,6 +48,10 @@ export const handbook = {
     record: 'One record of {0}.',
     form: 'A form that adds to {0}.',
     page: 'A page of text.',
+    cards: 'Cards of {0}.',
+    component: 'A page made for this application.',
+    followedBy: 'Sending it also takes the step {0}.',
+    embed: 'May be shown within {0}.',
     dashboard: 'A dashboard: {0}.',
     where: 'Only where {0}.',
     columns: 'Fields: {0}.',

@@ -1,0 +1,14 @@
+import { type ComponentType, createContext } from 'react';
+import type { EntityView } from '../../core/api/application.ts';
+import type { Reference } from '../../core/api/records.ts';
+
+export interface AddingProps {
+  entity: EntityView;
+  /** What the person searched for. */
+  text: string;
+  onAdded: (added: Reference) => void;
+  onClose: () => void;
+}
+
+/** What adds a record for a picker with `create`. It holds a form, which holds pickers, so `app` supplies it. */
+export const AddingContext = createContext<ComponentType<AddingProps> | null>(null);

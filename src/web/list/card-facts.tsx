@@ -1,0 +1,31 @@
+import type { FieldView } from '../../core/api/application.ts';
+import { Value } from '../fields/value.tsx';
+import { widgetOf } from '../fields/widgets.ts';
+import { isEmpty } from '../format/values.ts';
+import type { RecordProps } from '../model/application.ts';
+
+/** The values on a card. Empty ones are left out. */
+export function CardFacts({ entity, record, fields }: RecordProps & { fields: FieldView[] }) {
+  return (
+    <dl>
+      {fields
+        .filter((field) => !isEmpty(record[field.name]))
+        .map((field) => (
+          <div key={field.name} title={field.label} data-type={field.type}>
+            <dt className={widgetOf(field).isSelfExplaining ? 'visually-hidden' : ''}>
+              {field.label}
+            </dt>
+            <dd data-type={field.type}>
+              <Value
+                entity={entity}
+                field={field}
+                value={record[field.name]}
+                currencies={record._currencies}
+                brief
+              />
+            </dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
