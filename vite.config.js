@@ -36,8 +36,6 @@ export default defineConfig({
     license: { fileName: 'licences.md' },
     // The oldest browsers with popovers, light-dark() and relative colours.
     target: ['chrome123', 'firefox128', 'safari18'],
-    // The budget is 230 kB gzipped before the first table; a browser test holds it.
-    chunkSizeWarningLimit: 700,
     cssCodeSplit: false,
     modulePreload: { polyfill: false },
   },

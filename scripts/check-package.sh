@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the package into empty folders, from a tarball and from the last commit by git URL,
-# and has each run `init` and `dev`. It needs the npm registry.
+# and has each run `init` and `dev`. It needs the npm registry and Chromium.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -50,4 +50,5 @@ SCRIPT
 
 (cd "$root" && npm pack --loglevel=error --pack-destination "$work" >/dev/null)
 try tarball "$(echo "$work"/*.tgz)"
+node "$root/scripts/check-own-react.js"
 try git "git+file://$root"

@@ -60,7 +60,7 @@ entities:
         unique: true
         ignoreCase: true
         max: 40
-        pattern: "[\\p{L}\\d][\\p{L}\\d ._-]*"
+        pattern: "[^/.][^/]*" # It stands in an address.
         default: =slug(record.name)
       bio: { type: longtext, max: 1000 }
       picture: { type: file, accept: [image/*], maxMb: 2 }
@@ -128,7 +128,7 @@ rules:
       field: author
   Article:
     changedByOthers:
-      never: before != null && user != null && record.author != user && record.body != before.body
+      never: before != null && user != null && record.author != user && !same(record.body, before.body)
   Comment:
     forged:
       never: before == null && user != null && record.author != user

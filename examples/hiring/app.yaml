@@ -127,7 +127,7 @@ entities:
         help: Your open jobs are listed at /careers/ and this.
         unique: true
         required: true
-        pattern: "[\\p{L}\\d-]+"
+        pattern: "[^ /?#.]+"
         default: =slug(record.name)
       logo: { type: file, accept: [.png, .jpg, .webp] }
       color: { type: choice, label: Colour, options: [blue, green, orange, pink, red, teal] }
@@ -198,8 +198,11 @@ entities:
       answers:
         type: lines
         default: { each: record.job.questions, values: { question: =item.question } }
+        when: record.job.questions.size() > 0
+        min: =record.job.questions.size()
+        max: =record.job.questions.size()
         fields:
-          question: { type: text, required: true }
+          question: { type: text, required: true, widget: widgets/fixed-text.tsx }
           answer: text
       signature:
         type: file
@@ -295,6 +298,11 @@ rules:
       check: record.job.state == 'open'
       error: JOB_NOT_OPEN
       field: job
+    askedAsWritten:
+      on: [create]
+      check: record.answers.all(a, record.job.questions.exists(q, q.question == a.question))
+      error: OTHER_QUESTIONS
+      field: answers
     forgotten:
       never: >
         record.state == 'anonymised' && (record.name != null || record.email != null
@@ -420,6 +428,7 @@ errors:
     message: "The free plan allows {{ FREE_OPEN_JOBS }} open jobs."
     help: Close one, or move to the paid plan.
   JOB_NOT_OPEN: { message: This job takes no applications at present. }
+  OTHER_QUESTIONS: { message: These are not the questions of this job. }
   DECIDED: { message: This application has been decided. }
 
 constants:

@@ -51,6 +51,8 @@ export interface Context {
   readonly budget?: Budget;
   /** Marks the secret links that one write makes. See `core/access/links.ts`. */
   readonly linkStamp?: string;
+  /** The zone in which titles show times, if it is not the application's. No write has one. */
+  readonly viewerZone?: string;
 }
 
 export function contextOf(app: App, actor: Actor, reader: Reader = app.database): Context {

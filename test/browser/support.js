@@ -158,3 +158,12 @@ export async function signedIn(newPage, site, person) {
   await page.request.post('/api/password/reset', { data, failOnStatusCode: true });
   return page;
 }
+
+const MACHINERY =
+  /where it stands|diagram|transition|another system|timer|handbook|activity|specification|\brecords?\b|\brole\b|created by/i;
+
+/** An outsider's page is accessible, and has no word about how it works. */
+export async function expectFitForOutsiders(page) {
+  await expectAccessible(page);
+  expect(await page.locator('body').innerText()).not.toMatch(MACHINERY);
+}

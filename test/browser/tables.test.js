@@ -7,7 +7,7 @@ const numbers = (page) => page.getByRole('table').getByRole('link');
 describe.skipIf(!browserAvailable)('tables', () => {
   const site = servedForAll(WORKSHOP);
 
-  test('the first table needs at most 230 kB of gzipped script', async () => {
+  test('the first table needs at most 200 kB of gzipped script', async () => {
     const page = await site.open('Max');
     const scripts = [];
     page.on('response', (response) => {
@@ -18,7 +18,7 @@ describe.skipIf(!browserAvailable)('tables', () => {
     const bodies = await Promise.all(scripts.map((response) => response.body()));
     const bytes = bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
     expect(bytes).toBeGreaterThan(50_000);
-    expect(bytes).toBeLessThanOrEqual(230_000);
+    expect(bytes).toBeLessThanOrEqual(200_000);
     for (const [link, chunk] of [
       ['Board', /board-page/],
       ['Figures', /dashboard-page/],

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { hasStates } from '../../src/core/model/lifecycle.ts';
+import { SCREEN_KINDS } from '../../src/core/model/screen-kinds.ts';
 import { clientFor } from '../../src/engine/client.ts';
 import { contextOf } from '../../src/engine/context.ts';
 import { openApp } from '../../src/engine/open.ts';
@@ -31,7 +32,7 @@ test('the examples have no faults, and use every kind of screen', () => {
   const faults = EXAMPLES.flatMap(({ diagnostics }) => diagnostics);
   expect(faults).toEqual([]);
   const kinds = EXAMPLES.flatMap(({ model }) => model.screens.map(({ kind }) => kind));
-  expect(new Set(kinds).size).toBe(7);
+  expect(new Set(kinds)).toEqual(new Set(Object.keys(SCREEN_KINDS)));
 });
 
 describe.each(DATABASES)('on $name', ({ skip, scratchUrl }) => {

@@ -17,6 +17,12 @@ describe('a route', () => {
       '//a',
       '/a/:id',
     ].map((route) => ['invalid-route', `«${route}»: { page: Hello }`]),
+    ['unsuitable-field', '«/tasks/:title»: { record: { entity: Task } }'],
+    ['unsuitable-field', '/p/:p: { page: A, params: { p: Project.«name» } }'],
+    ['invalid-value', '/p/:p: { page: A, params: { p: «Project» } }', 'Project.id'],
+    ['invalid-route', '/p: { page: A, params: { «p»: Project.id } }'],
+    ['invalid-route', '«/p/:p/:p»: { page: A, params: { p: Project.id } }'],
+    ['unknown-field', '/p/:p: { page: "{{ params.«q».name }}", params: { p: Project.id } }'],
     ['invalid-route', '«/tasks»: { record: { entity: Task } }', '/tasks/:id'],
   ]);
 
@@ -47,7 +53,20 @@ describe('a screen', () => {
       ['too-large', `table: { entity: Task, «totals»: [${Array(50).fill('hours')}] }`],
       ['unsuitable-field', 'table: { entity: Task, totals: [«title», avg(«due»)] }'],
       ['viewer-limit', 'table: { entity: Task, where: «Project.size() > 0» }'],
-      ['unsuitable-field', 'board: { entity: Task, by: «owner» }'],
+      ['unsuitable-field', 'board: { entity: Task, by: «title» }'],
+      ['misplaced-key', 'board: { entity: Task, by: priority, «order»: title }'],
+      ['unknown-field', 'board: { entity: Task, by: project, order: «title» }'],
+      ['unsuitable-field', 'table: { entity: Task, groupBy: «notes» }'],
+      ['unsuitable-field', 'cards: { entity: Task, image: «title», show: [«steps»] }'],
+      ['invalid-value', 'calendar: { entity: Task, start: due, view: «year» }'],
+      ['invalid-value', 'component: «../feed.tsx»'],
+      ['invalid-value', 'page: A, logo: «logo.exe», color: «mauve»'],
+      ['invalid-value', "page: A, embed: [«*», «'https://a.example; script-src *'»]"],
+      ['misplaced-key', 'page: A, for: [member], «embed»: [https://a.example]'],
+      ['misplaced-key', 'form: { entity: Task, «fields»: [title], steps: { One: [due] } }'],
+      ['unsuitable-field', 'form: { entity: Task, steps: { One: [due], Two: [«due»] } }'],
+      ['unsuitable-field', 'form: { entity: Task, fields: [«title»], values: { title: A } }'],
+      ['invalid-value', 'form: { entity: Task, then: «finish» }'],
       ['unknown-field', '«board»: { entity: Project }'],
       ['unsuitable-field', 'calendar: { entity: Task, start: «title» }'],
       ['unsuitable-field', 'form: { entity: Task, fields: [title, «state»] }'],
@@ -78,4 +97,10 @@ describe('a screen', () => {
       { chart: 'line', per: 'month' },
     ]);
   });
+});
+
+test('a title and a page take braces only on a screen with params', () => {
+  const screen = screenOf('/a: { title: "{{ x }}", page: "{{ y }}" }');
+  expect(screen).toMatchObject({ title: '{{ x }}', markdown: '{{ y }}' });
+  expect([screen.heading, screen.text]).toEqual([undefined, undefined]);
 });

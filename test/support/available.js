@@ -13,6 +13,8 @@ export const POSTGRES_BIN = process.env.POSTGRES_BIN || undefined;
 export const CHROMIUM =
   process.env.CHROMIUM_PATH ||
   ['chromium', 'chromium-browser', 'google-chrome'].flatMap(onPath).find(existsSync);
+export const FIREFOX =
+  process.env.FIREFOX_PATH || ['firefox-esr', 'firefox'].flatMap(onPath).find(existsSync);
 /** Independent readers of what a PDF holds. */
 export const PDF_READERS =
   ['pdftotext', 'pdftoppm', 'zbarimg'].every((name) => onPath(name).some(existsSync)) || undefined;

@@ -1,5 +1,13 @@
 import { execSync } from 'node:child_process';
-import { CHROMIUM, PDF_READERS, POSTGRES_BIN, POSTGRES_URL, ROOT, SHARED } from './available.js';
+import {
+  CHROMIUM,
+  FIREFOX,
+  PDF_READERS,
+  POSTGRES_BIN,
+  POSTGRES_URL,
+  ROOT,
+  SHARED,
+} from './available.js';
 
 const SKIPPED = [
   [
@@ -11,6 +19,7 @@ const SKIPPED = [
     'The PostgreSQL restart test: set POSTGRES_BIN to the folder of `initdb` and `pg_ctl`.',
   ],
   [CHROMIUM, 'Browser tests: put `chromium` on PATH, or set CHROMIUM_PATH.'],
+  [FIREFOX, 'The journey in Firefox: put `firefox` on PATH, or set FIREFOX_PATH.'],
   [PDF_READERS, 'Tests of documents: install poppler-utils and zbar-tools.'],
   [
     SHARED,

@@ -1,11 +1,43 @@
 import { expect, test } from 'vitest';
-import { layOutWeek, weeksOf } from '../../src/web/calendar/month.ts';
+import { layOutDay, layOutWeek, placeInTime } from '../../src/web/calendar/entries.ts';
 import { scaleOf, seriesOf } from '../../src/web/dashboard/series.ts';
+import { weeksOf } from '../../src/web/format/dates.ts';
 
-test("a month's weeks start on the locale's first weekday", () => {
-  expect(weeksOf('2026-02', 7)).toEqual(['2026-02-01', '2026-02-08', '2026-02-15', '2026-02-22']);
-  expect(weeksOf('2026-02', 1)).toHaveLength(5);
-  expect(weeksOf('2026-02', 1)[0]).toBe('2026-01-26');
+test("a month's weeks start on Monday, as those of totals do", () => {
+  expect(weeksOf('2026-02')).toEqual([
+    '2026-01-26',
+    '2026-02-02',
+    '2026-02-09',
+    '2026-02-16',
+    '2026-02-23',
+  ]);
+  expect(weeksOf('2027-02')).toHaveLength(4);
+});
+
+test.for([
+  ['2026-02-02', '2026-02-03', ['2026-02-02', 0, '2026-02-03', 1440, false]],
+  ['2026-02-02', '2026-02-01', ['2026-02-02', 0, '2026-02-02', 1440, false]],
+  ['2026-02-02T12:00:00Z', '2026-02-03T00:00:00Z', ['2026-02-02', 720, '2026-02-02', 1440, false]],
+  ['2026-02-02T00:00:00Z', '2026-02-02T12:00:00Z', ['2026-02-02', 0, '2026-02-02', 720, false]],
+  ['2026-02-02T12:00:00Z', null, ['2026-02-02', 720, '2026-02-02', 720, true]],
+  ['2026-02-02T22:30:00Z', '2026-02-03T01:00:00Z', ['2026-02-02', 1350, '2026-02-03', 60, true]],
+])('an entry from %s to %s takes its part of the days', ([start, end, expected]) => {
+  const { first, from, last, until, clock } = placeInTime(start, end);
+  expect([first, from, last, until, clock !== undefined]).toEqual(expected);
+});
+
+test('entries that overlap share the width of their day, and no others do', () => {
+  const at = (from, until) => placeInTime(`2026-02-02T${from}:00Z`, `2026-02-02T${until}:00Z`);
+  const placed = layOutDay('2026-02-02', [
+    at('09:00', '11:00'),
+    at('10:00', '10:45'),
+    at('11:00', '11:30'),
+  ]);
+  expect(placed.map(({ lane, lanes }) => `${lane} of ${lanes}`)).toEqual([
+    '0 of 2',
+    '1 of 2',
+    '0 of 1',
+  ]);
 });
 
 test('spans are clipped to the week, and share a lane only if they do not touch', () => {

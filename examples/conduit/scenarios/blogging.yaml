@@ -29,7 +29,7 @@ scenarios:
 
   a profile shows no address, and no username is taken twice:
     - { read: $wil, expect: { username: wil }, hidden: [email, name, followers] }
-    - { as: rhea, update: $rhea, values: { username: WIL }, error: NOT_UNIQUE }
+    - { as: rhea, update: $rhea, values: { username: WIL }, error: DUPLICATE }
     - { as: rhea, update: $wil, values: { bio: Not his words. }, error: FORBIDDEN }
 
   the feed has the articles of those whom one follows:
@@ -43,7 +43,7 @@ scenarios:
 
   a favorite counts once:
     - { as: rhea, create: Favorite, name: like, values: { article: $loaf } }
-    - { as: rhea, create: Favorite, values: { article: $loaf }, error: NOT_UNIQUE }
+    - { as: rhea, create: Favorite, values: { article: $loaf }, error: DUPLICATE }
     - { read: $loaf, expect: { favoritesCount: 1 } }
     - { as: wil, delete: $like, error: FORBIDDEN }
 

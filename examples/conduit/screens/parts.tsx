@@ -51,9 +51,10 @@ const signIn = () => navigate(`/_/sign-in?next=${encodeURIComponent(location.pat
 
 export function FavoriteButton({ article }: { article: Article }) {
   const me = usePerson();
-  const own = useList('Favorite', {
-    where: `record.article.id == '${article.id}' && record.reader == user`,
-  });
+  const own = useList(
+    'Favorite',
+    me && { where: `record.article.id == '${article.id}' && record.reader == user` },
+  );
   const [favorite] = own.items;
   const writes = useWrites('Favorite');
 
@@ -86,7 +87,7 @@ export function FollowButton({ id }: { id: string }) {
 
   return (
     <button type="button" className="toggle" aria-pressed={Boolean(follow)} onClick={toggle}>
-      Follow {author.username}
+      <span aria-hidden>{follow ? '✓' : '+'}</span> Follow {author.username}
     </button>
   );
 }

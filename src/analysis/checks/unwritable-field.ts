@@ -46,15 +46,16 @@ function* beyondForms(model: Model): Iterable<Finding> {
     const {
       sources: [source],
       fields: shown,
+      presets = [],
     } = contentOf(screen);
     if (!source || !shown) continue;
     const entity = getNamed(entities, source.entity);
-    // The switcher gives the organisation, but a visitor has none.
-    const hasSwitcher = !creatorsOf(model, entity).includes('public');
+    // The switcher gives the organisation, but neither a visitor nor a screen with `params` has one.
+    const hasSwitcher = !screen.params && !creatorsOf(model, entity).includes('public');
     const missing = entity.fields
       .filter((field) => field.builtIn !== 'record' && isWritable(field))
       .filter((field) => !(hasSwitcher && holdsOrganisation(entity, field)))
-      .filter((field) => mustBeGiven(field) && !shown.includes(field.name))
+      .filter((field) => mustBeGiven(field) && ![...shown, ...presets].includes(field.name))
       .map(({ name }) => name);
     if (missing.length === 0) continue;
     yield {

@@ -112,6 +112,8 @@ export interface FieldView
   /** Bounds that do not depend on data, as text. */
   min?: string;
   max?: string;
+  /** Set on lines whose `min` and `max` are the same, so that no row is added or removed. */
+  hasFixedRows?: true;
   fields?: FieldView[];
 }
 

@@ -36,10 +36,10 @@ interface Filter {
   q?: string;
 }
 
-/** Readable records, kept current. `limit` is the size of a page, and `more` adds the next. */
+/** Readable records. `limit` is the size of a page, and `more` adds the next. With null, it reads nothing. */
 export declare function useList<Name extends EntityName>(
   entity: Name,
-  request?: Filter & { sort?: string; limit?: number; count?: boolean },
+  request?: (Filter & { sort?: string; limit?: number; count?: boolean }) | null,
 ): Reading & { items: RecordOf<Name>[]; count?: number; hasMore: boolean; more(): void };
 
 /** Without an id, it reads nothing. */

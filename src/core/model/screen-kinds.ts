@@ -29,6 +29,8 @@ interface ScreenContent {
   sections?: RecordPage['sections'];
   /** What is shown once a record has been created. */
   done?: Template;
+  /** The fields that it sets without asking. */
+  presets?: string[];
   /** The transition that it runs on a record that it has created. */
   transition?: string;
   /** The field by which its route names its one record. */
@@ -111,10 +113,11 @@ export const SCREEN_KINDS: { [Kind in ScreenKind]: ScreenDefinition<OfKind<Scree
   form: {
     showsOneRecord: false,
     createsRecord: true,
-    content: ({ entity, fields, done, transition }) => ({
+    content: ({ entity, fields, values, done, transition }) => ({
       sources: [{ entity, action: 'create', needs: [] }],
       fields,
       done,
+      presets: values?.map(({ field }) => field),
       transition,
     }),
   },

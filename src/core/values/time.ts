@@ -1,4 +1,6 @@
-import { Temporal } from 'temporal-polyfill';
+// The functions are taken one by one, since the whole of Temporal would add 20 kB to each page.
+import * as PlainDate from 'temporal-polyfill/fns/PlainDate';
+import * as ZonedDateTime from 'temporal-polyfill/fns/ZonedDateTime';
 import { BoundedCache } from '../memo.ts';
 import { DAY } from './duration.ts';
 
@@ -71,14 +73,16 @@ export function parseTime(text: string): string | undefined {
 
 export function addMonths(date: string, months: number): string | null {
   if (Math.abs(months) > 120_000) return null;
-  return parseDate(Temporal.PlainDate.from(date).add({ months }).toString()) ?? null;
+  const [year = 0, month = 0, day = 0] = date.split('-').map(Number);
+  const moved = PlainDate.addMonths(PlainDate.create(year, month, day), months);
+  return parseDate(PlainDate.toString(moved)) ?? null;
 }
 
 const offsets = new BoundedCache<string, number>(20_000);
 
 function exactOffset(milliseconds: number, zone: string): number {
-  const instant = Temporal.Instant.fromEpochMilliseconds(milliseconds);
-  return instant.toZonedDateTimeISO(zone).offsetNanoseconds / 1e6;
+  const zoned = ZonedDateTime.create(BigInt(milliseconds) * 1_000_000n, zone);
+  return ZonedDateTime.offsetNanoseconds(zoned) / 1e6;
 }
 
 /** Looking up a zone is slow, so it is done once a day, except on the days when clocks change. */

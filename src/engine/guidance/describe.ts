@@ -49,6 +49,8 @@ export function fieldView(field: Field, reach: Reach): FieldView {
     updatable: reach.updatable && isWritable(field),
     min: fixedBound(field.min),
     max: fixedBound(field.max),
+    hasFixedRows:
+      (field.fields && initial && field.min && field.min.source === field.max?.source) || undefined,
     fields: field.fields?.map((cell) => fieldView(cell, reach)),
   };
 }

@@ -151,14 +151,18 @@ export class Presenter {
     deliver: (text: string) => void,
     currencies?: Value[],
   ): void {
-    const { purpose } = this.context.app.model;
+    const { app, viewerZone } = this.context;
+    const { purpose } = app.model;
+    const region = viewerZone
+      ? { ...purpose, timezone: viewerZone, otherZone: purpose.timezone }
+      : purpose;
     const pieces = template.map((part, index) => {
       if (typeof part === 'string') return [part];
       const type = withCurrency(itemType(part.root.type), currencies?.[index]);
       return asList(values[index]).map((item) =>
         type.kind === 'record' && item !== null
           ? this.reference(type.entity, identity(item) as string)
-          : displayText(item, type, purpose),
+          : displayText(item, type, region),
       );
     });
     const shown = (piece: string | Reference) => (typeof piece === 'string' ? piece : piece.title);

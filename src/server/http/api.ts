@@ -19,6 +19,7 @@ import type { Route } from './handlers.ts';
 import { acceptBodies, parseBody } from './json-body.ts';
 import { takeFromLimit, takeFromVisitorWrites } from './rate-limit.ts';
 import { BatchPlaces, nextBatch } from './request-batch.ts';
+import { inViewerZone } from './viewer-zone.ts';
 import { asRequested } from './within.ts';
 
 /** A stale cookie makes a visitor, so that public pages still open; a bad token is an error. */
@@ -71,7 +72,10 @@ export function registerApi(server: FastifyInstance, site: Site, routes: Route[]
         const actor = await identify(app, reply);
         request.personId = personOf(actor)?.id;
         const caller = callerOf(request);
-        const context = contextOf(app, actor, app.database.readerFor(caller));
+        const context = inViewerZone(
+          contextOf(app, actor, app.database.readerFor(caller)),
+          request,
+        );
         const call = new ApiRequest(site, context, request, reply);
         try {
           await takeFromLimit(call, caller.key, app.model.limits.REQUESTS_PER_MINUTE);

@@ -1,5 +1,6 @@
 import type { Problem } from '../../core/api/records.ts';
 import type { Fault } from '../../core/errors.ts';
+import { region } from '../format/region.ts';
 import { linkHeader } from './link.ts';
 import { parseAnswer, type RouteRequest } from './request.ts';
 import { isNarrowed, withinHeader } from './within.ts';
@@ -58,6 +59,7 @@ export async function send<Result>(
   const headers = new Headers({ accept: 'application/json', ...linkHeader(), ...within });
   const payload = method === 'GET' ? undefined : JSON.stringify(body ?? {});
   if (payload) headers.set('content-type', 'application/json');
+  if (region.times) headers.set('ninefold-zone', region.timezone);
   if (version !== undefined) headers.set('if-match', `"${version}"`);
   if (idempotencyKey) headers.set('idempotency-key', idempotencyKey);
 

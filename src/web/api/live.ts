@@ -5,7 +5,7 @@ import { parseEvent, request, withQuery } from './request.ts';
 import { throttle } from './throttle.ts';
 
 const LONGEST_RETRY_MS = 15_000;
-const ASK_EVERY_MS = 5000;
+const LINK_ASKS_EVERY_MS = 5000;
 
 const refreshRecordsSoon = throttle(refreshRecords);
 const refreshInboxSoon = throttle(refreshInbox);
@@ -26,19 +26,22 @@ function receive({ data }: MessageEvent<string>, within?: string): void {
   else refreshRecordsSoon();
 }
 
+/** Only those who are signed in are told of changed records. Anybody else has to ask. */
+export function useAsking(everyMs: number | undefined): void {
+  useEffect(() => {
+    if (!everyMs) return;
+    const asking = setInterval(() => document.hidden || refreshRecords(), everyMs);
+    return () => clearInterval(asking);
+  }, [everyMs]);
+}
+
 /**
  * Keeps what is on screen current, and says whether the server can be reached. A stream belongs to
  * the sign-in that opened it, so it is paused when that ends and opened anew for the next.
  */
-export function useLiveUpdates(paused: boolean, isSignedIn: boolean, within?: string): boolean {
+export function useLiveUpdates(paused: boolean, within?: string): boolean {
   const [reachable, setReachable] = useState(true);
-
-  // Only those who are signed in are told of changed records, so anybody else asks.
-  useEffect(() => {
-    if (isSignedIn) return;
-    const asking = setInterval(() => document.hidden || refreshRecords(), ASK_EVERY_MS);
-    return () => clearInterval(asking);
-  }, [isSignedIn]);
+  useAsking(linkSecret ? LINK_ASKS_EVERY_MS : undefined);
 
   useEffect(() => {
     // A stream can send no header, and a link's secret must be in no address.

@@ -30,13 +30,14 @@ export function useRead<Result>(read: RouteRequest<Result>, options: ReadOptions
 
 export function usePages<Page extends Paged<unknown>>(
   list: RouteRequest<Page>,
-  options: Pick<ReadOptions, 'everyMs'> = {},
+  options: Omit<ReadOptions, 'keep'> = {},
 ) {
   const pages = useInfiniteQuery({
     queryKey: [...keyOf(list), 'pages'],
     queryFn: ({ pageParam, signal }) => send(pageAfter(list, pageParam), { signal }),
     initialPageParam: '',
     getNextPageParam: (page) => page.next,
+    enabled: options.enabled,
     refetchInterval: options.everyMs,
   });
   const items: Page['items'] = pages.data?.pages.flatMap((page) => page.items) ?? [];

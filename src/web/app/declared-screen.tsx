@@ -4,6 +4,7 @@ import type { Application, EntityView } from '../../core/api/application.ts';
 import { byKind } from '../../core/kinds.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
+import { useAsking } from '../api/live.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
@@ -31,10 +32,14 @@ export function withEntity(
   return entity?.can.includes(action) ? render(entity) : <Missing />;
 }
 
+const VISITOR_ASKS_EVERY_MS = 15_000;
+
 /** On a plain screen, the component has all that is under the top bar. */
 function OwnScreen({ screen }: { screen: Screen & { kind: 'component' } }) {
   const { title, module, plain } = screen;
-  const props = { title, params: useApplication().opened?.params };
+  const { me, opened } = useApplication();
+  const props = { title, params: opened?.params };
+  useAsking(me ? undefined : VISITOR_ASKS_EVERY_MS);
   useDocumentTitle(title);
   const broken = <Notice tone="error">{t.states.brokenPart}</Notice>;
   const own = <OwnModule path={module} props={props} loading={<Loading />} broken={broken} />;

@@ -34,7 +34,9 @@ const reading = (query: { isLoading: boolean; error: unknown }) => ({
 });
 
 export const useList: typeof Declared.useList = (entity, query = {}) => {
-  const { pages, items, first } = usePages(listRequest(entity, query));
+  const { pages, items, first } = usePages(listRequest(entity, query ?? {}), {
+    enabled: query !== null,
+  });
   return {
     ...reading(pages),
     items: isRefusal(pages.error) ? [] : items,

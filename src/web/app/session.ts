@@ -5,7 +5,7 @@ import { cache, enterOrganisation, refreshApplication } from '../api/cache.ts';
 import { hasCode, send, signInEvents } from '../api/client.ts';
 import { request } from '../api/request.ts';
 import { knowScreens } from '../api/within.ts';
-import { become } from '../dev/people.tsx';
+import { become } from '../dev/become.ts';
 import { setRegion } from '../format/region.ts';
 import { withBuiltInLabels } from '../messages/built-in-labels.ts';
 import { loadLanguage } from '../messages/catalogue.ts';

@@ -1,19 +1,10 @@
 import { ArrowLeftRight } from 'lucide-react';
 import type { Me } from '../../core/api/application.ts';
 import { nameInWords } from '../../core/model/names.ts';
-import { refreshApplication, refreshData } from '../api/cache.ts';
-import { send } from '../api/client.ts';
-import { request } from '../api/request.ts';
 import { t } from '../messages/catalogue.ts';
 import { Avatar } from '../ui/badges.tsx';
 import { Menu } from '../ui/popover.tsx';
-import { toastFailure } from '../ui/toasts.tsx';
-
-export function become({ id }: Me): void {
-  send(request('POST /api/dev/session', { body: { id } }))
-    .then(refreshApplication)
-    .then(refreshData, toastFailure);
-}
+import { become } from './become.ts';
 
 function rolesOf({ roles, memberRoles = [] }: Me): string {
   return [...roles, ...memberRoles]

@@ -21,6 +21,8 @@ export function LinesEditor({ form, field }: { form: Form; field: FieldView }) {
   const rowsIn = (edits: Edits) =>
     Object.hasOwn(edits, name) ? asList<Row>(edits[name]) : rowsOf(form.valueFor(name));
   const rows = rowsIn(form.edits);
+  // With the wrong number of rows, the person needs the buttons after all.
+  const isFixed = field.hasFixedRows && !form.faults.some((fault) => fault.field === name);
   const changeRows = (update: (rows: Row[]) => Row[]) =>
     form.change((edits) => ({ ...edits, [name]: update(rowsIn(edits)) }));
 
@@ -91,15 +93,17 @@ export function LinesEditor({ form, field }: { form: Form; field: FieldView }) {
                     </td>
                   ))}
                   <td className="line-actions">
-                    <Button
-                      look="quiet"
-                      icon={Trash2}
-                      label={t.form.removeLine(index + 1)}
-                      onClick={() => {
-                        changeRows((old) => old.filter(({ key }) => key !== row.key));
-                        addButton.current?.focus();
-                      }}
-                    />
+                    {!isFixed && (
+                      <Button
+                        look="quiet"
+                        icon={Trash2}
+                        label={t.form.removeLine(index + 1)}
+                        onClick={() => {
+                          changeRows((old) => old.filter(({ key }) => key !== row.key));
+                          addButton.current?.focus();
+                        }}
+                      />
+                    )}
                   </td>
                 </tr>
               ))}
@@ -107,14 +111,16 @@ export function LinesEditor({ form, field }: { form: Form; field: FieldView }) {
           </table>
         </div>
       )}
-      <Button
-        ref={addButton}
-        icon={Plus}
-        busy={rows.length >= Number(field.max ?? Infinity)}
-        onClick={add}
-      >
-        {t.form.addLine}
-      </Button>
+      {!isFixed && (
+        <Button
+          ref={addButton}
+          icon={Plus}
+          busy={rows.length >= Number(field.max ?? Infinity)}
+          onClick={add}
+        >
+          {t.form.addLine}
+        </Button>
+      )}
     </div>
   );
 }

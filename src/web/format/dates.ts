@@ -1,6 +1,5 @@
-import { Temporal } from 'temporal-polyfill';
 import * as localized from '../../core/values/localized.ts';
-import { dayNumber, parseTime as parseInstant, weekdayAt } from '../../core/values/time.ts';
+import * as calendar from '../../core/values/time.ts';
 import { hasTimeOfDay, parseWrittenDate } from '../../core/values/written-date.ts';
 import { region } from './region.ts';
 import { readAsShown } from './shown-date.ts';
@@ -36,15 +35,11 @@ export function formatRelative(time: string, now = Date.now()): string {
 
 /** `2026-01-31T09:30` on the clock that times are shown by. */
 export function wallClock(time: string): string {
-  return Temporal.Instant.from(time)
-    .toZonedDateTimeISO(region.timezone)
-    .toPlainDateTime()
-    .toString({ smallestUnit: 'minute' });
+  return new Date(calendar.wallClock(time, region.timezone)).toISOString().slice(0, 16);
 }
 
 export function fromWallClock(local: string): string {
-  const zoned = Temporal.PlainDateTime.from(local).toZonedDateTime(region.timezone);
-  return new Date(zoned.epochMilliseconds).toISOString();
+  return new Date(calendar.instantOf(Date.parse(`${local}Z`), region.timezone)).toISOString();
 }
 
 /** The day of a date or a time. */
@@ -106,11 +101,13 @@ export function parseTime(typed: string): string | null {
   const read = readTyped(typed);
   if (!read?.time) return null;
   const local = `${read.day}T${read.time}`;
-  return read.offset ? (parseInstant(local + read.offset) ?? null) : fromWallClock(local);
+  return read.offset ? (calendar.parseTime(local + read.offset) ?? null) : fromWallClock(local);
 }
 
-export function addToDay(day: string, amount: { days?: number; months?: number }): string {
-  return Temporal.PlainDate.from(day).add(amount).toString();
+/** It stays where it is rather than leave the years 1 to 9999. */
+export function addToDay(day: string, { days = 0, months = 0 }): string {
+  const moved = months === 0 ? day : (calendar.addMonths(day, months) ?? day);
+  return calendar.dateAt(calendar.dayNumber(moved) + days) ?? day;
 }
 
 export function daysBetween(earlier: string, later: string): number {
@@ -119,7 +116,7 @@ export function daysBetween(earlier: string, later: string): number {
 
 /** Weeks start on Monday, as they do in totals and in expressions. */
 export function startOfWeek(day: string): string {
-  return addToDay(day, { days: 1 - weekdayAt(dayNumber(day)) });
+  return addToDay(day, { days: 1 - calendar.weekdayAt(calendar.dayNumber(day)) });
 }
 
 export const daysOfWeek = (monday: string) =>

@@ -1,6 +1,12 @@
-import { useCombobox } from 'downshift';
 import { FileText, Plus, Search } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useState,
+} from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import { findNamed } from '../../core/model/model.ts';
 import { useRead } from '../api/queries.ts';
@@ -72,52 +78,67 @@ export function Palette({ onClose }: { onClose: () => void }) {
     if (accepted && !searching) settle();
   }, [accepted, searching]);
 
-  const box = useCombobox({
-    items: commands,
-    isOpen: true,
-    inputValue: search,
-    selectedItem: null,
-    highlightedIndex: Math.min(active, commands.length - 1),
-    itemToString: (command) => command?.label ?? '',
-    onHighlightedIndexChange: ({ highlightedIndex }) => setActive(Math.max(highlightedIndex, 0)),
-    onSelectedItemChange: ({ selectedItem, type }) => {
-      if (selectedItem && type !== useCombobox.stateChangeTypes.InputBlur) open(selectedItem);
-    },
-  });
+  const id = useId();
+  const current = Math.min(active, commands.length - 1);
+
+  useEffect(() => {
+    document.getElementById(`${id}-${current}`)?.scrollIntoView({ block: 'nearest' });
+  }, [id, current]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const command = commands[current];
+    if (event.nativeEvent.isComposing) return;
+    if (step) setActive((current + step + commands.length) % commands.length || 0);
+    else if (event.key !== 'Enter') return;
+    else if (command) open(command);
+    else setAccepted(true);
+    event.preventDefault();
+  }
+
   return (
     <Dialog kind="palette" title={t.search.title} onClose={onClose}>
       <div className="palette-input">
         <Search aria-hidden />
         <input
-          {...box.getInputProps({
-            'aria-label': t.search.title,
-            placeholder: t.search.placeholder,
-            onChange: ({ currentTarget }) => {
-              setSearch(currentTarget.value);
-              setActive(0);
-              setAccepted(false);
-            },
-            onKeyDown: ({ key }) => {
-              if (key === 'Escape') onClose();
-              if (key === 'Enter' && commands.length === 0) setAccepted(true);
-            },
-          })}
+          role="combobox"
+          dir="auto"
+          autoComplete="off"
+          aria-label={t.search.title}
+          aria-expanded
+          aria-autocomplete="list"
+          aria-controls={id}
+          aria-activedescendant={current < 0 ? undefined : `${id}-${current}`}
+          placeholder={t.search.placeholder}
+          value={search}
+          onKeyDown={onKeyDown}
+          onChange={({ target }) => {
+            setSearch(target.value);
+            setActive(0);
+            setAccepted(false);
+          }}
         />
       </div>
-      <ul className="palette-list" {...box.getMenuProps({ 'aria-label': t.form.suggestions })}>
+      <div id={id} role="listbox" className="palette-list" aria-label={t.form.suggestions}>
         {commands.map((item, index) => (
-          <li
+          // biome-ignore lint/a11y/useKeyWithClickEvents: the input keeps the focus, and takes the keys
+          <div
             key={item.href}
+            id={`${id}-${index}`}
+            role="option"
+            tabIndex={-1}
             className="menu-item"
-            data-active={index === box.highlightedIndex}
-            {...box.getItemProps({ item, index })}
+            aria-selected={index === current}
+            data-active={index === current}
+            onMouseMove={() => setActive(index)}
+            onClick={() => open(item)}
           >
             <item.icon aria-hidden />
             <span className="truncate grow">{item.label}</span>
             {item.detail}
-          </li>
+          </div>
         ))}
-      </ul>
+      </div>
       <p className="palette-foot" role="status">
         {error
           ? errorText(error)

@@ -26,7 +26,7 @@ export function Shell({ expired, screen, children }: ShellProps) {
   const { me, purpose, organisations, opened } = useApplication();
   const within = screen?.params ? undefined : organisations?.current?.id;
   const [path] = useLocation();
-  const reachable = useLiveUpdates(expired, me !== null, within);
+  const reachable = useLiveUpdates(expired, within);
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(path);
   const hasSidebar = me && !screen?.plain && !isFramed();

@@ -64,8 +64,8 @@ export function TopBar({ screen }: { screen?: Screen }) {
             {label}
           </Link>
         ))}
-        <Suspense>{app.me && <AccountCorner />}</Suspense>
       </nav>
+      <Suspense>{app.me && <AccountCorner />}</Suspense>
     </header>
   );
 }
