@@ -1,11 +1,12 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { firefox } from 'playwright-core';
-import { onTestFinished, test } from 'vitest';
+import puppeteer from 'puppeteer-core';
+import { expect, onTestFinished, test } from 'vitest';
 import { folderWith } from '../spec/support.js';
 import { FIREFOX, ROOT } from '../support/available.js';
 import { launch } from '../support/process.js';
-import { expect, expectState, press } from './support.js';
+
+// Playwright needs a Firefox of its own making. Puppeteer drives an ordinary one.
 
 test.skipIf(!FIREFOX)('in Firefox, a guest books a seat and cancels it', async () => {
   const folder = folderWith();
@@ -14,23 +15,25 @@ test.skipIf(!FIREFOX)('in Firefox, a guest books a seat and cancels it', async (
     filter: (path) => !path.endsWith('.ninefold'),
   });
   const url = await launch(['dev', folder, '--port', '0']).address();
-  // This channel drives an ordinary Firefox, through WebDriver BiDi.
-  const browser = await firefox.launch({ channel: 'moz-firefox', executablePath: FIREFOX });
+  const browser = await puppeteer.launch({ browser: 'firefox', executablePath: FIREFOX });
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
+  const click = (selector) => page.locator(selector).click();
+  const shows = (state) => page.waitForSelector(`.record-title .badge::-p-text(${state})`);
 
   await page.goto(url);
-  await page.getByRole('link', { name: 'Choose a date' }).first().click();
-  await page.getByRole('radio').last().check();
-  await page.getByLabel('Name').fill('Fox Guest');
-  await page.getByLabel('Email').fill('fox@example.org');
-  await press(page, 'Book');
-  await page.locator('.secret-link').click();
-  await expectState(page, 'Confirmed');
-  await press(page, 'Cancel the booking');
-  await press(page.getByRole('dialog'), 'Cancel the booking');
-  await expectState(page, 'Cancelled');
+  await click('a::-p-text(Choose a date)');
+  await click('.slot-picker label:last-of-type');
+  await page.locator('.control.text input').fill('Fox Guest');
+  await page.locator('.control.email input').fill('fox@example.org');
+  await click('button[type=submit]');
+  await Promise.all([page.waitForNavigation(), click('.secret-link')]);
+  await shows('Confirmed');
+  await click('button::-p-text(Cancel the booking)');
+  await click('dialog button[type=submit]');
+  await shows('Cancelled');
+  expect(await page.$eval('h1', (it) => it.textContent)).toMatch(/^Fox Guest: Old town walk/);
   expect(errors).toEqual([]);
 });

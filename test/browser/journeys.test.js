@@ -66,7 +66,7 @@ describe.skipIf(!browserAvailable)('booking', async () => {
     await follow(host, 'Bookings');
     await expect(host.locator('tr.group').first()).toContainText('€24.00');
     await expectAccessible(host);
-    await host.getByRole('cell', { name: 'Kim Guest' }).click();
+    await host.getByRole('cell', { name: 'Kim Guest', exact: true }).click();
     await expect(host).toHaveURL(/\/bookings\/B-\d+$/);
     await press(host, 'Check in');
     await expectState(guest, 'Attended');
@@ -123,6 +123,11 @@ describe.skipIf(!browserAvailable)('hiring', () => {
       .setInputFiles({ name: 'cv.pdf', mimeType: 'application/pdf', buffer: PDF });
     await expect(page.getByRole('button', { name: 'Remove cv.pdf' })).toBeVisible();
     await press(page, 'Next');
+    await expect(
+      page.getByText('Another application has this job and email.').first(),
+    ).toBeVisible();
+    await page.getByLabel('Email').fill('raced@example.org');
+    await press(page, 'Next');
     await page.getByLabel('Answer, line 1').fill('A seeded one.');
     await expect(page.getByRole('button', { name: 'Add line' })).toHaveCount(0);
     await expectFitForOutsiders(page);
@@ -134,7 +139,12 @@ describe.skipIf(!browserAvailable)('hiring', () => {
     await page.mouse.up();
     await expect(page.getByRole('button', { name: 'Clear the signature' })).toBeVisible();
     await expectFitForOutsiders(page);
-    // That address has applied already, which leads back to its step.
+    // Meanwhile that address applies in another tab, so the refusal leads back to its step.
+    const data = { name: 'Quicker', email: 'raced@example.org' };
+    await page.request.post('/api/records/Application?form=/careers/acme-bakery/JOB-002/apply', {
+      data,
+      failOnStatusCode: true,
+    });
     await press(page, 'Send');
     await expect(page.getByText('Step 1 of 3')).toBeVisible();
     await page.getByLabel('Email').fill('zed@example.org');

@@ -35,7 +35,7 @@ test.for(DATABASES.filter(({ skip }) => !skip))(
     });
     expect(await register('WIL')).toMatchObject({
       status: 422,
-      body: { errors: { body: [expect.any(String)] } },
+      body: { errors: { body: expect.arrayContaining([expect.stringContaining('username')]) } },
     });
     const login = (password) =>
       anybody.post('/users/login', { user: { email: 'wil@example.com', password } });

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { analyse } from '../../src/analysis/analyse.ts';
+import { explore } from '../../src/scenarios/explore/explore.ts';
+import { openScratchDatabase } from '../../src/store/open.ts';
 import { modelOf } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
 import { CAREERS, careers } from './support.js';
@@ -64,4 +66,28 @@ test('`check` says when the grants refuse what a form does by itself', async () 
     expect.stringContaining('sets `source`'),
     expect.stringContaining('runs `submit`'),
   ]);
+});
+
+test('`explore` sends forms, and so reaches a state that only `then` leads to', async () => {
+  const model = modelOf(`
+screens:
+  /ask/:topic: { params: { topic: Topic.number }, form: { entity: Question, values: { topic: =params.topic }, then: send } }
+entities:
+  Topic: { number: "T{0}", fields: { name: text } }
+  Question: { fields: { topic: { type: ref, to: Topic } } }
+lifecycles:
+  Question:
+    initial: draft
+    states: { draft: {}, sent: { final: true } }
+    transitions: { send: { from: draft, to: sent } }
+rules:
+  Question: { unsent: { never: record.state == 'sent' } }
+roles:
+  public: { grants: [{ entity: Topic, can: [read, create] }, { entity: Question, can: [create, send] }] }`);
+  const { findings } = await explore(model, {
+    seed: 1,
+    steps: 200,
+    openDatabase: openScratchDatabase,
+  });
+  expect(findings.map(({ scenario }) => scenario).join()).toMatch(/form: "?\/ask\/T1/);
 });

@@ -61,7 +61,7 @@ describe('a screen', () => {
       ['invalid-value', 'calendar: { entity: Task, start: due, view: «year» }'],
       ['invalid-value', 'component: «../feed.tsx»'],
       ['invalid-value', 'page: A, logo: «logo.exe», color: «mauve»'],
-      ['invalid-value', "page: A, embed: [«*», «'https://a.example; script-src *'»]"],
+      ['invalid-value', "page: A, embed: [«www.example.com», «'https://a.example; script-src *'»]"],
       ['misplaced-key', 'page: A, for: [member], «embed»: [https://a.example]'],
       ['misplaced-key', 'form: { entity: Task, «fields»: [title], steps: { One: [due] } }'],
       ['unsuitable-field', 'form: { entity: Task, steps: { One: [due], Two: [«due»] } }'],

@@ -30,12 +30,14 @@ scenarios:
   a profile shows no address, and no username is taken twice:
     - { read: $wil, expect: { username: wil }, hidden: [email, name, followers] }
     - { as: rhea, update: $rhea, values: { username: WIL }, error: DUPLICATE }
+    - { as: rhea, update: $rhea, values: { bio: Walks. } }
     - { as: rhea, update: $wil, values: { bio: Not his words. }, error: FORBIDDEN }
 
   the feed has the articles of those whom one follows:
     - { as: rhea, list: Article, where: &feed "record.author.followers.size() > 0", count: 0 }
     - { as: rhea, create: Follow, name: follow, values: { author: $wil } }
     - { as: rhea, list: Article, where: *feed, count: 1 }
+    - { as: rhea, read: $wil, expect: { followers: [$follow] } }
     - { as: wil, list: Follow, count: 0 }
     - { as: rhea, delete: $follow }
     - { as: rhea, list: Article, where: *feed, count: 0 }
@@ -45,6 +47,7 @@ scenarios:
     - { as: rhea, create: Favorite, name: like, values: { article: $loaf } }
     - { as: rhea, create: Favorite, values: { article: $loaf }, error: DUPLICATE }
     - { read: $loaf, expect: { favoritesCount: 1 } }
+    - { list: Favorite, count: 1 }
     - { as: wil, delete: $like, error: FORBIDDEN }
 
   a comment is deleted by its author, or with its article:
@@ -54,3 +57,9 @@ scenarios:
     - { as: rhea, delete: $first }
     - { as: wil, delete: $loaf }
     - { list: Comment, count: 0 }
+
+  a tag is added by whoever first uses it:
+    - { as: wil, create: Tag, name: rye, values: { name: rye } }
+    - { as: rhea, create: Tag, values: { name: RYE }, error: DUPLICATE }
+    - { as: wil, update: $loaf, values: { tags: [$rye] } }
+    - { read: $rye, expect: { uses: 1 } }

@@ -1,7 +1,7 @@
 import type { Node } from '../../core/expression/tree.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { getNamed, type Model } from '../../core/model/model.ts';
-import { contentOf, screensOf } from '../../core/model/screen-kinds.ts';
+import { transitionsOfForms } from '../../core/model/screen-kinds.ts';
 import {
   type Audience,
   anyHolds,
@@ -43,9 +43,7 @@ export async function* actsWithoutReading(context: CheckContext): AsyncIterable<
     const holders = holdersOf(model, role.name);
     for (const grant of role.grants.filter(({ can }) => !can.includes('read'))) {
       const entity = getNamed(model.entities, grant.entity);
-      // A form's `then` is part of creating the record.
-      const byForms = screensOf(model.screens, entity.name).map((it) => contentOf(it).transition);
-      const withoutReading = [...CREATING, ...byForms];
+      const withoutReading = [...CREATING, ...transitionsOfForms(model.screens, entity.name)];
       const blind = [];
       for (const action of grant.can.filter((own) => !withoutReading.includes(own))) {
         const acts = allOf([conditionOf(grant.where), isAvailable(entity, action)]);

@@ -9,6 +9,7 @@ import { effectsEndpoints } from '../../core/model/endpoint.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { type Branch, effectsOnWrites, type Transition } from '../../core/model/lifecycle.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
+import { transitionsOfForms } from '../../core/model/screen-kinds.ts';
 import {
   anyHolds,
   linkAudiences,
@@ -95,11 +96,10 @@ function firingCondition(
   transition: Transition,
 ): Node {
   if (!hasRoles || firedByEffects(model).has(transition)) return ALWAYS;
+  const isRunByForm = transitionsOfForms(model.screens, entity.name).includes(transition.name);
   const mayAct = (permissions: Permissions) => {
-    const grants = [transition.name, 'read'].map((action) =>
-      permissions.grantsFor(entity.name, action),
-    );
-    return allOf(grants.map(anyHolds));
+    const needed = isRunByForm ? [transition.name] : [transition.name, 'read'];
+    return allOf(needed.map((action) => anyHolds(permissions.grantsFor(entity.name, action))));
   };
   // A reply is applied only while the record is still in the state in which its call was queued.
   const replies = handlersOf(model)

@@ -150,3 +150,7 @@ export function screensOf(screens: Screen[], entity: string): Screen[] {
 
 export const showsOneRecord = ({ kind }: Screen) => SCREEN_KINDS[kind].showsOneRecord;
 export const createsRecord = ({ kind }: Screen) => SCREEN_KINDS[kind].createsRecord;
+
+/** The transitions that forms run on a new record. Their senders need no `read` for that. */
+export const transitionsOfForms = (screens: Screen[], entity: string) =>
+  screensOf(screens, entity).flatMap((screen) => contentOf(screen).transition ?? []);

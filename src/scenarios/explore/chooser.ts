@@ -9,6 +9,7 @@ import { contextOf, entityNamed } from '../../engine/context.ts';
 import { literal } from '../read/values.ts';
 import type { Move, Persona } from '../scenario.ts';
 import { bodyOfAnswer, bodyOfReply, bodyOfRequest, type Lookup } from './bodies.ts';
+import { formAddress } from './form-screens.ts';
 import { FormFiller } from './forms.ts';
 import type { Hints } from './hints.ts';
 import { mainPersonaOf } from './personas.ts';
@@ -95,8 +96,18 @@ export class Chooser {
     const filler = await this.filler(as);
     const name = recordName(entity.name, sandbox.simulation.ids);
     const values = filler.form(fields);
+    const form = await formAddress(sandbox.simulation.app, entity, this.snapshot.rows, random);
     return {
-      move: { kind: 'create', as, link, entity: entity.name, values, name, checks: NO_CHECKS },
+      move: {
+        kind: 'create',
+        as,
+        link,
+        entity: entity.name,
+        values,
+        form,
+        name,
+        checks: NO_CHECKS,
+      },
       form: { filler, fields },
     };
   }

@@ -70,6 +70,7 @@ function moveText(move: Move): string {
     ['as', isRequest(move) ? actorText(move) : undefined],
     [move.kind, subjectOf(move)],
     ['on', move.kind === 'do' || move.kind === 'broken' ? `$${move.record}` : undefined],
+    ['form', move.kind === 'create' && move.form ? literalText(move.form) : undefined],
     ['name', 'name' in move ? move.name : undefined],
     [
       move.kind === 'do' ? 'input' : 'values',

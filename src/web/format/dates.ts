@@ -89,15 +89,20 @@ export function parseDate(typed: string): string | null {
 }
 
 /** A time may be followed by the name of the zone that it is shown in, and by that of no other. */
-function withoutOwnZone(typed: string): string {
-  const [, rest = '', name] = /^(.*\S)\s+(\S+)$/.exec(typed.trim()) ?? [];
-  const local = readAsShown(rest, true);
-  return local && zoneToName(fromWallClock(local)) === name ? rest : typed;
+function readShownTime(typed: string): string | undefined {
+  const words = typed.trim().split(/\s+/);
+  const readings = [0, 1, 2].flatMap((count) => {
+    const local = readAsShown(words.slice(0, words.length - count).join(' '), true);
+    const time = local && fromWallClock(local);
+    const zone = words.slice(words.length - count).join(' ');
+    return time && (count === 0 || zone === zoneToName(time)?.replace(/\s+/g, ' ')) ? time : [];
+  });
+  return readings[0];
 }
 
 export function parseTime(typed: string): string | null {
-  const shown = readAsShown(withoutOwnZone(typed), true);
-  if (shown) return fromWallClock(shown);
+  const shown = readShownTime(typed);
+  if (shown) return shown;
   const read = readTyped(typed);
   if (!read?.time) return null;
   const local = `${read.day}T${read.time}`;

@@ -35,7 +35,9 @@ export async function peopleNamedIn(
   const searches = new Set(
     starts.flatMap(([, first = '', second = '']) => [first + second, first]),
   );
-  const found = (await Promise.all([...searches].slice(0, 2 * MOST_LOOKUPS).map(search))).flat();
+  const found = (
+    await Promise.all([...searches].slice(0, 2 * MOST_LOOKUPS).map((words) => search(words)))
+  ).flat();
   return found.filter(
     ({ id, title }) => !found.some((other) => other.title === title && other.id !== id),
   );
