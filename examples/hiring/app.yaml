@@ -101,7 +101,7 @@ screens:
       entity: Job
       sections: { The job: [location, description] }
   /careers/:company/:job/apply:
-    title: Apply
+    title: "Apply as {{ params.job.title }}"
     for: [public]
     params: { company: Company.slug, job: Job.number }
     menu: false
@@ -186,6 +186,7 @@ entities:
     within: job.company
     number: APP-{0000}
     title: "{{ coalesce(record.name, record.number) }}"
+    # Its refusal tells anyone who tries an address that this address has applied.
     unique: [[job, email]]
     fields:
       job: { type: ref, to: Job, required: true }

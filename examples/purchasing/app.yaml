@@ -42,7 +42,7 @@ screens:
       sort: stateSince
   /pipeline:
     title: Pipeline
-    for: [buyer, accounts, controller]
+    for: [approver, buyer, accounts, controller]
     board: { entity: Order, show: [supplier, total, expectedOn] }
   /deliveries:
     title: Deliveries
@@ -174,7 +174,11 @@ lifecycles:
       open: { editable: [amount], color: green }
       closed: { final: true, color: gray }
     transitions:
-      close: { from: open, to: closed, confirm: Nothing more can be charged to it. Close it? }
+      close:
+        from: open
+        to: closed
+        waits: false
+        confirm: Nothing more can be charged to it. Close it?
 
   Supplier:
     initial: proposed

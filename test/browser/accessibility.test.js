@@ -17,7 +17,16 @@ async function openJob(page, summary, suffix = '') {
 /** A name, a path or steps to get there, text that shows it is there, and who looks. */
 const SCREENS = [
   ['sign-in', '/', 'Continue as', null],
-  ['first administrator', '/_/setup#token', 'Create administrator', null],
+  ['a spent link', '/_/password#token', 'Ask for a new link', null],
+  [
+    'first administrator',
+    async (page) => {
+      await page.route('**/api/password/check', (route) => route.fulfill({ status: 204 }));
+      await page.goto('/_/setup#token');
+    },
+    'Create administrator',
+    null,
+  ],
   ['public form', '/ask', 'Question', null],
   ['home', '/', 'Mend the gate'],
   ['table', '/jobs', '€150.50'],

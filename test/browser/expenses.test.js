@@ -91,7 +91,7 @@ describe.skipIf(!browserAvailable)('expenses', () => {
 
   test('finance pays by hand after a question, and sees it in the figures', async () => {
     const fay = await site.open('Fay', '/pipeline');
-    await press(fay, 'Move Airport taxi');
+    await press(fay, 'Actions for Airport taxi');
     await fay.getByRole('menuitem', { name: 'Pay by hand' }).click();
     await expect(fay.getByRole('dialog')).toContainText('Have you checked');
     await fay.getByLabel('Reference').fill('TRANSFER-9');

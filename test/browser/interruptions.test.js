@@ -191,7 +191,7 @@ describe.skipIf(!browserAvailable)('slow answers, lost answers and other people'
 
   test('a card whose move was cancelled does not take the focus when someone changes it', async () => {
     const page = await site.open('Max', '/board');
-    await press(page, 'Move Glue a chair');
+    await press(page, 'Actions for Glue a chair');
     await choose(page, 'Finish');
     await press(page.getByRole('dialog'), 'Cancel');
     await page.getByLabel('Search this list').focus();

@@ -10,10 +10,12 @@ import {
   expectAccessible,
   expectFitForOutsiders,
   expectState,
+  loseAnswer,
   PDF,
   PHONE,
   PNG,
   press,
+  read,
   servedForAll,
 } from './support.js';
 
@@ -72,6 +74,27 @@ describe.skipIf(!browserAvailable)('booking', async () => {
     await expectState(guest, 'Attended');
   });
 
+  test('what is typed follows a change of date, and a booking whose answer was lost is stored once', async () => {
+    const guest = await site.open(null, '/events/old-town-walk/dates');
+    const date = (index) => guest.getByRole('radio').nth(index).check();
+    await date(1);
+    await guest.getByLabel('Name').fill('Lou Lost');
+    await guest.getByLabel('Email').fill('lou@example.org');
+    await date(2);
+    await loseAnswer(guest, '**/api/records/Booking?*');
+    await press(guest, 'Book');
+    await expect(guest.getByText('may have been saved')).toBeVisible();
+    guest.on('dialog', (dialog) => dialog.accept());
+    await guest.reload();
+    await date(1);
+    await date(2);
+    await press(guest, 'Book');
+    await expect(guest.locator('.secret-link')).toBeVisible();
+    expect((await read(await site.open('Ada'), '/api/records/Booking?q=lost')).items).toHaveLength(
+      1,
+    );
+  });
+
   test('a free seat has a button that fills in the form', async () => {
     const guest = await site.open(null, '/dates');
     const card = guest.locator('.tile-card').first();
@@ -107,7 +130,7 @@ describe.skipIf(!browserAvailable)('hiring', () => {
     await follow(page, 'Baker');
     await expect(page).toHaveURL(/\/careers\/acme-bakery\/JOB-002$/);
     await expectFitForOutsiders(page);
-    await follow(page, 'Apply');
+    await follow(page, 'Apply as Baker');
     await press(page, 'Next');
     await expect(page.getByLabel('Name')).toBeFocused();
     await page.getByLabel('Name').fill('Zed Applicant');
@@ -137,7 +160,7 @@ describe.skipIf(!browserAvailable)('hiring', () => {
     await page.mouse.down();
     await page.mouse.move(x + 200, y + 80, { steps: 4 });
     await page.mouse.up();
-    await expect(page.getByRole('button', { name: 'Clear the signature' })).toBeVisible();
+    await expect(page.getByRole('button', { name: 'Clear the signature' })).toBeEnabled();
     await expectFitForOutsiders(page);
     // Meanwhile that address applies in another tab, so the refusal leads back to its step.
     const data = { name: 'Quicker', email: 'raced@example.org' };
@@ -205,6 +228,27 @@ describe.skipIf(!browserAvailable)('conduit', () => {
     await expectFitForOutsiders(page);
     await page.getByRole('button', { name: /^Favorite/ }).click();
     await expect(heading(page)).toHaveText('Sign in');
+  });
+
+  test('tags that are added faster than they are answered are all kept', async () => {
+    const page = await site.open('Wil', '/editor/keeping-a-starter-alive');
+    let answer;
+    const answered = new Promise((resolve) => {
+      answer = resolve;
+    });
+    await page.route('**/api/records/Tag', (route) => answered.then(() => route.continue()));
+    for (const name of ['yeast', 'zest']) {
+      await page.getByLabel('Tags').fill(name);
+      await page.getByRole('option', { name: `Add “${name}”` }).click();
+    }
+    await expect(page.getByRole('button', { name: 'Publish article' })).toHaveAttribute(
+      'aria-disabled',
+      'true',
+    );
+    answer();
+    await expect(page.locator('.chip')).toHaveCount(3);
+    await press(page, 'Publish article');
+    await expect(page.locator('.text .tags a')).toHaveCount(3);
   });
 
   test('one author publishes, and another who has the page open sees it, follows and comments', async () => {

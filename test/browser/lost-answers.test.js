@@ -189,7 +189,7 @@ describe.skipIf(!browserAvailable)('repeating a write whose answer was lost', ()
     const { id } = await createJob(page, { summary: 'Moved', priority: 'low' });
     await page.goto('/priorities?q=moved');
     await loseAnswer(page, `**/api/records/Job/${id}`);
-    await press(page, 'Move Moved');
+    await press(page, 'Actions for Moved');
     await page.locator('.menu-item', { hasText: 'High' }).click();
     await press(page, 'Try again');
     await expect(page.locator('.toast')).toHaveText('Moved is now high');

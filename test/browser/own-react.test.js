@@ -32,6 +32,12 @@ describe.skipIf(!browserAvailable)("the author's own React", () => {
     await expect(bob.getByText('Bob Sample has 1')).toBeVisible();
     await expect(bob.getByRole('button', { name: 'Share' })).toHaveCount(0);
     expect((await read(ann, '/api/records/Note')).items).toHaveLength(1);
+
+    // Two presses that overlap are two writes.
+    await ann
+      .getByRole('button', { name: 'Add one' })
+      .evaluate((button) => [button.click(), button.click()]);
+    await expect(ann.getByText('Ann Example has 3')).toBeVisible();
   });
 
   test('a save is taken up, and a syntax error leaves the last good version running', async () => {

@@ -115,7 +115,7 @@ describe.skipIf(!browserAvailable)('records', () => {
     await page.keyboard.press('Space');
     await expect(column(page, 'Started').getByRole('link', { name: 'Keyed' })).toBeFocused();
     await page.goto('/priorities');
-    await page.getByRole('button', { name: 'Move Keyed' }).click();
+    await page.getByRole('button', { name: 'Actions for Keyed' }).click();
     await page.getByRole('menuitem', { name: 'High' }).click();
     await expect(column(page, 'High')).toContainText('Keyed');
   });

@@ -148,7 +148,7 @@ describe.skipIf(!browserAvailable)('slips of the hand and changes of mind', () =
     await page.clock.install();
     for (const n of [1, 2, 3]) await createJob(page, { summary: `Carded ${n}`, priority: 'low' });
     await page.goto('/priorities?q=carded');
-    await press(page, 'Move Carded 3');
+    await press(page, 'Actions for Carded 3');
     const moved = page.getByRole('region', { name: 'High' }).getByText('Carded 3');
     await tapTwice(page, page.locator('.menu-item', { hasText: 'High' }), isShown(moved));
     await expect(page).toHaveURL(/priorities/);

@@ -118,6 +118,18 @@ onEachDatabase((database) => {
     });
   });
 
+  test("a customer's home has their open ticket, though they cannot read whose it is", async () => {
+    const site = await startApp('examples/helpdesk', database);
+    const [cal, other] = [
+      await site.person('Cal', ['customer']),
+      await site.person('Oz', ['customer']),
+    ];
+    const ticket = await cal.create('Ticket', { subject: 'Broken', description: 'It is.' });
+    expect(ticket).not.toHaveProperty('customer');
+    expect((await readHome(cal.context())).mine).toMatchObject([{ items: [{ id: ticket.id }] }]);
+    expect((await readHome(other.context())).mine).toEqual([]);
+  });
+
   test('an administrator learns what waits for a person, and what would not without a role', async () => {
     const { site } = await start();
     const { id } = await site.person('Bo', ['editor', 'printer']);

@@ -12,7 +12,7 @@ import { temporaryFolder } from '../support/databases.js';
 test.each(readdirSync(join(ROOT, 'examples')))(
   "each role's document of %s is valid",
   async (name) => {
-    const site = await startApp(`examples/${name}`);
+    const site = await startApp(`examples/${name}`, undefined, { folder: `examples/${name}` });
     for (const role of ['public', ...assignableRoles(site.app.model).map((it) => it.name)]) {
       const http = await site.http(role === 'public' ? undefined : await site.person(role, [role]));
       const { body } = await http.get('/api/openapi.json');

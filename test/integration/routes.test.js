@@ -9,6 +9,9 @@ entities:
   Task:
     fields: { title: text, hours: decimal, file: file, owner: { type: ref, to: User } }
     documents: { sheet: { values: { title: =record.title } } }
+  Note: { within: task, fields: { task: { type: ref, to: Task, required: true } } }
+screens:
+  /tasks: { table: { entity: Task } }
 lifecycles:
   Task:
     initial: open
@@ -81,7 +84,11 @@ test('what the server gives fits the schemas of the document', async () => {
   await http.post(`/api/records/Task/${id}/comments`, { text: 'Soon' });
   await http.post('/api/views', { name: 'Mine', url: '/_/records/Task' });
   await http.post(`/api/people/${person.id}/tokens`, { name: 'Script' });
-  const queries = { search: '?q=paint', totalsTask: '?measure=count,sum(hours)&by=owner' };
+  const queries = {
+    getScreen: '?path=/tasks',
+    search: '?q=paint',
+    totalsTask: '?measure=count,sum(hours)&by=owner',
+  };
   const ajv = new Ajv2020({ strict: false, validateFormats: false });
   const checked = [];
   for (const { operationId, method, path, tags, responses } of operationsOf(document)) {

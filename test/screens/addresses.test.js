@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { load } from '../spec/support.js';
 import { onEachDatabase } from '../support/databases.js';
-import { careers } from './support.js';
+import { CAREERS, careers } from './support.js';
 
 const open = (http, path, headers) => http.get('/api/screen', { path }, headers);
 const within = ({ id }) => ({ 'ninefold-within': id });
@@ -96,4 +97,24 @@ test('in a page, a value stays text unless its field is Markdown', async () => {
   expect((await open(visitor, '/at/acme/about')).body.screen.markdown).toBe(
     '# \\[A\\]\\(\\/\\/x\\.example\\) \\*b\\*\n**We** bake.',
   );
+});
+
+const withScreen = (screen) => CAREERS.replace('screens:', `screens:\n  ${screen}`);
+
+test('a screen names its organisation only to those who read the way there', async () => {
+  const text = withScreen(
+    '/job/:job: { for: [public], params: { job: Job.id }, page: Hello }',
+  ).replace('except: [salary]', 'except: [salary, org]');
+  const { visitor, member, acme, baker } = await careers(undefined, text);
+  expect((await open(visitor, `/job/${baker.id}`)).text).not.toContain(acme.id);
+  expect((await open(member, `/job/${baker.id}`)).body.organisation).toBe(acme.id);
+});
+
+test('a number that no earlier parameter places in an organisation is a fault', () => {
+  const { diagnostics } = load(
+    withScreen('/job/:job: { params: { job: Job.number }, page: Hello }'),
+  );
+  expect(diagnostics).toMatchObject([
+    { code: 'invalid-route', message: expect.stringContaining('only within one Org') },
+  ]);
 });

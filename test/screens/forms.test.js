@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { analyse } from '../../src/analysis/analyse.ts';
 import { explore } from '../../src/scenarios/explore/explore.ts';
 import { openScratchDatabase } from '../../src/store/open.ts';
-import { modelOf } from '../support/app.js';
+import { modelOf, startApp } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
 import { CAREERS, careers } from './support.js';
 
@@ -90,4 +90,28 @@ roles:
     openDatabase: openScratchDatabase,
   });
   expect(findings.map(({ scenario }) => scenario).join()).toMatch(/form: "?\/ask\/T1/);
+});
+
+const SEATS = `
+screens:
+  /book/:staff: { for: [clerk], params: { staff: Slot.id }, form: { entity: Booking, values: { slot: =params.staff, source: phone } } }
+  /book/:slot:
+    params: { slot: Slot.id }
+    form: { entity: Booking, values: { slot: =params.slot, source: web }, done: Yours. }
+entities:
+  Slot: { fields: { bookings: { type: related, from: Booking.slot } } }
+  Booking: { fields: { slot: { type: ref, to: Slot }, source: text } }
+roles:
+  clerk: {}
+  public:
+    grants:
+      - { entity: Slot, can: [read], where: record.bookings.size() == 0 }
+      - { entity: Booking, can: [create] }`;
+
+test('the last seat can be taken, through the form that its sender sees', async () => {
+  const site = await startApp(SEATS);
+  const form = `/book/${(await site.system.create('Slot', {})).id}`;
+  const { id, _done } = await site.visitor.create('Booking', {}, { form });
+  expect([_done, (await site.system.get('Booking', id)).source]).toEqual(['Yours.', 'web']);
+  await site.refuses('NOT_FOUND', () => site.visitor.create('Booking', {}, { form }));
 });

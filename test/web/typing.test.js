@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { formatDate, formatTime, parseDate, parseTime } from '../../src/web/format/dates.ts';
 import { parseNumber, withLatinDigits } from '../../src/web/format/numbers.ts';
 import { region, setRegion } from '../../src/web/format/region.ts';
-import { peopleNamedIn } from '../../src/web/timeline/mentions.ts';
+import { encodeMentions, peopleNamedIn } from '../../src/web/timeline/mentions.ts';
 
 const LOCALES = 'en en-GB de fr es pl ru fi cs hu tr he ar fa hi th vi ja ko zh lt ca el'.split(
   ' ',
@@ -46,8 +46,13 @@ test.for([
 });
 
 test('a name that two people share mentions neither', async () => {
-  const people = ['Ann Lee', 'Bo Ek', 'Bo Ek'].map((title, id) => ({ id, title }));
-  const search = async (words) => people.filter(({ title }) => title.startsWith(words));
-  const found = await peopleNamedIn('@Ann Lee and @Bo Ek, not ann@example.com', search);
-  expect([...new Set(found.map(({ title }) => title))]).toEqual(['Ann Lee']);
+  const people = ['Ann', 'Ann Lee', 'Ann Lee', 'Bo Ek'].map((title, id) => ({
+    id: `u${id}`,
+    title,
+  }));
+  const search = async (words) => people.filter(({ title }) => title.startsWith(words.slice(0, 2)));
+  const text = "@Ann Lee, @Ann-Marie, @Ann's and @Bo Ek, not bo@Ann";
+  expect(encodeMentions(text, await peopleNamedIn(text, search))).toBe(
+    "@Ann Lee, @Ann-Marie, @[Ann](user:u0)'s and @[Bo Ek](user:u3), not bo@Ann",
+  );
 });

@@ -14,20 +14,20 @@ const KINDS: [RegExp, Kind][] = [
   [/octet-stream|^\*/, 'other'],
 ];
 
-/** An entry of `accept`, or a file's media type, as people would say it: "a picture", "a ZIP file". */
-function inWords(entry: string, { complaints }: Messages): string {
-  const [, kind] = KINDS.find(([pattern]) => pattern.test(entry)) ?? [];
-  if (kind) return complaints.fileKinds[kind];
-  const format =
-    entry
-      .replace(/[+;].*|\/\*$/, '')
-      .split(/[/.-]/)
-      .at(-1) ?? entry;
-  return complaints.fileOfFormat(format.toUpperCase());
-}
+const kindOf = (entry: string) => KINDS.find(([pattern]) => pattern.test(entry))?.[1];
 
-/** Such as "a picture or a PDF". */
-export function fileKindsInWords(entries: string[], messages: Messages): string {
-  const kinds = new Set(entries.map((entry) => inWords(entry.toLowerCase(), messages)));
-  return new Intl.ListFormat(messages.language, { type: 'disjunction' }).format(kinds);
+/** `PNG` for `image/png` or `.png`. */
+const formatOf = (entry: string) =>
+  (/[^/.-]*$/.exec(entry.replace(/[+;].*|\/\*$/, ''))?.[0] ?? '').toUpperCase();
+
+/** Entries of `accept`, or a file's media type, as people would say them: "a picture or a PDF". */
+export function fileKindsInWords(given: string[], { language, complaints }: Messages): string {
+  const oneOf = (items: string[]) =>
+    new Intl.ListFormat(language, { type: 'disjunction' }).format(new Set(items));
+  const entries = given.map((entry) => entry.toLowerCase());
+  const kinds = entries
+    .flatMap((entry) => kindOf(entry) ?? [])
+    .map((kind) => complaints.fileKinds[kind]);
+  const formats = entries.filter((entry) => !kindOf(entry)).map(formatOf);
+  return oneOf(formats.length > 0 ? [...kinds, complaints.fileOfFormat(oneOf(formats))] : kinds);
 }

@@ -60,7 +60,7 @@ export async function pickerOptions(
     const variables = { line: null, ...draft.scopeOf(row ?? draft.root) };
     const inside = staysInside ? inSameOrganisation(draft, field) : ALWAYS;
     return candidates(
-      draft.writing,
+      { ...draft.writing, viewerZone: context.viewerZone },
       target,
       request.q,
       variables,

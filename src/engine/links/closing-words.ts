@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Values } from '../../core/values/value.ts';
 import { render } from '../read/render.ts';
 import { type SentForm, scopeOfForm } from '../screens/form.ts';
 import type { Idempotency, Outcome } from '../write/idempotency.ts';
@@ -16,8 +17,12 @@ export class ClosingWords {
     this.carrier = idempotency ? `${idempotency.caller} ${idempotency.key}` : randomUUID();
   }
 
-  async toKeep(writing: WriteContext, id: string): Promise<string> {
-    const variables = { ...(await scopeOfForm(writing, this.form)), record: id };
+  /** Ask for this before the write, which may put a parameter's record out of reach. */
+  scope(writing: WriteContext): Promise<Values> {
+    return scopeOfForm(writing, this.form);
+  }
+
+  async toKeep(writing: WriteContext, variables: Values): Promise<string> {
     const text = await render(writing, this.form.screen.done ?? [], variables);
     await noteLinks(writing, this.carrier, text);
     return text;

@@ -1,6 +1,7 @@
+import { isOutsider } from '../../core/access/actor.ts';
 import { ownerIn } from '../../core/access/ownership.ts';
-import { permissionsOf } from '../../core/access/permissions.ts';
-import { descendants, isVariable, type Node } from '../../core/expression/tree.ts';
+import { asStated, permissionsOf } from '../../core/access/permissions.ts';
+import { descendants, isVariable, mentions, type Node } from '../../core/expression/tree.ts';
 import { isSingleReference } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import type { Model } from '../../core/model/model.ts';
@@ -46,9 +47,15 @@ function ownerFields({ roles }: Model, entity: Entity): string[] {
 }
 
 /** Selects the records that are this person's and not yet in a final state. */
-export function ownOpenCondition({ app }: Context, entity: Entity): string | undefined {
+export function ownOpenCondition({ app, actor }: Context, entity: Entity): string | undefined {
   const open = entity.lifecycle?.states.filter(({ final }) => !final).map(({ name }) => name) ?? [];
   if (open.length === 0) return undefined;
+  // A customer need not read the field that makes a record theirs.
+  const readsOnlyOwn = permissionsOf(app.model, actor)
+    .grantsFor(entity.name, 'read')
+    .map(asStated)
+    .every(({ where, member }) => where && !member && mentions(where.root, 'user'));
+  if (readsOnlyOwn && isOutsider(app.model, actor)) return inStates(open);
   const isMine = ownerFields(app.model, entity).map((name) => `record.${name} == user`);
   return `${inStates(open)} && (${isMine.join(' || ')})`;
 }

@@ -1,5 +1,3 @@
-import type { RecordView, Reference } from '../../core/api/records.ts';
-import { isSingleReference } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import {
   fillRoute,
@@ -10,30 +8,10 @@ import {
   segmentLike,
 } from '../../core/model/routes.ts';
 import type { RouteParameter } from '../../core/model/screen.ts';
-import { type Context, entityNamed } from '../context.ts';
-import { findRecord, getRecord } from '../read/get.ts';
+import type { Context } from '../context.ts';
+import { getRecord } from '../read/get.ts';
 import { screensSeenBy } from './describe.ts';
-import { findScreen } from './parameters.ts';
-
-/** The record of the wanted entity that this one refers to, directly or on the way to its organisation. */
-async function ownerOf(
-  context: Context,
-  entity: Entity,
-  record: RecordView,
-  wanted: string,
-): Promise<RecordView | undefined> {
-  const references = entity.fields.filter(
-    (field) => isSingleReference(field) && record[field.name],
-  );
-  const field =
-    references.find(({ to, builtIn }) => to === wanted && !builtIn) ??
-    references.find(({ to }) => to === wanted) ??
-    references.find(({ name }) => name === entity.within?.path[0]);
-  if (!field?.to) return undefined;
-  const target = entityNamed(context.app, field.to);
-  const next = await findRecord(context, target, (record[field.name] as Reference).id);
-  return !next || field.to === wanted ? next : ownerOf(context, target, next, wanted);
-}
+import { findScreen, ownerOf } from './parameters.ts';
 
 /**
  * The path of the first record screen whose parameters the record can fill, or failing that the path

@@ -8,6 +8,7 @@ import { createsRecord, screensOf } from '../../core/model/screen-kinds.ts';
 import type { Values } from '../../core/values/value.ts';
 import type { Context } from '../context.ts';
 import { resolve } from '../resolve.ts';
+import { screensSeenBy } from './describe.ts';
 import { findParameters, noSuchScreen, variablesOf } from './parameters.ts';
 
 /** A form screen at one address, through which a record is being created. */
@@ -16,10 +17,15 @@ export interface SentForm {
   segments: Record<string, string>;
 }
 
-/** A screen never gives access, so it does not matter whether the sender sees this one. */
-export function formAt({ app }: Context, entity: Entity, path: string | undefined) {
+/**
+ * A screen never gives access, so the sender need not see this one. But where two fit the path, it is
+ * the one that they see.
+ */
+export function formAt({ app, actor }: Context, entity: Entity, path: string | undefined) {
   if (path === undefined) return undefined;
-  const found = screenAt(screensOf(app.model.screens, entity.name).filter(createsRecord), path);
+  const among = (screens: Screen[]) =>
+    screenAt(screensOf(screens, entity.name).filter(createsRecord), path);
+  const found = among(screensSeenBy(app.model, actor)) ?? among(app.model.screens);
   if (found) return found as SentForm;
   throw refusal('BAD_REQUEST', (m) => m.requests.noSuchForm(entity.name), 'form');
 }

@@ -1,4 +1,4 @@
-import { hasOrganisations } from '../../core/access/organisations.ts';
+import { hasOrganisations, isOrganisation } from '../../core/access/organisations.ts';
 import type { OpenScreen } from '../../core/api/application.ts';
 import { namedRecordSource } from '../../core/expression/named-record.ts';
 import type { Expression, Template } from '../../core/expression/tree.ts';
@@ -8,12 +8,12 @@ import { parseColor } from '../../core/model/brand.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Screen } from '../../core/model/screen.ts';
 import { identity } from '../../core/values/value.ts';
-import type { Context } from '../context.ts';
+import { type Context, entityNamed } from '../context.ts';
 import { describeEntities } from '../guidance/describe.ts';
 import { render } from '../read/render.ts';
 import { resolve } from '../resolve.ts';
 import { describeScreen } from './describe.ts';
-import { type Found, findScreen, noSuchScreen, variablesOf } from './parameters.ts';
+import { type Found, findScreen, noSuchScreen, ownerOf, variablesOf } from './parameters.ts';
 
 const TEXT_OR_PARAMETER = /\/\/.*|(["'])(?:\\.|(?!\1).)*\1|(?<![\w.])params\s*\.\s*(\w+)/g;
 
@@ -70,16 +70,27 @@ async function filledIn(found: Found): Promise<Screen> {
   return 'where' in screen ? withRecords(found, screen) : screen;
 }
 
+/** The organisation of the first parameter that has one, if the viewer reads the way there. */
+async function organisationShown({ screen, params, context }: Found): Promise<string | undefined> {
+  for (const { name, entity: owner } of screen.params ?? []) {
+    const [entity, record] = [entityNamed(context.app, owner), params[name]];
+    if (isOrganisation(context.app.model.entities, owner)) return record?.id;
+    if (entity.within && record)
+      return (await ownerOf(context, entity, record, entity.within.organisation))?.id;
+  }
+  return undefined;
+}
+
 export async function openScreen(outer: Context, path: string): Promise<OpenScreen> {
   const found = await findScreen(outer, path);
   if (!found) throw noSuchScreen();
-  const { screen, params, record, organisation, context } = found;
+  const { screen, params, record, context } = found;
   const { model } = context.app;
   return {
     screen: await filledIn(found),
     params,
     record,
-    organisation,
+    organisation: await organisationShown(found),
     entities:
       screen.params && hasOrganisations(model) ? describeEntities(model, context.actor) : undefined,
   };

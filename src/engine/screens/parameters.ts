@@ -1,10 +1,11 @@
 import { everywhere, narrowedTo, withinOf } from '../../core/access/actor.ts';
 import { isOrganisation } from '../../core/access/organisations.ts';
-import type { RecordView } from '../../core/api/records.ts';
+import type { RecordView, Reference } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { readValue } from '../../core/fields/read-value.ts';
+import { isSingleReference } from '../../core/fields/traits.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { ownParameterOf, parametersOf, screenAt } from '../../core/model/routes.ts';
@@ -21,7 +22,6 @@ export interface Found {
   screen: Screen;
   params: Record<string, RecordView>;
   record?: RecordView;
-  organisation?: string;
   /** To read the screen's data with. On a screen with `params` it is narrowed to no organisation. */
   context: Context;
 }
@@ -54,7 +54,7 @@ async function recordNamed(
   return (await listRecords(context, entity, { where, limit: 1 })).items[0];
 }
 
-export async function organisationOf({ app, reader }: Context, entity: Entity, id: string) {
+async function organisationOf({ app, reader }: Context, entity: Entity, id: string) {
   if (isOrganisation(app.model.entities, entity.name)) return id;
   return entity.within && ((await organisationsOf(reader, entity, [id])).get(id) ?? undefined);
 }
@@ -80,7 +80,6 @@ export async function findParameters(
     if (!record) return undefined;
     const organisation = within ?? (await organisationOf(context, entity, record.id));
     if (organisation) fixed.set(entity.within?.organisation ?? entity.name, organisation);
-    found.organisation ??= organisation;
     if (parameter.name === ownParameterOf(screen)?.name) found.record = record;
     else found.params[parameter.name] = record;
   }
@@ -97,4 +96,24 @@ export async function findScreen(context: Context, path: string): Promise<Found 
 export function variablesOf({ params, record }: Pick<Found, 'params' | 'record'>) {
   const ids = Object.entries(params).map(([name, { id }]) => [name, id]);
   return { params: Object.fromEntries(ids) as Record<string, string>, record: record?.id ?? null };
+}
+
+/** The record of the wanted entity that this one refers to, directly or on the way to its organisation. */
+export async function ownerOf(
+  context: Context,
+  entity: Entity,
+  record: RecordView,
+  wanted: string,
+): Promise<RecordView | undefined> {
+  const references = entity.fields.filter(
+    (field) => isSingleReference(field) && record[field.name],
+  );
+  const field =
+    references.find(({ to, builtIn }) => to === wanted && !builtIn) ??
+    references.find(({ to }) => to === wanted) ??
+    references.find(({ name }) => name === entity.within?.path[0]);
+  if (!field?.to) return undefined;
+  const target = entityNamed(context.app, field.to);
+  const next = await findRecord(context, target, (record[field.name] as Reference).id);
+  return !next || field.to === wanted ? next : ownerOf(context, target, next, wanted);
 }

@@ -198,8 +198,9 @@ function writeOnce(
     if (earlier) return withHoldUps(writing, await shown(earlier), new Map([[earlier.id, entity]]));
     const extras: { _open?: string; _done?: string } = {};
     const onOpen = (_open: string) => Object.assign(extras, { _open });
+    const scope = done && (await done.scope(writing));
     const id = await perform(writing, command, { ...options, onOpen });
-    if (done) extras._done = await done.toKeep(writing, id);
+    if (done) extras._done = await done.toKeep(writing, { ...scope, record: id });
     const outcome = Object.assign(
       (await findRecord(writing, entity, id)) ?? { id, _can: [] as [] },
       extras,

@@ -2,8 +2,9 @@ import type { Type } from '../../core/expression/tree.ts';
 import { DATE, DATETIME, recordType } from '../../core/expression/types.ts';
 import { isReference } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
-import { parameterNamesIn, RESERVED_ROUTE } from '../../core/model/routes.ts';
-import type { RouteParameter } from '../../core/model/screen.ts';
+import { findNamed } from '../../core/model/model.ts';
+import { parameterNamesIn, parametersOf, RESERVED_ROUTE } from '../../core/model/routes.ts';
+import type { RouteParameter, Screen } from '../../core/model/screen.ts';
 import { quote } from '../reporter.ts';
 import { type Scalar, spanWithin } from '../yaml/node.ts';
 import type { NamedDraft } from '../yaml/shape.ts';
@@ -119,4 +120,26 @@ export function buildRoute(
     );
   }
   return { ...built, own: own ? { value: own, span: route.span } : undefined };
+}
+
+/** A screen with `params` ignores the switcher, so only an earlier parameter can fix an organisation. */
+export function checkOrganisationsAreFixed(
+  { entities, reporter }: Context,
+  route: Scalar,
+  screen: Screen,
+): void {
+  const fixed = new Set<string>();
+  for (const { name, entity, field } of screen.params ? parametersOf(screen) : []) {
+    const organisation = findNamed(entities, entity)?.within?.organisation;
+    if (organisation && field !== 'id' && !fixed.has(organisation)) {
+      const message = `${quote(`${entity}.${field}`)} is unique only within one ${organisation}, and nothing before ${quote(`:${name}`)} says which.`;
+      reporter.error(
+        route.span,
+        'invalid-route',
+        message,
+        `Put a parameter for the ${organisation} before it, or use \`id\`.`,
+      );
+    }
+    fixed.add(organisation ?? entity);
+  }
 }

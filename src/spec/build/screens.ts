@@ -11,7 +11,7 @@ import type { NamedDraft, ValueOf } from '../yaml/shape.ts';
 import { type Context, chooseKey, distinct, resolve, resolveEntity } from './context.ts';
 import { buildForm } from './forms.ts';
 import { ownFilePath } from './own-files.ts';
-import { buildRoute, type Route } from './routes.ts';
+import { buildRoute, checkOrganisationsAreFixed, type Route } from './routes.ts';
 import { buildLook, withValues } from './screen-look.ts';
 import { buildTile } from './tiles.ts';
 import { buildBoard, buildCalendar, buildCards, buildRecordPage, buildTable } from './views.ts';
@@ -67,7 +67,7 @@ export function buildScreens(context: Context, drafts: NamedDraft<ScreenDraft>[]
     const roles = draft.for?.map((role) => resolve(context, role, context.roles, 'role')?.name);
     const built = BUILDERS[kind](route, draft);
     if (!built) return [];
-    return {
+    const screen: Screen = {
       route: name.value,
       title: draft.title?.value ?? built.title ?? titleFromRoute(name.value),
       for: roles && distinct(roles),
@@ -80,6 +80,8 @@ export function buildScreens(context: Context, drafts: NamedDraft<ScreenDraft>[]
       position: positionOf(name.span),
       ...built.body,
     };
+    checkOrganisationsAreFixed(context, name, screen);
+    return screen;
   });
 }
 

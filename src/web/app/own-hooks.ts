@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import type * as Declared from '../../core/api/react.ts';
 import { refreshData } from '../api/cache.ts';
 import { ApiError } from '../api/client.ts';
@@ -56,17 +56,21 @@ export const useTotals: typeof Declared.useTotals = (entity, query = {}) => {
   return { ...reading(totals), groups: (!isRefusal(totals.error) && totals.data?.groups) || [] };
 };
 
+type Send = () => Promise<WriteResult | null>;
+
 export const useWrites: typeof Declared.useWrites = (entity, { quiet = false } = {}) => {
   const [write, change] = [useWrite(), useChangeRecord(entity)];
   const [underWay, setUnderWay] = useState(0);
   const [error, setError] = useState<Declared.Failure>();
+  const latest = useRef<Promise<unknown>>(Promise.resolve());
 
-  async function run(
-    sending: Promise<WriteResult | null>,
-  ): Promise<WriteResult | null | undefined> {
+  async function run(send: Send): Promise<WriteResult | null | undefined> {
     setUnderWay((count) => count + 1);
     setError(undefined);
     forgetFailure();
+    // One at a time, since a write that is still under way would be taken for an attempt at the next.
+    const sending = latest.current.then(send);
+    latest.current = sending.catch(() => undefined);
     const result = await sending.catch((refused: unknown) => {
       setError(failureOf(refused));
       if (!quiet) toastFailure(refused);
@@ -77,16 +81,16 @@ export const useWrites: typeof Declared.useWrites = (entity, { quiet = false } =
     return result;
   }
 
-  const written = async (sending: Promise<WriteResult | null>) => (await run(sending)) ?? undefined;
+  const written = async (send: Send) => (await run(send)) ?? undefined;
   return {
     // Two different records are two writes, even while the first has no answer.
     create: (values) =>
-      written(write(createRequest(entity, values), { scope: JSON.stringify(values) })),
-    update: (record, values) => written(change(record, { action: 'update', values })),
+      written(() => write(createRequest(entity, values), { scope: JSON.stringify(values) })),
+    update: (record, values) => written(() => change(record, { action: 'update', values })),
     do: (record, name, values) =>
-      written(change(record, { action: 'transition', name, values: values ?? {} })),
+      written(() => change(record, { action: 'transition', name, values: values ?? {} })),
     delete: async (record) =>
-      (await run(change(record, { action: 'delete' }))) === undefined ? undefined : true,
+      (await run(() => change(record, { action: 'delete' }))) === undefined ? undefined : true,
     busy: underWay > 0,
     error,
   };

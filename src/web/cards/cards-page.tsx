@@ -42,7 +42,12 @@ function Card({ entity, screen, record }: CardsPageProps & { record: RecordView 
           {record._title}
         </Link>
       </h2>
-      <CardFacts entity={entity} record={record} fields={fieldsNamed(entity, screen.show)} />
+      <CardFacts
+        entity={entity}
+        record={record}
+        fields={fieldsNamed(entity, screen.show)}
+        withProse
+      />
       <div className="row">
         <FormLinks entity={entity} record={record} />
       </div>

@@ -8,6 +8,8 @@ export interface AddingProps {
   text: string;
   onAdded: (added: Reference) => void;
   onClose: () => void;
+  /** Called with 1 and -1, so that the picker's own form waits for the answer. */
+  onBusy: (change: number) => void;
 }
 
 /** What adds a record for a picker with `create`. It holds a form, which holds pickers, so `app` supplies it. */

@@ -1,6 +1,6 @@
 import { useCombobox } from 'downshift';
 import { ChevronsUpDown, X } from 'lucide-react';
-import { Suspense, use, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { Suspense, use, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { Reference } from '../../core/api/records.ts';
 import { isList } from '../../core/fields/traits.ts';
 import { asList, titleOf } from '../format/values.ts';
@@ -10,13 +10,23 @@ import { useEntity } from '../model/application.ts';
 import { Button } from '../ui/button.tsx';
 import { useAnchored } from '../ui/floating.ts';
 import { AddingContext } from './adding.ts';
-import type { ControlProps, OptionSource } from './control.ts';
 import { useOptions } from './use-options.ts';
+import type { InputProps } from './widget.ts';
+
+/** Holds the form back while what adds a record is being fetched. */
+function Waiting({ onBusy }: { onBusy: (change: number) => void }) {
+  const tell = useEffectEvent(onBusy);
+  useEffect(() => {
+    tell(1);
+    return () => tell(-1);
+  }, []);
+  return null;
+}
 
 /** Stands in the list for the offer to add a record. */
 const NEW = '';
 
-export default function ReferencePicker(props: ControlProps & { options: OptionSource }) {
+export default function ReferencePicker(props: InputProps) {
   const { field, value, onChange, attributes, options } = props;
   const many = isList(field);
   const chosen = asList<Reference>(value);
@@ -27,7 +37,12 @@ export default function ReferencePicker(props: ControlProps & { options: OptionS
   const found = useOptions(options, accepted ?? search ?? '', open || accepted !== null);
   const matches = found.items.filter((item) => !many || !chosen.some(({ id }) => id === item.id));
   const [Adding, target] = [use(AddingContext), useEntity(field.to)];
-  const [adding, setAdding] = useState<string | null>(null);
+  // The texts for which a record is being added.
+  const [adding, setAdding] = useState<string[]>([]);
+  const held = useRef(chosen);
+  useLayoutEffect(() => {
+    held.current = chosen;
+  });
   const acceptedBy = useRef('');
   const text = (accepted ?? search ?? '').trim();
   const isNew =
@@ -43,8 +58,10 @@ export default function ReferencePicker(props: ControlProps & { options: OptionS
 
   function pick(item: Reference) {
     setAccepted(null);
-    if (item.id === NEW) setAdding(text);
-    else onChange(many ? [...chosen, item] : item);
+    if (item.id === NEW) return setAdding((texts) => [...new Set([...texts, text])]);
+    // Two answers may come before the next render.
+    held.current = many ? [...held.current, item] : [item];
+    onChange(many ? held.current : item);
   }
 
   const box = useCombobox({
@@ -162,16 +179,19 @@ export default function ReferencePicker(props: ControlProps & { options: OptionS
           </p>
         )}
       </div>
-      <Suspense>
-        {Adding && target && adding !== null && (
-          <Adding
-            key={adding}
-            entity={target}
-            text={adding}
-            onAdded={pick}
-            onClose={() => setAdding(null)}
-          />
-        )}
+      <Suspense fallback={<Waiting onBusy={props.upload.onBusy} />}>
+        {Adding &&
+          target &&
+          adding.map((each) => (
+            <Adding
+              key={each}
+              entity={target}
+              text={each}
+              onAdded={pick}
+              onBusy={props.upload.onBusy}
+              onClose={() => setAdding((texts) => texts.filter((it) => it !== each))}
+            />
+          ))}
       </Suspense>
     </div>
   );

@@ -1,7 +1,14 @@
 import { Link } from 'wouter';
+import type { FieldView } from '../../core/api/application.ts';
 import type { Home, HomeSection } from '../../core/api/records.ts';
 import { isSingleReference } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
+import {
+  contentOf,
+  createsRecord,
+  screensOf,
+  showsOneRecord,
+} from '../../core/model/screen-kinds.ts';
 import { useRead } from '../api/queries.ts';
 import { request, withQuery } from '../api/request.ts';
 import { Value } from '../fields/value.tsx';
@@ -10,7 +17,7 @@ import { formatNumber } from '../format/numbers.ts';
 import { isEmpty } from '../format/values.ts';
 import { NewMenu } from '../list/new-link.tsx';
 import { t } from '../messages/catalogue.ts';
-import { useApplication, useEntity } from '../model/application.ts';
+import { fieldsNamed, useApplication, useEntity } from '../model/application.ts';
 import { tablePath } from '../navigation/paths.ts';
 import { recordPath } from '../navigation/record-paths.ts';
 import { Badge, Moment, StateBadge } from '../ui/badges.tsx';
@@ -59,9 +66,14 @@ function Section({ title, section }: { title: string; section: HomeSection }) {
   const entity = useEntity(section.entity);
   if (!entity) return null;
   const own = entity.fields.filter((field) => !field.builtIn);
+  const isAmount = (field: FieldView) => field.currency ?? field.currencyPath;
+  const listed = screensOf(app.screens, entity.name)
+    .filter((screen) => !showsOneRecord(screen) && !createsRecord(screen))
+    .flatMap((screen) => contentOf(screen).fields ?? []);
   const facts = [
     own.find(isSingleReference),
-    own.findLast((field) => field.currency ?? field.currencyPath),
+    // The amount that the author puts on a screen says most about the record.
+    fieldsNamed(entity, listed).find(isAmount) ?? own.findLast(isAmount),
   ];
   return (
     <div className="framed">
@@ -88,7 +100,11 @@ function Section({ title, section }: { title: string; section: HomeSection }) {
                 (field) =>
                   field &&
                   !isEmpty(record[field.name]) && (
-                    <span key={field.name} className={`list-fact truncate ${field.type}`}>
+                    <span
+                      key={field.name}
+                      title={field.label}
+                      className={`list-fact truncate ${field.type}`}
+                    >
                       <Value
                         field={field}
                         value={record[field.name]}

@@ -106,7 +106,7 @@ export function layoutOf(
 
 /** Whether a cell, or a bulk edit, can change this field without the rest of the record's form. */
 export function isEditableAlone(entity: EntityView, record: RecordView, field: FieldView): boolean {
-  // Deactivating has a warning of its own.
-  const isActive = entity.name === 'User' && field.name === 'active';
-  return mayEdit(entity, record, field) && !isActive && !hasRows(field) && !holdsFiles(field);
+  // Deactivating someone and taking their roles come with a warning of what waits for them.
+  const needsWarning = entity.name === 'User' && ['active', 'roles'].includes(field.name);
+  return mayEdit(entity, record, field) && !needsWarning && !hasRows(field) && !holdsFiles(field);
 }

@@ -48,9 +48,7 @@ type CellProps = RecordProps & {
 
 function Cell({ entity, record, field, href, isLead, editing }: CellProps) {
   const cell = useRef<HTMLTableCellElement>(null);
-  // A person's roles are changed on their form, which warns of the work that they hold.
-  const isEditable =
-    editing && isEditableAlone(entity, record, field) && !(field.builtIn && field.name === 'roles');
+  const isEditable = editing && isEditableAlone(entity, record, field);
   const isEdited = editing?.cell?.id === record.id && editing.cell.field === field.name;
   const edit = () => editing?.onEdit({ id: record.id, field: field.name });
   const value = (

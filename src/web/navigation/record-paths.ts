@@ -1,6 +1,6 @@
 import type { EntityView } from '../../core/api/application.ts';
 import type { RecordView, Reference } from '../../core/api/records.ts';
-import { isSingleReference } from '../../core/fields/traits.ts';
+import { isFreeText, isSingleReference } from '../../core/fields/traits.ts';
 import { findNamed } from '../../core/model/model.ts';
 import {
   fillRoute,
@@ -90,6 +90,27 @@ export function recordPath(app: PageApplication, name: string, given: string | K
   return path || withQuery(derived, { from: app.opened?.screen.params && location.pathname });
 }
 
+/** A screen's title, if it has no values but texts of this record. */
+function titleAbout(
+  { heading, title, params = [] }: Screen,
+  entity: EntityView,
+  record: RecordView,
+) {
+  const parts = heading?.map((part) => {
+    if (typeof part === 'string') return part;
+    const [, name = '', field] = /^params\.(\w+)(?:\.(\w+))?$/.exec(part.source) ?? [];
+    const isText = !field || entity.fields.some((it) => it.name === field && isFreeText(it));
+    return findNamed(params, name)?.entity === entity.name && isText
+      ? record[field ?? '_title']
+      : undefined;
+  });
+  return parts
+    ? parts.every((part) => typeof part === 'string')
+      ? parts.join('')
+      : undefined
+    : title;
+}
+
 /** The forms and components that are about a record, as the form for a booking is about its slot. */
 export function formsAbout(app: PageApplication, entity: EntityView, record: RecordView) {
   return app.screens.flatMap((screen) => {
@@ -107,7 +128,8 @@ export function formsAbout(app: PageApplication, entity: EntityView, record: Rec
     const path = pathOf(app, screen, (it) =>
       it.entity === entity.name ? record : ownerOnScreen(app, entity, record, it),
     );
-    const label = screen.heading ? created && t.form.newRecord(created.label) : screen.title;
+    const label =
+      titleAbout(screen, entity, record) ?? (created && t.form.newRecord(created.label));
     if (!label || !path || !(isParameter || asked)) return [];
     return {
       label,

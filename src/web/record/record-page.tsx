@@ -32,7 +32,9 @@ interface RecordPageProps {
 export function RecordPage({ entity, id, sections, plain, missing, slots }: RecordPageProps) {
   const query = useRecord(entity.name, id);
   const record = query.data;
-  const { me, link } = useApplication();
+  const { me, link, hasOwnMenu } = useApplication();
+  // Who takes which step is of use to staff and members, and not to visitors and customers.
+  const isInsider = me && (!hasOwnMenu || Boolean(me.memberRoles?.length));
   const parent = link ? undefined : plain ? lastList(entity) : wayBack(entity);
   if (hasCode(query.error, 'NOT_FOUND')) return missing;
   if (!record) {
@@ -68,7 +70,7 @@ export function RecordPage({ entity, id, sections, plain, missing, slots }: Reco
         </div>
         {!plain && (
           <div className="record-side">
-            {me &&
+            {isInsider &&
               entity.states &&
               entity.states.length + (entity.transitions?.length ?? 0) > 0 && (
                 <AvailableActionsPanel entity={entity} record={record}>

@@ -28,7 +28,9 @@ function linksOf(app: PageApplication, screen?: Screen): { label: string; href: 
   }
   if (isBranded) return own;
   const signIn = { label: t.auth.signIn, href: '/_/sign-in' };
-  return [...own, ...records, ...(screen?.plain ? [] : development), signIn];
+  const signUp =
+    app.signIn.signUp && app.signIn.mail ? [{ label: t.auth.signUp, href: '/_/sign-up' }] : [];
+  return [...own, ...records, ...(screen?.plain ? signUp : development), signIn];
 }
 
 /** Takes the place of the side bar for visitors, and on plain screens. */

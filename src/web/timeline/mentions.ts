@@ -8,16 +8,19 @@ export function mentionAt(text: string, caret: number): { start: number; search:
 
 /** People type and see `@Name`; the API takes `@[Name](user:ID)`. */
 export function encodeMentions(text: string, people: Reference[]): string {
-  const ids = new Map(people.flatMap(({ id, title }) => (title ? [[title, id] as const] : [])));
+  const ids = new Map(
+    people.flatMap(({ id, title }) => (title ? [[title.toLowerCase(), id] as const] : [])),
+  );
   if (ids.size === 0) return text;
   const names = [...ids.keys()]
     .toSorted((a, b) => b.length - a.length)
     .map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
-  const pattern = new RegExp(`(?<=^|[\\s(])@(${names.join('|')})(?![\\p{L}\\p{N}])`, 'gu');
+  const pattern = new RegExp(`(?<=^|[\\s(])@(${names.join('|')})(?![\\p{L}\\p{N}]|-\\p{L})`, 'giu');
   // Brackets would end the mention early.
-  return text.replace(
-    pattern,
-    (_, name: string) => `@[${name.replace(/[[\]\\]/g, '')}](user:${ids.get(name)})`,
+  return text.replace(pattern, (typed, name: string) =>
+    ids.get(name.toLowerCase())
+      ? `@[${name.replace(/[[\]\\]/g, '')}](user:${ids.get(name.toLowerCase())})`
+      : typed,
   );
 }
 
@@ -25,7 +28,7 @@ const MOST_LOOKUPS = 20;
 
 /**
  * The people whose whole name follows an `@`, though nobody picked them from the list. A name that two
- * of them share mentions neither.
+ * of them share has an empty id, and so stays text.
  */
 export async function peopleNamedIn(
   text: string,
@@ -38,7 +41,7 @@ export async function peopleNamedIn(
   const found = (
     await Promise.all([...searches].slice(0, 2 * MOST_LOOKUPS).map((words) => search(words)))
   ).flat();
-  return found.filter(
-    ({ id, title }) => !found.some((other) => other.title === title && other.id !== id),
-  );
+  const isShared = ({ id, title }: Reference) =>
+    found.some((other) => other.title?.toLowerCase() === title?.toLowerCase() && other.id !== id);
+  return found.map((person) => (isShared(person) ? { ...person, id: '' } : person));
 }

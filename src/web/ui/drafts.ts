@@ -52,6 +52,17 @@ export function useDraft<Draft extends object>(name: string, asText: (draft: Dra
   const [page] = useState(location.pathname);
   const [restored, setRestored] = useState(() => stored<Draft>(key));
   const [draft, setDraft] = useState(restored);
+  // A form whose name changes takes up the draft of that name, and otherwise takes its own along.
+  const [place, setPlace] = useState<{ key: string; left?: string }>({ key });
+  if (place.key !== key) {
+    const waiting = stored<Draft>(key);
+    setPlace({ key, left: waiting ? undefined : place.key });
+    setRestored(waiting);
+    if (waiting) setDraft(waiting);
+  }
+  useEffect(() => {
+    if (place.left) store(place.left, null);
+  }, [place]);
   const dirty = draft !== null;
   const text = draft ? asText(draft) : '';
 

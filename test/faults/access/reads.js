@@ -82,7 +82,8 @@ export async function compareFiles(table, scene, actor, entity) {
       const [file] = filesIn(row, field);
       const isShown = file && actor.reference.shown(entity, row).includes(field.name);
       const cell = [actor, entity, row, `download ${field.name}`];
-      if (!file || !table.wants(cell, isShown)) continue;
+      // Where files are few, the sample might hold none.
+      if (!file || (table.counts.files && !table.wants(cell, isShown))) continue;
       const { status, body } = await actor.http.get(`/api/files/${file}`);
       table.compare(
         'files',

@@ -1,13 +1,17 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { hasStates } from '../../../src/core/model/lifecycle.ts';
 import { contextOf } from '../../../src/engine/context.ts';
 import { storeUpload } from '../../../src/engine/files/storage.ts';
 import { allRows } from '../../../src/store/rows.ts';
 import { mcpClient } from '../../integration/support.js';
 import { holderOf } from '../../outside/support.js';
+import { ROOT } from '../../support/available.js';
 import { liveEvents } from '../support/events.js';
 import { isWritable, Reference } from './reference.js';
 
 const PDF = Buffer.from('%PDF-1.4 example');
+const PNG = readFileSync(join(ROOT, 'examples/hiring/files/acme.png'));
 
 export const isFile = ({ type }) => type === 'file' || type === 'files';
 export const isMarked = (field) => isWritable(field) && /text$/.test(field.type) && !field.pattern;
@@ -40,15 +44,17 @@ export async function forceStates({ app }, stateOf) {
 }
 
 async function plantingFor({ app }, entity, field, view) {
-  const upload = async (path) => {
-    const file = { entity, field: path, name: 'planted.pdf', content: [PDF] };
+  const upload = async (path, { accept } = field) => {
+    const [name, bytes] =
+      !accept || /pdf/.test(accept) ? ['planted.pdf', PDF] : ['planted.png', PNG];
+    const file = { entity, field: path, name, content: [bytes] };
     return (await storeUpload(contextOf(app, 'system'), file)).id;
   };
   if (isMarked(field)) return `${view[field.name] ?? ''} ${markerOf(entity, field)}`;
   if (isFile(field)) return field.type === 'file' ? upload(field.name) : [await upload(field.name)];
   const cell = field.fields?.find(({ type }) => type === 'file');
   if (!cell) return undefined;
-  const file = await upload(`${field.name}.${cell.name}`);
+  const file = await upload(`${field.name}.${cell.name}`, cell);
   return view[field.name].map(({ id }) => ({ id, [cell.name]: file }));
 }
 

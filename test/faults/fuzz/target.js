@@ -11,7 +11,7 @@ import { inWrite } from '../../../src/engine/write/write.ts';
 import { issueToken, startSession } from '../../../src/server/identity/accounts.ts';
 import { revokeTokens } from '../../../src/server/identity/tokens.ts';
 import { startServer } from '../../../src/server/server.ts';
-import { startExample } from '../support/examples.js';
+import { exampleFolder, startExample } from '../support/examples.js';
 
 /** No answer for this long is a hang, however busy the machine. */
 const HANG_MS = 180_000;
@@ -59,7 +59,12 @@ export async function startTarget(example, kind, asDev) {
         ready: Promise.resolve(),
       }
     : undefined;
-  const { server, routes } = await startNoting({ app, folder: '.', env: {}, dev });
+  const { server, routes } = await startNoting({
+    app,
+    folder: exampleFolder(example),
+    env: {},
+    dev,
+  });
   const { port } = new URL(server.url);
   const agent = new Agent({ keepAlive: true });
 

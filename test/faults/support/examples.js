@@ -9,6 +9,8 @@ import { ROOT } from '../../support/available.js';
 export const EXAMPLES = readdirSync(join(ROOT, 'examples'));
 const NOW = '2026-06-17T10:00:00Z';
 
+export const exampleFolder = (name) => join(ROOT, 'examples', name);
+
 export const exampleText = (name) => readFileSync(join(ROOT, 'examples', name, 'app.yaml'), 'utf8');
 
 /**
@@ -32,7 +34,11 @@ export async function startExample(name, kind, widens = () => false, options = {
     for (const can of lists.filter((_, index) => widens(index)))
       if (!can.toJSON().includes(added)) can.add(document.createNode(added));
   }
-  const site = await startApp(String(document), kind, { now: NOW, ...options });
+  const site = await startApp(String(document), kind, {
+    now: NOW,
+    folder: exampleFolder(name),
+    ...options,
+  });
   const { model, database } = site.app;
   expect(await playDemo(model, database, join(ROOT, 'examples', name), Date.parse(NOW))).toEqual(
     [],

@@ -26,7 +26,7 @@ export const complaints: typeof english = {
     excel: 'eine Excel-Arbeitsmappe',
     other: 'eine andere Art von Datei',
   },
-  fileOfFormat: (format) => `eine ${format}-Datei`,
+  fileOfFormat: (format) => `eine Datei im Format ${format}`,
   inLine: (label, line) => `${label} in Zeile ${line}`,
   notAnOption: (options, more) => `muss einer dieser Werte sein: ${options}${more}`,
   mustBeWhole: 'muss eine ganze Zahl sein',
