@@ -1,6 +1,6 @@
 // Whether a member's first pages slow down as other organisations are added.
 // Usage: node bench/organisations.js [postgres://URL where it may create schemas]
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { clientFor } from '../dist/engine/client.js';
@@ -17,9 +17,9 @@ const [APPLICATIONS, ROUNDS] = [60, 5];
 const [postgres] = process.argv.slice(2);
 
 // The example ends with its constants, so one more line lifts the limit on requests.
-const SPECIFICATION = join(scratch, 'app.yaml');
-const hiring = readFileSync(pathTo('../examples/hiring/app.yaml'), 'utf8');
-writeFileSync(SPECIFICATION, `${hiring}  REQUESTS_PER_MINUTE: 0\n`);
+const SPECIFICATION = join(scratch, 'hiring', 'app.yaml');
+cpSync(pathTo('../examples/hiring'), join(scratch, 'hiring'), { recursive: true });
+appendFileSync(SPECIFICATION, '  REQUESTS_PER_MINUTE: 0\n');
 
 async function onPostgres(sql) {
   const client = new pg.Client(postgres);
@@ -67,7 +67,7 @@ async function start(size) {
 
 const PAGES = {
   applications: ['/api/records/Application?sort=-createdAt', 50],
-  jobs: ['/api/records/Job?sort=title', 1],
+  stages: ['/api/records/Stage?sort=position', 4],
   people: ['/api/records/User?sort=name', 1],
   search: ['/api/records/Application?q=kim', 50],
 };

@@ -4,6 +4,7 @@ import { createRoot } from 'react-dom/client';
 import { cache } from './api/cache.ts';
 import { followLinkChanges } from './api/link.ts';
 import { App } from './app/app.tsx';
+import { preloadFirstPage } from './app/first-page.ts';
 import { applicationQuery } from './app/session.ts';
 import { loadLanguage } from './messages/catalogue.ts';
 import { applyStoredTheme } from './shell/theme.ts';
@@ -14,7 +15,9 @@ import './styles/index.css';
 /** An answer that comes this soon needs no loading screen drawn before it. */
 const PROMPT_MS = 200;
 
-const asked = cache.prefetchQuery(applicationQuery);
+const asked = cache
+  .prefetchQuery(applicationQuery)
+  .then(() => preloadFirstPage(cache.getQueryData(applicationQuery.queryKey)));
 applyStoredTheme();
 installPointerGuards();
 followLinkChanges();

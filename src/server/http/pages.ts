@@ -7,6 +7,7 @@ import { requireCurrent } from '../../engine/revision.ts';
 import { screensSeenBy } from '../../engine/screens/describe.ts';
 import { headOf } from '../../engine/screens/head.ts';
 import { packagePath } from '../../package.ts';
+import { readCookie } from '../identity/cookie.ts';
 import { logError } from '../log.ts';
 import type { Site } from '../site.ts';
 import { callerOf } from './caller.ts';
@@ -62,7 +63,9 @@ export function registerPages(server: FastifyInstance, site: Site): void {
     const path = url.replace(/\?.*/s, '');
     const screen = screenAt(screensSeenBy(model, 'visitor'), path)?.screen;
     const head = screen && (await publicHead(site, reply, path));
+    const hasSidebar = !screen?.plain && readCookie(reply.request, site.app.origin) !== undefined;
     const html = page
+      .replace(/<!--staff (.*?)-->/, hasSidebar ? '$1' : '')
       .replace('lang="en"', () => `lang="${model.purpose.locale}"`)
       .replace(/<title>.*<\/title>/, () => headTags(model.purpose.name ?? 'Ninefold', head));
     const headers = {

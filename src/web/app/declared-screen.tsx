@@ -1,5 +1,5 @@
 import { ExternalLink } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Application, EntityView } from '../../core/api/application.ts';
 import { byKind } from '../../core/kinds.ts';
 import { findNamed } from '../../core/model/model.ts';
@@ -8,19 +8,20 @@ import { useAsking } from '../api/live.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 import { t } from '../messages/catalogue.ts';
 import { useApplication } from '../model/application.ts';
+import { onDemand } from '../ui/on-demand.tsx';
 import { OwnModule } from '../ui/own-module.tsx';
 import { Page, useDocumentTitle } from '../ui/page.tsx';
 import { Loading, Notice, Pending } from '../ui/states.tsx';
 import { Missing } from './missing.tsx';
 import { isMissing, type Place } from './place.ts';
 
-export const TableScreen = lazy(() => import('./table-screen.tsx'));
-export const RecordScreen = lazy(() => import('./record-screen.tsx'));
-export const CreatePage = lazy(() => import('../record/create-page.tsx'));
-const BoardPage = lazy(() => import('../board/board-page.tsx'));
-const CardsPage = lazy(() => import('../cards/cards-page.tsx'));
-const CalendarPage = lazy(() => import('../calendar/calendar-page.tsx'));
-const DashboardPage = lazy(() => import('../dashboard/dashboard-page.tsx'));
+export const TableScreen = onDemand(() => import('./table-screen.tsx'));
+export const RecordScreen = onDemand(() => import('./record-screen.tsx'));
+export const CreatePage = onDemand(() => import('../record/create-page.tsx'));
+const BoardPage = onDemand(() => import('../board/board-page.tsx'));
+const CardsPage = onDemand(() => import('../cards/cards-page.tsx'));
+const CalendarPage = onDemand(() => import('../calendar/calendar-page.tsx'));
+const DashboardPage = onDemand(() => import('../dashboard/dashboard-page.tsx'));
 
 export function withEntity(
   { entities }: Application,

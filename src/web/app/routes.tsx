@@ -1,4 +1,4 @@
-import { lazy, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
 import { LINK_PAGE } from '../../core/access/links.ts';
 import type { Application } from '../../core/api/application.ts';
@@ -6,6 +6,7 @@ import { findNamed } from '../../core/model/model.ts';
 import { isAdministrator, mayImport, useApplication } from '../model/application.ts';
 import { isFramed } from '../navigation/frame.ts';
 import { pathAfterSignIn } from '../navigation/paths.ts';
+import { onDemand } from '../ui/on-demand.tsx';
 import {
   CreatePage,
   DeclaredScreen,
@@ -18,26 +19,26 @@ import { Missing } from './missing.tsx';
 import type { Place } from './place.ts';
 import { SignInScreen } from './sign-in-screen.tsx';
 
-const HomePage = lazy(() => import('../home/home-page.tsx'));
-const InboxPage = lazy(() => import('../inbox/inbox-page.tsx'));
-const EditPage = lazy(() => import('../record/edit-page.tsx'));
-const DeliveriesPage = lazy(() => import('../admin/deliveries-page.tsx'));
-const ArrivalsPage = lazy(() => import('../admin/arrivals-page.tsx'));
-const TimersPage = lazy(() => import('../admin/timers-page.tsx'));
-const ImportPage = lazy(() => import('../transfer/import-page.tsx'));
-const TokenPage = lazy(() => import('../auth/token-page.tsx'));
-const MailLinkPage = lazy(() => import('../auth/mail-link-page.tsx'));
-const SignUpPage = lazy(() => import('../auth/sign-up-page.tsx'));
-const SecondFactorPage = lazy(() => import('../auth/second-factor-page.tsx'));
-const AccountPage = lazy(() => import('../auth/account-page.tsx'));
-const SecurityPage = lazy(() => import('../admin/security-page.tsx'));
-const SettingsPage = lazy(() => import('../settings/settings-page.tsx'));
-const AuditPage = lazy(() => import('../admin/audit-page.tsx'));
-const CallsPage = lazy(() => import('../dev/calls-page.tsx'));
-const HandbookPage = lazy(() => import('../handbook/handbook-page.tsx'));
-const DataPage = lazy(() => import('../dev/data-page.tsx'));
-const DocumentsPage = lazy(() => import('../dev/documents-page.tsx'));
-const PointsPage = lazy(() => import('../dev/points-page.tsx'));
+const HomePage = onDemand(() => import('../home/home-page.tsx'));
+const InboxPage = onDemand(() => import('../inbox/inbox-page.tsx'));
+const EditPage = onDemand(() => import('../record/edit-page.tsx'));
+const DeliveriesPage = onDemand(() => import('../admin/deliveries-page.tsx'));
+const ArrivalsPage = onDemand(() => import('../admin/arrivals-page.tsx'));
+const TimersPage = onDemand(() => import('../admin/timers-page.tsx'));
+const ImportPage = onDemand(() => import('../transfer/import-page.tsx'));
+const TokenPage = onDemand(() => import('../auth/token-page.tsx'));
+const MailLinkPage = onDemand(() => import('../auth/mail-link-page.tsx'));
+const SignUpPage = onDemand(() => import('../auth/sign-up-page.tsx'));
+const SecondFactorPage = onDemand(() => import('../auth/second-factor-page.tsx'));
+const AccountPage = onDemand(() => import('../auth/account-page.tsx'));
+const SecurityPage = onDemand(() => import('../admin/security-page.tsx'));
+const SettingsPage = onDemand(() => import('../settings/settings-page.tsx'));
+const AuditPage = onDemand(() => import('../admin/audit-page.tsx'));
+const CallsPage = onDemand(() => import('../dev/calls-page.tsx'));
+const HandbookPage = onDemand(() => import('../handbook/handbook-page.tsx'));
+const DataPage = onDemand(() => import('../dev/data-page.tsx'));
+const DocumentsPage = onDemand(() => import('../dev/documents-page.tsx'));
+const PointsPage = onDemand(() => import('../dev/points-page.tsx'));
 
 function startPage({ dev, me }: Application): ReactNode {
   const hasEntities = dev?.points.some((point) => point.number === 3 && point.specified);

@@ -1,15 +1,16 @@
 import { CalendarDays } from 'lucide-react';
-import { lazy, Suspense, useState } from 'react';
+import { useState } from 'react';
 import { isNumeric } from '../../core/fields/traits.ts';
 import { zoneToName } from '../format/dates.ts';
 import { withLatinDigits } from '../format/numbers.ts';
 import { isEmpty, isUnparsed } from '../format/values.ts';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import type { ControlProps } from './control.ts';
 import type { Typing, Widget } from './widget.ts';
 
-const DatePicker = lazy(() => import('../ui/date-picker.tsx'));
+const DatePicker = onDemand(() => import('../ui/date-picker.tsx'), null);
 
 /** The input of a widget whose values are typed as text and then parsed. */
 export function typedWidget(
@@ -61,17 +62,16 @@ export function TypedInput({
           onClick={() => setPicking(true)}
         />
       )}
-      <Suspense>
-        {isPicking && (
-          <DatePicker
-            label={field.label}
-            withTime={withTime}
-            value={parsed}
-            onChange={onChange}
-            onClose={() => setPicking(false)}
-          />
-        )}
-      </Suspense>
+
+      {isPicking && (
+        <DatePicker
+          label={field.label}
+          withTime={withTime}
+          value={parsed}
+          onChange={onChange}
+          onClose={() => setPicking(false)}
+        />
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { Pencil } from 'lucide-react';
-import { type KeyboardEvent, lazy, type MouseEvent, Suspense, useRef } from 'react';
+import { type KeyboardEvent, type MouseEvent, useRef } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import type { FieldView } from '../../core/api/application.ts';
@@ -10,9 +10,10 @@ import { t } from '../messages/catalogue.ts';
 import { type RecordProps, useApplication } from '../model/application.ts';
 import { recordPath } from '../navigation/record-paths.ts';
 import { Button } from '../ui/button.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { isEditableAlone } from './layout.ts';
 
-const CellEditor = lazy(() => import('./cell-editor.tsx'));
+const CellEditor = onDemand(() => import('./cell-editor.tsx'), null);
 
 export interface Picking {
   picked: ReadonlySet<string>;
@@ -100,9 +101,8 @@ function Cell({ entity, record, field, href, isLead, editing }: CellProps) {
           onClick={edit}
         />
       )}
-      <Suspense>
-        {isEdited && <CellEditor entity={entity} record={record} field={field} onClose={close} />}
-      </Suspense>
+
+      {isEdited && <CellEditor entity={entity} record={record} field={field} onClose={close} />}
     </td>
   );
 }

@@ -1,5 +1,5 @@
 import { CloudOff } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useEffect, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, Suspense, useEffect, useLayoutEffect, useRef } from 'react';
 import { useLocation } from 'wouter';
 import type { Screen } from '../../core/model/screen.ts';
 import { useLiveUpdates } from '../api/live.ts';
@@ -8,12 +8,13 @@ import { useApplication } from '../model/application.ts';
 import { isFramed } from '../navigation/frame.ts';
 import { Button } from '../ui/button.tsx';
 import { ErrorBoundary } from '../ui/error-boundary.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { Loading } from '../ui/states.tsx';
 import { forgetFailure } from '../ui/toasts.tsx';
 import { applyBrand } from './theme.ts';
 import { TopBar } from './top-bar.tsx';
 
-const Navigation = lazy(() => import('./navigation.tsx'));
+export const Navigation = onDemand(() => import('./navigation.tsx'), <div className="sidebar" />);
 
 interface ShellProps {
   expired: boolean;
@@ -54,9 +55,7 @@ export function Shell({ expired, screen, children }: ShellProps) {
         {t.shell.skip}
       </Button>
       <ErrorBoundary>
-        <Suspense fallback={<div className="sidebar" />}>
-          {hasSidebar ? <Navigation /> : !isFramed() && <TopBar screen={screen} />}
-        </Suspense>
+        {hasSidebar ? <Navigation /> : !isFramed() && <TopBar screen={screen} />}
       </ErrorBoundary>
       <main ref={main} tabIndex={-1}>
         <div role="status">

@@ -1,5 +1,5 @@
 import { Pencil, Trash2, X } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { EntityView } from '../../core/api/application.ts';
 import type { RecordView } from '../../core/api/records.ts';
 import { useChangeRecord } from '../api/writes.ts';
@@ -7,10 +7,11 @@ import { DocumentButtons } from '../list/document-buttons.tsx';
 import { isEditableAlone } from '../list/layout.ts';
 import { t } from '../messages/catalogue.ts';
 import { Button } from '../ui/button.tsx';
+import { onDemand } from '../ui/on-demand.tsx';
 import { Menu } from '../ui/popover.tsx';
 import type { BulkAction } from './bulk-dialog.tsx';
 
-const BulkDialog = lazy(() => import('./bulk-dialog.tsx'));
+const BulkDialog = onDemand(() => import('./bulk-dialog.tsx'), null);
 
 interface BulkBarProps {
   entity: EntityView;
@@ -76,17 +77,16 @@ export function BulkBar({ entity, records, elsewhere, onKeep, children }: BulkBa
           <Button look="quiet" icon={X} label={t.bulk.clear} onClick={() => onKeep([])} />
         </section>
       )}
-      <Suspense>
-        {job && (
-          <BulkDialog
-            entity={entity}
-            {...job}
-            changeRecord={changeRecord}
-            onClose={() => setJob(null)}
-            onFinished={onKeep}
-          />
-        )}
-      </Suspense>
+
+      {job && (
+        <BulkDialog
+          entity={entity}
+          {...job}
+          changeRecord={changeRecord}
+          onClose={() => setJob(null)}
+          onFinished={onKeep}
+        />
+      )}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { lazy, Suspense, useState } from 'react';
+import { useState } from 'react';
 import { Link } from 'wouter';
 import type { Reference } from '../../core/api/records.ts';
 import { listRequest, useRead } from '../api/queries.ts';
@@ -11,8 +11,12 @@ import { canBrowse, pageSize, useApplication, useEntity } from '../model/applica
 import { recordPath } from '../navigation/record-paths.ts';
 import { Avatar } from '../ui/badges.tsx';
 import { useDebounced } from '../ui/hooks.ts';
+import { onDemand } from '../ui/on-demand.tsx';
 
-const ReferencePicker = lazy(() => import('../fields/reference-picker.tsx'));
+const ReferencePicker = onDemand(
+  () => import('../fields/reference-picker.tsx'),
+  <div className="input-group coming" />,
+);
 
 function ReferenceLink(props: { to?: string; reference: Reference; plain?: boolean }) {
   const { to = '', reference, plain } = props;
@@ -68,11 +72,7 @@ function ReferenceChecklist(props: FilterInputProps) {
 }
 
 export const ref: Widget = {
-  Input: (props) => (
-    <Suspense fallback={<div className="input-group coming" />}>
-      <ReferencePicker {...props} />
-    </Suspense>
-  ),
+  Input: ReferencePicker,
   Display: ReferenceLinks,
   filter: { operators: ['is', 'not'], Input: ReferenceChecklist },
   isSelfExplaining: true,
