@@ -1,5 +1,5 @@
 import { byKind } from '../../core/kinds.ts';
-import type { Document } from '../../core/model/document.ts';
+import { type Document, typstTemplateOf } from '../../core/model/document.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { code } from '../words.ts';
 import { bodyOf } from './calls.ts';
@@ -30,8 +30,6 @@ const keysOf = (document: Document): Record<string, unknown> => ({
   ...ownKeys(document),
 });
 
-const templateOf = (document: Document) => ('template' in document ? document.template : undefined);
-
 export async function* documentChanges(
   comparison: Comparison,
   entity: Kept<Entity>,
@@ -47,7 +45,7 @@ export async function* documentChanges(
       ...wordingOf(pair),
       ...Object.fromEntries(keys.map((key) => [key, [before[key], after[key]]])),
     });
-    const [old, next] = [templateOf(pair.from), templateOf(pair.to)];
+    const [old, next] = [typstTemplateOf(pair.from), typstTemplateOf(pair.to)];
     if (old?.path === next?.path && JSON.stringify(old) !== JSON.stringify(next))
       yield { kind: 'changed', message: `The template of ${subject} changes.` };
   }

@@ -1,7 +1,7 @@
 import type { Expression, Template } from '../expression/tree.ts';
 import { byKind } from '../kinds.ts';
 import type { Payload } from './call.ts';
-import type { Named } from './model.ts';
+import { findNamed, type Model, type Named } from './model.ts';
 
 /** A file that is made from a record. Scope: `record`, `now`, `today`. */
 export type Document = PdfDocument | CalendarDocument;
@@ -54,6 +54,12 @@ export const DOCUMENT_FORMATS = {
   pdf: { extension: '.pdf', type: 'application/pdf', name: 'PDF' },
   calendar: { extension: '.ics', type: 'text/calendar; charset=utf-8', name: 'iCalendar' },
 } as const satisfies Record<Document['kind'], object>;
+
+export const findDocument = ({ entities }: Model, entity: string, name: string) =>
+  findNamed(findNamed(entities, entity)?.documents ?? [], name);
+
+export const typstTemplateOf = (document?: Document) =>
+  document?.kind === 'pdf' ? document.template : undefined;
 
 export const expressionsIn = (template: Template = []) =>
   template.filter((part) => typeof part !== 'string');

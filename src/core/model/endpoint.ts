@@ -26,6 +26,9 @@ export interface Verification {
 export const effectsEndpoints = ({ endpoints = [] }: Pick<Model, 'endpoints'>) =>
   endpoints.filter((endpoint): endpoint is EffectsEndpoint => 'effects' in endpoint);
 
+export const effectsEndpointAt = (model: Model, route: string) =>
+  effectsEndpoints(model).find((endpoint) => endpoint.route === route);
+
 /** Every effect of the specification: those of transitions, of plain writes and of endpoints. */
 export const effectsIn = (model: Model): Effect[] => [
   ...model.entities.flatMap(({ lifecycle }) => allEffects(lifecycle)),

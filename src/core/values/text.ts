@@ -69,3 +69,8 @@ export function searchWords(text: string): string[] {
     word.length > LONGEST_WORD ? [...word].slice(0, LONGEST_WORD).join('') : word;
   return [...new Set(words.map(shortened))];
 }
+
+/** Text for HTML or XML: each of `signs` becomes a character reference. */
+export function escapeMarkup(text: string, signs = /[&<>"]/g): string {
+  return text.replace(signs, (sign) => `&#${sign.charCodeAt(0)};`);
+}

@@ -10,7 +10,7 @@ import { documentsTable } from '../../store/tables/documents.ts';
 import { readableFields } from '../access/row-access.ts';
 import { type Context, notFound } from '../context.ts';
 import { readableIds } from '../read/get.ts';
-import { type ListRequest, listRecords } from '../read/list.ts';
+import { eachRecord, type ListRequest } from '../read/list.ts';
 import type { FixedDocument } from './fixed.ts';
 import { cleanFileName, fixLive } from './live.ts';
 import { readsAll } from './uses.ts';
@@ -112,14 +112,4 @@ export async function documentsOf(
   const { kind } = document;
   const fileName = cleanFileName(entity.plural) + DOCUMENT_FORMATS[kind].extension;
   return { kind, fileName, documents };
-}
-
-/** The records of a list, page after page. */
-export async function* eachRecord(context: Context, entity: Entity, request: ListRequest) {
-  const limit = context.app.model.limits.MAX_PAGE_SIZE;
-  for (let after: string | null | undefined; after !== null; ) {
-    const page = await listRecords(context, entity, { ...request, limit, after });
-    yield* page.items;
-    after = page.next;
-  }
 }

@@ -1,10 +1,11 @@
 import { refusal } from '../../core/errors.ts';
+import { recordPath } from '../../core/expression/evaluate.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import { findNamed, getNamed } from '../../core/model/model.ts';
 import type { Context } from '../context.ts';
+import { eachRecord } from '../read/list.ts';
 import { openScreen } from '../screens/open.ts';
 import { findScreen } from '../screens/parameters.ts';
-import { eachRecord } from './fix.ts';
 import { type CalendarEvent, eventUid } from './fixed.ts';
 
 const DAYS_BACK = 90;
@@ -46,7 +47,7 @@ export async function eventsOfScreen(context: Context, route: string) {
       start,
       end,
       summary: record._title,
-      url: `${origin}/_/records/${entity.name}/${record.id}`,
+      url: origin + recordPath(entity.name, record.id),
     });
     if (events.length === MOST_EVENTS) break;
   }

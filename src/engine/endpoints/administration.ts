@@ -1,16 +1,13 @@
 import type { Arrival, ArrivalOutcome } from '../../core/api/arrivals.ts';
 import type { Paged } from '../../core/api/records.ts';
 import { refusal } from '../../core/errors.ts';
-import { effectsEndpoints } from '../../core/model/endpoint.ts';
+import { effectsEndpointAt } from '../../core/model/endpoint.ts';
 import { type ArrivalRow, arrivalsTable } from '../../store/tables/arrivals.ts';
 import type { App, Context } from '../context.ts';
 import { type PageRequest, pageOf, pageSize } from '../read/paging.ts';
 import { type KeyedRequest, once } from '../write/idempotency.ts';
 import { inWrite } from '../write/write.ts';
 import { runEndpoint } from './receive.ts';
-
-const endpointOf = ({ model }: App, row: ArrivalRow) =>
-  effectsEndpoints(model).find(({ route }) => route === row.route);
 
 function describe(app: App, row: ArrivalRow): Arrival {
   const { id, route, at, once: key, outcome, reason, body } = row;
@@ -21,7 +18,7 @@ function describe(app: App, row: ArrivalRow): Arrival {
     key,
     outcome,
     reason,
-    retryable: body !== null && endpointOf(app, row) !== undefined,
+    retryable: body !== null && effectsEndpointAt(app.model, row.route) !== undefined,
   };
 }
 
@@ -49,7 +46,7 @@ export function retryArrival(app: App, id: string, keyed?: KeyedRequest): Promis
     const row = await arrivalsTable.byId(transaction, id);
     if (!row) throw refusal('NOT_FOUND', (m) => m.deliveries.noSuchArrival);
     await once(writing, keyed, async () => {
-      const endpoint = endpointOf(app, row);
+      const endpoint = effectsEndpointAt(app.model, row.route);
       if (!endpoint || row.body === null)
         throw refusal('WRONG_STATE', (m) => m.deliveries.arrivalSettled);
       const { refused: _, ...result } = await runEndpoint(writing, endpoint, row.body);

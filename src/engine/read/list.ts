@@ -96,3 +96,13 @@ export async function listRecords(
     ? { ...list, count: Number((await query.run(context, countSql))[0]?.[0]) }
     : list;
 }
+
+/** The records of a list, page after page. */
+export async function* eachRecord(context: Context, entity: Entity, request: ListRequest) {
+  const limit = context.app.model.limits.MAX_PAGE_SIZE;
+  for (let after: string | null | undefined; after !== null; ) {
+    const page = await listRecords(context, entity, { ...request, limit, after });
+    yield* page.items;
+    after = page.next;
+  }
+}

@@ -1,6 +1,6 @@
 import { type Actor, narrowedTo } from '../../core/access/actor.ts';
 import { Refusal } from '../../core/errors.ts';
-import { type EffectsEndpoint, effectsEndpoints } from '../../core/model/endpoint.ts';
+import { type EffectsEndpoint, effectsEndpointAt } from '../../core/model/endpoint.ts';
 import { clientFor } from '../../engine/client.ts';
 import { addComment } from '../../engine/comments.ts';
 import { editConstants } from '../../engine/constants/edit.ts';
@@ -50,9 +50,7 @@ export async function send(
   request: Refusable,
 ): Promise<Mismatch[]> {
   if (request.kind === 'receive') {
-    const endpoint = effectsEndpoints(simulation.app.model).find(
-      ({ route }) => route === request.route,
-    );
+    const endpoint = effectsEndpointAt(simulation.app.model, request.route);
     await receive(simulation.app, endpoint as EffectsEndpoint, simulation.json(request.body) ?? '');
     return [];
   }

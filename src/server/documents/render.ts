@@ -1,16 +1,12 @@
 import { refusal } from '../../core/errors.ts';
 import type { OfKind } from '../../core/kinds.ts';
-import { DOCUMENT_FORMATS, type TypstTemplate } from '../../core/model/document.ts';
-import { findNamed } from '../../core/model/model.ts';
+import { DOCUMENT_FORMATS, findDocument, typstTemplateOf } from '../../core/model/document.ts';
+import { timeText } from '../../core/values/time.ts';
 import type { Batch } from '../../engine/documents/fix.ts';
 import type { FixedDocument } from '../../engine/documents/fixed.ts';
 import { transact } from '../../engine/revision.ts';
 import type { Caller } from '../../store/database.ts';
-import {
-  type DocumentKey,
-  type DocumentRow,
-  documentsTable,
-} from '../../store/tables/documents.ts';
+import { type DocumentKey, documentsTable } from '../../store/tables/documents.ts';
 import type { Site } from '../site.ts';
 import { calendarFile } from './calendar.ts';
 import { isTemplateFault, layoutJob, mergeJob, requirePdf } from './pdf.ts';
@@ -43,11 +39,6 @@ async function renderAnew(where: Where, fixed: FixedDocument): Promise<Pdf> {
   return { bytes: calendarFile([fixed.event]), pages: 0 };
 }
 
-function presentTemplate({ app }: Where, { entity, name }: DocumentRow): TypstTemplate | undefined {
-  const document = findNamed(findNamed(app.model.entities, entity)?.documents ?? [], name);
-  return document?.kind === 'pdf' ? document.template : undefined;
-}
-
 /** A kept document's file, which is rendered and stored if that is still to do. Undefined if it is gone. */
 export async function keptFile(where: Where, key: DocumentKey): Promise<Pdf | undefined> {
   const row = await documentsTable.byKey(where.app.database, key);
@@ -57,7 +48,8 @@ export async function keptFile(where: Where, key: DocumentKey): Promise<Pdf | un
   const file = await renderAnew(where, fixed).catch((error) => {
     // A template that fails on these values always will. Only a mended one can give the document.
     if (fixed.kind !== 'pdf' || !isTemplateFault(error)) throw error;
-    return layOut(where, [{ ...fixed, template: presentTemplate(where, row) }]);
+    const template = typstTemplateOf(findDocument(where.app.model, row.entity, row.name));
+    return layOut(where, [{ ...fixed, template }]);
   });
   const values = JSON.stringify({ ...fixed, template: undefined });
   await transact(where.app, (transaction) =>
@@ -108,7 +100,7 @@ async function pdfOfAll(where: Where, documents: FixedPdf[]): Promise<Uint8Array
   }
   if (!parts[0]) throw refusal('NOT_FOUND', (m) => m.documents.noRecords);
   if (parts.length === 1) return parts[0].bytes;
-  const job = mergeJob(parts, new Date(where.app.clock()).toISOString());
+  const job = mergeJob(parts, timeText(where.app.clock()));
   return requirePdf(await typesetterFor(where.folder).run(job, where.caller)).bytes;
 }
 

@@ -104,10 +104,13 @@ async function passSecondStep(
   return result;
 }
 
+const rolesOpenToAll = ({ model }: App) =>
+  model.roles.filter(({ signUp }) => signUp && !signUp.domains);
+
 /** Whoever has more than anybody could sign up for keeps the address that they were trusted for. */
 async function changeAddress(writing: WriteContext, person: Person, email: string): Promise<void> {
   const { app, transaction, now } = writing;
-  const open = app.model.roles.filter(({ signUp }) => signUp && !signUp.domains);
+  const open = rolesOpenToAll(app);
   const isOpen = (name: string) =>
     findNamed(open, name) ?? open.some(({ includes }) => includes.includes(name));
   if (!person.roles.every(isOpen) || (await isLinked(transaction, person.id)))
@@ -133,9 +136,7 @@ export function accountsFor(
       requireTexts({ password });
       await takeFromVisitorWrites(call);
       const [app, hash] = [current(), await hashPassword(password)];
-      const open = app.model.roles
-        .filter(({ signUp }) => signUp && !signUp.domains)
-        .map((it) => it.name);
+      const open = rolesOpenToAll(app).map((it) => it.name);
       if (open.length === 0)
         throw invalid([fault('NOT_AN_OPTION', 'email', (m) => m.accounts.signUpClosed)]);
       const admission = await inWrite(app, 'visitor', async (writing) => {

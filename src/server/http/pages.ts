@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { Refusal, refusal } from '../../core/errors.ts';
 import { screenAt } from '../../core/model/routes.ts';
+import { escapeMarkup } from '../../core/values/text.ts';
 import { contextOf } from '../../engine/context.ts';
 import { requireCurrent } from '../../engine/revision.ts';
 import { screensSeenBy } from '../../engine/screens/describe.ts';
@@ -15,8 +16,6 @@ import { pagePolicy } from './guards.ts';
 import { takeFromLimit } from './rate-limit.ts';
 
 const LONGEST_DESCRIPTION = 300;
-
-const escaped = (text: string) => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** What a visitor reads of the page, whoever asks. If that cannot be had, the page is served without. */
 async function publicHead({ app }: Site, reply: FastifyReply, path: string) {
@@ -37,14 +36,14 @@ async function publicHead({ app }: Site, reply: FastifyReply, path: string) {
 }
 
 function headTags(name: string, head?: { title: string; description?: string }): string {
-  if (!head) return `<title>${escaped(name)}</title>`;
+  if (!head) return `<title>${escapeMarkup(name)}</title>`;
   const description = [...(head.description ?? '').replace(/\s+/g, ' ').trim()]
     .slice(0, LONGEST_DESCRIPTION)
     .join('');
   const meta = (key: string, content: string) =>
-    content && `<meta ${key} content="${escaped(content)}" />`;
+    content && `<meta ${key} content="${escapeMarkup(content)}" />`;
   return [
-    `<title>${escaped(`${head.title} · ${name}`)}</title>`,
+    `<title>${escapeMarkup(`${head.title} · ${name}`)}</title>`,
     meta('name="description"', description),
     meta('property="og:title"', head.title),
     meta('property="og:description"', description),

@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { findNamed } from '../../core/model/model.ts';
+import { findDocument, typstTemplateOf } from '../../core/model/document.ts';
 import type { DeliveryRow, MailPayload } from '../../engine/calls/delivery.ts';
 import { storedFile } from '../../engine/files/storage.ts';
 import { documentsTable } from '../../store/tables/documents.ts';
@@ -23,11 +23,7 @@ async function opened({ app, folder }: Site, delivery: DeliveryRow, part: Part) 
     return found && { ...found.file, read: () => buffer(found.content) };
   }
   const { renderDocument } = await import('../documents/render.ts');
-  const declared = findNamed(
-    findNamed(app.model.entities, delivery.entity ?? '')?.documents ?? [],
-    part.document,
-  );
-  const template = declared?.kind === 'pdf' ? declared.template : undefined;
+  const template = typstTemplateOf(findDocument(app.model, delivery.entity ?? '', part.document));
   // A record that has been deleted since took its kept file along, but the mail has the values.
   const { kept } = part.fixed;
   const isGone = kept && !(await documentsTable.byKey(app.database, kept));

@@ -1,5 +1,6 @@
 import { brandColor } from '../../core/model/brand.ts';
 import type { Purpose } from '../../core/model/model.ts';
+import { escapeMarkup } from '../../core/values/text.ts';
 
 /** One notification, or a whole mail of the product's own. */
 export interface Section {
@@ -8,7 +9,7 @@ export interface Section {
   action?: { label: string; url: string };
 }
 
-const escaped = (text: string) => text.replace(/[&<>"']/g, (it) => `&#${it.charCodeAt(0)};`);
+const escaped = (text: string) => escapeMarkup(text, /[&<>"']/g);
 
 /** Only addresses in the application itself become links. All else that people wrote stays text. */
 function paragraphOf(text: string, origin: string): string {

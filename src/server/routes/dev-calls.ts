@@ -2,7 +2,7 @@ import type { DevCall } from '../../core/api/deliveries.ts';
 import type { DEV_ROUTES } from '../../core/api/routes/dev.ts';
 import { messageOf, Refusal, refusal } from '../../core/errors.ts';
 import { BoundedCache } from '../../core/memo.ts';
-import { effectsEndpoints } from '../../core/model/endpoint.ts';
+import { effectsEndpointAt } from '../../core/model/endpoint.ts';
 import { writeJson } from '../../core/values/json.ts';
 import { timeText } from '../../core/values/time.ts';
 import type { Value } from '../../core/values/value.ts';
@@ -139,7 +139,7 @@ export const DEV_CALL_HANDLERS: Handlers<Pick<typeof DEV_ROUTES, Keys>> = {
     return file.bytes;
   },
   async 'POST /api/dev/receive'({ app }, { body }) {
-    const endpoint = effectsEndpoints(app.model).find(({ route }) => route === body.route);
+    const endpoint = effectsEndpointAt(app.model, body.route);
     if (!endpoint) throw refusal('NOT_FOUND', (m) => m.requests.nothingHere);
     return { outcome: await receive(app, endpoint, body.body) };
   },

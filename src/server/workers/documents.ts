@@ -1,4 +1,5 @@
 import { Refusal } from '../../core/errors.ts';
+import { timeText } from '../../core/values/time.ts';
 import { transact } from '../../engine/revision.ts';
 import { documentsTable } from '../../store/tables/documents.ts';
 import { logError } from '../log.ts';
@@ -11,11 +12,11 @@ const LONGEST_PAUSE_MS = 3_600_000;
 /** Renders one kept document that is due. Says how soon to look for the next. */
 export async function renderDue(site: Pick<Site, 'app' | 'folder'>): Promise<number> {
   const { app } = site;
-  const due = await documentsTable.nextDue(app.database, new Date(app.clock()).toISOString());
+  const due = await documentsTable.nextDue(app.database, timeText(app.clock()));
   if (!due) return Infinity;
   // The retry is set first. It then also follows a crash, and other processes leave this one alone.
   const pause = Math.min(FIRST_PAUSE_MS * 2 ** Number(due.attempts), LONGEST_PAUSE_MS);
-  const retryAt = new Date(app.clock() + pause).toISOString();
+  const retryAt = timeText(app.clock() + pause);
   await transact(app, (transaction) => documentsTable.postpone(transaction, due, retryAt));
   const { keptFile } = await import('../documents/render.ts');
   await keptFile(site, due).catch((error) => {

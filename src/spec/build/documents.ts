@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { Expression } from '../../core/expression/tree.ts';
 import { describeType, recordType, TEXT } from '../../core/expression/types.ts';
 import type { Document, TypstTemplate } from '../../core/model/document.ts';
@@ -13,6 +12,7 @@ import { type Context, namedFrom, refuseKeys, resolve, type Scope, scopeOf } fro
 import { asShown, captionsOf } from './document-values.ts';
 import type { EntityOutline } from './entity-outline.ts';
 import { FAULTY, templateOf } from './expressions.ts';
+import { leavesFolder, normalPath } from './own-files.ts';
 import { payloadOf } from './payload.ts';
 import { expressionAfterEquals, isExpression, valueFrom } from './values.ts';
 
@@ -80,8 +80,8 @@ function typstTemplate(
   { value, span }: Scalar,
   readTemplate: ReadTemplate,
 ): TypstTemplate | undefined {
-  const path = posix.normalize(value.replaceAll('\\', '/'));
-  if (/^(\/|\.\.\/|[a-z]+:)/i.test(path) || !path.endsWith('.typ')) {
+  const path = normalPath(value);
+  if (leavesFolder(path) || !path.endsWith('.typ')) {
     const message = "`template` takes a .typ file inside the application's folder.";
     return reporter.error(span, 'invalid-value', message);
   }

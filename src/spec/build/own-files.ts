@@ -12,15 +12,20 @@ const ENDINGS = {
   logo: Object.keys(LOGO_TYPES),
 };
 
+/** A written path with forward slashes and no needless steps. */
+export const normalPath = (written: string) => posix.normalize(written.replaceAll('\\', '/'));
+
+export const leavesFolder = (path: string) => /^(\/|\.\.\/|[a-z]+:)/i.test(path);
+
 /** The path of a file inside the application's folder. */
 export function ownFilePath(
   { reporter, hasFile }: Context,
   key: keyof typeof ENDINGS,
   { value, span }: Scalar,
 ): string {
-  const path = posix.normalize(value.replaceAll('\\', '/'));
+  const path = normalPath(value);
   const endings = ENDINGS[key].map((ending) => `.${ending}`);
-  if (/^(\/|\.\.\/|[a-z]+:)/i.test(path) || !endings.includes(posix.extname(path).toLowerCase())) {
+  if (leavesFolder(path) || !endings.includes(posix.extname(path).toLowerCase())) {
     const choice = `${endings.slice(0, -1).join(', ')} or ${endings.at(-1)}`;
     const message = `\`${key}\` takes a ${choice} file inside the application's folder.`;
     reporter.error(span, 'invalid-value', message);

@@ -4,6 +4,7 @@ import { refusal } from '../../core/errors.ts';
 import { traitsOf } from '../../core/fields/traits.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { DAY } from '../../core/values/duration.ts';
+import { escapeMarkup } from '../../core/values/text.ts';
 import { instantOf, wallClock } from '../../core/values/time.ts';
 import { MINUTES_PER_DAY, minutesOf } from '../../core/values/time-of-day.ts';
 import { columnLetters } from '../sheet/sheet.ts';
@@ -23,7 +24,7 @@ const STYLE = { header: 1, literal: 2, firstFormat: 3 };
 /** Before March 1900, spreadsheets disagree about dates. */
 const FIRST_SERIAL = 61;
 
-const entities = (text: string) => text.replace(/[&<>"\r]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+const entities = (text: string) => escapeMarkup(text, /[&<>"\r]/g);
 
 const formatOf = (field: Field) => traitsOf(field).workbookFormat?.(field) ?? 'General';
 const formatsOf = (columns: ExportColumn[]) => [

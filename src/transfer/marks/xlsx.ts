@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { ZipFile } from 'yazl';
+import { escapeMarkup } from '../../core/values/text.ts';
 import { Archive, type XmlHandlers } from '../sheet/archive.ts';
 import { columnLetters } from '../sheet/sheet.ts';
 import type { Table } from '../sheet/table.ts';
@@ -8,13 +9,11 @@ import { columnOf, LARGEST_MB } from '../sheet/xlsx.ts';
 // In a workbook the marks come after the last column, so that no formula has to move. The sheet's
 // XML is copied with one more cell in each marked row, and every other part as it is.
 
-const escaped = (text: string, signs: RegExp) =>
-  text.replace(signs, (sign) => `&#${sign.charCodeAt(0)};`);
-const asText = (text: string) => escaped(text, /[&<>\r]/g);
+const asText = (text: string) => escapeMarkup(text, /[&<>\r]/g);
 
 function startTag(tag: string, attributes: Record<string, string>): string {
   const written = Object.entries(attributes).map(
-    ([name, value]) => ` ${name}="${escaped(value, /[&<"\t\n\r]/g)}"`,
+    ([name, value]) => ` ${name}="${escapeMarkup(value, /[&<"\t\n\r]/g)}"`,
   );
   return `<${tag}${written.join('')}>`;
 }

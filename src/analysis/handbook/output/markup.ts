@@ -1,3 +1,5 @@
+import { escapeMarkup } from '../../../core/values/text.ts';
+
 type Attributes = Record<string, string | number | undefined>;
 
 /** Markup that is safe as it is. Any plain string is text, and gets escaped. */
@@ -7,9 +9,7 @@ export interface Markup {
 
 /** XML has no way to write most control characters. */
 const escaped = (text: string) =>
-  text
-    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`)
-    .replace(/[^\P{Cc}\t\n\r]|[\ufffe\uffff]/gu, '');
+  escapeMarkup(text).replace(/[^\P{Cc}\t\n\r]|[\ufffe\uffff]/gu, '');
 
 export function element(
   tag: string,
