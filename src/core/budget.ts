@@ -23,7 +23,7 @@ export const tooMuchWork = () => refusal('TOO_LARGE', (m) => m.limits.tooMuchWor
 
 export class Budget implements Meter {
   constructor(
-    private left = EVALUATION_STEPS,
+    public left = EVALUATION_STEPS,
     private readonly exceeded: () => Error = tooMuchWork,
   ) {}
 

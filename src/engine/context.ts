@@ -11,6 +11,7 @@ import type { Row, Value, Values } from '../core/values/value.ts';
 import type { Database, Reader } from '../store/database.ts';
 import type { Attempt, Question } from './calls/delivery.ts';
 import type { Told } from './calls/notify.ts';
+import type { StoredRows } from './roll-ups/stored-rows.ts';
 import type { Step, WriteContext } from './write/write-context.ts';
 
 /** A running application: a checked specification, and the database that holds its data. */
@@ -48,12 +49,13 @@ export interface RowChange {
   keys(): Set<string>;
 }
 
-/** The sums and counts that a transaction keeps up to date. See `roll-ups/roll-ups.ts`. */
+/** The records, sums and counts that a transaction keeps up to date. See `roll-ups/roll-ups.ts`. */
 export interface RollUps {
-  /** Whether `value` is right for this context, and likely to be quicker than one query. */
+  readonly rows: StoredRows;
+  /** Whether they hold for this context, and are likely to give an expression sooner than one query. */
   helpsWith(context: Context, root: Node, variables: Values, asActor: boolean): boolean;
-  /** The value of an expression over all data. Undefined if the database has to be asked instead. */
-  value(root: Node, variables: Values): Promise<Value | undefined>;
+  /** The result, over all data, of the search that ends with this node. */
+  search(last: Node, variables: Values): Promise<Value>;
   /** Makes a change by calling `store`. */
   change(change: RowChange, store: () => Promise<void>): Promise<void>;
 }

@@ -1,10 +1,13 @@
 import { descendants, type Node } from '../core/expression/tree.ts';
+import { memoize } from '../core/memo.ts';
 import { asList, type Value, type Values } from '../core/values/value.ts';
 
 // Rows that a specification writes out have no form in SQL. If they need data that is not at hand,
 // they are put together here, from the values of their lists and cells.
 
-export const buildsRows = (root: Node) => [...descendants(root)].some(({ kind }) => kind === 'row');
+export const buildsRows = memoize((root: Node) =>
+  [...descendants(root)].some(({ kind }) => kind === 'row'),
+);
 
 type ResolvePart = (node: Node, variables?: Values) => Promise<Value>;
 

@@ -1,17 +1,14 @@
-import { confirmedAddress, linkOf, personOf } from '../core/access/actor.ts';
-import { LINKED } from '../core/access/links.ts';
-import { Budget, metered } from '../core/budget.ts';
-import { evaluate } from '../core/expression/evaluate.ts';
-import type { Expression, Node } from '../core/expression/tree.ts';
+import { Budget } from '../core/budget.ts';
+import type { Expression } from '../core/expression/tree.ts';
 import type { Assignment } from '../core/model/lifecycle.ts';
 import type { Value, Values } from '../core/values/value.ts';
 import type { Context } from './context.ts';
-import { worldOf } from './query.ts';
 import { resolveByQuery } from './resolve-by-query.ts';
 import { buildsRows, resolveRows } from './resolve-rows.ts';
+import { Stepwise } from './roll-ups/stepwise.ts';
 
 /**
- * The value of an expression: in memory if all that it reads is at hand, else by one query.
+ * The value of an expression: in memory if all that it reads is at hand or soon fetched, else by one query.
  * It sees all data, or with `asActor`, beyond its variables only what the actor may read.
  */
 export async function resolve(
@@ -20,32 +17,20 @@ export async function resolve(
   variables: Values,
   asActor = false,
 ): Promise<Value> {
-  const person = personOf(context.actor);
-  const all = {
-    user: person
-      ? { id: person.id, name: person.name, email: confirmedAddress(person), roles: person.roles }
-      : null,
-    [LINKED]: linkOf(context.actor)?.id ?? null,
-    now: context.now,
-    today: context.today,
-    ...variables,
-  };
-  const { budget = new Budget() } = context;
-  const value = metered(budget, () =>
-    evaluate(expression.root, all, worldOf(context.app, context.constants, context.linkStamp)),
+  const { root } = expression;
+  const { rollUps, budget = new Budget() } = context;
+  const stepwise = new Stepwise(context, () =>
+    rollUps?.helpsWith(context, root, variables, asActor) ? rollUps : undefined,
   );
+  const outcome = stepwise.value(root, variables, budget);
+  const value = outcome instanceof Promise ? await outcome : outcome;
   if (value !== undefined) return value;
-  if (buildsRows(expression.root)) {
-    const part = (root: Node, more?: Values) =>
-      resolve({ ...context, budget }, { source: '', root }, { ...variables, ...more }, asActor);
-    return resolveRows(expression.root, part);
-  }
-  const { rollUps } = context;
-  if (rollUps?.helpsWith(context, expression.root, all, asActor)) {
-    const maintained = await rollUps.value(expression.root, all);
-    if (maintained !== undefined) return maintained;
-  }
-  return resolveByQuery({ ...context, budget }, expression.root, all, asActor);
+  const metered = { ...context, budget };
+  if (!buildsRows(root))
+    return resolveByQuery(metered, root, stepwise.withGlobals(variables), asActor);
+  return resolveRows(root, (part, more) =>
+    resolve(metered, { source: '', root: part }, { ...variables, ...more }, asActor),
+  );
 }
 
 /** Whether a condition is true. An absent condition counts as true. */

@@ -1,5 +1,5 @@
 import { refusal } from '../core/errors.ts';
-import { BoundedCache, memoize } from '../core/memo.ts';
+import { memoize } from '../core/memo.ts';
 import type { Dialect } from './dialect.ts';
 import type { RateCount } from './rate-counter.ts';
 import type { FirstRows } from './row-collector.ts';
@@ -42,6 +42,35 @@ export interface Connection {
   rows<Shape>(sql: string, parameters?: readonly Parameter[]): Promise<Shape[]>;
   /** Gives the number of rows changed. */
   run(sql: string, parameters?: readonly Parameter[]): Promise<number>;
+  /** Present in a transaction whose statements need not wait for the answers to earlier ones. */
+  readonly pipeline?: Pipeline;
+}
+
+export interface Pipeline {
+  /** May return before the statement has run. Its error is then thrown by a later one, or by `settle`. */
+  send(sql: string, parameters: readonly Parameter[]): Promise<unknown>;
+  /** Waits for all that was sent. */
+  settle(): Promise<unknown>;
+}
+
+/** Runs a statement whose result nobody needs. If it fails, so does its savepoint or transaction. */
+export const send = (
+  transaction: Connection,
+  sql: string,
+  parameters: readonly Parameter[] = [],
+) =>
+  transaction.pipeline
+    ? transaction.pipeline.send(sql, parameters)
+    : transaction.run(sql, parameters);
+
+/** Makes reads that do not depend on each other, in one round trip where that is possible. */
+export async function readEach<Item>(
+  reader: Reader,
+  items: Item[],
+  read: (item: Item) => Promise<unknown>,
+): Promise<void> {
+  if (reader.pipeline) await Promise.all(items.map(read));
+  else for (const item of items) await read(item);
 }
 
 /**
@@ -110,7 +139,8 @@ export async function withSavepoint<Result>(
   let result: Result;
   try {
     open.push(restores);
-    result = await work();
+    const { pipeline } = transaction;
+    result = await (pipeline ? work().finally(() => pipeline.settle()) : work());
   } catch (error) {
     open.pop();
     // If the whole transaction is lost, the first error is the one that says why.
@@ -119,32 +149,6 @@ export async function withSavepoint<Result>(
   }
   open.pop();
   if (keep) for (const [subject, restore] of restores) onRollback(transaction, subject, restore);
-  await (keep ? transaction.run('RELEASE SAVEPOINT part') : undo());
+  await (keep ? send(transaction, 'RELEASE SAVEPOINT part') : undo());
   return result;
-}
-
-const insertions = new BoundedCache<string, string>(1000);
-
-export function insertRow(
-  transaction: Connection,
-  table: string,
-  row: Record<string, Parameter>,
-): Promise<number> {
-  const columns = Object.keys(row);
-  const sql = insertions.get(`${table} ${columns}`, () => {
-    const places = columns.map((_, index) => `$${index + 1}`);
-    return `INSERT INTO ${table} ("${columns.join('", "')}") VALUES (${places.join(', ')})`;
-  });
-  return transaction.run(sql, Object.values(row));
-}
-
-export function updateRow(
-  transaction: Connection,
-  table: string,
-  id: string,
-  changes: Record<string, Parameter>,
-): Promise<number> {
-  const assignments = Object.keys(changes).map((column, index) => `"${column}" = $${index + 2}`);
-  const sql = `UPDATE ${table} SET ${assignments.join(', ')} WHERE id = $1`;
-  return transaction.run(sql, [id, ...Object.values(changes)]);
 }

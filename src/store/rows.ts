@@ -5,29 +5,23 @@ import { memoize } from '../core/memo.ts';
 import type { Entity, Field } from '../core/model/entity.ts';
 import { hasStates } from '../core/model/lifecycle.ts';
 import { findNamed, type Model } from '../core/model/model.ts';
-import { asList, type Row, unchanged, type Value } from '../core/values/value.ts';
-import { type Connection, insertRow, type Parameter, type Reader, updateRow } from './database.ts';
+import { blankWith, type Row, type Value } from '../core/values/value.ts';
+import type { Parameter, Reader } from './database.ts';
 import type { Dialect } from './dialect.ts';
-import { hasColumn, isStored, table } from './schema/names.ts';
-import {
-  comparedColumns,
-  fieldsIgnoringCase,
-  lowerCell,
-  lowerColumn,
-} from './schema/unique-columns.ts';
-import { indexRecord, unindexRecord } from './search/indexing.ts';
+import { storedAmong, table } from './schema/names.ts';
+import { comparedColumns, lowerCell } from './schema/unique-columns.ts';
 import { columnScale, encodeCell } from './sql/cells.ts';
 import { Compiler } from './sql/compiler.ts';
 import { toList } from './sql/lists.ts';
 import { member, rowsOf } from './sql/members.ts';
-import { type Getter, Selection } from './sql/selection.ts';
+import { Selection } from './sql/selection.ts';
 import { Statement } from './sql/statement.ts';
 import { known } from './sql/term.ts';
 
-// Whole records in and out of their tables, for the engine's write path. A row holds every stored
+// Whole records out of their tables, for the engine's write path. A row holds every stored
 // field, and where the entity has them, `_within`, and `_stay` and `_serial` as plain numbers.
 
-const ownColumns = memoize((entity: Entity) => [
+export const ownColumns = memoize((entity: Entity) => [
   ...(hasStates(entity) ? ['_stay'] : []),
   ...(entity.number ? ['_serial'] : []),
   ...(organisationColumn(entity) === WITHIN_COLUMN ? [WITHIN_COLUMN] : []),
@@ -45,25 +39,23 @@ const loaders = memoize((model: Model) =>
       });
       const { from, item } = rowsOf(compiler, recordType(entity.name));
       const selection = new Selection(compiler, true);
-      const getters: [string, Getter<unknown>][] = [
-        ...entity.fields
-          .filter(isStored)
-          .map((field): [string, Getter] => [
-            field.name,
-            selection.value(member(compiler, item, field.name, typeOfField(field, entity.name))),
-          ]),
-        ...ownColumns(entity).map((name): [string, Getter<unknown>] => [
+      const getters = [
+        ...storedAmong(entity.fields).map((field) => ({
+          name: field.name,
+          get: selection.value(member(compiler, item, field.name, typeOfField(field, entity.name))),
+        })),
+        ...ownColumns(entity).map((name) => ({
           name,
-          selection.raw(`${item.alias}.${name}`),
-        ]),
+          get: selection.raw(`${item.alias}.${name}`),
+        })),
       ];
       const select = `SELECT ${selection.sql} FROM ${from} WHERE ${item.alias}.id`;
       const id = statement.slot('id', item.type);
       const page = `${select} > ${id} ORDER BY ${item.alias}.id LIMIT 200`;
-      const blank = Object.fromEntries(getters.map(([name]) => [name, null as unknown]));
+      const blank = blankWith(getters.map(({ name }) => name)) as Record<string, unknown>;
       const toRow = (cells: unknown[]) => {
         const row = { ...blank };
-        for (const [name, get] of getters) row[name] = get(cells);
+        for (const { name, get } of getters) row[name] = get(cells);
         return row as Row;
       };
       return { sql: `${select} = ${id}`, page, statement, toRow };
@@ -94,97 +86,6 @@ export async function* allRows(reader: Reader, model: Model, entity: Entity): As
 
 export function encodeField(field: Field, value: Value | undefined, dialect: Dialect): Parameter {
   return encodeCell(value ?? null, columnScale(typeOfField(field, ''), dialect));
-}
-
-async function saveTo(
-  transaction: Connection,
-  path: string[],
-  fields: Field[],
-  [before, after]: [Row | undefined, Row],
-  columns: Record<string, Parameter>,
-): Promise<void> {
-  const changed = fields.filter(
-    (field) => isStored(field) && !(before && unchanged(before[field.name], after[field.name])),
-  );
-  for (const field of changed.filter(hasColumn)) {
-    columns[field.name] = encodeField(field, after[field.name], transaction.dialect);
-  }
-  if (!before) await insertRow(transaction, table(...path), { id: after.id, ...columns });
-  else if (Object.keys(columns).length > 0)
-    await updateRow(transaction, table(...path), after.id, columns);
-  for (const field of changed.filter((candidate) => !hasColumn(candidate))) {
-    const inner = [...path, field.name];
-    const [old, items] = [asList(before?.[field.name]), asList(after[field.name])];
-    if (field.fields)
-      await saveLines(transaction, inner, field.fields, after.id, old as Row[], items as Row[]);
-    else await saveLinks(transaction, inner, after.id, old, items as string[]);
-  }
-}
-
-async function saveLinks(
-  transaction: Connection,
-  path: string[],
-  _owner: string,
-  old: Value[],
-  targets: string[],
-) {
-  if (old.length > 0)
-    await transaction.run(`DELETE FROM ${table(...path)} WHERE _owner = $1`, [_owner]);
-  for (const [_position, _target] of targets.entries()) {
-    await insertRow(transaction, table(...path), { _owner, _position, _target });
-  }
-}
-
-async function saveLines(
-  transaction: Connection,
-  path: string[],
-  fields: Field[],
-  _owner: string,
-  old: Row[],
-  lines: Row[],
-) {
-  const previous = new Map(old.map((line, position) => [line.id, { line, position }]));
-  for (const [_position, line] of lines.entries()) {
-    const kept = previous.get(line.id);
-    previous.delete(line.id);
-    await saveTo(
-      transaction,
-      path,
-      fields,
-      [kept?.line, line],
-      kept?.position === _position ? {} : { _owner, _position },
-    );
-  }
-  for (const id of previous.keys())
-    await transaction.run(`DELETE FROM ${table(...path)} WHERE id = $1`, [id]);
-}
-
-/** Stores what differs from `before`, which is the row as the database has it. */
-export async function saveRow(
-  transaction: Connection,
-  entity: Entity,
-  before: Row | undefined,
-  after: Row,
-): Promise<void> {
-  const changed = ownColumns(entity).filter((name) => before?.[name] !== after[name]);
-  const columns = Object.fromEntries(
-    changed.map((name) => [name, encodeCell(after[name] ?? null)]),
-  );
-  for (const field of fieldsIgnoringCase(entity)) {
-    if (before?.[field.name] !== after[field.name])
-      columns[lowerColumn(field)] = lowerCell(after[field.name]);
-  }
-  await saveTo(transaction, [entity.name], entity.fields, [before, after], columns);
-  await indexRecord(transaction, entity, before, after);
-}
-
-export async function deleteRow(
-  transaction: Connection,
-  entity: Entity,
-  id: string,
-): Promise<void> {
-  await transaction.run(`DELETE FROM ${table(entity.name)} WHERE id = $1`, [id]);
-  await unindexRecord(transaction, id);
 }
 
 /** Whether another record has the same values in all of these fields. */

@@ -6,7 +6,7 @@ import { isInverse } from '../fields/traits.ts';
 import { BoundedCache, memoize } from '../memo.ts';
 import { ALWAYS_READABLE } from '../model/built-in-fields.ts';
 import { type Denial, findNamed, type Grant, getNamed, type Model } from '../model/model.ts';
-import { type Actor, linkOf, rolesOf, unnarrowed } from './actor.ts';
+import { type Actor, linkOf, rolesOf, unnarrowed, withinOf } from './actor.ts';
 
 const ADMINISTERED = ['roles', 'email', 'active'];
 
@@ -66,7 +66,8 @@ function narrowed(grant: Grant, denials: Denial[]): EffectiveGrant[] {
  */
 export class Permissions {
   private readonly stated = new Map<string, Grant[]>();
-  private readonly byAction = new Map<string, Grant[]>();
+  /** By entity, then by action. */
+  private readonly effective = new Map<string, Map<string, Grant[]>>();
 
   constructor(
     private readonly model: Model,
@@ -80,13 +81,15 @@ export class Permissions {
         const key = `${grant.entity}.${action}`;
         const left = narrowed(grant, this.denialsFor(grant.entity, action));
         this.stated.set(key, [...this.statedGrantsFor(grant.entity, action), grant]);
-        this.byAction.set(key, [...this.grantsFor(grant.entity, action), ...left]);
+        const byAction = this.effective.get(grant.entity) ?? new Map();
+        byAction.set(action, [...this.grantsFor(grant.entity, action), ...left]);
+        this.effective.set(grant.entity, byAction);
       }
     }
   }
 
   grantsFor(entity: string, action: string): Grant[] {
-    return this.byAction.get(`${entity}.${action}`) ?? [];
+    return this.effective.get(entity)?.get(action) ?? [];
   }
 
   /** The grants before any denial. This is for describing access, never for deciding it. */
@@ -114,6 +117,13 @@ export class Permissions {
   /** The grants through which a field is read or written. */
   covering(entity: string, action: string, field: string): Grant[] {
     return this.grantsFor(entity, action).filter((grant) => this.covers(grant, action, field));
+  }
+
+  /** Whether this field is read on every record of the entity, whatever it holds. */
+  readsAlways(entity: string, field = 'id'): boolean {
+    return this.grantsFor(entity, 'read').some(
+      (grant) => !grant.where && this.covers(grant, 'read', field),
+    );
   }
 
   /** Whether the entity appears in lists and search. Reading only people's names does not count. */
@@ -181,6 +191,10 @@ export function permissionsOf(model: Model, asking: Actor): Permissions {
   if (typeof actor !== 'string' && actor.memberRoles) key += keyOfRoles(actor.memberRoles);
   return caches(model).get(key, () => permissionsFor(model, actor, linkRole));
 }
+
+/** Whether an actor reads every record of an entity, or this field of every record. */
+export const readsAllOf = (model: Model, actor: Actor, entity: string, field?: string) =>
+  !withinOf(actor) && permissionsOf(model, actor).readsAlways(entity, field);
 
 /** Every grant and denial of the specification: all that decides who may do what. */
 export const grantsAndDenials = ({ roles }: Model): Denial[] =>

@@ -1,22 +1,16 @@
 import { LINK_PAGE, placeholderAround } from '../access/links.ts';
-import { budgeted, spend, spendOnText } from '../budget.ts';
+import { budgeted, spend } from '../budget.ts';
 import { refusal } from '../errors.ts';
 import type { OfKind } from '../kinds.ts';
+import { memoize } from '../memo.ts';
 import type { Calendar } from '../model/model.ts';
 import { Decimal } from '../values/decimal.ts';
-import {
-  asList,
-  compareValues,
-  identity,
-  isValues,
-  own,
-  type Value,
-  type Values,
-} from '../values/value.ts';
+import { asList, identity, isValues, own, type Value, type Values } from '../values/value.ts';
+import { compare } from './compare.ts';
 import { callFunction } from './functions.ts';
-import { requireShortText } from './limit-codes.ts';
+import { aggregate, closure, distinct, itemsOf, iterate, join } from './list-functions.ts';
 import { parseLiteral } from './literals.ts';
-import type { Aggregate, Comparison, Node, Type } from './tree.ts';
+import type { Node, Type } from './tree.ts';
 import { describeType, itemType } from './types.ts';
 
 /** What an expression can reach beyond its variables. */
@@ -28,24 +22,26 @@ export interface World {
   linkStamp?: string;
   /** The present values of the editable constants. */
   constants?: Values;
-  /** A field that the value at hand does not hold. Without it, such an expression has no value. */
-  field?(entity: string, record: Value, name: string): Value;
+  /** A variable that every expression has, such as `user`. */
+  global?(name: string): Value | undefined;
+  /** A field that the value at hand does not hold. Where it gives none, the expression has no value. */
+  field?(entity: string, record: Value, name: string): Value | undefined;
   records?(entity: string): Value[];
   /** May give the result of a list function, whose list is then not walked. */
   listFunction?(node: Node, variables: Values): Value | undefined;
 }
 
-/** Thrown and caught within this file; it is no `Error`, as a stack would cost more than the evaluation. */
+/** It is caught by `evaluate`. It is no `Error`, as a stack would cost more than the evaluation. */
 const OUT_OF_REACH = Symbol('out of reach');
 
-function outOfReach(): never {
+export function outOfReach(): never {
   throw OUT_OF_REACH;
 }
 
 /** The value of an expression, or undefined if it needs a variable or data that is not at hand. */
 export function evaluate(node: Node, variables: Values, world: World): Value | undefined {
   try {
-    return budgeted(() => run(node, variables, world));
+    return budgeted(() => evaluatorOf(node)(variables, world));
   } catch (error) {
     if (error === OUT_OF_REACH) return undefined;
     throw error;
@@ -65,103 +61,186 @@ export function recordPath(entity: string, id: string): string {
   return `/_/records/${entity}/${id}`;
 }
 
-const HOLDS: Record<Comparison, (order: number) => boolean> = {
-  '==': (order) => order === 0,
-  '!=': (order) => order !== 0,
-  '<': (order) => order < 0,
-  '<=': (order) => order <= 0,
-  '>': (order) => order > 0,
-  '>=': (order) => order >= 0,
-};
+/** Gives the value of one node. */
+type Evaluator = (variables: Values, world: World) => Value;
 
-export function compare(operator: Comparison, left: Value, right: Value): boolean {
-  if (left === null || right === null) return operator === '!=';
-  return HOLDS[operator](order(left, right));
-}
+/**
+ * A node is turned into a function once, so that evaluating it again need not look at the tree.
+ * Each node costs one step.
+ */
+const evaluatorOf: (node: Node) => Evaluator = memoize((node: Node) => {
+  const evaluator = prepare(node);
+  return (variables: Values, world: World) => {
+    spend(1);
+    return evaluator(variables, world);
+  };
+});
 
-function order(...[left, right]: Parameters<typeof compareValues>): number {
-  const areTexts = typeof left === 'string' && typeof right === 'string';
-  spendOnText(areTexts ? Math.min(left.length, right.length) : 1);
-  return compareValues(left, right);
-}
-
-function run(node: Node, variables: Values, world: World): Value {
-  const of = (child: Node) => run(child, variables, world);
-  spend(1);
+function prepare(node: Node): Evaluator {
+  const { type } = node;
   switch (node.kind) {
-    case 'literal':
-      return node.type.kind === 'number' && node.value !== null
-        ? Decimal.from(String(node.value))
-        : node.value;
-    case 'list':
-      return node.items.map(of);
-    case 'row':
-      return Object.fromEntries(node.members.map(({ name, value }) => [name, of(value)]));
+    case 'literal': {
+      const { value } = node;
+      const isNumber = type.kind === 'number' && value !== null;
+      const constant = isNumber ? Decimal.from(String(value)) : value;
+      return () => constant;
+    }
+    case 'list': {
+      const items = node.items.map(evaluatorOf);
+      return (variables, world) => items.map((item) => item(variables, world));
+    }
+    case 'row': {
+      const members = node.members.map(({ name, value }) => ({ name, of: evaluatorOf(value) }));
+      return (variables, world) =>
+        Object.fromEntries(members.map(({ name, of }) => [name, of(variables, world)]));
+    }
     case 'variable':
-      if (Object.hasOwn(variables, node.name)) return variables[node.name] ?? null;
-      return (world.constants && own(world.constants, node.name)) ?? outOfReach();
+      return variable(node.name);
     case 'entity':
-      return world.records?.(node.name) ?? outOfReach();
+      return (_, world) => world.records?.(node.name) ?? outOfReach();
     case 'member':
-      return member(of(node.target), node, world);
+      return member(node);
     case 'not':
-      return of(node.operand) !== true;
+      return unary(node.operand, (operand) => operand !== true);
     case 'isNull':
-      return of(node.operand) === null;
-    case 'and':
-      return of(node.left) === true && of(node.right) === true;
-    case 'or':
-      return of(node.left) === true || of(node.right) === true;
-    case 'same': {
-      const [left, right] = [of(node.left), of(node.right)];
-      return left === right || compare('==', left, right);
+      return unary(node.operand, (operand) => operand === null);
+    case 'and': {
+      const [left, right] = [evaluatorOf(node.left), evaluatorOf(node.right)];
+      return (variables, world) =>
+        left(variables, world) === true && right(variables, world) === true;
     }
-    case 'coalesce':
-      return of(node.left) ?? of(node.right);
+    case 'or': {
+      const [left, right] = [evaluatorOf(node.left), evaluatorOf(node.right)];
+      return (variables, world) =>
+        left(variables, world) === true || right(variables, world) === true;
+    }
+    case 'coalesce': {
+      const [left, right] = [evaluatorOf(node.left), evaluatorOf(node.right)];
+      return (variables, world) => left(variables, world) ?? right(variables, world);
+    }
+    case 'same':
+      return binary(node.left, node.right, (a, b) => a === b || compare('==', a, b));
     case 'append':
-      return [...itemsOf(of(node.left)), ...itemsOf(of(node.right))];
-    case 'compare':
-      return compare(node.operator, of(node.left), of(node.right));
-    case 'in': {
-      const item = of(node.item);
-      return itemsOf(of(node.list)).some((candidate) => compare('==', item, candidate));
+      return binary(node.left, node.right, (a, b) => [...itemsOf(a), ...itemsOf(b)]);
+    case 'compare': {
+      const { operator } = node;
+      return binary(node.left, node.right, (a, b) => compare(operator, a, b));
     }
-    case 'conditional':
-      return of(of(node.condition) === true ? node.ifTrue : node.ifFalse);
-    case 'call':
-      return callFunction(node.name, node.args.map(of), world.calendar);
-    case 'iterate':
-    case 'aggregate': {
-      const given = world.listFunction?.(node, variables);
-      if (given !== undefined) return given;
-      const items = asList(of(node.list));
-      if (node.kind === 'aggregate') return aggregate(node.operation, items, node.type);
-      return iterate(node, items, (item) =>
-        run(node.body, { ...variables, [node.variable]: item }, world),
+    case 'in':
+      return binary(node.item, node.list, (item, list) =>
+        itemsOf(list).some((candidate) => compare('==', item, candidate)),
       );
+    case 'conditional': {
+      const condition = evaluatorOf(node.condition);
+      const [ifTrue, ifFalse] = [evaluatorOf(node.ifTrue), evaluatorOf(node.ifFalse)];
+      return (variables, world) =>
+        (condition(variables, world) === true ? ifTrue : ifFalse)(variables, world);
+    }
+    case 'call': {
+      const [{ name }, args] = [node, node.args.map(evaluatorOf)];
+      return (variables, world) =>
+        callFunction(
+          name,
+          args.map((arg) => arg(variables, world)),
+          world.calendar,
+        );
+    }
+    case 'iterate': {
+      const [{ operation }, body] = [node, bodyOf(node)];
+      return listFunction(node, (items, variables, world) =>
+        iterate(operation, items, body(variables, world)),
+      );
+    }
+    case 'aggregate': {
+      const { operation } = node;
+      return listFunction(node, (items) => aggregate(operation, items, type));
     }
     case 'distinct':
-      return distinct(itemsOf(of(node.list)));
+      return unary(node.list, (list) => distinct(itemsOf(list)));
     case 'flatten':
-      return asList(of(node.list)).flatMap(itemsOf);
-    case 'closure':
-      return closure(of(node.start), node.body.type.kind === 'list', (record) =>
-        itemsOf(run(node.body, { ...variables, [node.variable]: record }, world)),
-      );
-    case 'join': {
-      const texts = itemsOf(of(node.list)).filter((text) => text !== null) as string[];
-      return join(texts, (of(node.separator) as string | null) ?? '');
+      return unary(node.list, (lists) => asList(lists).flatMap(itemsOf));
+    case 'closure': {
+      const [start, body] = [evaluatorOf(node.start), bodyOf(node)];
+      return (variables, world) => {
+        const next = body(variables, world);
+        const branches = node.body.type.kind === 'list';
+        return closure(start(variables, world), branches, (record) => itemsOf(next(record)));
+      };
     }
+    case 'join':
+      return binary(node.list, node.separator, (list, separator) => {
+        const texts = itemsOf(list).filter((text) => text !== null) as string[];
+        return join(texts, (separator as string | null) ?? '');
+      });
     case 'cast':
-      return cast(of(node.operand), node.type);
+      return unary(node.operand, (operand) => cast(operand, type));
     case 'link': {
-      const id = identity(of(node.record));
-      if (id === null || node.record.type.kind !== 'record') return null;
-      return addressAround(node, world).join(id as string);
+      const record = evaluatorOf(node.record);
+      return (variables, world) => {
+        const id = identity(record(variables, world));
+        if (id === null || node.record.type.kind !== 'record') return null;
+        return addressAround(node, world).join(id as string);
+      };
     }
     case 'can':
-      return outOfReach();
+      return outOfReach;
   }
+}
+
+function unary(child: Node, apply: (operand: Value) => Value): Evaluator {
+  const operand = evaluatorOf(child);
+  return (variables, world) => apply(operand(variables, world));
+}
+
+function binary(first: Node, second: Node, apply: (left: Value, right: Value) => Value): Evaluator {
+  const [left, right] = [evaluatorOf(first), evaluatorOf(second)];
+  return (variables, world) => apply(left(variables, world), right(variables, world));
+}
+
+function variable(name: string): Evaluator {
+  return (variables, world) => {
+    if (Object.hasOwn(variables, name)) return variables[name] ?? null;
+    const global = world.global?.(name);
+    if (global !== undefined) return global;
+    return (world.constants && own(world.constants, name)) ?? outOfReach();
+  };
+}
+
+function member({ target, name, type }: OfKind<Node, 'member'>): Evaluator {
+  const [holder, owner] = [evaluatorOf(target), target.type];
+  return (variables, world) => {
+    const value = holder(variables, world);
+    const held = isValues(value) ? own(value, name) : undefined;
+    if (held !== undefined) return held;
+    if (value !== null && owner.kind === 'line') return outOfReach();
+    if (value === null || owner.kind !== 'record') return type.kind === 'list' ? [] : null;
+    if (name === 'id') return value;
+    const field = world.field?.(owner.entity, value, name);
+    return field === undefined ? outOfReach() : field;
+  };
+}
+
+/** The body of a loop, as a function of its item. */
+function bodyOf({ variable: name, body }: OfKind<Node, 'iterate' | 'closure'>) {
+  const evaluator = evaluatorOf(body);
+  return (variables: Values, world: World) => {
+    const inner = Object.assign({}, variables);
+    return (item: Value) => {
+      inner[name] = item;
+      return evaluator(inner, world);
+    };
+  };
+}
+
+function listFunction(
+  node: OfKind<Node, 'iterate' | 'aggregate'>,
+  apply: (items: Value[], variables: Values, world: World) => Value,
+): Evaluator {
+  const list = evaluatorOf(node.list);
+  return (variables, world) => {
+    const given = world.listFunction?.(node, variables);
+    return given === undefined ? apply(asList(list(variables, world)), variables, world) : given;
+  };
 }
 
 /** The text of a link before and after the id of its record. */
@@ -175,95 +254,6 @@ export function addressAround(
   return [`${world.origin}${LINK_PAGE}#${start}`, end];
 }
 
-/** The items of a list that is about to be walked or copied. */
-function itemsOf(list: Value): Value[] {
-  const items = asList(list);
-  spend(items.length);
-  return items;
-}
-
-function distinct(items: Value[]): Value[] {
-  const firsts = new Map<string | null, Value>();
-  for (const item of items) {
-    const key = item === null ? null : String(identity(item));
-    spendOnText(key?.length ?? 0);
-    if (!firsts.has(key)) firsts.set(key, item);
-  }
-  return [...firsts.values()];
-}
-
-/** A chain comes nearest first. Where it `branches`, the start is followed by the rest in the order of their ids. */
-function closure(start: Value, branches: boolean, next: (record: Value) => Value[]): Value[] {
-  if (start === null) return [];
-  const reached = new Map<Value, Value>([[identity(start), start]]);
-  for (const record of reached.values())
-    for (const other of next(record))
-      if (other !== null && !reached.has(identity(other))) reached.set(identity(other), other);
-  const others = [...reached.values()].slice(1);
-  return [start, ...(branches ? others.sort(order) : others)];
-}
-
-function join(texts: string[], separator: string): string {
-  const length = texts.reduce((sum, text) => sum + text.length + separator.length, 0);
-  spendOnText(length);
-  requireShortText(length);
-  return texts.join(separator).normalize('NFC');
-}
-
-function member(target: Value, node: Extract<Node, { kind: 'member' }>, world: World): Value {
-  const owner = node.target.type;
-  const held = isValues(target) ? own(target, node.name) : undefined;
-  if (held !== undefined) return held;
-  if (target !== null && owner.kind === 'line') return outOfReach();
-  if (target === null || owner.kind !== 'record') return node.type.kind === 'list' ? [] : null;
-  if (node.name === 'id') return target;
-  return world.field ? world.field(owner.entity, target, node.name) : outOfReach();
-}
-
-function iterate(
-  node: Extract<Node, { kind: 'iterate' }>,
-  items: Value[],
-  body: (item: Value) => Value,
-): Value {
-  const holds = (item: Value) => body(item) === true;
-  switch (node.operation) {
-    case 'exists':
-      return items.some(holds);
-    case 'all':
-      return items.every(holds);
-    case 'filter':
-      return items.filter(holds);
-    case 'find':
-      return items.find(holds) ?? null;
-    case 'map':
-      return items.map(body);
-    case 'sortBy':
-      return items
-        .map((item) => ({ item, key: body(item) }))
-        .sort(({ key: left }, { key: right }) =>
-          left === null || right === null
-            ? Number(left === null) - Number(right === null)
-            : order(left, right),
-        )
-        .map(({ item }) => item);
-  }
-}
-
-function aggregate(operation: Aggregate, items: Value[], type: Type): Value {
-  if (operation === 'size') return Decimal.from(items.length);
-  if (operation === 'first') return items[0] ?? null;
-  const present = itemsOf(items).filter((item) => item !== null);
-  if (operation === 'sum') {
-    if (type.kind === 'duration') return (present as number[]).reduce((sum, item) => sum + item, 0);
-    return (present as Decimal[]).reduce((sum, item) => sum.plus(item), Decimal.ZERO);
-  }
-  const beats = operation === 'min' ? '<' : '>';
-  return present.reduce<Value>(
-    (best, item) => (best === null || compare(beats, item, best) ? item : best),
-    null,
-  );
-}
-
 function cast(value: Value, type: Type): Value {
   if (value === null) return type.kind === 'list' ? [] : null;
   if (type.kind === 'list' && Array.isArray(value))
@@ -272,5 +262,5 @@ function cast(value: Value, type: Type): Value {
   const readAs: Type = type.kind === 'record' ? { kind: 'text' } : type;
   const read = isScalar ? parseLiteral(readAs, String(value)) : undefined;
   if (!read) throw refusal('WRONG_TYPE', (m) => m.records.replyOfWrongType(describeType(type)));
-  return run(read, {}, NO_WORLD);
+  return prepare(read)({}, NO_WORLD);
 }

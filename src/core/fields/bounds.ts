@@ -1,4 +1,4 @@
-import { compare } from '../expression/evaluate.ts';
+import { compare } from '../expression/compare.ts';
 import type { Type } from '../expression/tree.ts';
 import type { Field } from '../model/entity.ts';
 import type { Purpose } from '../model/model.ts';

@@ -21,6 +21,8 @@ interface ScreenContent {
   fields?: string[];
   /** The field that its records are sorted by first. It gets an index. */
   sortedBy?: string;
+  /** Whether it leaves out the records in which that field is empty. */
+  skipsEmpty?: boolean;
   /** The fields by whose values its records are asked for. The choices among them get an index. */
   filteredBy?: string[];
   /** Whether it takes the place of the entity's built-in table in the navigation. */
@@ -98,6 +100,7 @@ export const SCREEN_KINDS: { [Kind in ScreenKind]: ScreenDefinition<OfKind<Scree
     content: (calendar) => ({
       sources: [reading(calendar, calendar.start)],
       sortedBy: calendar.start,
+      skipsEmpty: true,
     }),
   },
   record: {

@@ -65,3 +65,7 @@ export function unchanged(left: Value | undefined, right: Value | undefined): bo
     Object.keys(left).every((key) => unchanged(left[key], right[key]))
   );
 }
+
+/** An object with these keys, all null. V8 copies and fills it much faster than one that has grown key by key. */
+export const blankWith = (names: string[]): Values =>
+  JSON.parse(JSON.stringify(Object.fromEntries(names.map((name) => [name, null]))));

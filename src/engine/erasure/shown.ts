@@ -1,6 +1,7 @@
 import type { Expression, Node } from '../../core/expression/tree.ts';
 import { itemType, recordType, typeOfField } from '../../core/expression/types.ts';
 import { byKind } from '../../core/kinds.ts';
+import { memoize } from '../../core/memo.ts';
 import type { Payload } from '../../core/model/call.ts';
 import type { CallAction } from '../../core/model/call-kinds.ts';
 import { payloadOfDocument } from '../../core/model/document.ts';
@@ -51,6 +52,11 @@ const shownBy = byKind<CallAction, Payload, [Entity | undefined]>({
   code: (_, entity) => asPayload(entity && viewOf(entity)),
 });
 
+const shownOnSchedule = memoize((action: CallAction) => shownBy(action, undefined));
+const shownOn = memoize((entity: Entity) =>
+  memoize((action: CallAction) => shownBy(action, entity)),
+);
+
 /** Quotations are recognised by their words, and a count, a sum or a date holds none. */
 const mayHoldWords = ({ type }: Node) =>
   ['text', 'file', 'record', 'line', 'object'].includes(itemType(type).kind);
@@ -67,7 +73,7 @@ export const quotedByCall = (
   action: CallAction,
   entity: Entity | undefined,
   variables: Values,
-) => quotedIn(context, shownBy(action, entity), variables);
+) => quotedIn(context, (entity ? shownOn(entity) : shownOnSchedule)(action), variables);
 
 export const quotedByTitle = (context: Context, entity: Entity, record: string) =>
   quotedIn(context, asPayload(entity.title), { record });

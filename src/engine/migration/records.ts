@@ -13,7 +13,8 @@ import {
   withCells,
 } from '../../store/migration/match.ts';
 import { Tally } from '../../store/migration/tally.ts';
-import { allRows, saveRow } from '../../store/rows.ts';
+import { allRows } from '../../store/rows.ts';
+import { saveRow } from '../../store/save-row.ts';
 import { formulaOf } from '../../store/schema/layout.ts';
 import { indexRecord } from '../../store/search/indexing.ts';
 import { timersTable } from '../../store/tables/timers.ts';

@@ -7,6 +7,7 @@ import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { displayText, withCurrency } from '../../core/values/format.ts';
 import { asList, identity, own, type Value } from '../../core/values/value.ts';
+import { readEach } from '../../store/database.ts';
 import { member } from '../../store/sql/members.ts';
 import { type Getter, Selection } from '../../store/sql/selection.ts';
 import { scalar, type TableRow, type Term } from '../../store/sql/term.ts';
@@ -197,32 +198,33 @@ export class Presenter {
   private async fillTitles(): Promise<void> {
     const { context } = this;
     const inner = new Presenter(context, this.depth + 1);
-    for (const [name, references] of this.references) {
-      const entity = getNamed(context.app.model.entities, name);
-      const self = name === 'User' ? selfByName(context, entity) : undefined;
-      const own = self && references.get(self.id);
-      if (own) own.title = shortened(self.name.trim());
-      if (own && references.size === 1) continue;
-      const { plan, rows } = await readByIds(
-        context,
-        'titles',
-        name,
-        [...references.keys()],
-        (query, row) => {
-          const selection = new Selection(query.compiler);
-          const id = selection.raw(`${row.alias}.id`);
-          const title = selectTitle(query, selection, entity, row);
-          return { id, title, columns: selection.sql };
-        },
-      );
-      for (const cells of rows) {
-        const reference = references.get(plan.id(cells) as string) as Reference;
-        inner.title(entity, plan.title(cells), (text) => {
-          reference.title = text;
-        });
-      }
-    }
+    await readEach(context.reader, [...this.references.keys()], (name) =>
+      this.readTitles(name, inner),
+    );
     await inner.finish();
+  }
+
+  private async readTitles(name: string, inner: Presenter): Promise<void> {
+    const { context } = this;
+    const references = this.references.get(name) as Map<string, Reference>;
+    const entity = getNamed(context.app.model.entities, name);
+    const self = name === 'User' ? selfByName(context, entity) : undefined;
+    const own = self && references.get(self.id);
+    if (own) own.title = shortened(self.name.trim());
+    const ids = [...references.keys()].filter((id) => id !== own?.id);
+    if (ids.length === 0) return;
+    const { plan, rows } = await readByIds(context, 'titles', name, ids, (query, row) => {
+      const selection = new Selection(query.compiler);
+      const id = selection.raw(`${row.alias}.id`);
+      const title = selectTitle(query, selection, entity, row);
+      return { id, title, columns: selection.sql };
+    });
+    for (const cells of rows) {
+      const reference = references.get(plan.id(cells) as string) as Reference;
+      inner.title(entity, plan.title(cells), (text) => {
+        reference.title = text;
+      });
+    }
   }
 
   private async fillFiles(): Promise<void> {

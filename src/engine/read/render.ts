@@ -1,8 +1,9 @@
-import { type Actor, personOf, withinOf } from '../../core/access/actor.ts';
-import { permissionsOf } from '../../core/access/permissions.ts';
+import { type Actor, personOf } from '../../core/access/actor.ts';
+import { readsAllOf } from '../../core/access/permissions.ts';
 import type { Expression, Template } from '../../core/expression/tree.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
-import { isFlag } from '../../core/fields/traits.ts';
+import { isFlag, isList } from '../../core/fields/traits.ts';
+import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import type { Row, Value, Values } from '../../core/values/value.ts';
 import { readableFields } from '../access/row-access.ts';
@@ -24,31 +25,35 @@ function readsAll(
   { app, actor, dying }: Context & { dying?: Set<string> },
   entity: string,
 ): boolean {
-  const grants = permissionsOf(app.model, actor).grantsFor(entity, 'read');
-  return dying?.size === 0 && !withinOf(actor) && grants.some(({ where }) => !where);
+  return dying?.size === 0 && readsAllOf(app.model, actor, entity);
 }
+
+/** The fields that hold a list of records, themselves or in their rows. */
+const listingRecords: (fields: Field[]) => Field[] = memoize((fields: Field[]) =>
+  fields.filter((field) =>
+    field.fields ? listingRecords(field.fields).length > 0 : field.to && isList(field),
+  ),
+);
 
 /** A row in memory as a query would show it: hidden fields empty, and hidden records out of its lists. */
 async function masked(
   context: Context,
   fields: Field[],
   row: Row,
-  readable?: Set<string>,
+  hidden: Field[] = [],
 ): Promise<Row> {
   const seen = { ...row };
-  for (const field of fields.filter(({ name }) => name !== 'id')) {
-    const held = row[field.name];
-    if (readable && !readable.has(field.name))
-      seen[field.name] = isFlag(field) ? null : emptyValue(field);
-    else if (!Array.isArray(held) || held.length === 0) continue;
-    else if (field.to) {
-      if (readsAll(context, field.to)) continue;
-      const existing = await readableIds(context, field.to, held as string[]);
-      seen[field.name] = held.filter((id) => existing.has(id as string));
-    } else if (field.fields) {
+  for (const field of hidden) seen[field.name] = isFlag(field) ? null : emptyValue(field);
+  for (const field of listingRecords(fields)) {
+    const held = seen[field.name];
+    if (!Array.isArray(held) || held.length === 0) continue;
+    if (field.fields) {
       const lines: Row[] = [];
       for (const line of held) lines.push(await masked(context, field.fields, line as Row));
       seen[field.name] = lines;
+    } else if (field.to && !readsAll(context, field.to)) {
+      const existing = await readableIds(context, field.to, held as string[]);
+      seen[field.name] = held.filter((id) => existing.has(id as string));
     }
   }
   return seen;
@@ -71,13 +76,15 @@ export class ReaderView {
     if (!subject) return new ReaderView(context, {}, true);
     const { entity, record, before, others } = subject;
     const readable = await readableFields(context, entity, record);
+    const hidden =
+      readable.size === entity.fields.length
+        ? []
+        : entity.fields.filter(({ name }) => name !== 'id' && !readable.has(name));
     const seen = (row: Row) =>
-      masked(context, entity.fields, inScope(context, entity, row), readable);
-    const variables: Values = {
-      ...others,
-      record: await seen(record),
-      before: before ? await seen(before) : null,
-    };
+      masked(context, entity.fields, inScope(context, entity, row), hidden);
+    const variables: Values = Object.assign({}, others);
+    variables.record = await seen(record);
+    variables.before = before ? await seen(before) : null;
     if (reader !== writer.actor) variables.user = personOf(writer.actor)?.id ?? null;
     return new ReaderView(context, variables, readable.size > 0);
   }

@@ -4,6 +4,7 @@ import { isInverse, isSingle, traitsOf } from '../../core/fields/traits.ts';
 import { writeValue } from '../../core/fields/write-value.ts';
 import { sharedAmountsIn } from '../../core/model/amounts.ts';
 import type { Entity } from '../../core/model/entity.ts';
+import { blankWith } from '../../core/values/value.ts';
 import { FALSE, TRUE } from '../../store/sql/logic.ts';
 import { member } from '../../store/sql/members.ts';
 import type { Selection } from '../../store/sql/selection.ts';
@@ -46,11 +47,8 @@ export function selectView(
     fields.some(({ field }) => field === (amount.within ?? amount.field)),
   );
   const currencies = selectCurrencies(compiler, selection, row, amounts);
-  // V8 copies and serializes an object of a known shape much faster than one that grows key by key.
   const names = [...fields.map(({ field }) => field.name), '_title', '_can'];
-  const blank = fields.every(({ guard }) => guard === TRUE)
-    ? JSON.parse(JSON.stringify(Object.fromEntries(names.map((name) => [name, null]))))
-    : {};
+  const blank = blankWith(fields.every(({ guard }) => guard === TRUE) ? names : []) as RecordView;
   return (cells, presenter) => {
     const view: RecordView = { ...blank };
     for (const { field, isReadable, isShownAsStored, get } of fields) {

@@ -1,13 +1,17 @@
 import { withinOf } from '../../core/access/actor.ts';
-import { permissionsOf } from '../../core/access/permissions.ts';
-import { descendants, type Node } from '../../core/expression/tree.ts';
+import { type Permissions, permissionsOf } from '../../core/access/permissions.ts';
+import { definitionOf } from '../../core/expression/node-kinds.ts';
+import { rollUpOf } from '../../core/expression/roll-ups.ts';
+import { childrenOf, descendants, type Node } from '../../core/expression/tree.ts';
+import { fieldOf } from '../../core/expression/types.ts';
 import { isList } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { isValues, type Values } from '../../core/values/value.ts';
-import { isStored } from '../../store/schema/names.ts';
+import { hasLines, isStored } from '../../store/schema/names.ts';
 import type { Context } from '../context.ts';
+import { isPlainTotal } from './query-total.ts';
 
 // A write's grants, rules and messages follow the same few references again and again, as in
 // `record.budget.state`. Loading each such record once is quicker than a query for each expression.
@@ -39,12 +43,20 @@ const plainReadsOf = memoize(({ entities }: Model) =>
       const variable = node.target.kind === 'variable' ? node.target.name : undefined;
       const isFetched = variable === undefined || items.includes(variable);
       if (!field || !isStored(field)) return undefined;
-      if (isFetched && (inLoops.has(node) || entity.fields.some((it) => it.fields)))
-        return undefined;
+      if (isFetched && (inLoops.has(node) || hasLines(entity))) return undefined;
       reads.push({ entity, field, variable });
     }
     return reads;
   }),
+);
+
+/** For each set of roles, the reads of an expression that a grant may hide. */
+const hiddenAmong = memoize((permissions: Permissions) =>
+  memoize((reads: PlainRead[]) =>
+    reads.filter(
+      ({ entity, field }) => isList(field) || !permissions.readsAlways(entity.name, field.name),
+    ),
+  ),
 );
 
 /** Whether an expression can be worked out from a few loaded records. With `asActor`, only if none of it is hidden. */
@@ -56,12 +68,29 @@ export function readsPlainly(
 ): boolean {
   const reads = plainReadsOf(app.model)(root);
   if (!reads || !asActor) return reads !== undefined;
-  const permissions = permissionsOf(app.model, actor);
-  const isOpen = ({ entity, field, variable }: PlainRead) => {
+  const isAtHand = ({ field, variable }: PlainRead) => {
     const holder = variable && variables[variable];
-    if (holder && isValues(holder) && Object.hasOwn(holder, field.name)) return true;
-    const grants = permissions.covering(entity.name, 'read', field.name);
-    return !isList(field) && grants.some(({ where }) => !where);
+    return holder && isValues(holder) && Object.hasOwn(holder, field.name);
   };
-  return !withinOf(actor) && reads.every(isOpen);
+  return !withinOf(actor) && hiddenAmong(permissionsOf(app.model, actor))(reads).every(isAtHand);
 }
+
+const MOST_TOTALS = 2;
+
+/** Whether an expression reads one or two plain totals, and apart from them only plainly. */
+export const readsFewTotals = memoize((model: Model) => {
+  const { entities } = model;
+  const isPlain = (node: Node) => plainReadsOf(model)(node) !== undefined;
+  function totalsIn(node: Node): number {
+    if (isPlain(node)) return 0;
+    const rollUp = rollUpOf(entities)(node);
+    if (rollUp)
+      return isPlainTotal(rollUp) && [...rollUp.parameters.values()].every(isPlain) ? 1 : Infinity;
+    if (definitionOf(node).isListFunction || NOT_PLAIN.includes(node.kind)) return Infinity;
+    if (node.kind !== 'member') return childrenOf(node).reduce((sum, it) => sum + totalsIn(it), 0);
+    const field = fieldOf(entities, node.target.type, node.name);
+    const isOfRecord = node.target.type.kind === 'record' && isPlain(node.target);
+    return isOfRecord && field?.virtual && field.compute ? totalsIn(field.compute.root) : Infinity;
+  }
+  return memoize((root: Node) => totalsIn(root) <= MOST_TOTALS);
+});

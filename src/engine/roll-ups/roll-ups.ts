@@ -1,3 +1,4 @@
+import { Budget } from '../../core/budget.ts';
 import type { Read } from '../../core/expression/reads.ts';
 import { type RollUp, rollUpDepth, rollUpOf } from '../../core/expression/roll-ups.ts';
 import type { Node } from '../../core/expression/tree.ts';
@@ -8,11 +9,12 @@ import type { Model } from '../../core/model/model.ts';
 import type { Decimal } from '../../core/values/decimal.ts';
 import { asList, identity, type Row, type Value, type Values } from '../../core/values/value.ts';
 import { type Connection, onRollback } from '../../store/database.ts';
-import { loadRow } from '../../store/rows.ts';
 import { type Context, inScope, type RollUps, type RowChange } from '../context.ts';
 import { resolveByQuery } from '../resolve-by-query.ts';
-import { readsPlainly } from './plain-reads.ts';
-import { OverLimit, StepwiseEvaluator } from './stepwise.ts';
+import { readsFewTotals, readsPlainly } from './plain-reads.ts';
+import { isPlainTotal, queryTotal } from './query-total.ts';
+import { Stepwise } from './stepwise.ts';
+import { StoredRows } from './stored-rows.ts';
 import { type Total, Totals, withShare } from './totals.ts';
 
 // A rule on a parent's sum is checked after each change to a child. Adding all the children up each
@@ -22,9 +24,8 @@ import { type Total, Totals, withShare } from './totals.ts';
 // Nothing is stored. A transaction sees no changes but its own, so its totals stay right as long as
 // every change to a record goes through `change`, and every rollback through `withSavepoint`.
 
-/** For a transaction with fewer changes than this, one query for each expression is quicker. */
+/** For a transaction with fewer changes than this, one query is quicker for all but simple expressions. */
 const FEWEST_CHANGES = 3;
-const MOST_ROWS = 1000;
 
 /** A total, and the share that one record had in it before a change. */
 interface Share {
@@ -50,8 +51,7 @@ const linksTo = memoize(({ entities }: Model) =>
 
 export class MaintainedRollUps implements RollUps {
   private readonly kept = new Map<RollUp, Totals>();
-  private readonly rows = new Map<string, Row | undefined>();
-  private readonly evaluator: StepwiseEvaluator;
+  readonly rows: StoredRows;
   private changes = 0;
   /** Counts the changes that have not been rolled back. */
   private version = 0;
@@ -60,24 +60,23 @@ export class MaintainedRollUps implements RollUps {
     private readonly context: Context,
     private readonly transaction: Connection,
   ) {
-    this.evaluator = new StepwiseEvaluator(context, {
-      stored: (entity, id) => this.stored(entity, id),
-      search: (last, variables) => this.search(last, variables),
-    });
+    this.rows = new StoredRows(transaction, context.app.model);
   }
 
   helpsWith(context: Context, root: Node, variables: Values, asActor: boolean): boolean {
     const { reader, app, constants } = context;
     if (reader !== this.transaction || constants !== this.context.constants) return false;
     if (readsPlainly(context, root, variables, asActor)) return true;
-    return !asActor && this.changes >= FEWEST_CHANGES && rollUpDepth(app.model.entities)(root) > 0;
+    if (asActor || rollUpDepth(app.model.entities)(root) === 0) return false;
+    return this.changes >= FEWEST_CHANGES || readsFewTotals(app.model)(root);
   }
 
-  value(root: Node, variables: Values): Promise<Value | undefined> {
-    return this.evaluator.value(root, variables).catch((error) => {
-      if (error instanceof OverLimit) return undefined;
-      throw error;
-    });
+  /** Undefined if it meets a limit in memory. */
+  private async value(root: Node, variables: Values): Promise<Value | undefined> {
+    const stepwise = new Stepwise(this.context, this);
+    const value = await stepwise.value(root, variables, new Budget());
+    if (value !== undefined || stepwise.isOverLimit) return value;
+    return resolveByQuery(this.context, root, variables);
   }
 
   async change(change: RowChange, store: () => Promise<void>): Promise<void> {
@@ -92,14 +91,10 @@ export class MaintainedRollUps implements RollUps {
     const { version } = this;
     onRollback(this.transaction, this, () => {
       this.version = version;
-      this.rows.clear();
     });
     this.version++;
     this.changes++;
-    if (change.after) this.rows.delete(`${change.entity.name} ${change.id}`);
-    // Any row may list a deleted record in a `refs` field.
-    else this.rows.clear();
-
+    this.rows.forget(change);
     for (const [totals, shares] of [...noted].reverse()) {
       if (!shares) totals.clear();
       for (const share of shares ?? []) await this.correct(totals, share, change);
@@ -113,17 +108,7 @@ export class MaintainedRollUps implements RollUps {
     return deepest;
   }
 
-  private async stored(entity: Entity, id: string): Promise<Row | undefined> {
-    const key = `${entity.name} ${id}`;
-    if (this.rows.has(key)) return this.rows.get(key);
-    const found = await loadRow(this.transaction, this.context.app.model, entity, id);
-    const row = found && inScope(this.context, entity, found);
-    if (this.rows.size >= MOST_ROWS) this.rows.clear();
-    this.rows.set(key, row);
-    return row;
-  }
-
-  private async search(last: Node, variables: Values): Promise<Value> {
+  async search(last: Node, variables: Values): Promise<Value> {
     const rollUp = rollUpOf(this.context.app.model.entities)(last);
     const value = rollUp && (await this.maintained(rollUp, variables));
     if (!rollUp || value === undefined) return resolveByQuery(this.context, last, variables);
@@ -133,22 +118,30 @@ export class MaintainedRollUps implements RollUps {
 
   /** Undefined if it has to be asked of the database. */
   private async maintained(rollUp: RollUp, variables: Values): Promise<Value | undefined> {
-    const plain = async (node: Node) => identity(await this.evaluator.value(node, variables));
     const parameters: Values = {};
-    for (const [name, node] of rollUp.parameters) parameters[name] = await plain(node);
+    for (const [name, node] of rollUp.parameters) {
+      const value = await this.value(node, variables);
+      if (value === undefined) return undefined;
+      parameters[name] = identity(value);
+    }
     const totals = this.kept.get(rollUp) ?? new Totals(rollUp);
     this.kept.set(rollUp, totals);
     const { total, isNew } = totals.find(parameters);
-    if (isNew) return undefined;
+    if (isNew)
+      return isPlainTotal(rollUp) ? queryTotal(this.context, rollUp, parameters) : undefined;
     const value = total.value === undefined ? await this.workOut(rollUp, total) : total.value;
-    const except = rollUp.except ? await plain(rollUp.except) : null;
-    if (except === null) return value;
-    const share = await this.shareOf(totals, total, await this.stored(rollUp.entity, `${except}`));
+    const except = rollUp.except ? await this.value(rollUp.except, variables) : null;
+    if (except === null || except === undefined) return except === null ? value : undefined;
+    const share = await this.shareOf(
+      totals,
+      total,
+      await this.rows.load(rollUp.entity, `${identity(except)}`),
+    );
     return share === undefined ? undefined : withShare(rollUp, value, share, null);
   }
 
   private async workOut(rollUp: RollUp, total: Total): Promise<Value> {
-    const value = await resolveByQuery(this.context, rollUp.total, total.parameters);
+    const value = await queryTotal(this.context, rollUp, total.parameters);
     const { version } = this;
     Object.assign(total, { value, isWanted: false });
     // If changes that came before it are rolled back, `this.version` has been put back by now.
@@ -179,7 +172,7 @@ export class MaintainedRollUps implements RollUps {
     const shares: Share[] = [];
     for (const id of await this.readersOf(change, reads)) {
       const isChanged = id === change.id && rollUp.entity === change.entity;
-      const row = isChanged ? change.before : await this.stored(rollUp.entity, id);
+      const row = isChanged ? change.before : await this.rows.load(rollUp.entity, id);
       const joined = isChanged ? totals.around(change.after) : [];
       for (const total of new Set([...totals.around(row), ...joined])) {
         if (total.isWanted) await this.workOut(rollUp, total);
@@ -198,7 +191,7 @@ export class MaintainedRollUps implements RollUps {
       for (const { entity, fields } of (path ?? []).toReversed()) {
         const ids = new Set(rows.flatMap((row) => asList(row?.[fields[0]?.from ?? ''])));
         rows = [];
-        for (const id of ids) rows.push(await this.stored(entity, id as string));
+        for (const id of ids) rows.push(await this.rows.load(entity, id as string));
       }
       for (const row of rows) if (row) readers.add(row.id);
     }
@@ -210,7 +203,7 @@ export class MaintainedRollUps implements RollUps {
     const { value } = total;
     if (value === undefined) return;
     const isChanged = id === change.id && rollUp.entity === change.entity;
-    const row = isChanged ? change.after : await this.stored(rollUp.entity, id);
+    const row = isChanged ? change.after : await this.rows.load(rollUp.entity, id);
     const after = await this.shareOf(totals, total, row);
     onRollback(this.transaction, total, () => Object.assign(total, { value }));
     const isKnown = before !== undefined && after !== undefined;

@@ -1,35 +1,25 @@
-import { Budget, metered } from '../../core/budget.ts';
+import { confirmedAddress, linkOf, personOf } from '../../core/access/actor.ts';
+import { LINKED } from '../../core/access/links.ts';
+import { type Budget, metered } from '../../core/budget.ts';
 import { Refusal } from '../../core/errors.ts';
-import { evaluate, type World } from '../../core/expression/evaluate.ts';
+import { evaluate, outOfReach, type World } from '../../core/expression/evaluate.ts';
 import { searchOf } from '../../core/expression/searches.ts';
 import type { Node } from '../../core/expression/tree.ts';
 import { typeOfField } from '../../core/expression/types.ts';
-import { isInverse } from '../../core/fields/traits.ts';
+import { isInverse, isList } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { identity, isValues, type Row, type Value, type Values } from '../../core/values/value.ts';
-import type { Context } from '../context.ts';
-import { worldOf } from '../query.ts';
-import { resolveByQuery } from '../resolve-by-query.ts';
+import { type Context, inScope, type RollUps } from '../context.ts';
 
-// Evaluates an expression in memory although it reads the database, so that its roll-ups can be
-// answered without a query. The evaluator cannot wait. So it is stopped at the first thing that is
-// not at hand, that thing is fetched, and it starts again with the answers so far.
-
-export interface Sources {
-  /** A record as the database has it. */
-  stored(entity: Entity, id: string): Promise<Row | undefined>;
-  /** The result of the search that ends with this node. */
-  search(last: Node, variables: Values): Promise<Value>;
-}
-
-/** An expression met a limit in memory. The database has limits of its own, and may yet answer. */
-export class OverLimit extends Error {}
+// Evaluates an expression in memory although it reads the database. The evaluator cannot wait. So it
+// is stopped at the first thing that is not at hand, that thing is fetched, and it starts again.
 
 /** With more fetches than this, one query is quicker. */
 const MOST_FETCHES = 300;
-const STOP = Symbol('stop');
+
+const GLOBALS = ['user', LINKED, 'now', 'today'];
 
 /** The value of a virtual field is that of its expression, as if it had been stored. */
 function asStored(value: Value, field: Field, entity: Entity): Value {
@@ -41,66 +31,119 @@ function asStored(value: Value, field: Field, entity: Entity): Value {
   return rounded.fits(type.scale) ? rounded : null;
 }
 
-export class StepwiseEvaluator {
+type Outcome = Value | undefined;
+
+/** One evaluation of one expression. */
+export class Stepwise implements World {
+  readonly calendar: World['calendar'];
+  readonly origin: string;
+  readonly linkStamp: string | undefined;
+  readonly constants: Values;
+  /** Whether the expression met a limit in memory. The database has limits of its own, and may yet answer. */
+  isOverLimit = false;
+  private fetch: (() => Promise<unknown>) | undefined = undefined;
+  /** What the searches gave, in the order in which every attempt comes to them. */
+  private readonly answers: Value[] = [];
+  private asked = 0;
+
+  /** Without a `source`, nothing is fetched. A function is asked for one when the variables first do not suffice. */
   constructor(
     private readonly context: Context,
-    private readonly sources: Sources,
-  ) {}
+    private source: RollUps | undefined | (() => RollUps | undefined),
+  ) {
+    this.calendar = context.app.model.purpose;
+    this.origin = context.app.origin;
+    this.linkStamp = context.linkStamp;
+    this.constants = context.constants;
+  }
 
-  async value(node: Node, given: Values): Promise<Value> {
-    const { now, today } = this.context;
-    const variables = { now, today, ...given };
-    const answers: Value[] = [];
-    while (answers.length <= MOST_FETCHES) {
-      const { value, fetch } = this.attempt(node, variables, answers);
+  /** Gives undefined if only a query will do, and a promise only if something has to be fetched. */
+  value(root: Node, variables: Values, budget: Budget): Outcome | Promise<Outcome> {
+    const value = this.attempt(root, variables, budget);
+    return this.fetch ? this.afterFetching(root, variables, budget) : value;
+  }
+
+  private async afterFetching(root: Node, variables: Values, budget: Budget): Promise<Outcome> {
+    for (let fetches = 0; this.fetch && fetches < MOST_FETCHES; fetches++) {
+      await this.fetch();
+      const value = this.attempt(root, variables, budget);
       if (value !== undefined) return value;
-      if (!fetch) break;
-      answers.push(await fetch());
     }
-    return resolveByQuery(this.context, node, variables);
+    return undefined;
   }
 
-  /** Gives the value, or else what to fetch next, or neither if only a query will do. */
-  private attempt(node: Node, variables: Values, answers: Value[]) {
-    const { app, constants, linkStamp } = this.context;
-    const { entities } = app.model;
-    const result: { value?: Value; fetch?: () => Promise<Value> } = {};
-    let asked = 0;
-    function answer(fetch: () => Promise<Value>): Value {
-      if (asked < answers.length) return answers[asked++] ?? null;
-      result.fetch = fetch;
-      throw STOP;
-    }
-    const world: World = {
-      ...worldOf(app, constants, linkStamp),
-      field: (entityName, record, name) => {
-        const entity = getNamed(entities, entityName);
-        const field = getNamed(entity.fields, name);
-        if (isInverse(field)) throw STOP;
-        return answer(() => this.field(entity, record, field));
-      },
-      listFunction: (last, inner) =>
-        last.type.kind !== 'list' && searchOf(entities)(last)
-          ? answer(() => this.sources.search(last, inner))
-          : undefined,
-    };
+  private attempt(root: Node, variables: Values, budget: Budget): Outcome {
+    this.fetch = undefined;
+    this.asked = 0;
+    const { left } = budget;
+    let value: Outcome;
     try {
-      result.value = metered(new Budget(), () => evaluate(node, variables, world));
+      value = metered(budget, () => evaluate(root, variables, this));
     } catch (error) {
-      if (error !== STOP) throw error instanceof Refusal ? new OverLimit() : error;
+      if (typeof this.source !== 'object' || !(error instanceof Refusal)) throw error;
+      this.isOverLimit = true;
     }
-    return result;
+    // Only the attempt that gives the value is paid for.
+    if (value === undefined && typeof this.source === 'object') budget.add(left - budget.left);
+    return value;
   }
 
-  private async field(entity: Entity, given: Value, field: Field): Promise<Value> {
+  global(name: string): Outcome {
+    const { actor, now, today } = this.context;
+    if (name === 'now') return now;
+    if (name === 'today') return today;
+    if (name === LINKED) return linkOf(actor)?.id ?? null;
+    if (name !== 'user') return undefined;
+    const person = personOf(actor);
+    if (!person) return null;
+    const { id, roles } = person;
+    return { id, name: person.name, email: confirmedAddress(person), roles };
+  }
+
+  /** All variables of an expression, for a query. */
+  withGlobals(variables: Values): Values {
+    const all: Values = {};
+    for (const name of GLOBALS) all[name] = this.global(name) ?? null;
+    return Object.assign(all, variables);
+  }
+
+  field(entityName: string, given: Value, name: string): Outcome {
+    const entity = getNamed(this.context.app.model.entities, entityName);
+    const field = getNamed(entity.fields, name);
+    if (isInverse(field)) return undefined;
     const compute = field.virtual ? field.compute : undefined;
+    const source = this.allowedSource();
+    if (!source) return undefined;
     // A record that is being written may have no row yet, or no longer.
-    const record =
-      compute && isValues(given)
-        ? given
-        : await this.sources.stored(entity, identity(given) as string);
-    if (!record) return typeOfField(field, entity.name).kind === 'list' ? [] : null;
-    if (!compute) return record[field.name] ?? null;
-    return asStored(await this.value(compute.root, { record }), field, entity);
+    const row = compute && isValues(given) ? (given as Row) : this.row(source, entity, given);
+    if (!row) return isList(field) ? [] : null;
+    if (!compute) return (isList(field) ? inScope(this.context, entity, row) : row)[name] ?? null;
+    const record = inScope(this.context, entity, row);
+    const value = evaluate(compute.root, { record }, this);
+    return value === undefined ? value : asStored(value, field, entity);
+  }
+
+  listFunction(last: Node, variables: Values): Outcome {
+    if (last.type.kind === 'list' || !searchOf(this.context.app.model.entities)(last))
+      return undefined;
+    const source = this.allowedSource();
+    if (!source) return undefined;
+    if (this.asked < this.answers.length) return this.answers[this.asked++];
+    const all = this.withGlobals(variables);
+    this.fetch = async () => this.answers.push(await source.search(last, all));
+    return outOfReach();
+  }
+
+  private row({ rows }: RollUps, entity: Entity, record: Value): Row | null {
+    const id = identity(record) as string;
+    const row = rows.atHand(entity, id);
+    if (row !== undefined) return row;
+    this.fetch = () => rows.load(entity, id);
+    return outOfReach();
+  }
+
+  private allowedSource(): RollUps | undefined {
+    if (typeof this.source === 'function') this.source = this.source();
+    return this.source;
   }
 }

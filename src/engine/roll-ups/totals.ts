@@ -1,4 +1,4 @@
-import { compare } from '../../core/expression/evaluate.ts';
+import { compare } from '../../core/expression/compare.ts';
 import type { RollUp } from '../../core/expression/roll-ups.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import { asList, type Row, type Value, type Values } from '../../core/values/value.ts';

@@ -1,3 +1,4 @@
+import { memoize } from '../../core/memo.ts';
 import { readsEditableConstant } from '../../core/model/editable-constants.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { startsFrom, type Transition } from '../../core/model/lifecycle.ts';
@@ -52,6 +53,10 @@ async function staysAsSet(
   return from === to;
 }
 
+const selfFiringOf = memoize(
+  ({ lifecycle }: Entity) => lifecycle?.transitions.filter((it) => it.auto || isTimed(it)) ?? [],
+);
+
 /**
  * Brings a record's timers in line with it. A refused one is tried again at once, as things have
  * changed. `before` is the record before a write to it.
@@ -64,9 +69,7 @@ export async function scheduleTimers(
   before?: Row | null,
 ): Promise<void> {
   const { transaction } = writing;
-  const transitions =
-    entity.lifecycle?.transitions.filter((transition) => transition.auto || isTimed(transition)) ??
-    [];
+  const transitions = selfFiringOf(entity);
   if (transitions.length === 0) return;
   if (moment === 'gone') return void (await timersTable.removeRecord(transaction, row.id));
   const once = onceTimersOf(entity);
@@ -128,6 +131,7 @@ export async function noteRefusedAuto(
 }
 
 /** The names of the timers that fire once for a record, however many stays it has. */
-export function onceTimersOf({ lifecycle }: Entity): string[] {
-  return lifecycle?.transitions.filter(({ once }) => once).map(({ name }) => name) ?? [];
-}
+export const onceTimersOf = memoize(
+  ({ lifecycle }: Entity) =>
+    lifecycle?.transitions.filter(({ once }) => once).map(({ name }) => name) ?? [],
+);

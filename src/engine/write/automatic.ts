@@ -1,4 +1,6 @@
+import { memoize } from '../../core/memo.ts';
 import type { Entity } from '../../core/model/entity.ts';
+import { startsFrom } from '../../core/model/lifecycle.ts';
 import { noteRefusedAuto } from '../timers/schedule.ts';
 import { isAvailable, transitionStep } from './steps.ts';
 import {
@@ -9,11 +11,16 @@ import {
   type WriteContext,
 } from './write-context.ts';
 
+const automaticOf = memoize(
+  ({ lifecycle }: Entity) => lifecycle?.transitions.filter(({ auto }) => auto) ?? [],
+);
+
 /** Fires the first automatic transition that is available and not refused. */
 async function runFirstAutomatic(writing: WriteContext, entity: Entity, id: string): Promise<void> {
-  for (const transition of entity.lifecycle?.transitions.filter(({ auto }) => auto) ?? []) {
+  for (const transition of automaticOf(entity)) {
     const row = await currentRow(writing, entity, id);
-    if (!row || !(await isAvailable({ ...writing, actor: 'system' }, row, transition))) continue;
+    if (!row || !startsFrom(transition, row.state)) continue;
+    if (!(await isAvailable({ ...writing, actor: 'system' }, row, transition))) continue;
     const system: WriteContext = {
       ...deeper(writing, 'system'),
       audience: 'visitor',
@@ -30,6 +37,7 @@ async function runFirstAutomatic(writing: WriteContext, entity: Entity, id: stri
 
 /** Runs the automatic transitions of every record that the write has touched, once its effects are done. */
 export async function runAutomaticTransitions(writing: WriteContext): Promise<void> {
+  if (writing.awaitingAutomatic.size === 0) return;
   const touched = [...writing.awaitingAutomatic];
   writing.awaitingAutomatic.clear();
   for (const [id, entity] of touched) {

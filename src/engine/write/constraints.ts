@@ -5,12 +5,13 @@ import { breaksBound, outOfBound } from '../../core/fields/bounds.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
 import { holdsFiles } from '../../core/fields/traits.ts';
+import { memoize } from '../../core/memo.ts';
 import type { Field } from '../../core/model/entity.ts';
 import { withCurrency } from '../../core/values/format.ts';
 import { matchesWhole } from '../../core/values/pattern.ts';
 import { trim } from '../../core/values/text.ts';
 import { type Row, unchanged, type Value } from '../../core/values/value.ts';
-import { isStored } from '../../store/schema/names.ts';
+import { storedAmong } from '../../store/schema/names.ts';
 import { explained } from '../explain/explained.ts';
 import { attachmentFault } from '../files/attachments.ts';
 import { ReaderView } from '../read/render.ts';
@@ -95,10 +96,9 @@ async function valueFault(
   if (isWorkedOut && (await foreignAmong(draft, field, idsIn(holder, field).added)).length > 0)
     return UNKNOWN;
   for (const target of field.where && !draft.isAdopted ? idsIn(holder, field).added : []) {
-    const mayBePicked = await holds(draft.writing, field.where, {
-      ...draft.scopeOf(holder),
-      target,
-    });
+    const scope = draft.scopeOf(holder);
+    scope.target = target;
+    const mayBePicked = await holds(draft.writing, field.where, scope);
     if (!mayBePicked) return new FieldFault('NOT_AN_OPTION', (m) => m.complaints.notPickable);
   }
   if (!holdsFiles(field)) return undefined;
@@ -140,13 +140,21 @@ const awaitsAnswer = ({ writing, entity }: Draft, { name, when, min, max }: Fiel
   writing.unknown &&
   (writing.unknown.has(`${entity.name}.${name}`) || needsAnswer(writing, when, min, max));
 
+const checkedAmong = memoize((fields: Field[]) =>
+  storedAmong(fields).filter(({ builtIn }) => builtIn !== 'record'),
+);
+
 /** Checks the values that a write changes, and refuses it with every fault found. */
 export async function requireValid(draft: Draft): Promise<void> {
   for (const holder of draft.holders) {
-    for (const field of holder.fields) {
+    const { values, old } = holder;
+    for (const field of checkedAmong(holder.fields)) {
       if (draft.faults.length >= MOST_FAULTS) break;
-      if (field.builtIn === 'record' || !isStored(field) || draft.hasFailed(holder, field))
-        continue;
+      const value = values[field.name] ?? null;
+      // Most fields of most writes are as they were, or are new, empty and optional.
+      const isAsItWas = old !== null && unchanged(old[field.name], value);
+      if (isAsItWas ? !(field.required && field.when) : value === null && !field.required) continue;
+      if (draft.hasFailed(holder, field)) continue;
       if (awaitsAnswer(draft, holder.within ?? field)) continue;
       const fault = await faultOf(draft, holder, field);
       if (fault) draft.fail(holder, field, fault);

@@ -8,7 +8,7 @@ import type { Transition } from '../../core/model/lifecycle.ts';
 import type { Model } from '../../core/model/model.ts';
 import { asList, type Row, unchanged } from '../../core/values/value.ts';
 import { holdersOf, idsOf } from '../../store/rows.ts';
-import { isStored } from '../../store/schema/names.ts';
+import { storedAmong } from '../../store/schema/names.ts';
 import { currentRow, type Step, type WriteContext } from './write-context.ts';
 
 const startsInverse = ({ fields: [first] }: { fields: Field[] }) =>
@@ -95,7 +95,7 @@ function changedCells(field: Field, before: Row[], after: Row[]): string[] {
 }
 
 const keyedFields = memoize((entity: Entity) =>
-  entity.fields.filter(isStored).map((field) => ({ field, key: `${entity.name}.${field.name}` })),
+  storedAmong(entity.fields).map((field) => ({ field, key: `${entity.name}.${field.name}` })),
 );
 
 /** What a step changed, in the keys of `Read`. */
@@ -154,6 +154,15 @@ async function leadingTo(writing: WriteContext, hop: Hop, targets: Row[]): Promi
   return [...found.values()];
 }
 
+const keyOfPath = memoize((path: Hop[]) =>
+  path
+    .map(
+      ({ entity, fields, repeats }) =>
+        `${entity.name} ${fields.map(({ name }) => name)} ${repeats}`,
+    )
+    .join(),
+);
+
 /** The records whose rule, timer or automatic transition (the watcher) reads something that `step` changed. */
 export async function affectedBy<Subject>(
   writing: WriteContext,
@@ -162,6 +171,7 @@ export async function affectedBy<Subject>(
   changed: Set<string>,
 ): Promise<Row[]> {
   const reads = watcher.reads.filter((read) => changed.has(read.key));
+  if (reads.length === 0) return [];
   const ids: string[] = [];
   if (reads.some((read) => read.path === null)) {
     for await (const id of idsOf(
@@ -172,7 +182,8 @@ export async function affectedBy<Subject>(
       ids.push(id);
     return rowsWithIds(writing, watcher.entity, ids);
   }
-  for (const { path } of reads) {
+  // Several fields of one record lead back the same way.
+  for (const path of new Map(reads.map(({ path }) => [keyOfPath(path ?? []), path])).values()) {
     let rows = step.before ? [step.before, step.after] : [step.after];
     for (const hop of (path ?? []).toReversed()) rows = await leadingTo(writing, hop, rows);
     ids.push(...rows.map((row) => row.id));

@@ -14,6 +14,7 @@ import { hasSlugDefault } from '../../core/model/slugs.ts';
 import { Decimal } from '../../core/values/decimal.ts';
 import {
   asList,
+  blankWith,
   isValues,
   own,
   type Row,
@@ -21,7 +22,7 @@ import {
   type Value,
   type Values,
 } from '../../core/values/value.ts';
-import { isStored } from '../../store/schema/names.ts';
+import { linesAmong, storedAmong } from '../../store/schema/names.ts';
 import { inScope } from '../context.ts';
 import { holds, resolve } from '../resolve.ts';
 import { freeSlug } from './free-slug.ts';
@@ -60,13 +61,7 @@ export class Draft {
     readonly target?: Row,
   ) {
     this.root = this.holder(fields, old, '');
-    for (const field of fields) {
-      if (field.fields)
-        this.setRows(
-          field,
-          asList(old?.[field.name]).map((row) => row as Row),
-        );
-    }
+    for (const field of linesAmong(fields)) this.setRows(field, asList(old?.[field.name]) as Row[]);
   }
 
   get row(): Row {
@@ -83,21 +78,18 @@ export class Draft {
   }
 
   get holders(): Holder[] {
-    return [this.root].concat(...this.rows.values());
+    return this.rows.size === 0 ? [this.root] : [this.root].concat(...this.rows.values());
   }
 
   /** What a field's expressions see: the draft's values, or those that it started from. */
   scopeOf(holder: Holder, age: 'values' | 'old' = 'values'): Values {
-    const seen = (row: Values | null) => row && inScope(this.writing, this.entity, row as Row);
-    const line = holder.within ? { line: holder[age] } : undefined;
-    if (this.target)
-      return {
-        record: seen(this.target),
-        before: seen(this.target),
-        input: this.root[age],
-        ...line,
-      };
-    return { record: seen(this.root[age]), before: seen(this.root.old), ...line };
+    const { writing, entity, target, root } = this;
+    const seen = (row: Values | null) => row && inScope(writing, entity, row as Row);
+    const scope: Values = target
+      ? { record: seen(target), before: seen(target), input: root[age] }
+      : { record: seen(root[age]), before: seen(root.old) };
+    if (holder.within) scope.line = holder[age];
+    return scope;
   }
 
   fail(holder: Holder, field: { name: string; label: string | Message }, fault: FieldFault): void {
@@ -110,7 +102,10 @@ export class Draft {
   }
 
   hasFailed(holder: Holder, field: Pick<Field, 'name'>): boolean {
-    return this.faults.some((fault) => fault.field === holder.prefix + field.name);
+    return (
+      this.faults.length > 0 &&
+      this.faults.some((fault) => fault.field === holder.prefix + field.name)
+    );
   }
 
   isShown(holder: Holder, field: Field, age: 'values' | 'old' = 'values'): Promise<boolean> {
@@ -152,7 +147,8 @@ export class Draft {
         const takesDefault = !holder.old && !holder.given.has(field.name);
         const expression = field.compute ?? (takesDefault ? field.default : undefined);
         if (!expression) continue;
-        const applies = field.compute !== undefined || (await this.isShown(holder, field));
+        const applies =
+          field.compute !== undefined || !field.when || (await this.isShown(holder, field));
         const value = applies
           ? await resolve(this.writing, expression, this.scopeOf(holder))
           : null;
@@ -242,32 +238,37 @@ export class Draft {
   }
 
   private setRows(field: Field, olds: (Row | null)[]): Holder[] {
-    const holders = olds.map((old, index) => ({
-      ...this.holder(field.fields ?? [], old, `${field.name}[${index}].`),
-      within: field,
-    }));
+    const holders = olds.map((old, index) =>
+      this.holder(field.fields ?? [], old, `${field.name}[${index}].`, field),
+    );
     for (const { values } of holders) values._owner = this.row.id ?? null;
     this.rows.set(field, holders);
     this.root.values[field.name] = holders.map((holder) => holder.values);
     return holders;
   }
 
-  private holder(fields: Field[], old: Values | null, prefix: string): Holder {
-    const values = old ? { ...old } : { ...blankOf(fields), id: this.writing.app.newId() };
-    return { fields, values, old, prefix, given: new Map() };
+  private holder(fields: Field[], old: Values | null, prefix: string, within?: Field): Holder {
+    const values = old ? { ...old } : this.newValues(fields);
+    return { fields, values, old, prefix, within, given: new Map() };
+  }
+
+  private newValues(fields: Field[]): Values {
+    const values = { ...blankOf(fields) };
+    values.id = this.writing.app.newId();
+    return values;
   }
 }
 
 export function markUpdated({ writing, row, root }: Draft): void {
-  const version = Decimal.from(Number(root.old?.version ?? 0) + 1);
-  Object.assign(row, {
-    version,
-    updatedAt: writing.now,
-    updatedBy: personOf(writing.actor)?.id ?? null,
-  });
+  const old = root.old?.version as Decimal | undefined;
+  row.version = Decimal.from((old?.toInteger() ?? 0) + 1);
+  row.updatedAt = writing.now;
+  row.updatedBy = personOf(writing.actor)?.id ?? null;
 }
 
-const blankOf = memoize(
-  (fields: Field[]): Values =>
-    Object.fromEntries(fields.filter(isStored).map((field) => [field.name, emptyValue(field)])),
-);
+const blankOf = memoize((fields: Field[]): Values => {
+  const stored = storedAmong(fields);
+  const blank = blankWith(stored.map(({ name }) => name));
+  for (const field of stored) blank[field.name] = emptyValue(field);
+  return blank;
+});

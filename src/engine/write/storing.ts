@@ -1,6 +1,6 @@
 import type { Entity } from '../../core/model/entity.ts';
 import type { Row } from '../../core/values/value.ts';
-import { deleteRow, saveRow } from '../../store/rows.ts';
+import { deleteRow, saveRow } from '../../store/save-row.ts';
 import { changedKeys } from './dependents.ts';
 import type { WriteContext } from './write-context.ts';
 

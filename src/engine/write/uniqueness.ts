@@ -21,6 +21,10 @@ const uniqueSets = memoize((entity: Entity) => [
 export const comparable = ({ ignoreCase }: Field, value: Value | undefined) =>
   ignoreCase ? caseless(String(value)) : String(value);
 
+const linesWithUniqueCells = memoize((entity: Entity) =>
+  entity.fields.filter(({ fields }) => fields?.some((cell) => cell.unique)),
+);
+
 /** A unique cell is unique among the rows of its own record. */
 function repeatedCells(lines: Field, rows: Row[]): Fault[] {
   return (lines.fields ?? [])
@@ -58,9 +62,9 @@ export async function requireUnique(
   after: Row,
 ): Promise<void> {
   const isChanged = (field: Field) => !before || !unchanged(before[field.name], after[field.name]);
-  const faults = entity.fields
-    .filter((field) => field.fields && isChanged(field))
-    .flatMap((field) => repeatedCells(field, asList(after[field.name]) as Row[]));
+  const faults: Fault[] = [];
+  for (const field of linesWithUniqueCells(entity))
+    if (isChanged(field)) faults.push(...repeatedCells(field, asList(after[field.name]) as Row[]));
   for (const fields of uniqueSets(entity)) {
     if (!fields.some(isChanged) || fields.some((field) => after[field.name] === null)) continue;
     requireIndexable(fields, after);

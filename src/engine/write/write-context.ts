@@ -7,6 +7,7 @@ import type { Row, Values } from '../../core/values/value.ts';
 import { type Connection, withSavepoint } from '../../store/database.ts';
 import { FreeNumbers } from '../../store/free-numbers.ts';
 import { loadRow } from '../../store/rows.ts';
+import { hasLines } from '../../store/schema/names.ts';
 import { Counters } from '../../store/tables/counters.ts';
 import { type App, type Context, contextOf, inScope, messagesOf } from '../context.ts';
 import { MaintainedRollUps } from '../roll-ups/roll-ups.ts';
@@ -128,7 +129,13 @@ export async function currentRow(
   const key = `${entity.name} ${id}`;
   if (!writing.rows.has(key)) {
     await writing.turns.giveIfDue();
-    writing.rows.set(key, await loadRow(writing.transaction, writing.app.model, entity, id));
+    const { rollUps, transaction, app } = writing;
+    // Expressions may have loaded it, or may come to need it. One with lines may be too large to keep.
+    const loading =
+      rollUps && !hasLines(entity)
+        ? rollUps.rows.load(entity, id)
+        : loadRow(transaction, app.model, entity, id);
+    writing.rows.set(key, await loading);
   }
   return writing.rows.get(key);
 }

@@ -1,4 +1,5 @@
-import { compare, evaluate } from '../../core/expression/evaluate.ts';
+import { compare } from '../../core/expression/compare.ts';
+import { evaluate } from '../../core/expression/evaluate.ts';
 import type { Expression } from '../../core/expression/tree.ts';
 import { typeOfField } from '../../core/expression/types.ts';
 import type { Sample } from '../../core/fields/definition.ts';

@@ -41,7 +41,7 @@ function prepare(sql: string) {
   });
 }
 
-function configOf(sql: string, parameters: readonly Parameter[], rowMode?: 'array') {
+export function configOf(sql: string, parameters: readonly Parameter[], rowMode?: 'array') {
   const { text, order, name } = prepare(sql);
   return { text, name, values: order.map((index) => parameters[index]), rowMode } as pg.QueryConfig;
 }
@@ -108,7 +108,7 @@ export class PostgresConnection implements Connection {
     return (await this.query(sql, parameters)).rowCount ?? 0;
   }
 
-  private async query(sql: string, parameters: readonly Parameter[] = [], rowMode?: 'array') {
+  protected async query(sql: string, parameters: readonly Parameter[] = [], rowMode?: 'array') {
     try {
       return await this.client.query(configOf(sql, parameters, rowMode));
     } catch (error) {

@@ -44,7 +44,7 @@ export async function openPostgres(url: string, { scratch = false } = {}): Promi
   // Writes that wait for an import or a migration must not take the connections that reads need.
   const [pool, writers] = [
     link.pool(READ_CONNECTIONS, settings),
-    link.pool(WRITE_CONNECTIONS, settings),
+    link.pool(WRITE_CONNECTIONS, settings, { pipeline: true }),
   ];
   const schema = await prepareSchema(pool, scratchSchema).catch(async (error) => {
     await pool.end();

@@ -70,11 +70,11 @@ export class Link {
   }
 
   /** Each of its connections goes to the host that was last found, and runs `settings` first. */
-  pool(max: number, settings: string[] = []): pg.Pool {
+  pool(max: number, settings: string[] = [], { pipeline = false } = {}): pg.Pool {
     const link = this;
     class Client extends pg.Client {
       constructor() {
-        super(configOf(link.host));
+        super({ ...configOf(link.host), pipeline });
         this.setTypeParser(pg.types.builtins.INT8, Number);
         link.track(this.on('error', ignore));
       }

@@ -1,7 +1,8 @@
 import pg from 'pg';
 import { memoize } from '../../core/memo.ts';
 import type { Connection } from '../database.ts';
-import { explain, PostgresConnection } from './connection.ts';
+import { explain } from './connection.ts';
+import { PipelinedConnection } from './pipeline.ts';
 import { WriteGate } from './write-gate.ts';
 
 const CONFLICTS = ['40001', '40P01', '23505', '23503'];
@@ -36,7 +37,7 @@ async function untilCommitted<Result>(
   exclusive: boolean,
 ): Promise<Result> {
   const client = await pool.connect().catch((error) => Promise.reject(explain(error)));
-  const connection = new PostgresConnection(client);
+  const connection = new PipelinedConnection(client);
   let isBroken = false;
   client.on('error', ignore);
   try {
@@ -44,11 +45,16 @@ async function untilCommitted<Result>(
       const mode = exclusive || attempt > OPTIMISTIC_ATTEMPTS ? 'EXCLUSIVE' : 'ROW SHARE';
       const setting = exclusive ? 'SET LOCAL statement_timeout = 0' : BY_INDEX;
       try {
-        await connection.run(
+        connection.begin(
           `BEGIN ISOLATION LEVEL SERIALIZABLE; ${setting}; LOCK TABLE nf_lock IN ${mode} MODE`,
         );
-        const result = await work(connection);
-        await connection.run('COMMIT');
+        // Work that is not retried, such as a migration, may count on being alone from its start.
+        if (exclusive) await connection.settle();
+        const result = await work(connection).catch(async (error) => {
+          await connection.settle();
+          throw error;
+        });
+        await connection.commit();
         gateOf(pool).noteCommit();
         return result;
       } catch (error) {

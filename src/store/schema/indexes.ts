@@ -2,7 +2,7 @@ import { organisationColumn, uniqueColumns } from '../../core/access/organisatio
 import { needsOwner } from '../../core/access/ownership.ts';
 import { inputsOfKind } from '../../core/expression/reads.ts';
 import { searchesIn } from '../../core/expression/searches.ts';
-import { descendants, type Node } from '../../core/expression/tree.ts';
+import { childrenOf, descendants, type Node } from '../../core/expression/tree.ts';
 import {
   hasLinks,
   isFreeText,
@@ -27,8 +27,23 @@ const PREFIX = 'nf_ix_';
 const on = (path: string[], columns: string[], unique = false) =>
   `${unique ? 'UNIQUE ' : ''}INDEX ON ${table(...path)} ("${columns.join('", "')}")`;
 
-const uniqueOn = (entity: Entity, names: string[]) =>
-  on([entity.name], comparedColumns(entity, names), true);
+/** Each index costs a write a page. One that is never asked for empty values leaves those records out. */
+const unlessEmpty = (index: string, names: string[]) =>
+  names.length > 0
+    ? `${index} WHERE ${names.map((name) => `"${name}" IS NOT NULL`).join(' AND ')}`
+    : index;
+
+const startsEmpty = (field: Field | undefined) =>
+  field !== undefined && !field.builtIn && !field.required && !field.default && !field.compute;
+
+/** Records never clash over an empty value. The first field's index may serve lists too, and so stays whole. */
+function uniqueOn(entity: Entity, names: string[]): string {
+  const columns = comparedColumns(entity, names);
+  const optional = names
+    .slice(1)
+    .filter((name) => columns.includes(name) && startsEmpty(findNamed(entity.fields, name)));
+  return unlessEmpty(on([entity.name], columns, true), optional);
+}
 
 /** Filters compare text as it is written, which a unique index that ignores case cannot serve. */
 const forExactMatches = (entity: Entity) =>
@@ -46,16 +61,43 @@ const forFreeSlugs = (entity: Entity) =>
 const leadsUnique = (entity: Entity, field: Field) =>
   field.unique && uniqueColumns(entity, [field.name]).length === 1;
 
-function structural(entity: Entity, path: string[], fields: Field[]): string[] {
+const screensAbout = (model: Model, entity: Entity) =>
+  screensOf(model.screens, entity.name).map(contentOf);
+
+/** The conditions of grants and of an entity's screens, which decide what its lists hold. */
+const listConditions = (model: Model, entity: Entity): Node[] =>
+  [
+    ...model.roles.flatMap((role) => role.grants.map((grant) => grant.where)),
+    ...screensAbout(model, entity).flatMap(({ sources }) => sources.map(({ where }) => where)),
+  ].flatMap((where) => where?.root ?? []);
+
+/** Whether a list is narrowed by the field, other than to the records that have a value in it. */
+function isListedBy(model: Model, entity: Entity, field: Field): boolean {
+  const isIt = (node: Node) => node.kind === 'member' && node.name === field.name;
+  const reads = (node: Node): boolean =>
+    !(node.kind === 'not' && node.operand.kind === 'isNull' && isIt(node.operand.operand)) &&
+    (isIt(node) || childrenOf(node).some(reads));
+  return (
+    listConditions(model, entity).some(reads) ||
+    screensAbout(model, entity).some(({ filteredBy }) => filteredBy?.includes(field.name))
+  );
+}
+
+function structural(model: Model, entity: Entity, path: string[], fields: Field[]): string[] {
   return fields.filter(isStored).flatMap((field) => {
     const inner = [...path, field.name];
     if (field.fields)
-      return [on(inner, ['_owner', '_position']), ...structural(entity, inner, field.fields)];
+      return [
+        on(inner, ['_owner', '_position']),
+        ...structural(model, entity, inner, field.fields),
+      ];
     if (hasLinks(field)) return [on(inner, ['_target', '_owner'])];
     if (path.length === 1 && leadsUnique(entity, field)) return [];
     // People are never deleted, so nothing has to find what one created or changed.
     if (!isSingleReference(field) || field.builtIn) return [];
-    return [on(path, path.length === 1 ? [field.name, 'createdAt', 'id'] : [field.name, 'id'])];
+    if (path.length > 1) return [on(path, [field.name, 'id'])];
+    const isSetLater = field.readonly && startsEmpty(field) && !isListedBy(model, entity, field);
+    return [unlessEmpty(on(path, [field.name, 'createdAt', 'id']), isSetLater ? [field.name] : [])];
   });
 }
 
@@ -113,17 +155,13 @@ function isListedWhole({ roles }: Model, entity: Entity): boolean {
 }
 
 function forLists(model: Model, entity: Entity): string[] {
-  const screens = screensOf(model.screens, entity.name).map(contentOf);
-  const conditions = [
-    ...model.roles.flatMap((role) => role.grants.map((grant) => grant.where)),
-    ...screens.flatMap(({ sources }) => sources.map(({ where }) => where)),
-  ].flatMap((where) => where?.root ?? []);
+  const screens = screensAbout(model, entity);
   const named = screens.flatMap(({ sortedBy }) => sortedBy ?? []);
   const sorts = ['createdAt', 'updatedAt', ...named].filter((name) => {
     const field = findNamed(entity.fields, name);
     return field && hasColumn(field) && traitsOf(field).sorting === 'column';
   });
-  const owners = columnsRead(entity, conditions).filter(
+  const owners = columnsRead(entity, listConditions(model, entity)).filter(
     (field) => isSingleReference(field) && !leadsUnique(entity, field),
   );
   const organisation = organisationColumn(entity);
@@ -139,13 +177,19 @@ function forLists(model: Model, entity: Entity): string[] {
         isSingleChoice(field) && hasColumn(field) && ['state', ...filtered].includes(field.name),
     )
     .map((field) => field.name);
+  const skipsEmpty = (name: string) =>
+    startsEmpty(findNamed(entity.fields, name)) &&
+    screens.every((screen) => screen.sortedBy !== name || screen.skipsEmpty);
   const path = [entity.name];
   return [
     on(path, ['createdAt', 'id']),
     // The time in a state is mostly asked of one state. See `engine/read/ranges.ts`.
     ...prefixes.flatMap((prefix) =>
       sorts.map((sort) =>
-        on(path, [...prefix, ...(sort === 'stateSince' ? ['state'] : []), sort, 'id']),
+        unlessEmpty(
+          on(path, [...prefix, ...(sort === 'stateSince' ? ['state'] : []), sort, 'id']),
+          skipsEmpty(sort) ? [sort] : [],
+        ),
       ),
     ),
     ...prefixes.flatMap((prefix) =>
@@ -162,7 +206,7 @@ function forLists(model: Model, entity: Entity): string[] {
 function indexesOf(model: Model, dialect: Dialect, unique: boolean): Map<string, string> {
   const definitions = model.entities.flatMap((entity) => [
     ...dialect.idIndexes.map((index) => `INDEX ON ${table(entity.name)} ${index}`),
-    ...structural(entity, [entity.name], entity.fields),
+    ...structural(model, entity, [entity.name], entity.fields),
     ...uniqueSetsOf(entity).map((names) => uniqueOn(entity, names)),
     ...forExactMatches(entity),
     ...(unique ? [] : forFreeSlugs(entity)),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isInverse, traitsOf } from '../../core/fields/traits.ts';
-import type { Field } from '../../core/model/entity.ts';
+import { memoize } from '../../core/memo.ts';
+import type { Entity, Field } from '../../core/model/entity.ts';
 
 // Tables and columns bear the author's names, which never hold an underscore. Whatever the product
 // adds has one, so the two cannot meet.
@@ -26,3 +27,11 @@ export function isStored(field: Field): boolean {
 export function hasColumn(field: Field): boolean {
   return isStored(field) && traitsOf(field).storage === 'column';
 }
+
+// Every write goes through these lists several times. V8 walks a frozen list, as the model's are, far
+// more slowly than a copy.
+export const storedAmong = memoize((fields: Field[]) => fields.filter(isStored));
+export const linesAmong = memoize((fields: Field[]) => fields.filter((field) => field.fields));
+export const referencesAmong = memoize((fields: Field[]) => fields.filter((field) => field.to));
+
+export const hasLines = ({ fields }: Entity) => linesAmong(fields).length > 0;

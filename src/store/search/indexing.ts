@@ -4,7 +4,7 @@ import type { Entity, Field } from '../../core/model/entity.ts';
 import { nameInWords } from '../../core/model/names.ts';
 import { searchTerms, type Term } from '../../core/values/search-words.ts';
 import { asList, type Row, unchanged, type Value } from '../../core/values/value.ts';
-import type { Connection } from '../database.ts';
+import { type Connection, send } from '../database.ts';
 import { isStored } from '../schema/names.ts';
 import { entryOf } from './tokens.ts';
 
@@ -46,11 +46,11 @@ export async function indexRecord(
   if (!entry) return unindexRecord(transaction, after.id);
   const { put, stored } = transaction.dialect.search;
   const parameters = [after.id, stored(entry)];
-  for (const sql of put) await transaction.run(sql, parameters);
+  for (const sql of put) await send(transaction, sql, parameters);
 }
 
 export async function unindexRecord(transaction: Connection, id: string): Promise<void> {
-  for (const sql of transaction.dialect.search.remove) await transaction.run(sql, [id]);
+  for (const sql of transaction.dialect.search.remove) await send(transaction, sql, [id]);
 }
 
 /** Brings into the index proper the entries that are waiting for it. */

@@ -1,7 +1,8 @@
 import { membershipListIn } from '../../core/access/membership.ts';
 import { memberOfOrganisation, WITHIN_COLUMN } from '../../core/access/organisations.ts';
 import { spendOnText } from '../../core/budget.ts';
-import { addressAround, compare, evaluate, type World } from '../../core/expression/evaluate.ts';
+import { compare } from '../../core/expression/compare.ts';
+import { addressAround, evaluate, type World } from '../../core/expression/evaluate.ts';
 import {
   callFunction,
   FUNCTIONS,

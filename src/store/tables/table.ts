@@ -1,5 +1,6 @@
-import { type Connection, insertRow, type Parameter, type Reader, updateRow } from '../database.ts';
+import { type Connection, type Parameter, type Reader, send } from '../database.ts';
 import { LARGEST_PAGE } from '../row-collector.ts';
+import { inserting, updating } from '../statements.ts';
 
 // Each file in this folder owns one of the product's own tables: its row type and every statement on
 // it. The tables themselves are made and changed by the migrations in ../formats.
@@ -14,12 +15,15 @@ export type NewRow<Row> = Partial<Row> & {
 export const insertInto =
   <Row>(table: string) =>
   (transaction: Connection, row: NewRow<Row>) =>
-    insertRow(transaction, table, row as Cells);
+    send(transaction, inserting(table, Object.keys(row)), Object.values(row as Cells));
 
 export const updateById =
   <Row>(table: string) =>
   (transaction: Connection, id: string, changes: Partial<Row>) =>
-    updateRow(transaction, table, id, changes as Cells);
+    transaction.run(updating(table, Object.keys(changes)), [
+      id,
+      ...Object.values(changes as Cells),
+    ]);
 
 /** For a table with the column `entity`. */
 export const renameEntityIn =

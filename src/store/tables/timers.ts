@@ -1,4 +1,5 @@
 import type { Connection, Reader } from '../database.ts';
+import { send } from '../database.ts';
 import { type Tally, tallyOf } from '../migration/tally.ts';
 import { table } from '../schema/names.ts';
 import { firstOf, insertInto, renameEntityIn, updateById } from './table.ts';
@@ -81,7 +82,7 @@ export const timersTable = {
     transaction.run('DELETE FROM nf_timers WHERE id = $1', [id]),
 
   removeRecord: (transaction: Connection, record: string) =>
-    transaction.run('DELETE FROM nf_timers WHERE record = $1', [record]),
+    send(transaction, 'DELETE FROM nf_timers WHERE record = $1', [record]),
 
   /** Removes a record's rows, except that the timers named in `once` remember what they fired for. */
   async endStay(transaction: Connection, record: string, once: string[]): Promise<void> {
