@@ -31,10 +31,10 @@ export interface World {
   listFunction?(node: Node, variables: Values): Value | undefined;
 }
 
-/** It is caught by `evaluate`. It is no `Error`, as a stack would cost more than the evaluation. */
+/** Ends a loop that meets something out of reach. It is no `Error`, as a stack would cost more than the evaluation. */
 const OUT_OF_REACH = Symbol('out of reach');
 
-export function outOfReach(): never {
+function outOfReach(): never {
   throw OUT_OF_REACH;
 }
 
@@ -61,8 +61,8 @@ export function recordPath(entity: string, id: string): string {
   return `/_/records/${entity}/${id}`;
 }
 
-/** Gives the value of one node. */
-type Evaluator = (variables: Values, world: World) => Value;
+/** Gives the value of one node, or undefined if something that it needs is out of reach. */
+type Evaluator = (variables: Values, world: World) => Value | undefined;
 
 /**
  * A node is turned into a function once, so that evaluating it again need not look at the tree.
@@ -85,38 +85,39 @@ function prepare(node: Node): Evaluator {
       const constant = isNumber ? Decimal.from(String(value)) : value;
       return () => constant;
     }
-    case 'list': {
-      const items = node.items.map(evaluatorOf);
-      return (variables, world) => items.map((item) => item(variables, world));
-    }
-    case 'row': {
-      const members = node.members.map(({ name, value }) => ({ name, of: evaluatorOf(value) }));
-      return (variables, world) =>
-        Object.fromEntries(members.map(({ name, of }) => [name, of(variables, world)]));
-    }
+    case 'list':
+      return withAll(node.items, (items) => items);
+    case 'row':
+      return withAll(
+        node.members.map(({ value }) => value),
+        (values) =>
+          Object.fromEntries(node.members.map(({ name }, at) => [name, values[at] ?? null])),
+      );
     case 'variable':
       return variable(node.name);
     case 'entity':
-      return (_, world) => world.records?.(node.name) ?? outOfReach();
+      return (_, world) => world.records?.(node.name);
     case 'member':
       return member(node);
     case 'not':
       return unary(node.operand, (operand) => operand !== true);
     case 'isNull':
       return unary(node.operand, (operand) => operand === null);
-    case 'and': {
-      const [left, right] = [evaluatorOf(node.left), evaluatorOf(node.right)];
-      return (variables, world) =>
-        left(variables, world) === true && right(variables, world) === true;
-    }
+    case 'and':
     case 'or': {
       const [left, right] = [evaluatorOf(node.left), evaluatorOf(node.right)];
-      return (variables, world) =>
-        left(variables, world) === true || right(variables, world) === true;
+      const decisive = node.kind === 'or';
+      return (variables, world) => {
+        const first = truthOf(left(variables, world));
+        return first === undefined || first === decisive ? first : truthOf(right(variables, world));
+      };
     }
     case 'coalesce': {
       const [left, right] = [evaluatorOf(node.left), evaluatorOf(node.right)];
-      return (variables, world) => left(variables, world) ?? right(variables, world);
+      return (variables, world) => {
+        const first = left(variables, world);
+        return first === null ? right(variables, world) : first;
+      };
     }
     case 'same':
       return binary(node.left, node.right, (a, b) => a === b || compare('==', a, b));
@@ -133,17 +134,14 @@ function prepare(node: Node): Evaluator {
     case 'conditional': {
       const condition = evaluatorOf(node.condition);
       const [ifTrue, ifFalse] = [evaluatorOf(node.ifTrue), evaluatorOf(node.ifFalse)];
-      return (variables, world) =>
-        (condition(variables, world) === true ? ifTrue : ifFalse)(variables, world);
+      return (variables, world) => {
+        const holds = truthOf(condition(variables, world));
+        return holds === undefined ? holds : (holds ? ifTrue : ifFalse)(variables, world);
+      };
     }
     case 'call': {
-      const [{ name }, args] = [node, node.args.map(evaluatorOf)];
-      return (variables, world) =>
-        callFunction(
-          name,
-          args.map((arg) => arg(variables, world)),
-          world.calendar,
-        );
+      const { name } = node;
+      return withAll(node.args, (args, world) => callFunction(name, args, world.calendar));
     }
     case 'iterate': {
       const [{ operation }, body] = [node, bodyOf(node)];
@@ -162,9 +160,10 @@ function prepare(node: Node): Evaluator {
     case 'closure': {
       const [start, body] = [evaluatorOf(node.start), bodyOf(node)];
       return (variables, world) => {
-        const next = body(variables, world);
+        const [first, next] = [start(variables, world), body(variables, world)];
+        if (first === undefined) return first;
         const branches = node.body.type.kind === 'list';
-        return closure(start(variables, world), branches, (record) => itemsOf(next(record)));
+        return closure(first, branches, (record) => itemsOf(next(record)));
       };
     }
     case 'join':
@@ -174,27 +173,48 @@ function prepare(node: Node): Evaluator {
       });
     case 'cast':
       return unary(node.operand, (operand) => cast(operand, type));
-    case 'link': {
-      const record = evaluatorOf(node.record);
-      return (variables, world) => {
-        const id = identity(record(variables, world));
+    case 'link':
+      return withAll([node.record], ([record = null], world) => {
+        const id = identity(record);
         if (id === null || node.record.type.kind !== 'record') return null;
         return addressAround(node, world).join(id as string);
-      };
-    }
+      });
     case 'can':
-      return outOfReach;
+      return () => undefined;
   }
 }
 
+const truthOf = (value: Value | undefined) => (value === undefined ? value : value === true);
+
 function unary(child: Node, apply: (operand: Value) => Value): Evaluator {
-  const operand = evaluatorOf(child);
-  return (variables, world) => apply(operand(variables, world));
+  const evaluator = evaluatorOf(child);
+  return (variables, world) => {
+    const operand = evaluator(variables, world);
+    return operand === undefined ? operand : apply(operand);
+  };
 }
 
-function binary(first: Node, second: Node, apply: (left: Value, right: Value) => Value): Evaluator {
-  const [left, right] = [evaluatorOf(first), evaluatorOf(second)];
-  return (variables, world) => apply(left(variables, world), right(variables, world));
+function binary(left: Node, right: Node, apply: (left: Value, right: Value) => Value): Evaluator {
+  const [ofLeft, ofRight] = [evaluatorOf(left), evaluatorOf(right)];
+  return (variables, world) => {
+    const first = ofLeft(variables, world);
+    if (first === undefined) return first;
+    const second = ofRight(variables, world);
+    return second === undefined ? second : apply(first, second);
+  };
+}
+
+function withAll(children: Node[], apply: (values: Value[], world: World) => Value): Evaluator {
+  const evaluators = children.map(evaluatorOf);
+  return (variables, world) => {
+    const values: Value[] = [];
+    for (const evaluator of evaluators) {
+      const value = evaluator(variables, world);
+      if (value === undefined) return value;
+      values.push(value);
+    }
+    return apply(values, world);
+  };
 }
 
 function variable(name: string): Evaluator {
@@ -202,7 +222,7 @@ function variable(name: string): Evaluator {
     if (Object.hasOwn(variables, name)) return variables[name] ?? null;
     const global = world.global?.(name);
     if (global !== undefined) return global;
-    return (world.constants && own(world.constants, name)) ?? outOfReach();
+    return (world.constants && own(world.constants, name)) ?? undefined;
   };
 }
 
@@ -212,11 +232,9 @@ function member({ target, name, type }: OfKind<Node, 'member'>): Evaluator {
     const value = holder(variables, world);
     const held = isValues(value) ? own(value, name) : undefined;
     if (held !== undefined) return held;
-    if (value !== null && owner.kind === 'line') return outOfReach();
+    if (value === undefined || (value !== null && owner.kind === 'line')) return undefined;
     if (value === null || owner.kind !== 'record') return type.kind === 'list' ? [] : null;
-    if (name === 'id') return value;
-    const field = world.field?.(owner.entity, value, name);
-    return field === undefined ? outOfReach() : field;
+    return name === 'id' ? value : world.field?.(owner.entity, value, name);
   };
 }
 
@@ -227,7 +245,8 @@ function bodyOf({ variable: name, body }: OfKind<Node, 'iterate' | 'closure'>) {
     const inner = Object.assign({}, variables);
     return (item: Value) => {
       inner[name] = item;
-      return evaluator(inner, world);
+      const value = evaluator(inner, world);
+      return value === undefined ? outOfReach() : value;
     };
   };
 }
@@ -239,7 +258,9 @@ function listFunction(
   const list = evaluatorOf(node.list);
   return (variables, world) => {
     const given = world.listFunction?.(node, variables);
-    return given === undefined ? apply(asList(list(variables, world)), variables, world) : given;
+    if (given !== undefined) return given;
+    const items = list(variables, world);
+    return items === undefined ? items : apply(asList(items), variables, world);
   };
 }
 
@@ -262,5 +283,5 @@ function cast(value: Value, type: Type): Value {
   const readAs: Type = type.kind === 'record' ? { kind: 'text' } : type;
   const read = isScalar ? parseLiteral(readAs, String(value)) : undefined;
   if (!read) throw refusal('WRONG_TYPE', (m) => m.records.replyOfWrongType(describeType(type)));
-  return prepare(read)({}, NO_WORLD);
+  return prepare(read)({}, NO_WORLD) as Value;
 }

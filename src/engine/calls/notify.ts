@@ -61,8 +61,9 @@ async function openMail(
 export async function notify(
   writing: WriteContext,
   to: Person | string,
-  { sources, alone, ...note }: Note,
+  note: Note,
 ): Promise<void> {
+  const { sources, alone } = note;
   const { app, transaction, now } = writing;
   const [person, address] = typeof to === 'string' ? [null, to] : [to.id, to.email];
   const mailOfItsOwn = () =>
@@ -79,8 +80,10 @@ export async function notify(
     id: app.newId(),
     person,
     at: now,
-    ...note,
     subject: note.subject.replace(/\s+/g, ' ').trim(),
+    text: note.text,
+    entity: note.entity,
+    record: note.record,
     quoted: note.quoted.join(' '),
     delivery,
     sources: delivery && sources ? JSON.stringify(sources) : null,
@@ -182,7 +185,7 @@ export async function notifyAll(
               ...attachedTemplates(action),
             ])
           : undefined;
-      await tell(person, { ...(await noteFor(person, view)), sources });
+      await tell(person, Object.assign(await noteFor(person, view), { sources }));
     } else if (address && sendsMail)
       await tell(address, await noteFor('system', await viewOf('system')));
     else skipped.push({ why: address ? 'noMail' : 'cannotRead', person: person?.id });

@@ -2,7 +2,7 @@ import { confirmedAddress, linkOf, personOf } from '../../core/access/actor.ts';
 import { LINKED } from '../../core/access/links.ts';
 import { type Budget, metered } from '../../core/budget.ts';
 import { Refusal } from '../../core/errors.ts';
-import { evaluate, outOfReach, type World } from '../../core/expression/evaluate.ts';
+import { evaluate, type World } from '../../core/expression/evaluate.ts';
 import { searchOf } from '../../core/expression/searches.ts';
 import type { Node } from '../../core/expression/tree.ts';
 import { typeOfField } from '../../core/expression/types.ts';
@@ -60,7 +60,7 @@ export class Stepwise implements World {
   /** Gives undefined if only a query will do, and a promise only if something has to be fetched. */
   value(root: Node, variables: Values, budget: Budget): Outcome | Promise<Outcome> {
     const value = this.attempt(root, variables, budget);
-    return this.fetch ? this.afterFetching(root, variables, budget) : value;
+    return value === undefined && this.fetch ? this.afterFetching(root, variables, budget) : value;
   }
 
   private async afterFetching(root: Node, variables: Values, budget: Budget): Promise<Outcome> {
@@ -116,6 +116,7 @@ export class Stepwise implements World {
     if (!source) return undefined;
     // A record that is being written may have no row yet, or no longer.
     const row = compute && isValues(given) ? (given as Row) : this.row(source, entity, given);
+    if (row === undefined) return row;
     if (!row) return isList(field) ? [] : null;
     if (!compute) return (isList(field) ? inScope(this.context, entity, row) : row)[name] ?? null;
     const record = inScope(this.context, entity, row);
@@ -130,16 +131,15 @@ export class Stepwise implements World {
     if (!source) return undefined;
     if (this.asked < this.answers.length) return this.answers[this.asked++];
     const all = this.withGlobals(variables);
-    this.fetch = async () => this.answers.push(await source.search(last, all));
-    return outOfReach();
+    this.fetch ??= async () => this.answers.push(await source.search(last, all));
+    return undefined;
   }
 
-  private row({ rows }: RollUps, entity: Entity, record: Value): Row | null {
+  private row({ rows }: RollUps, entity: Entity, record: Value): Row | null | undefined {
     const id = identity(record) as string;
     const row = rows.atHand(entity, id);
-    if (row !== undefined) return row;
-    this.fetch = () => rows.load(entity, id);
-    return outOfReach();
+    if (row === undefined) this.fetch ??= () => rows.load(entity, id);
+    return row;
   }
 
   private allowedSource(): RollUps | undefined {

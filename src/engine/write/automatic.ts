@@ -41,6 +41,7 @@ export async function runAutomaticTransitions(writing: WriteContext): Promise<vo
   const touched = [...writing.awaitingAutomatic];
   writing.awaitingAutomatic.clear();
   for (const [id, entity] of touched) {
+    if (automaticOf(entity).length === 0) continue;
     await writing.turns.giveIfDue();
     await runFirstAutomatic(writing, entity, id);
   }

@@ -29,7 +29,8 @@ export async function addHistory(
 ): Promise<void> {
   const changes: HistoryItem['changes'] = {};
   for (const field of keptFields(entity)) {
-    const [from = null, to = null] = [before?.[field.name], after[field.name]];
+    const from = before?.[field.name] ?? null;
+    const to = after[field.name] ?? null;
     if (unchanged(before ? from : emptyValue(field), to)) continue;
     changes[field.name] = { from: writeValue(from, field), to: writeValue(to, field) };
   }
@@ -39,7 +40,7 @@ export async function addHistory(
     entity: entity.name,
     at: writing.now,
     person: personOf(writing.actor)?.id ?? null,
-    ...(linkOf(writing.actor) && { by_link: 1 }),
+    by_link: linkOf(writing.actor) ? 1 : null,
     action,
     changes: JSON.stringify(changes),
   });

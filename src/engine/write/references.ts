@@ -1,3 +1,4 @@
+import { personOf } from '../../core/access/actor.ts';
 import { readsAllOf } from '../../core/access/permissions.ts';
 import { FieldFault } from '../../core/fields/field-fault.ts';
 import { emptyValue } from '../../core/fields/read-value.ts';
@@ -72,6 +73,11 @@ async function readableIn(writing: WriteContext, slots: Slot[]): Promise<Set<str
   const { app, rollUps } = writing;
   const entity = getNamed(app.model.entities, field.to ?? '');
   const actor = holder.given.get(field.name) === 'derived' ? 'system' : writing.actor;
+  // People are never deleted, so the system need not look for the writer, or for those already named.
+  if (actor === 'system' && entity.name === 'User') {
+    const self = personOf(writing.actor)?.id;
+    if (slots.every(({ ids }) => ids.added.every((id) => id === self))) return new Set(named);
+  }
   // Where any record will do, the one that a condition is about to load shows that it exists.
   const isLoaded = rollUps && field.where && named.length === 1 && !hasLines(entity);
   if (isLoaded && readsAllOf(app.model, actor, entity.name))

@@ -119,10 +119,8 @@ export async function ruleFaults(
   step: Step,
   changed: Set<string>,
 ): Promise<Fault[]> {
-  return [
-    ...(await ownRuleFaults(writing, step, changed)),
-    ...(await parentRuleFaults(writing, step, changed)),
-  ];
+  const own = step.entity.rules.length > 0 ? await ownRuleFaults(writing, step, changed) : [];
+  return own.concat(await parentRuleFaults(writing, step, changed));
 }
 
 /** Checks the rules of a record that is stored or gone, and of those that it is related to. */

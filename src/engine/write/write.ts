@@ -121,11 +121,10 @@ async function create(
   given: Given,
   options: WriteOptions,
 ): Promise<string> {
-  const values = form
-    ? { ...given.values, ...(await valuesOfForm(writing, entity, form)) }
-    : given.values;
-  const { id } = await createStep(writing, entity, { ...given, values });
-  const transition = findNamed(entity.lifecycle?.transitions ?? [], form?.screen.transition ?? '');
+  const values = form && { ...given.values, ...(await valuesOfForm(writing, entity, form)) };
+  const { id } = await createStep(writing, entity, values ? { ...given, values } : given);
+  const transition =
+    form && findNamed(entity.lifecycle?.transitions ?? [], form.screen.transition ?? '');
   const row = transition && (await currentRow(writing, entity, id));
   if (transition && row)
     await move(writing, entity, row, transition, { values: {}, source: 'request' }, options);
@@ -142,7 +141,14 @@ export async function perform(
   const { entity } = command;
   const values = (command.values ?? {}) as Value;
   if (!isValues(values)) throw refusal('BAD_REQUEST', (m) => m.requests.valuesNoObject);
-  const given: Given = { values, source: 'request', inspect: options.inspect, ...options.asking };
+  const { inspect, asking } = options;
+  const given: Given = {
+    values,
+    source: 'request',
+    inspect,
+    response: asking?.response,
+    beforeAsking: asking?.beforeAsking,
+  };
   if (command.action === 'create') return create(writing, command, given, options);
   const row = await findAsActor(writing, entity, command.id);
   if (options.versions && !options.versions.includes(Number(row.version))) {
@@ -212,7 +218,7 @@ function writeOnce(
     const extras: { _open?: string; _done?: string } = {};
     const onOpen = (_open: string) => Object.assign(extras, { _open });
     const scope = done && (await done.scope(writing));
-    const id = await perform(writing, command, { ...options, onOpen });
+    const id = await perform(writing, command, Object.assign({}, options, { onOpen }));
     if (done) extras._done = await done.toKeep(writing, { ...scope, record: id });
     const outcome = Object.assign(
       (await findRecord(writing, entity, id)) ?? { id, _can: [] as [] },

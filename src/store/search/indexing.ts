@@ -21,15 +21,22 @@ export const indexedFields = memoize((entity: Entity) =>
 
 export const pathOf = (entity: Entity, field: Field) => `${entity.name}.${field.name}`;
 
+const searchedCells = memoize((cells: Field[]) => cells.filter(isSearched));
+
 /** Each item and each cell is read by itself, so that two codes side by side do not run together. */
 function termsOf(field: Field, value: Value | undefined): Term[] {
   if (typeof value === 'string' && !field.options) return searchTerms(value);
-  const cells = field.fields?.filter(isSearched);
-  return asList(value).flatMap((item) => {
-    if (cells) return cells.flatMap((cell) => termsOf(cell, (item as Row)[cell.name]));
-    const texts = field.options ? [String(item), nameInWords(String(item))] : [String(item)];
-    return texts.flatMap(searchTerms);
-  });
+  const terms: Term[] = [];
+  const add = (more: Term[]) => {
+    for (const term of more) terms.push(term);
+  };
+  for (const item of asList(value)) {
+    if (field.fields)
+      for (const cell of searchedCells(field.fields)) add(termsOf(cell, (item as Row)[cell.name]));
+    else add(searchTerms(String(item)));
+    if (field.options) add(searchTerms(nameInWords(String(item))));
+  }
+  return terms;
 }
 
 export async function indexRecord(

@@ -23,17 +23,20 @@ const CONTINUES_LETTER = /[\p{M}\u1160-\u11ff]/u;
 /** A field, named as `Entity.field`, with the terms of its value. */
 export type FieldTerms = [path: string, terms: Term[]];
 
-const written = (words: Term) => (words.length === 1 ? words[0] : words.join('-'));
+const written = (words: Term) => (words.length === 1 ? (words[0] as string) : words.join('-'));
 
 /**
  * All that is to be indexed of a record, in a fraction of the size of its tokens. The first line is
  * the number of searched fields, and each other line is a path and its terms: `Part.code hx-447 bolt`.
  */
 export function entryOf(fields: FieldTerms[]): string | undefined {
-  const lines = fields
-    .filter(([, terms]) => terms.length > 0)
-    .map(([path, terms]) => `${path} ${[...new Set(terms.map(written))].join(' ')}`);
-  return lines.length > 0 ? `${fields.length}\n${lines.join('\n')}` : undefined;
+  let lines = '';
+  for (const [path, terms] of fields) {
+    const distinct = new Set<string>();
+    for (const words of terms) distinct.add(written(words));
+    if (distinct.size > 0) lines += `\n${path} ${Array.from(distinct).join(' ')}`;
+  }
+  return lines ? fields.length + lines : undefined;
 }
 
 /** Text that can be sliced without splitting a character. */
@@ -42,6 +45,23 @@ const cut = (text: string | string[], from: number) =>
   typeof text === 'string'
     ? text.slice(from, from + LONGEST_TOKEN)
     : text.slice(from, from + LONGEST_TOKEN).join('');
+
+/** The tokens of a line that is short and all ASCII, as most are. Nothing then has to be counted. */
+function plainTokens(line: string): string {
+  const [path, ...terms] = line.split(' ');
+  const [start, inside] = [` ${path}:`, ` ${path}.`];
+  let tokens = '';
+  for (const term of terms) {
+    const whole = term.includes('-') ? term.replaceAll('-', '') : term;
+    for (let at = 0, place = 0; place < term.length; at++, place++) {
+      const isStart = place === 0 || term[place] === '-';
+      if (term[place] === '-') place++;
+      if (isStart || at <= whole.length - SHORTEST_INSIDE)
+        tokens += (isStart ? start : inside) + whole.slice(at, at + LONGEST_TOKEN);
+    }
+  }
+  return tokens.slice(1);
+}
 
 /** As many of a field's tokens as fit into `room` bytes. The beginnings of words come first. */
 function tokensOfField(line: string, room: number): string[] {
@@ -78,7 +98,14 @@ function tokensOfField(line: string, room: number): string[] {
 export function tokensOf(entry: string): string {
   const [fields, ...lines] = entry.split('\n');
   // Each field has its own share, so that a hidden one cannot crowd out a readable one.
-  return lines.map((line) => tokensOfField(line, MOST_BYTES / Number(fields)).join(' ')).join(' ');
+  const room = MOST_BYTES / Number(fields);
+  const fits = (line: string) =>
+    line.length * (line.indexOf(' ') + 1 + LONGEST_TOKEN + TOKEN_OVERHEAD) <= room;
+  return lines
+    .map((line) =>
+      fits(line) && isAscii(line) ? plainTokens(line) : tokensOfField(line, room).join(' '),
+    )
+    .join(' ');
 }
 
 /** The pieces that must all be found for `text` to be. Each is short enough for the index. */

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { BesideImports } from '../beside-imports.ts';
 import { BACKGROUND, type Caller, type Database, DatabaseFault } from '../database.ts';
 import { rateCounterInMemory } from '../rate-counter.ts';
+import { MOST_LOG_PAGES } from './checkpoints.ts';
 import { connect, errorCode, type SqliteConnection } from './connection.ts';
 import { SqliteImports } from './imports.ts';
 import { SqliteReader } from './reader.ts';
@@ -22,8 +23,7 @@ function connectBoth(file: string): [SqliteConnection, SqliteConnection] {
       'foreign_keys = ON',
       'busy_timeout = 0',
       'temp_store = MEMORY',
-      // A page that many writes touch is copied back once for each 32 MB of log.
-      'wal_autocheckpoint = 8000',
+      `wal_autocheckpoint = ${MOST_LOG_PAGES}`,
       'journal_size_limit = 64000000',
     ]);
     return [writer, inMemory ? writer : connect(file, ['query_only = ON'])];

@@ -1,6 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type Connection, withSavepoint } from '../database.ts';
 import { flushIndex } from '../search/indexing.ts';
+import { Checkpoints } from './checkpoints.ts';
 import type { SqliteConnection } from './connection.ts';
 import { isRebuildAsked, Rebuilder } from './rebuild.ts';
 import { HAS_WAITING_TABLE, IS_FLUSH_DUE } from './search.ts';
@@ -26,6 +27,7 @@ export class WriteQueue {
   private readonly waiting: Job[] = [];
   private draining: Promise<void> | undefined;
   private readonly rebuilder: Rebuilder;
+  private readonly checkpoints: Checkpoints;
   private hasIndex = false;
 
   constructor(
@@ -33,6 +35,7 @@ export class WriteQueue {
     private readonly onCommit: () => void,
     private readonly journal?: SignInJournal,
   ) {
+    this.checkpoints = new Checkpoints(connection);
     this.rebuilder = new Rebuilder(connection, () => this.wake());
   }
 
@@ -62,9 +65,10 @@ export class WriteQueue {
     });
   }
 
-  /** Waits for the transactions, and for a rebuild that was put off. */
+  /** Waits for the transactions, for a checkpoint, and for a rebuild that was put off. */
   async idle(): Promise<void> {
     await this.draining;
+    await this.checkpoints.idle();
     await this.rebuilder.rebuildIfAsked({ isLastChance: true });
   }
 
@@ -122,7 +126,8 @@ export class WriteQueue {
       return;
     }
     this.onCommit();
-    if (isErasing) await this.rebuilder.rebuildIfAsked();
+    if (isErasing) await this.checkpoints.idle().then(() => this.rebuilder.rebuildIfAsked());
+    await this.checkpoints.afterCommit();
     for (const answer of answers) answer();
   }
 
