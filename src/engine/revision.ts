@@ -33,14 +33,8 @@ export function transact<Result>(
 ): Promise<Result> {
   return app.database.transaction(
     async (transaction) => {
-      const check = requireCurrent(app, transaction);
-      // Unless the work needs the edited constants, its first statement can go out with the check.
-      if (!transaction.pipeline || hasEditableConstants(app))
-        return check.then(() => work(transaction));
-      const [checked, done] = await Promise.allSettled([check, work(transaction)]);
-      if (checked.status === 'rejected') throw checked.reason;
-      if (done.status === 'rejected') throw done.reason;
-      return done.value;
+      await requireCurrent(app, transaction);
+      return work(transaction);
     },
     { purpose },
   );

@@ -1,5 +1,5 @@
 import { Refusal } from '../core/errors.ts';
-import { type Database, withSavepoint } from './database.ts';
+import type { Database } from './database.ts';
 import { MustWait, oneAtATime, type Work } from './interception.ts';
 import { PrivateCopy, type Snapshot } from './private-copy.ts';
 
@@ -84,9 +84,9 @@ export class BesideImports {
   }
 
   private async preview<Result>(name: string, work: Work<Result>): Promise<Result> {
-    const { connection } = await this.standInFor(name);
+    const copy = await this.standInFor(name);
     try {
-      return await withSavepoint(connection, () => work(connection), false);
+      return await copy.tryOut(work);
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === 'UNAVAILABLE') this.dropStandIn();
       throw error;
@@ -151,6 +151,8 @@ export class BesideImports {
       };
       lookAfter(FIRST_LOOK_MS);
       this.ordinary(async (transaction) => {
+        // The statement that waits for the lock may still be on its way.
+        await transaction.pipeline?.settle();
         stopLooking();
         return state === 'withdrawn' ? undefined : { result: await work(transaction) };
       })

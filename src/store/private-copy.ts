@@ -1,5 +1,7 @@
 import { refusal } from '../core/errors.ts';
 import type { Connection, Parameter } from './database.ts';
+import { withSavepoint } from './database.ts';
+import type { Work } from './interception.ts';
 import { intercepted, tableWrittenBy } from './interception.ts';
 
 // Work that is never kept can write without a lock, if it writes to a copy. Copying the whole database
@@ -20,12 +22,19 @@ export interface Snapshot {
 /** These are large, and no write is decided by the rows that they already have. */
 const STARTING_EMPTY = ['nf_history', 'nf_audit', 'nf_file_chunks'];
 
+class NotCopied extends Error {
+  constructor(readonly table: string) {
+    super(`${table} has not been copied yet`);
+  }
+}
+
 export class PrivateCopy {
   readonly connection: Connection;
   /** For each copied table, the savepoints that were open. Rolling back one of them undoes the copy. */
   private readonly copied = new Map<string, number>();
   private readonly undone = new Set<string>();
   private depth = 0;
+  private isTrying = false;
   private isClosed = false;
 
   constructor(private readonly snapshot: Snapshot) {
@@ -41,6 +50,25 @@ export class PrivateCopy {
   close(): void {
     if (!this.isClosed) this.snapshot.close();
     this.isClosed = true;
+  }
+
+  /**
+   * Runs `work` and takes back what it wrote. A copy made meanwhile would be taken back too, so the
+   * work is stopped where it needs one, and begins again once the table is there.
+   */
+  async tryOut<Result>(work: Work<Result>): Promise<Result> {
+    const { connection } = this;
+    for (;;) {
+      this.isTrying = true;
+      try {
+        return await withSavepoint(connection, () => work(connection), false);
+      } catch (error) {
+        if (!(error instanceof NotCopied)) throw error;
+        await this.copy(error.table);
+      } finally {
+        this.isTrying = false;
+      }
+    }
   }
 
   async copy(table: string): Promise<void> {
@@ -59,6 +87,7 @@ export class PrivateCopy {
     if (sql.startsWith('SAVEPOINT')) this.depth++;
     const table = tableWrittenBy(sql);
     if (!table) return;
+    if (this.isTrying && !this.copied.has(table)) throw new NotCopied(table);
     await this.copy(table);
     if (!sql.startsWith('DELETE FROM "')) return;
     const owners = sql.replace('DELETE', 'SELECT id');

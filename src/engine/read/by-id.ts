@@ -26,7 +26,8 @@ export function amongIds(query: Query, entity: string): Found {
   const { from, where, item } = rowsOf(query.compiler, recordType(entity));
   const ids = elementsOf(statement, statement.slot('ids', listOf(TEXT)), listOf(TEXT));
   const isListed = `${item.alias}.id IN (SELECT ${statement.scalar(ids.item).sql} FROM ${ids.from})`;
-  return { row: item, source: `FROM ${from} WHERE ${and(isListed, ...where)}` };
+  // `IS TRUE` keeps a database from going through all that a grant's index has, in place of the ids.
+  return { row: item, source: `FROM ${from} WHERE ${isListed} AND (${and(...where)}) IS TRUE` };
 }
 
 /** Runs a plan, kept as `key`, over the readable records among `ids`. A single id is found faster alone. */

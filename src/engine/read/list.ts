@@ -27,7 +27,13 @@ export interface ListRequest extends Filter, PageRequest {
 /** Titles are fetched after the page and add to its size, so a page ends early once it needs this many. */
 const MOST_MENTIONS = 10_000;
 
-function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor | undefined) {
+function plan(
+  query: Query,
+  entity: Entity,
+  request: ListRequest,
+  cursor: Cursor | undefined,
+  most: number,
+) {
   const { compiler, statement } = query;
   const found = filtered(query, entity, request);
   const { row, from, where, asked, whereGiven } = found;
@@ -56,7 +62,7 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
     const ids = pageQuery(
       query,
       entity,
-      { row, from, where: remaining, whereGiven: remainingGiven, keys },
+      { row, from, where: remaining, whereGiven: remainingGiven, keys, most },
       ranges,
     );
     onPage = statement.dialect.among(
@@ -65,6 +71,9 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
     );
     parents.areFor(from, onPage);
   }
+  const pageSql = parents.before(
+    `SELECT ${selection.sql} FROM ${from} WHERE ${onPage} ${orderAndLimit(keys, most)}`,
+  );
   return {
     query,
     keys,
@@ -74,9 +83,7 @@ function plan(query: Query, entity: Entity, request: ListRequest, cursor: Cursor
         keys,
         keyGetters.map((get) => get(cells)),
       ),
-    pageSql: parents.before(
-      `SELECT ${selection.sql} FROM ${from} WHERE ${onPage} ${orderAndLimit(query, keys)}`,
-    ),
+    pageSql: needsGathering(ranges) ? statement.dialect.plannedOnce(pageSql) : pageSql,
     countSql: request.count ? countQuery(query, entity, found, rangesBy('createdAt')) : '',
   };
 }
@@ -96,16 +103,19 @@ export async function listRecords(
     request.sort,
     request.only,
     request.count,
+    size,
     cursor?.map((text) => text === null),
   ]);
-  const make = (query: Query) => plan(query, entity, request, cursor);
+  const make = (query: Query) => plan(query, entity, request, cursor, size + 1);
   // Searches seldom repeat, and would push out the plans that do.
   const { query, keys, makeView, cursorOf, pageSql, countSql } =
     request.q || request.records ? make(new Query(context)) : planned(context, key, make);
-  const { rows, isCut } = await query.runUpTo(LARGEST_PAGE, context, pageSql, {
-    limit: size + 1,
-    ...(cursor && cursorBindings(keys, cursor)),
-  });
+  const { rows, isCut } = await query.runUpTo(
+    LARGEST_PAGE,
+    context,
+    pageSql,
+    cursor && cursorBindings(keys, cursor),
+  );
   const presenter = new Presenter(context);
   const items: RecordList['items'] = [];
   for (const cells of rows) {

@@ -2,7 +2,7 @@ import { WITHIN_COLUMN } from '../../core/access/organisations.ts';
 import type { Owner } from '../../core/access/ownership.ts';
 import { equals, includes, USER, variable } from '../../core/expression/build.ts';
 import type { Node } from '../../core/expression/tree.ts';
-import { DURATION, listOf, recordType, TEXT } from '../../core/expression/types.ts';
+import { listOf, recordType, TEXT } from '../../core/expression/types.ts';
 import type { Entity } from '../../core/model/entity.ts';
 import { findNamed } from '../../core/model/model.ts';
 import type { Facts } from '../../store/sql/compiler.ts';
@@ -20,6 +20,8 @@ export interface PageSource {
   from: string;
   where: string;
   keys: SortKey[];
+  /** How many records to give. */
+  most: number;
   /** `where` for the records of which this is known. */
   whereGiven?(facts: Facts): string;
 }
@@ -40,10 +42,9 @@ function ownersOf({ compiler, statement }: Query, entity: Entity, owner: Owner) 
   return { tables: [from], conditions: [leadsToUser], id: `${item.alias}.id` };
 }
 
-/** With a bare parameter as its limit, SQLite may plan a statement anew for each value bound. */
-export function orderAndLimit({ statement }: Query, keys: SortKey[]): string {
-  return `ORDER BY ${orderBy(keys)} LIMIT ${statement.slot('limit', DURATION)} + 0`;
-}
+/** The limit is written out, since with a parameter both databases would plan the statement anew each time. */
+export const orderAndLimit = (keys: SortKey[], most: number) =>
+  `ORDER BY ${orderBy(keys)} LIMIT ${most}`;
 
 const isIndirect = ({ owner }: Range) => Boolean(owner?.path.length || owner?.among);
 
@@ -60,7 +61,7 @@ export function needsGathering(ranges: Range[]): boolean {
 function whereIn(
   { compiler }: Query,
   entity: Entity,
-  source: Omit<PageSource, 'keys'>,
+  source: Omit<PageSource, 'keys' | 'most'>,
   range: Range,
 ): string {
   const { row, where, whereGiven } = source;
@@ -73,7 +74,7 @@ function whereIn(
 export function countQuery(
   query: Query,
   entity: Entity,
-  source: Omit<PageSource, 'keys'>,
+  source: Omit<PageSource, 'keys' | 'most'>,
   ranges: Range[],
 ): string {
   const { row, from, where } = source;
@@ -104,19 +105,19 @@ export function countQuery(
       ),
     ),
   );
-  return `SELECT ${counts.map((sql) => `(${sql})`).join(' + ')}`;
+  return statement.dialect.plannedOnce(`SELECT ${counts.map((sql) => `(${sql})`).join(' + ')}`);
 }
 
-/** Selects the ids of one page, whose size is bound as `limit`. */
+/** Selects the ids of one page. */
 export function pageQuery(
   query: Query,
   entity: Entity,
   source: PageSource,
   ranges: Range[],
 ): string {
-  const { row, from, where, keys } = source;
+  const { row, from, where, keys, most } = source;
   const { statement } = query;
-  const limit = orderAndLimit(query, keys);
+  const limit = orderAndLimit(keys, most);
   const page = (selected: string, condition: string) =>
     `SELECT ${selected} FROM ${from} WHERE ${condition} ${limit}`;
   if (!needsGathering(ranges)) return page(`${row.alias}.id`, where);
@@ -149,5 +150,5 @@ export function pageQuery(
     return `SELECT ${named(found.cells)} FROM ${joined} WHERE ${and(...(owners?.conditions ?? []))}`;
   });
   const merged = keys.map((key, index) => ({ ...key, value: { ...key.value, sql: `k${index}` } }));
-  return `SELECT ${columns.at(-1)} FROM (${gathered.join(' UNION ')}) ${statement.alias()} ${orderAndLimit(query, merged)}`;
+  return `SELECT ${columns.at(-1)} FROM (${gathered.join(' UNION ')}) ${statement.alias()} ${orderAndLimit(merged, most)}`;
 }

@@ -52,6 +52,8 @@ export const postgres: Dialect = {
       `SELECT jsonb_object_agg(${key}, ${postgres.cell(value, type)}) AS v ${rows}`,
     find: (table, key, type) => postgres.typed(`((SELECT v FROM ${table}) ->> ${key})`, type),
   },
+  // PostgreSQL keeps a plan once knowing the values gains it nothing, and it does not look into a subquery for them.
+  plannedOnce: (sql) => sql.replace(/\$\d+::\w+/g, '(SELECT $&)'),
   search: {
     tables: [
       'DROP TABLE IF EXISTS nf_search',

@@ -14,8 +14,9 @@ import { MIRRORED } from '../../core/expression/searches.ts';
 import type { Comparison, Node } from '../../core/expression/tree.ts';
 import { itemType, TEXT } from '../../core/expression/types.ts';
 import { canFail } from '../../core/expression/viewer-limits.ts';
+import { memoize } from '../../core/memo.ts';
 import type { Model } from '../../core/model/model.ts';
-import { asList, type Values } from '../../core/values/value.ts';
+import { asList, own, type Values } from '../../core/values/value.ts';
 import { startOf } from '../schema/search-indexes.ts';
 import { closure } from './closure.ts';
 import * as lists from './lists.ts';
@@ -125,11 +126,8 @@ export class Compiler {
   }
 
   private fold(node: Node, scope: Scope) {
-    const variables: Values = {};
-    for (const [name, term] of Object.entries({ ...this.options.globals, ...scope })) {
-      if (term.kind === 'known') variables[name] = term.value;
-    }
-    const value = evaluate(node, variables, this.options.world);
+    const { globals, world } = this.options;
+    const value = evaluate(node, knownIn(globals)(scope), world);
     return value === undefined ? undefined : known(node.type, value);
   }
 
@@ -297,7 +295,9 @@ export class Compiler {
     const of = (child: Node) => this.term(child, scope);
     switch (node.kind) {
       case 'variable':
-        return { ...this.options.globals, ...scope }[node.name] ?? known(node.type, null);
+        return (
+          own(scope, node.name) ?? own(this.options.globals, node.name) ?? known(node.type, null)
+        );
       case 'entity':
         return rowsOf(this, itemType(node.type));
       case 'member': {
@@ -449,6 +449,16 @@ export class Compiler {
     return node.operation === 'find' ? lists.first(this.statement, matching) : matching;
   }
 }
+
+/** The variables whose values are known. Every node of an expression asks for them. */
+const knownIn = memoize((globals: Scope) =>
+  memoize((scope: Scope) => {
+    const variables: Values = {};
+    for (const [name, term] of Object.entries({ ...globals, ...scope }))
+      if (term.kind === 'known') variables[name] = term.value;
+    return variables;
+  }),
+);
 
 /** A condition that follows from two texts being equal, and lets an index find one of them. */
 function sameStart(term: Term, other = ''): string {

@@ -66,6 +66,7 @@ export const sqlite: Dialect = {
     table: (key, value, _, rows) => `SELECT ${key} AS k, ${value} AS v ${rows}`,
     find: (table, key) => `(SELECT ${table}.v FROM ${table} WHERE ${table}.k = ${key})`,
   },
+  plannedOnce: (sql) => sql,
   search,
   afterErasing: [ASK_FOR_REBUILD],
   listTables: "SELECT name FROM sqlite_schema WHERE type = 'table'",
