@@ -1,5 +1,6 @@
 import type { Type } from '../core/expression/tree.ts';
 import type { Field } from '../core/model/entity.ts';
+import type { Connection } from './database.ts';
 
 /** What differs between the two databases. Functions named `nf_…` exist in both. */
 export interface Dialect {
@@ -49,7 +50,7 @@ export interface Dialect {
     remove: string[];
     stored(entry: string): string;
     /** Brings into the index what is still waiting. A search finds it either way. */
-    flush: string[];
+    flush(transaction: Connection): Promise<void>;
     /** The ids of the records with a token that begins with one of the `prefixes` of `piece`. */
     matching(piece: string, prefixes: string[], parameter: (text: string) => string): string;
   };

@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sortKeyOf } from '../../src/core/values/collation.ts';
+import { searchTerms } from '../../src/core/values/search-words.ts';
+import { entityNamed } from '../../src/engine/context.ts';
+import { inWrite, perform } from '../../src/engine/write/write.ts';
 import { flushIndex } from '../../src/store/search/indexing.ts';
+import { entryOf, tokensOf } from '../../src/store/search/tokens.ts';
 import { startApp } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
 
@@ -86,6 +90,20 @@ onEachDatabase((kind) => {
     }
   });
 
+  test('what one large write leaves waiting all reaches the index', async () => {
+    const site = await startApp(specification(), kind);
+    const entity = entityNamed(site.app, 'Thing');
+    await inWrite(site.app, 'system', async (writing) => {
+      for (let count = 1000; count < 3500; count++)
+        await perform(writing, { action: 'create', entity, values: { name: `part x${count}` } });
+    });
+    expect((await site.system.list('Thing', { q: 'part', count: true })).count).toBe(2500);
+    for (const q of ['x1000', 'x2222', 'x3499'])
+      expect(await allNames(site.system, { q })).toEqual([`part ${q}`]);
+    if (kind.name === 'SQLite')
+      expect(await site.app.database.cells('SELECT 1 FROM nf_search_waiting')).toEqual([]);
+  });
+
   test('a part is found only in what is current and readable', async () => {
     const site = await startApp(specification(), kind);
     const reader = await site.person('Ray', ['reader']);
@@ -142,3 +160,20 @@ test.each([...Object.keys(WORDS), 'da', 'fi', 'is', 'lt', 'hr', 'ro', 'ru', 'el'
     expect(outOfOrder).toEqual([]);
   },
 );
+
+test('plain text has the same tokens, whether or not it stands beside other text', () => {
+  const tokens = (terms) => new Set(tokensOf(entryOf([['A.b', terms]]) ?? '1').split(' '));
+  const text = fc.string({
+    unit: fc.constantFrom(...'abcXY019 -/'),
+    minLength: 1,
+    maxLength: 60,
+    size: 'max',
+  });
+  fc.assert(
+    fc.property(text, (written) => {
+      const terms = searchTerms(`a ${written}`);
+      expect(tokens([...terms, ['ж']])).toEqual(tokens(terms).add('A.b:ж'));
+    }),
+    { seed: 18, numRuns: 500 },
+  );
+});

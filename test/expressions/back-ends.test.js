@@ -6,6 +6,7 @@ import { asList, identity } from '../../src/core/values/value.ts';
 import { contextOf, entityNamed } from '../../src/engine/context.ts';
 import { Query, worldOf } from '../../src/engine/query.ts';
 import { resolve } from '../../src/engine/resolve.ts';
+import { inWrite } from '../../src/engine/write/write.ts';
 import { loadRow } from '../../src/store/rows.ts';
 import { rowsOf } from '../../src/store/sql/members.ts';
 import { Selection } from '../../src/store/sql/selection.ts';
@@ -65,6 +66,7 @@ onEachDatabase((database) => {
     ];
     const environment = { ...app.model, variables: { record: type, now: DATETIME, today: DATE } };
     const plain = (values) => JSON.stringify(values.map(identity));
+    const cases = [];
     let varied = 0;
 
     for (let count = 0; count < EXPRESSIONS; count++) {
@@ -93,6 +95,8 @@ onEachDatabase((database) => {
       }).catch(explain);
       expect(plain([resolved]), `on a record in memory: ${source}`).toBe(plain([expected[index]]));
 
+      cases.push({ source, checked, expected });
+
       if (checked.root.type.kind !== 'boolean') continue;
       const where = query.compiler.scanning().condition(checked.root, { record: item });
       const found = await query
@@ -104,6 +108,17 @@ onEachDatabase((database) => {
     }
     // Answers that are the same for every record would prove little.
     expect(varied).toBeGreaterThan(EXPRESSIONS / 2);
+
+    // A write fetches records and keeps the statements of its searches, so each must serve several records.
+    await inWrite(app, 'system', async (writing) => {
+      for (const { source, checked, expected } of cases) {
+        for (const index of random.times(3, () => random.below(rows.size))) {
+          const record = rows.get(ids[index]);
+          const resolved = await resolve({ ...writing, budget: undefined }, checked, { record });
+          expect(plain([resolved]), `in a write: ${source}`).toBe(plain([expected[index]]));
+        }
+      }
+    });
   });
 });
 

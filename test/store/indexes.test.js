@@ -1,4 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { entityNamed } from '../../src/engine/context.ts';
+import { audiencesOf, seenBy } from '../../src/engine/live/audience.ts';
 import { startApp } from '../support/app.js';
 
 const specification = (moreRoles = '') => `
@@ -80,4 +82,63 @@ test('an entity that is read only through owners has no index that nobody would 
     'site, createdAt, id',
     'site, id',
   ]);
+});
+
+const VISITS = (screens = '') => `
+screens:
+  /visits: { calendar: { entity: Visit, start: day } }
+${screens}
+entities:
+  Visit:
+    unique: [[site, ticket]]
+    fields:
+      site: { type: text, required: true }
+      ticket: text
+      day: date
+      closedBy: { type: ref, to: User, readonly: true }
+roles:
+  clerk: { grants: [{ entity: Visit, can: [read] }] }
+`;
+
+async function partialIndexes(source) {
+  const { app } = await startApp(source);
+  const rows = await app.database.cells(
+    "SELECT sql FROM sqlite_schema WHERE tbl_name = 'Visit' AND sql LIKE '%IS NOT NULL'",
+  );
+  return rows.map(([sql]) => sql.slice(sql.indexOf('(')).replaceAll('"', '')).sort();
+}
+
+test('an index leaves out empty values, unless a screen may ask for them', async () => {
+  const unique = '(site, ticket) WHERE ticket IS NOT NULL';
+  expect(await partialIndexes(VISITS())).toEqual([
+    '(closedBy, createdAt, id) WHERE closedBy IS NOT NULL',
+    '(day, id) WHERE day IS NOT NULL',
+    unique,
+  ]);
+  const table = '  /open: { table: { entity: Visit, where: record.closedBy == null, sort: day } }';
+  expect(await partialIndexes(VISITS(table))).toEqual([unique]);
+});
+
+test('records that are asked for by their ids are found by them, whatever index a grant has', async () => {
+  const site = await startApp(`
+entities:
+  Job: { fields: { owner: { type: ref, to: User } } }
+lifecycles:
+  Job: { initial: open, states: { open: {}, done: {} }, transitions: { close: { from: open, to: done } } }
+roles:
+  worker:
+    grants:
+      - { entity: Job, can: [read], where: record.owner == user }
+      - { entity: Job, can: [read], where: record.state == 'done' }
+`);
+  const worker = await site.person('W', ['worker']);
+  const { id } = await site.system.create('Job', { owner: worker.id });
+  const { app } = site;
+  const spy = vi.spyOn(app.database, 'cells');
+  const [audience] = audiencesOf(app, [worker.actor]);
+  const seen = await seenBy(audience, 'test', entityNamed(app, 'Job'), [id], () => () => true);
+  expect([...seen.get(worker.id).keys()]).toEqual([id]);
+  const [sql, parameters] = spy.mock.lastCall;
+  const plan = (await app.database.cells(`EXPLAIN QUERY PLAN ${sql}`, parameters)).join();
+  expect(plan).toMatch(/SEARCH t\d+ USING INDEX sqlite_autoindex_Job_1 \(id=\?\)/);
 });

@@ -9,6 +9,7 @@ import { holderOf } from '../../src/server/identity/credentials.ts';
 import { hashPassword, storePassword } from '../../src/server/identity/passwords.ts';
 import { beginEnrolment, confirmSecondFactor } from '../../src/server/identity/second-factor.ts';
 import { openDatabase } from '../../src/store/open.ts';
+import { PrivateCopy } from '../../src/store/private-copy.ts';
 import { loadDriver } from '../../src/store/sqlite/driver.ts';
 import { importFile } from '../../src/transfer/import/import.ts';
 import { startApp } from '../support/app.js';
@@ -218,6 +219,18 @@ onEachDatabase((database) => {
     expect(refused).not.toBe(bob.id);
     await finish();
     expect(await attempt()).toBe(refused);
+  });
+
+  test('a preview on a copy has each table copied once, and leaves nothing behind', async () => {
+    const { site } = await prepare(database);
+    const copied = [];
+    const work = (connection) => {
+      const copy = new PrivateCopy({ connection, copyTable: async (name) => copied.push(name) });
+      return copy.tryOut((it) => it.run('UPDATE "Item" SET "code" = $1', ['new']));
+    };
+    expect(await site.app.database.transaction(work)).toBe(1);
+    expect(copied).toEqual(['Item']);
+    expect(await site.app.database.cells('SELECT "code" FROM "Item"')).toEqual([['old']]);
   });
 
   test("on a copy, a record's lines are deleted with it", async () => {

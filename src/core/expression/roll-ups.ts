@@ -1,11 +1,11 @@
 import { memoize } from '../memo.ts';
 import type { Entity, Field } from '../model/entity.ts';
 import { allOf, negation, recordOf, variable } from './build.ts';
-import { definitionOf } from './node-kinds.ts';
-import { inputsOfKind, type Read, readsOf } from './reads.ts';
-import { boundOf, type ListFunction, newVariableName, type Search, searchOf } from './searches.ts';
+import { Parameters } from './parameters.ts';
+import { type Read, readsOf } from './reads.ts';
+import { boundOf, type ListFunction, type Search, searchOf } from './searches.ts';
 import { descendants, type Node } from './tree.ts';
-import { fieldOf, INTEGER, itemType } from './types.ts';
+import { fieldOf, INTEGER } from './types.ts';
 
 // A roll-up is a search to whose result each record adds a share that does not depend on the others:
 // a sum, a count, a least or a greatest value. `exists` and `all` are counts. When one record changes,
@@ -34,8 +34,6 @@ export interface RollUp {
   depth: number;
 }
 
-const COMPARISONS = ['compare', 'same', 'in'];
-
 /** Whether the step treats each item by itself. */
 const isItemByItem = (step: ListFunction) =>
   step.kind === 'flatten' ||
@@ -55,37 +53,6 @@ function endingOf(last: Node, { rest }: Search) {
   const size: ListFunction = { kind: 'aggregate', type: INTEGER, operation: 'size', list: counted };
   const steps = rest.length > 0 ? [...rest.slice(0, -1), counted, size] : [size];
   return { steps, operation: 'sum', ifNone } as const;
-}
-
-/** Replaces by parameters the parts of a search that are the same for all of its records. */
-class Parameters {
-  readonly nodes = new Map<string, Node>();
-  /** False if a parameter's fields are read. It may be a draft, of which its id says too little. */
-  arePlain = true;
-  private readonly ownVariables: Set<string>;
-
-  constructor(last: Node, item: string) {
-    const declared = [...descendants(last)].flatMap((it) => ('variable' in it ? it.variable : []));
-    this.ownVariables = new Set([item, ...declared]);
-  }
-
-  add(node: Node): string {
-    const name = newVariableName();
-    this.nodes.set(name, node);
-    return name;
-  }
-
-  takeFrom(node: Node, parent?: Node): Node {
-    const variables = inputsOfKind(node, 'variable');
-    if (variables.length === 0) return node;
-    if (variables.some(({ name }) => this.ownVariables.has(name)))
-      return definitionOf(node).mapChildren(node, (child) => this.takeFrom(child, node));
-    const { kind } = itemType(node.type);
-    const isOnlyCompared = COMPARISONS.includes(parent?.kind ?? '');
-    if (['line', 'object', 'dynamic'].includes(kind) || (kind === 'record' && !isOnlyCompared))
-      this.arePlain = false;
-    return variable(this.add(node), node.type);
-  }
 }
 
 function derive(entities: readonly Entity[], last: Node): RollUp | undefined {

@@ -1,7 +1,7 @@
 import { withinOf } from '../../core/access/actor.ts';
 import { type Permissions, permissionsOf } from '../../core/access/permissions.ts';
 import { definitionOf } from '../../core/expression/node-kinds.ts';
-import { rollUpOf } from '../../core/expression/roll-ups.ts';
+import { parameterizedOf } from '../../core/expression/parameters.ts';
 import { childrenOf, descendants, type Node } from '../../core/expression/tree.ts';
 import { fieldOf } from '../../core/expression/types.ts';
 import { isList } from '../../core/fields/traits.ts';
@@ -11,7 +11,6 @@ import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
 import { isValues, type Values } from '../../core/values/value.ts';
 import { hasLines, isStored } from '../../store/schema/names.ts';
 import type { Context } from '../context.ts';
-import { isPlainTotal } from './query-total.ts';
 
 // A write's grants, rules and messages follow the same few references again and again, as in
 // `record.budget.state`. Loading each such record once is quicker than a query for each expression.
@@ -75,22 +74,24 @@ export function readsPlainly(
   return !withinOf(actor) && hiddenAmong(permissionsOf(app.model, actor))(reads).every(isAtHand);
 }
 
-const MOST_TOTALS = 2;
+const MOST_SEARCHES = 2;
 
-/** Whether an expression reads one or two plain totals, and apart from them only plainly. */
-export const readsFewTotals = memoize((model: Model) => {
+/** Whether an expression makes a search or two whose statements are kept, and otherwise reads plainly. */
+export const searchesLittle = memoize((model: Model) => {
   const { entities } = model;
   const isPlain = (node: Node) => plainReadsOf(model)(node) !== undefined;
-  function totalsIn(node: Node): number {
+  function searchesIn(node: Node): number {
     if (isPlain(node)) return 0;
-    const rollUp = rollUpOf(entities)(node);
-    if (rollUp)
-      return isPlainTotal(rollUp) && [...rollUp.parameters.values()].every(isPlain) ? 1 : Infinity;
+    const search = node.type.kind !== 'list' && parameterizedOf(entities)(node);
+    if (search) return [...search.parameters.values()].every(isPlain) ? 1 : Infinity;
     if (definitionOf(node).isListFunction || NOT_PLAIN.includes(node.kind)) return Infinity;
-    if (node.kind !== 'member') return childrenOf(node).reduce((sum, it) => sum + totalsIn(it), 0);
+    if (node.kind !== 'member')
+      return childrenOf(node).reduce((sum, it) => sum + searchesIn(it), 0);
     const field = fieldOf(entities, node.target.type, node.name);
     const isOfRecord = node.target.type.kind === 'record' && isPlain(node.target);
-    return isOfRecord && field?.virtual && field.compute ? totalsIn(field.compute.root) : Infinity;
+    return isOfRecord && field?.virtual && field.compute
+      ? searchesIn(field.compute.root)
+      : Infinity;
   }
-  return memoize((root: Node) => totalsIn(root) <= MOST_TOTALS);
+  return memoize((root: Node) => searchesIn(root) <= MOST_SEARCHES);
 });

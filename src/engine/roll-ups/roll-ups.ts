@@ -1,4 +1,5 @@
 import { Budget } from '../../core/budget.ts';
+import { parameterizedOf } from '../../core/expression/parameters.ts';
 import type { Read } from '../../core/expression/reads.ts';
 import { type RollUp, rollUpDepth, rollUpOf } from '../../core/expression/roll-ups.ts';
 import type { Node } from '../../core/expression/tree.ts';
@@ -11,8 +12,8 @@ import { asList, identity, type Row, type Value, type Values } from '../../core/
 import { type Connection, onRollback } from '../../store/database.ts';
 import { type Context, inScope, type RollUps, type RowChange } from '../context.ts';
 import { resolveByQuery } from '../resolve-by-query.ts';
-import { readsFewTotals, readsPlainly } from './plain-reads.ts';
-import { isPlainTotal, queryTotal } from './query-total.ts';
+import { readsPlainly, searchesLittle } from './plain-reads.ts';
+import { querySearch } from './query-search.ts';
 import { Stepwise } from './stepwise.ts';
 import { StoredRows } from './stored-rows.ts';
 import { type Total, Totals, withShare } from './totals.ts';
@@ -24,7 +25,7 @@ import { type Total, Totals, withShare } from './totals.ts';
 // Nothing is stored. A transaction sees no changes but its own, so its totals stay right as long as
 // every change to a record goes through `change`, and every rollback through `withSavepoint`.
 
-/** For a transaction with fewer changes than this, one query is quicker for all but simple expressions. */
+/** For a transaction with fewer changes than this, keeping totals costs more than it saves. */
 const FEWEST_CHANGES = 3;
 
 /** A total, and the share that one record had in it before a change. */
@@ -67,8 +68,10 @@ export class MaintainedRollUps implements RollUps {
     const { reader, app, constants } = context;
     if (reader !== this.transaction || constants !== this.context.constants) return false;
     if (readsPlainly(context, root, variables, asActor)) return true;
-    if (asActor || rollUpDepth(app.model.entities)(root) === 0) return false;
-    return this.changes >= FEWEST_CHANGES || readsFewTotals(app.model)(root);
+    if (asActor) return false;
+    const isMaintained =
+      this.changes >= FEWEST_CHANGES && rollUpDepth(app.model.entities)(root) > 0;
+    return isMaintained || searchesLittle(app.model)(root);
   }
 
   /** Undefined if it meets a limit in memory. */
@@ -110,25 +113,41 @@ export class MaintainedRollUps implements RollUps {
 
   async search(last: Node, variables: Values): Promise<Value> {
     const rollUp = rollUpOf(this.context.app.model.entities)(last);
-    const value = rollUp && (await this.maintained(rollUp, variables));
-    if (!rollUp || value === undefined) return resolveByQuery(this.context, last, variables);
+    const value =
+      rollUp && this.changes >= FEWEST_CHANGES
+        ? await this.maintained(rollUp, variables)
+        : undefined;
+    if (!rollUp || value === undefined) return this.query(last, variables);
     if (rollUp.ifNone === undefined) return value;
     return ((value as Decimal).units === 0n) === rollUp.ifNone;
   }
 
-  /** Undefined if it has to be asked of the database. */
-  private async maintained(rollUp: RollUp, variables: Values): Promise<Value | undefined> {
-    const parameters: Values = {};
-    for (const [name, node] of rollUp.parameters) {
+  private async query(last: Node, variables: Values): Promise<Value> {
+    const search = parameterizedOf(this.context.app.model.entities)(last);
+    const values = search && (await this.valuesOf(search.parameters, variables));
+    return values
+      ? querySearch(this.context, search, values)
+      : resolveByQuery(this.context, last, variables);
+  }
+
+  private async valuesOf(parameters: Map<string, Node>, variables: Values) {
+    const values: Values = {};
+    for (const [name, node] of parameters) {
       const value = await this.value(node, variables);
       if (value === undefined) return undefined;
-      parameters[name] = identity(value);
+      values[name] = identity(value);
     }
+    return values;
+  }
+
+  /** Undefined if it has to be asked of the database. */
+  private async maintained(rollUp: RollUp, variables: Values): Promise<Value | undefined> {
+    const parameters = await this.valuesOf(rollUp.parameters, variables);
+    if (!parameters) return undefined;
     const totals = this.kept.get(rollUp) ?? new Totals(rollUp);
     this.kept.set(rollUp, totals);
     const { total, isNew } = totals.find(parameters);
-    if (isNew)
-      return isPlainTotal(rollUp) ? queryTotal(this.context, rollUp, parameters) : undefined;
+    if (isNew) return undefined;
     const value = total.value === undefined ? await this.workOut(rollUp, total) : total.value;
     const except = rollUp.except ? await this.value(rollUp.except, variables) : null;
     if (except === null || except === undefined) return except === null ? value : undefined;
@@ -141,7 +160,11 @@ export class MaintainedRollUps implements RollUps {
   }
 
   private async workOut(rollUp: RollUp, total: Total): Promise<Value> {
-    const value = await queryTotal(this.context, rollUp, total.parameters);
+    const value = await querySearch(
+      this.context,
+      { root: rollUp.total, parameters: rollUp.parameters },
+      total.parameters,
+    );
     const { version } = this;
     Object.assign(total, { value, isWanted: false });
     // If changes that came before it are rolled back, `this.version` has been put back by now.

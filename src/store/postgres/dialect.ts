@@ -66,7 +66,7 @@ export const postgres: Dialect = {
     ],
     remove: ['DELETE FROM nf_search WHERE record = $1'],
     stored: tokensOf,
-    flush: [],
+    flush: async () => undefined,
     matching(_, prefixes, parameter) {
       const query = parameter(prefixes.map((prefix) => `'${prefix}':*`).join(' | '));
       return `SELECT record FROM nf_search WHERE words @@ ${query}::tsquery`;

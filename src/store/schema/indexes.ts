@@ -122,7 +122,8 @@ function forRelated(model: Model, entity: Entity): string[] {
   return entity.fields.flatMap(({ to = '', from }) => {
     const back = from && findNamed(getNamed(model.entities, to).fields, from);
     if (!back || !hasColumn(back) || leadsUnique(getNamed(model.entities, to), back)) return [];
-    return on([to], [back.name, 'id', ...rolledUp(model, back)]);
+    const index = on([to], [back.name, 'id', ...rolledUp(model, back)]);
+    return unlessEmpty(index, startsEmpty(back) ? [back.name] : []);
   });
 }
 

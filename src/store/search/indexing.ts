@@ -62,5 +62,5 @@ export async function unindexRecord(transaction: Connection, id: string): Promis
 
 /** Brings into the index proper the entries that are waiting for it. */
 export async function flushIndex(transaction: Connection): Promise<void> {
-  for (const sql of transaction.dialect.search.flush) await transaction.run(sql);
+  await transaction.dialect.search.flush(transaction);
 }

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Connection } from '../database.ts';
 import type { Dialect } from '../dialect.ts';
 import { tokensOf } from '../search/tokens.ts';
 import { deadlineCheck } from './deadline-check.ts';
@@ -27,6 +29,30 @@ export function hasPrefix(entry: string, prefixes: string): boolean {
   return prefixes.split(' ').some((prefix) => tokens.includes(` ${prefix}`));
 }
 
+const FLUSHED = `${INDEXED} WHERE w.position <= $1`;
+
+/** Moves the entries up to a position. */
+const FLUSH = [
+  `DELETE FROM nf_search_words WHERE rowid IN (SELECT s.id FROM ${FLUSHED})`,
+  'DELETE FROM nf_search WHERE record IN (SELECT record FROM nf_search_waiting WHERE position <= $1)',
+  'INSERT INTO nf_search (record) SELECT record FROM nf_search_waiting WHERE position <= $1 AND entry IS NOT NULL ORDER BY position',
+  `INSERT INTO nf_search_words (rowid, words) SELECT s.id, nf_tokens(w.entry) FROM ${FLUSHED} ORDER BY w.position`,
+  'DELETE FROM nf_search_waiting WHERE position <= $1',
+];
+
+/** An import leaves many entries. They are moved in parts, between which other requests are answered. */
+async function flush(transaction: Connection): Promise<void> {
+  for (;;) {
+    const [cells] = await transaction.cells(
+      `SELECT min(position), ${WAITING_SIZE} FROM nf_search_waiting`,
+    );
+    const end = Number(cells?.[0]) + 2 * MOST_WAITING;
+    for (const sql of FLUSH) await transaction.run(sql, [end]);
+    if (end >= Number(cells?.[1])) return;
+    await setImmediate();
+  }
+}
+
 export const search: Dialect['search'] = {
   tables: [
     ...['nf_search', 'nf_search_words', 'nf_search_waiting'].map(
@@ -39,13 +65,7 @@ export const search: Dialect['search'] = {
   put: wait('$2', 'length($2)'),
   remove: wait('NULL', '0'),
   stored: (entry) => entry,
-  flush: [
-    `DELETE FROM nf_search_words WHERE rowid IN (SELECT s.id FROM ${INDEXED})`,
-    'DELETE FROM nf_search WHERE record IN (SELECT record FROM nf_search_waiting)',
-    'INSERT INTO nf_search (record) SELECT record FROM nf_search_waiting WHERE entry IS NOT NULL ORDER BY position',
-    `INSERT INTO nf_search_words (rowid, words) SELECT s.id, nf_tokens(w.entry) FROM ${INDEXED} ORDER BY w.position`,
-    'DELETE FROM nf_search_waiting',
-  ],
+  flush,
   matching(piece, prefixes, parameter) {
     const query = parameter(prefixes.map((prefix) => `"${prefix}"*`).join(' OR '));
     const found = `SELECT rowid FROM nf_search_words WHERE nf_search_words MATCH ${query} AND ${deadlineCheck('nf_search_words._rowid_')}`;

@@ -49,7 +49,8 @@ export function openSnapshot(file: string, isPatient: boolean): Snapshot {
         connection.handle.exec(String(sql).replace(/^CREATE (TABLE|(UNIQUE )?INDEX) /, '$&temp.'));
       const rest = `FROM main."${name}" WHERE rowid > $1 ORDER BY rowid LIMIT ${ROWS_AT_ONCE}`;
       for (let last = withRows ? 0 : null; last !== null; ) {
-        await slowly.run(`INSERT INTO temp."${name}" SELECT * ${rest}`, [last]);
+        // No row can fail. Saying so spares SQLite a journal for the statement, which is most of its work.
+        await slowly.run(`INSERT OR FAIL INTO temp."${name}" SELECT * ${rest}`, [last]);
         const [cells] = await connection.cells(`SELECT max(at) FROM (SELECT rowid AS at ${rest})`, [
           last,
         ]);
