@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { withApplication } from '../support/application.js';
 import { figure, secondsFor } from '../support/figures.js';
-import { pathTo } from '../support/processes.js';
+import { machineSeconds, pathTo } from '../support/processes.js';
 
 export const title = 'submitting leave requests and purchase orders, with 1 writer and with 16';
 export const only = 'PostgreSQL';
@@ -74,17 +74,27 @@ async function measure(application, { name, entity, writer, isShared }) {
   const together = () => Promise.all(writers.map(submitSome));
   await together();
   counter.rollbacks = 0;
-  let [one, all] = [0, 0];
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const each of writers) one += await secondsFor(() => submitSome(each));
-    all += await secondsFor(together);
+  const [alone, atOnce] = [1, 2].map(() => ({ seconds: 0, machine: 0 }));
+  async function time(tally, work) {
+    const machine = machineSeconds();
+    tally.seconds += await secondsFor(work);
+    tally.machine += machineSeconds() - machine;
   }
+  for (let round = 0; round < ROUNDS; round++) {
+    await time(alone, async () => {
+      for (const each of writers) await submitSome(each);
+    });
+    await time(atOnce, together);
+  }
+  const [one, all] = [alone.seconds, atOnce.seconds];
   const writes = ROUNDS * WRITERS * DRAFTS_A_TURN;
   const rollbacks = counter.rollbacks / writes;
   return [
     figure(`${name}, 1 writer`, writes / one, 'a second'),
     figure(`${name}, 16 writers`, writes / all, 'a second'),
     figure(`${name}, 16 against 1`, one / all, 'times as many', { atLeast: 1.5 }),
+    figure(`${name}, 1 writer keeps busy`, alone.machine / one, 'cores'),
+    figure(`${name}, 16 writers keep busy`, atOnce.machine / all, 'cores'),
     figure(`${name}, rollbacks`, rollbacks, 'a write', isShared ? undefined : { atMost: 0.1 }),
   ];
 }

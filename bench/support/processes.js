@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
+import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -24,12 +24,17 @@ async function freePort() {
   return port;
 }
 
-/** Starts a Node server, whose last argument is its port, and waits for /healthz. Its log goes to a file. Needs /proc. */
-export async function startServer(args) {
+/**
+ * Starts a Node server, whose last argument is its port, and waits for /healthz. Its log goes to a file.
+ * With `timesSqlite`, it can be asked for `sqliteSeconds`. Needs /proc.
+ */
+export async function startServer(args, { timesSqlite } = {}) {
   const [port, log] = [await freePort(), join(scratch, 'server.log')];
   const url = `http://127.0.0.1:${port}`;
   const start = performance.now();
-  const child = spawn(process.execPath, [...args, String(port)], {
+  const clock = timesSqlite ? ['--import', pathTo('support/sqlite-clock.js')] : [];
+  const child = spawn(process.execPath, [...clock, ...args, String(port)], {
+    env: { ...process.env, CLOCK_FOLDER: scratch },
     stdio: ['ignore', 'ignore', openSync(log, 'w')],
   });
   children.add(child);
@@ -55,6 +60,13 @@ export async function startServer(args) {
         .slice(11, 13);
       return (Number(user) + Number(system)) / 100;
     },
+    async sqliteSeconds() {
+      const file = join(scratch, String(child.pid));
+      rmSync(file, { force: true });
+      child.kill('SIGUSR2');
+      while (!existsSync(file)) await setTimeout(1);
+      return Number(readFileSync(file, 'utf8'));
+    },
     async stop() {
       child.kill();
       await once(child, 'exit');
@@ -74,3 +86,8 @@ export const serveArguments = (specification, database) => [
 
 export const percentile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+
+/** The processor time of everything on this machine so far. */
+export const machineSeconds = () =>
+  cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys + times.irq, 0) /
+  1000;

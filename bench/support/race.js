@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
 import { applyLoad } from './load.js';
-import { percentile, scratch, startServer } from './processes.js';
+import { machineSeconds, percentile, scratch, startServer } from './processes.js';
 
 // Servers that do the same work, side by side. A contender has a `name`, `seed(location)`,
 // `args(location)` and `requests(contender, seeded)`, which gives a maker of requests for each operation.
@@ -54,22 +54,33 @@ async function onPostgres(contender, url) {
 }
 
 /** The servers take turns, so that a machine whose speed drifts treats them alike. */
-async function measure(name, started, { warmUp, seconds }) {
+async function measure(name, started, { warmUp, seconds, timesSqlite }) {
   const load = ({ server, requests }, duration) =>
     applyLoad({ port: server.port, seconds: duration, next: requests[name] });
   for (const each of started) await load(each, warmUp);
-  const tallies = started.map(({ server }) => ({ answers: 0, taken: 0, cpu: server.cpuSeconds() }));
+  const inSqlite = ({ server }) => (timesSqlite ? server.sqliteSeconds() : 0);
+  const tallies = [];
+  for (const each of started) {
+    const [cpu, sqlite] = [each.server.cpuSeconds(), await inSqlite(each)];
+    tallies.push({ answers: 0, taken: 0, machine: 0, cpu, sqlite });
+  }
   for (let turn = 0; turn < seconds / TURN_SECONDS; turn++) {
     for (const [index, tally] of tallies.entries()) {
+      const machine = machineSeconds();
       const { perSecond, latencies } = await load(started[index], TURN_SECONDS);
       tally.answers += latencies.length;
       tally.taken += latencies.length / perSecond;
+      tally.machine += machineSeconds() - machine;
     }
   }
-  for (const [index, { answers, taken, cpu }] of tallies.entries()) {
+  for (const [index, { answers, taken, machine, cpu, sqlite }] of tallies.entries()) {
     const { figures, server } = started[index];
+    const forEach = (time) => (time * 1e6) / answers;
     figures[name] = answers / taken;
-    figures[`${name}CpuMicroseconds`] = ((server.cpuSeconds() - cpu) * 1e6) / answers;
+    figures[`${name}CpuMicroseconds`] = forEach(server.cpuSeconds() - cpu);
+    figures[`${name}MachineMicroseconds`] = forEach(machine);
+    if (timesSqlite)
+      figures[`${name}SqliteMicroseconds`] = forEach((await inSqlite(started[index])) - sqlite);
   }
 }
 
@@ -88,7 +99,7 @@ export async function race(contenders, operations, { rounds, postgres, rest, ...
       const started = [];
       for (const { contender, database, results } of entries) {
         const { location, requests } = database.round();
-        const server = await startServer(contender.args(location));
+        const server = await startServer(contender.args(location), timing);
         await setTimeout(rest * 1000);
         const figures = { startSeconds: server.startSeconds, idleMebibytes: server.mebibytes() };
         results.push(figures);

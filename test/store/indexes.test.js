@@ -90,8 +90,9 @@ screens:
 ${screens}
 entities:
   Visit:
-    unique: [[site, ticket]]
+    unique: [[guest, ticket], [site, ticket]]
     fields:
+      guest: { type: ref, to: User, required: true }
       site: { type: text, required: true }
       ticket: text
       day: date
@@ -109,7 +110,7 @@ async function partialIndexes(source) {
 }
 
 test('an index leaves out empty values, unless a screen may ask for them', async () => {
-  const unique = '(site, ticket) WHERE ticket IS NOT NULL';
+  const unique = '(guest, ticket) WHERE ticket IS NOT NULL';
   expect(await partialIndexes(VISITS())).toEqual([
     '(closedBy, createdAt, id) WHERE closedBy IS NOT NULL',
     '(day, id) WHERE day IS NOT NULL',

@@ -1,48 +1,27 @@
-import { organisationColumn, uniqueColumns } from '../../core/access/organisations.ts';
-import { needsOwner } from '../../core/access/ownership.ts';
-import { inputsOfKind } from '../../core/expression/reads.ts';
+import { uniqueColumns } from '../../core/access/organisations.ts';
 import { searchesIn } from '../../core/expression/searches.ts';
-import { childrenOf, descendants, type Node } from '../../core/expression/tree.ts';
-import {
-  hasLinks,
-  isFreeText,
-  isSingleChoice,
-  isSingleReference,
-  traitsOf,
-} from '../../core/fields/traits.ts';
+import { hasLinks, isFreeText, isSingleReference } from '../../core/fields/traits.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { expressionsIn } from '../../core/model/expressions.ts';
-import { hasStates } from '../../core/model/lifecycle.ts';
 import { findNamed, getNamed, type Model } from '../../core/model/model.ts';
-import { contentOf, screensOf } from '../../core/model/screen-kinds.ts';
 import { hasSlugDefault } from '../../core/model/slugs.ts';
 import type { Connection, Reader } from '../database.ts';
 import type { Dialect } from '../dialect.ts';
+import { columnsRead, leadsUnique, on, startsEmpty, unlessEmpty } from './index-parts.ts';
+import { forLists, isListedBy } from './list-indexes.ts';
 import { digest, hasColumn, isStored, table } from './names.ts';
 import { searchIndexesOn } from './search-indexes.ts';
 import { comparedColumns, uniqueSetsOf } from './unique-columns.ts';
 
 const PREFIX = 'nf_ix_';
 
-const on = (path: string[], columns: string[], unique = false) =>
-  `${unique ? 'UNIQUE ' : ''}INDEX ON ${table(...path)} ("${columns.join('", "')}")`;
-
-/** Each index costs a write a page. One that is never asked for empty values leaves those records out. */
-const unlessEmpty = (index: string, names: string[]) =>
-  names.length > 0
-    ? `${index} WHERE ${names.map((name) => `"${name}" IS NOT NULL`).join(' AND ')}`
-    : index;
-
-const startsEmpty = (field: Field | undefined) =>
-  field !== undefined && !field.builtIn && !field.required && !field.default && !field.compute;
-
-/** Records never clash over an empty value. The first field's index may serve lists too, and so stays whole. */
+/** Records never clash over an empty value. The index is still kept whole if it is its first field's only one. */
 function uniqueOn(entity: Entity, names: string[]): string {
   const columns = comparedColumns(entity, names);
-  const optional = names
-    .slice(1)
-    .filter((name) => columns.includes(name) && startsEmpty(findNamed(entity.fields, name)));
-  return unlessEmpty(on([entity.name], columns, true), optional);
+  const [first, ...others] = names.map((name) => getNamed(entity.fields, name));
+  const optional = others.filter((field) => columns.includes(field.name) && startsEmpty(field));
+  const leftOut = first?.to && !first.builtIn ? optional.map(({ name }) => name) : [];
+  return unlessEmpty(on([entity.name], columns, true), leftOut);
 }
 
 /** Filters compare text as it is written, which a unique index that ignores case cannot serve. */
@@ -56,32 +35,6 @@ const forFreeSlugs = (entity: Entity) =>
   entity.fields
     .filter(hasSlugDefault)
     .map(({ name }) => on([entity.name], comparedColumns(entity, [name])));
-
-/** Whether a unique index starts with the field, so that it needs no other. */
-const leadsUnique = (entity: Entity, field: Field) =>
-  field.unique && uniqueColumns(entity, [field.name]).length === 1;
-
-const screensAbout = (model: Model, entity: Entity) =>
-  screensOf(model.screens, entity.name).map(contentOf);
-
-/** The conditions of grants and of an entity's screens, which decide what its lists hold. */
-const listConditions = (model: Model, entity: Entity): Node[] =>
-  [
-    ...model.roles.flatMap((role) => role.grants.map((grant) => grant.where)),
-    ...screensAbout(model, entity).flatMap(({ sources }) => sources.map(({ where }) => where)),
-  ].flatMap((where) => where?.root ?? []);
-
-/** Whether a list is narrowed by the field, other than to the records that have a value in it. */
-function isListedBy(model: Model, entity: Entity, field: Field): boolean {
-  const isIt = (node: Node) => node.kind === 'member' && node.name === field.name;
-  const reads = (node: Node): boolean =>
-    !(node.kind === 'not' && node.operand.kind === 'isNull' && isIt(node.operand.operand)) &&
-    (isIt(node) || childrenOf(node).some(reads));
-  return (
-    listConditions(model, entity).some(reads) ||
-    screensAbout(model, entity).some(({ filteredBy }) => filteredBy?.includes(field.name))
-  );
-}
 
 function structural(model: Model, entity: Entity, path: string[], fields: Field[]): string[] {
   return fields.filter(isStored).flatMap((field) => {
@@ -125,82 +78,6 @@ function forRelated(model: Model, entity: Entity): string[] {
     const index = on([to], [back.name, 'id', ...rolledUp(model, back)]);
     return unlessEmpty(index, startsEmpty(back) ? [back.name] : []);
   });
-}
-
-/** The columns of an entity whose values these read. A test for null does not count. */
-function columnsRead(entity: Entity, roots: Node[]): Field[] {
-  const tested = roots
-    .flatMap((root) => [...descendants(root)])
-    .flatMap((node) => (node.kind === 'isNull' ? node.operand : []));
-  const names = roots
-    .flatMap((root) => inputsOfKind(root, 'member'))
-    .filter((node) => !tested.includes(node))
-    .flatMap((node) =>
-      node.target.type.kind === 'record' && node.target.type.entity === entity.name
-        ? node.name
-        : [],
-    );
-  return entity.fields.filter((field) => hasColumn(field) && names.includes(field.name));
-}
-
-/** Whether anybody's list can reach beyond the records of certain owners. Everyone can list people. */
-function isListedWhole({ roles }: Model, entity: Entity): boolean {
-  const reads = roles
-    .flatMap((role) => role.grants)
-    .filter((grant) => grant.entity === entity.name && grant.can.includes('read'));
-  return (
-    entity.name === 'User' ||
-    reads.length === 0 ||
-    !reads.every((grant) => needsOwner(grant.where?.root, entity))
-  );
-}
-
-function forLists(model: Model, entity: Entity): string[] {
-  const screens = screensAbout(model, entity);
-  const named = screens.flatMap(({ sortedBy }) => sortedBy ?? []);
-  const sorts = ['createdAt', 'updatedAt', ...named].filter((name) => {
-    const field = findNamed(entity.fields, name);
-    return field && hasColumn(field) && traitsOf(field).sorting === 'column';
-  });
-  const owners = columnsRead(entity, listConditions(model, entity)).filter(
-    (field) => isSingleReference(field) && !leadsUnique(entity, field),
-  );
-  const organisation = organisationColumn(entity);
-  const prefixes = [
-    ...(organisation ? [[organisation]] : []),
-    ...(isListedWhole(model, entity) ? [[]] : []),
-    ...owners.map(({ name }) => [name]),
-  ];
-  const filtered = screens.flatMap(({ filteredBy }) => filteredBy ?? []);
-  const splits = entity.fields
-    .filter(
-      (field) =>
-        isSingleChoice(field) && hasColumn(field) && ['state', ...filtered].includes(field.name),
-    )
-    .map((field) => field.name);
-  const skipsEmpty = (name: string) =>
-    startsEmpty(findNamed(entity.fields, name)) &&
-    screens.every((screen) => screen.sortedBy !== name || screen.skipsEmpty);
-  const path = [entity.name];
-  return [
-    on(path, ['createdAt', 'id']),
-    // The time in a state is mostly asked of one state. See `engine/read/ranges.ts`.
-    ...prefixes.flatMap((prefix) =>
-      sorts.map((sort) =>
-        unlessEmpty(
-          on(path, [...prefix, ...(sort === 'stateSince' ? ['state'] : []), sort, 'id']),
-          skipsEmpty(sort) ? [sort] : [],
-        ),
-      ),
-    ),
-    ...prefixes.flatMap((prefix) =>
-      splits.map((split) => on(path, [...prefix, split, 'createdAt', 'id'])),
-    ),
-    // For the home page's "my open records".
-    ...(hasStates(entity) ? [on(path, ['createdBy', 'state', 'createdAt', 'id'])] : []),
-    ...(entity.number ? [on(path, ['_serial', 'id'])] : []),
-    ...(entity.number && organisation ? [on(path, [organisation, '_serial', 'id'])] : []),
-  ];
 }
 
 /** Indexes follow from references, uniqueness, grants, screens and searches. Each is named for its definition. */
