@@ -55,7 +55,7 @@ export interface RollUps {
   /** Whether they hold for this context, and are likely to give an expression sooner than one query. */
   helpsWith(context: Context, root: Node, variables: Values, asActor: boolean): boolean;
   /** The result, over all data, of the search that ends with this node. */
-  search(last: Node, variables: Values): Promise<Value>;
+  search(last: Node, variables: Values, budget: Budget): Promise<Value>;
   /** Makes a change by calling `store`. */
   change(change: RowChange, store: () => Promise<void>): Promise<void>;
 }

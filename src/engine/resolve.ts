@@ -19,10 +19,10 @@ export async function resolve(
 ): Promise<Value> {
   const { root } = expression;
   const { rollUps, budget = new Budget() } = context;
-  const stepwise = new Stepwise(context, () =>
+  const stepwise = new Stepwise(context, budget, undefined, () =>
     rollUps?.helpsWith(context, root, variables, asActor) ? rollUps : undefined,
   );
-  const outcome = stepwise.value(root, variables, budget);
+  const outcome = stepwise.value(root, variables);
   const value = outcome instanceof Promise ? await outcome : outcome;
   if (value !== undefined) return value;
   const metered = { ...context, budget };

@@ -69,8 +69,13 @@ export async function readEach<Item>(
   items: Item[],
   read: (item: Item) => Promise<unknown>,
 ): Promise<void> {
-  if (reader.pipeline) await Promise.all(items.map(read));
-  else for (const item of items) await read(item);
+  if (!reader.pipeline) {
+    for (const item of items) await read(item);
+    return;
+  }
+  // The first read to be sent is told why the transaction failed, and the others only that it has.
+  for (const outcome of await Promise.allSettled(items.map(read)))
+    if (outcome.status === 'rejected') throw outcome.reason;
 }
 
 /**

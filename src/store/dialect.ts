@@ -56,12 +56,12 @@ export interface Dialect {
   };
   /** Statements that have the database's files cleared of deleted data after the commit. */
   afterErasing: string[];
-  /** Gives the name of every table and index. */
   /**
    * The same statement, which the database plans once for all values of its parameters. It is for
    * those that name their index ranges, and so take longer to plan than to run.
    */
   plannedOnce(sql: string): string;
+  /** Gives the name of every table and index. */
   listTables: string;
   listIndexes: string;
 }

@@ -1,8 +1,6 @@
 import { refusal } from '../core/errors.ts';
-import type { Connection, Parameter } from './database.ts';
-import { withSavepoint } from './database.ts';
-import type { Work } from './interception.ts';
-import { intercepted, tableWrittenBy } from './interception.ts';
+import { type Connection, type Parameter, withSavepoint } from './database.ts';
+import { intercepted, tableWrittenBy, type Work } from './interception.ts';
 
 // Work that is never kept can write without a lock, if it writes to a copy. Copying the whole database
 // would take long, so a table is copied when it is first written, into a temporary table of the same

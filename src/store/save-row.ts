@@ -103,6 +103,7 @@ async function saveLines(
     const hasMoved = kept?.position !== position;
     const names = hasMoved ? ['_owner', '_position'] : [];
     const cells: Parameter[] = hasMoved ? [owner, position] : [];
+    // A record's id is one of its fields, but a row's is not.
     if (!kept) {
       names.push('id');
       cells.push(line.id);

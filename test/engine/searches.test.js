@@ -71,6 +71,27 @@ onEachDatabase((database) => {
     ]);
   });
 
+  test("what a search takes from its record counts towards the write's budget", async () => {
+    const site = await startApp(
+      `
+entities:
+  Part: { fields: { n: integer } }
+  Note:
+    fields:
+      body: longtext
+      rows:
+        type: lines
+        fields:
+          found: { type: integer, default: "=Part.filter(p, p.n > size(upper(upper(upper(record.body))))).size()" }
+`,
+      database,
+    );
+    const create = (length) =>
+      site.system.create('Note', { body: 'a'.repeat(90_000), rows: Array(length).fill({}) });
+    expect((await create(3)).rows[2].found).toBe(0);
+    await site.refuses('TOO_LARGE', () => create(400));
+  });
+
   test('the numbers of one transaction have no gaps, whatever it rolls back', async () => {
     const { app, system } = await startApp(CONTACTS, database);
     await inWrite(app, 'system', async (writing) => {

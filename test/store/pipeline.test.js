@@ -1,5 +1,6 @@
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { send, withSavepoint } from '../../src/store/database.ts';
+import { readEach, send, withSavepoint } from '../../src/store/database.ts';
 import { openDatabase } from '../../src/store/open.ts';
 import { DATABASES, onEachDatabase } from '../support/databases.js';
 
@@ -32,6 +33,10 @@ onEachDatabase((kind) => {
     ['the commit', () => undefined],
     ['a read', count],
     ['a read of some rows', (it) => it.firstRows('SELECT n FROM numbers', [], 100)],
+    [
+      'several reads, of which the first is slowest to report',
+      (it) => readEach(it, [9, 0], (delay) => count(it).finally(() => setTimeout(delay))),
+    ],
     ['another write', (it) => add(it, 2)],
     ['a savepoint', (it) => withSavepoint(it, () => add(it, 2))],
     ['an error of the work', () => Promise.reject(new Error('something else'))],

@@ -12,8 +12,7 @@ import { type Filter, filtered, requireReadGrant } from './filter.ts';
 import { countQuery, needsGathering, orderAndLimit, pageQuery } from './page-query.ts';
 import { type PageRequest, pageOf, pageSize } from './paging.ts';
 import { Presenter } from './presenter.ts';
-import type { Range } from './ranges.ts';
-import { narrowedRanges, rangesOf } from './ranges.ts';
+import { narrowedRanges, type Range, rangesOf } from './ranges.ts';
 import { sortKeys, sortOrDefault } from './sort.ts';
 import { selectView } from './view.ts';
 
@@ -26,6 +25,9 @@ export interface ListRequest extends Filter, PageRequest {
 
 /** Titles are fetched after the page and add to its size, so a page ends early once it needs this many. */
 const MOST_MENTIONS = 10_000;
+
+/** Each number needs a statement of its own, so large pages are rounded up. One more row shows that there is a next page. */
+const rowsToFetch = (size: number) => (size <= 20 ? size : Math.ceil(size / 50) * 50) + 1;
 
 function plan(
   query: Query,
@@ -96,6 +98,7 @@ export async function listRecords(
   requireReadGrant(context, entity);
   const size = pageSize(context, request);
   const cursor = request.after ? readCursor(request.after) : undefined;
+  const most = rowsToFetch(size);
   const key = JSON.stringify([
     'list',
     entity.name,
@@ -103,10 +106,10 @@ export async function listRecords(
     request.sort,
     request.only,
     request.count,
-    size,
+    most,
     cursor?.map((text) => text === null),
   ]);
-  const make = (query: Query) => plan(query, entity, request, cursor, size + 1);
+  const make = (query: Query) => plan(query, entity, request, cursor, most);
   // Searches seldom repeat, and would push out the plans that do.
   const { query, keys, makeView, cursorOf, pageSql, countSql } =
     request.q || request.records ? make(new Query(context)) : planned(context, key, make);

@@ -11,8 +11,7 @@ import { and, not, TRUE } from '../../store/sql/logic.ts';
 import { rowsOf } from '../../store/sql/members.ts';
 import type { TableRow } from '../../store/sql/term.ts';
 import type { Query } from '../query.ts';
-import type { Range } from './ranges.ts';
-import { factsOf } from './ranges.ts';
+import { factsOf, type Range } from './ranges.ts';
 import { orderBy, type SortKey } from './sort.ts';
 
 export interface PageSource {

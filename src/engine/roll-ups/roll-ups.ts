@@ -75,11 +75,11 @@ export class MaintainedRollUps implements RollUps {
   }
 
   /** Undefined if it meets a limit in memory. */
-  private async value(root: Node, variables: Values): Promise<Value | undefined> {
-    const stepwise = new Stepwise(this.context, this);
-    const value = await stepwise.value(root, variables, new Budget());
+  private async value(root: Node, variables: Values, budget: Budget): Promise<Value | undefined> {
+    const stepwise = new Stepwise(this.context, budget, this);
+    const value = await stepwise.value(root, variables);
     if (value !== undefined || stepwise.isOverLimit) return value;
-    return resolveByQuery(this.context, root, variables);
+    return resolveByQuery({ ...this.context, budget }, root, variables);
   }
 
   async change(change: RowChange, store: () => Promise<void>): Promise<void> {
@@ -111,29 +111,29 @@ export class MaintainedRollUps implements RollUps {
     return deepest;
   }
 
-  async search(last: Node, variables: Values): Promise<Value> {
+  async search(last: Node, variables: Values, budget: Budget): Promise<Value> {
     const rollUp = rollUpOf(this.context.app.model.entities)(last);
     const value =
       rollUp && this.changes >= FEWEST_CHANGES
-        ? await this.maintained(rollUp, variables)
+        ? await this.maintained(rollUp, variables, budget)
         : undefined;
-    if (!rollUp || value === undefined) return this.query(last, variables);
+    if (!rollUp || value === undefined) return this.query(last, variables, budget);
     if (rollUp.ifNone === undefined) return value;
     return ((value as Decimal).units === 0n) === rollUp.ifNone;
   }
 
-  private async query(last: Node, variables: Values): Promise<Value> {
+  private async query(last: Node, variables: Values, budget: Budget): Promise<Value> {
     const search = parameterizedOf(this.context.app.model.entities)(last);
-    const values = search && (await this.valuesOf(search.parameters, variables));
+    const values = search && (await this.valuesOf(search.parameters, variables, budget));
     return values
       ? querySearch(this.context, search, values)
-      : resolveByQuery(this.context, last, variables);
+      : resolveByQuery({ ...this.context, budget }, last, variables);
   }
 
-  private async valuesOf(parameters: Map<string, Node>, variables: Values) {
+  private async valuesOf(parameters: Map<string, Node>, variables: Values, budget: Budget) {
     const values: Values = {};
     for (const [name, node] of parameters) {
-      const value = await this.value(node, variables);
+      const value = await this.value(node, variables, budget);
       if (value === undefined) return undefined;
       values[name] = identity(value);
     }
@@ -141,15 +141,19 @@ export class MaintainedRollUps implements RollUps {
   }
 
   /** Undefined if it has to be asked of the database. */
-  private async maintained(rollUp: RollUp, variables: Values): Promise<Value | undefined> {
-    const parameters = await this.valuesOf(rollUp.parameters, variables);
+  private async maintained(
+    rollUp: RollUp,
+    variables: Values,
+    budget: Budget,
+  ): Promise<Value | undefined> {
+    const parameters = await this.valuesOf(rollUp.parameters, variables, budget);
     if (!parameters) return undefined;
     const totals = this.kept.get(rollUp) ?? new Totals(rollUp);
     this.kept.set(rollUp, totals);
     const { total, isNew } = totals.find(parameters);
     if (isNew) return undefined;
     const value = total.value === undefined ? await this.workOut(rollUp, total) : total.value;
-    const except = rollUp.except ? await this.value(rollUp.except, variables) : null;
+    const except = rollUp.except ? await this.value(rollUp.except, variables, budget) : null;
     if (except === null || except === undefined) return except === null ? value : undefined;
     const share = await this.shareOf(
       totals,
@@ -182,7 +186,7 @@ export class MaintainedRollUps implements RollUps {
   private async shareOf(totals: Totals, total: Total, row: Row | undefined) {
     if (!row || !totals.mayCount(row, total)) return null;
     const record = inScope(this.context, totals.rollUp.entity, row);
-    return this.value(totals.rollUp.share, { ...total.parameters, record });
+    return this.value(totals.rollUp.share, { ...total.parameters, record }, new Budget());
   }
 
   /** The shares that a change may alter. Undefined if it may alter anybody's. */

@@ -46,10 +46,14 @@ export class Stepwise implements World {
   private readonly answers: Value[] = [];
   private asked = 0;
 
-  /** Without a `source`, nothing is fetched. A function is asked for one when the variables first do not suffice. */
+  private hasAskedForSource = false;
+
+  /** Without a `source`, `findSource` is asked for one when the variables first do not suffice. */
   constructor(
     private readonly context: Context,
-    private source: RollUps | undefined | (() => RollUps | undefined),
+    private readonly budget: Budget,
+    private source: RollUps | undefined,
+    private readonly findSource?: () => RollUps | undefined,
   ) {
     this.calendar = context.app.model.purpose;
     this.origin = context.app.origin;
@@ -58,34 +62,36 @@ export class Stepwise implements World {
   }
 
   /** Gives undefined if only a query will do, and a promise only if something has to be fetched. */
-  value(root: Node, variables: Values, budget: Budget): Outcome | Promise<Outcome> {
-    const value = this.attempt(root, variables, budget);
-    return value === undefined && this.fetch ? this.afterFetching(root, variables, budget) : value;
+  value(root: Node, variables: Values): Outcome | Promise<Outcome> {
+    const value = this.attempt(root, variables);
+    return value === undefined && this.fetch ? this.afterFetching(root, variables) : value;
   }
 
-  private async afterFetching(root: Node, variables: Values, budget: Budget): Promise<Outcome> {
+  private async afterFetching(root: Node, variables: Values): Promise<Outcome> {
     for (let fetches = 0; this.fetch && fetches < MOST_FETCHES; fetches++) {
       await this.fetch();
-      const value = this.attempt(root, variables, budget);
+      const value = this.attempt(root, variables);
       if (value !== undefined) return value;
     }
     return undefined;
   }
 
-  private attempt(root: Node, variables: Values, budget: Budget): Outcome {
+  private attempt(root: Node, variables: Values): Outcome {
+    const { budget } = this;
+    const { left } = budget;
     this.fetch = undefined;
     this.asked = 0;
-    const { left } = budget;
-    let value: Outcome;
     try {
-      value = metered(budget, () => evaluate(root, variables, this));
+      const value = metered(budget, () => evaluate(root, variables, this));
+      // The next attempt does the same work again, and pays for it then.
+      if (value === undefined && this.fetch) budget.add(left - budget.left);
+      return value;
     } catch (error) {
-      if (typeof this.source !== 'object' || !(error instanceof Refusal)) throw error;
+      if (!this.source || !(error instanceof Refusal)) throw error;
       this.isOverLimit = true;
+      this.fetch = undefined;
+      return undefined;
     }
-    // Only the attempt that gives the value is paid for.
-    if (value === undefined && typeof this.source === 'object') budget.add(left - budget.left);
-    return value;
   }
 
   global(name: string): Outcome {
@@ -131,7 +137,7 @@ export class Stepwise implements World {
     if (!source) return undefined;
     if (this.asked < this.answers.length) return this.answers[this.asked++];
     const all = this.withGlobals(variables);
-    this.fetch ??= async () => this.answers.push(await source.search(last, all));
+    this.fetch ??= async () => this.answers.push(await source.search(last, all, this.budget));
     return undefined;
   }
 
@@ -143,7 +149,8 @@ export class Stepwise implements World {
   }
 
   private allowedSource(): RollUps | undefined {
-    if (typeof this.source === 'function') this.source = this.source();
+    if (!this.hasAskedForSource) this.source ??= this.findSource?.();
+    this.hasAskedForSource = true;
     return this.source;
   }
 }

@@ -1,7 +1,6 @@
 import { personOf } from '../../core/access/actor.ts';
 import { isAdoptable, isWritable } from '../../core/access/editable.ts';
-import type { Fault } from '../../core/errors.ts';
-import { faultOfField } from '../../core/errors.ts';
+import { type Fault, faultOfField } from '../../core/errors.ts';
 import { FieldFault, wrongType } from '../../core/fields/field-fault.ts';
 import { emptyValue, readValue } from '../../core/fields/read-value.ts';
 import { readList } from '../../core/fields/shared/list.ts';

@@ -79,8 +79,8 @@ async function readableIn(writing: WriteContext, slots: Slot[]): Promise<Set<str
     if (slots.every(({ ids }) => ids.added.every((id) => id === self))) return new Set(named);
   }
   // Where any record will do, the one that a condition is about to load shows that it exists.
-  const isLoaded = rollUps && field.where && named.length === 1 && !hasLines(entity);
-  if (isLoaded && readsAllOf(app.model, actor, entity.name))
+  const willBeLoaded = rollUps && field.where && named.length === 1 && !hasLines(entity);
+  if (willBeLoaded && readsAllOf(app.model, actor, entity.name))
     return new Set((await rollUps.rows.load(entity, first)) ? named : []);
   return readableIds(actor === writing.actor ? writing : { ...writing, actor }, entity.name, named);
 }

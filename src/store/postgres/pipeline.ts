@@ -65,6 +65,7 @@ export class PipelinedConnection extends PostgresConnection implements Pipeline 
     try {
       return await query();
     } finally {
+      // An earlier failure takes the place of this statement's result or error.
       this.throwFailure();
     }
   }
@@ -81,6 +82,7 @@ export class PipelinedConnection extends PostgresConnection implements Pipeline 
     );
   }
 
+  /** Call it after an answer. If nothing has failed by then, the transaction has begun. */
   private throwFailure(): void {
     const { failure } = this;
     this.failure = undefined;

@@ -48,7 +48,7 @@ async function untilCommitted<Result>(
         connection.begin(
           `BEGIN ISOLATION LEVEL SERIALIZABLE; ${setting}; LOCK TABLE nf_lock IN ${mode} MODE`,
         );
-        // Work that is not retried, such as a migration, may count on being alone from its start.
+        // Other work has the lock only once its first statement is answered, and must not read the clock before.
         if (exclusive) await connection.settle();
         const result = await work(connection).catch(async (error) => {
           await connection.settle();

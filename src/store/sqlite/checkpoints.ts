@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import type { SqliteConnection } from './connection.ts';
-import { driverPath } from './driver.ts';
+import { inThread } from './in-thread.ts';
 
 // A commit adds pages to the log, and a checkpoint copies them into the file. That takes a tenth of a
 // second, in which the main thread would answer nobody. So another thread does it while writes go on.
@@ -17,15 +15,8 @@ export const MOST_LOG_PAGES = 20_000;
 
 /** SQLite syncs the file only in a pass during which nothing was committed, so passes go on until one is. */
 const SCRIPT = `
-const { driver, file } = require('node:worker_threads').workerData;
-const database = new (require(driver))(file, { fileMustExist: true });
-const pagesAfter = (mode) => database.pragma('wal_checkpoint(' + mode + ')')[0].log;
-try {
-  database.pragma('synchronous = FULL');
-  for (let pass = 0; pass < 20; pass++) if (pagesAfter('PASSIVE') >= pagesAfter('NOOP')) break;
-} finally {
-  database.close();
-}`;
+  const pagesAfter = (mode) => database.pragma('wal_checkpoint(' + mode + ')')[0].log;
+  for (let pass = 0; pass < 20; pass++) if (pagesAfter('PASSIVE') >= pagesAfter('NOOP')) break;`;
 
 export class Checkpoints {
   private thread: Promise<unknown> | undefined;
@@ -57,10 +48,7 @@ export class Checkpoints {
 
   /** If the thread fails, the writer's own pass copies everything. */
   private async copyInThread(): Promise<void> {
-    const workerData = { driver: driverPath(), file: this.connection.handle.name };
-    const exit = async () =>
-      once(new Worker(SCRIPT, { eval: true, workerData, execArgv: [] }), 'exit');
-    await exit().catch(() => undefined);
+    await inThread(this.connection.handle.name, SCRIPT).catch(() => undefined);
     this.thread = undefined;
     this.isRestDue = true;
   }

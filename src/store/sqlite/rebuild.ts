@@ -1,9 +1,7 @@
-import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import { performance } from 'node:perf_hooks';
-import { Worker } from 'node:worker_threads';
 import type { SqliteConnection } from './connection.ts';
-import { driverPath } from './driver.ts';
+import { inThread } from './in-thread.ts';
 
 // What SQLite deletes stays in its files: in free pages, in the unused parts of other pages, in the
 // segments of the search index and in the log. `secure_delete` misses some of these, and all that
@@ -22,19 +20,10 @@ const RETRY_MS = 60_000;
 
 /** Runs in a thread, so that reads go on. The log can be emptied only once older reads have ended. */
 const SCRIPT = `
-const { driver, file } = require('node:worker_threads').workerData;
-const database = new (require(driver))(file, { timeout: 5000, fileMustExist: true });
-try {
-  database.pragma('synchronous = FULL');
   database.exec("INSERT INTO nf_search_words (nf_search_words) VALUES ('optimize'); VACUUM");
   if (database.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0)
     throw new Error('a read is still using its log');
-  database.pragma('user_version = 0');
-} catch (error) {
-  throw new Error(error.message);
-} finally {
-  database.close();
-}`;
+  database.pragma('user_version = 0');`;
 
 export const isRebuildAsked = async (connection: SqliteConnection) =>
   Number((await connection.cells('PRAGMA user_version'))[0]?.[0]) !== 0;
@@ -68,10 +57,10 @@ export class Rebuilder {
 
   private async rebuild(): Promise<void> {
     const start = performance.now();
-    const workerData = { driver: driverPath(), file: this.connection.handle.name };
-    await once(new Worker(SCRIPT, { eval: true, workerData, execArgv: [] }), 'exit');
+    const file = this.connection.handle.name;
+    await inThread(file, SCRIPT);
     const end = performance.now();
-    const isSmall = (await stat(workerData.file)).size <= SMALL_BYTES;
+    const isSmall = (await stat(file)).size <= SMALL_BYTES;
     this.restsUntil = isSmall ? 0 : end + (end - start) * REST;
   }
 }

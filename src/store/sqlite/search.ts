@@ -12,6 +12,7 @@ import { deadlineCheck } from './deadline-check.ts';
 /** An entry's `position` is the size of all entries up to it, each counted with this much more. */
 const ENTRY_OVERHEAD = 200;
 const MOST_WAITING = 120_000;
+const FLUSHED_AT_ONCE = 2 * MOST_WAITING;
 const WAITING_SIZE = '(SELECT coalesce(max(position), 0) FROM nf_search_waiting)';
 export const IS_FLUSH_DUE = `SELECT 1 WHERE ${WAITING_SIZE} > ${MOST_WAITING}`;
 export const HAS_WAITING_TABLE = "SELECT 1 FROM sqlite_schema WHERE name = 'nf_search_waiting'";
@@ -40,16 +41,12 @@ const FLUSH = [
   'DELETE FROM nf_search_waiting WHERE position <= $1',
 ];
 
-/** An import leaves many entries. They are moved in parts, between which other requests are answered. */
+/** A large write leaves many entries. They are moved in parts, between which other requests are answered. */
 async function flush(transaction: Connection): Promise<void> {
-  for (;;) {
-    const [cells] = await transaction.cells(
-      `SELECT min(position), ${WAITING_SIZE} FROM nf_search_waiting`,
-    );
-    const end = Number(cells?.[0]) + 2 * MOST_WAITING;
-    for (const sql of FLUSH) await transaction.run(sql, [end]);
-    if (end >= Number(cells?.[1])) return;
-    await setImmediate();
+  const [cells] = await transaction.cells(`SELECT ${WAITING_SIZE}`);
+  for (let start = 0; start < Number(cells?.[0]); start += FLUSHED_AT_ONCE) {
+    if (start > 0) await setImmediate();
+    for (const sql of FLUSH) await transaction.run(sql, [start + FLUSHED_AT_ONCE]);
   }
 }
 

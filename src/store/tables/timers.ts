@@ -1,5 +1,4 @@
-import type { Connection, Reader } from '../database.ts';
-import { send } from '../database.ts';
+import { type Connection, type Reader, send } from '../database.ts';
 import { type Tally, tallyOf } from '../migration/tally.ts';
 import { table } from '../schema/names.ts';
 import { firstOf, insertInto, renameEntityIn, updateById } from './table.ts';
