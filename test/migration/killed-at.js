@@ -16,7 +16,8 @@ async function doomed(transaction) {
   // So that SQLite puts uncommitted pages on disk, as it does in a large migration.
   if (database.dialect.name === 'sqlite') await transaction.run('PRAGMA cache_size = 1');
   const run = (...statement) => transaction.run(...statement).finally(() => --left === 0 && die());
-  return Object.assign(Object.create(transaction), { run });
+  // Without the pipeline, every write is counted.
+  return Object.assign(Object.create(transaction), { run, pipeline: undefined });
 }
 
 const transaction = (work, options) =>

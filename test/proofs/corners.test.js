@@ -90,7 +90,8 @@ test('`before` may be read as it is stored, once a query has put it in a list', 
       'record.seen > 0',
     );
   const listed = text(
-    'each: "Thing.size() > 0 ? [before] : [before]", values: { seen: =item.size }',
+    // A search inside a loop leaves the whole expression to the database.
+    'each: "[1].exists(n, Thing.size() >= n) ? [before] : [before]", values: { seen: =item.size }',
   );
   const ann = await (await startApp(listed)).person('Ann', ['clerk']);
   const { id } = await ann.create('Thing', {});

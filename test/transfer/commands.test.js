@@ -59,18 +59,19 @@ import { contextOf } from './src/engine/context.ts';
 import { personByEmail } from './src/engine/people.ts';
 import { openStored } from './src/server/application.ts';
 import { loadSpecification } from './src/spec/load.ts';
-import { PostgresConnection } from './src/store/postgres/connection.ts';
+import { PipelinedConnection } from './src/store/postgres/pipeline.ts';
 import { SqliteConnection } from './src/store/sqlite/connection.ts';
 import { importFile } from './src/transfer/import/import.ts';
 const [spec, location, path, moment] = process.argv.slice(1);
 const app = await openStored(loadSpecification(spec).model, location, {});
 let statements = 0;
 const dieAt = (now) => String(now) === moment && process.kill(process.pid, 'SIGKILL');
-for (const { prototype } of [SqliteConnection, PostgresConnection]) {
-  const { run } = prototype;
-  prototype.run = async function (sql, parameters) {
+const writes = [[SqliteConnection, 'run'], [PipelinedConnection, 'send'], [PipelinedConnection, 'commit']];
+for (const [{ prototype }, name] of writes) {
+  const write = prototype[name];
+  prototype[name] = async function (sql = 'COMMIT', parameters) {
     dieAt(sql === 'COMMIT' ? 'before' : ++statements);
-    const changed = await run.call(this, sql, parameters);
+    const changed = await write.call(this, sql, parameters);
     if (sql === 'COMMIT') dieAt('after');
     return changed;
   };
