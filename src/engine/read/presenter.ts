@@ -3,6 +3,7 @@ import type { FileInfo, JsonValue, LineView, Reference } from '../../core/api/re
 import type { Template } from '../../core/expression/tree.ts';
 import { itemType, TEXT } from '../../core/expression/types.ts';
 import { holdsFiles } from '../../core/fields/traits.ts';
+import { memoize } from '../../core/memo.ts';
 import type { Entity, Field } from '../../core/model/entity.ts';
 import { getNamed } from '../../core/model/model.ts';
 import { displayText, withCurrency } from '../../core/values/format.ts';
@@ -69,6 +70,14 @@ export function selectTitle(
     currencies: showsAmounts ? currencies.map((get) => get?.(cells) ?? null) : undefined,
   });
 }
+
+const isPlainText = memoize(
+  ([only, ...others]: Template) =>
+    others.length === 0 &&
+    typeof only === 'object' &&
+    only.root.type.kind === 'text' &&
+    !only.root.type.options,
+);
 
 /** The reader's own name came with their identity, unless this very write may have changed it. */
 function selfByName(
@@ -177,15 +186,9 @@ export class Presenter {
     { parts, number, currencies }: TitleValues,
     deliver: (title: string) => void,
   ): void {
-    const [only] = entity.title;
-    const isPlainText =
-      entity.title.length === 1 &&
-      typeof only === 'object' &&
-      only.root.type.kind === 'text' &&
-      !only.root.type.options;
     const finish = (text: string) =>
       deliver(shortened(text.trim()) || String(number ?? entity.label));
-    if (isPlainText) finish(String(parts[0] ?? ''));
+    if (isPlainText(entity.title)) finish(String(parts[0] ?? ''));
     else this.text(entity.title, parts, finish, currencies);
   }
 
