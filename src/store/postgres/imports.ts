@@ -29,6 +29,9 @@ const BEGIN_SIGN_IN = `BEGIN ISOLATION LEVEL SERIALIZABLE; SET LOCAL lock_timeou
 
 const OWNED_TABLES = `SELECT owned.relname FROM pg_constraint JOIN pg_class owned ON owned.oid = conrelid
   WHERE confrelid = $1::regclass AND confdeltype = 'c'`;
+const INDEXES = `SELECT indisunique, substring(pg_get_indexdef(indexrelid) FROM ' USING .*')
+  FROM pg_index WHERE indrelid = $1::regclass`;
+
 /** Statistics of fewer rows would have a table that then grows read from end to end. */
 const FEWEST_ANALYSED = 1000;
 
@@ -67,10 +70,14 @@ async function openSnapshot(pool: pg.Pool, isPatient: boolean): Promise<Snapshot
     async copyTable(name, withRows) {
       // A prepared statement would otherwise go on using the real table.
       await connection.run(
-        `CREATE TEMPORARY TABLE "${name}" (LIKE ${real(name)} INCLUDING ALL); DISCARD PLANS`,
+        `CREATE TEMPORARY TABLE "${name}" (LIKE ${real(name)} INCLUDING ALL EXCLUDING INDEXES); DISCARD PLANS`,
       );
-      if (!withRows) return;
-      const rows = await connection.run(`INSERT INTO "${name}" SELECT * FROM ${real(name)}`);
+      const rows = withRows
+        ? await connection.run(`INSERT INTO "${name}" SELECT * FROM ${real(name)}`)
+        : 0;
+      // Building an index in one go is quicker than adding each row to it.
+      for (const [isUnique, method] of await connection.cells(INDEXES, [real(name)]))
+        await connection.run(`CREATE ${isUnique ? 'UNIQUE ' : ''}INDEX ON "${name}"${method}`);
       if (rows >= FEWEST_ANALYSED) await connection.run(`ANALYZE "${name}"`);
     },
     tablesOwnedBy: async (name) =>
