@@ -6,6 +6,7 @@ import { startApp } from '../support/app.js';
 import { onEachDatabase } from '../support/databases.js';
 import { randomness } from '../support/random.js';
 
+const SINGLE = '!Contact.exists(c, c != record && c.code == record.code && !c.archived)';
 const CONTACTS = `
 entities:
   Contact:
@@ -15,7 +16,7 @@ entities:
       archived: boolean
 rules:
   Contact:
-    single: { check: "!Contact.exists(c, c != record && c.code == record.code && !c.archived)" }
+    single: { check: "${SINGLE}" }
 `;
 
 const PROJECTS = `
@@ -41,8 +42,13 @@ roles:
 `;
 
 onEachDatabase((database) => {
-  test('a rule that compares text has an index, and tells long texts apart by their ends', async () => {
-    const started = await startApp(CONTACTS, database);
+  test.for([
+    SINGLE,
+    'Contact.all(c, c == record || c.code != record.code)',
+    '!Contact.exists(c, !(c == record || c.code != record.code))',
+    'Contact.filter(c, !c.archived).all(c, !(c.code == record.code && c != record))',
+  ])('%s has an index, and tells long texts apart by their ends', async (rule) => {
+    const started = await startApp(CONTACTS.replace(SINGLE, rule), database);
     const { app, system } = started;
     const random = randomness(3);
     const start = random

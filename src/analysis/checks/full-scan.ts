@@ -47,14 +47,19 @@ function* partsOf(model: Model): Iterable<[Place, string]> {
   for (const screen of model.screens) yield [screen, `The screen ${code(screen.route)}`];
 }
 
+const NARROW_IT =
+  'Go through a `related` field, or compare a stored field directly, as in `other.code == record.code`, and join the rest with `&&`. That field gets an index, unless it is a yes or no or a choice, which have too few values. To compare a calculation, first store it in a computed field.';
+const TOTAL_IT =
+  'Go through a `related` field, so that only the records of one parent are read. Or keep the result in a stored field, which an effect brings up to date.';
+
 function* searches(model: Model): Iterable<Finding> {
   for (const [part, subject] of partsOf(model)) {
     const all = expressionsIn(part).flatMap(({ root }) => searchesIn(model.entities, root));
-    for (const { entity } of part.position ? all.filter(readsEveryRecord) : [])
+    for (const { entity, conditions } of part.position ? all.filter(readsEveryRecord) : [])
       yield {
         at: part.position,
         message: `${subject} may read every ${entity.name} each time that it is worked out.`,
-        help: 'Go through a `related` field, or compare a stored field directly, as in `other.code == record.code`, and join the rest with `&&`. That field gets an index. To compare a calculation, first store it in a computed field.',
+        help: conditions.length > 0 ? NARROW_IT : TOTAL_IT,
       };
   }
 }

@@ -54,7 +54,7 @@ const isListFunction = (node: Node): node is ListFunction =>
   'list' in node && definitionOf(node).isListFunction;
 
 /** Conditions that all hold exactly if `node` does, or with `isNegated`, if it does not. */
-function conjunctsOf(node: Node, isNegated: boolean): Node[] {
+export function conjunctsOf(node: Node, isNegated: boolean): Node[] {
   if (node.kind === 'not') return conjunctsOf(node.operand, !isNegated);
   if ((node.kind === 'and' && !isNegated) || (node.kind === 'or' && isNegated))
     return [node.left, node.right].flatMap((part) => conjunctsOf(part, isNegated));

@@ -1,6 +1,7 @@
 import { membershipListIn } from '../../core/access/membership.ts';
 import { memberOfOrganisation, WITHIN_COLUMN } from '../../core/access/organisations.ts';
 import { spendOnText } from '../../core/budget.ts';
+import { allOf } from '../../core/expression/build.ts';
 import { compare } from '../../core/expression/compare.ts';
 import { addressAround, evaluate, type World } from '../../core/expression/evaluate.ts';
 import {
@@ -10,7 +11,7 @@ import {
   usesCalendar,
 } from '../../core/expression/functions.ts';
 import { limitCode, limitRefusal } from '../../core/expression/limit-codes.ts';
-import { MIRRORED } from '../../core/expression/searches.ts';
+import { conjunctsOf, MIRRORED } from '../../core/expression/searches.ts';
 import type { Comparison, Node } from '../../core/expression/tree.ts';
 import { itemType, TEXT } from '../../core/expression/types.ts';
 import { canFail } from '../../core/expression/viewer-limits.ts';
@@ -162,9 +163,14 @@ export class Compiler {
     return `(CASE WHEN ${readable} THEN ${this.condition(node, scope)} END)`;
   }
 
+  /**
+   * Whether an item meets the loop's body, or for `all`, is an exception to it. The negations are
+   * moved inwards, as they are for finding a search's indexes, or the database would not use those.
+   */
   private conditionOnItem(node: Of<'iterate'>, list: List, scope: Scope): string {
     const inner = { ...scope, [node.variable]: list.item };
-    return this.scanning(false).conditionAfter(and(...list.where), node.body, inner);
+    const condition = allOf(conjunctsOf(node.body, node.operation === 'all'));
+    return this.scanning(false).conditionAfter(and(...list.where), condition, inner);
   }
 
   /** The condition, for the kinds of node that are never null. The others are left to `value`. */
@@ -205,9 +211,8 @@ export class Compiler {
       case 'iterate': {
         if (node.operation !== 'exists' && node.operation !== 'all') return null;
         const list = this.list(node.list, scope);
-        const holds = this.conditionOnItem(node, list, scope);
-        if (node.operation === 'exists') return lists.exists(lists.filtered(list, holds));
-        return `NOT ${lists.exists(lists.filtered(list, not(holds)))}`;
+        const found = lists.exists(lists.filtered(list, this.conditionOnItem(node, list, scope)));
+        return node.operation === 'exists' ? found : `NOT ${found}`;
       }
       case 'can': {
         const row = this.term(node.record, scope);
