@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { parseDocument } from 'yaml';
 import { playDemo } from '../../../src/scenarios/demo.ts';
 import { startApp } from '../../support/app.js';
 import { ROOT } from '../../support/available.js';
+import { temporaryFolder } from '../../support/databases.js';
 
 export const EXAMPLES = readdirSync(join(ROOT, 'examples'));
 const NOW = '2026-06-17T10:00:00Z';
@@ -34,11 +35,12 @@ export async function startExample(name, kind, widens = () => false, options = {
     for (const can of lists.filter((_, index) => widens(index)))
       if (!can.toJSON().includes(added)) can.add(document.createNode(added));
   }
-  const site = await startApp(String(document), kind, {
-    now: NOW,
-    folder: exampleFolder(name),
-    ...options,
-  });
+  // It is loaded from a folder, so that it finds its templates.
+  const copy = temporaryFolder();
+  cpSync(exampleFolder(name), copy.path, { recursive: true });
+  writeFileSync(join(copy.path, 'app.yaml'), String(document));
+  const settings = { now: NOW, folder: exampleFolder(name), ...options };
+  const site = await startApp(copy.path, kind, settings).finally(copy.remove);
   const { model, database } = site.app;
   expect(await playDemo(model, database, join(ROOT, 'examples', name), Date.parse(NOW))).toEqual(
     [],
