@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { openDatabase } from '../../src/store/open.ts';
 import { MOST_LOG_PAGES } from '../../src/store/sqlite/checkpoints.ts';
@@ -14,6 +15,8 @@ async function start() {
   const database = await openDatabase(file);
   onTestFinished(() => database.close().then(folder.remove));
   await database.transaction((it) => it.run('CREATE TABLE blobs (bytes BLOB)'));
+  // The log's length is looked at only every so often.
+  await setTimeout(100);
   return {
     database,
     file,

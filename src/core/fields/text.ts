@@ -1,5 +1,5 @@
 import type { Field } from '../model/entity.ts';
-import { isStorable } from '../values/text.ts';
+import { isAscii, isStorable } from '../values/text.ts';
 import { FieldFault, wrongType } from './field-fault.ts';
 
 const ADDRESS =
@@ -12,6 +12,7 @@ export function isEmailAddress(text: string): boolean {
 
 export function readText(given: unknown): string | null | FieldFault {
   if (typeof given !== 'string') return wrongType((m) => m.complaints.text);
+  if (isAscii(given)) return given || null;
   if (!isStorable(given)) return wrongType((m) => m.complaints.storableText);
   return given.normalize('NFC') || null;
 }

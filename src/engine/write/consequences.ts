@@ -17,14 +17,14 @@ export async function applyConsequences(writing: WriteContext, step: Step): Prom
   const { entity, action, before, after } = step;
   writing.budget?.add(STEPS_PER_RECORD);
   await writing.turns.giveIfDue();
-  const changed = changedKeys(step);
+  const { model } = writing.app;
+  const [changed, watchers] = [changedKeys(step), watchersOf(model)];
   const isGone = action === 'delete';
   const stayEnded = before !== null && (isGone || before._stay !== after._stay);
   if (!isGone) {
-    if (before && sharesCurrencies(writing.app.model))
-      await requireKeptCurrencies(writing, step, changed);
+    if (before && sharesCurrencies(model)) await requireKeptCurrencies(writing, step, changed);
     await requireRules(writing, step, changed);
-    await writing.app.afterStep?.(writing, step);
+    if (writing.app.afterStep) await writing.app.afterStep(writing, step);
   }
   await addHistory(writing, step);
   if (entity.name === 'User') await followPersonChange(writing, step);
@@ -32,22 +32,16 @@ export async function applyConsequences(writing: WriteContext, step: Step): Prom
   if (isGone) await endLinks(writing, entity, after.id);
   if (stayEnded) await cancelCalls(writing, entity, after.id);
   if (entity.documents) await keepDocuments(writing, step);
-  if (!isGone) await queueCalls(writing, step);
-  await scheduleTimers(
-    writing,
-    entity,
-    after,
-    before ? (isGone ? 'gone' : stayEnded ? 'newStay' : 'sameStay') : 'created',
-    before,
-  );
-  await followInputs(writing, step, changed);
-  const mayHide =
-    before && (isGone || keysOfReadGrants(writing.app.model).some((key) => changed.has(key)));
+  if (!isGone && model.calls.length > 0) await queueCalls(writing, step);
+  const moment = before ? (isGone ? 'gone' : stayEnded ? 'newStay' : 'sameStay') : 'created';
+  if (entity.lifecycle) await scheduleTimers(writing, entity, after, moment, before);
+  if (watchers.timers.length > 0) await followInputs(writing, step, changed);
+  const mayHide = before && (isGone || keysOfReadGrants(model).some((key) => changed.has(key)));
   writing.changeEvents.add(
     recordEvent(entity.name, after.id, mayHide ? Number(before.version) + 1 : 0),
   );
-  if (!isGone) writing.awaitingAutomatic.set(after.id, entity);
-  for (const watcher of watchersOf(writing.app.model).autos) {
+  if (!isGone && entity.lifecycle) writing.awaitingAutomatic.set(after.id, entity);
+  for (const watcher of watchers.autos) {
     for (const row of await affectedBy(writing, watcher, step, changed))
       writing.awaitingAutomatic.set(row.id, watcher.entity);
   }

@@ -101,7 +101,7 @@ export async function createStep(
   await draft.derive();
   if (entity.lifecycle && first?.when)
     await enterState(draft, entity.lifecycle.initial, draft.scopeOf(draft.root));
-  await given.inspect?.(draft);
+  if (given.inspect) await given.inspect(draft);
   if (isRequest) {
     const fields = writableAmong(entity, given.values);
     await refuseStrangers(draft, await requireGrant(writing, entity, row, 'create', fields));
@@ -131,7 +131,7 @@ export async function updateStep(
   const isChanged = !unchanged(draft.row, before);
   if (isChanged) markUpdated(draft);
   await draft.derive();
-  await given.inspect?.(draft);
+  if (given.inspect) await given.inspect(draft);
   if (grants) {
     const kept = await requireGrant(writing, entity, draft.row, 'update', fields, grants);
     await refuseStrangers(draft, kept);

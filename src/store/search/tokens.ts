@@ -48,7 +48,8 @@ const cut = (text: string | string[], from: number) =>
 
 /** The tokens of a line that is short and all ASCII, as most are. Nothing then has to be counted. */
 function plainTokens(line: string): string {
-  const [path, ...terms] = line.split(' ');
+  const terms = line.split(' ');
+  const path = terms.shift();
   const [start, inside] = [` ${path}:`, ` ${path}.`];
   let tokens = '';
   for (const term of terms) {

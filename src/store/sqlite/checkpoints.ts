@@ -10,6 +10,8 @@ import { inThread } from './in-thread.ts';
 /** A page that many writes touch is copied once for each 40 MB of log. */
 const PAGES_FOR_THREAD = 10_000;
 
+const LOOK_EVERY_MS = 50;
+
 /** A commit that leaves the log this long checkpoints it itself, as after an import. */
 export const MOST_LOG_PAGES = 20_000;
 
@@ -23,13 +25,17 @@ export class Checkpoints {
   private isRestDue = false;
   /** How long the log was when it was last copied. A long read can keep it from starting again. */
   private copiedAt = 0;
+  private lookedAt = -Infinity;
 
   constructor(private readonly connection: SqliteConnection) {}
 
   /** Call it between transactions. It never fails: all that was committed is safe in the log. */
   async afterCommit(): Promise<void> {
-    if (this.thread || this.connection.handle.memory) return;
     const { isRestDue } = this;
+    const now = performance.now();
+    if (this.thread || this.connection.handle.memory) return;
+    if (!isRestDue && now < this.lookedAt + LOOK_EVERY_MS) return;
+    this.lookedAt = now;
     this.isRestDue = false;
     const pages = await this.pagesAfter(isRestDue ? 'PASSIVE' : 'NOOP').catch(() => 0);
     if (isRestDue) this.copiedAt = pages;
