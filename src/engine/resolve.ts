@@ -25,11 +25,11 @@ export async function resolve(
   const outcome = stepwise.value(root, variables);
   const value = outcome instanceof Promise ? await outcome : outcome;
   if (value !== undefined) return value;
-  const metered = { ...context, budget };
+  const withBudget = { ...context, budget };
   if (!buildsRows(root))
-    return resolveByQuery(metered, root, stepwise.withGlobals(variables), asActor);
+    return resolveByQuery(withBudget, root, stepwise.withGlobals(variables), asActor);
   return resolveRows(root, (part, more) =>
-    resolve(metered, { source: '', root: part }, { ...variables, ...more }, asActor),
+    resolve(withBudget, { source: '', root: part }, { ...variables, ...more }, asActor),
   );
 }
 

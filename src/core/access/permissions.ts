@@ -192,9 +192,9 @@ export function permissionsOf(model: Model, asking: Actor): Permissions {
   return caches(model).get(key, () => permissionsFor(model, actor, linkRole));
 }
 
-/** Whether an actor reads every record of an entity, or this field of every record. */
-export const readsAllOf = (model: Model, actor: Actor, entity: string, field?: string) =>
-  !withinOf(actor) && permissionsOf(model, actor).readsAlways(entity, field);
+/** Whether an actor reads every record of an entity. */
+export const readsAllOf = (model: Model, actor: Actor, entity: string) =>
+  !withinOf(actor) && permissionsOf(model, actor).readsAlways(entity);
 
 /** Every grant and denial of the specification: all that decides who may do what. */
 export const grantsAndDenials = ({ roles }: Model): Denial[] =>

@@ -1,4 +1,5 @@
 import type { Expression, Template } from '../expression/tree.ts';
+import { memoize } from '../memo.ts';
 import type { Entity, Field } from './entity.ts';
 import type { Named, Position } from './model.ts';
 import type { Color } from './names.ts';
@@ -113,3 +114,7 @@ export function allEffects(lifecycle: Lifecycle | undefined): Effect[] {
   const ofTransitions = lifecycle?.transitions.flatMap(({ effects }) => effects) ?? [];
   return [...ofTransitions, ...effectsOnWrites(lifecycle)];
 }
+
+export const automaticOf = memoize(
+  ({ lifecycle }: Entity) => lifecycle?.transitions.filter(({ auto }) => auto) ?? [],
+);

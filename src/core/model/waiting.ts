@@ -1,7 +1,7 @@
 import { fieldsReadBy } from '../expression/reads.ts';
 import { memoize } from '../memo.ts';
 import type { Entity } from './entity.ts';
-import type { Lifecycle, State, Transition } from './lifecycle.ts';
+import { automaticOf, type Lifecycle, type State, type Transition } from './lifecycle.ts';
 import { getNamed, type Model } from './model.ts';
 
 // A record waits for the people who can take its next step forward, and not for all who could send
@@ -105,7 +105,7 @@ export const waitingStepsOf = (model: Model, entity: Entity) => stepsByEntity(mo
 
 /** The states that automatic transitions may take a record on to, once this one has run. */
 export function statesOnwardsOf(model: Model, entity: Entity, step: Transition): string[] {
-  const automatic = entity.lifecycle?.transitions.filter(({ auto }) => auto) ?? [];
+  const automatic = automaticOf(entity);
   const statesOf = ({ to = [] }: Transition) => to.map(({ state }) => state);
   const fed = automatic.filter(
     (it) => it.from.some((state) => step.from.includes(state)) && feeds(model, entity, step, it),

@@ -1,5 +1,6 @@
 import type { RecordView } from '../../core/api/records.ts';
 import type { Entity } from '../../core/model/entity.ts';
+import { automaticOf } from '../../core/model/lifecycle.ts';
 import { isStorable } from '../../core/values/text.ts';
 import { and, FALSE, TRUE } from '../../store/sql/logic.ts';
 import { Selection } from '../../store/sql/selection.ts';
@@ -11,8 +12,8 @@ import { Presenter } from './presenter.ts';
 import { selectView } from './view.ts';
 
 /** Costs a lookup only in the states that an automatic transition leaves. */
-function heldUpCondition({ lifecycle }: Entity, row: string): string {
-  const automatic = lifecycle?.transitions.filter(({ auto }) => auto) ?? [];
+function heldUpCondition(entity: Entity, row: string): string {
+  const automatic = automaticOf(entity);
   if (automatic.length === 0) return FALSE;
   const states = automatic.flatMap(({ from }) => from.map((state) => `'${state}'`));
   const inStates = states.length > 0 ? `${row}.state IN (${states.join(', ')})` : TRUE;

@@ -1,6 +1,5 @@
-import { memoize } from '../../core/memo.ts';
 import type { Entity } from '../../core/model/entity.ts';
-import { startsFrom } from '../../core/model/lifecycle.ts';
+import { automaticOf, startsFrom } from '../../core/model/lifecycle.ts';
 import { noteRefusedAuto } from '../timers/schedule.ts';
 import { isAvailable, transitionStep } from './steps.ts';
 import {
@@ -10,10 +9,6 @@ import {
   tryInSavepoint,
   type WriteContext,
 } from './write-context.ts';
-
-const automaticOf = memoize(
-  ({ lifecycle }: Entity) => lifecycle?.transitions.filter(({ auto }) => auto) ?? [],
-);
 
 /** Fires the first automatic transition that is available and not refused. */
 async function runFirstAutomatic(writing: WriteContext, entity: Entity, id: string): Promise<void> {
@@ -37,7 +32,6 @@ async function runFirstAutomatic(writing: WriteContext, entity: Entity, id: stri
 
 /** Runs the automatic transitions of every record that the write has touched, once its effects are done. */
 export async function runAutomaticTransitions(writing: WriteContext): Promise<void> {
-  if (writing.awaitingAutomatic.size === 0) return;
   const touched = [...writing.awaitingAutomatic];
   writing.awaitingAutomatic.clear();
   for (const [id, entity] of touched) {

@@ -4,7 +4,7 @@ import type { Expression } from '../../core/expression/tree.ts';
 import { isInverse } from '../../core/fields/traits.ts';
 import { memoize } from '../../core/memo.ts';
 import type { Entity, Field, Rule } from '../../core/model/entity.ts';
-import type { Transition } from '../../core/model/lifecycle.ts';
+import { automaticOf, type Transition } from '../../core/model/lifecycle.ts';
 import type { Model } from '../../core/model/model.ts';
 import { asList, type Row, unchanged } from '../../core/values/value.ts';
 import { holdersOf, idsOf } from '../../store/rows.ts';
@@ -41,7 +41,6 @@ export const watchersOf = memoize(({ entities }: Model) => {
   const invariants = (entity: Entity) => entity.rules.filter((rule) => rule.check && !rule.on);
   const conditions = (rule: Rule) => [rule.check, rule.when];
   const transitions = (entity: Entity) => entity.lifecycle?.transitions ?? [];
-  const automatic = (entity: Entity) => transitions(entity).filter((transition) => transition.auto);
   const fromRelated = (read: Read) => isElsewhere(read) && isThroughRelated(read);
   // A record may be one of those in an entity list, or among its own parent's related records.
   const mayBeOwn = ({ path }: Read) => !path?.length || path.slice(-1).some(startsInverse);
@@ -53,7 +52,7 @@ export const watchersOf = memoize(({ entities }: Model) => {
     ownRules: watch(invariants, conditions, mayBeOwn),
     parentRules: watch(invariants, conditions, fromRelated),
     timers: watch(transitions, ({ at, after }: Transition) => [at, after], isElsewhere),
-    autos: watch(automatic, ({ when }) => [when], fromRelated).map((watcher) => ({
+    autos: watch(automaticOf, ({ when }) => [when], fromRelated).map((watcher) => ({
       ...watcher,
       reads: [...watcher.reads, ...anyRelated(watcher.entity)],
     })),
